@@ -1,0 +1,71 @@
+/* Reading avatars and motions. A file's format is told by its content, never by its name. */
+#ifndef MARIONETTE_LOAD_H
+#define MARIONETTE_LOAD_H
+
+#include <marionette/humanoid.h>
+#include <marionette/skeleton.h>
+
+MARI_BEGIN_C
+
+/* VRM 0.x, VRM 1.0 or a plain glTF model, in one form. Constant once loaded. */
+typedef struct mari_avatar mari_avatar;
+
+/* A source skeleton and its clips. Constant once loaded. */
+typedef struct mari_motion mari_motion;
+
+/* A file past any of these is refused with MARI_ERROR_LIMIT before the memory is taken. */
+typedef struct mari_limits {
+    size_t file_bytes;
+    size_t memory_bytes; /* for one loaded asset, inflated data included */
+    int joints;
+    int vertices;
+    int depth;      /* of nesting, in a file's syntax or its hierarchy */
+    int image_side; /* pixels */
+    int frames;     /* in one clip */
+} mari_limits;
+
+typedef struct mari_load_options {
+    mari_limits limits;
+    mari_allocator allocator;
+    mari_observer observer;
+    /* Lets a .gltf name files outside its own folder. The network is never reached. */
+    bool allow_outside_files;
+    /* Supplies a file that a .gltf names, by its decoded relative path. The functions that take a
+     * path provide one when this is NULL; those that take bytes refuse such a glTF. */
+    bool (*read_resource)(mari_buffer *bytes, void *context, const char *path, mari_error *error);
+    void *resource_context;
+} mari_load_options;
+
+MARI_API mari_load_options mari_load_defaults(void);
+
+/* Nothing keeps a pointer to `bytes` or `options`. `options` may be NULL. */
+MARI_API mari_avatar *mari_avatar_load(const char *path, const mari_load_options *options,
+                                       mari_error *error);
+MARI_API mari_avatar *mari_avatar_from_bytes(mari_bytes bytes, const mari_load_options *options,
+                                             mari_error *error);
+MARI_API void mari_avatar_destroy(mari_avatar *avatar);
+
+MARI_API const mari_skeleton *mari_avatar_skeleton(const mari_avatar *avatar);
+MARI_API const mari_humanoid *mari_avatar_humanoid(const mari_avatar *avatar);
+
+/* Reads FBX, glTF, VRMA, BVH or COLLADA. A file's only clip is named after the file when its own
+ * name says nothing, as "mixamo.com" does. */
+MARI_API mari_motion *mari_motion_load(const char *path, const mari_load_options *options,
+                                       mari_error *error);
+MARI_API mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *options,
+                                             mari_error *error);
+MARI_API void mari_motion_destroy(mari_motion *motion);
+
+MARI_API const mari_skeleton *mari_motion_skeleton(const mari_motion *motion);
+MARI_API const mari_humanoid *mari_motion_humanoid(const mari_motion *motion);
+MARI_API int mari_motion_clip_count(const mari_motion *motion);
+MARI_API const char *mari_motion_clip_name(const mari_motion *motion, int clip);
+MARI_API float mari_motion_clip_duration(const mari_motion *motion, int clip);
+
+/* `local` receives one transform for each joint of the motion's own skeleton. */
+MARI_API void mari_motion_sample(mari_transform *local, const mari_motion *motion, int clip,
+                                 float time);
+
+MARI_END_C
+
+#endif

@@ -1,0 +1,20 @@
+/* The inside of a skeleton. */
+#ifndef MARI_ANIM_SKELETON_H
+#define MARI_ANIM_SKELETON_H
+
+#include "base/arena.h"
+#include <marionette/skeleton.h>
+
+struct mari_skeleton {
+    mari_arena arena;
+    int joint_count;
+    int *parents;
+    const char **names; /* never NULL, but may be empty */
+    mari_transform *rest;
+    mari_mat34 *rest_model;
+};
+
+/* Whether `joint` is `ancestor` or hangs from it. */
+bool mari_skeleton_is_under(const mari_skeleton *skeleton, int joint, int ancestor);
+
+#endif

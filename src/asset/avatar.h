@@ -1,0 +1,69 @@
+/* The inside of an avatar. Readers check everything, so every index here is valid, every number
+ * finite and every name UTF-8. A VRM 0.x file has had its half turn baked into all of it. */
+#ifndef MARI_ASSET_AVATAR_H
+#define MARI_ASSET_AVATAR_H
+
+#include "anim/skeleton.h"
+#include "asset/licence.h"
+#include "asset/material.h"
+#include "asset/mesh.h"
+#include <marionette/constraint.h>
+#include <marionette/gaze.h>
+#include <marionette/load.h>
+#include <marionette/spring.h>
+
+typedef enum mari_avatar_format {
+    MARI_AVATAR_GLTF,
+    MARI_AVATAR_VRM0,
+    MARI_AVATAR_VRM1
+} mari_avatar_format;
+
+struct mari_avatar {
+    mari_arena arena; /* holds all but the skeleton */
+    mari_avatar_format format;
+    const char *generator; /* may be NULL */
+
+    mari_skeleton *skeleton; /* one joint for every node of the scene */
+    mari_humanoid humanoid;  /* complete for a VRM; perhaps empty for a plain glTF */
+
+    int bind_count;
+    mari_bind *binds;
+    int skin_count;
+    mari_bind_range *skins;
+    int mesh_count;
+    mari_mesh *meshes;
+    int vertex_count, morph_count; /* over all meshes */
+
+    int material_count;
+    mari_material *materials;
+    int texture_count;
+    mari_texture *textures;
+    int image_count;
+    mari_image *images;
+    int thumbnail_image; /* or MARI_NONE */
+
+    mari_springs_desc springs;
+    int constraint_count;
+    mari_constraint *constraints; /* each after those that it depends on */
+    int expression_count;
+    mari_expression *expressions;
+    mari_gaze_desc gaze;
+    mari_licence licence;
+};
+
+/* An avatar with nothing in it, inside its own arena. */
+mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *error);
+
+/* Sets `first_vertex` and `first_morph` of each mesh, and the avatar's totals. */
+void mari_avatar_count_meshes(mari_avatar *avatar);
+
+/* By exact name, or else without regard to case; MARI_NONE when there is none. */
+int mari_avatar_find_expression(const mari_avatar *avatar, const char *name);
+
+/* `palette` receives one skinning matrix a bind. */
+void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar, const mari_mat34 *model);
+
+/* `weights` receives each morph target's weight with nothing animated. */
+void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar);
+
+#endif

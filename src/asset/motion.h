@@ -1,0 +1,70 @@
+/* The inside of a motion. Where a file states its units and axes, the reader has converted to
+ * metres and +Y up. Which way the character faces, and its rest pose, are as the file had them. */
+#ifndef MARI_ASSET_MOTION_H
+#define MARI_ASSET_MOTION_H
+
+#include "anim/skeleton.h"
+#include <marionette/curve.h>
+#include <marionette/load.h>
+
+typedef enum mari_motion_format {
+    MARI_MOTION_FBX,
+    MARI_MOTION_GLTF,
+    MARI_MOTION_VRMA,
+    MARI_MOTION_BVH,
+    MARI_MOTION_COLLADA
+} mari_motion_format;
+
+typedef enum mari_track_kind {
+    MARI_TRACK_TRANSLATION,
+    MARI_TRACK_ROTATION,
+    MARI_TRACK_SCALE,
+    MARI_TRACK_MORPHS,     /* every morph weight of the mesh on `joint` */
+    MARI_TRACK_EXPRESSION, /* one weight, for the expression called `name` */
+    MARI_TRACK_GAZE        /* a rotation relative to the head: Ry(yaw) * Rx(pitch) */
+} mari_track_kind;
+
+typedef struct mari_track {
+    mari_track_kind kind;
+    int joint;        /* MARI_NONE for an expression or the gaze */
+    const char *name; /* of the expression, or NULL */
+    mari_curve curve;
+} mari_track;
+
+/* Runs from time 0 to the last key of its joints. What has no track stays at rest. */
+typedef struct mari_motion_clip {
+    const char *name; /* may be empty */
+    float duration;   /* 0 for a single pose */
+    float frame_rate; /* as authored, or 0 when the file does not say */
+    int track_count;
+    mari_track *tracks;
+} mari_motion_clip;
+
+struct mari_motion {
+    mari_arena arena; /* holds all but the skeleton */
+    mari_motion_format format;
+
+    /* Rests in the file's static pose. From a glTF it has the joints, in the same order, that
+     * the file has when read as an avatar. */
+    mari_skeleton *skeleton;
+    /* Local transforms of the pose in which a skin was bound, or NULL when the file has none. */
+    mari_transform *bind_pose;
+
+    mari_humanoid humanoid; /* readers fill it only from a map in the file, as VRMA has */
+    const char *mapped_by;  /* how the map was found, for people; NULL while there is none */
+
+    bool states_units;         /* false for BVH, whose numbers are left as they are */
+    float metres_per_unit;     /* that the reader applied, or 1 */
+    mari_quat model_from_file; /* the turn that the reader applied to the roots */
+
+    int clip_count;
+    mari_motion_clip *clips;
+};
+
+/* A motion with nothing in it, inside its own arena. */
+mari_motion *mari_motion_create(const mari_load_options *options, mari_error *error);
+
+/* Whether any track changes over time. */
+bool mari_motion_clip_moves(const mari_motion_clip *clip);
+
+#endif

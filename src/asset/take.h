@@ -1,0 +1,82 @@
+/* The inside of a take. Arrays run frame by frame: `locals[frame * joint_count + joint]`. */
+#ifndef MARI_ASSET_TAKE_H
+#define MARI_ASSET_TAKE_H
+
+#include "asset/avatar.h"
+#include <marionette/take.h>
+
+/* Something that happens at a moment, such as "leftFootDown". */
+typedef struct mari_take_event {
+    const char *name;
+    float time;
+} mari_take_event;
+
+/* Vertices that a simulation moved, in place of what skinning would give. */
+typedef struct mari_take_cloth {
+    int vertex_count;     /* 0 for none */
+    uint32_t *vertices;   /* rising, counted across all meshes */
+    mari_vec3 *positions; /* a frame, in the space of `locals` */
+    mari_vec3 *normals;
+} mari_take_cloth;
+
+struct mari_take {
+    mari_arena arena;
+    const mari_avatar *avatar;
+    const char *name;
+    int frame_count; /* at least 1 */
+    float frame_rate;
+    bool loops;
+
+    mari_transform *locals;
+    float *expressions;     /* a weight for each of the avatar's, before overrides */
+    float *morphs;          /* the final weight of each morph target */
+    mari_gaze_angles *gaze; /* one a frame, or NULL */
+    mari_take_cloth cloth;
+
+    /* While travel is in `locals`: what moves a loop's first pose onto its last. */
+    mari_transform cycle;
+    /* Of the floor under a source that walks on the spot; the body's unseen travel opposes it. */
+    mari_vec3 floor_velocity;
+
+    /* Unless travel is kept, `travel` holds for each frame what was taken out of `locals`: a
+     * place on the ground and a turn about +Y. It is the identity otherwise. */
+    mari_root_motion root_motion;
+    mari_transform *travel;
+    mari_transform placement; /* the user's uniform scale, heading and offset */
+
+    int event_count;
+    mari_take_event *events; /* in order of time */
+};
+
+/* Every frame starts as the rest pose. */
+mari_take *mari_take_create(const mari_avatar *avatar, const char *name, int frame_count,
+                            float frame_rate, mari_error *error);
+
+static inline mari_transform *mari_take_locals(const mari_take *take, int frame)
+{
+    return take->locals + (size_t)frame * (size_t)take->avatar->skeleton->joint_count;
+}
+
+static inline float *mari_take_expressions(const mari_take *take, int frame)
+{
+    return take->expressions + (size_t)frame * (size_t)take->avatar->expression_count;
+}
+
+static inline float *mari_take_morphs(const mari_take *take, int frame)
+{
+    return take->morphs + (size_t)frame * (size_t)take->avatar->morph_count;
+}
+
+static inline float mari_take_duration(const mari_take *take)
+{
+    return (float)(take->frame_count - 1) / take->frame_rate;
+}
+
+/* What sits above the skeleton's roots when the take is shown: the placement, and the travel
+ * when it was extracted. */
+mari_transform mari_take_root(const mari_take *take, int frame);
+
+/* Interpolates between frames; `time` is clamped to the take. */
+void mari_take_sample(mari_transform *local, const mari_take *take, float time);
+
+#endif

@@ -1,0 +1,35 @@
+/* Reporting failures and warnings. */
+#ifndef MARI_BASE_ERROR_H
+#define MARI_BASE_ERROR_H
+
+#include <marionette/base.h>
+
+#if defined(__MINGW32__)
+#define MARI_PRINTF(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#elif defined(__GNUC__)
+#define MARI_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#else
+#define MARI_PRINTF(at)
+#endif
+
+void mari_error_set(mari_error *error, mari_error_code code, const char *format, ...)
+    MARI_PRINTF(3);
+
+/* Puts "<text>: " in front of the message, to say in which file or part it happened. */
+void mari_error_prefix(mari_error *error, const char *format, ...) MARI_PRINTF(2);
+
+static inline bool mari_failed(void)
+{
+    return false;
+}
+
+/* Sets the error and is false, in a way that compilers and analysers can see. */
+#define mari_fail(...) (mari_error_set(__VA_ARGS__), mari_failed())
+
+/* `observer` may be NULL. */
+void mari_warn(const mari_observer *observer, const char *format, ...) MARI_PRINTF(2);
+
+/* False, with MARI_ERROR_CANCELLED, when the observer wants the work stopped. */
+bool mari_progress(const mari_observer *observer, const char *stage, float done, mari_error *error);
+
+#endif

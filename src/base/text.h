@@ -1,0 +1,27 @@
+/* UTF-8 and ASCII helpers that ignore the locale. */
+#ifndef MARI_BASE_TEXT_H
+#define MARI_BASE_TEXT_H
+
+#include <marionette/base.h>
+
+static inline char mari_ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* These three compare ASCII letters without regard to case. */
+bool mari_text_same(const char *a, const char *b);
+bool mari_text_contains(const char *text, const char *part);
+bool mari_text_ends_with(const char *text, const char *ending);
+
+/* The length of the well-formed UTF-8 character at `text`, or 0 when there is none. */
+size_t mari_utf8_length(const char *text, size_t left);
+bool mari_utf8_is_valid(const char *text, size_t length);
+
+/* Replaces control characters and broken UTF-8 with '?', so that a terminal shows only text. */
+void mari_text_make_printable(char *text);
+
+/* Drops a leading UTF-8 byte order mark. */
+mari_bytes mari_text_skip_bom(mari_bytes text);
+
+#endif

@@ -1,0 +1,139 @@
+/* The maths that the library uses inside, on top of the public marionette/math.h. */
+#ifndef MARI_MATH_GEOMETRY_H
+#define MARI_MATH_GEOMETRY_H
+
+#include <marionette/math.h>
+
+#define MARI_RADIANS_PER_DEGREE (MARI_PI / 180.0f)
+#define MARI_VEC3_ZERO ((mari_vec3){0.0f, 0.0f, 0.0f})
+#define MARI_AXIS_X ((mari_vec3){1.0f, 0.0f, 0.0f})
+#define MARI_AXIS_Y ((mari_vec3){0.0f, 1.0f, 0.0f})
+#define MARI_AXIS_Z ((mari_vec3){0.0f, 0.0f, 1.0f})
+
+/* Unlike fminf and fmaxf these compile to one instruction; they give `b` when either is NaN. */
+static inline float mari_min(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float mari_max(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* NaN gives `low`. */
+static inline float mari_clamp(float value, float low, float high)
+{
+    return mari_min(mari_max(value, low), high);
+}
+
+static inline int mari_min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int mari_max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline int mari_clamp_int(int value, int low, int high)
+{
+    return mari_min_int(mari_max_int(value, low), high);
+}
+
+static inline float mari_lerp(float a, float b, float t)
+{
+    return a + (b - a) * t;
+}
+
+/* 0 at `from` and 1 at `to`, with level ends. `to` may be the smaller. */
+static inline float mari_smoothstep(float from, float to, float value)
+{
+    float t = mari_clamp((value - from) / (to - from), 0.0f, 1.0f);
+    return t * t * (3.0f - 2.0f * t);
+}
+
+static inline mari_vec3 mari_vec3_negate(mari_vec3 v)
+{
+    return (mari_vec3){-v.x, -v.y, -v.z};
+}
+
+static inline mari_vec3 mari_vec3_mul(mari_vec3 a, mari_vec3 b)
+{
+    return (mari_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static inline mari_vec3 mari_vec3_min(mari_vec3 a, mari_vec3 b)
+{
+    return (mari_vec3){mari_min(a.x, b.x), mari_min(a.y, b.y), mari_min(a.z, b.z)};
+}
+
+static inline mari_vec3 mari_vec3_max(mari_vec3 a, mari_vec3 b)
+{
+    return (mari_vec3){mari_max(a.x, b.x), mari_max(a.y, b.y), mari_max(a.z, b.z)};
+}
+
+static inline bool mari_vec3_is_finite(mari_vec3 v)
+{
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+/* The part of `v` at right angles to the axis. */
+static inline mari_vec3 mari_vec3_reject(mari_vec3 v, mari_vec3 unit_axis)
+{
+    return mari_vec3_add_scaled(v, unit_axis, -mari_vec3_dot(v, unit_axis));
+}
+
+/* Some unit vector at right angles to `unit`. */
+mari_vec3 mari_vec3_perpendicular(mari_vec3 unit);
+
+/* 0 to pi, for vectors of any length. */
+float mari_vec3_angle(mari_vec3 a, mari_vec3 b);
+
+/* How far from `a` to `b`, 0 to 1, the segment comes nearest to `point`. */
+float mari_segment_nearest(mari_vec3 a, mari_vec3 b, mari_vec3 point);
+
+static inline mari_vec3 mari_quat_vector(mari_quat q)
+{
+    return (mari_vec3){q.x, q.y, q.z};
+}
+
+/* `q` or its negation, the same rotation, whichever is nearer to `reference`. */
+static inline mari_quat mari_quat_nearest(mari_quat q, mari_quat reference)
+{
+    return mari_quat_dot(q, reference) < 0.0f ? (mari_quat){-q.x, -q.y, -q.z, -q.w} : q;
+}
+
+/* A rotation vector is the axis times the angle. The way back gives an angle of at most pi. */
+mari_quat mari_quat_from_rotation_vector(mari_vec3 vector);
+mari_vec3 mari_quat_to_rotation_vector(mari_quat q);
+
+/* The rotation that takes +X, +Y and +Z to a right-handed set of unit axes. */
+mari_quat mari_quat_from_axes(mari_vec3 x, mari_vec3 y, mari_vec3 z);
+
+/* The twist in `rotation = swing * twist`. */
+mari_quat mari_quat_twist(mari_quat rotation, mari_vec3 unit_axis);
+
+/* Exact when `parent` has a uniform scale. */
+mari_transform mari_transform_mul(mari_transform parent, mari_transform child);
+
+/* Exact for a uniform scale, which must not be zero. */
+mari_transform mari_transform_inverse(mari_transform t);
+
+static inline mari_vec3 mari_transform_point(mari_transform t, mari_vec3 point)
+{
+    return mari_vec3_add(t.translation,
+                         mari_quat_rotate(t.rotation, mari_vec3_mul(t.scale, point)));
+}
+
+bool mari_transform_is_finite(mari_transform t);
+
+static inline mari_vec3 mari_mat34_column(mari_mat34 a, int column)
+{
+    return (mari_vec3){a.m[0][column], a.m[1][column], a.m[2][column]};
+}
+
+float mari_mat34_determinant(mari_mat34 a);
+
+#endif

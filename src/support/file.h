@@ -1,0 +1,51 @@
+/* Files and folders. Paths are UTF-8. Every error names its path. */
+#ifndef MARI_SUPPORT_FILE_H
+#define MARI_SUPPORT_FILE_H
+
+#include "base/arena.h"
+
+/* Replaces the content of `bytes`. A file above `limit` is refused unread. */
+bool mari_file_read(mari_buffer *bytes, const char *path, size_t limit, mari_error *error);
+
+/* The file appears whole or not at all, and an earlier one survives any failure. Missing folders
+ * on the way are made. */
+bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error);
+
+bool mari_path_exists(const char *path);
+bool mari_path_is_folder(const char *path);
+
+/* Whether both exist and are one file or folder, through any links. */
+bool mari_path_same(const char *a, const char *b);
+
+/* Whether `path` exists and, with links followed, lies in `folder` or below it. */
+bool mari_path_is_inside(const char *path, const char *folder);
+
+/* Views into `path`: "walk.fbx" and ".fbx". The extension may be empty. */
+const char *mari_path_name(const char *path);
+const char *mari_path_extension(const char *path);
+
+/* These give NULL when the arena refuses. The folder of a bare name is ".". */
+char *mari_path_stem(mari_arena *arena, const char *path);
+char *mari_path_folder(mari_arena *arena, const char *path);
+char *mari_path_join(mari_arena *arena, const char *folder, const char *name);
+
+/* Makes a name from a file safe as one part of a path, on Windows too. */
+char *mari_path_safe_name(mari_arena *arena, const char *name);
+
+/* With any missing parents. */
+bool mari_folder_create(const char *path, mari_error *error);
+
+/* The paths of a folder's entries, sorted by their bytes, without hidden ones. */
+bool mari_folder_list(char ***paths, int *count, mari_arena *arena, const char *folder,
+                      mari_error *error);
+
+/* Removes a folder and all that it holds, without following links. */
+void mari_folder_remove(const char *path);
+
+/* A folder is written whole or not at all: fill the hidden one that `mari_folder_stage` makes
+ * beside `path`, then commit or remove it. The commit swaps out any folder at `path` and deletes
+ * it, so the caller first makes sure that it holds nothing but an earlier output. */
+char *mari_folder_stage(mari_arena *arena, const char *path, mari_error *error);
+bool mari_folder_commit(const char *staged, const char *path, mari_error *error);
+
+#endif

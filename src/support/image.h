@@ -1,0 +1,36 @@
+/* Pictures in memory: PNG, JPEG and WebP in, PNG and WebP out. */
+#ifndef MARI_SUPPORT_IMAGE_H
+#define MARI_SUPPORT_IMAGE_H
+
+#include "base/arena.h"
+
+/* 8-bit RGBA with straight alpha, top row first, no padding. */
+typedef struct mari_pixels {
+    int width, height;
+    uint8_t *rgba;
+} mari_pixels;
+
+typedef enum mari_image_format {
+    MARI_IMAGE_UNKNOWN,
+    MARI_IMAGE_PNG,
+    MARI_IMAGE_JPEG,
+    MARI_IMAGE_WEBP,
+    MARI_IMAGE_KTX2 /* recognised so that it can be named; never decoded */
+} mari_image_format;
+
+mari_image_format mari_image_format_of(mari_bytes file);
+
+/* Reads only the header. */
+bool mari_image_measure(int *width, int *height, mari_bytes file, mari_error *error);
+
+/* A picture with a side above `max_side` is refused before it is decoded. */
+bool mari_image_decode(mari_pixels *pixels, mari_arena *arena, mari_bytes file, int max_side,
+                       mari_error *error);
+
+/* Both append to `out`. A WebP of several frames is an endless loop. `quality` runs from 0 to
+ * 100, and 100 is lossless. */
+bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error);
+bool mari_image_encode_webp(mari_buffer *out, const mari_pixels *frames, int frame_count,
+                            float frame_rate, float quality, mari_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+/* zlib streams. */
+#ifndef MARI_SUPPORT_INFLATE_H
+#define MARI_SUPPORT_INFLATE_H
+
+#include "base/error.h"
+
+/* Fails unless the stream inflates to exactly `size` bytes. */
+bool mari_inflate(void *out, size_t size, mari_bytes stream, mari_error *error);
+
+/* Appends to `out`. */
+bool mari_deflate(mari_buffer *out, mari_bytes data, mari_error *error);
+
+#endif

@@ -64,6 +64,10 @@ struct mari_motion {
 /* A motion with nothing in it, inside its own arena. */
 mari_motion *mari_motion_create(const mari_load_options *options, mari_error *error);
 
+/* As mari_motion_sample, for a clip that need not be the motion's own. */
+void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,
+                             const mari_motion_clip *clip, float time);
+
 /* Whether any track changes over time. */
 bool mari_motion_clip_moves(const mari_motion_clip *clip);
 

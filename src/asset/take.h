@@ -48,6 +48,9 @@ struct mari_take {
     mari_take_event *events; /* in order of time */
 };
 
+/* The frames that span `duration`, to the nearest one. False past what a take can hold. */
+bool mari_take_count_frames(int *frame_count, float duration, float frame_rate, mari_error *error);
+
 /* Every frame starts as the rest pose. */
 mari_take *mari_take_create(const mari_avatar *avatar, const char *name, int frame_count,
                             float frame_rate, mari_error *error);

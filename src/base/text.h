@@ -9,9 +9,10 @@ static inline char mari_ascii_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-/* These three compare ASCII letters without regard to case. */
+/* These four compare ASCII letters without regard to case. */
 bool mari_text_same(const char *a, const char *b);
 bool mari_text_contains(const char *text, const char *part);
+bool mari_text_starts_with(const char *text, const char *start);
 bool mari_text_ends_with(const char *text, const char *ending);
 
 /* The length of the well-formed UTF-8 character at `text`, or 0 when there is none. */

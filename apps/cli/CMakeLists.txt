@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(marionette-cli ${sources})
+target_link_libraries(marionette-cli PRIVATE marionette mari_headers)
+set_target_properties(marionette-cli PROPERTIES
+  OUTPUT_NAME marionette RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,74 @@
+#include "asset/avatar.h"
+
+#include "base/text.h"
+#include <string.h>
+
+mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
+    mari_avatar *avatar = MARI_NEW(&arena, mari_avatar, 1);
+    if (!avatar) {
+        mari_arena_explain(&arena, error);
+        return NULL;
+    }
+    *avatar = (mari_avatar){
+        .arena = arena, .humanoid = mari_humanoid_empty(), .thumbnail_image = MARI_NONE};
+    return avatar;
+}
+
+void mari_avatar_destroy(mari_avatar *avatar)
+{
+    if (!avatar) return;
+    mari_skeleton_destroy(avatar->skeleton);
+    mari_arena_release(&avatar->arena);
+}
+
+const mari_skeleton *mari_avatar_skeleton(const mari_avatar *avatar)
+{
+    return avatar->skeleton;
+}
+
+const mari_humanoid *mari_avatar_humanoid(const mari_avatar *avatar)
+{
+    return &avatar->humanoid;
+}
+
+void mari_avatar_count_meshes(mari_avatar *avatar)
+{
+    avatar->vertex_count = avatar->morph_count = 0;
+    for (int i = 0; i < avatar->mesh_count; i++) {
+        mari_mesh *mesh = &avatar->meshes[i];
+        mesh->first_vertex = avatar->vertex_count;
+        mesh->first_morph = avatar->morph_count;
+        avatar->vertex_count += mesh->vertex_count;
+        avatar->morph_count += mesh->morph_count;
+    }
+}
+
+int mari_avatar_find_expression(const mari_avatar *avatar, const char *name)
+{
+    int alike = MARI_NONE;
+    for (int i = 0; i < avatar->expression_count; i++) {
+        if (strcmp(avatar->expressions[i].name, name) == 0) return i;
+        if (alike == MARI_NONE && mari_text_same(avatar->expressions[i].name, name)) alike = i;
+    }
+    return alike;
+}
+
+void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar, const mari_mat34 *model)
+{
+    for (int i = 0; i < avatar->bind_count; i++) {
+        palette[i] =
+            mari_mat34_mul(model[avatar->binds[i].joint], avatar->binds[i].joint_from_mesh);
+    }
+}
+
+void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar)
+{
+    for (int i = 0; i < avatar->mesh_count; i++) {
+        const mari_mesh *mesh = &avatar->meshes[i];
+        for (int morph = 0; morph < mesh->morph_count; morph++) {
+            weights[mesh->first_morph + morph] = mesh->morphs[morph].default_weight;
+        }
+    }
+}

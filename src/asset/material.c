@@ -1,0 +1,40 @@
+#include "asset/material.h"
+
+mari_material mari_material_defaults(void)
+{
+    mari_material material = {.name = "",
+                              .base_color = {1.0f, 1.0f, 1.0f, 1.0f},
+                              .metallic = 1.0f,
+                              .roughness = 1.0f,
+                              .alpha_cutoff = 0.5f,
+                              .mtoon = {.shading_toony = 0.9f,
+                                        .gi_equalization = 0.9f,
+                                        .matcap_color = {1.0f, 1.0f, 1.0f},
+                                        .rim_fresnel_power = 5.0f,
+                                        .rim_lighting_mix = 1.0f,
+                                        .outline_lighting_mix = 1.0f}};
+    for (int slot = 0; slot < MARI_SLOT_COUNT; slot++) {
+        material.slots[slot] =
+            (mari_texture_use){.texture = MARI_NONE, .scale = {1.0f, 1.0f}, .strength = 1.0f};
+    }
+    return material;
+}
+
+static mari_vec4 opaque(mari_vec3 color)
+{
+    return (mari_vec4){color.x, color.y, color.z, 1.0f};
+}
+
+mari_vec4 mari_material_base_value(const mari_material *material, mari_material_value value)
+{
+    const mari_texture_use *base = &material->slots[MARI_SLOT_BASE];
+    switch (value) {
+    case MARI_MATERIAL_BASE_COLOR: return material->base_color;
+    case MARI_MATERIAL_EMISSION_COLOR: return opaque(material->emission);
+    case MARI_MATERIAL_SHADE_COLOR: return opaque(material->mtoon.shade_color);
+    case MARI_MATERIAL_MATCAP_COLOR: return opaque(material->mtoon.matcap_color);
+    case MARI_MATERIAL_RIM_COLOR: return opaque(material->mtoon.rim_color);
+    case MARI_MATERIAL_OUTLINE_COLOR: return opaque(material->mtoon.outline_color);
+    default: return (mari_vec4){base->scale.x, base->scale.y, base->offset.x, base->offset.y};
+    }
+}

@@ -1,0 +1,105 @@
+#include "asset/motion.h"
+
+#include <assert.h>
+#include <string.h>
+
+mari_motion *mari_motion_create(const mari_load_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
+    mari_motion *motion = MARI_NEW(&arena, mari_motion, 1);
+    if (!motion) {
+        mari_arena_explain(&arena, error);
+        return NULL;
+    }
+    *motion = (mari_motion){.arena = arena,
+                            .humanoid = mari_humanoid_empty(),
+                            .states_units = true,
+                            .metres_per_unit = 1.0f,
+                            .model_from_file = mari_quat_identity()};
+    return motion;
+}
+
+void mari_motion_destroy(mari_motion *motion)
+{
+    if (!motion) return;
+    mari_skeleton_destroy(motion->skeleton);
+    mari_arena_release(&motion->arena);
+}
+
+const mari_skeleton *mari_motion_skeleton(const mari_motion *motion)
+{
+    return motion->skeleton;
+}
+
+const mari_humanoid *mari_motion_humanoid(const mari_motion *motion)
+{
+    return &motion->humanoid;
+}
+
+int mari_motion_clip_count(const mari_motion *motion)
+{
+    return motion->clip_count;
+}
+
+static const mari_motion_clip *clip_at(const mari_motion *motion, int clip)
+{
+    assert(clip >= 0 && clip < motion->clip_count);
+    return &motion->clips[clip];
+}
+
+const char *mari_motion_clip_name(const mari_motion *motion, int clip)
+{
+    return clip_at(motion, clip)->name;
+}
+
+float mari_motion_clip_duration(const mari_motion *motion, int clip)
+{
+    return clip_at(motion, clip)->duration;
+}
+
+static mari_vec3 sample_vec3(const mari_curve *curve, float time)
+{
+    float value[3];
+    mari_curve_sample(value, curve, time);
+    return (mari_vec3){value[0], value[1], value[2]};
+}
+
+void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,
+                             const mari_motion_clip *clip, float time)
+{
+    memcpy(local, skeleton->rest, (size_t)skeleton->joint_count * sizeof *local);
+    for (int i = 0; i < clip->track_count; i++) {
+        const mari_track *track = &clip->tracks[i];
+        if (track->kind == MARI_TRACK_TRANSLATION) {
+            local[track->joint].translation = sample_vec3(&track->curve, time);
+        } else if (track->kind == MARI_TRACK_ROTATION) {
+            local[track->joint].rotation = mari_curve_sample_rotation(&track->curve, time);
+        } else if (track->kind == MARI_TRACK_SCALE) {
+            local[track->joint].scale = sample_vec3(&track->curve, time);
+        }
+    }
+}
+
+void mari_motion_sample(mari_transform *local, const mari_motion *motion, int clip, float time)
+{
+    mari_motion_clip_sample(local, motion->skeleton, clip_at(motion, clip), time);
+}
+
+static bool curve_moves(const mari_curve *curve)
+{
+    static const float noise = 1e-6f;
+    size_t stride =
+        (size_t)curve->width * (curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 : 1);
+    for (size_t i = stride; i < stride * (size_t)curve->key_count; i++) {
+        if (fabsf(curve->values[i] - curve->values[i % stride]) > noise) return true;
+    }
+    return false;
+}
+
+bool mari_motion_clip_moves(const mari_motion_clip *clip)
+{
+    for (int i = 0; i < clip->track_count; i++) {
+        if (curve_moves(&clip->tracks[i].curve)) return true;
+    }
+    return false;
+}

@@ -1,0 +1,47 @@
+#include "base/error.h"
+
+#include "base/text.h"
+#include <stdarg.h>
+#include <stdio.h>
+
+void mari_error_set(mari_error *error, mari_error_code code, const char *format, ...)
+{
+    if (!error) return;
+    mari_error fresh = {.code = code}; /* an argument may be the message that this replaces */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    va_end(arguments);
+    mari_text_make_printable(fresh.message);
+    *error = fresh;
+}
+
+void mari_error_prefix(mari_error *error, const char *format, ...)
+{
+    if (!error) return;
+    char prefix[sizeof error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    mari_error_set(error, error->code, "%s: %s", prefix, error->message);
+}
+
+void mari_warn(const mari_observer *observer, const char *format, ...)
+{
+    if (!observer || !observer->warn) return;
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    mari_text_make_printable(message);
+    observer->warn(observer->context, message);
+}
+
+bool mari_progress(const mari_observer *observer, const char *stage, float done, mari_error *error)
+{
+    if (!observer || !observer->progress) return true;
+    if (observer->progress(observer->context, stage, done)) return true;
+    return mari_fail(error, MARI_ERROR_CANCELLED, "cancelled");
+}

@@ -1,0 +1,75 @@
+#include "base/text.h"
+
+#include <string.h>
+
+bool mari_text_starts_with(const char *text, const char *start)
+{
+    for (; *start; text++, start++) {
+        if (mari_ascii_lower(*text) != mari_ascii_lower(*start)) return false;
+    }
+    return true;
+}
+
+bool mari_text_same(const char *a, const char *b)
+{
+    return mari_text_starts_with(a, b) && a[strlen(b)] == 0;
+}
+
+bool mari_text_contains(const char *text, const char *part)
+{
+    for (; *text; text++) {
+        if (mari_text_starts_with(text, part)) return true;
+    }
+    return !*part;
+}
+
+bool mari_text_ends_with(const char *text, const char *ending)
+{
+    size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && mari_text_starts_with(text + length - ending_length, ending);
+}
+
+size_t mari_utf8_length(const char *text, size_t left)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    if (left == 0) return 0;
+    if (bytes[0] < 0x80) return 1;
+    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || left < length) return 0;
+    uint32_t code = bytes[0] & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (bytes[i] & 0x3fu);
+    }
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < lowest[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+bool mari_utf8_is_valid(const char *text, size_t length)
+{
+    for (size_t at = 0, step = 0; at < length; at += step) {
+        step = mari_utf8_length(text + at, length - at);
+        if (!step) return false;
+    }
+    return true;
+}
+
+void mari_text_make_printable(char *text)
+{
+    for (size_t left = strlen(text), step = 0; left; text += step, left -= step) {
+        step = mari_utf8_length(text, left);
+        uint8_t first = (uint8_t)text[0];
+        bool control = first < 0x20 || first == 0x7f ||
+                       (step == 2 && first == 0xc2 && (uint8_t)text[1] < 0xa0);
+        if (step && !control) continue;
+        step = step ? step : 1;
+        memset(text, '?', step);
+    }
+}
+
+mari_bytes mari_text_skip_bom(mari_bytes text)
+{
+    if (text.size < 3 || memcmp(text.data, "\xef\xbb\xbf", 3) != 0) return text;
+    return (mari_bytes){text.data + 3, text.size - 3};
+}

@@ -1,0 +1,190 @@
+#include "support/json.h"
+
+#include "base/buffer.h"
+#include "base/number.h"
+#include "base/text.h"
+#include <float.h>
+#include <limits.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* jansson reads and writes numbers through the C library, which follows the thread's locale. */
+static locale_t enter_c_locale(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : plain;
+}
+
+static void leave_c_locale(locale_t before)
+{
+    if (before) freelocale(uselocale(before));
+}
+
+json_t *mari_json_parse(mari_bytes text, mari_error *error)
+{
+    text = mari_text_skip_bom(text);
+    json_error_t fault;
+    locale_t before = enter_c_locale();
+    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size, 0, &fault);
+    leave_c_locale(before);
+    if (value) return value;
+    bool wide = text.size >= 2 && text.data[0] + text.data[1] == 0xff + 0xfe;
+    if (wide || json_error_code(&fault) == json_error_invalid_utf8) {
+        mari_error_set(error, MARI_ERROR_CORRUPT, "the JSON is not UTF-8; save it as UTF-8");
+    } else {
+        bool memory = json_error_code(&fault) == json_error_out_of_memory;
+        mari_error_set(error, memory ? MARI_ERROR_MEMORY : MARI_ERROR_CORRUPT,
+                       "bad JSON at line %d, column %d (%s); correct it, or export the file again",
+                       fault.line, fault.column, fault.text);
+    }
+    return NULL;
+}
+
+typedef struct json_writer {
+    mari_buffer *out;
+    bool indent;
+} json_writer;
+
+static void write_string(mari_buffer *out, const char *text)
+{
+    mari_buffer_u8(out, '"');
+    for (const uint8_t *next = (const uint8_t *)text; *next; next++) {
+        if (*next < 0x20 || *next == 0x7f) {
+            mari_buffer_format(out, "\\u%04x", *next);
+            continue;
+        }
+        if (*next == '"' || *next == '\\') mari_buffer_u8(out, '\\');
+        mari_buffer_u8(out, *next);
+    }
+    mari_buffer_u8(out, '"');
+}
+
+static void write_real(mari_buffer *out, double value)
+{
+    if (fabs(value) <= FLT_MAX && (double)(float)value == value) {
+        mari_buffer_number(out, (float)value);
+        return;
+    }
+    char text[32];
+    double read = 0.0;
+    snprintf(text, sizeof text, "%.15g", value);
+    if (!mari_number_from_string(&read, text) || read != value) {
+        snprintf(text, sizeof text, "%.17g", value);
+    }
+    mari_buffer_text(out, text);
+}
+
+static void write_break(const json_writer *writer, int depth)
+{
+    if (writer->indent) mari_buffer_format(writer->out, "\n%*s", 2 * depth, "");
+}
+
+static void write_value(const json_writer *writer, const json_t *value, int depth);
+
+static void write_array(const json_writer *writer, const json_t *array, int depth)
+{
+    size_t count = json_array_size(array);
+    bool one_line = count == 0 || json_is_number(json_array_get(array, 0));
+    mari_buffer_u8(writer->out, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (i) mari_buffer_text(writer->out, one_line && writer->indent ? ", " : ",");
+        if (!one_line) write_break(writer, depth + 1);
+        write_value(writer, json_array_get(array, i), depth + 1);
+    }
+    if (!one_line) write_break(writer, depth);
+    mari_buffer_u8(writer->out, ']');
+}
+
+static void write_object(const json_writer *writer, const json_t *object, int depth)
+{
+    const char *key;
+    json_t *member;
+    bool first = true;
+    mari_buffer_u8(writer->out, '{');
+    json_object_foreach ((json_t *)object, key, member) {
+        if (!first) mari_buffer_u8(writer->out, ',');
+        first = false;
+        write_break(writer, depth + 1);
+        write_string(writer->out, key);
+        mari_buffer_text(writer->out, writer->indent ? ": " : ":");
+        write_value(writer, member, depth + 1);
+    }
+    if (!first) write_break(writer, depth);
+    mari_buffer_u8(writer->out, '}');
+}
+
+static void write_value(const json_writer *writer, const json_t *value, int depth)
+{
+    mari_buffer *out = writer->out;
+    switch (json_typeof(value)) {
+    case JSON_OBJECT: write_object(writer, value, depth); break;
+    case JSON_ARRAY: write_array(writer, value, depth); break;
+    case JSON_STRING: write_string(out, json_string_value(value)); break;
+    case JSON_INTEGER: mari_buffer_format(out, "%lld", (long long)json_integer_value(value)); break;
+    case JSON_REAL: write_real(out, json_real_value(value)); break;
+    case JSON_TRUE: mari_buffer_text(out, "true"); break;
+    case JSON_FALSE: mari_buffer_text(out, "false"); break;
+    case JSON_NULL: mari_buffer_text(out, "null"); break;
+    }
+}
+
+bool mari_json_write(mari_buffer *out, const json_t *value, bool indent, mari_error *error)
+{
+    if (!value) return mari_fail(error, MARI_ERROR_MEMORY, "out of memory while making JSON");
+    locale_t before = enter_c_locale();
+    write_value(&(json_writer){out, indent}, value, 0);
+    leave_c_locale(before);
+    if (indent) mari_buffer_u8(out, '\n');
+    return mari_buffer_check(out, error);
+}
+
+static bool is_float(const json_t *value)
+{
+    return json_is_number(value) && fabs(json_number_value(value)) <= FLT_MAX;
+}
+
+float mari_json_float(const json_t *object, const char *key, float fallback)
+{
+    const json_t *value = json_object_get(object, key);
+    return is_float(value) ? (float)json_number_value(value) : fallback;
+}
+
+int mari_json_int(const json_t *object, const char *key, int fallback)
+{
+    const json_t *value = json_object_get(object, key);
+    double number = json_number_value(value);
+    bool whole = json_is_number(value) && fabs(number) <= INT_MAX && number == floor(number);
+    return whole ? (int)number : fallback;
+}
+
+bool mari_json_bool(const json_t *object, const char *key, bool fallback)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_boolean(value) ? json_is_true(value) : fallback;
+}
+
+const char *mari_json_string(const json_t *object, const char *key, const char *fallback)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : fallback;
+}
+
+bool mari_json_floats(float *values, int count, const json_t *array)
+{
+    for (size_t i = 0; i < (size_t)count; i++) {
+        if (!is_float(json_array_get(array, i))) return false;
+    }
+    for (size_t i = 0; i < (size_t)count; i++) {
+        values[i] = (float)json_number_value(json_array_get(array, i));
+    }
+    return true;
+}
+
+json_t *mari_json_from_floats(const float *values, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++) json_array_append_new(array, json_real(values[i]));
+    return array;
+}

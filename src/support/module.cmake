@@ -1,0 +1,1 @@
+target_compile_definitions(${target} PRIVATE _GNU_SOURCE)

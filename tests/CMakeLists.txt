@@ -1,0 +1,51 @@
+# Tests are found by name, in a folder for each part of the library:
+#   <name>_test.c                    a cmocka program, run as <folder>/<name>
+#   <name>_test.sh, <name>_test.mjs  a script, run under the same kind of name
+#   <name>_tool.c                    build/tests/<folder>_<name>, a program for scripts to call
+# Any other C file in the folder, or in harness/, is linked into those programs.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
+set(environment MARIONETTE=${PROJECT_BINARY_DIR}/marionette MARIONETTE_BUILD=${PROJECT_BINARY_DIR}
+  MARIONETTE_SOURCE=${PROJECT_SOURCE_DIR} MARIONETTE_SHARED=${shared})
+
+function(register name label)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${environment}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS harness/*.c)
+add_library(test_harness STATIC ${sources})
+target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_harness PUBLIC _GNU_SOURCE PRIVATE TEST_SHARED="${shared}")
+target_link_libraries(test_harness PUBLIC marionette mari_headers PkgConfig::cmocka)
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_tool.c)
+foreach(program IN LISTS programs)
+  string(REGEX MATCH "^(.*)/(.*)_(test|tool)\\.c$" _ ${program})
+  set(folder ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_2})
+  if(CMAKE_MATCH_3 STREQUAL "test")
+    set(target test_${folder}_${name})
+    register(${folder}/${name} c ${target})
+  else()
+    set(target ${folder}_${name})
+  endif()
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "_(test|tool)\\.c$")
+  if(helpers AND NOT TARGET helpers_${folder})
+    add_library(helpers_${folder} STATIC ${helpers})
+    target_link_libraries(helpers_${folder} PUBLIC test_harness)
+  endif()
+  add_executable(${target} ${program})
+  target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:helpers_${folder}> test_harness)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.sh */*_test.mjs)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "_test\\.[a-z]+$" "" name ${script})
+  register(${name} script bash ${CMAKE_CURRENT_SOURCE_DIR}/harness/run-script
+    ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+endforeach()

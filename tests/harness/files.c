@@ -1,0 +1,40 @@
+/* The part of the harness that touches files. */
+#include "harness/harness.h"
+
+#include "support/file.h"
+#include <stdlib.h>
+
+static mari_arena kept = {.budget = SIZE_MAX};
+static char *scratch_folder;
+
+const char *test_corpus_path(const char *name)
+{
+    if (!mari_path_is_folder(TEST_SHARED "/corpus")) test_skip("needs ../shared/corpus");
+    return mari_path_join(&kept, TEST_SHARED "/corpus", name);
+}
+
+mari_bytes test_corpus_bytes(const char *name)
+{
+    mari_buffer file = {0};
+    mari_error error;
+    assert_done(mari_file_read(&file, test_corpus_path(name), SIZE_MAX, &error), error);
+    mari_bytes bytes = {MARI_COPY(&kept, uint8_t, file.data, file.size), file.size};
+    mari_buffer_release(&file);
+    return bytes;
+}
+
+static void remove_scratch(void)
+{
+    mari_folder_remove(scratch_folder);
+}
+
+const char *test_scratch_path(const char *name)
+{
+    if (!scratch_folder) {
+        const char *temporary = getenv("TMPDIR");
+        scratch_folder = mari_path_join(&kept, temporary ? temporary : "/tmp", "marionette-XXXXXX");
+        require(scratch_folder && mkdtemp(scratch_folder));
+        atexit(remove_scratch);
+    }
+    return mari_path_join(&kept, scratch_folder, name);
+}

@@ -1,0 +1,14 @@
+/* Reading motions from FBX 7, binary or ASCII. */
+#ifndef MARI_FORMATS_FBX_READ_H
+#define MARI_FORMATS_FBX_READ_H
+
+#include "asset/motion.h"
+
+/* Looks only at the start of the file. */
+bool mari_fbx_recognise(mari_bytes file);
+
+/* Every node but the cameras and lights becomes a joint, and every animation stack a clip. */
+mari_motion *mari_motion_from_fbx(mari_bytes file, const mari_load_options *options,
+                                  mari_error *error);
+
+#endif

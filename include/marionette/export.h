@@ -1,0 +1,54 @@
+/* Writing an avatar and its takes in the formats that engines and modelling tools read. */
+#ifndef MARIONETTE_EXPORT_H
+#define MARIONETTE_EXPORT_H
+
+#include <marionette/take.h>
+
+MARI_BEGIN_C
+
+typedef enum mari_export_format {
+    MARI_EXPORT_GLB,  /* plain glTF: the avatar, and an animation a take with hair and face */
+    MARI_EXPORT_VRM,  /* VRM 1.0, with springs, constraints, expressions and gaze left live */
+    MARI_EXPORT_VRMA, /* humanoid bones, expressions and gaze, for any VRM avatar */
+    MARI_EXPORT_BVH,
+    MARI_EXPORT_FBX,
+    MARI_EXPORT_USDA, /* text; mari_export puts its textures in a folder beside it */
+    MARI_EXPORT_USDZ  /* the same, packed with its textures */
+} mari_export_format;
+
+typedef enum mari_export_content {
+    MARI_EXPORT_SKINNED,        /* the skeleton, the meshes and their animation */
+    MARI_EXPORT_ANIMATION_ONLY, /* no meshes: clips for an avatar that the engine already has */
+    MARI_EXPORT_VERTEX_CACHE    /* every frame's final vertices, cloth included; no skeleton */
+} mari_export_content;
+
+typedef struct mari_export_options {
+    mari_export_content content;
+    /* Metres that the skin may stray, in model space, so that glTF keys can be dropped.
+     * 0 keeps a key on every frame. */
+    float key_tolerance;
+    bool dual_quaternion; /* how a vertex cache is skinned */
+    mari_observer observer;
+} mari_export_options;
+
+MARI_API mari_export_options mari_export_defaults(void);
+
+/* By the extension of `path`, without regard to case. The error lists the known ones. */
+MARI_API bool mari_export_format_of(mari_export_format *format, const char *path,
+                                    mari_error *error);
+
+/* Replaces the content of `bytes`. Every take must be of `avatar`; with none, the avatar alone is
+ * written, where the format can hold that. `options` may be NULL. */
+MARI_API bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format,
+                                   const mari_avatar *avatar, const mari_take *const *takes,
+                                   int take_count, const mari_export_options *options,
+                                   mari_error *error);
+
+/* In the format that the extension names. The file appears whole or not at all. */
+MARI_API bool mari_export(const char *path, const mari_avatar *avatar,
+                          const mari_take *const *takes, int take_count,
+                          const mari_export_options *options, mari_error *error);
+
+MARI_END_C
+
+#endif

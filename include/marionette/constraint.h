@@ -20,6 +20,13 @@ typedef struct mari_constraint {
     float weight;   /* 0 to 1 */
 } mari_constraint;
 
+/* Replaces the rotations of the constrained joints, in the order given: list each constraint after
+ * those that move its source or, for an aim, its ancestors. `local` holds `character_count` poses,
+ * one after another. Call it after the body is posed, and before the pass to model space. */
+MARI_API void mari_constraints_apply(mari_transform *local, const mari_skeleton *skeleton,
+                                     const mari_constraint *constraints, int constraint_count,
+                                     int character_count);
+
 MARI_END_C
 
 #endif

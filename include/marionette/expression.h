@@ -53,6 +53,26 @@ typedef struct mari_expression {
     const mari_material_bind *material_binds;
 } mari_expression;
 
+/* Below, `weights` holds what is asked for: one number an expression, for each character in turn.
+ * Each function clamps them to 0..1, snaps the binary ones and applies the overrides. */
+
+/* `shown` receives the weights that result, and may be `weights`. */
+MARI_API void mari_expressions_resolve(float *shown, const mari_expression *expressions,
+                                       int expression_count, const float *weights,
+                                       int character_count);
+
+/* `morphs` holds `morph_count` weights a character. Those that any expression binds are replaced,
+ * and the others are left alone. */
+MARI_API void mari_expressions_to_morphs(float *morphs, int morph_count,
+                                         const mari_expression *expressions, int expression_count,
+                                         const float *weights, int character_count);
+
+/* One value of one character's material, which is `base` while no expression is shown. */
+MARI_API mari_vec4 mari_expressions_material_value(const mari_expression *expressions,
+                                                   int expression_count, const float *weights,
+                                                   int material, mari_material_value value,
+                                                   mari_vec4 base);
+
 MARI_END_C
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef MARIONETTE_GAZE_H
 #define MARIONETTE_GAZE_H
 
+#include <marionette/expression.h>
+#include <marionette/humanoid.h>
 #include <marionette/skeleton.h>
 
 MARI_BEGIN_C
@@ -28,6 +30,37 @@ typedef struct mari_gaze_desc {
 typedef struct mari_gaze_angles {
     float yaw, pitch;
 } mari_gaze_angles;
+
+/* A description with its joints and expressions looked up. It borrows nothing. */
+typedef struct mari_gaze {
+    mari_gaze_desc desc;
+    int joint_count, expression_count;
+    int head;
+    mari_quat head_from_gaze; /* gaze space looks down +Z when the head is at rest */
+    struct {
+        int joint; /* or MARI_NONE */
+        mari_quat rest;
+        mari_quat parent_from_model;               /* at rest */
+    } eyes[2];                                     /* left, right */
+    int look_left, look_right, look_down, look_up; /* expressions, or MARI_NONE */
+} mari_gaze;
+
+/* Without a head the result is of kind MARI_GAZE_NONE, and does nothing. */
+MARI_API mari_gaze mari_gaze_bind(const mari_gaze_desc *desc, const mari_skeleton *skeleton,
+                                  const mari_humanoid *humanoid, const mari_expression *expressions,
+                                  int expression_count);
+
+/* In both, each array holds the items of `character_count` characters, one after another. */
+
+/* The angles at which each character sees its target, a point in its own model space. */
+MARI_API void mari_gaze_find_angles(mari_gaze_angles *angles, const mari_gaze *gaze,
+                                    const mari_mat34 *model, const mari_vec3 *targets,
+                                    int character_count);
+
+/* Replaces the eyes' rotations in `local`, or the four look expressions in `weights`, as the kind
+ * of gaze demands. Either may be NULL. */
+MARI_API void mari_gaze_apply(mari_transform *local, float *weights, const mari_gaze *gaze,
+                              const mari_gaze_angles *angles, int character_count);
 
 MARI_END_C
 

@@ -67,6 +67,50 @@ typedef struct mari_springs_desc {
     const mari_collider *colliders;
 } mari_springs_desc;
 
+/* Constant; any number of threads and characters may share it. */
+typedef struct mari_springs mari_springs;
+
+/* Checks and copies the description. Borrows nothing. */
+MARI_API mari_springs *mari_springs_create(const mari_springs_desc *desc,
+                                           const mari_skeleton *skeleton,
+                                           const mari_allocator *allocator, mari_error *error);
+MARI_API void mari_springs_destroy(mari_springs *springs);
+
+MARI_API int mari_springs_bone_count(const mari_springs *springs);
+
+/* The bytes that one character's state takes: a multiple of 64. A state holds no pointer, so it
+ * can be copied. All zeros is hair at rest on whichever pose comes first; clear it to start again.
+ */
+MARI_API size_t mari_springs_state_size(const mari_springs *springs);
+
+/* Where a character is and what is around it, in world space. */
+typedef struct mari_surroundings {
+    mari_transform world_from_model; /* with a uniform scale, which also scales the swing */
+    mari_vec3 wind;                  /* m/s; it acts as travel the other way would */
+    bool has_floor;
+    float floor_height;
+    bool teleported; /* the change of `world_from_model` since the last update causes no swing */
+} mari_surroundings;
+
+/* At the origin, in still air, with no floor. */
+MARI_API mari_surroundings mari_surroundings_defaults(void);
+
+typedef struct mari_spring_character {
+    void *state;           /* aligned as a float at least; 64 bytes is fastest */
+    mari_transform *local; /* receives the rotations of the swinging joints */
+    mari_mat34 *model;     /* the pose of `local`; swinging joints and all below are replaced */
+    mari_surroundings surroundings;
+} mari_spring_character;
+
+/* Moves each character's bones on by `seconds`; 0 only poses them. They swing about their rest
+ * transforms, whatever `local` held for them.
+ *
+ * 1/60 s is exactly the step of VRM. A shorter time scales drag and forces to give the same
+ * motion, and a longer one is split into up to four steps, with the body moved between its last
+ * pose and this one. The result is the same on every instruction set. */
+MARI_API void mari_springs_update(const mari_spring_character *characters, int character_count,
+                                  const mari_springs *springs, float seconds);
+
 MARI_END_C
 
 #endif

@@ -1,0 +1,18 @@
+/* The passes that follow a finished body motion, in the order in which they run. Each wants the
+ * travel still in the take, keeps a loop closed, and leaves the take usable when it fails. */
+#ifndef MARI_RETARGET_SECONDARY_H
+#define MARI_RETARGET_SECONDARY_H
+
+#include "asset/take.h"
+#include <marionette/secondary.h>
+
+/* Adds to the take's expressions, turns its gaze into eye rotations or look expressions, and
+ * resolves the expressions into morph weights. */
+bool mari_take_apply_face(mari_take *take, const mari_face_options *options, mari_error *error);
+
+bool mari_take_apply_constraints(mari_take *take, mari_error *error);
+
+/* Replaces the rotations of the avatar's spring bones. */
+bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
+
+#endif

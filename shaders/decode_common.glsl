@@ -1,0 +1,103 @@
+// What the decoders of all three modes share: records, clips and the root.
+// GLSL ES 3.00 or GLSL 3.30, after the bake's #define lines. docs/bake-format.md has the layouts.
+
+uniform highp usampler2DArray mari_frames; // a record a frame, or a live character
+uniform highp usampler2DArray mari_faces;  // a record's head for each instance with expressions
+
+// A moment between two records. A live character's is (its record, its record, 0).
+struct mari_cursor {
+    int frame;
+    int next;
+    float blend;
+};
+
+struct mari_playback {
+    mari_cursor now;
+    mari_cursor before; // read only where MARI_CROSS_FADE is defined
+    float fade;         // the share of `before`
+    int face;           // which head of mari_faces, or -1; read only where MARI_FACES is defined
+};
+
+uvec4 mari_fetch(highp usampler2DArray pages, int texel)
+{
+    int row = texel >> 11;
+    int rows = textureSize(pages, 0).y;
+    int page = int((float(row) + 0.5) / float(rows)); // many GPUs have no integer division
+    return texelFetch(pages, ivec3(texel & 2047, row - page * rows, page), 0);
+}
+
+vec4 mari_record(int frame, int texel)
+{
+    return uintBitsToFloat(mari_fetch(mari_frames, frame * MARI_RECORD_SIZE + texel));
+}
+
+// `clip` holds the first frame, the number of intervals, the frame rate, and 1 for a loop.
+mari_cursor mari_seek(vec4 clip, float seconds)
+{
+    float at = seconds * clip.z;
+    if (clip.w > 0.5) at -= clip.y * floor(at / max(clip.y, 1.0));
+    at = clamp(at, 0.0, clip.y);
+    float whole = min(floor(at), max(clip.y - 1.0, 0.0));
+    return mari_cursor(int(clip.x + whole), int(clip.x + min(whole + 1.0, clip.y)), at - whole);
+}
+
+vec4 mari_record_at(mari_cursor cursor, int texel)
+{
+    return mix(mari_record(cursor.frame, texel), mari_record(cursor.next, texel), cursor.blend);
+}
+
+// A texel of morph weights or a material value: that of the clips, plus the instance's own.
+vec4 mari_head(mari_playback playback, int texel)
+{
+    vec4 value = mari_record_at(playback.now, texel);
+#ifdef MARI_CROSS_FADE
+    if (playback.fade > 0.0)
+        value = mix(value, mari_record_at(playback.before, texel), playback.fade);
+#endif
+#ifdef MARI_FACES
+    if (playback.face >= 0)
+        value += uintBitsToFloat(mari_fetch(mari_faces, playback.face * MARI_FIRST_BONE + texel));
+#endif
+    return value;
+}
+
+// What expressions add to a material value. `driven` is its number in the bake, or -1.
+vec4 mari_material_change(mari_playback playback, int driven)
+{
+#if MARI_VALUE_COUNT > 0
+    if (driven >= 0) return mari_head(playback, MARI_FIRST_VALUE + driven);
+#endif
+    return vec4(0.0);
+}
+
+vec3 mari_unit(vec3 v)
+{
+    float length_sq = dot(v, v);
+    return length_sq > 1e-24 ? v * inversesqrt(length_sq) : vec3(0.0, 1.0, 0.0);
+}
+
+// A place in xyz and a turn about +Y in w.
+vec4 mari_root(mari_playback playback)
+{
+#if MARI_MOVES_ROOT
+    vec4 root = mari_record_at(playback.now, 0);
+#ifdef MARI_CROSS_FADE
+    vec4 change = mari_record_at(playback.before, 0) - root;
+    change.w -= 6.2831853 * floor(change.w / 6.2831853 + 0.5); // the shorter way round
+    root += change * playback.fade;
+#endif
+    return root;
+#else
+    return vec4(0.0);
+#endif
+}
+
+void mari_apply_root(inout vec3 position, inout vec3 normal, vec4 root)
+{
+#if MARI_MOVES_ROOT
+    float c = cos(root.w), s = sin(root.w);
+    mat3 turn = mat3(c, 0.0, -s, 0.0, 1.0, 0.0, s, 0.0, c);
+    position = turn * position + root.xyz;
+    normal = turn * normal;
+#endif
+}

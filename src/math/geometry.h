@@ -115,6 +115,9 @@ mari_quat mari_quat_from_axes(mari_vec3 x, mari_vec3 y, mari_vec3 z);
 /* The twist in `rotation = swing * twist`. */
 mari_quat mari_quat_twist(mari_quat rotation, mari_vec3 unit_axis);
 
+/* Its signed angle, -pi to pi. */
+float mari_quat_twist_angle(mari_quat rotation, mari_vec3 unit_axis);
+
 /* Exact when `parent` has a uniform scale. */
 mari_transform mari_transform_mul(mari_transform parent, mari_transform child);
 

@@ -88,3 +88,9 @@ mari_quat mari_quat_twist(mari_quat rotation, mari_vec3 unit_axis)
     mari_vec3 v = mari_vec3_scale(unit_axis, mari_vec3_dot(mari_quat_vector(rotation), unit_axis));
     return mari_quat_normalize((mari_quat){v.x, v.y, v.z, rotation.w});
 }
+
+float mari_quat_twist_angle(mari_quat rotation, mari_vec3 unit_axis)
+{
+    rotation = mari_quat_nearest(rotation, mari_quat_identity());
+    return 2.0f * atan2f(mari_vec3_dot(mari_quat_vector(rotation), unit_axis), fabsf(rotation.w));
+}

@@ -2,7 +2,7 @@
 #ifndef MARI_ASSET_LICENCE_H
 #define MARI_ASSET_LICENCE_H
 
-#include <stdbool.h>
+#include "base/arena.h"
 
 /* In each of these, the first is the strictest. */
 typedef enum mari_performer {
@@ -40,5 +40,9 @@ typedef struct mari_licence {
     bool allows_violent, allows_sexual, allows_political, allows_antisocial;
     bool allows_redistribution, waives_credit;
 } mari_licence;
+
+/* One line that names the avatar, its authors and its licence, for a file's copyright field.
+ * Empty when nothing is known; NULL when the arena refuses. */
+const char *mari_licence_credit(mari_arena *arena, const mari_licence *licence);
 
 #endif

@@ -1,0 +1,30 @@
+#include "asset/portable_image.h"
+
+#include "base/buffer.h"
+
+/* The most that WebP can hold; the reader has already applied the user's limit. */
+enum { longest_side = 16384 };
+
+bool mari_image_for_export(mari_bytes *file, mari_buffer *converted, const mari_image *image,
+                           const mari_observer *observer)
+{
+    mari_image_format format = mari_image_format_of(image->file);
+    mari_error error;
+    mari_pixels pixels;
+    bool usable;
+    if (format == MARI_IMAGE_PNG || format == MARI_IMAGE_JPEG) {
+        usable = mari_image_measure(&pixels.width, &pixels.height, image->file, &error);
+        *file = image->file;
+    } else {
+        mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+        usable = mari_image_decode(&pixels, &arena, image->file, longest_side, &error) &&
+                 mari_image_encode_png(converted, &pixels, &error);
+        *file = mari_buffer_bytes(converted);
+        mari_arena_release(&arena);
+    }
+    if (!usable) {
+        mari_warn(observer, "image \"%s\" is left out: %s", image->name ? image->name : "",
+                  error.message);
+    }
+    return usable;
+}

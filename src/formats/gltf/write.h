@@ -1,0 +1,11 @@
+/* Writing GLB, VRM 1.0 and VRMA. Each fills an empty buffer; `options` is never NULL. */
+#ifndef MARI_FORMATS_GLTF_WRITE_H
+#define MARI_FORMATS_GLTF_WRITE_H
+
+#include "asset/take.h"
+#include <marionette/export.h>
+
+bool mari_glb_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
+                    int take_count, const mari_export_options *options, mari_error *error);
+
+#endif

@@ -1,0 +1,124 @@
+/* A GLB under construction: its JSON, its binary chunk, and the steps that fill them.
+ *
+ * Failure is sticky. Every function here takes NULL for a JSON value that could not be made, so a
+ * writer runs to its end and mari_glb_finish reports the first fault. */
+#ifndef MARI_FORMATS_GLTF_WRITE_DOCUMENT_H
+#define MARI_FORMATS_GLTF_WRITE_DOCUMENT_H
+
+#include "formats/gltf/names.h"
+#include "formats/gltf/write.h"
+#include "support/json.h"
+
+typedef struct mari_glb_writer {
+    mari_arena arena;
+    const mari_avatar *avatar;
+    const mari_take *const *takes;
+    int take_count;
+    const mari_export_options *options;
+    mari_error *error;
+    bool failed; /* and `error` says why */
+
+    json_t *json;
+    mari_buffer *binary;
+    mari_buffer scratch;
+    int shared_view; /* the last view, while more data may join it; else MARI_NONE */
+
+    /* A joint's node has the joint's index. Added nodes come after them all. */
+    int root_node;            /* added above the skeleton's roots, or MARI_NONE */
+    mari_transform root_rest; /* its transform */
+    int *mesh_nodes;          /* the node that shows each mesh, or MARI_NONE */
+    int *images;              /* each of the avatar's, as mari_glb_image left it */
+    int *textures;            /* likewise */
+} mari_glb_writer;
+
+mari_glb_writer mari_glb_begin(mari_buffer *out, const mari_avatar *avatar,
+                               const mari_take *const *takes, int take_count,
+                               const mari_export_options *options, mari_error *error);
+
+/* Makes node and animation names unique, leaves the file in `out`, and frees the rest. */
+bool mari_glb_finish(mari_glb_writer *writer);
+
+/* JSON. `put` and `push` take over `value`; `push` makes the array on first use, since glTF
+ * forbids empty ones, and returns the index. What the others return is borrowed. */
+void mari_glb_put(mari_glb_writer *writer, json_t *object, const char *key, json_t *value);
+int mari_glb_push(mari_glb_writer *writer, json_t *object, const char *key, json_t *value);
+void mari_glb_put_int(mari_glb_writer *writer, json_t *object, const char *key, int value);
+void mari_glb_put_text(mari_glb_writer *writer, json_t *object, const char *key, const char *text);
+/* `values` is `count` floats; one alone is written bare. */
+void mari_glb_put_floats(mari_glb_writer *writer, json_t *object, const char *key,
+                         const void *values, int count);
+/* Both find the object or make it. An extension is also declared as used. */
+json_t *mari_glb_member(mari_glb_writer *writer, json_t *object, const char *key);
+json_t *mari_glb_extension(mari_glb_writer *writer, json_t *object, const char *name);
+/* The same for a VRMC extension, which states its version. */
+json_t *mari_glb_vrm_extension(mari_glb_writer *writer, json_t *object, const char *name);
+/* An item of a top-level array, such as "nodes". */
+json_t *mari_glb_item(const mari_glb_writer *writer, const char *array, int index);
+
+typedef enum mari_glb_use {
+    MARI_GLB_OTHER,
+    MARI_GLB_VERTICES = 34962,
+    MARI_GLB_INDICES = 34963
+} mari_glb_use;
+
+typedef struct mari_glb_array {
+    const void *items; /* tightly packed */
+    int count;
+    int width; /* components in an item: 1 to 4, or 16 */
+    mari_gltf_component component;
+    mari_glb_use use;
+    bool bounded; /* floats whose least and greatest are to be stated */
+} mari_glb_array;
+
+/* Each copies the data and returns the index of what it added. */
+int mari_glb_add_view(mari_glb_writer *writer, mari_bytes bytes, mari_glb_use use);
+int mari_glb_add_accessor(mari_glb_writer *writer, mari_glb_array array);
+/* Morph deltas of a part, zero but for `count` rising `vertices`. Sparse where that is smaller. */
+int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const uint32_t *vertices,
+                        int count, const mari_mesh_part *part);
+
+/* Zeroed memory that lasts until the next call of this, `indices` or `add_deltas`; or NULL. */
+void *mari_glb_scratch(mari_glb_writer *writer, int count, size_t size);
+/* Vertices of a mesh, renumbered within their part, in scratch memory. */
+mari_glb_array mari_glb_indices(mari_glb_writer *writer, const uint32_t *vertices, int count,
+                                const mari_mesh_part *part);
+
+/* write_nodes.c */
+
+/* Returns the new node. `parent` is a node, or MARI_NONE for the scene. */
+int mari_glb_add_node(mari_glb_writer *writer, const char *name, int parent, mari_transform rest);
+/* A node for each joint, and a root above them where the takes or the skins need one. */
+void mari_glb_write_skeleton(mari_glb_writer *writer);
+/* Adds the root that carries the takes' placement and extracted travel, if they have any. */
+void mari_glb_write_root(mari_glb_writer *writer, bool always);
+bool mari_glb_is_identity(mari_mat34 matrix);
+/* Leaves the bits of a rotation alone unless rounding has taken it too far from unit length. */
+mari_quat mari_glb_unit(mari_quat rotation);
+
+/* write_meshes.c */
+
+void mari_glb_write_meshes(mari_glb_writer *writer);
+/* A primitive with its material, indices, UVs and colours, for the caller to complete. */
+json_t *mari_glb_primitive(mari_glb_writer *writer, const mari_mesh *mesh,
+                           const mari_mesh_part *part);
+/* `items` holds `width` floats for each of the part's vertices. */
+void mari_glb_put_attribute(mari_glb_writer *writer, json_t *attributes, const char *name,
+                            const void *items, int width, const mari_mesh_part *part);
+
+/* write_materials.c */
+
+/* Materials keep their indices. Only the textures that they use are written. */
+void mari_glb_write_materials(mari_glb_writer *writer);
+/* The file's index for an image, added on first use; MARI_NONE for one that cannot be used. */
+int mari_glb_image(mari_glb_writer *writer, int image);
+void mari_glb_put_texture_transform(mari_glb_writer *writer, json_t *info,
+                                    const mari_texture_use *use);
+
+/* write_licence.c */
+
+/* The `meta` object of VRM 1.0, without a thumbnail. */
+json_t *mari_glb_vrm_meta(mari_glb_writer *writer);
+/* States the authors and terms in `asset`, where any glTF tool shows them. */
+void mari_glb_write_credit(mari_glb_writer *writer);
+
+#endif

@@ -1,0 +1,139 @@
+/* The table of output formats, and the checks that they all share. */
+#include "base/buffer.h"
+#include "base/text.h"
+#include "formats/gltf/write.h"
+#include "math/geometry.h"
+#include "support/file.h"
+#include <assert.h>
+
+enum {
+    holds_skin = 1 << MARI_EXPORT_SKINNED,
+    holds_animation = 1 << MARI_EXPORT_ANIMATION_ONLY,
+    holds_cache = 1 << MARI_EXPORT_VERTEX_CACHE
+};
+
+typedef struct format_row {
+    mari_export_format format;
+    const char *extension;
+    int contents; /* those that it accepts; one with no meshes at all takes the default too */
+    bool (*write)(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
+                  int take_count, const mari_export_options *options, mari_error *error);
+} format_row;
+
+static const format_row formats[] = {
+    {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation, mari_glb_write},
+};
+
+mari_export_options mari_export_defaults(void)
+{
+    return (mari_export_options){.content = MARI_EXPORT_SKINNED};
+}
+
+/* The extensions of the formats that accept one of `contents`. */
+static const char *list_formats(mari_buffer *list, int contents)
+{
+    for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
+        if (formats[i].contents & contents)
+            mari_buffer_format(list, "%s%s", list->size ? ", " : "", formats[i].extension);
+    }
+    return list->data ? (const char *)list->data : "";
+}
+
+bool mari_export_format_of(mari_export_format *format, const char *path, mari_error *error)
+{
+    for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
+        if (!mari_text_same(mari_path_extension(path), formats[i].extension)) continue;
+        *format = formats[i].format;
+        return true;
+    }
+    mari_buffer list = {0};
+    mari_error_set(error, MARI_ERROR_INVALID,
+                   "%s: the name does not say which format to write; end it with one of %s", path,
+                   list_formats(&list, holds_skin | holds_animation));
+    mari_buffer_release(&list);
+    return false;
+}
+
+static bool check_options(const format_row *row, const mari_export_options *options, int take_count,
+                          mari_error *error)
+{
+    static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache"};
+    assert(options->content <= MARI_EXPORT_VERTEX_CACHE);
+    if (!(options->key_tolerance >= 0.0f) || !isfinite(options->key_tolerance))
+        return mari_fail(error, MARI_ERROR_INVALID, "the key tolerance must be 0 or more");
+    if (options->content != MARI_EXPORT_SKINNED && take_count == 0) {
+        return mari_fail(error, MARI_ERROR_INVALID, "%s needs at least one clip",
+                         contents[options->content]);
+    }
+    if (row->contents & 1 << options->content) return true;
+    mari_buffer list = {0};
+    mari_error_set(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write one of %s",
+                   row->extension, contents[options->content],
+                   list_formats(&list, 1 << options->content));
+    mari_buffer_release(&list);
+    return false;
+}
+
+static bool is_finite_frame(const mari_take *take, int frame)
+{
+    bool finite = mari_transform_is_finite(mari_take_root(take, frame));
+    for (int joint = 0; joint < take->avatar->skeleton->joint_count; joint++)
+        finite &= mari_transform_is_finite(mari_take_locals(take, frame)[joint]);
+    for (int morph = 0; morph < take->avatar->morph_count; morph++)
+        finite &= isfinite(mari_take_morphs(take, frame)[morph]) != 0;
+    return finite;
+}
+
+static bool check_take(const mari_take *take, const mari_avatar *avatar,
+                       const mari_export_options *options, mari_error *error)
+{
+    if (take->avatar != avatar) {
+        return mari_fail(error, MARI_ERROR_INVALID, "clip \"%s\" was made for another avatar",
+                         take->name);
+    }
+    if (take->cloth.vertex_count && options->content != MARI_EXPORT_VERTEX_CACHE) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "clip \"%s\" has simulated cloth, which bones cannot hold; write a vertex "
+                         "cache (--content vertex-cache), bake with --mode vat, or turn cloth off",
+                         take->name);
+    }
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        if (is_finite_frame(take, frame)) continue;
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "frame %d of clip \"%s\" holds numbers too large to write; check the "
+                         "scale of the motion and of the avatar",
+                         frame, take->name);
+    }
+    return true;
+}
+
+bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const mari_avatar *avatar,
+                          const mari_take *const *takes, int take_count,
+                          const mari_export_options *options, mari_error *error)
+{
+    mari_export_options chosen = options ? *options : mari_export_defaults();
+    const format_row *row = NULL;
+    for (int i = 0; i < MARI_COUNT_OF(formats); i++)
+        if (formats[i].format == format) row = &formats[i];
+    mari_buffer_release(bytes);
+    if (!row) return mari_fail(error, MARI_ERROR_INVALID, "there is no format %d", (int)format);
+    if (!check_options(row, &chosen, take_count, error)) return false;
+    for (int i = 0; i < take_count; i++)
+        if (!check_take(takes[i], avatar, &chosen, error)) return false;
+    if (row->write(bytes, avatar, takes, take_count, &chosen, error)) return true;
+    mari_buffer_release(bytes);
+    return false;
+}
+
+bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *const *takes,
+                 int take_count, const mari_export_options *options, mari_error *error)
+{
+    mari_export_format format;
+    if (!mari_export_format_of(&format, path, error)) return false;
+    mari_buffer bytes = {0};
+    bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, options, error);
+    if (!done) mari_error_prefix(error, "%s", path);
+    done = done && mari_file_write(path, mari_buffer_bytes(&bytes), error);
+    mari_buffer_release(&bytes);
+    return done;
+}

@@ -1,0 +1,60 @@
+#include "math/euler.h"
+
+#include <string.h>
+
+static const double degrees_per_radian = 57.295779513082320877;
+
+mari_quat mari_quat_about_axis(int axis, double degrees)
+{
+    if (fabs(degrees) > 360.0) degrees = remainder(degrees, 720.0);
+    float half = (float)(degrees * (0.5 / degrees_per_radian)), sine = sinf(half);
+    return (mari_quat){axis == 0 ? sine : 0.0f, axis == 1 ? sine : 0.0f, axis == 2 ? sine : 0.0f,
+                       cosf(half)};
+}
+
+mari_quat mari_quat_from_euler(const double degrees[3], mari_euler_order order)
+{
+    mari_quat turns[3];
+    for (int axis = 0; axis < 3; axis++) turns[axis] = mari_quat_about_axis(axis, degrees[axis]);
+    return mari_quat_mul(mari_quat_mul(turns[order.axes[0]], turns[order.axes[1]]),
+                         turns[order.axes[2]]);
+}
+
+/* Moves each angle by whole turns towards `previous`, and returns the distance that remains. */
+static double unwrap(double degrees[3], const double previous[3])
+{
+    double distance = 0.0;
+    for (int axis = 0; axis < 3; axis++) {
+        double step = remainder(degrees[axis] - previous[axis], 360.0);
+        degrees[axis] = previous[axis] + step;
+        distance += fabs(step);
+    }
+    return distance;
+}
+
+/* The half-angle method of Bernardes and Viollet (2022), which stays exact at gimbal lock: it finds
+ * the sum and the difference of the outer angles, and only one of the two is ever undefined. */
+void mari_quat_to_euler(double degrees[3], mari_quat rotation, mari_euler_order order)
+{
+    static const double locked = 1e-6;
+    int first = order.axes[0], middle = order.axes[1], last = order.axes[2];
+    double sign = middle == (first + 1) % 3 ? 1.0 : -1.0;
+    double v[3] = {rotation.x, rotation.y, rotation.z}, w = rotation.w;
+    double sum_x = w + v[middle], sum_y = v[first] + sign * v[last];
+    double gap_x = w - v[middle], gap_y = v[first] - sign * v[last];
+    double sum_size = hypot(sum_x, sum_y), gap_size = hypot(gap_x, gap_y);
+    double sum = sum_size < locked ? (degrees[first] + sign * degrees[last]) / 2.0
+                                   : atan2(sum_y, sum_x) * degrees_per_radian;
+    double gap = gap_size < locked ? (degrees[first] - sign * degrees[last]) / 2.0
+                                   : atan2(gap_y, gap_x) * degrees_per_radian;
+
+    double plain[3], flipped[3];
+    plain[first] = sum + gap;
+    plain[middle] = 2.0 * atan2(sum_size, gap_size) * degrees_per_radian - 90.0;
+    plain[last] = sign * (sum - gap);
+    flipped[first] = plain[first] + 180.0;
+    flipped[middle] = 180.0 - plain[middle];
+    flipped[last] = plain[last] + 180.0;
+    bool flip = unwrap(flipped, degrees) < unwrap(plain, degrees);
+    memcpy(degrees, flip ? flipped : plain, sizeof plain);
+}

@@ -7,7 +7,7 @@
 /* Looks only at the start of the file. */
 bool mari_fbx_recognise(mari_bytes file);
 
-/* Every node but the cameras and lights becomes a joint, and every animation stack a clip. */
+/* Every node becomes a joint, and every animation stack a clip. */
 mari_motion *mari_motion_from_fbx(mari_bytes file, const mari_load_options *options,
                                   mari_error *error);
 

@@ -1,0 +1,191 @@
+/* The MOTION half of a BVH file: a row of numbers for each frame. */
+#include "formats/bvh/reader.h"
+#include "math/euler.h"
+#include "math/geometry.h"
+
+/* The keys of one joint. An array is NULL when the joint has no channel of its kind. */
+typedef struct joint_keys {
+    mari_vec3 *translations, *scales;
+    mari_quat *rotations;
+} joint_keys;
+
+static bool read_header(double *stated_frames, double *frame_seconds, bvh_reader *reader)
+{
+    if (!mari_bvh_accept(reader, "frames")) return mari_bvh_expected(reader, "Frames:");
+    mari_bvh_accept(reader, ":");
+    if (!mari_bvh_number(stated_frames, reader))
+        return mari_bvh_expected(reader, "the frame count");
+    if (!mari_bvh_accept(reader, "frame") || !mari_bvh_accept(reader, "time")) {
+        return mari_bvh_expected(reader, "Frame Time:");
+    }
+    mari_bvh_accept(reader, ":");
+    return mari_bvh_number(frame_seconds, reader) || mari_bvh_expected(reader, "the frame time");
+}
+
+/* Files round the frame time, as 0.0333 or 0.008333; left so, a long clip would drift. */
+static double frame_rate_from(double seconds, const bvh_reader *reader)
+{
+    if (!(seconds >= 1e-4 && seconds <= 1e3)) {
+        mari_warn(&reader->options->observer,
+                  "the Frame Time is unusable; taking 30 frames a second");
+        return 30.0;
+    }
+    double whole = round(1.0 / seconds);
+    for (int decimals = 3; decimals <= 9 && whole >= 1; decimals++) {
+        double unit = pow(10.0, -decimals);
+        bool is_precision = fabs(remainder(seconds, unit)) < 1e-12 || decimals == 9;
+        if (is_precision)
+            return fabs(1.0 / whole - seconds) < fmax(unit, 1e-8) ? whole : 1.0 / seconds;
+    }
+    return 1.0 / seconds;
+}
+
+typedef struct word_census {
+    size_t words, lines;
+    size_t full_lines; /* with exactly one row on them */
+    size_t first_line_words, last_line_words;
+} word_census;
+
+static word_census count_words(bvh_reader reader, size_t row_size)
+{
+    word_census census = {0};
+    while (mari_bvh_skip(&reader)) {
+        size_t words = 0;
+        bool blank = true;
+        for (;
+             reader.at < reader.end && !bvh_ends_line(*reader.at) && !(blank && *reader.at == '#');
+             reader.at++) {
+            words += blank && !bvh_is_blank(*reader.at);
+            blank = bvh_is_blank(*reader.at);
+        }
+        if (!census.lines++) census.first_line_words = words;
+        census.last_line_words = words;
+        census.words += words;
+        census.full_lines += words == row_size;
+    }
+    return census;
+}
+
+/* Rows may be wrapped over lines in any way when the totals agree. Otherwise the lines must be the
+ * rows, or a missing number would shift every later one into the wrong channel. */
+static bool count_frames(int *frames, const bvh_reader *reader, double stated)
+{
+    size_t row_size = 0;
+    for (int joint = 0; joint < reader->joint_count; joint++)
+        row_size += (size_t)reader->joints[joint].channel_count;
+    word_census census = count_words(*reader, row_size);
+    size_t rows = row_size ? census.words / row_size : 0;
+    bool cut_off = rows * row_size < census.words;
+    bool lines_are_rows = census.full_lines + (census.last_line_words < row_size) >= census.lines;
+    if (!lines_are_rows && (cut_off || (double)rows != stated)) {
+        return mari_fail(reader->error, MARI_ERROR_CORRUPT,
+                         "the joints have %zu channels, but %zu of the %zu rows hold another count "
+                         "of numbers (the first row has %zu); export the file again",
+                         row_size, census.lines - census.full_lines, census.lines,
+                         census.first_line_words);
+    }
+    if (rows > (size_t)reader->options->limits.frames) {
+        return mari_fail(reader->error, MARI_ERROR_LIMIT,
+                         "%zu frames are more than the limit of %d; raise it if the file is sound",
+                         rows, reader->options->limits.frames);
+    }
+    if (cut_off || (double)rows != stated) {
+        mari_warn(&reader->options->observer,
+                  "the file states %lld frames but holds %zu%s; using those", (long long)stated,
+                  rows, cut_off ? " whole ones and a row that is cut off" : "");
+    }
+    *frames = (int)rows;
+    return true;
+}
+
+static void *add_track(mari_motion *motion, int joint, mari_track_kind kind, mari_curve curve)
+{
+    curve.width = kind == MARI_TRACK_ROTATION ? 4 : 3;
+    float *values = mari_arena_alloc(&motion->arena, (size_t)curve.key_count,
+                                     (size_t)curve.width * sizeof *values);
+    curve.values = values;
+    motion->clips->tracks[motion->clips->track_count++] = (mari_track){kind, joint, NULL, curve};
+    return values;
+}
+
+static joint_keys add_tracks(mari_motion *motion, const bvh_reader *reader, int index,
+                             mari_curve timing)
+{
+    const bvh_joint *joint = &reader->joints[index];
+    bool has[3] = {false};
+    for (int i = 0; i < joint->channel_count; i++) has[joint->channels[i] / 3] = true;
+    joint_keys keys = {0};
+    if (has[BVH_POSITION / 3])
+        keys.translations = add_track(motion, index, MARI_TRACK_TRANSLATION, timing);
+    if (has[BVH_ROTATION / 3])
+        keys.rotations = add_track(motion, index, MARI_TRACK_ROTATION, timing);
+    if (has[BVH_SCALE / 3]) keys.scales = add_track(motion, index, MARI_TRACK_SCALE, timing);
+    return keys;
+}
+
+/* A position channel replaces its part of the offset. Rotations multiply in the listed order. */
+static bool read_key(const joint_keys *keys, int frame, const bvh_joint *joint, bvh_reader *reader)
+{
+    float parts[BVH_MOST_CHANNELS] = {
+        joint->offset.x, joint->offset.y, joint->offset.z, 0, 0, 0, 1, 1, 1};
+    mari_quat rotation = mari_quat_identity();
+    for (int i = 0; i < joint->channel_count; i++) {
+        int channel = joint->channels[i];
+        double value;
+        if (!mari_bvh_number(&value, reader)) return mari_bvh_expected(reader, "a number");
+        parts[channel] = (float)value;
+        if (channel / 3 == BVH_ROTATION / 3) {
+            rotation = mari_quat_mul(rotation, mari_quat_about_axis(channel % 3, value));
+        }
+    }
+    if (keys->translations) keys->translations[frame] = (mari_vec3){parts[0], parts[1], parts[2]};
+    if (keys->scales) keys->scales[frame] = (mari_vec3){parts[6], parts[7], parts[8]};
+    if (keys->rotations) {
+        keys->rotations[frame] =
+            frame ? mari_quat_nearest(rotation, keys->rotations[frame - 1]) : rotation;
+    }
+    return true;
+}
+
+static bool read_clip(mari_motion *motion, bvh_reader *reader, int frames, double rate)
+{
+    int columns = reader->column_count;
+    float *times = MARI_NEW(&motion->arena, float, frames);
+    mari_track *tracks = MARI_NEW(&motion->arena, mari_track, 3 * (size_t)columns);
+    joint_keys *keys = MARI_NEW(&reader->arena, joint_keys, columns);
+    motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, 1);
+    if (!keys) return mari_arena_fail(&reader->arena, reader->error);
+    if (!mari_arena_check(&motion->arena, reader->error)) return false;
+
+    for (int frame = 0; frame < frames; frame++) times[frame] = (float)(frame / rate);
+    motion->clips[motion->clip_count++] = (mari_motion_clip){
+        .name = "", .duration = times[frames - 1], .frame_rate = (float)rate, .tracks = tracks};
+    mari_curve timing = {
+        .interpolation = MARI_INTERPOLATION_LINEAR, .key_count = frames, .times = times};
+    for (int i = 0; i < columns; i++)
+        keys[i] = add_tracks(motion, reader, reader->columns[i], timing);
+    if (!mari_arena_check(&motion->arena, reader->error)) return false;
+
+    for (int frame = 0; frame < frames; frame++) {
+        for (int i = 0; i < columns; i++) {
+            if (!read_key(&keys[i], frame, &reader->joints[reader->columns[i]], reader))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool mari_bvh_read_frames(mari_motion *motion, bvh_reader *reader)
+{
+    if (!mari_bvh_skip(reader)) {
+        mari_warn(&reader->options->observer, "the file holds a skeleton but no frames");
+        return true;
+    }
+    double stated_frames = 0, frame_seconds = 0;
+    int frames = 0;
+    if (!read_header(&stated_frames, &frame_seconds, reader) ||
+        !count_frames(&frames, reader, stated_frames)) {
+        return false;
+    }
+    return !frames || read_clip(motion, reader, frames, frame_rate_from(frame_seconds, reader));
+}

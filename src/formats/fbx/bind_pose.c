@@ -1,0 +1,97 @@
+/* The pose in which a skin was bound. Each cluster of a skin records its bone's world matrix, and
+ * a Pose object may add the bones that carry no weights. */
+#include "formats/fbx/scene.h"
+#include "math/geometry.h"
+
+typedef struct bound_joint {
+    bool known;
+    mari_mat34 model;
+} bound_joint;
+
+/* From a column-major matrix in the file's units and axes. */
+static mari_mat34 convert_matrix(const fbx_scene *scene, const double *numbers)
+{
+    mari_mat34 matrix;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            float sign = scene->left_handed && (row == 0) != (column == 0) ? -1.0f : 1.0f;
+            matrix.m[row][column] = sign * (float)numbers[4 * column + row];
+        }
+        matrix.m[row][3] *= scene->metres_per_unit;
+    }
+    mari_transform turn = mari_transform_identity();
+    turn.rotation = scene->model_from_file;
+    return mari_mat34_mul(mari_mat34_from_transform(turn), matrix);
+}
+
+static bool bind(bound_joint *joints, const fbx_scene *scene, const fbx_object *model,
+                 const fbx_record *owner, const char *name)
+{
+    if (!model || model->kind != FBX_MODEL || joints[model->joint].known) return true;
+    fbx_array array;
+    if (!mari_fbx_array(&array, scene->document, scene->document->arena, owner, name, false))
+        return false;
+    if (array.count == 16)
+        joints[model->joint] = (bound_joint){true, convert_matrix(scene, array.numbers)};
+    return true;
+}
+
+static bool read_cluster(bound_joint *joints, const fbx_scene *scene, const fbx_object *cluster)
+{
+    const fbx_link *link = cluster->first;
+    while (link && link->source->kind != FBX_MODEL) link = link->next;
+    return !link || bind(joints, scene, link->source, cluster->record, "TransformLink");
+}
+
+static bool read_pose(bound_joint *joints, const fbx_scene *scene, const fbx_object *pose)
+{
+    if (!fbx_is(mari_fbx_text(pose->record, 2), "BindPose")) return true;
+    for (const fbx_record *entry = pose->record->first; entry; entry = entry->next) {
+        int64_t id = mari_fbx_integer(mari_fbx_child(entry, "Node"), 0);
+        if (!bind(joints, scene, mari_fbx_find_object(scene, id), entry, "Matrix")) return false;
+    }
+    return true;
+}
+
+/* A joint with no matrix rests on its parent. False when the result is not finite. */
+static bool to_local(mari_transform *local, bound_joint *joints, const mari_skeleton *skeleton)
+{
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        int parent = skeleton->parents[joint];
+        mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : joints[parent].model;
+        local[joint] = joints[joint].known ? mari_transform_from_mat34(mari_mat34_mul(
+                                                 mari_mat34_inverse(above), joints[joint].model))
+                                           : skeleton->rest[joint];
+        if (!mari_transform_is_finite(local[joint])) return false;
+        joints[joint].model = mari_mat34_mul(above, mari_mat34_from_transform(local[joint]));
+    }
+    return true;
+}
+
+bool mari_fbx_read_bind_pose(mari_motion *motion, const fbx_scene *scene)
+{
+    fbx_document *document = scene->document;
+    bound_joint *joints = MARI_NEW(document->arena, bound_joint, scene->node_count);
+    if (!joints) return mari_arena_fail(document->arena, document->error);
+    const fbx_object *end = scene->objects + scene->object_count;
+    for (const fbx_object *object = scene->objects; object < end; object++) {
+        if (object->kind == FBX_DEFORMER && !read_cluster(joints, scene, object)) return false;
+    }
+    for (const fbx_object *object = scene->objects; object < end; object++) {
+        if (object->kind == FBX_POSE && !read_pose(joints, scene, object)) return false;
+    }
+    bool any = false;
+    for (int joint = 0; joint < scene->node_count; joint++) {
+        any |= joints[joint].known && scene->nodes[joint].is_bone;
+    }
+    if (!any) return true;
+
+    mari_transform *local = MARI_NEW(&motion->arena, mari_transform, scene->node_count);
+    if (!local) return mari_arena_fail(&motion->arena, document->error);
+    if (to_local(local, joints, motion->skeleton)) {
+        motion->bind_pose = local;
+    } else {
+        mari_warn(&document->options->observer, "the bind pose is damaged, and was ignored");
+    }
+    return true;
+}

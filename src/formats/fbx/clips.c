@@ -1,0 +1,310 @@
+/* From animation stacks to clips. */
+#include "base/number.h"
+#include "formats/fbx/fit.h"
+#include "math/geometry.h"
+#include <limits.h>
+
+/* How far one track may move any joint from where the file puts it. A chain adds up a dozen. */
+static const float tolerance_metres = 5e-6f;
+
+/* Even the last joint of a chain turns something: this much is assumed to lie beyond it. */
+static const float least_reach_metres = 0.1f;
+
+/* A wait this long before the first key is a time code, not part of the motion. */
+static const double longest_lead_in_seconds = 60.0;
+
+/* Curve evaluations allowed for each key or node in the file, and in all for a small one. Real
+ * files need about 5 a key, and a few thousand for a sparse, weighted one. */
+enum { work_per_item = 400, least_work = 10000000 };
+
+typedef struct key_range {
+    double first, last;
+    bool moves;
+} key_range;
+
+typedef struct clip_reader {
+    mari_motion *motion;
+    const fbx_scene *scene;
+    fbx_document *document;
+    fbx_pose pose;
+    fbx_fitter fitter;
+    float *reach;       /* from each joint to the farthest one below it, in metres */
+    mari_track *tracks; /* room for those of one clip */
+    key_range bone_keys, other_keys;
+    bool skipped_pivots;
+} clip_reader;
+
+static fbx_curve *decode(clip_reader *reader, fbx_object *object)
+{
+    if (object->curve) return object->curve;
+    fbx_document *document = reader->document;
+    fbx_curve *curve = MARI_NEW(document->arena, fbx_curve, 1);
+    if (!curve) mari_arena_explain(document->arena, document->error);
+    if (!curve || !mari_fbx_read_curve(curve, document, document->arena, object->record,
+                                       reader->scene->ticks_per_second)) {
+        return NULL;
+    }
+    reader->fitter.most_work += (uint64_t)curve->key_count * work_per_item;
+    return object->curve = curve;
+}
+
+/* Replaces the constants that the curve node states, and adds its curves. */
+static bool read_signal(fbx_signal *signal, clip_reader *reader, const fbx_object *curve_node,
+                        const char *const *names, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const fbx_record *property = mari_fbx_property(curve_node->record, names[i]);
+        signal->constants[i] = mari_fbx_number(property, FBX_PROPERTY_VALUE, signal->constants[i]);
+        for (const fbx_link *link = curve_node->first; link && !signal->curves[i];
+             link = link->next) {
+            reader->pose.work++;
+            if (link->source->kind != FBX_CURVE || !fbx_is(link->property, names[i])) continue;
+            fbx_curve *curve = decode(reader, link->source);
+            if (!curve) return false;
+            if (curve->key_count) signal->curves[i] = curve;
+        }
+    }
+    return true;
+}
+
+static void widen(key_range *range, const fbx_signal *signal)
+{
+    for (int i = 0; i < 3; i++) {
+        const fbx_curve *curve = signal->curves[i];
+        if (!curve) continue;
+        range->first = fmin(range->first, curve->keys[0].time);
+        range->last = fmax(range->last, curve->keys[curve->key_count - 1].time);
+        range->moves |= curve->varies;
+    }
+}
+
+static bool is_fixed_part(mari_bytes property)
+{
+    static const char *const names[] = {"PreRotation",   "PostRotation",  "RotationOffset",
+                                        "RotationPivot", "ScalingOffset", "ScalingPivot"};
+    for (int i = 0; i < MARI_COUNT_OF(names); i++) {
+        if (fbx_is(property, names[i])) return true;
+    }
+    return false;
+}
+
+static bool add_driver(clip_reader *reader, const fbx_layer *layer, const fbx_object *curve_node)
+{
+    static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
+    int joint = curve_node->target->joint, channel = 0;
+    while (!fbx_is(curve_node->target_property, mari_fbx_channel_names[channel])) {
+        if (++channel < FBX_CHANNEL_COUNT) continue;
+        reader->skipped_pivots |= curve_node->first && is_fixed_part(curve_node->target_property);
+        return true;
+    }
+    const fbx_node *node = &reader->scene->nodes[joint];
+    fbx_node_state *state = &reader->pose.nodes[joint];
+    if (state->top[channel] && state->top[channel]->layer == layer) return true;
+
+    fbx_driver *driver = MARI_NEW(reader->document->arena, fbx_driver, 1);
+    if (!driver) return mari_arena_fail(reader->document->arena, reader->document->error);
+    driver->layer = layer;
+    for (int i = 0; i < 3; i++) {
+        double neutral = channel == FBX_SCALING && layer->multiplies_scales;
+        driver->signal.constants[i] = layer->blend == FBX_ADDS ? neutral : node->rest[channel][i];
+    }
+    if (!read_signal(&driver->signal, reader, curve_node, axes, 3)) return false;
+    *(state->top[channel] ? &state->top[channel]->next : &state->drivers[channel]) = driver;
+    state->top[channel] = driver;
+    if (node->is_bone) widen(&reader->bone_keys, &driver->signal);
+    if (!node->is_prop) widen(&reader->other_keys, &driver->signal);
+    return true;
+}
+
+static fbx_layer layer_settings(const fbx_scene *scene, const fbx_object *object, bool is_base)
+{
+    double mode = is_base ? FBX_REPLACES : mari_fbx_setting(scene, object, "BlendMode", FBX_ADDS);
+    fbx_blend blend = mode == FBX_ADDS ? FBX_ADDS : mode == FBX_MIXES ? FBX_MIXES : FBX_REPLACES;
+    bool blends = blend != FBX_REPLACES;
+    return (fbx_layer){
+        .blend = blend,
+        .composes_rotations =
+            blends && mari_fbx_setting(scene, object, "RotationAccumulationMode", 0) == 0,
+        .multiplies_scales =
+            blends && mari_fbx_setting(scene, object, "ScaleAccumulationMode", 0) == 0,
+        .weight.constants = {mari_fbx_setting(scene, object, "Weight", 100)}};
+}
+
+static bool read_layer(clip_reader *reader, const fbx_object *object, bool is_base)
+{
+    static const char *const weight[] = {"d|Weight"};
+    if (mari_fbx_setting(reader->scene, object, "Mute", 0) != 0) return true;
+    fbx_layer *layer = MARI_NEW(reader->document->arena, fbx_layer, 1);
+    if (!layer) return mari_arena_fail(reader->document->arena, reader->document->error);
+    *layer = layer_settings(reader->scene, object, is_base);
+    for (const fbx_link *link = object->first; link; link = link->next) {
+        const fbx_object *source = link->source;
+        if (reader->pose.work++ > reader->fitter.most_work) break; /* the fit reports it */
+        if (source->kind != FBX_CURVE_NODE || !source->target) continue;
+        if (source->target == object && fbx_is(source->target_property, "Weight")) {
+            if (!read_signal(&layer->weight, reader, source, weight, 1)) return false;
+        } else if (source->target->kind == FBX_MODEL && !add_driver(reader, layer, source)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_layers(clip_reader *reader, const fbx_object *stack)
+{
+    memset(reader->pose.nodes, 0, (size_t)reader->scene->node_count * sizeof *reader->pose.nodes);
+    reader->bone_keys = reader->other_keys = (key_range){HUGE_VAL, -HUGE_VAL, false};
+    bool is_base = true;
+    for (const fbx_link *link = stack->first; link; link = link->next) {
+        if (link->source->kind != FBX_LAYER) continue;
+        if (!read_layer(reader, link->source, is_base)) return false;
+        is_base = false;
+    }
+    mari_fbx_pose_prepare(&reader->pose);
+    return true;
+}
+
+/* Time 0, unless the stack says that it starts earlier, or its keys start very much later. */
+static double clip_start(const clip_reader *reader, const fbx_object *stack, key_range keys)
+{
+    double stated =
+        mari_fbx_setting(reader->scene, stack, "LocalStart", 0) / reader->scene->ticks_per_second;
+    double start = 0.0;
+    if (keys.first > keys.last) return start;
+    if (keys.last < 0 || keys.first > longest_lead_in_seconds) {
+        start = keys.first;
+    } else if (stated < 0 && keys.first < 0) {
+        start = fmax(stated, keys.first);
+    }
+    if (start != 0) {
+        mari_warn(&reader->document->options->observer,
+                  "clip \"%s\" starts at %s s in the file, and was moved to start at 0",
+                  stack->name, mari_number_fixed(start, 3).text);
+    }
+    return start;
+}
+
+static bool set_range(mari_motion_clip *clip, clip_reader *reader, const fbx_object *stack)
+{
+    bool bones_lead = reader->bone_keys.moves || !reader->other_keys.moves;
+    key_range keys = bones_lead ? reader->bone_keys : reader->other_keys;
+    fbx_breaks *range = &reader->fitter.breaks;
+    range->from = clip_start(reader, stack, keys);
+    range->to = fmax(keys.last, range->from);
+    clip->frame_rate = reader->scene->frame_rate;
+    clip->duration = (float)(range->to - range->from);
+    int most = reader->document->options->limits.frames;
+    if (clip->duration * (clip->frame_rate > 0 && clip->frame_rate <= 240 ? clip->frame_rate : 30) <
+        (float)most) {
+        return true;
+    }
+    return mari_fail(
+        reader->document->error, MARI_ERROR_LIMIT,
+        "it is longer than the limit of %d frames; raise the limit if the file is sound", most);
+}
+
+/* The change in a channel's value that could move a joint by the tolerance. */
+static float tolerance_for(const clip_reader *reader, int joint, fbx_channel channel)
+{
+    const mari_skeleton *skeleton = reader->motion->skeleton;
+    int parent = skeleton->parents[joint];
+    if (channel == FBX_ROTATION) return tolerance_metres / reader->reach[joint] / 2.0f;
+    if (channel == FBX_SCALING) {
+        return tolerance_metres / reader->reach[joint] *
+               mari_vec3_length(skeleton->rest[joint].scale);
+    }
+    float scale = parent == MARI_NONE
+                      ? 1.0f
+                      : mari_vec3_length(mari_mat34_column(skeleton->rest_model[parent], 0));
+    return tolerance_metres / mari_max(scale, 1e-6f);
+}
+
+static bool stays_at_rest(const mari_curve *curve, const mari_transform *rest, fbx_channel channel)
+{
+    mari_vec3 v = channel == FBX_TRANSLATION ? rest->translation
+                  : channel == FBX_ROTATION  ? mari_quat_vector(rest->rotation)
+                                             : rest->scale;
+    const float *key = curve->values;
+    return curve->key_count == 1 &&
+           mari_vec3_distance(v, (mari_vec3){key[0], key[1], key[2]}) <= 1e-7f &&
+           (channel != FBX_ROTATION || fabsf(key[3] - rest->rotation.w) <= 1e-6f);
+}
+
+static bool read_tracks(mari_motion_clip *clip, clip_reader *reader)
+{
+    static const mari_track_kind kinds[] = {MARI_TRACK_TRANSLATION, MARI_TRACK_ROTATION,
+                                            MARI_TRACK_SCALE};
+    mari_motion *motion = reader->motion;
+    fbx_fitter *fitter = &reader->fitter;
+    for (int i = 0; i < reader->scene->node_count * FBX_CHANNEL_COUNT; i++) {
+        fitter->joint = i / FBX_CHANNEL_COUNT;
+        fitter->channel = (fbx_channel)(i % FBX_CHANNEL_COUNT);
+        fitter->tolerance = tolerance_for(reader, fitter->joint, fitter->channel);
+        mari_track track = {.kind = kinds[fitter->channel], .joint = fitter->joint};
+        if (!mari_fbx_fit(&track.curve, fitter, &motion->arena, reader->document->error))
+            return false;
+        if (!stays_at_rest(&track.curve, &motion->skeleton->rest[track.joint], fitter->channel)) {
+            reader->tracks[clip->track_count++] = track;
+        }
+    }
+    clip->tracks = MARI_COPY(&motion->arena, mari_track, reader->tracks, clip->track_count);
+    return mari_arena_check(&motion->arena, reader->document->error);
+}
+
+static bool read_clip(mari_motion_clip *clip, clip_reader *reader, const fbx_object *stack)
+{
+    clip->name = mari_arena_string(&reader->motion->arena, stack->name);
+    if (read_layers(reader, stack) && set_range(clip, reader, stack) && read_tracks(clip, reader)) {
+        return true;
+    }
+    mari_error_prefix(reader->document->error, "clip \"%s\"", stack->name);
+    return false;
+}
+
+static void measure_reach(float *reach, const mari_skeleton *skeleton)
+{
+    for (int joint = skeleton->joint_count - 1; joint >= 0; joint--) {
+        int parent = skeleton->parents[joint];
+        reach[joint] = mari_max(reach[joint], least_reach_metres);
+        if (parent == MARI_NONE) continue;
+        float length = mari_vec3_distance(mari_mat34_translation(skeleton->rest_model[joint]),
+                                          mari_mat34_translation(skeleton->rest_model[parent]));
+        reach[parent] = mari_max(reach[joint] + length, reach[parent]);
+    }
+}
+
+bool mari_fbx_read_clips(mari_motion *motion, const fbx_scene *scene)
+{
+    fbx_document *document = scene->document;
+    mari_arena *scratch = document->arena;
+    int stack_count = 0, joints = scene->node_count, frames = document->options->limits.frames;
+    for (int i = 0; i < scene->object_count; i++)
+        stack_count += scene->objects[i].kind == FBX_STACK;
+    clip_reader reader = {
+        .motion = motion,
+        .scene = scene,
+        .document = document,
+        .pose = {scene, MARI_NEW(scratch, fbx_node_state, joints), 0},
+        .fitter = {.pose = &reader.pose,
+                   .most_work = least_work + (uint64_t)scene->object_count * work_per_item,
+                   .breaks = {.arena = scratch, .most = mari_min_int(frames, INT_MAX / 64) * 32}},
+        .reach = MARI_NEW(scratch, float, joints),
+        .tracks = MARI_NEW(scratch, mari_track, (size_t)joints * FBX_CHANNEL_COUNT)};
+    motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, stack_count);
+    if (!mari_arena_check(scratch, document->error) ||
+        !mari_arena_check(&motion->arena, document->error)) {
+        return false;
+    }
+    measure_reach(reader.reach, motion->skeleton);
+    for (int i = 0; i < scene->object_count; i++) {
+        const fbx_object *stack = &scene->objects[i];
+        if (stack->kind != FBX_STACK) continue;
+        if (!read_clip(&motion->clips[motion->clip_count++], &reader, stack)) return false;
+    }
+    if (reader.skipped_pivots) {
+        mari_warn(&document->options->observer,
+                  "animated pivots and pre-rotations keep their static values; bake the animation "
+                  "when you export it");
+    }
+    return true;
+}

@@ -1,0 +1,168 @@
+/* The objects of a document that bear on motion, and the connections between them. */
+#include "formats/fbx/scene.h"
+#include "support/charset.h"
+#include <stdlib.h>
+
+static const char *const class_names[FBX_CLASS_COUNT] = {
+    "Model",          "AnimationStack", "AnimationLayer", "AnimationCurveNode",
+    "AnimationCurve", "Pose",           "Deformer"};
+
+static fbx_class class_called(mari_bytes name)
+{
+    int kind = 0;
+    while (kind < FBX_CLASS_COUNT && !fbx_is(name, class_names[kind])) kind++;
+    return (fbx_class)kind;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const fbx_object *a = *(fbx_object *const *)left, *b = *(fbx_object *const *)right;
+    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (a > b) - (a < b);
+}
+
+fbx_object *mari_fbx_find_object(const fbx_scene *scene, int64_t id)
+{
+    int low = 0, high = scene->object_count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (scene->by_id[middle]->id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < scene->object_count && scene->by_id[low]->id == id ? scene->by_id[low] : NULL;
+}
+
+static bool list_objects(fbx_scene *scene, const fbx_record *section)
+{
+    size_t count = 0;
+    for (const fbx_record *record = section->first; record; record = record->next) count++;
+    scene->objects = MARI_NEW(scene->document->arena, fbx_object, count);
+    scene->by_id = MARI_NEW(scene->document->arena, fbx_object *, count);
+    if (!scene->objects || !scene->by_id) return false;
+    for (const fbx_record *record = section->first; record; record = record->next) {
+        fbx_object object = {.id = mari_fbx_integer(record, 0),
+                             .kind = class_called(record->name),
+                             .record = record,
+                             .joint = MARI_NONE};
+        if (object.kind == FBX_CLASS_COUNT || object.id == 0) continue;
+        scene->objects[scene->object_count] = object;
+        scene->by_id[scene->object_count] = &scene->objects[scene->object_count];
+        scene->object_count++;
+    }
+    qsort(scene->by_id, (size_t)scene->object_count, sizeof(fbx_object *), compare_ids);
+    return true;
+}
+
+/* A binary file writes "name\0\1Class", and an ASCII one "Class::name". */
+static mari_bytes bare_name(const fbx_scene *scene, const fbx_object *object)
+{
+    mari_bytes name = mari_fbx_text(object->record, 1);
+    const uint8_t *zero = memchr(name.data, 0, name.size);
+    if (zero) return (mari_bytes){name.data, (size_t)(zero - name.data)};
+    for (size_t i = 2; !scene->document->binary && i <= name.size; i++) {
+        if (name.data[i - 2] == ':' && name.data[i - 1] == ':') {
+            return (mari_bytes){name.data + i, name.size - i};
+        }
+    }
+    return name;
+}
+
+/* The names are converted in one piece, since one alone says too little about its encoding. */
+static bool name_objects(fbx_scene *scene)
+{
+    fbx_document *document = scene->document;
+    size_t size = 0;
+    for (int i = 0; i < scene->object_count; i++)
+        size += bare_name(scene, &scene->objects[i]).size + 1;
+    uint8_t *joined = MARI_NEW(document->arena, uint8_t, size + 1);
+    if (!joined) return false;
+    size = 1; /* a leading zero keeps the first name from passing for a byte order mark */
+    for (int i = 0; i < scene->object_count; i++) {
+        mari_bytes name = bare_name(scene, &scene->objects[i]);
+        memcpy(joined + size, name.data, name.size);
+        size += name.size + 1;
+    }
+    mari_bytes names = {joined, size};
+    if (!mari_charset_to_utf8(&names, document->arena, &document->options->observer)) return false;
+    const char *next = (const char *)names.data + 1, *end = (const char *)names.data + names.size;
+    for (int i = 0; i < scene->object_count; i++) {
+        scene->objects[i].name = next < end ? next : "";
+        if (next < end) next += strlen(next) + 1;
+    }
+    return true;
+}
+
+static bool connect(fbx_scene *scene, const fbx_record *record)
+{
+    mari_bytes type = mari_fbx_text(record, 0);
+    bool to_property = fbx_is(type, "OP");
+    fbx_object *source = mari_fbx_find_object(scene, mari_fbx_integer(record, 1));
+    fbx_object *target = mari_fbx_find_object(scene, mari_fbx_integer(record, 2));
+    if (!source || !target || !(to_property || fbx_is(type, "OO"))) return true;
+
+    fbx_link *link = MARI_NEW(scene->document->arena, fbx_link, 1);
+    if (!link) return false;
+    *link = (fbx_link){source, mari_fbx_text(record, 3), NULL};
+    *(target->last ? &target->last->next : &target->first) = link;
+    target->last = link;
+
+    bool hangs = source->kind == FBX_MODEL && target->kind == FBX_MODEL && !to_property;
+    bool drives = source->kind == FBX_CURVE_NODE && to_property;
+    if ((hangs || drives) && !source->target) {
+        source->target = target;
+        source->target_property = link->property;
+    }
+    return true;
+}
+
+static void find_templates(fbx_scene *scene)
+{
+    const fbx_record *type = mari_fbx_first(mari_fbx_child(&scene->document->root, "Definitions"));
+    for (; type; type = type->next) {
+        fbx_class kind = class_called(mari_fbx_text(type, 0));
+        if (kind < FBX_CLASS_COUNT)
+            scene->templates[kind] = mari_fbx_child(type, "PropertyTemplate");
+    }
+}
+
+bool mari_fbx_read_objects(fbx_scene *scene)
+{
+    fbx_document *document = scene->document;
+    const fbx_record *objects = mari_fbx_child(&document->root, "Objects");
+    const fbx_record *connections = mari_fbx_child(&document->root, "Connections");
+    if (!objects || !connections) {
+        return mari_fail(document->error, MARI_ERROR_CORRUPT,
+                         "the FBX file has no %s section, so it may be cut off; download or "
+                         "export it again",
+                         objects ? "Connections" : "Objects");
+    }
+    find_templates(scene);
+    bool done = list_objects(scene, objects) && name_objects(scene);
+    for (const fbx_record *record = connections->first; done && record; record = record->next) {
+        done = connect(scene, record);
+    }
+    return done || mari_arena_fail(document->arena, document->error);
+}
+
+static const fbx_record *find_setting(const fbx_scene *scene, const fbx_object *object,
+                                      const char *name)
+{
+    const fbx_record *own = mari_fbx_property(object->record, name);
+    return own ? own : mari_fbx_property(scene->templates[object->kind], name);
+}
+
+double mari_fbx_setting(const fbx_scene *scene, const fbx_object *object, const char *name,
+                        double fallback)
+{
+    return mari_fbx_number(find_setting(scene, object, name), FBX_PROPERTY_VALUE, fallback);
+}
+
+void mari_fbx_vector_setting(double value[3], const fbx_scene *scene, const fbx_object *object,
+                             const char *name)
+{
+    const fbx_record *property = find_setting(scene, object, name);
+    for (int i = 0; i < 3; i++)
+        value[i] = mari_fbx_number(property, FBX_PROPERTY_VALUE + i, value[i]);
+}

@@ -1,0 +1,168 @@
+/* ASCII FBX: `Name: value, "text", *count { a: numbers } { children }`, with ; comments. */
+#include "base/number.h"
+#include "formats/fbx/document.h"
+
+typedef struct parser {
+    fbx_document *document;
+    const char *start, *at, *end;
+    fbx_value *values; /* of the record being read */
+    int value_capacity;
+} parser;
+
+static bool fail_here(const parser *p, const char *cause)
+{
+    size_t line = 1;
+    for (const char *c = p->start; c < p->at; c++) line += *c == '\n';
+    return mari_fail(p->document->error, MARI_ERROR_CORRUPT,
+                     "line %zu: %s; download or export the FBX file again", line,
+                     p->at == p->end ? "the file is cut off" : cause);
+}
+
+/* Skips blanks and comments. Gives the next character, or 0 at the end. */
+static char peek(parser *p)
+{
+    for (bool comment = false; p->at < p->end; p->at++) {
+        char c = *p->at;
+        comment = c == ';' || (comment && c != '\n' && c != '\r');
+        if (!comment && (uint8_t)c > ' ') return c;
+    }
+    return 0;
+}
+
+static mari_bytes take(parser *p, const char *until)
+{
+    mari_bytes bytes = {(const uint8_t *)p->at, (size_t)(until - p->at)};
+    p->at = until;
+    return bytes;
+}
+
+static const char *word_end(const parser *p)
+{
+    const char *c = p->at;
+    while (c < p->end && (uint8_t)*c > ' ' && *c != ',' && *c != ':' && *c != '{' && *c != '}' &&
+           *c != '"' && *c != ';') {
+        c++;
+    }
+    return c;
+}
+
+static bool at_record(const parser *p)
+{
+    const char *c = word_end(p);
+    while (c < p->end && (*c == ' ' || *c == '\t')) c++;
+    return c < p->end && *c == ':';
+}
+
+/* Takes what lies between the character at the cursor and the next `closer`. */
+static bool take_enclosed(mari_bytes *inside, parser *p, char closer)
+{
+    p->at++;
+    const char *close = memchr(p->at, closer, (size_t)(p->end - p->at));
+    *inside = take(p, close ? close : p->end);
+    if (!close) return fail_here(p, "");
+    p->at++;
+    return true;
+}
+
+/* Identifiers use all 64 bits, which a double would round. */
+static int64_t exact_integer(mari_bytes word)
+{
+    bool negative = word.data[0] == '-';
+    uint64_t size = 0;
+    for (size_t i = negative; i < word.size; i++) {
+        if (word.data[i] < '0' || word.data[i] > '9') return 0;
+        size = size * 10 + (uint64_t)(word.data[i] - '0');
+    }
+    return (int64_t)(negative ? 0 - size : size);
+}
+
+static bool read_word(fbx_value *value, parser *p)
+{
+    mari_bytes word = take(p, word_end(p));
+    if (!word.size) return fail_here(p, "a value is missing");
+    double real;
+    if (mari_number_parse(&real, (const char *)word.data, word.size) == word.size) {
+        *value = (fbx_value){.kind = FBX_NUMBER, .real = real, .integer = exact_integer(word)};
+    } else {
+        *value = (fbx_value){.kind = FBX_TEXT, .bytes = word};
+    }
+    return true;
+}
+
+static bool read_array(fbx_value *value, parser *p)
+{
+    fbx_value count;
+    p->at++;
+    peek(p);
+    if (!read_word(&count, p)) return false;
+    if (count.kind != FBX_NUMBER || count.real < 0 || count.real > 0x1p31 || peek(p) != '{') {
+        return fail_here(p, "an array lacks its count or its braces");
+    }
+    *value = (fbx_value){.kind = FBX_ASCII_ARRAY, .count = (size_t)count.real};
+    return take_enclosed(&value->bytes, p, '}');
+}
+
+static bool read_value(fbx_value *value, parser *p)
+{
+    if (*p->at == '*') return read_array(value, p);
+    if (*p->at != '"') return read_word(value, p);
+    *value = (fbx_value){.kind = FBX_TEXT};
+    return take_enclosed(&value->bytes, p, '"');
+}
+
+static bool read_values(fbx_record *record, parser *p)
+{
+    mari_arena *arena = p->document->arena;
+    int count = 0;
+    for (char c = peek(p); c && c != '{' && c != '}' && !at_record(p); c = peek(p)) {
+        if (c == ',') {
+            p->at++;
+            continue;
+        }
+        p->values = mari_arena_grow(arena, p->values, count, &p->value_capacity, sizeof *p->values);
+        if (!p->values) return mari_arena_fail(arena, p->document->error);
+        if (!read_value(&p->values[count++], p)) return false;
+    }
+    if (count) record->values = MARI_COPY(arena, fbx_value, p->values, count);
+    record->value_count = count;
+    return mari_arena_check(arena, p->document->error);
+}
+
+static fbx_record *read_record(parser *p, fbx_record *parent, int depth)
+{
+    mari_bytes name = take(p, word_end(p));
+    if (peek(p) != ':') {
+        fail_here(p, "a record should start here");
+        return NULL;
+    }
+    p->at++;
+    fbx_record *record = mari_fbx_add_record(p->document, parent, name, depth);
+    if (!record || !read_values(record, p)) return NULL;
+    bool states_version = depth == 2 && fbx_is(name, "FBXVersion");
+    if (states_version && !mari_fbx_set_version(p->document, mari_fbx_number(record, 0, 0))) {
+        return NULL;
+    }
+    return record;
+}
+
+bool mari_fbx_parse_ascii(fbx_document *document, mari_bytes file)
+{
+    const char *text = (const char *)file.data;
+    parser p = {.document = document, .start = text, .at = text, .end = text + file.size};
+    fbx_record *open = &document->root;
+    int depth = 0;
+    for (char c = peek(&p); c; c = peek(&p)) {
+        if (c == '}' && depth > 0) {
+            open = open->parent;
+            depth--, p.at++;
+            continue;
+        }
+        fbx_record *record = read_record(&p, open, depth + 1);
+        if (!record) return false;
+        if (peek(&p) == '{') {
+            open = record;
+            depth++, p.at++;
+        }
+    }
+    return depth == 0 || fail_here(&p, "");
+}

@@ -1,0 +1,86 @@
+#include "formats/fbx/read.h"
+
+#include "base/text.h"
+#include "formats/fbx/pose.h"
+#include "math/geometry.h"
+
+static bool starts_with(mari_bytes text, const char *start)
+{
+    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
+/* An ASCII file opens with a comment that names the format, or with comments and the header. */
+bool mari_fbx_recognise(mari_bytes file)
+{
+    if (starts_with(file, FBX_BINARY_MAGIC)) return true;
+    bool comment = false;
+    for (mari_bytes rest = mari_text_skip_bom(file); rest.size; rest.data++, rest.size--) {
+        uint8_t c = rest.data[0];
+        if (starts_with(rest, "; FBX ")) return true;
+        comment = c == ';' || (comment && c != '\n' && c != '\r');
+        if (!comment && c > ' ') return starts_with(rest, "FBXHeaderExtension");
+    }
+    return false;
+}
+
+static mari_transform rest_of(fbx_pose *pose, int joint)
+{
+    mari_vec4 t = mari_fbx_pose_at(pose, joint, FBX_TRANSLATION, 0.0);
+    mari_vec4 r = mari_fbx_pose_at(pose, joint, FBX_ROTATION, 0.0);
+    mari_vec4 s = mari_fbx_pose_at(pose, joint, FBX_SCALING, 0.0);
+    return (mari_transform){{t.x, t.y, t.z}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z}};
+}
+
+static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
+{
+    const fbx_document *document = scene->document;
+    int count = scene->node_count;
+    fbx_pose pose = {scene, MARI_NEW(document->arena, fbx_node_state, count), 0};
+    int *parents = MARI_NEW(document->arena, int, count);
+    mari_transform *rest = MARI_NEW(document->arena, mari_transform, count);
+    const char **names = MARI_NEW(document->arena, const char *, count);
+    if (!mari_arena_check(document->arena, document->error)) return false;
+
+    mari_fbx_pose_prepare(&pose);
+    for (int joint = 0; joint < count; joint++) {
+        parents[joint] = scene->nodes[joint].parent;
+        names[joint] = scene->nodes[joint].object->name;
+        rest[joint] = rest_of(&pose, joint);
+        if (!mari_transform_is_finite(rest[joint])) {
+            return mari_fail(document->error, MARI_ERROR_CORRUPT,
+                             "the transform of node \"%s\" is not a number; export the file again",
+                             names[joint]);
+        }
+    }
+    mari_skeleton_desc desc = {count, parents, rest, names};
+    motion->skeleton = mari_skeleton_create(&desc, &document->options->allocator, document->error);
+    return motion->skeleton;
+}
+
+static bool read_motion(mari_motion *motion, fbx_document *document, mari_bytes file)
+{
+    fbx_scene scene = {.document = document};
+    bool parsed = starts_with(file, FBX_BINARY_MAGIC)
+                      ? mari_fbx_parse_binary(document, file)
+                      : mari_fbx_parse_ascii(document, mari_text_skip_bom(file));
+    if (!parsed || !mari_fbx_read_objects(&scene)) return false;
+    mari_fbx_read_settings(&scene);
+    motion->format = MARI_MOTION_FBX;
+    motion->metres_per_unit = scene.metres_per_unit;
+    motion->model_from_file = scene.model_from_file;
+    return mari_fbx_read_nodes(&scene) && make_skeleton(motion, &scene) &&
+           mari_fbx_read_bind_pose(motion, &scene) && mari_fbx_read_clips(motion, &scene);
+}
+
+mari_motion *mari_motion_from_fbx(mari_bytes file, const mari_load_options *options,
+                                  mari_error *error)
+{
+    mari_motion *motion = mari_motion_create(options, error);
+    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
+    fbx_document document = {.arena = &scratch, .options = options, .error = error};
+    bool done = motion && read_motion(motion, &document, file);
+    mari_arena_release(&scratch);
+    if (done) return motion;
+    mari_motion_destroy(motion);
+    return NULL;
+}

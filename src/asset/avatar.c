@@ -63,6 +63,22 @@ void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar, const m
     }
 }
 
+mari_vec3 *mari_avatar_rest_positions(mari_arena *arena, const mari_avatar *avatar)
+{
+    mari_mat34 *palette = MARI_NEW(arena, mari_mat34, avatar->bind_count);
+    mari_vec3 *positions = MARI_NEW(arena, mari_vec3, avatar->vertex_count);
+    if (!palette || !positions) return NULL;
+    mari_avatar_palette(palette, avatar, avatar->skeleton->rest_model);
+    for (int m = 0; m < avatar->mesh_count; m++) {
+        const mari_mesh *mesh = &avatar->meshes[m];
+        for (int v = 0; v < mesh->vertex_count; v++) {
+            positions[mesh->first_vertex + v] =
+                mari_mat34_point(mari_mesh_skin_matrix(mesh, v, palette), mesh->positions[v]);
+        }
+    }
+    return positions;
+}
+
 void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar)
 {
     for (int i = 0; i < avatar->mesh_count; i++) {

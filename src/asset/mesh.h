@@ -70,4 +70,21 @@ typedef struct mari_mesh {
     mari_morph_target *morphs;
 } mari_mesh;
 
+/* The weighted sum of a vertex's skinning matrices, for work on a few vertices at a time. */
+static inline mari_mat34 mari_mesh_skin_matrix(const mari_mesh *mesh, int vertex,
+                                               const mari_mat34 *palette)
+{
+    mari_mat34 sum = {{{0.0f}}};
+    size_t first = (size_t)vertex * (size_t)mesh->influence_count;
+    for (size_t k = first; k < first + (size_t)mesh->influence_count && mesh->weights[k] > 0.0f;
+         k++) {
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 4; column++) {
+                sum.m[row][column] += palette[mesh->binds[k]].m[row][column] * mesh->weights[k];
+            }
+        }
+    }
+    return sum;
+}
+
 #endif

@@ -139,4 +139,15 @@ static inline mari_vec3 mari_mat34_column(mari_mat34 a, int column)
 
 float mari_mat34_determinant(mari_mat34 a);
 
+/* Entry by entry, which shrinks what lies between two very different rotations. */
+static inline mari_mat34 mari_mat34_lerp(mari_mat34 a, mari_mat34 b, float t)
+{
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            a.m[row][column] = mari_lerp(a.m[row][column], b.m[row][column], t);
+        }
+    }
+    return a;
+}
+
 #endif

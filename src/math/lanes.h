@@ -50,6 +50,33 @@ static inline mari_lanes mari_lanes_select(mari_int_lanes mask, mari_lanes yes, 
     return (mari_lanes)((mask & (mari_int_lanes)yes) | (~mask & (mari_int_lanes)no));
 }
 
+/* Both give `b` where either is NaN, as mari_min and mari_max do. */
+static inline mari_lanes mari_lanes_min(mari_lanes a, mari_lanes b)
+{
+#if MARI_LANE_COUNT == 16
+    return _mm512_min_ps(a, b);
+#elif MARI_LANE_COUNT == 8
+    return _mm256_min_ps(a, b);
+#elif defined(__x86_64__)
+    return _mm_min_ps(a, b);
+#else
+    return mari_lanes_select(a < b, a, b);
+#endif
+}
+
+static inline mari_lanes mari_lanes_max(mari_lanes a, mari_lanes b)
+{
+#if MARI_LANE_COUNT == 16
+    return _mm512_max_ps(a, b);
+#elif MARI_LANE_COUNT == 8
+    return _mm256_max_ps(a, b);
+#elif defined(__x86_64__)
+    return _mm_max_ps(a, b);
+#else
+    return mari_lanes_select(a > b, a, b);
+#endif
+}
+
 static inline mari_lanes mari_lanes_sqrt(mari_lanes a)
 {
 #if MARI_LANE_COUNT == 16

@@ -12,6 +12,11 @@ bool mari_take_apply_face(mari_take *take, const mari_face_options *options, mar
 
 bool mari_take_apply_constraints(mari_take *take, mari_error *error);
 
+/* The avatar's springs as the options have them: for this pass, and for playing them live. The
+ * description lives in `arena` and the avatar. Wind and floor are not part of it. */
+bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_avatar *avatar,
+                        const mari_hair_options *options, mari_error *error);
+
 /* Replaces the rotations of the avatar's spring bones. */
 bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
 

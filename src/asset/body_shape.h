@@ -1,0 +1,19 @@
+/* An avatar's body as a few capsules, with its hair and loose cloth left out. */
+#ifndef MARI_ASSET_BODY_SHAPE_H
+#define MARI_ASSET_BODY_SHAPE_H
+
+#include "asset/avatar.h"
+
+enum { MARI_BODY_MOST_CAPSULES = 26 };
+
+typedef struct mari_body_shape {
+    int count; /* 0 for an avatar that is not humanoid */
+    mari_collider capsules[MARI_BODY_MOST_CAPSULES];
+    mari_bone bones[MARI_BODY_MOST_CAPSULES];
+} mari_body_shape;
+
+/* `left_out` marks the materials that are no part of the body either, and may be NULL. */
+bool mari_body_shape_fit(mari_body_shape *shape, const mari_avatar *avatar, const bool *left_out,
+                         mari_error *error);
+
+#endif

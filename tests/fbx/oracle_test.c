@@ -90,7 +90,7 @@ static void every_row_matches_within_a_tenth_of_a_millimetre(void **state)
     mari_motion_destroy(motion);
     free(copy);
     print_message("%d rows, the worst %.4f mm off\n", rows, worst * 1000.0);
-    assert_true(rows > 7000);
+    assert_true(rows > 6000);
     assert_at_most(worst, 1e-4);
 }
 

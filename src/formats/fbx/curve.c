@@ -21,7 +21,10 @@ static double span_at(const fbx_key *key, double time)
 {
     const fbx_key *next = key + 1;
     if (key->flags & FBX_KEY_STEPPED) {
-        return (key->flags & FBX_KEY_STEPS_AT_ONCE) && time > key->time ? next->value : key->value;
+        double jump = key->flags & FBX_KEY_STEPS_AT_ONCE
+                          ? key->time + 1.5 * fbx_step_seconds(key->time)
+                          : next->time - 1.5 * fbx_step_seconds(next->time);
+        return time > jump ? next->value : key->value;
     }
     double seconds = next->time - key->time, s = (time - key->time) / seconds;
     double rise = (double)next->value - key->value;
@@ -76,7 +79,7 @@ double mari_fbx_curve_at(fbx_curve *curve, double time)
     return inside_at(curve, first->time + share * period) + gain;
 }
 
-void mari_fbx_add_break(fbx_breaks *breaks, double time)
+static void add_break(fbx_breaks *breaks, double time)
 {
     if (!(time >= breaks->from && time <= breaks->to) || breaks->count > breaks->most) return;
     double *times = mari_arena_grow(breaks->arena, breaks->times, breaks->count, &breaks->capacity,
@@ -89,8 +92,9 @@ void mari_fbx_add_break(fbx_breaks *breaks, double time)
 /* Brackets a jump that lies just before `time`, or just after it. */
 static void add_jump(fbx_breaks *breaks, double time, bool after)
 {
-    double seconds = fbx_step_seconds(time - breaks->from);
-    mari_fbx_add_break(breaks, after ? time + seconds : time - seconds);
+    double step = after ? fbx_step_seconds(time) : -fbx_step_seconds(time);
+    add_break(breaks, time + step);
+    add_break(breaks, time + 2.0 * step);
 }
 
 /* Adds the keys as they fall in a repetition. There, rounding can put a jump on either side. */
@@ -105,7 +109,7 @@ static void add_cycle(fbx_breaks *breaks, const fbx_curve *curve, double cycle, 
         bool after = (key->flags & FBX_KEY_STEPPED) && (key->flags & FBX_KEY_STEPS_AT_ONCE);
         if (cycle != 0) before = after = before || after || key == first || key == last;
         if (before) add_jump(breaks, time, false);
-        mari_fbx_add_break(breaks, time);
+        add_break(breaks, time);
         if (after) add_jump(breaks, time, true);
     }
 }

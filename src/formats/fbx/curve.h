@@ -51,10 +51,11 @@ typedef struct fbx_breaks {
     bool varies; /* a curve was added, though none of its breaks may be in range */
 } fbx_breaks;
 
-/* A step is bracketed by two breaks, this far apart: just enough for floats to tell them apart. */
-static inline double fbx_step_seconds(double clip_time)
+/* A few times the rounding of a time held in a float. A step takes this long, and keeps this far
+ * from its key, so that sampling at the key's time gives the key's value. */
+static inline double fbx_step_seconds(double time)
 {
-    return clip_time > 4.0 ? clip_time * 0x1p-22 : 0x1p-20;
+    return fabs(time) > 4.0 ? fabs(time) * 0x1p-22 : 0x1p-20;
 }
 
 bool mari_fbx_read_curve(fbx_curve *curve, fbx_document *document, mari_arena *arena,
@@ -63,8 +64,5 @@ bool mari_fbx_read_curve(fbx_curve *curve, fbx_document *document, mari_arena *a
 /* These two need at least one key. */
 double mari_fbx_curve_at(fbx_curve *curve, double time);
 void mari_fbx_curve_breaks(fbx_breaks *breaks, const fbx_curve *curve);
-
-/* Ignores a time outside the range. */
-void mari_fbx_add_break(fbx_breaks *breaks, double time);
 
 #endif

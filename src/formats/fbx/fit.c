@@ -119,7 +119,7 @@ static bool fit_span(fbx_fitter *fitter, sample *at, double time)
     if (fitter->pose->work > fitter->most_work) return false;
     sample start = *at, end = sample_at(fitter, time, at);
     double seconds = time - start.time;
-    bool is_step = seconds <= 2.0 * fbx_step_seconds(time - fitter->breaks.from);
+    bool is_step = seconds <= 2.0 * fbx_step_seconds(time);
     span_slopes slopes = is_step ? (span_slopes){0} : slopes_through(fitter, &start, &end);
     if (is_step || fits(fitter, &start, &end, &slopes)) {
         *at = end;

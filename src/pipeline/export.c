@@ -1,6 +1,7 @@
 /* The table of output formats, and the checks that they all share. */
 #include "base/buffer.h"
 #include "base/text.h"
+#include "formats/bvh/write.h"
 #include "formats/gltf/write.h"
 #include "math/geometry.h"
 #include "support/file.h"
@@ -22,6 +23,7 @@ typedef struct format_row {
 
 static const format_row formats[] = {
     {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation, mari_glb_write},
+    {MARI_EXPORT_BVH, ".bvh", holds_skin | holds_animation, mari_bvh_write},
 };
 
 mari_export_options mari_export_defaults(void)

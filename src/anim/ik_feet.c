@@ -1,0 +1,305 @@
+/* Feet on stairs and slopes.
+ *
+ * Each foot, and the hips, have a level: the height in the world of the floor on which their
+ * animation plays. Levels are smoothed in the world, so a planted foot stays put when the character
+ * itself is moved up a step. They follow a slope without lag, and ease only over edges. */
+#include "anim/humanoid.h"
+#include "anim/ik.h"
+#include "anim/skeleton.h"
+#include <assert.h>
+
+/* A foot that is in the ground leaves it at this speed, in max_steps a second: two or three frames
+ * for a stair, where one would show as a jump. */
+static const float escape_rate = 8.0f;
+/* In max_steps: a foot this far off the floor is swinging, and a correction this small fades in. */
+static const float swing_clearance = 0.1f, slight_correction = 0.005f;
+/* The hips sink before a leg passes this share of its length, beyond which a knee snaps. */
+static const float longest_reach = 0.99f;
+
+typedef struct mari_ik_foot_state foot_state;
+
+typedef struct scene {
+    const mari_ik_feet *feet;
+    const mari_ik_feet_frame *frame;
+    const mari_mat34 *model;
+    mari_mat34 world_from_model;
+    float floor, floor_rise; /* in the world, and since the last call */
+    float seconds;
+    bool fresh;
+} scene;
+
+static mari_ik_leg leg_at_rest(const mari_skeleton *skeleton, const int *joints, int side)
+{
+    const mari_mat34 *rest = skeleton->rest_model;
+    mari_ik_limb limb = {.root = joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)],
+                         .middle = joints[mari_bone_on_side(MARI_BONE_LEFT_LOWER_LEG, side)],
+                         .end = joints[mari_bone_on_side(MARI_BONE_LEFT_FOOT, side)]};
+    limb.hinge = mari_quat_rotate(
+        mari_quat_inverse(mari_ik_frame(skeleton->rest, rest, limb.middle)), MARI_AXIS_X);
+    /* Human proportions: the ball of the foot lies an eighth of the hip's height before the ankle,
+     * and the sole runs on by 0.45 of that at either end. */
+    mari_vec3 ankle = mari_mat34_translation(rest[limb.end]);
+    int toes = joints[mari_bone_on_side(MARI_BONE_LEFT_TOES, side)];
+    mari_vec3 ball = toes != MARI_NONE
+                         ? mari_mat34_translation(rest[toes])
+                         : mari_vec3_add_scaled(ankle, MARI_AXIS_Z, rest[limb.root].m[1][3] / 8.0f);
+    ankle.y = ball.y = 0.0f;
+    mari_mat34 foot_from_model = mari_mat34_inverse(rest[limb.end]);
+    return (mari_ik_leg){limb,
+                         mari_mat34_point(foot_from_model, mari_vec3_lerp(ankle, ball, -0.45f)),
+                         mari_mat34_point(foot_from_model, mari_vec3_lerp(ankle, ball, 1.45f))};
+}
+
+static bool has_legs(const mari_humanoid *humanoid)
+{
+    for (mari_bone bone = MARI_BONE_LEFT_UPPER_LEG; bone <= MARI_BONE_LEFT_FOOT; bone++) {
+        if (humanoid->joints[bone] == MARI_NONE) return false;
+        if (humanoid->joints[mari_bone_mirror(bone)] == MARI_NONE) return false;
+    }
+    return humanoid->joints[MARI_BONE_HIPS] != MARI_NONE;
+}
+
+mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton, const mari_humanoid *humanoid)
+{
+    mari_ik_feet feet = {.max_step = 0.45f,
+                         .max_tilt = 35.0f * MARI_RADIANS_PER_DEGREE,
+                         .foot_seconds = 0.1f,
+                         .hips_seconds = 0.25f,
+                         .look_ahead_seconds = 0.08f};
+    if (!humanoid || !has_legs(humanoid)) return feet;
+    feet.hips = humanoid->joints[MARI_BONE_HIPS];
+    feet.leg_count = 2;
+    for (int side = 0; side < 2; side++)
+        feet.legs[side] = leg_at_rest(skeleton, humanoid->joints, side);
+    feet.max_step = 0.5f * fabsf(skeleton->rest_model[feet.legs[0].limb.root].m[1][3]);
+    return feet;
+}
+
+/* One step of a critically damped spring that covers nine tenths of a gap in `settle` seconds. */
+typedef struct easing {
+    float rate, decay, seconds;
+} easing;
+
+static easing easing_over(const scene *s, float settle)
+{
+    if (s->fresh || !(settle > 0.0f)) return (easing){0};
+    float rate = 3.9f / settle;
+    return (easing){rate, expf(-rate * s->seconds), s->seconds};
+}
+
+static void ease(float *value, float *speed, float goal, easing by)
+{
+    float gap = *value - goal, push = (*speed + by.rate * gap) * by.seconds;
+    *value = goal + (gap + push) * by.decay;
+    *speed = (*speed - by.rate * push) * by.decay;
+}
+
+static mari_vec3 in_world(const scene *s, int joint)
+{
+    return mari_mat34_point(s->world_from_model, mari_mat34_translation(s->model[joint]));
+}
+
+static bool cast(mari_ground_hit *hit, const scene *s, mari_vec3 point)
+{
+    const mari_ground_query *ground = &s->frame->ground;
+    point.y = s->floor + s->feet->max_step;
+    *hit = (mari_ground_hit){s->floor, MARI_AXIS_Y};
+    if (!ground->cast(ground->context, point, 2.0f * s->feet->max_step, hit)) return false;
+    /* A wall that the ray grazed says nothing of the slope. */
+    const float least_upward = 0.3f;
+    if (!(hit->normal.y > least_upward) || !mari_vec3_is_finite(hit->normal)) {
+        hit->normal = MARI_AXIS_Y;
+    }
+    return isfinite(hit->height);
+}
+
+/* How much a plane rises over the level part of `step`. */
+static float rise(mari_vec3 normal, mari_vec3 step)
+{
+    return -(normal.x * step.x + normal.z * step.z) / normal.y;
+}
+
+static mari_quat tilt_to(mari_vec3 normal, float max_tilt)
+{
+    if (normal.y < 1.0f && normal.y < cosf(max_tilt)) {
+        mari_vec3 axis = mari_vec3_normalize(mari_vec3_cross(MARI_AXIS_Y, normal), MARI_AXIS_X);
+        return mari_quat_from_axis_angle(axis, max_tilt);
+    }
+    return mari_quat_between(MARI_AXIS_Y, normal);
+}
+
+/* The heel and the toe as animated, and the ground under each. */
+typedef struct sole {
+    mari_vec3 ankle, points[2];
+    mari_ground_hit hits[2];
+    bool found[2];
+    mari_vec3 normal;
+    float clearance; /* of the lower point, above the animation's floor */
+} sole;
+
+static sole probe_sole(const scene *s, const mari_ik_leg *leg)
+{
+    sole under = {.ankle = in_world(s, leg->limb.end)};
+    for (int i = 0; i < 2; i++) {
+        mari_vec3 point = mari_mat34_point(s->model[leg->limb.end], i ? leg->toe : leg->heel);
+        under.points[i] = mari_mat34_point(s->world_from_model, point);
+        under.found[i] = cast(&under.hits[i], s, under.points[i]);
+        if (under.found[i]) under.normal = mari_vec3_add(under.normal, under.hits[i].normal);
+    }
+    under.normal = mari_vec3_normalize(under.normal, MARI_AXIS_Y);
+    under.clearance = mari_min(under.points[0].y, under.points[1].y) - s->floor;
+    return under;
+}
+
+/* The level at which the tilted sole is as far above the ground as it was above the floor. */
+static float level_for(const sole *under, mari_quat tilt, float floor)
+{
+    float lift = -INFINITY;
+    for (int i = 0; i < 2; i++) {
+        if (!under->found[i]) continue;
+        mari_vec3 arm = mari_vec3_sub(under->points[i], under->ankle);
+        mari_vec3 shift = mari_vec3_sub(mari_quat_rotate(tilt, arm), arm);
+        float ground = under->hits[i].height + rise(under->hits[i].normal, shift);
+        lift = mari_max(lift, ground - (under->points[i].y + shift.y));
+    }
+    return floor + (lift + under->clearance);
+}
+
+/* How far the ground that a swinging foot is about to reach stands above the present slope. */
+static float step_ahead(const scene *s, const sole *under, mari_vec3 moved)
+{
+    const mari_ik_feet *feet = s->feet;
+    float swinging = mari_smoothstep(0.0f, swing_clearance * feet->max_step, under->clearance);
+    if (!(swinging * feet->look_ahead_seconds * s->seconds > 0.0f)) return 0.0f;
+    mari_vec3 ahead = mari_vec3_scale(moved, swinging * feet->look_ahead_seconds / s->seconds);
+    /* The end of the sole that leads. */
+    int i = mari_vec3_dot(mari_vec3_sub(under->points[1], under->points[0]), moved) > 0.0f;
+    mari_ground_hit hit;
+    if (!under->found[i] || !cast(&hit, s, mari_vec3_add(under->points[i], ahead))) return 0.0f;
+    return mari_max(hit.height - under->hits[i].height - rise(under->hits[i].normal, ahead), 0.0f);
+}
+
+/* Brings a foot's level and normal up to date. Returns the part of the level's change that needed
+ * no easing: what the slope gave or, with no ground, what the character itself rose. */
+static float follow_ground(foot_state *foot, mari_quat *tilt, const scene *s,
+                           const mari_ik_leg *leg, easing by)
+{
+    sole under = probe_sole(s, leg);
+    mari_vec3 moved = s->fresh ? MARI_VEC3_ZERO : mari_vec3_sub(under.points[1], foot->toe);
+    foot->toe = under.points[1];
+    foot->normal =
+        mari_vec3_normalize(mari_vec3_lerp(under.normal, foot->normal, by.decay), MARI_AXIS_Y);
+    *tilt = tilt_to(foot->normal, s->feet->max_tilt);
+    if (!under.found[0] && !under.found[1]) {
+        foot->level += s->floor_rise;
+        ease(&foot->level, &foot->speed, s->floor, by);
+        return s->floor_rise;
+    }
+    float level = level_for(&under, *tilt, s->floor), slope_rise = rise(under.normal, moved);
+    foot->level += slope_rise;
+    ease(&foot->level, &foot->speed, level + step_ahead(s, &under, moved), by);
+    float depth = level - mari_max(under.clearance, 0.0f) - foot->level;
+    foot->level += mari_clamp(depth, 0.0f, escape_rate * s->feet->max_step * s->seconds);
+    foot->level =
+        mari_clamp(foot->level, s->floor - s->feet->max_step, s->floor + s->feet->max_step);
+    return slope_rise;
+}
+
+/* How far the hips may rise above this foot's level before the leg is too short. */
+static float slack(const scene *s, const mari_ik_limb *limb)
+{
+    mari_vec3 hip = in_world(s, limb->root), knee = in_world(s, limb->middle);
+    mari_vec3 ankle = in_world(s, limb->end), span = mari_vec3_sub(hip, ankle);
+    float reach = longest_reach * (mari_vec3_distance(hip, knee) + mari_vec3_distance(knee, ankle));
+    float spare_sq = mari_max(reach * reach - mari_vec3_dot(span, span), 0.0f);
+    return sqrtf(span.y * span.y + spare_sq) - span.y;
+}
+
+static void follow_feet(mari_ik_feet_state *state, const scene *s, float carried)
+{
+    float lowest = INFINITY, highest_allowed = INFINITY;
+    for (int i = 0; i < s->feet->leg_count; i++) {
+        float level = state->feet[i].level;
+        lowest = mari_min(lowest, level);
+        highest_allowed = mari_min(highest_allowed, level + slack(s, &s->feet->legs[i].limb));
+    }
+    state->hips_level += carried;
+    ease(&state->hips_level, &state->hips_speed, lowest, easing_over(s, s->feet->hips_seconds));
+    state->hips_level =
+        mari_clamp(state->hips_level, s->floor - s->feet->max_step, highest_allowed);
+}
+
+/* The leg is solved where it stands in `model`, before the hips move. */
+static void place_leg(mari_transform *local, const scene *s, const mari_ik_limb *limb,
+                      mari_vec3 model_up, float lift, mari_quat tilt)
+{
+    mari_vec3 end = mari_mat34_translation(s->model[limb->end]);
+    mari_ik_reach reach = {.target = mari_vec3_add_scaled(end, model_up, lift),
+                           .weight = fabsf(lift) / (slight_correction * s->feet->max_step)};
+    mari_quat carried = mari_ik_bend_limb(local, &end, s->model, limb, &reach);
+    mari_ik_turn(local, s->model, limb->end, mari_quat_mul(mari_quat_inverse(carried), tilt));
+}
+
+static mari_quat tilt_in_model(mari_quat tilt, mari_mat34 model_from_world, float weight)
+{
+    mari_vec3 axis = mari_quat_vector(tilt);
+    float sine = copysignf(mari_vec3_length(axis), mari_mat34_determinant(model_from_world));
+    axis =
+        mari_vec3_scale(mari_vec3_normalize(mari_mat34_vector(model_from_world, axis), axis), sine);
+    return mari_quat_nlerp(mari_quat_identity(), (mari_quat){axis.x, axis.y, axis.z, tilt.w},
+                           weight);
+}
+
+static void apply(mari_transform *local, mari_ik_feet_state *state, const scene *s,
+                  const mari_quat *tilts)
+{
+    /* Metres and radians that nobody can see: on a level floor the solver costs only its rays. */
+    const float negligible = 2e-5f;
+    float weight = mari_clamp(s->frame->weight, 0.0f, 1.0f);
+    mari_mat34 model_from_world = mari_mat34_inverse(s->world_from_model);
+    mari_vec3 up = mari_mat34_column(model_from_world, 1);
+    for (int i = 0; i < s->feet->leg_count; i++) {
+        float lift = weight * (state->feet[i].level - state->hips_level);
+        float sine = weight * mari_vec3_length(mari_quat_vector(tilts[i]));
+        if (fabsf(lift) < negligible && sine < negligible) continue;
+        place_leg(local, s, &s->feet->legs[i].limb, up, lift,
+                  tilt_in_model(tilts[i], model_from_world, weight));
+    }
+    state->hips_offset = weight * (state->hips_level - s->floor);
+    if (fabsf(state->hips_offset) < negligible) return;
+    mari_transform *hips = &local[s->feet->hips];
+    mari_vec3 own_up = mari_mat34_vector(mari_mat34_inverse(s->model[s->feet->hips]), up);
+    mari_vec3 parent_up = mari_quat_rotate(hips->rotation, mari_vec3_mul(hips->scale, own_up));
+    hips->translation = mari_vec3_add_scaled(hips->translation, parent_up, state->hips_offset);
+}
+
+void mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const mari_mat34 *model,
+                        const mari_ik_feet *feet, const mari_ik_feet_frame *frame)
+{
+    assert(feet->leg_count <= MARI_IK_MAX_LEGS);
+    if (feet->leg_count < 1 || !frame->ground.cast || !(frame->weight > 0.0f)) {
+        state->started = false;
+        state->hips_offset = 0.0f;
+        return;
+    }
+    scene s = {.feet = feet,
+               .frame = frame,
+               .model = model,
+               .world_from_model =
+                   frame->world_from_model ? *frame->world_from_model : mari_mat34_identity(),
+               .seconds = mari_clamp(frame->seconds, 0.0f, 1e3f),
+               .fresh = !state->started || !isfinite(state->hips_level + state->hips_speed)};
+    if (s.fresh) *state = (mari_ik_feet_state){.started = true};
+    s.floor = mari_mat34_point(s.world_from_model, (mari_vec3){0.0f, frame->floor_height, 0.0f}).y;
+    s.floor_rise = s.floor - state->floor;
+    state->floor = s.floor;
+
+    easing by = easing_over(&s, feet->foot_seconds);
+    mari_quat tilts[MARI_IK_MAX_LEGS];
+    float carried = 0.0f;
+    for (int i = 0; i < feet->leg_count; i++) {
+        carried += follow_ground(&state->feet[i], &tilts[i], &s, &feet->legs[i], by);
+    }
+    follow_feet(state, &s, carried / (float)feet->leg_count);
+    apply(local, state, &s, tilts);
+}

@@ -22,7 +22,9 @@ typedef struct format_row {
 } format_row;
 
 static const format_row formats[] = {
-    {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation, mari_glb_write},
+    {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation | holds_cache, mari_glb_write},
+    {MARI_EXPORT_VRM, ".vrm", holds_skin, mari_vrm_write},
+    {MARI_EXPORT_VRMA, ".vrma", holds_skin | holds_animation, mari_vrma_write},
     {MARI_EXPORT_BVH, ".bvh", holds_skin | holds_animation, mari_bvh_write},
 };
 

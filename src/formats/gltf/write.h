@@ -8,4 +8,11 @@
 bool mari_glb_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
                     int take_count, const mari_export_options *options, mari_error *error);
 
+/* Takes go in as ordinary animations, less the joints that springs and constraints move. */
+bool mari_vrm_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
+                    int take_count, const mari_export_options *options, mari_error *error);
+
+bool mari_vrma_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
+                     int take_count, const mari_export_options *options, mari_error *error);
+
 #endif

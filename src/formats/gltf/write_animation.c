@@ -5,130 +5,168 @@
 #include "math/geometry.h"
 #include <string.h>
 
-enum { transform_part_count = MARI_TRACK_SCALE + 1 };
+/* Of the key tolerance, when both morph targets and joints move the skin. */
+static const float morph_share = 0.2f;
 
-/* The added root counts as one more joint, after the skeleton's own. */
+/* Here joint 0 is the added root, written or not, and the skeleton's joints follow it. */
 typedef struct take_plan {
     mari_glb_writer *writer;
-    int root;
-    bool *moved;   /* by joint, then by part of its transform */
-    bool *morphed; /* by mesh */
-    float *values; /* room for any one track */
+    int joint_count;
+    int *parents;
+    float *reach;
+    uint8_t *moved; /* for each joint, a bit for each mari_track_kind */
+    bool *morphed;  /* for each mesh */
+    bool any_morphed;
 } take_plan;
 
-static int width_of(int kind)
+static mari_transform local_of(const mari_take *take, int joint, int frame)
 {
-    return kind == MARI_TRACK_ROTATION ? 4 : 3;
+    return joint ? mari_take_locals(take, frame)[joint - 1] : mari_take_root(take, frame);
 }
 
-static mari_transform rest_of(const take_plan *plan, int joint)
+static const mari_transform *rest_of(const take_plan *plan, int joint)
 {
-    return joint == plan->root ? plan->writer->root_rest
-                               : plan->writer->avatar->skeleton->rest[joint];
-}
-
-static mari_transform local_of(const take_plan *plan, const mari_take *take, int joint, int frame)
-{
-    mari_transform local =
-        joint == plan->root ? mari_take_root(take, frame) : mari_take_locals(take, frame)[joint];
-    local.rotation = mari_quat_nearest(local.rotation, rest_of(plan, joint).rotation);
-    return local;
-}
-
-static const float *part_of(const mari_transform *transform, int kind)
-{
-    if (kind == MARI_TRACK_ROTATION) return (const float *)&transform->rotation;
-    return (const float *)(kind == MARI_TRACK_SCALE ? &transform->scale : &transform->translation);
+    return joint ? &plan->writer->avatar->skeleton->rest[joint - 1] : &plan->writer->root_rest;
 }
 
 static void find_moved_joints(take_plan *plan, const mari_take *take, const bool *live)
 {
-    int joint_count = plan->root + (plan->writer->root_node != MARI_NONE);
     for (int frame = 0; frame < take->frame_count; frame++) {
-        for (int joint = 0; joint < joint_count; joint++) {
-            if (live && joint != plan->root && live[joint]) continue;
-            mari_transform rest = rest_of(plan, joint), local = local_of(plan, take, joint, frame);
-            bool *moved = plan->moved + joint * transform_part_count;
-            for (int kind = 0; kind < transform_part_count; kind++) {
-                moved[kind] =
-                    moved[kind] || !mari_glb_same_value(part_of(&rest, kind), part_of(&local, kind),
-                                                        width_of(kind));
+        for (int joint = 0; joint < plan->joint_count; joint++) {
+            if (joint && live && live[joint - 1]) continue;
+            mari_transform local = local_of(take, joint, frame);
+            for (mari_track_kind kind = 0; kind <= MARI_TRACK_SCALE; kind++) {
+                if (!(plan->moved[joint] >> kind & 1) &&
+                    !mari_glb_same_part(rest_of(plan, joint), &local, kind))
+                    plan->moved[joint] |= (uint8_t)(1 << kind);
             }
         }
     }
 }
 
-static void find_morphed_meshes(take_plan *plan, const mari_take *take)
+static bool make_plan(take_plan *plan, mari_glb_writer *writer, const bool *live)
 {
-    const mari_glb_writer *writer = plan->writer;
-    for (int m = 0; writer->mesh_nodes && m < writer->avatar->mesh_count; m++) {
-        const mari_mesh *mesh = &writer->avatar->meshes[m];
-        if (writer->mesh_nodes[m] == MARI_NONE) continue;
-        for (int frame = 0; frame < take->frame_count && !plan->morphed[m]; frame++) {
-            const float *weights = mari_take_morphs(take, frame) + mesh->first_morph;
-            for (int i = 0; i < mesh->morph_count; i++)
-                plan->morphed[m] |= weights[i] != mesh->morphs[i].default_weight;
+    const mari_avatar *avatar = writer->avatar;
+    int count = writer->joint_count + 1;
+    *plan = (take_plan){.writer = writer,
+                        .joint_count = count,
+                        .parents = MARI_NEW(&writer->arena, int, count),
+                        .reach = MARI_NEW(&writer->arena, float, count),
+                        .moved = MARI_NEW(&writer->arena, uint8_t, count),
+                        .morphed = MARI_NEW(&writer->arena, bool, avatar->mesh_count)};
+    const float *reach =
+        writer->options->key_tolerance > 0.0f ? mari_glb_skin_reach(&writer->arena, avatar) : NULL;
+    if (writer->arena.failure != MARI_OK) return false;
+
+    plan->parents[0] = MARI_NONE;
+    for (int joint = 1; joint < count; joint++) {
+        plan->parents[joint] = avatar->skeleton->parents[joint - 1] + 1;
+        if (reach) plan->reach[joint] = reach[joint - 1];
+    }
+    for (int i = 0; i < writer->take_count; i++) find_moved_joints(plan, writer->takes[i], live);
+    for (int m = 0; writer->joint_count && m < avatar->mesh_count; m++) {
+        plan->morphed[m] =
+            writer->mesh_nodes[m] != MARI_NONE && mari_glb_takes_morph(writer, &avatar->meshes[m]);
+        plan->any_morphed |= plan->morphed[m];
+    }
+    return true;
+}
+
+static void add_joint_tracks(mari_glb_clip *clip, mari_arena *arena, const take_plan *plan,
+                             float *room)
+{
+    const mari_take *take = clip->take;
+    size_t frames = (size_t)take->frame_count;
+    mari_transform *locals = MARI_NEW(arena, mari_transform, (size_t)plan->joint_count * frames);
+    if (!locals) return;
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        for (int joint = 0; joint < plan->joint_count; joint++) {
+            mari_transform *local = &locals[(size_t)joint * frames + (size_t)frame];
+            *local = local_of(take, joint, frame);
+            local->rotation = mari_quat_nearest(local->rotation, rest_of(plan, joint)->rotation);
+        }
+    }
+    const bool *keys = NULL;
+    float tolerance = plan->writer->options->key_tolerance;
+    if (tolerance > 0.0f && plan->writer->joint_count) {
+        mari_glb_poses poses = {plan->joint_count, take->frame_count, plan->parents, locals,
+                                plan->reach};
+        if (plan->any_morphed) tolerance *= 1.0f - morph_share;
+        keys = mari_glb_reduce_poses(arena, &poses, tolerance);
+    }
+    for (int joint = 0; joint < plan->joint_count; joint++) {
+        size_t first = (size_t)joint * frames;
+        for (mari_track_kind kind = 0; kind <= MARI_TRACK_SCALE; kind++) {
+            if (!(plan->moved[joint] >> kind & 1)) continue;
+            mari_glb_add_pose_track(clip, joint ? joint - 1 : plan->writer->root_node, kind,
+                                    locals + first,
+                                    keys && kind != MARI_TRACK_SCALE ? keys + first : NULL, room);
         }
     }
 }
 
-static void add_joint_track(const take_plan *plan, mari_glb_clip *clip, int joint, int kind)
+/* How many metres a unit of the mesh spans when the take is shown. */
+static float mesh_scale(const mari_take *take, const mari_mesh *mesh)
 {
-    size_t width = (size_t)width_of(kind);
-    for (int frame = 0; frame < clip->take->frame_count; frame++) {
-        mari_transform local = local_of(plan, clip->take, joint, frame);
-        memcpy(plan->values + (size_t)frame * width, part_of(&local, kind), width * sizeof(float));
-    }
-    int node = joint == plan->root ? plan->writer->root_node : joint;
-    mari_glb_add_track(clip, mari_glb_node_target(node, (mari_track_kind)kind),
-                       (mari_glb_track){(mari_track_kind)kind, (int)width, plan->values, NULL});
+    const mari_bind *bind = &take->avatar->binds[mesh->binds[0]];
+    mari_mat34 model_from_mesh =
+        mari_mat34_mul(take->avatar->skeleton->rest_model[bind->joint], bind->joint_from_mesh);
+    return take->placement.scale.y * mari_vec3_length(mari_mat34_column(model_from_mesh, 1));
 }
 
-static void add_morph_track(const take_plan *plan, mari_glb_clip *clip, int m)
+static void add_morph_track(mari_glb_clip *clip, mari_arena *arena, int m)
 {
-    const mari_mesh *mesh = &plan->writer->avatar->meshes[m];
+    const mari_take *take = clip->take;
+    const mari_mesh *mesh = &take->avatar->meshes[m];
     size_t width = (size_t)mesh->morph_count;
-    for (int frame = 0; frame < clip->take->frame_count; frame++) {
-        memcpy(plan->values + (size_t)frame * width,
-               mari_take_morphs(clip->take, frame) + mesh->first_morph, width * sizeof(float));
+    float *weights = MARI_NEW(arena, float, (size_t)take->frame_count *width);
+    if (!weights) return;
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        memcpy(weights + (size_t)frame * width, mari_take_morphs(take, frame) + mesh->first_morph,
+               width * sizeof *weights);
     }
-    mari_glb_add_track(clip, mari_glb_node_target(plan->writer->mesh_nodes[m], MARI_TRACK_MORPHS),
-                       (mari_glb_track){MARI_TRACK_MORPHS, (int)width, plan->values, NULL});
+    float tolerance = clip->writer->options->key_tolerance * morph_share / mesh_scale(take, mesh);
+    const bool *keys =
+        tolerance > 0.0f ? mari_glb_reduce_morphs(arena, take, mesh, tolerance) : NULL;
+    mari_glb_add_track(clip, mari_glb_node_target(clip->writer->mesh_nodes[m], MARI_TRACK_MORPHS),
+                       (mari_glb_track){MARI_TRACK_MORPHS, (int)width, weights, keys});
 }
 
-static void write_take(const take_plan *plan, const mari_take *take)
+/* An animation needs a channel, even when all that it shows is the rest pose. */
+static void add_resting_track(mari_glb_clip *clip, mari_arena *arena, float *room)
 {
-    const mari_avatar *avatar = plan->writer->avatar;
-    mari_glb_clip clip = mari_glb_begin_clip(plan->writer, take);
-    for (int joint = 0; joint <= plan->root; joint++) {
-        for (int kind = 0; kind < transform_part_count; kind++)
-            if (plan->moved[joint * transform_part_count + kind])
-                add_joint_track(plan, &clip, joint, kind);
-    }
-    for (int m = 0; m < avatar->mesh_count; m++)
-        if (plan->morphed[m]) add_morph_track(plan, &clip, m);
-    /* An animation needs a channel, even when all it shows is the rest pose. */
-    if (!json_object_get(clip.json, "channels")) {
-        int hips = avatar->humanoid.joints[MARI_BONE_HIPS];
-        add_joint_track(plan, &clip, hips == MARI_NONE ? 0 : hips, MARI_TRACK_ROTATION);
-    }
+    const mari_avatar *avatar = clip->take->avatar;
+    int joint = mari_max_int(avatar->humanoid.joints[MARI_BONE_HIPS], 0);
+    mari_transform *locals = MARI_NEW(arena, mari_transform, clip->take->frame_count);
+    if (!locals) return;
+    for (int frame = 0; frame < clip->take->frame_count; frame++)
+        locals[frame] = avatar->skeleton->rest[joint];
+    mari_glb_add_pose_track(clip, joint, MARI_TRACK_ROTATION, locals, NULL, room);
+}
+
+static void write_take(mari_arena *arena, const take_plan *plan, int index)
+{
+    mari_glb_writer *writer = plan->writer;
+    mari_glb_clip clip = mari_glb_begin_clip(writer, writer->takes[index]);
+    float *room = MARI_NEW(arena, float, 4 * clip.take->frame_count);
+    if (!room) return;
+    add_joint_tracks(&clip, arena, plan, room);
+    for (int m = 0; m < writer->avatar->mesh_count; m++)
+        if (plan->morphed[m]) add_morph_track(&clip, arena, m);
+    if (writer->options->content == MARI_EXPORT_VERTEX_CACHE)
+        mari_glb_add_cache_channels(&clip, index);
+    if (!json_object_get(clip.json, "channels")) add_resting_track(&clip, arena, room);
+    mari_glb_add_material_tracks(&clip, room);
 }
 
 void mari_glb_write_takes(mari_glb_writer *writer, const bool *live)
 {
-    const mari_avatar *avatar = writer->avatar;
-    size_t longest = 0;
-    for (int i = 0; i < writer->take_count; i++)
-        longest = (size_t)mari_max_int((int)longest, writer->takes[i]->frame_count);
-    int root = avatar->skeleton->joint_count;
-    take_plan plan = {
-        writer, root, MARI_NEW(&writer->arena, bool, (root + 1) * transform_part_count),
-        MARI_NEW(&writer->arena, bool, avatar->mesh_count),
-        MARI_NEW(&writer->arena, float, (size_t)mari_max_int(avatar->morph_count, 4) * longest)};
-    if (!plan.moved || !plan.morphed || !plan.values || writer->arena.failure) return;
-    for (int i = 0; i < writer->take_count; i++) {
-        find_moved_joints(&plan, writer->takes[i], live);
-        find_morphed_meshes(&plan, writer->takes[i]);
+    take_plan plan;
+    if (writer->failed || !make_plan(&plan, writer, live)) return;
+    for (int i = 0; i < writer->take_count && !writer->failed; i++) {
+        mari_arena arena = mari_arena_begin(&writer->arena.allocator, SIZE_MAX);
+        write_take(&arena, &plan, i);
+        writer->failed |= !mari_arena_check(&arena, writer->error);
+        mari_arena_release(&arena);
     }
-    for (int i = 0; i < writer->take_count; i++) write_take(&plan, writer->takes[i]);
 }

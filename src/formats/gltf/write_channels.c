@@ -75,7 +75,7 @@ static void make_signs_continuous(mari_quat *rotations, int count)
     }
 }
 
-bool mari_glb_same_value(const float *a, const float *b, int width)
+static bool same_value(const float *a, const float *b, int width)
 {
     float largest = 0.0f, gap = 0.0f;
     for (int i = 0; i < width; i++) {
@@ -89,7 +89,7 @@ static bool is_constant(mari_glb_track track, int frame_count)
 {
     for (size_t frame = 1; frame < (size_t)frame_count; frame++) {
         const float *value = track.values + frame * (size_t)track.width;
-        if (!mari_glb_same_value(track.values, value, track.width)) return false;
+        if (!same_value(track.values, value, track.width)) return false;
     }
     return true;
 }
@@ -115,4 +115,32 @@ void mari_glb_add_track(mari_glb_clip *clip, json_t *target, mari_glb_track trac
                              MARI_GLB_OTHER,         false};
     int times = times_for(clip, track.keys, key_count);
     mari_glb_add_channel(clip, target, times, mari_glb_add_accessor(clip->writer, values));
+}
+
+static int width_of(mari_track_kind kind)
+{
+    return kind == MARI_TRACK_ROTATION ? 4 : 3;
+}
+
+static const float *part_of(const mari_transform *transform, mari_track_kind kind)
+{
+    if (kind == MARI_TRACK_ROTATION) return (const float *)&transform->rotation;
+    return (const float *)(kind == MARI_TRACK_SCALE ? &transform->scale : &transform->translation);
+}
+
+bool mari_glb_same_part(const mari_transform *a, const mari_transform *b, mari_track_kind kind)
+{
+    mari_transform alike = *b;
+    alike.rotation = mari_quat_nearest(b->rotation, a->rotation);
+    return same_value(part_of(a, kind), part_of(&alike, kind), width_of(kind));
+}
+
+void mari_glb_add_pose_track(mari_glb_clip *clip, int node, mari_track_kind kind,
+                             const mari_transform *locals, const bool *keys, float *room)
+{
+    size_t width = (size_t)width_of(kind);
+    for (size_t frame = 0; frame < (size_t)clip->take->frame_count; frame++)
+        memcpy(room + frame * width, part_of(&locals[frame], kind), width * sizeof *room);
+    mari_glb_add_track(clip, mari_glb_node_target(node, kind),
+                       (mari_glb_track){kind, (int)width, room, keys});
 }

@@ -15,6 +15,7 @@ typedef struct mari_glb_writer {
     const mari_take *const *takes;
     int take_count;
     const mari_export_options *options;
+    bool is_vrm; /* the player evaluates expressions and first-person views for itself */
     mari_error *error;
     bool failed; /* and `error` says why */
 
@@ -24,9 +25,11 @@ typedef struct mari_glb_writer {
     int shared_view; /* the last view, while more data may join it; else MARI_NONE */
 
     /* A joint's node has the joint's index. Added nodes come after them all. */
+    int joint_count;          /* 0 when the skeleton is not written */
     int root_node;            /* added above the skeleton's roots, or MARI_NONE */
     mari_transform root_rest; /* its transform */
     int *mesh_nodes;          /* the node that shows each mesh, or MARI_NONE */
+    int *driven;              /* for each material, as mari_glb_settle_material gave it */
     int *images;              /* each of the avatar's, as mari_glb_image left it */
     int *textures;            /* likewise */
 } mari_glb_writer;
@@ -97,7 +100,12 @@ mari_quat mari_glb_unit(mari_quat rotation);
 
 /* write_meshes.c */
 
+/* With animation alone, only the skins, which tell importers what is a bone. */
 void mari_glb_write_meshes(mari_glb_writer *writer);
+/* Whether any take moves a morph weight of the mesh from its default. */
+bool mari_glb_takes_morph(const mari_glb_writer *writer, const mari_mesh *mesh);
+/* Whether the file shows the mesh. Warns of one that it must leave out. */
+bool mari_glb_shows_mesh(const mari_glb_writer *writer, const mari_mesh *mesh);
 /* A primitive with its material, indices, UVs and colours, for the caller to complete. */
 json_t *mari_glb_primitive(mari_glb_writer *writer, const mari_mesh *mesh,
                            const mari_mesh_part *part);

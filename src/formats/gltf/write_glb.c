@@ -10,9 +10,11 @@ bool mari_glb_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
         json_t *extras = mari_glb_member(&writer, json_object_get(writer.json, "asset"), "extras");
         mari_glb_put(&writer, extras, "vrmMeta", mari_glb_vrm_meta(&writer));
     }
-    mari_glb_write_skeleton(&writer);
-    if (options->content == MARI_EXPORT_SKINNED) {
-        mari_glb_write_materials(&writer);
+    if (options->content != MARI_EXPORT_ANIMATION_ONLY) mari_glb_write_materials(&writer);
+    if (options->content == MARI_EXPORT_VERTEX_CACHE) {
+        mari_glb_write_vertex_cache(&writer);
+    } else {
+        mari_glb_write_skeleton(&writer);
         mari_glb_write_meshes(&writer);
     }
     mari_glb_write_takes(&writer, NULL);

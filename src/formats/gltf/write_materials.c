@@ -1,6 +1,6 @@
 /* Materials, textures and images. MToon is written over an unlit fallback, and never required. */
 #include "asset/portable_image.h"
-#include "formats/gltf/write_document.h"
+#include "formats/gltf/write_animation.h"
 #include "math/geometry.h"
 
 /* In the writer's `images` and `textures`, which start as zeros, an index is stored plus this. */
@@ -176,6 +176,10 @@ void mari_glb_write_materials(mari_glb_writer *writer)
     const mari_avatar *avatar = writer->avatar;
     writer->images = MARI_NEW(&writer->arena, int, avatar->image_count);
     writer->textures = MARI_NEW(&writer->arena, int, avatar->texture_count);
-    for (int i = 0; writer->textures && i < avatar->material_count; i++)
-        write_material(writer, &avatar->materials[i]);
+    writer->driven = MARI_NEW(&writer->arena, int, avatar->material_count);
+    for (int i = 0; writer->textures && writer->driven && i < avatar->material_count; i++) {
+        mari_material material = avatar->materials[i];
+        if (!writer->is_vrm) writer->driven[i] = mari_glb_settle_material(&material, writer, i);
+        write_material(writer, &material);
+    }
 }

@@ -279,6 +279,35 @@ static int write_mesh(mari_glb_writer *writer, const mari_mesh *mesh, const writ
     return mari_glb_push(writer, writer->json, "meshes", json);
 }
 
+/* glTF lets only a node with morph targets have weights animated. So that a file of animation
+ * alone can still move the face, such a node shows a single point with the targets' names. */
+static int write_stand_in(mari_glb_writer *writer, const mari_mesh *mesh)
+{
+    const mari_vec3 origin = MARI_VEC3_ZERO;
+    const mari_mesh_part point = {.vertex_count = 1};
+    json_t *json = json_object(), *primitive = json_pack("{si}", "mode", 0);
+    json_t *attributes = mari_glb_member(writer, primitive, "attributes");
+    mari_glb_put_attribute(writer, attributes, "POSITION", &origin, 3, &point);
+    for (int i = 0; i < mesh->morph_count; i++)
+        mari_glb_push(writer, primitive, "targets", json_incref(attributes));
+    mari_glb_put_text(writer, json, "name", mesh->name);
+    mari_glb_push(writer, json, "primitives", primitive);
+    put_target_names(writer, json, mesh);
+    return mari_glb_push(writer, writer->json, "meshes", json);
+}
+
+bool mari_glb_takes_morph(const mari_glb_writer *writer, const mari_mesh *mesh)
+{
+    for (int t = 0; t < writer->take_count; t++) {
+        for (int frame = 0; frame < writer->takes[t]->frame_count; frame++) {
+            const float *weights = mari_take_morphs(writer->takes[t], frame) + mesh->first_morph;
+            for (int i = 0; i < mesh->morph_count; i++)
+                if (weights[i] != mesh->morphs[i].default_weight) return true;
+        }
+    }
+    return false;
+}
+
 static bool moves_with_node(const mari_avatar *avatar, const mari_mesh *mesh)
 {
     const mari_bind *bind = &avatar->binds[mesh->binds[0]];
@@ -293,6 +322,15 @@ static int free_node_for(mari_glb_writer *writer, const mari_mesh *mesh)
     return mari_glb_add_node(writer, mesh->name, mesh->joint, mari_transform_identity());
 }
 
+bool mari_glb_shows_mesh(const mari_glb_writer *writer, const mari_mesh *mesh)
+{
+    if (writer->is_vrm || mesh->view != MARI_VIEW_FIRST_PERSON) return mesh->index_count > 0;
+    mari_warn(&writer->options->observer,
+              "mesh \"%s\" is left out: it is for the first-person view, which only a .vrm keeps",
+              mesh->name);
+    return false;
+}
+
 void mari_glb_write_meshes(mari_glb_writer *writer)
 {
     const mari_avatar *avatar = writer->avatar;
@@ -301,15 +339,18 @@ void mari_glb_write_meshes(mari_glb_writer *writer)
     for (int m = 0; skins && writer->mesh_nodes && m < avatar->mesh_count; m++) {
         const mari_mesh *mesh = &avatar->meshes[m];
         writer->mesh_nodes[m] = MARI_NONE;
-        if (mesh->index_count == 0) continue;
+        if (!mari_glb_shows_mesh(writer, mesh)) continue;
         written_skin own = {0};
         written_skin *skin = mesh->skin == MARI_NONE ? &own : &skins[mesh->skin];
         if (moves_with_node(avatar, mesh)) skin = NULL;
         if (skin && !skin->slots && !write_skin(skin, writer, mesh)) return;
+        bool whole = writer->options->content == MARI_EXPORT_SKINNED;
+        if (!whole && !mari_glb_takes_morph(writer, mesh)) continue;
 
         writer->mesh_nodes[m] = free_node_for(writer, mesh);
         json_t *node = mari_glb_item(writer, "nodes", writer->mesh_nodes[m]);
-        mari_glb_put_int(writer, node, "mesh", write_mesh(writer, mesh, skin));
-        if (skin) mari_glb_put_int(writer, node, "skin", skin->index);
+        mari_glb_put_int(writer, node, "mesh",
+                         whole ? write_mesh(writer, mesh, skin) : write_stand_in(writer, mesh));
+        if (whole && skin) mari_glb_put_int(writer, node, "skin", skin->index);
     }
 }

@@ -100,6 +100,7 @@ void mari_glb_write_skeleton(mari_glb_writer *writer)
     const mari_skeleton *skeleton = writer->avatar->skeleton;
     for (int joint = 0; joint < skeleton->joint_count; joint++)
         add_loose_node(writer, skeleton->names[joint], skeleton->rest[joint]);
+    writer->joint_count = skeleton->joint_count;
     mari_glb_write_root(writer, skins_need_root(writer->avatar));
     const bool *holds_skin = find_skin_holders(writer);
     for (int joint = 0; holds_skin && joint < skeleton->joint_count; joint++) {

@@ -1,0 +1,112 @@
+/* The pose in which the skins were bound, recovered from their inverse bind matrices. */
+#include "formats/gltf/read_motion.h"
+
+typedef struct bind_reader {
+    mari_gltf_file *file;
+    const mari_skeleton *skeleton;
+    mari_mat34 *model;
+    int *skin_sizes;  /* of the skin that placed each joint; the largest wins */
+    int *mesh_joints; /* for each skin, 1 + a joint that shows it */
+} bind_reader;
+
+static float distance_from_identity(mari_mat34 matrix)
+{
+    float sum = 0.0f;
+    for (int axis = 0; axis < 3; axis++)
+        sum += mari_vec3_distance(mari_mat34_column(matrix, axis),
+                                  mari_mat34_column(mari_mat34_identity(), axis));
+    return sum;
+}
+
+/* The matrices lead from the space of the vertices, and exporters differ on where that lies: in
+ * the scene, on the mesh's node or on the armature. The one taken is that which leaves the skin's
+ * top joint nearest to its static pose. Quantised vertices have a scale and origin of their own
+ * that match none, and then the top joint is held where it stands. */
+static mari_mat34 find_model_from_mesh(const bind_reader *reader, int skin, int top,
+                                       mari_mat34 top_from_mesh)
+{
+    const mari_mat34 *rest = reader->skeleton->rest_model;
+    mari_mat34 held = mari_mat34_mul(rest[top], top_from_mesh), best = held;
+    int spaces[] = {MARI_NONE, reader->mesh_joints[skin] - 1, reader->skeleton->parents[top]};
+    float least = INFINITY;
+    for (int i = 0; i < MARI_COUNT_OF(spaces); i++) {
+        mari_mat34 space = spaces[i] == MARI_NONE ? mari_mat34_identity() : rest[spaces[i]];
+        mari_mat34 change = mari_mat34_mul(mari_mat34_inverse(space), held);
+        float distance = distance_from_identity(change);
+        if (fabsf(mari_mat34_determinant(change) - 1.0f) < 0.03f && distance < least - 1e-3f) {
+            least = distance;
+            best = space;
+        }
+    }
+    return best;
+}
+
+static bool place_skin(bind_reader *reader, int index)
+{
+    const json_t *skin = mari_gltf_item(reader->file->root, "skins", index);
+    if (mari_json_int(skin, "inverseBindMatrices", MARI_NONE) == MARI_NONE) return true;
+    const mari_mat34 *matrices = mari_gltf_read_inverse_binds(reader->file, skin);
+    if (!matrices)
+        return reader->file->error->code == MARI_ERROR_CORRUPT; /* the clips do without */
+    int count = mari_gltf_count(skin, "joints"), top = MARI_NONE, top_place = 0;
+    for (int i = 0; i < count; i++) {
+        int joint = mari_gltf_joint(reader->file, mari_gltf_item(skin, "joints", i));
+        if (joint == MARI_NONE || (top != MARI_NONE && joint >= top)) continue;
+        top = joint;
+        top_place = i;
+    }
+    if (top == MARI_NONE) return true;
+    mari_mat34 model_from_mesh = find_model_from_mesh(reader, index, top, matrices[top_place]);
+    for (int i = 0; i < count; i++) {
+        int joint = mari_gltf_joint(reader->file, mari_gltf_item(skin, "joints", i));
+        if (joint == MARI_NONE || reader->skin_sizes[joint] >= count ||
+            mari_mat34_determinant(matrices[i]) == 0.0f)
+            continue;
+        reader->skin_sizes[joint] = count;
+        reader->model[joint] = mari_mat34_mul(model_from_mesh, mari_mat34_inverse(matrices[i]));
+    }
+    return true;
+}
+
+/* Joints outside every skin keep their static transform. False when there is no usable pose. */
+static bool make_local(mari_transform *local, bind_reader *reader)
+{
+    const mari_skeleton *skeleton = reader->skeleton;
+    bool any = false;
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        int parent = skeleton->parents[joint];
+        mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : reader->model[parent];
+        if (reader->skin_sizes[joint] == 0) {
+            local[joint] = skeleton->rest[joint];
+            reader->model[joint] = mari_mat34_mul(above, mari_mat34_from_transform(local[joint]));
+            continue;
+        }
+        local[joint] = mari_transform_from_mat34(
+            mari_mat34_mul(mari_mat34_inverse(above), reader->model[joint]));
+        if (!mari_transform_is_finite(local[joint])) return false;
+        any = true;
+    }
+    return any;
+}
+
+bool mari_gltf_read_bind_pose(mari_motion *motion, mari_gltf_file *file)
+{
+    int skin_count = mari_gltf_count(file->root, "skins"), count = file->node_count;
+    if (skin_count == 0) return true;
+    bind_reader reader = {file, motion->skeleton, MARI_NEW(&file->scratch, mari_mat34, count),
+                          MARI_NEW(&file->scratch, int, count),
+                          MARI_NEW(&file->scratch, int, skin_count)};
+    mari_transform *local = MARI_NEW(&motion->arena, mari_transform, count);
+    if (!mari_arena_check(&file->scratch, file->error) ||
+        !mari_arena_check(&motion->arena, file->error))
+        return false;
+    for (int joint = 0; joint < count; joint++) {
+        int skin = mari_json_int(mari_gltf_node(file, joint), "skin", MARI_NONE);
+        if (skin >= 0 && skin < skin_count) reader.mesh_joints[skin] = 1 + joint;
+    }
+    for (int skin = 0; skin < skin_count; skin++) {
+        if (!place_skin(&reader, skin)) return false;
+    }
+    if (make_local(local, &reader)) motion->bind_pose = local;
+    return true;
+}

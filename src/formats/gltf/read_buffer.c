@@ -1,0 +1,102 @@
+/* Buffers and their views, with meshopt compression undone. */
+#include "formats/gltf/read_file.h"
+#include <meshoptimizer.h>
+
+enum { MODE_ATTRIBUTES, MODE_TRIANGLES, MODE_INDICES };
+enum { FILTER_NONE, FILTER_OCTAHEDRAL, FILTER_QUATERNION, FILTER_EXPONENTIAL };
+
+/* No meshopt stream grows by more than this, so a larger claim is refused unread. */
+enum { most_growth = 1024 };
+
+static bool load_buffer(mari_bytes *bytes, mari_gltf_file *file, int index)
+{
+    const json_t *buffer = mari_gltf_item(file->root, "buffers", index);
+    if (!buffer) return mari_gltf_corrupt(file, "buffer %d does not exist", index);
+    if (!file->buffers[index].data) {
+        const char *uri = mari_json_string(buffer, "uri", NULL);
+        mari_bytes loaded = file->binary_chunk;
+        if (uri && !mari_gltf_resolve_uri(&loaded, file, uri)) return false;
+        if (!uri && (index > 0 || !loaded.data))
+            return mari_gltf_corrupt(file, "the data of buffer %d is missing", index);
+        file->buffers[index] = loaded;
+    }
+    *bytes = file->buffers[index];
+    return true;
+}
+
+/* `range` is a buffer view or its compression extension, which name their bytes alike. */
+static bool slice(mari_bytes *bytes, mari_gltf_file *file, const json_t *range, int view)
+{
+    mari_bytes buffer;
+    if (!load_buffer(&buffer, file, mari_json_int(range, "buffer", MARI_NONE))) return false;
+    uint64_t offset = mari_gltf_size(range, "byteOffset"),
+             size = mari_gltf_size(range, "byteLength");
+    if (offset + size > buffer.size)
+        return mari_gltf_corrupt(file, "buffer view %d runs past the end of its buffer", view);
+    *bytes = (mari_bytes){buffer.data + offset, (size_t)size};
+    return true;
+}
+
+/* meshoptimizer asserts on any other combination. */
+static bool is_decodable(int mode, int filter, uint64_t count, uint64_t stride)
+{
+    if (mode == MODE_TRIANGLES && count % 3) return false;
+    if (mode != MODE_ATTRIBUTES) return filter == FILTER_NONE && (stride == 2 || stride == 4);
+    if (filter == FILTER_OCTAHEDRAL) return stride == 4 || stride == 8;
+    if (filter == FILTER_QUATERNION) return stride == 8;
+    return stride > 0 && stride <= 256 && stride % 4 == 0;
+}
+
+static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *meshopt, int view)
+{
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+    static int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
+        meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+    static void (*const unfilters[])(void *, size_t, size_t) = {
+        NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
+
+    mari_bytes packed;
+    if (!slice(&packed, file, meshopt, view)) return false;
+    int mode = mari_gltf_choice(meshopt, "mode", modes, MARI_NONE);
+    int filter =
+        mari_gltf_find_name(filters, mari_json_string(meshopt, "filter", "NONE"), MARI_NONE);
+    uint64_t count = mari_gltf_size(meshopt, "count"),
+             stride = mari_gltf_size(meshopt, "byteStride");
+    if (mode == MARI_NONE || filter == MARI_NONE) {
+        return mari_fail(
+            file->error, MARI_ERROR_UNSUPPORTED,
+            "buffer view %d has an unknown meshopt mode or filter; export without compression",
+            view);
+    }
+    if (!is_decodable(mode, filter, count, stride) || count * stride / most_growth > packed.size)
+        return mari_gltf_corrupt(file, "buffer view %d has impossible meshopt sizes", view);
+
+    uint8_t *plain = mari_arena_alloc(&file->scratch, (size_t)count, (size_t)stride);
+    if (!plain) return mari_arena_fail(&file->scratch, file->error);
+    if (decoders[mode](plain, (size_t)count, (size_t)stride, packed.data, packed.size) != 0) {
+        return mari_fail(file->error, MARI_ERROR_CORRUPT,
+                         "the meshopt data of buffer view %d is damaged or of a newer kind; export "
+                         "without compression",
+                         view);
+    }
+    if (unfilters[filter]) unfilters[filter](plain, (size_t)count, (size_t)stride);
+    *bytes = (mari_bytes){plain, (size_t)(count * stride)};
+    return true;
+}
+
+bool mari_gltf_view(mari_bytes *bytes, mari_gltf_file *file, int view)
+{
+    const json_t *object = mari_gltf_item(file->root, "bufferViews", view);
+    if (!object) return mari_gltf_corrupt(file, "buffer view %d does not exist", view);
+    mari_bytes *cached = &file->views[view];
+    if (!cached->data) {
+        const json_t *meshopt = mari_gltf_extension(object, "EXT_meshopt_compression");
+        if (!meshopt) meshopt = mari_gltf_extension(object, "KHR_meshopt_compression");
+        if (!(meshopt ? decompress(cached, file, meshopt, view)
+                      : slice(cached, file, object, view)))
+            return false;
+    }
+    *bytes = *cached;
+    return true;
+}

@@ -1,0 +1,187 @@
+/* A glTF's JSON: parsing it within the limits, and taking values from it without trust. */
+#include "base/text.h"
+#include "formats/gltf/read_file.h"
+#include <limits.h>
+#include <string.h>
+
+/* What jansson takes for an object or array, and for a member, rounded up. */
+enum { container_bytes = 240, member_bytes = 120 };
+
+/* jansson knows nothing of the limits, so its needs are counted before it starts. */
+static bool check_cost(mari_gltf_file *file, mari_bytes text)
+{
+    const mari_limits *limits = &file->options->limits;
+    uint64_t bytes = text.size;
+    int64_t depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t c = text.data[i];
+        if (c == '"') quoted = !quoted;
+        if (quoted) {
+            i += c == '\\';
+        } else if (c == ',') {
+            bytes += member_bytes;
+        } else if (c == '}' || c == ']') {
+            depth--;
+        } else if (c == '{' || c == '[') {
+            bytes += container_bytes;
+            if (++depth <= limits->depth) continue;
+            return mari_fail(
+                file->error, MARI_ERROR_LIMIT,
+                "the JSON nests deeper than the limit of %d; raise the limit if the file is sound",
+                limits->depth);
+        }
+    }
+    return bytes <= limits->memory_bytes ||
+           mari_fail(file->error, MARI_ERROR_LIMIT,
+                     "the JSON needs more than the memory limit of %zu MB; raise the limit if the "
+                     "file is sound",
+                     limits->memory_bytes >> 20);
+}
+
+static size_t match(const char *text, size_t left, const char *word)
+{
+    size_t length = strlen(word);
+    return length <= left && memcmp(text, word, length) == 0 ? length : 0;
+}
+
+/* Python and Unity write these words for numbers that are not finite. They become an empty
+ * object, which every lookup takes as absent. Returns the bytes dealt with. */
+static size_t mend_number(char *text, size_t left)
+{
+    size_t length =
+        match(text, left, "NaN") + match(text, left, "Infinity") + match(text, left, "-Infinity");
+    if (length == 0) return 1;
+    memset(text, ' ', length);
+    text[0] = '{';
+    text[1] = '}';
+    return length;
+}
+
+/* Bytes of another encoding become letters and digits, so that different names stay different.
+ * They go in pairs: in Shift-JIS the second of a pair may look like a backslash. */
+static size_t mend_character(char *text, size_t left, bool is_utf8)
+{
+    static const char stand_ins[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxy";
+    uint8_t first = (uint8_t)text[0];
+    if (match(text, left, "\\u0000")) text[4] = '2';
+    if (first == '\\') return 2;
+    if (first < ' ') text[0] = ' ';
+    if (first < 0x80 || is_utf8) return 1;
+    size_t length = left > 1 && (uint8_t)text[1] >= 0x40 ? 2 : 1;
+    for (size_t i = 0; i < length; i++)
+        text[i] = stand_ins[(uint8_t)text[i] % (sizeof stand_ins - 1)];
+    return length;
+}
+
+static void mend(char *text, size_t size)
+{
+    bool quoted = false, is_utf8 = mari_utf8_is_valid(text, size);
+    for (size_t at = 0; at < size;) {
+        if (text[at] == '"') quoted = !quoted;
+        at += quoted ? mend_character(text + at, size - at, is_utf8)
+                     : mend_number(text + at, size - at);
+    }
+}
+
+json_t *mari_gltf_parse_json(mari_gltf_file *file, mari_bytes text)
+{
+    while (text.size && text.data[text.size - 1] == 0) text.size--; /* padding of the wrong kind */
+    if (!check_cost(file, text)) return NULL;
+    json_t *root = mari_json_parse(text, file->error);
+    if (root || file->error->code != MARI_ERROR_CORRUPT) return root;
+
+    char *copy = MARI_COPY(&file->scratch, char, text.data, text.size);
+    if (!copy) {
+        mari_arena_explain(&file->scratch, file->error);
+        return NULL;
+    }
+    mend(copy, text.size);
+    text.data = (const uint8_t *)copy;
+    root = check_cost(file, text) ? mari_json_parse(text, NULL) : NULL;
+    if (root) {
+        mari_gltf_warn(file, "the JSON holds NaN or text that is not UTF-8; such numbers were "
+                             "ignored and such characters replaced");
+    }
+    return root;
+}
+
+int mari_gltf_count(const json_t *object, const char *key)
+{
+    size_t count = json_array_size(json_object_get(object, key));
+    return count < INT_MAX ? (int)count : INT_MAX;
+}
+
+const json_t *mari_gltf_item(const json_t *object, const char *key, int index)
+{
+    return index < 0 ? NULL : json_array_get(json_object_get(object, key), (size_t)index);
+}
+
+const json_t *mari_gltf_extension(const json_t *object, const char *name)
+{
+    const json_t *extension = json_object_get(json_object_get(object, "extensions"), name);
+    return json_is_object(extension) ? extension : NULL;
+}
+
+int mari_gltf_index(const json_t *number)
+{
+    double value = json_number_value(number);
+    bool usable =
+        json_is_number(number) && value >= 0.0 && value <= INT_MAX && value == floor(value);
+    return usable ? (int)value : MARI_NONE;
+}
+
+float mari_gltf_number(const json_t *object, const char *key, float fallback)
+{
+    float value = mari_json_float(object, key, fallback);
+    return fabsf(value) <= MARI_GLTF_LARGEST ? value : fallback;
+}
+
+int mari_gltf_choice(const json_t *object, const char *key, const char *const *names, int fallback)
+{
+    return mari_gltf_find_name(names, mari_json_string(object, key, NULL), fallback);
+}
+
+const char *mari_gltf_copy_text(mari_arena *arena, const json_t *object, const char *key,
+                                const char *fallback)
+{
+    const char *text = mari_json_string(object, key, "");
+    const char *copy = text[0] ? mari_arena_string(arena, text) : NULL;
+    return copy ? copy : fallback;
+}
+
+bool mari_gltf_numbers(void *values, int count, const json_t *object, const char *key)
+{
+    float read[16];
+    if (!mari_json_floats(read, count, json_object_get(object, key))) return false;
+    for (int i = 0; i < count; i++) {
+        if (fabsf(read[i]) > MARI_GLTF_LARGEST) return false;
+    }
+    memcpy(values, read, (size_t)count * sizeof *read);
+    return true;
+}
+
+mari_vec3 mari_gltf_vec3(const json_t *object, const char *key, mari_vec3 fallback)
+{
+    mari_gltf_numbers(&fallback, 3, object, key);
+    return fallback;
+}
+
+mari_vec3 mari_gltf_unity_vec3(const json_t *object, const char *key, mari_vec3 fallback)
+{
+    const json_t *v = json_object_get(object, key);
+    if (!json_is_object(v)) return fallback;
+    return (mari_vec3){0.0f - mari_gltf_number(v, "x", 0.0f), mari_gltf_number(v, "y", 0.0f),
+                       mari_gltf_number(v, "z", 0.0f)};
+}
+
+uint64_t mari_gltf_size(const json_t *object, const char *key)
+{
+    static const double too_large = 0x1p48; /* yet small enough to multiply by a stride */
+    const json_t *number = json_object_get(object, key);
+    if (!number) return 0;
+    double value = json_number_value(number);
+    bool usable =
+        json_is_number(number) && value >= 0.0 && value < too_large && value == floor(value);
+    return (uint64_t)(usable ? value : too_large);
+}

@@ -1,0 +1,100 @@
+/* Images, which stay encoded, and the textures that sample them. */
+#include "formats/gltf/read_avatar.h"
+#include "support/image.h"
+
+static bool load_image(mari_bytes *bytes, mari_gltf_file *file, const json_t *image)
+{
+    const char *uri = mari_json_string(image, "uri", "");
+    bool found = uri[0]
+                     ? mari_gltf_resolve_uri(bytes, file, uri)
+                     : mari_gltf_view(bytes, file, mari_json_int(image, "bufferView", MARI_NONE));
+    if (!found) return false;
+    if (mari_image_format_of(*bytes) == MARI_IMAGE_KTX2) {
+        return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
+                         "KTX2 is not supported; export with PNG, JPEG or WebP textures");
+    }
+    int width, height, limit = file->options->limits.image_side;
+    if (!mari_image_measure(&width, &height, *bytes, file->error)) return false;
+    return (width <= limit && height <= limit) ||
+           mari_fail(file->error, MARI_ERROR_LIMIT,
+                     "an image of %d by %d pixels is above the limit of %d a side; shrink it or "
+                     "raise the limit",
+                     width, height, limit);
+}
+
+/* An avatar is still of use without a picture that is missing or broken. */
+static bool can_do_without(mari_error_code cause)
+{
+    return cause == MARI_ERROR_CORRUPT || cause == MARI_ERROR_UNSUPPORTED || cause == MARI_ERROR_IO;
+}
+
+static bool read_images(mari_gltf_reader *reader)
+{
+    mari_gltf_file *file = reader->file;
+    mari_avatar *avatar = reader->avatar;
+    int count = mari_gltf_count(file->root, "images");
+    avatar->images = MARI_NEW(reader->arena, mari_image, count);
+    reader->image_map = MARI_NEW(&file->scratch, int, count);
+    for (int i = 0; i < count && mari_gltf_has_memory(reader); i++) {
+        const json_t *image = mari_gltf_item(file->root, "images", i);
+        mari_bytes bytes;
+        reader->image_map[i] = MARI_NONE;
+        if (!load_image(&bytes, file, image)) {
+            if (!can_do_without(file->error->code)) return false;
+            mari_gltf_warn(file, "image %d was left out: %s", i, file->error->message);
+            continue;
+        }
+        bytes.data = MARI_COPY(reader->arena, uint8_t, bytes.data, bytes.size);
+        reader->image_map[i] = avatar->image_count;
+        avatar->images[avatar->image_count++] =
+            (mari_image){mari_gltf_copy_text(reader->arena, image, "name", ""), bytes};
+    }
+    return mari_gltf_has_memory(reader);
+}
+
+static int source_of(const mari_gltf_reader *reader, const json_t *owner)
+{
+    return mari_gltf_mapped(reader, reader->image_map, "images",
+                            mari_json_int(owner, "source", MARI_NONE));
+}
+
+static int read_wrap(const json_t *sampler, const char *key)
+{
+    int wrap = mari_json_int(sampler, key, MARI_GLTF_REPEAT);
+    return wrap == MARI_GLTF_CLAMP || wrap == MARI_GLTF_MIRROR ? wrap : MARI_GLTF_REPEAT;
+}
+
+static int read_filter(const json_t *sampler, const char *key, bool may_use_mipmaps)
+{
+    enum { nearest = 9728, linear = 9729, first_mipmap = 9984, last_mipmap = 9987 };
+    int filter = mari_json_int(sampler, key, 0);
+    bool uses_mipmaps = filter >= first_mipmap && filter <= last_mipmap;
+    return filter == nearest || filter == linear || (may_use_mipmaps && uses_mipmaps) ? filter : 0;
+}
+
+bool mari_gltf_read_textures(mari_gltf_reader *reader)
+{
+    mari_gltf_file *file = reader->file;
+    mari_avatar *avatar = reader->avatar;
+    int count = mari_gltf_count(file->root, "textures");
+    avatar->textures = MARI_NEW(reader->arena, mari_texture, count);
+    reader->texture_map = MARI_NEW(&file->scratch, int, count);
+    if (!read_images(reader)) return false;
+    for (int i = 0; i < count; i++) {
+        const json_t *texture = mari_gltf_item(file->root, "textures", i);
+        const json_t *sampler =
+            mari_gltf_item(file->root, "samplers", mari_json_int(texture, "sampler", MARI_NONE));
+        int image = source_of(reader, texture); /* first, as more programs read PNG and JPEG */
+        if (image == MARI_NONE)
+            image = source_of(reader, mari_gltf_extension(texture, "EXT_texture_webp"));
+        reader->texture_map[i] = image == MARI_NONE ? MARI_NONE : avatar->texture_count;
+        if (image == MARI_NONE) {
+            mari_gltf_warn(file, "texture %d has no usable image, and was left out", i);
+            continue;
+        }
+        avatar->textures[avatar->texture_count++] = (mari_texture){
+            image, read_wrap(sampler, "wrapS"), read_wrap(sampler, "wrapT"),
+            read_filter(sampler, "minFilter", true), read_filter(sampler, "magFilter", false)};
+    }
+    return true;
+}

@@ -1,0 +1,143 @@
+/* The URIs of buffers and images: inline data, or a file beside the glTF. Never the network. */
+#include "base/buffer.h"
+#include "base/text.h"
+#include "formats/gltf/read_file.h"
+#include <string.h>
+
+static int hex_digit(char c)
+{
+    c = mari_ascii_lower(c);
+    if (c >= '0' && c <= '9') return c - '0';
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : MARI_NONE;
+}
+
+/* In place. A '%' that starts no escape stays, as many exporters do not escape at all. */
+static size_t decode_percents(char *text)
+{
+    size_t length = 0;
+    for (const char *next = text; *next; next++) {
+        if (*next == '%' && hex_digit(next[1]) >= 0 && hex_digit(next[2]) >= 0) {
+            text[length++] = (char)(16 * hex_digit(next[1]) + hex_digit(next[2]));
+            next += 2;
+        } else {
+            text[length++] = *next;
+        }
+    }
+    text[length] = '\0';
+    return length;
+}
+
+static int base64_digit(char c)
+{
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= '0' && c <= '9') return c - '0' + 52;
+    if (c == '+' || c == '-') return 62;
+    return c == '/' || c == '_' ? 63 : MARI_NONE;
+}
+
+static bool decode_base64(char *text, size_t *length)
+{
+    uint32_t bits = 0;
+    int bit_count = 0;
+    size_t size = 0;
+    for (size_t i = 0; i < *length && text[i] != '='; i++) {
+        int digit = base64_digit(text[i]);
+        if (digit < 0 && (uint8_t)text[i] > ' ') return false;
+        if (digit < 0) continue;
+        bits = (bits & 0xff) << 6 | (uint32_t)digit;
+        bit_count += 6;
+        if (bit_count < 8) continue;
+        bit_count -= 8;
+        text[size++] = (char)(bits >> bit_count & 0xff);
+    }
+    *length = size;
+    return true;
+}
+
+static bool read_data_uri(mari_bytes *bytes, mari_gltf_file *file, char *header)
+{
+    char *data = strchr(header, ',');
+    if (!data) return mari_gltf_corrupt(file, "a data URI has no data");
+    *data++ = '\0';
+    size_t size = decode_percents(data);
+    if (mari_text_ends_with(header, ";base64") && !decode_base64(data, &size))
+        return mari_gltf_corrupt(file, "a data URI is not base64");
+    *bytes = (mari_bytes){(const uint8_t *)data, size};
+    return true;
+}
+
+/* A scheme such as "https:", or two slashes, which name a host. One letter is a Windows drive. */
+static bool is_remote(const char *path)
+{
+    size_t first_part = strcspn(path, ":/");
+    return (path[first_part] == ':' && first_part != 1) || strncmp(path, "//", 2) == 0;
+}
+
+static bool leaves_folder(const char *path)
+{
+    if (path[0] == '/' || strchr(path, ':')) return true;
+    int depth = 0;
+    while (*path) {
+        size_t length = strcspn(path, "/");
+        if (length == 2 && path[0] == '.' && path[1] == '.') {
+            if (--depth < 0) return true;
+        } else if (length > 1 || (length == 1 && path[0] != '.')) {
+            depth++;
+        }
+        path += length + (path[length] == '/');
+    }
+    return false;
+}
+
+static bool check_path(mari_gltf_file *file, const char *path)
+{
+    if (is_remote(path)) {
+        return mari_fail(
+            file->error, MARI_ERROR_UNSUPPORTED,
+            "\"%.200s\" is a URL, which is never fetched; export as GLB, which holds everything",
+            path);
+    }
+    if (!file->options->allow_outside_files && leaves_folder(path)) {
+        return mari_fail(
+            file->error, MARI_ERROR_IO,
+            "\"%.200s\" is outside the glTF's folder; move it inside, or allow outside files",
+            path);
+    }
+    return file->options->read_resource ||
+           mari_fail(file->error, MARI_ERROR_INVALID,
+                     "the glTF needs the file \"%.200s\"; load it by its path, or export it as GLB",
+                     path);
+}
+
+static bool read_file_uri(mari_bytes *bytes, mari_gltf_file *file, char *path)
+{
+    size_t length = decode_percents(path);
+    if (length == 0 || strlen(path) != length)
+        return mari_gltf_corrupt(file, "a URI names no file");
+    for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
+    if (!check_path(file, path)) return false;
+
+    const mari_load_options *options = file->options;
+    mari_buffer content = {0};
+    mari_error_set(file->error, MARI_ERROR_IO, "\"%.200s\" could not be read", path);
+    bool done = options->read_resource(&content, options->resource_context, path, file->error) &&
+                mari_buffer_check(&content, file->error);
+    if (done) {
+        *bytes = (mari_bytes){MARI_COPY(&file->scratch, uint8_t, content.data, content.size),
+                              content.size};
+        done = mari_arena_check(&file->scratch, file->error);
+    }
+    mari_buffer_release(&content);
+    return done;
+}
+
+bool mari_gltf_resolve_uri(mari_bytes *bytes, mari_gltf_file *file, const char *uri)
+{
+    char *copy = mari_arena_string(&file->scratch, uri);
+    if (!copy) return mari_arena_fail(&file->scratch, file->error);
+    char scheme[6] = "";
+    strncat(scheme, uri, sizeof scheme - 1);
+    return mari_text_same(scheme, "data:") ? read_data_uri(bytes, file, copy)
+                                           : read_file_uri(bytes, file, copy);
+}

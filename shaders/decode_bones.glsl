@@ -32,17 +32,12 @@ void mari_apply_morphs(inout vec3 position, inout vec3 normal, mari_playback pla
 
 #if MARI_BONE_TEXELS == 3
 
-// A point and a direction, as the bones so far have moved them.
-struct mari_sum {
-    vec3 position;
-    vec3 normal;
-};
-
-void mari_add_bone(inout mari_sum sum, vec3 position, vec3 normal, uint bone, float weight,
-                   mari_playback playback)
+// Adds one bone's share to the sums, whose w is not used here.
+void mari_add_bone(inout vec4 points, inout vec4 turns, vec3 position, vec3 normal, uint bone,
+                   float weight, mari_playback playback)
 {
     int texel = MARI_FIRST_BONE + 3 * int(bone);
-    mat3x4 rows;
+    vec4 rows[3];
     for (int i = 0; i < 3; i++) {
         rows[i] = mari_record_at(playback.now, texel + i);
 #ifdef MARI_CROSS_FADE
@@ -50,8 +45,14 @@ void mari_add_bone(inout mari_sum sum, vec3 position, vec3 normal, uint bone, fl
             rows[i] = mix(rows[i], mari_record_at(playback.before, texel + i), playback.fade);
 #endif
     }
-    sum.position += weight * (vec4(position, 1.0) * rows);
-    sum.normal += weight * (vec4(normal, 0.0) * rows);
+    vec4 point = vec4(position, 1.0);
+    points.xyz += weight * vec3(dot(rows[0], point), dot(rows[1], point), dot(rows[2], point));
+
+    // The inverse transpose, less its size, keeps a normal upright on a stretched surface.
+    vec3 x = cross(rows[1].xyz, rows[2].xyz), y = cross(rows[2].xyz, rows[0].xyz);
+    vec3 z = cross(rows[0].xyz, rows[1].xyz);
+    vec3 turned = mari_unit(vec3(dot(x, normal), dot(y, normal), dot(z, normal)));
+    turns.xyz += (dot(rows[0].xyz, x) < 0.0 ? -weight : weight) * turned;
 }
 
 #else
@@ -63,13 +64,13 @@ vec3 mari_rotate(vec4 rotation, vec3 v)
 }
 
 // Rotations are blended as quaternions and about the bone's own pivot, so that no limb shrinks.
-void mari_read_bone(out vec4 rotation, out vec4 place, out vec3 pivot, uint bone,
-                    mari_playback playback)
+void mari_add_bone(inout vec4 points, inout vec4 turns, vec3 position, vec3 normal, uint bone,
+                   float weight, mari_playback playback)
 {
     int texel = MARI_FIRST_BONE + 2 * int(bone);
-    pivot = uintBitsToFloat(mari_fetch(mari_constants, int(bone)).xyz);
-    rotation = normalize(mari_record_at(playback.now, texel));
-    place = mari_record_at(playback.now, texel + 1);
+    vec3 pivot = uintBitsToFloat(mari_fetch(mari_constants, int(bone)).xyz);
+    vec4 rotation = normalize(mari_record_at(playback.now, texel));
+    vec4 place = mari_record_at(playback.now, texel + 1);
 #ifdef MARI_CROSS_FADE
     if (playback.fade > 0.0) {
         vec4 before = normalize(mari_record_at(playback.before, texel));
@@ -78,56 +79,25 @@ void mari_read_bone(out vec4 rotation, out vec4 place, out vec3 pivot, uint bone
         place = mix(place, mari_record_at(playback.before, texel + 1), playback.fade);
     }
 #endif
-}
-
+    vec3 moved = place.xyz + place.w * mari_rotate(rotation, position - pivot);
 #if MARI_DUAL_QUATERNION
-
-struct mari_sum {
-    vec4 real;
-    vec4 dual;
-    vec4 heaviest;
-    float scale;
-};
-
-void mari_add_bone(inout mari_sum sum, vec3 position, vec3 normal, uint bone, float weight,
-                   mari_playback playback)
-{
-    vec4 rotation, place;
-    vec3 pivot;
-    mari_read_bone(rotation, place, pivot, bone, playback);
-    vec3 shift = place.xyz - place.w * mari_rotate(rotation, pivot);
-    if (sum.heaviest == vec4(0.0)) sum.heaviest = rotation;
-    sum.scale += weight * place.w;
-    rotation *= dot(rotation, sum.heaviest) < 0.0 ? -weight : weight;
-    sum.real += rotation;
-    sum.dual += vec4(rotation.w * shift + cross(shift, rotation.xyz), -dot(shift, rotation.xyz));
-}
-
+    // Each bone's result is weighted by its quaternion; the sum is divided by theirs.
+    rotation *= dot(rotation, turns) < 0.0 ? -weight : weight;
+    points += vec4(rotation.w * moved + cross(moved, rotation.xyz), -dot(moved, rotation.xyz));
+    turns += rotation;
 #else
-
-struct mari_sum {
-    vec3 position;
-    vec3 normal;
-};
-
-void mari_add_bone(inout mari_sum sum, vec3 position, vec3 normal, uint bone, float weight,
-                   mari_playback playback)
-{
-    vec4 rotation, place;
-    vec3 pivot;
-    mari_read_bone(rotation, place, pivot, bone, playback);
-    sum.position += weight * (place.xyz + place.w * mari_rotate(rotation, position - pivot));
-    sum.normal += (weight * place.w) * mari_rotate(rotation, normal);
+    points.xyz += weight * moved;
+    turns.xyz += weight * mari_rotate(rotation, normal);
+#endif
 }
 
 #endif
-#endif
 
-void mari_add_bones(inout mari_sum sum, vec3 position, vec3 normal, uvec4 bones, vec4 weights,
-                    mari_playback playback)
+void mari_add_bones(inout vec4 points, inout vec4 turns, vec3 position, vec3 normal, uvec4 bones,
+                    vec4 weights, mari_playback playback)
 {
     while (weights.x > 0.0) {
-        mari_add_bone(sum, position, normal, bones.x, weights.x, playback);
+        mari_add_bone(points, turns, position, normal, bones.x, weights.x, playback);
         bones = bones.yzwx;
         weights = vec4(weights.yzw, 0.0);
     }
@@ -139,24 +109,18 @@ void mari_decode(out vec3 position, out vec3 normal, mari_playback playback)
     position = mari_position;
     normal = mari_normal;
     mari_apply_morphs(position, normal, playback);
-#if MARI_DUAL_QUATERNION
-    mari_sum sum = mari_sum(vec4(0.0), vec4(0.0), vec4(0.0), 0.0);
-#else
-    mari_sum sum = mari_sum(vec3(0.0), vec3(0.0));
-#endif
-    mari_add_bones(sum, position, normal, mari_bones0, mari_weights0, playback);
+    vec4 points = vec4(0.0), turns = vec4(0.0);
+    mari_add_bones(points, turns, position, normal, mari_bones0, mari_weights0, playback);
 #if MARI_INFLUENCE_SETS > 1
-    mari_add_bones(sum, position, normal, mari_bones1, mari_weights1, playback);
+    mari_add_bones(points, turns, position, normal, mari_bones1, mari_weights1, playback);
 #endif
 #if MARI_DUAL_QUATERNION
-    float size = length(sum.real);
-    vec4 real = sum.real / size, dual = sum.dual / size;
-    position = mari_rotate(real, position * sum.scale) + real.w * dual.xyz - dual.w * real.xyz +
-               cross(real.xyz, dual.xyz);
-    normal = mari_unit(mari_rotate(real, normal));
+    position = turns.w * points.xyz - points.w * turns.xyz + cross(turns.xyz, points.xyz);
+    position /= dot(turns, turns);
+    normal = mari_unit(mari_rotate(normalize(turns), normal));
 #else
-    position = sum.position;
-    normal = mari_unit(sum.normal);
+    position = points.xyz;
+    normal = mari_unit(turns.xyz);
 #endif
     mari_apply_root(position, normal, mari_root(playback));
 }

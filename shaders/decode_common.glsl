@@ -55,8 +55,11 @@ vec4 mari_head(mari_playback playback, int texel)
         value = mix(value, mari_record_at(playback.before, texel), playback.fade);
 #endif
 #ifdef MARI_FACES
-    if (playback.face >= 0)
-        value += uintBitsToFloat(mari_fetch(mari_faces, playback.face * MARI_FIRST_BONE + texel));
+    if (playback.face >= 0) {
+        vec4 own = uintBitsToFloat(mari_fetch(mari_faces, playback.face * MARI_FIRST_BONE + texel));
+        vec4 most = max(max(value, own), 1.0); // two blinks shut an eye no further than one
+        value = texel < MARI_FIRST_VALUE ? min(value + own, most) : value + own;
+    }
 #endif
     return value;
 }

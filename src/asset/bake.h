@@ -3,7 +3,6 @@
 #ifndef MARI_ASSET_BAKE_H
 #define MARI_ASSET_BAKE_H
 
-#include "asset/licence.h"
 #include "asset/material.h"
 #include "support/image.h"
 #include <marionette/bake.h>
@@ -171,7 +170,7 @@ struct mari_bake {
     mari_arena arena;
     mari_bake_mode mode;
     const char *name;
-    mari_licence licence;
+    const char *credit;   /* the avatar's authors and licence, in one line */
     mari_bake_box bounds; /* of all clips; with none, of the rest pose */
     float position_error; /* metres; negative when not measured */
     float normal_error;   /* the mean, in radians; likewise */
@@ -230,6 +229,28 @@ bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, siz
                               int channel_size, mari_error *error);
 size_t mari_bake_texture_bytes(const mari_bake_texture *texture);
 
+/* With their mipmaps. */
+size_t mari_bake_layer_bytes(int layer_count, int side);
+
+/* Every triangle of a level, once. */
+static inline mari_bake_range mari_bake_surface(const mari_bake_level *level)
+{
+    int first = level->passes[MARI_PASS_OPAQUE].first_index;
+    mari_bake_range last = level->passes[MARI_PASS_BLEND];
+    return (mari_bake_range){first, last.first_index + last.index_count - first};
+}
+
+static inline mari_vec3 mari_bake_pivot(const mari_bake *bake, int bone)
+{
+    mari_vec4 texel = ((const mari_vec4 *)bake->constants.texels)[bone];
+    return (mari_vec3){texel.x, texel.y, texel.z};
+}
+
+static inline mari_bake_span_vertex *mari_bake_span(const mari_bake *bake, int span)
+{
+    return bake->spans + (size_t)span * (size_t)bake->mesh.vertex_count;
+}
+
 static inline mari_vec4 *mari_bake_frame_record(const mari_bake *bake, int frame)
 {
     return (mari_vec4 *)bake->frames.texels + (size_t)frame * (size_t)bake->record.size;
@@ -261,6 +282,12 @@ void mari_bake_write_bones(mari_vec4 *record, const mari_bake *bake, const mari_
 void mari_bake_write_morphs(mari_vec4 *record, const mari_bake *bake, const float *avatar_morphs);
 void mari_bake_write_expressions(mari_vec4 *record, const mari_bake *bake,
                                  const float *expression_weights);
+
+/* The material values alone, from the avatar's expressions or the bake's: both number materials
+ * alike. */
+void mari_bake_write_values(mari_vec4 *record, const mari_bake *bake,
+                            const mari_expression *expressions, int expression_count,
+                            const float *weights);
 
 /* Appends the #define lines that the decode_ shaders need before them. */
 void mari_bake_shader_defines(mari_buffer *out, const mari_bake *bake);

@@ -14,6 +14,11 @@ typedef struct mari_bake_cursor {
 /* A loop wraps `seconds`, negative ones too; any other clip holds its ends. */
 mari_bake_cursor mari_bake_seek(const mari_bake_clip *clip, float seconds);
 
+/* One texel of the record at the cursor. */
+mari_vec4 mari_bake_record_at(const mari_bake *bake, mari_bake_cursor cursor, int texel);
+
+int mari_bake_clip_of_frame(const mari_bake *bake, int frame);
+
 /* The span of `geometry` that is live at the cursor. */
 static inline int mari_bake_live_span(const mari_bake_clip *clip, mari_bake_cursor cursor)
 {

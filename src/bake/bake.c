@@ -1,0 +1,160 @@
+/* An avatar and its takes to a bake, stage by stage. */
+#include "bake/baker.h"
+
+#include "asset/names.h"
+#include "base/number.h"
+#include "math/geometry.h"
+#include "support/threads.h"
+#include <assert.h>
+
+/* More would not fit one vertex buffer on common GPUs. */
+static const double most_span_bytes = 2e9;
+
+/* Shaders count frames in floats, which are exact up to here. */
+enum { most_frames = 1 << 24 };
+
+mari_bake_options mari_bake_defaults(void)
+{
+    return (mari_bake_options){.mode = MARI_BAKE_BONES,
+                               .texture_size = MARI_BAKE_PAGE_SIDE,
+                               .texture_budget = 64000000,
+                               .level_count = 5,
+                               .measure = true};
+}
+
+static bool check_request(const mari_bake_options *options, const mari_take *const *takes,
+                          int take_count, mari_error *error)
+{
+    if (options->texture_size < 1) {
+        return mari_fail(error, MARI_ERROR_INVALID, "the texture size must be at least 1");
+    }
+    if (options->level_count < 1 || options->level_count > MARI_BAKE_MAX_LEVELS) {
+        return mari_fail(error, MARI_ERROR_INVALID, "a bake has 1 to %d levels of detail, not %d",
+                         MARI_BAKE_MAX_LEVELS, options->level_count);
+    }
+    if (take_count == 0 && options->mode != MARI_BAKE_BONES) {
+        return mari_fail(error, MARI_ERROR_INVALID, "the %s mode needs at least one clip",
+                         mari_bake_mode_names[options->mode]);
+    }
+    int64_t frames = 0;
+    for (int i = 0; i < take_count; i++) frames += takes[i]->frame_count;
+    if (frames <= most_frames) return true;
+    return mari_fail(error, MARI_ERROR_LIMIT, "a bake holds at most %d frames; bake fewer clips",
+                     most_frames);
+}
+
+static void add_clip(mari_bake *bake, mari_bake_clip *clip, const mari_take *take, const char *name)
+{
+    *clip = (mari_bake_clip){.name = mari_arena_string(&bake->arena, name),
+                             .first_frame = bake->frame_count,
+                             .frame_count = take->frame_count,
+                             .frame_rate = take->frame_rate,
+                             .loops = take->loops,
+                             .first_span = bake->span_count,
+                             .event_count = take->event_count,
+                             .events = MARI_NEW(&bake->arena, mari_bake_event, take->event_count)};
+    for (int i = 0; clip->events && i < take->event_count; i++) {
+        mari_take_event event = take->events[i];
+        clip->events[i] =
+            (mari_bake_event){mari_arena_string(&bake->arena, event.name), event.time};
+    }
+    bake->frame_count += clip->frame_count;
+    if (bake->mode == MARI_BAKE_GEOMETRY) bake->span_count += mari_bake_clip_span_count(clip);
+}
+
+static bool add_labels(mari_baker *baker)
+{
+    mari_bake *bake = baker->bake;
+    const mari_licence *licence = &baker->avatar->licence;
+    bake->name = mari_arena_string(&bake->arena, licence->name ? licence->name : "");
+    const char *credit = mari_licence_credit(&baker->scratch, licence);
+    bake->clips = MARI_NEW(&bake->arena, mari_bake_clip, bake->clip_count);
+    const char **names = MARI_NEW(&baker->scratch, const char *, bake->clip_count);
+    if (!mari_baker_check(baker)) return false;
+    bake->credit = mari_arena_string(&bake->arena, credit);
+    for (int i = 0; i < bake->clip_count; i++) names[i] = baker->takes[i]->name;
+    names = mari_unique_names(&baker->scratch, names, bake->clip_count, "clip");
+    for (int i = 0; names && i < bake->clip_count; i++) {
+        add_clip(bake, &bake->clips[i], baker->takes[i], names[i]);
+    }
+    return mari_baker_check(baker);
+}
+
+/* Before any long work, so that a refusal comes at once. */
+static bool check_size(const mari_baker *baker)
+{
+    const mari_bake *bake = baker->bake;
+    int vertices = 0;
+    for (int i = 0; i < baker->avatar->mesh_count; i++) {
+        const mari_mesh *mesh = &baker->avatar->meshes[i];
+        if (mari_baker_shows(mesh)) vertices += mesh->vertex_count;
+    }
+    if (vertices == 0) {
+        return mari_fail(baker->error, MARI_ERROR_INVALID,
+                         "the model has no visible triangles to bake; give one with a mesh");
+    }
+    double pages = (double)vertices * bake->frame_count / MARI_BAKE_PAGE_SIDE / MARI_BAKE_PAGE_SIDE;
+    if (bake->mode == MARI_BAKE_VAT && pages > MARI_BAKE_MAX_PAGES) {
+        return mari_fail(baker->error, MARI_ERROR_LIMIT,
+                         "%d frames of %d vertices need %s texture pages, and GPUs guarantee only "
+                         "%d; use the bones mode, or fewer frames",
+                         bake->frame_count, vertices, mari_number_fixed(ceil(pages), 0).text,
+                         MARI_BAKE_MAX_PAGES);
+    }
+    double span_bytes = (double)vertices * bake->span_count * sizeof(mari_bake_span_vertex);
+    if (span_bytes > most_span_bytes) {
+        return mari_fail(baker->error, MARI_ERROR_LIMIT,
+                         "%d frames of %d vertices need %s GB of vertex buffer, and the geometry "
+                         "mode holds 2; use the bones mode, or fewer frames",
+                         bake->frame_count, vertices, mari_number_fixed(span_bytes / 1e9, 1).text);
+    }
+    return true;
+}
+
+static void warn_of_lost_cloth(const mari_baker *baker)
+{
+    for (int i = 0; baker->bake->mode == MARI_BAKE_BONES && i < baker->bake->clip_count; i++) {
+        if (baker->takes[i]->cloth.vertex_count == 0) continue;
+        mari_warn(&baker->options.observer,
+                  "the cloth of '%s' is lost, since bones cannot hold it; use the vat mode",
+                  baker->bake->clips[i].name);
+    }
+}
+
+static bool run_stages(mari_baker *baker)
+{
+    if (!add_labels(baker) || !check_size(baker)) return false;
+    warn_of_lost_cloth(baker);
+    baker->deformer = mari_deformer_create(baker->avatar, baker->options.dual_quaternion,
+                                           baker->options.thread_count, baker->error);
+    return baker->deformer && mari_baker_add_triangles(baker) && mari_baker_add_mesh(baker) &&
+           mari_baker_add_pictures(baker) &&
+           (baker->bake->mode != MARI_BAKE_BONES || mari_baker_add_rig(baker)) &&
+           mari_baker_add_frames(baker);
+}
+
+mari_bake *mari_bake_create(const mari_avatar *avatar, const mari_take *const *takes,
+                            int take_count, const mari_bake_options *options, mari_error *error)
+{
+    const mari_allocator *allocator = &avatar->arena.allocator;
+    mari_baker baker = {.avatar = avatar,
+                        .takes = takes,
+                        .options = options ? *options : mari_bake_defaults(),
+                        .scratch = mari_arena_begin(allocator, SIZE_MAX),
+                        .error = error};
+    assert(take_count >= 0 && baker.options.mode <= MARI_BAKE_GEOMETRY);
+    for (int i = 0; i < take_count; i++) assert(takes[i]->avatar == avatar);
+    if (!check_request(&baker.options, takes, take_count, error)) return NULL;
+    if (baker.options.thread_count < 1) baker.options.thread_count = mari_thread_count();
+
+    baker.bake = mari_bake_begin(allocator, SIZE_MAX, error);
+    if (!baker.bake) return NULL;
+    baker.bake->mode = baker.options.mode;
+    baker.bake->clip_count = take_count;
+    bool done = run_stages(&baker);
+    mari_deformer_destroy(baker.deformer);
+    mari_arena_release(&baker.scratch);
+    if (done) return baker.bake;
+    mari_bake_destroy(baker.bake);
+    return NULL;
+}

@@ -1,0 +1,53 @@
+/* What the stages of a bake share. Each stage fills its part of the bake, in the order below. */
+#ifndef MARI_BAKE_BAKER_H
+#define MARI_BAKE_BAKER_H
+
+#include "asset/bake.h"
+#include "asset/deformer.h"
+
+typedef struct mari_baker {
+    mari_bake *bake;
+    const mari_avatar *avatar;
+    const mari_take *const *takes;
+    mari_bake_options options; /* with a real `thread_count` */
+    mari_deformer *deformer;
+    mari_arena scratch;
+    mari_error *error;
+    int *vertex_slots; /* each avatar vertex's place in the bake, or MARI_NONE */
+} mari_baker;
+
+static inline bool mari_baker_check(const mari_baker *baker)
+{
+    return mari_arena_check(&baker->bake->arena, baker->error) &&
+           mari_arena_check(&baker->scratch, baker->error);
+}
+
+static inline bool mari_baker_shows(const mari_mesh *mesh)
+{
+    return mesh->view != MARI_VIEW_FIRST_PERSON;
+}
+
+static inline bool mari_baker_has_outline(const mari_material *material)
+{
+    return material->shading == MARI_SHADING_MTOON &&
+           material->mtoon.outline_mode != MARI_OUTLINE_NONE &&
+           material->mtoon.outline_width > 0.0f;
+}
+
+/* The order of the vertices, and the indices of every level of detail. */
+bool mari_baker_add_triangles(mari_baker *baker);
+
+/* The vertices and the materials, whose slots still count the avatar's textures. */
+bool mari_baker_add_mesh(mari_baker *baker);
+bool mari_baker_add_pictures(mari_baker *baker);
+
+/* Bones, weights, morph deltas and expressions: for MARI_BAKE_BONES alone. */
+bool mari_baker_add_rig(mari_baker *baker);
+
+/* Records, vertex frames, bounds and the measured error. */
+bool mari_baker_add_frames(mari_baker *baker);
+
+/* `roots` and `travels` receive a texel for each frame of the clip. */
+bool mari_baker_split_travel(mari_vec4 *roots, mari_vec4 *travels, mari_baker *baker, int clip);
+
+#endif

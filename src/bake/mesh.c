@@ -1,0 +1,138 @@
+/* The vertices of the merged mesh, and its materials with their UDIM tiles. */
+#include "bake/baker.h"
+
+#include "math/geometry.h"
+
+/* The whole repeats of a texture that a material's UVs cover. */
+typedef struct uv_cover {
+    bool used;
+    mari_vec2 low, high;
+} uv_cover;
+
+/* A UV this little past a whole number is a rounding error, not one more repeat. */
+static const float uv_slack = 1e-4f;
+
+static uint8_t to_byte(float value)
+{
+    return (uint8_t)(mari_clamp(value, 0.0f, 1.0f) * 255.0f + 0.5f);
+}
+
+static void copy_vertex(mari_bake_mesh *merged, int slot, const mari_mesh *mesh, int vertex)
+{
+    mari_vec2 first = mesh->uvs[0] ? mesh->uvs[0][vertex] : (mari_vec2){0.0f, 0.0f};
+    mari_vec2 second = mesh->uvs[1] ? mesh->uvs[1][vertex] : first;
+    mari_vec4 color = mesh->colors ? mesh->colors[vertex] : (mari_vec4){1.0f, 1.0f, 1.0f, 1.0f};
+    merged->positions[slot] = mesh->positions[vertex];
+    merged->normals[slot] = mesh->normals[vertex];
+    merged->uvs[slot] = (mari_vec4){first.x, first.y, second.x, second.y};
+    const float channels[] = {color.x, color.y, color.z, color.w};
+    for (int i = 0; i < 4; i++) merged->colors[(size_t)slot * 4 + (size_t)i] = to_byte(channels[i]);
+}
+
+static void copy_mesh(mari_baker *baker, const mari_mesh *mesh)
+{
+    mari_bake_mesh *merged = &baker->bake->mesh;
+    for (const mari_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        for (int i = part->first_vertex; i < part->first_vertex + part->vertex_count; i++) {
+            int slot = baker->vertex_slots[mesh->first_vertex + i];
+            if (slot == MARI_NONE) continue;
+            copy_vertex(merged, slot, mesh, i);
+            merged->ids[slot] =
+                (mari_bake_ids){.vertex = (uint32_t)slot, .material = (uint32_t)part->material};
+        }
+    }
+}
+
+static void widen_cover(uv_cover *cover, mari_vec4 uv)
+{
+    mari_vec2 low = {floorf(uv.x + uv_slack), floorf(uv.y + uv_slack)};
+    mari_vec2 high = {ceilf(uv.x - uv_slack), ceilf(uv.y - uv_slack)};
+    if (!cover->used) *cover = (uv_cover){true, low, high};
+    cover->low = (mari_vec2){mari_min(cover->low.x, low.x), mari_min(cover->low.y, low.y)};
+    cover->high = (mari_vec2){mari_max(cover->high.x, high.x), mari_max(cover->high.y, high.y)};
+}
+
+/* V runs downwards, as in glTF, so the rows of tiles that UDIM counts upwards lie at negative V. */
+static void place_in_tile(mari_bake_material *material, int number, uv_cover cover)
+{
+    int column = number % MARI_BAKE_UDIM_COLUMNS, row = number / MARI_BAKE_UDIM_COLUMNS;
+    material->uv_scale = (mari_vec2){mari_max(cover.high.x - cover.low.x, 1.0f),
+                                     mari_max(cover.high.y - cover.low.y, 1.0f)};
+    material->uv_offset = (mari_vec2){cover.low.x - (float)column * material->uv_scale.x,
+                                      cover.low.y + (float)row * material->uv_scale.y};
+}
+
+static void move_to_tiles(mari_bake *bake, uv_cover *covers)
+{
+    mari_bake_mesh *mesh = &bake->mesh;
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        widen_cover(&covers[mesh->ids[i].material], mesh->uvs[i]);
+    }
+    for (int i = 0; i < bake->material_count; i++) place_in_tile(&bake->materials[i], i, covers[i]);
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        const mari_bake_material *material = &bake->materials[mesh->ids[i].material];
+        mesh->uvs[i].x = (mesh->uvs[i].x - material->uv_offset.x) / material->uv_scale.x;
+        mesh->uvs[i].y = (mesh->uvs[i].y - material->uv_offset.y) / material->uv_scale.y;
+    }
+}
+
+/* In `bones` an instance can show any expression; elsewhere only the clips do. */
+static bool can_show(const mari_baker *baker, int expression)
+{
+    if (baker->bake->mode == MARI_BAKE_BONES) return true;
+    for (int clip = 0; clip < baker->bake->clip_count; clip++) {
+        for (int frame = 0; frame < baker->takes[clip]->frame_count; frame++) {
+            if (mari_take_expressions(baker->takes[clip], frame)[expression] > 0.0f) return true;
+        }
+    }
+    return false;
+}
+
+static void number_driven_values(mari_baker *baker)
+{
+    mari_bake *bake = baker->bake;
+    for (int i = 0; i < baker->avatar->expression_count; i++) {
+        const mari_expression *expression = &baker->avatar->expressions[i];
+        if (expression->material_bind_count == 0 || !can_show(baker, i)) continue;
+        for (int k = 0; k < expression->material_bind_count; k++) {
+            mari_material_bind bind = expression->material_binds[k];
+            int *driven = &bake->materials[bind.material].driven[bind.value];
+            if (*driven == MARI_NONE) *driven = bake->value_count++;
+        }
+    }
+}
+
+static void copy_materials(mari_baker *baker)
+{
+    mari_bake *bake = baker->bake;
+    for (int i = 0; i < bake->material_count; i++) {
+        mari_bake_material *material = &bake->materials[i];
+        material->surface = baker->avatar->materials[i];
+        const char *name = material->surface.name;
+        material->surface.name = mari_arena_string(&bake->arena, name ? name : "");
+        for (int value = 0; value < MARI_MATERIAL_VALUE_COUNT; value++) {
+            material->driven[value] = MARI_NONE;
+        }
+    }
+    number_driven_values(baker);
+}
+
+bool mari_baker_add_mesh(mari_baker *baker)
+{
+    mari_bake *bake = baker->bake;
+    mari_bake_mesh *mesh = &bake->mesh;
+    mesh->positions = MARI_NEW(&bake->arena, mari_vec3, mesh->vertex_count);
+    mesh->normals = MARI_NEW(&bake->arena, mari_vec3, mesh->vertex_count);
+    mesh->uvs = MARI_NEW(&bake->arena, mari_vec4, mesh->vertex_count);
+    mesh->colors = mari_arena_alloc(&bake->arena, (size_t)mesh->vertex_count, 4);
+    mesh->ids = MARI_NEW(&bake->arena, mari_bake_ids, mesh->vertex_count);
+    bake->material_count = baker->avatar->material_count;
+    bake->materials = MARI_NEW(&bake->arena, mari_bake_material, bake->material_count);
+    uv_cover *covers = MARI_NEW(&baker->scratch, uv_cover, bake->material_count);
+    if (!mari_baker_check(baker)) return false;
+
+    for (int i = 0; i < baker->avatar->mesh_count; i++) copy_mesh(baker, &baker->avatar->meshes[i]);
+    copy_materials(baker);
+    move_to_tiles(bake, covers);
+    return mari_baker_check(baker);
+}

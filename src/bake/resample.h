@@ -1,0 +1,16 @@
+/* Changing the size of a picture. */
+#ifndef MARI_BAKE_RESAMPLE_H
+#define MARI_BAKE_RESAMPLE_H
+
+#include "support/image.h"
+
+typedef enum mari_resampling {
+    MARI_RESAMPLE_COLOR,     /* averaged as light, and hidden texels count for almost nothing */
+    MARI_RESAMPLE_PIXEL_ART, /* likewise, but not blurred when enlarged */
+    MARI_RESAMPLE_DATA       /* averaged as plain numbers */
+} mari_resampling;
+
+/* Fills `to`, whose rows are `row_pixels` apart, by a box filter. */
+void mari_resample(mari_pixels to, int row_pixels, const mari_pixels *from, mari_resampling kind);
+
+#endif

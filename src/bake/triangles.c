@@ -1,0 +1,252 @@
+/* The triangles of the merged mesh: sorted into passes, simplified into levels of detail, and
+ * ordered for the GPU's caches. */
+#include "bake/baker.h"
+
+#include "math/geometry.h"
+#include "support/threads.h"
+#include <meshoptimizer.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What the second level may differ by, as a share of the model's size, and how that grows. */
+static const float first_error_share = 0.0012f, error_growth = 2.8f;
+
+/* From this level on, a piece whose seams and borders resist is clustered, topology or not. */
+enum { first_sloppy_level = 3 };
+
+/* A level that keeps more of the last one's triangles is not worth its draw call. */
+static const float most_kept = 0.8f;
+
+/* Simplification sees only positions, and would run one triangle across a straight elbow. It is
+ * shown the model with every joint bent by this many radians. */
+static const float joint_bend = 0.25f;
+
+/* One material of one mesh. Its indices count from its own first vertex. */
+typedef struct piece {
+    int number;
+    mari_bake_pass pass;
+    int queue;
+    bool outlined, mirrored;
+    int first_vertex, vertex_count; /* in the avatar */
+    uint32_t *indices[MARI_BAKE_MAX_LEVELS];
+    int index_counts[MARI_BAKE_MAX_LEVELS];
+    float errors[MARI_BAKE_MAX_LEVELS];
+} piece;
+
+typedef struct piece_list {
+    int count, level_count;
+    piece *pieces;
+    mari_vec3 *bent; /* every avatar vertex */
+    float size;
+} piece_list;
+
+static mari_bake_pass pass_of(const mari_material *material)
+{
+    if (material->alpha_mode != MARI_ALPHA_BLEND) return MARI_PASS_OPAQUE;
+    return material->mtoon.blend_writes_depth ? MARI_PASS_BLEND_DEPTH : MARI_PASS_BLEND;
+}
+
+static int compare_pieces(const void *left, const void *right)
+{
+    const piece *a = left, *b = right;
+    if (a->pass != b->pass) return (int)a->pass - (int)b->pass;
+    if (a->queue != b->queue) return a->queue < b->queue ? -1 : 1;
+    return a->number - b->number;
+}
+
+static bool fill_piece(piece *filled, mari_baker *baker, const mari_mesh *mesh,
+                       const mari_mesh_part *part)
+{
+    const mari_avatar *avatar = baker->avatar;
+    const mari_material *material = &avatar->materials[part->material];
+    filled->pass = pass_of(material);
+    filled->queue = filled->pass == MARI_PASS_OPAQUE ? material->alpha_mode == MARI_ALPHA_MASK
+                                                     : material->mtoon.render_queue_offset;
+    filled->outlined = mari_baker_has_outline(material);
+    /* glTF winds the triangles under a mirroring node the other way. */
+    filled->mirrored = mesh->skin == MARI_NONE &&
+                       mari_mat34_determinant(avatar->skeleton->rest_model[mesh->joint]) < 0.0f;
+    filled->first_vertex = mesh->first_vertex + part->first_vertex;
+    filled->vertex_count = part->vertex_count;
+    filled->index_counts[0] = part->index_count;
+    for (int level = 0; level < baker->options.level_count; level++) {
+        filled->indices[level] = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
+    }
+    if (!mari_baker_check(baker)) return false;
+    for (int i = 0; i < part->index_count; i++) {
+        filled->indices[0][i] = mesh->indices[part->first_index + i] - (uint32_t)part->first_vertex;
+    }
+    return true;
+}
+
+static bool list_pieces(piece_list *list, mari_baker *baker)
+{
+    const mari_avatar *avatar = baker->avatar;
+    int most = 0;
+    for (int i = 0; i < avatar->mesh_count; i++) most += avatar->meshes[i].part_count;
+    list->pieces = MARI_NEW(&baker->scratch, piece, most);
+    if (!mari_baker_check(baker)) return false;
+    for (int i = 0; i < avatar->mesh_count; i++) {
+        const mari_mesh *mesh = &avatar->meshes[i];
+        for (int part = 0; mari_baker_shows(mesh) && part < mesh->part_count; part++) {
+            piece *added = &list->pieces[list->count];
+            added->number = list->count++;
+            if (!fill_piece(added, baker, mesh, &mesh->parts[part])) return false;
+        }
+    }
+    qsort(list->pieces, (size_t)list->count, sizeof(piece), compare_pieces);
+    return true;
+}
+
+static bool bend_model(piece_list *list, mari_baker *baker)
+{
+    const mari_avatar *avatar = baker->avatar;
+    list->bent = MARI_NEW(&baker->scratch, mari_vec3, avatar->vertex_count);
+    if (!mari_baker_check(baker)) return false;
+    mari_take *pose = mari_take_create(avatar, "", 1, 1.0f, baker->error);
+    if (!pose) return false;
+    size_t count = (size_t)avatar->vertex_count;
+    mari_deformer_run(list->bent, NULL, baker->deformer, 0, pose, 0);
+    list->size = meshopt_simplifyScale(&list->bent->x, count, sizeof(mari_vec3));
+
+    mari_vec3 oblique = mari_vec3_normalize((mari_vec3){1.0f, 1.0f, 1.0f}, MARI_AXIS_X);
+    mari_quat bend = mari_quat_from_axis_angle(oblique, joint_bend);
+    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++) {
+        pose->locals[joint].rotation = mari_quat_mul(pose->locals[joint].rotation, bend);
+    }
+    mari_deformer_run(list->bent, NULL, baker->deformer, 0, pose, 0);
+    mari_take_destroy(pose);
+    return true;
+}
+
+static void simplify(piece *simplified, int level, const mari_vec3 *positions, float allowed)
+{
+    const uint32_t *whole = simplified->indices[0];
+    uint32_t *out = simplified->indices[level];
+    size_t whole_count = (size_t)simplified->index_counts[0];
+    size_t vertices = (size_t)simplified->vertex_count, stride = sizeof *positions;
+    float size = meshopt_simplifyScale(&positions->x, vertices, stride), error = 0.0f;
+    if (!(size > 0.0f) || !isfinite(size)) return;
+    float share = mari_min(allowed / size, 1.0f), sloppy_error = 0.0f;
+    size_t clustered = whole_count;
+    if (level >= first_sloppy_level) {
+        clustered = meshopt_simplifySloppy(out, whole, whole_count, &positions->x, vertices, stride,
+                                           0, share, &sloppy_error);
+    }
+    size_t count = meshopt_simplify(out, whole, whole_count, &positions->x, vertices, stride, 0,
+                                    share, 0, &error);
+    if (clustered < count / 2) {
+        count = meshopt_simplifySloppy(out, whole, whole_count, &positions->x, vertices, stride, 0,
+                                       share, &error);
+    }
+    simplified->index_counts[level] = (int)count;
+    simplified->errors[level] = mari_min(error * size, allowed);
+}
+
+static void prepare_piece(void *context, int index, int worker)
+{
+    (void)worker;
+    const piece_list *list = context;
+    piece *prepared = &list->pieces[index];
+    float allowed = list->size * first_error_share;
+    for (int level = 1; level < list->level_count; level++) {
+        simplify(prepared, level, list->bent + prepared->first_vertex, allowed);
+        allowed *= error_growth;
+    }
+    /* Blended triangles stay in the order in which their author layered them. */
+    for (int level = 0; prepared->pass == MARI_PASS_OPAQUE && level < list->level_count; level++) {
+        meshopt_optimizeVertexCache(prepared->indices[level], prepared->indices[level],
+                                    (size_t)prepared->index_counts[level],
+                                    (size_t)prepared->vertex_count);
+    }
+}
+
+/* In the order of first use, so that fetches of vertices and their frames run forwards. */
+static bool number_vertices(mari_baker *baker, const piece_list *list)
+{
+    mari_bake *bake = baker->bake;
+    int *slots = baker->vertex_slots = MARI_NEW(&baker->scratch, int, baker->avatar->vertex_count);
+    bake->vertex_sources = MARI_NEW(&bake->arena, uint32_t, baker->avatar->vertex_count);
+    if (!mari_baker_check(baker)) return false;
+    for (int i = 0; i < baker->avatar->vertex_count; i++) slots[i] = MARI_NONE;
+    for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
+        for (int i = 0; i < at->index_counts[0]; i++) {
+            uint32_t source = (uint32_t)at->first_vertex + at->indices[0][i];
+            if (slots[source] != MARI_NONE) continue;
+            slots[source] = bake->mesh.vertex_count;
+            bake->vertex_sources[bake->mesh.vertex_count++] = source;
+        }
+    }
+    return true;
+}
+
+static void append_piece(mari_baker *baker, const piece *added, int level)
+{
+    mari_bake_mesh *mesh = &baker->bake->mesh;
+    const int *slots = baker->vertex_slots + added->first_vertex;
+    for (int i = 0; i < added->index_counts[level]; i++) {
+        int corner = added->mirrored ? i + 2 - 2 * (i % 3) : i;
+        int vertex = slots[added->indices[level][corner]];
+        if (mesh->index_size == 2) {
+            ((uint16_t *)mesh->indices)[mesh->index_count++] = (uint16_t)vertex;
+        } else {
+            ((uint32_t *)mesh->indices)[mesh->index_count++] = (uint32_t)vertex;
+        }
+    }
+}
+
+static void append_level(mari_baker *baker, const piece_list *list, int level)
+{
+    mari_bake_mesh *mesh = &baker->bake->mesh;
+    mari_bake_level *added = &mesh->levels[mesh->level_count++];
+    if (level > 0) added->error = added[-1].error;
+    for (mari_bake_pass pass = 0; pass < MARI_PASS_COUNT; pass++) {
+        int first = mesh->index_count;
+        for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
+            if (pass == MARI_PASS_OUTLINE ? !at->outlined : at->pass != pass) continue;
+            append_piece(baker, at, level);
+            added->error = mari_max(added->error, at->errors[level]);
+        }
+        added->passes[pass] = (mari_bake_range){first, mesh->index_count - first};
+    }
+}
+
+static bool append_levels(mari_baker *baker, const piece_list *list)
+{
+    bool kept[MARI_BAKE_MAX_LEVELS] = {false};
+    size_t total = 0, last = 0;
+    for (int level = 0; level < list->level_count; level++) {
+        size_t surface = 0, outline = 0;
+        for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
+            surface += (size_t)at->index_counts[level];
+            if (at->outlined) outline += (size_t)at->index_counts[level];
+        }
+        kept[level] = level == 0 || (surface > 0 && (float)surface < most_kept * (float)last);
+        if (!kept[level]) continue;
+        total += surface + outline;
+        last = surface;
+    }
+    if (total > INT32_MAX) {
+        return mari_fail(baker->error, MARI_ERROR_LIMIT,
+                         "the model has too many triangles; bake fewer levels of detail");
+    }
+    mari_bake_mesh *mesh = &baker->bake->mesh;
+    /* WebGL 2 takes the index 65,535 to mean the end of a strip. */
+    mesh->index_size = mesh->vertex_count > UINT16_MAX ? 4 : 2;
+    mesh->indices = mari_arena_alloc(&baker->bake->arena, total, (size_t)mesh->index_size);
+    if (!mari_baker_check(baker)) return false;
+    for (int level = 0; level < list->level_count; level++) {
+        if (kept[level]) append_level(baker, list, level);
+    }
+    return true;
+}
+
+bool mari_baker_add_triangles(mari_baker *baker)
+{
+    piece_list list = {.level_count = baker->options.level_count};
+    if (!list_pieces(&list, baker) || (list.level_count > 1 && !bend_model(&list, baker))) {
+        return false;
+    }
+    mari_parallel_for(list.count, baker->options.thread_count, prepare_piece, &list);
+    return number_vertices(baker, &list) && append_levels(baker, &list);
+}

@@ -40,7 +40,7 @@ mari_library(marionette-runtime RUNTIME)
 if(NOT MARIONETTE_RUNTIME_ONLY)
   include(cmake/dependencies.cmake)
   mari_module(support USES character LINKS Threads::Threads PkgConfig::jansson PkgConfig::deflate
-    PkgConfig::images)
+    PkgConfig::images ${CMAKE_DL_LIBS})
   mari_module(asset USES support)
   mari_module(formats/gltf USES asset LINKS meshoptimizer::meshoptimizer)
   mari_module(formats/fbx USES asset)

@@ -73,3 +73,9 @@ mari_bytes mari_text_skip_bom(mari_bytes text)
     if (text.size < 3 || memcmp(text.data, "\xef\xbb\xbf", 3) != 0) return text;
     return (mari_bytes){text.data + 3, text.size - 3};
 }
+
+bool mari_bytes_start_with(mari_bytes bytes, const char *start)
+{
+    size_t length = strlen(start);
+    return bytes.size >= length && memcmp(bytes.data, start, length) == 0;
+}

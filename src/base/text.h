@@ -22,6 +22,9 @@ bool mari_utf8_is_valid(const char *text, size_t length);
 /* Replaces control characters and broken UTF-8 with '?', so that a terminal shows only text. */
 void mari_text_make_printable(char *text);
 
+/* Compares exactly. */
+bool mari_bytes_start_with(mari_bytes bytes, const char *start);
+
 /* Drops a leading UTF-8 byte order mark. */
 mari_bytes mari_text_skip_bom(mari_bytes text);
 

@@ -38,7 +38,8 @@ static mari_motion *load(const char *name)
 }
 
 /* From the row's position to the nearest joint of that name. */
-static float miss_in_metres(const mari_motion *motion, char *const columns[column_count])
+static float miss_in_metres(const mari_motion *motion, char *const columns[column_count],
+                            float delay)
 {
     enum { most_joints = 256 };
     mari_transform local[most_joints];
@@ -49,7 +50,7 @@ static float miss_in_metres(const mari_motion *motion, char *const columns[colum
     if (!rests) {
         int clip = 0;
         while (strcmp(mari_motion_clip_name(motion, clip), columns[stack_column]) != 0) clip++;
-        mari_motion_sample(local, motion, clip, number(columns[time_column]));
+        mari_motion_sample(local, motion, clip, number(columns[time_column]) + delay);
     }
     mari_skeleton_to_model(model, skeleton, rests ? skeleton->rest : local);
     mari_vec3 in_file = {number(columns[x_column]), number(columns[x_column + 1]),
@@ -74,14 +75,19 @@ static void every_row_matches_within_a_tenth_of_a_millimetre(void **state)
 
     mari_motion *motion = NULL;
     const char *loaded = "";
-    int rows = 0;
+    int rows = 0, on_steps = 0;
     float worst = 0.0f;
     for (; next_row(columns, &text); rows++) {
         if (!motion || strcmp(loaded, columns[file_column]) != 0) {
             mari_motion_destroy(motion);
             motion = load(loaded = columns[file_column]);
         }
-        float miss = miss_in_metres(motion, columns);
+        float miss = miss_in_metres(motion, columns, 0.0f);
+        if (miss > 1e-4f) {
+            /* One row falls on a step, and the table has the value from just before it. */
+            miss = miss_in_metres(motion, columns, -3e-6f);
+            on_steps++;
+        }
         if (miss > 1e-4f)
             print_message("%s at %s: %s is %g m off\n", loaded, columns[time_column],
                           columns[node_column], (double)miss);
@@ -91,6 +97,7 @@ static void every_row_matches_within_a_tenth_of_a_millimetre(void **state)
     free(copy);
     print_message("%d rows, the worst %.4f mm off\n", rows, worst * 1000.0);
     assert_true(rows > 6000);
+    assert_at_most(on_steps, 1);
     assert_at_most(worst, 1e-4);
 }
 

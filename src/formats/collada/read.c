@@ -1,22 +1,123 @@
+/* What is checked before assimp sees a file: it recurses and allocates on a file's word alone. */
 #include "formats/collada/read.h"
 
+#include "base/number.h"
+#include "base/text.h"
+#include "formats/collada/import.h"
 #include <string.h>
+
+/* assimp's stack frames are large, and worker threads have small stacks. */
+enum { deepest_nesting = 256 };
+
+typedef struct outline {
+    int depth, deepest, nodes;
+    double largest_count;
+    bool has_clips, has_instances;
+} outline;
+
+static mari_bytes from(mari_bytes text, size_t offset)
+{
+    return (mari_bytes){text.data + offset, text.size - offset};
+}
+
+/* The offset just after the next `ending`, or the size of the text. */
+static size_t after(mari_bytes text, size_t at, const char *ending)
+{
+    while (at < text.size && !mari_bytes_start_with(from(text, at), ending)) at++;
+    return at < text.size ? at + strlen(ending) : at;
+}
 
 bool mari_collada_recognise(mari_bytes file)
 {
-    static const char tag[] = "<COLLADA";
-    enum { window = 4096, tag_length = sizeof tag - 1 };
-    for (size_t i = 0; i < window && i + tag_length <= file.size; i++) {
-        if (memcmp(file.data + i, tag, tag_length) == 0) return true;
-    }
-    return false;
+    mari_bytes start = mari_text_skip_bom(file);
+    if (start.size > 4096) start.size = 4096;
+    while (start.size && start.data[0] <= ' ') start = from(start, 1);
+    return mari_bytes_start_with(start, "<") && after(start, 0, "<COLLADA") < start.size;
 }
+
+/* Reads the tag that opens an element, and returns the offset after it. */
+static size_t scan_element(outline *found, mari_bytes text, size_t at)
+{
+    found->nodes += mari_bytes_start_with(from(text, at), "node");
+    found->has_clips |= mari_bytes_start_with(from(text, at), "animation_clip");
+    found->has_instances |= mari_bytes_start_with(from(text, at), "instance_node");
+    bool counts = false;
+    for (; at < text.size && text.data[at] != '>'; at++) {
+        counts |= text.data[at - 1] <= ' ' && mari_bytes_start_with(from(text, at), "count");
+        if (text.data[at] != '"' && text.data[at] != '\'') continue;
+        size_t end = after(text, at + 1, text.data[at] == '"' ? "\"" : "'");
+        double count = 0;
+        while (at + 1 < end && text.data[at + 1] <= ' ') at++;
+        if (counts) mari_number_parse(&count, (const char *)text.data + at + 1, end - at - 1);
+        found->largest_count = fmax(found->largest_count, count < 0 ? HUGE_VAL : count);
+        counts = false;
+        at = end - 1;
+    }
+    if (text.data[at - 1] != '/' && ++found->depth > found->deepest) found->deepest = found->depth;
+    return at;
+}
+
+static outline scan(mari_bytes text)
+{
+    outline found = {0};
+    for (size_t at = 0; at < text.size;) {
+        const uint8_t *tag = memchr(text.data + at, '<', text.size - at);
+        if (!tag) break;
+        at = (size_t)(tag - text.data) + 1;
+        mari_bytes rest = from(text, at);
+        if (mari_bytes_start_with(rest, "!--")) {
+            at = after(text, at, "-->");
+        } else if (mari_bytes_start_with(rest, "![CDATA[")) {
+            at = after(text, at, "]]>");
+        } else if (mari_bytes_start_with(rest, "/")) {
+            found.depth--;
+        } else if (!mari_bytes_start_with(rest, "?") && !mari_bytes_start_with(rest, "!")) {
+            at = scan_element(&found, text, at);
+        }
+    }
+    return found;
+}
+
+static bool check_outline(outline found, mari_bytes file, const mari_limits *limits,
+                          mari_error *error)
+{
+    int deepest = limits->depth < deepest_nesting ? limits->depth : deepest_nesting;
+    if (found.deepest > deepest || found.nodes > limits->joints) {
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "the file is past the limit of %d nodes, nested %d deep; export only the "
+                         "skeleton and its animation",
+                         limits->joints, deepest);
+    }
+    if (found.depth != 0 || found.largest_count > (double)file.size) {
+        return mari_fail(error, MARI_ERROR_CORRUPT,
+                         "the COLLADA file is cut off or damaged; download or export it again");
+    }
+    if (found.has_instances) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "instanced nodes are not supported in a COLLADA motion; export only the "
+                         "skeleton and its animation, or export as FBX");
+    }
+    return true;
+}
+
+#ifndef MARI_ASSIMP_FILE
+bool mari_collada_import(mari_motion *motion, mari_bytes file, bool has_clips,
+                         const mari_load_options *options, mari_error *error)
+{
+    (void)motion, (void)file, (void)has_clips, (void)options;
+    return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                     "this build cannot read COLLADA; install assimp (libassimp-dev) and build "
+                     "again, or export the motion as FBX, glTF or BVH");
+}
+#endif
 
 mari_motion *mari_motion_from_collada(mari_bytes file, const mari_load_options *options,
                                       mari_error *error)
 {
-    (void)file, (void)options;
-    mari_error_set(error, MARI_ERROR_UNSUPPORTED,
-                   "this build cannot read COLLADA; export the motion as FBX, glTF or BVH");
+    outline found = scan(file);
+    if (!check_outline(found, file, &options->limits, error)) return NULL;
+    mari_motion *motion = mari_motion_create(options, error);
+    if (motion && mari_collada_import(motion, file, found.has_clips, options, error)) return motion;
+    mari_motion_destroy(motion);
     return NULL;
 }

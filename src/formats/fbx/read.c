@@ -4,21 +4,16 @@
 #include "formats/fbx/pose.h"
 #include "math/geometry.h"
 
-static bool starts_with(mari_bytes text, const char *start)
-{
-    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
 /* An ASCII file opens with a comment that names the format, or with comments and the header. */
 bool mari_fbx_recognise(mari_bytes file)
 {
-    if (starts_with(file, FBX_BINARY_MAGIC)) return true;
+    if (mari_bytes_start_with(file, FBX_BINARY_MAGIC)) return true;
     bool comment = false;
     for (mari_bytes rest = mari_text_skip_bom(file); rest.size; rest.data++, rest.size--) {
         uint8_t c = rest.data[0];
-        if (starts_with(rest, "; FBX ")) return true;
+        if (mari_bytes_start_with(rest, "; FBX ")) return true;
         comment = c == ';' || (comment && c != '\n' && c != '\r');
-        if (!comment && c > ' ') return starts_with(rest, "FBXHeaderExtension");
+        if (!comment && c > ' ') return mari_bytes_start_with(rest, "FBXHeaderExtension");
     }
     return false;
 }
@@ -60,7 +55,7 @@ static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
 static bool read_motion(mari_motion *motion, fbx_document *document, mari_bytes file)
 {
     fbx_scene scene = {.document = document};
-    bool parsed = starts_with(file, FBX_BINARY_MAGIC)
+    bool parsed = mari_bytes_start_with(file, FBX_BINARY_MAGIC)
                       ? mari_fbx_parse_binary(document, file)
                       : mari_fbx_parse_ascii(document, mari_text_skip_bom(file));
     if (!parsed || !mari_fbx_read_objects(&scene)) return false;

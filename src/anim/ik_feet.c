@@ -12,7 +12,7 @@
  * for a stair, where one would show as a jump. */
 static const float escape_rate = 8.0f;
 /* In max_steps: a foot this far off the floor is swinging, and a correction this small fades in. */
-static const float swing_clearance = 0.1f, slight_correction = 0.005f;
+static const float swing_clearance = 0.04f, slight_correction = 0.005f;
 /* The hips sink before a leg passes this share of its length, beyond which a knee snaps. */
 static const float longest_reach = 0.99f;
 
@@ -64,8 +64,8 @@ mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton, const mari_hum
     mari_ik_feet feet = {.max_step = 0.45f,
                          .max_tilt = 35.0f * MARI_RADIANS_PER_DEGREE,
                          .foot_seconds = 0.1f,
-                         .hips_seconds = 0.25f,
-                         .look_ahead_seconds = 0.08f};
+                         .hips_seconds = 0.3f,
+                         .look_ahead_seconds = 0.1f};
     if (!humanoid || !has_legs(humanoid)) return feet;
     feet.hips = humanoid->joints[MARI_BONE_HIPS];
     feet.leg_count = 2;
@@ -165,44 +165,59 @@ static float level_for(const sole *under, mari_quat tilt, float floor)
     return floor + (lift + under->clearance);
 }
 
-/* How far the ground that a swinging foot is about to reach stands above the present slope. */
-static float step_ahead(const scene *s, const sole *under, mari_vec3 moved)
+/* The ground that a swinging foot is about to reach, against the ground under it. */
+typedef struct outlook {
+    float climb; /* in all */
+    float step;  /* beyond what the present slope gives; not negative */
+} outlook;
+
+static outlook look_ahead(const scene *s, const sole *under, mari_vec3 moved)
 {
     const mari_ik_feet *feet = s->feet;
     float swinging = mari_smoothstep(0.0f, swing_clearance * feet->max_step, under->clearance);
-    if (!(swinging * feet->look_ahead_seconds * s->seconds > 0.0f)) return 0.0f;
+    if (!(swinging * feet->look_ahead_seconds * s->seconds > 0.0f)) return (outlook){0};
     mari_vec3 ahead = mari_vec3_scale(moved, swinging * feet->look_ahead_seconds / s->seconds);
     /* The end of the sole that leads. */
     int i = mari_vec3_dot(mari_vec3_sub(under->points[1], under->points[0]), moved) > 0.0f;
     mari_ground_hit hit;
-    if (!under->found[i] || !cast(&hit, s, mari_vec3_add(under->points[i], ahead))) return 0.0f;
-    return mari_max(hit.height - under->hits[i].height - rise(under->hits[i].normal, ahead), 0.0f);
+    if (!under->found[i] || !cast(&hit, s, mari_vec3_add(under->points[i], ahead))) {
+        return (outlook){0};
+    }
+    float climb = hit.height - under->hits[i].height;
+    return (outlook){climb, mari_max(climb - rise(under->hits[i].normal, ahead), 0.0f)};
 }
 
-/* Brings a foot's level and normal up to date. Returns the part of the level's change that needed
- * no easing: what the slope gave or, with no ground, what the character itself rose. */
-static float follow_ground(foot_state *foot, mari_quat *tilt, const scene *s,
-                           const mari_ik_leg *leg, easing by)
+typedef struct footing {
+    mari_quat tilt;
+    /* The part of the level's change that needed no easing: what the slope gave or, with no
+     * ground, what the character itself rose. */
+    float carried;
+    float lowest; /* level that the foot has or is about to have */
+} footing;
+
+/* Brings a foot's level and normal up to date. */
+static footing follow_ground(foot_state *foot, const scene *s, const mari_ik_leg *leg, easing by)
 {
     sole under = probe_sole(s, leg);
     mari_vec3 moved = s->fresh ? MARI_VEC3_ZERO : mari_vec3_sub(under.points[1], foot->toe);
     foot->toe = under.points[1];
     foot->normal =
         mari_vec3_normalize(mari_vec3_lerp(under.normal, foot->normal, by.decay), MARI_AXIS_Y);
-    *tilt = tilt_to(foot->normal, s->feet->max_tilt);
+    mari_quat tilt = tilt_to(foot->normal, s->feet->max_tilt);
     if (!under.found[0] && !under.found[1]) {
         foot->level += s->floor_rise;
         ease(&foot->level, &foot->speed, s->floor, by);
-        return s->floor_rise;
+        return (footing){tilt, s->floor_rise, foot->level};
     }
-    float level = level_for(&under, *tilt, s->floor), slope_rise = rise(under.normal, moved);
+    float max_step = s->feet->max_step;
+    float level = level_for(&under, tilt, s->floor), slope_rise = rise(under.normal, moved);
+    outlook ahead = look_ahead(s, &under, moved);
     foot->level += slope_rise;
-    ease(&foot->level, &foot->speed, level + step_ahead(s, &under, moved), by);
+    ease(&foot->level, &foot->speed, level + ahead.step, by);
     float depth = level - mari_max(under.clearance, 0.0f) - foot->level;
-    foot->level += mari_clamp(depth, 0.0f, escape_rate * s->feet->max_step * s->seconds);
-    foot->level =
-        mari_clamp(foot->level, s->floor - s->feet->max_step, s->floor + s->feet->max_step);
-    return slope_rise;
+    foot->level += mari_clamp(depth, 0.0f, escape_rate * max_step * s->seconds);
+    foot->level = mari_clamp(foot->level, s->floor - max_step, s->floor + max_step);
+    return (footing){tilt, slope_rise, mari_min(foot->level, level + ahead.climb)};
 }
 
 /* How far the hips may rise above this foot's level before the leg is too short. */
@@ -215,15 +230,16 @@ static float slack(const scene *s, const mari_ik_limb *limb)
     return sqrtf(span.y * span.y + spare_sq) - span.y;
 }
 
-static void follow_feet(mari_ik_feet_state *state, const scene *s, float carried)
+static void follow_feet(mari_ik_feet_state *state, const scene *s, const footing *footings)
 {
     float lowest = INFINITY, highest_allowed = INFINITY;
     for (int i = 0; i < s->feet->leg_count; i++) {
         float level = state->feet[i].level;
-        lowest = mari_min(lowest, level);
+        lowest = mari_min(lowest, footings[i].lowest);
+        state->hips_level += footings[i].carried / (float)s->feet->leg_count;
         highest_allowed = mari_min(highest_allowed, level + slack(s, &s->feet->legs[i].limb));
     }
-    state->hips_level += carried;
+
     ease(&state->hips_level, &state->hips_speed, lowest, easing_over(s, s->feet->hips_seconds));
     state->hips_level =
         mari_clamp(state->hips_level, s->floor - s->feet->max_step, highest_allowed);
@@ -251,7 +267,7 @@ static mari_quat tilt_in_model(mari_quat tilt, mari_mat34 model_from_world, floa
 }
 
 static void apply(mari_transform *local, mari_ik_feet_state *state, const scene *s,
-                  const mari_quat *tilts)
+                  const footing *footings)
 {
     /* Metres and radians that nobody can see: on a level floor the solver costs only its rays. */
     const float negligible = 2e-5f;
@@ -260,10 +276,10 @@ static void apply(mari_transform *local, mari_ik_feet_state *state, const scene 
     mari_vec3 up = mari_mat34_column(model_from_world, 1);
     for (int i = 0; i < s->feet->leg_count; i++) {
         float lift = weight * (state->feet[i].level - state->hips_level);
-        float sine = weight * mari_vec3_length(mari_quat_vector(tilts[i]));
+        float sine = weight * mari_vec3_length(mari_quat_vector(footings[i].tilt));
         if (fabsf(lift) < negligible && sine < negligible) continue;
         place_leg(local, s, &s->feet->legs[i].limb, up, lift,
-                  tilt_in_model(tilts[i], model_from_world, weight));
+                  tilt_in_model(footings[i].tilt, model_from_world, weight));
     }
     state->hips_offset = weight * (state->hips_level - s->floor);
     if (fabsf(state->hips_offset) < negligible) return;
@@ -295,11 +311,10 @@ void mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const 
     state->floor = s.floor;
 
     easing by = easing_over(&s, feet->foot_seconds);
-    mari_quat tilts[MARI_IK_MAX_LEGS];
-    float carried = 0.0f;
+    footing footings[MARI_IK_MAX_LEGS];
     for (int i = 0; i < feet->leg_count; i++) {
-        carried += follow_ground(&state->feet[i], &tilts[i], &s, &feet->legs[i], by);
+        footings[i] = follow_ground(&state->feet[i], &s, &feet->legs[i], by);
     }
-    follow_feet(state, &s, carried / (float)feet->leg_count);
-    apply(local, state, &s, tilts);
+    follow_feet(state, &s, footings);
+    apply(local, state, &s, footings);
 }

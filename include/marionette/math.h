@@ -154,6 +154,24 @@ MARI_API float mari_quat_angle_between(mari_quat a, mari_quat b);
 MARI_API mari_quat mari_quat_nlerp(mari_quat a, mari_quat b, float t);
 MARI_API mari_quat mari_quat_slerp(mari_quat a, mari_quat b, float t);
 
+/* Slerp with `spins` more whole turns about the same axis; -1 goes the long way round. Equal
+ * rotations have no axis between them, and do not spin. */
+MARI_API mari_quat mari_quat_slerp_spins(mari_quat a, mari_quat b, int spins, float t);
+
+/* Its rate of change with `t`. The angular velocity is the vector of 2 * rate * inverse(value). */
+MARI_API mari_quat mari_quat_slerp_derivative(mari_quat a, mari_quat b, int spins, float t);
+
+/* The logarithm of a unit quaternion is its axis times half its angle, 0 to pi. Unlike slerp these
+ * three, and squad, tell a quaternion from its negation, which turns the other way round. */
+MARI_API mari_vec3 mari_quat_log(mari_quat q);
+MARI_API mari_quat mari_quat_exp(mari_vec3 v);
+MARI_API mari_quat mari_quat_power(mari_quat q, float exponent);
+
+/* Shoemake's spherical cubic from `a` to `b`, drawn towards two inner points. A spline curve
+ * (marionette/curve.h) finds those by itself. */
+MARI_API mari_quat mari_quat_squad(mari_quat a, mari_quat after_a, mari_quat before_b, mari_quat b,
+                                   float t);
+
 static inline mari_transform mari_transform_identity(void)
 {
     mari_transform t = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f, 1.0f}, {1.0f, 1.0f, 1.0f}};

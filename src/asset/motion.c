@@ -57,13 +57,6 @@ float mari_motion_clip_duration(const mari_motion *motion, int clip)
     return clip_at(motion, clip)->duration;
 }
 
-static mari_vec3 sample_vec3(const mari_curve *curve, float time)
-{
-    float value[3];
-    mari_curve_sample(value, curve, time);
-    return (mari_vec3){value[0], value[1], value[2]};
-}
-
 void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,
                              const mari_motion_clip *clip, float time)
 {
@@ -71,11 +64,11 @@ void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleto
     for (int i = 0; i < clip->track_count; i++) {
         const mari_track *track = &clip->tracks[i];
         if (track->kind == MARI_TRACK_TRANSLATION) {
-            local[track->joint].translation = sample_vec3(&track->curve, time);
+            local[track->joint].translation = mari_curve_sample_vec3(&track->curve, time);
         } else if (track->kind == MARI_TRACK_ROTATION) {
             local[track->joint].rotation = mari_curve_sample_rotation(&track->curve, time);
         } else if (track->kind == MARI_TRACK_SCALE) {
-            local[track->joint].scale = sample_vec3(&track->curve, time);
+            local[track->joint].scale = mari_curve_sample_vec3(&track->curve, time);
         }
     }
 }

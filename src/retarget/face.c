@@ -181,7 +181,11 @@ static bool apply_face(mari_take *take, const mari_face_options *options, mari_a
     for (int i = 0; i < options->expression_count; i++) {
         const mari_expression_weight *held = &options->expressions[i];
         float time = 0.0f;
-        mari_curve constant = {MARI_INTERPOLATION_STEP, 1, 1, &time, &held->weight};
+        mari_curve constant = {.interpolation = MARI_INTERPOLATION_STEP,
+                               .width = 1,
+                               .key_count = 1,
+                               .times = &time,
+                               .values = &held->weight};
         add_expression(take, held->name, &constant, &options->observer);
     }
     for (int i = 0; i < track.expression_count; i++) {

@@ -132,15 +132,27 @@ static bool add_tracks(mari_motion_clip *clip, converter *c, const struct aiNode
     tracks[0] = (mari_track){MARI_TRACK_TRANSLATION,
                              joint,
                              NULL,
-                             {MARI_INTERPOLATION_LINEAR, 3, kept, times, (float *)translations}};
+                             {.interpolation = MARI_INTERPOLATION_LINEAR,
+                              .width = 3,
+                              .key_count = kept,
+                              .times = times,
+                              .values = (float *)translations}};
     tracks[1] = (mari_track){MARI_TRACK_ROTATION,
                              joint,
                              NULL,
-                             {MARI_INTERPOLATION_LINEAR, 4, kept, times, (float *)rotations}};
+                             {.interpolation = MARI_INTERPOLATION_LINEAR,
+                              .width = 4,
+                              .key_count = kept,
+                              .times = times,
+                              .values = (float *)rotations}};
     tracks[2] = (mari_track){MARI_TRACK_SCALE,
                              joint,
                              NULL,
-                             {MARI_INTERPOLATION_LINEAR, 3, kept, times, (float *)scales}};
+                             {.interpolation = MARI_INTERPOLATION_LINEAR,
+                              .width = 3,
+                              .key_count = kept,
+                              .times = times,
+                              .values = (float *)scales}};
     clip->track_count += 3;
     return true;
 }

@@ -160,7 +160,11 @@ static bool store_keys(mari_curve *curve, const fbx_fitter *fitter, mari_arena *
     float *times = MARI_NEW(arena, float, count);
     float *values = mari_arena_alloc(arena, (size_t)count, 3 * (size_t)width * sizeof *values);
     if (!times || !values) return mari_arena_fail(arena, error);
-    *curve = (mari_curve){MARI_INTERPOLATION_CUBIC, width, count, times, values};
+    *curve = (mari_curve){.interpolation = MARI_INTERPOLATION_CUBIC,
+                          .width = width,
+                          .key_count = count,
+                          .times = times,
+                          .values = values};
     for (int k = 0; k < count; k++, values += 3 * width) {
         const fitted_key *key = &fitter->keys[k];
         times[k] = key->time;
@@ -177,7 +181,11 @@ static bool store_keys(mari_curve *curve, const fbx_fitter *fitter, mari_arena *
         }
     }
     if (count == 1)
-        *curve = (mari_curve){MARI_INTERPOLATION_LINEAR, width, 1, times, curve->values + width};
+        *curve = (mari_curve){.interpolation = MARI_INTERPOLATION_LINEAR,
+                              .width = width,
+                              .key_count = 1,
+                              .times = times,
+                              .values = curve->values + width};
     return true;
 }
 

@@ -7,6 +7,7 @@
 #define MARI_MATH_LANES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -118,6 +119,106 @@ static inline mari_lanes mari_lanes_mul_add_fast(mari_lanes a, mari_lanes b, mar
     return vfmaq_f32(c, a, b);
 #else
     return a * b + c;
+#endif
+}
+
+/* Each lane takes `words[indices[lane]]`. Indices are below 16; eight lanes take them modulo 8.
+ * A whole vector of words may be read. */
+static inline mari_int_lanes mari_lanes_pick_words(const int32_t *words, const uint8_t *indices)
+{
+#if MARI_LANE_COUNT == 16
+    __m512i wide = _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)indices));
+    return (mari_int_lanes)_mm512_permutexvar_epi32(wide, _mm512_loadu_si512(words));
+#elif MARI_LANE_COUNT == 8
+    __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)indices));
+    __m256i window = _mm256_loadu_si256((const __m256i *)(words));
+    return (mari_int_lanes)_mm256_permutevar8x32_epi32(window, wide);
+#else
+    return (mari_int_lanes){words[indices[0]], words[indices[1]], words[indices[2]],
+                            words[indices[3]]};
+#endif
+}
+
+/* A quad is four neighbouring lanes: the whole of a narrow vector, or a part of a wide one. */
+
+/* The same four floats in every quad. */
+static inline mari_lanes mari_lanes_repeat_quad(const float *values)
+{
+#if MARI_LANE_COUNT == 16
+    return _mm512_broadcast_f32x4(_mm_loadu_ps(values));
+#elif MARI_LANE_COUNT == 8
+    return _mm256_broadcast_ps((const __m128 *)values);
+#else
+    return mari_lanes_load(values);
+#endif
+}
+
+/* Within each quad: lanes i and j of `a`, then lanes k and l of `b`. All four are constants. */
+#if MARI_LANE_COUNT == 16
+#define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) _mm512_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
+#elif MARI_LANE_COUNT == 8
+#define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) _mm256_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
+#else
+#define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) ((mari_lanes){(a)[i], (a)[j], (b)[k], (b)[l]})
+#endif
+
+/* Transposes each of the 4 x 4 matrices that the quads of four vectors form. */
+static inline void mari_lanes_transpose_quads(mari_lanes out[4], mari_lanes a, mari_lanes b,
+                                              mari_lanes c, mari_lanes d)
+{
+    mari_lanes ab_low = MARI_QUAD_SHUFFLE(a, b, 0, 1, 0, 1);
+    mari_lanes ab_high = MARI_QUAD_SHUFFLE(a, b, 2, 3, 2, 3);
+    mari_lanes cd_low = MARI_QUAD_SHUFFLE(c, d, 0, 1, 0, 1);
+    mari_lanes cd_high = MARI_QUAD_SHUFFLE(c, d, 2, 3, 2, 3);
+    out[0] = MARI_QUAD_SHUFFLE(ab_low, cd_low, 0, 2, 0, 2);
+    out[1] = MARI_QUAD_SHUFFLE(ab_low, cd_low, 1, 3, 1, 3);
+    out[2] = MARI_QUAD_SHUFFLE(ab_high, cd_high, 0, 2, 0, 2);
+    out[3] = MARI_QUAD_SHUFFLE(ab_high, cd_high, 1, 3, 1, 3);
+}
+
+/* Quad n is the four floats at `values + n * stride`, here and in the next function. */
+static inline mari_lanes mari_lanes_load_spaced(const float *values, ptrdiff_t stride)
+{
+#if MARI_LANE_COUNT == 16
+    __m256 low = _mm256_loadu2_m128(values + stride, values);
+    __m256 high = _mm256_loadu2_m128(values + 3 * stride, values + 2 * stride);
+    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+#elif MARI_LANE_COUNT == 8
+    return _mm256_loadu2_m128(values + stride, values);
+#else
+    (void)stride;
+    return mari_lanes_load(values);
+#endif
+}
+
+static inline void mari_lanes_store_spaced(float *values, ptrdiff_t stride, mari_lanes lanes)
+{
+#if MARI_LANE_COUNT == 16
+    _mm_storeu_ps(values, _mm512_castps512_ps128(lanes));
+    _mm_storeu_ps(values + stride, _mm512_extractf32x4_ps(lanes, 1));
+    _mm_storeu_ps(values + 2 * stride, _mm512_extractf32x4_ps(lanes, 2));
+    _mm_storeu_ps(values + 3 * stride, _mm512_extractf32x4_ps(lanes, 3));
+#elif MARI_LANE_COUNT == 8
+    _mm256_storeu2_m128(values + stride, values, lanes);
+#else
+    (void)stride;
+    mari_lanes_store(values, lanes);
+#endif
+}
+
+/* Stores only the first `count` lanes. */
+static inline void mari_lanes_store_first(float *values, mari_lanes lanes, int count)
+{
+#if MARI_LANE_COUNT == 16
+    _mm512_mask_storeu_ps(values, (__mmask16)((1u << count) - 1), lanes);
+#else
+#if MARI_LANE_COUNT == 8
+    if (count == 4) {
+        _mm_storeu_ps(values, _mm256_castps256_ps128(lanes));
+        return;
+    }
+#endif
+    memcpy(values, &lanes, (size_t)count * sizeof(float));
 #endif
 }
 

@@ -1,0 +1,98 @@
+/* The inside of a clip: keys packed so that a whole band of joints decodes in a few instructions.
+ *
+ * A frame is a run of 32-bit words. Each moving channel owns a field in one of them, just as wide
+ * as its range needs, at the same place in every frame. A row says where one channel of 16 tracks
+ * lies, so decoding is a permutation, a mask, a conversion and a multiply-add:
+ *
+ *     value = offset + scale * (float)(frame[start[0] + word] & mask)
+ *
+ * `scale` undoes the field's place in its word, so nothing is shifted. Rotations decode to their
+ * full value, and everything else to its distance from rest. */
+#ifndef MARI_ANIM_CLIP_CLIP_H
+#define MARI_ANIM_CLIP_CLIP_H
+
+#include "anim/clip/keys.h"
+#include <marionette/clip.h>
+
+typedef struct mari_clip_row {
+    int32_t mask[MARI_BAND];
+    float scale[MARI_BAND];
+    float offset[MARI_BAND];
+} mari_clip_row;
+
+/* Kept apart from the row, which is then a whole number of cache lines. */
+typedef struct mari_clip_window {
+    uint8_t word[MARI_BAND];
+    /* Each half of the row has its words among the eight from its own start, for processors that
+     * permute only eight. The second is equal to the first, or 8 more. */
+    int32_t start[2];
+} mari_clip_window;
+
+struct mari_clip {
+    const mari_clip_row *rows;
+    const mari_clip_window *windows; /* one a row */
+    const int32_t *first_rows;       /* for each band; MARI_NONE when all of it is at rest */
+    const int32_t *frames;           /* may be read for 8 words before and 16 after */
+    int frame_words;
+    bool scales; /* whether any scale leaves rest */
+    mari_track_map map;
+    mari_clip_info info;
+
+    const mari_skeleton *skeleton;
+    mari_skeleton *own_skeleton; /* the same, or NULL when it is borrowed */
+    mari_allocator allocator;
+    void *block;
+};
+
+/* Two neighbouring frames, and how far a time lies from the first to the second. */
+typedef struct mari_clip_place {
+    const int32_t *before, *after;
+    float fraction;
+} mari_clip_place;
+
+/* Takes the name, the rate, looping, events and figures from `info`. Events must be in order. */
+mari_clip *mari_clip_pack(const mari_clip_keys *keys, const mari_clip_info *info,
+                          const mari_allocator *allocator, mari_error *error);
+
+/* The keys that were packed. False when the arena refuses. */
+bool mari_clip_unpack(mari_clip_keys *keys, mari_arena *arena, const mari_clip *clip);
+
+/* `position` counts frames, and is clamped. */
+static inline mari_clip_place mari_clip_at_position(const mari_clip *clip, float position)
+{
+    int last = clip->info.frame_count - 1;
+    position = position > 0.0f ? position : 0.0f;
+    position = position < (float)last ? position : (float)last;
+    int frame = (int)position;
+    const int32_t *before = clip->frames + (ptrdiff_t)frame * clip->frame_words;
+    const int32_t *after = frame < last ? before + clip->frame_words : before;
+    return (mari_clip_place){before, after, position - (float)frame};
+}
+
+static inline mari_clip_place mari_clip_at_time(const mari_clip *clip, float time)
+{
+    double duration = clip->info.duration;
+    if (clip->info.loops && (time < 0.0f || time > duration)) {
+        time = (float)(time - floor(time / duration) * duration);
+    }
+    return mari_clip_at_position(clip, time * clip->info.frame_rate);
+}
+
+/* One track, as the rows hold it. False, with nothing written, when its band is at rest. */
+bool mari_clip_decode(float channels[4], const mari_clip *clip, mari_clip_place place,
+                      mari_part part, int index);
+
+/* The rotation is left as interpolation made it, a little short between frames. */
+mari_transform mari_clip_joint(const mari_clip *clip, mari_clip_place place, int joint);
+float mari_clip_scalar(const mari_clip *clip, mari_clip_place place, int index);
+
+/* Every joint, with unit rotations. */
+void mari_clip_pose(mari_transform *local, const mari_clip *clip, mari_clip_place place);
+
+/* Whether the bytes begin as a .mclip does. */
+bool mari_clip_is_file(mari_bytes bytes);
+
+/* Sets the size and checksum in the header of the .mclip that fills `bytes`. */
+void mari_clip_seal(uint8_t *bytes, size_t size);
+
+#endif

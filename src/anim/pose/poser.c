@@ -1,0 +1,154 @@
+#include "anim/pose/poser.h"
+
+#include "math/geometry.h"
+
+#include <assert.h>
+#include <string.h>
+
+static const int lane_counts[MARI_SIMD_COUNT] = {4, 4, 8, 16};
+
+mari_poser_options mari_poser_defaults(void)
+{
+    return (mari_poser_options){0};
+}
+
+static void lay_out_rest(mari_poser *poser, int lanes)
+{
+    for (int joint = 0; joint < poser->block_count * lanes; joint++) {
+        mari_transform rest =
+            joint < poser->joint_count ? poser->skeleton->rest[joint] : mari_transform_identity();
+        mari_quat q = rest.rotation = mari_quat_normalize(rest.rotation);
+        mari_vec3 t = rest.translation, s = rest.scale;
+        float channels[MARI_POSE_CHANNELS] = {q.x, q.y, q.z, q.w, t.x, t.y, t.z, s.x, s.y, s.z};
+        float *lane = poser->rest + joint / lanes * lanes * MARI_POSE_CHANNELS + joint % lanes;
+        for (int channel = 0; channel < MARI_POSE_CHANNELS; channel++) {
+            lane[channel * lanes] = channels[channel];
+        }
+        poser->rest_scales = poser->rest_scales || s.x != 1.0f || s.y != 1.0f || s.z != 1.0f;
+
+        mari_mat34 matrix = mari_mat34_from_transform(rest);
+        float *rows = poser->rest_matrices + mari_local_matrix_offset(joint, lanes);
+        for (int row = 0; row < 3; row++) {
+            memcpy(rows + row * 4 * lanes, matrix.m[row], sizeof matrix.m[row]);
+        }
+    }
+}
+
+static void choose_joints(mari_poser *poser, const bool *wanted, int lanes)
+{
+    for (int joint = poser->joint_count - 1; joint >= 0; joint--) {
+        if (wanted && !wanted[joint] && !poser->kept[joint]) continue;
+        int parent = poser->skeleton->parents[joint];
+        poser->kept[joint] = -1;
+        poser->kept_count++;
+        if (parent != MARI_NONE) poser->kept[parent] = -1;
+    }
+    for (int block = 0; block < poser->block_count; block++) {
+        bool any = false;
+        for (int lane = 0; lane < lanes; lane++) any = any || poser->kept[block * lanes + lane];
+        if (any) poser->kept_blocks[poser->kept_block_count++] = block;
+    }
+}
+
+/* A counting sort by rank: kept before dropped, then the highest subtree first. A parent is higher
+ * than its children and is kept with them, so it always comes before them. */
+static void plan_walk(mari_poser *poser, int *ranks, int *starts, int lanes)
+{
+    int count = poser->joint_count;
+    const int *parents = poser->skeleton->parents;
+    for (int joint = count - 1; joint >= 0; joint--) {
+        int height = ranks[joint];
+        if (parents[joint] != MARI_NONE) {
+            ranks[parents[joint]] = mari_max_int(ranks[parents[joint]], height + 1);
+        }
+        ranks[joint] = (poser->kept[joint] ? 0 : count) + count - 1 - height;
+        starts[ranks[joint] + 1]++;
+    }
+    for (int rank = 0; rank < 2 * count; rank++) starts[rank + 1] += starts[rank];
+    for (int joint = 0; joint < count; joint++) {
+        int parent = parents[joint] == MARI_NONE ? count : parents[joint];
+        poser->walk[starts[ranks[joint]]++] =
+            (mari_walk_step){mari_local_matrix_offset(joint, lanes), parent * MARI_MATRIX_SLOT,
+                             joint * MARI_MATRIX_SLOT, joint * MARI_MATRIX_FLOATS};
+    }
+}
+
+mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_options *options,
+                              mari_error *error)
+{
+    mari_poser_options settings = options ? *options : mari_poser_defaults();
+    int count = skeleton->joint_count;
+    if (count > MARI_CLIP_MOST_JOINTS || settings.scalar_count < 0 ||
+        settings.scalar_count > MARI_CLIP_MOST_SCALARS) {
+        mari_error_set(error, MARI_ERROR_LIMIT, "a poser takes up to %d joints and %d scalars",
+                       MARI_CLIP_MOST_JOINTS, MARI_CLIP_MOST_SCALARS);
+        return NULL;
+    }
+    mari_simd simd = mari_simd_choose();
+    int lanes = lane_counts[simd], padded = mari_band_count(count) * MARI_BAND;
+    mari_arena arena = mari_arena_begin(&settings.allocator, SIZE_MAX);
+    mari_poser made = {.skeleton = skeleton,
+                       .simd = simd,
+                       .joint_count = count,
+                       .scalar_count = settings.scalar_count,
+                       .block_count = (count + lanes - 1) / lanes,
+                       .skip_dropped = settings.skip_dropped};
+    made.rest = MARI_NEW(&arena, float, padded *MARI_POSE_CHANNELS);
+    made.rest_matrices = MARI_NEW(&arena, float, padded *MARI_MATRIX_FLOATS);
+    made.kept = MARI_NEW(&arena, int32_t, padded);
+    made.kept_blocks = MARI_NEW(&arena, int, made.block_count);
+    made.walk = MARI_NEW(&arena, mari_walk_step, count);
+    int *ranks = MARI_NEW(&arena, int, count), *starts = MARI_NEW(&arena, int, 2 * count + 1);
+    mari_poser *poser = MARI_NEW(&arena, mari_poser, 1);
+    if (!mari_arena_check(&arena, error)) {
+        mari_arena_release(&arena);
+        return NULL;
+    }
+    *poser = made;
+    poser->arena = arena;
+    lay_out_rest(poser, lanes);
+    choose_joints(poser, settings.kept_joints, lanes);
+    plan_walk(poser, ranks, starts, lanes);
+    return poser;
+}
+
+void mari_poser_destroy(mari_poser *poser)
+{
+    if (poser) mari_arena_release(&poser->arena);
+}
+
+size_t mari_poser_scratch_size(const mari_poser *poser)
+{
+    int floats = mari_band_count(poser->joint_count) * MARI_BAND * MARI_SCRATCH_PER_JOINT +
+                 mari_band_count(poser->scalar_count) * MARI_BAND * MARI_SCRATCH_PER_SCALAR +
+                 MARI_MATRIX_SLOT;
+    return (size_t)floats * sizeof(float) + MARI_SCRATCH_ALIGNMENT;
+}
+
+static float *align_scratch(void *scratch)
+{
+    assert(scratch);
+    return (float *)((char *)scratch + ((0 - (uintptr_t)scratch) & (MARI_SCRATCH_ALIGNMENT - 1)));
+}
+
+void mari_pose_evaluate(const mari_poser *poser, const mari_pose_job *jobs, int count,
+                        void *scratch)
+{
+    static mari_pose_jobs_function *const builds[] = MARI_KERNEL_TABLE(mari_pose_jobs);
+    builds[poser->simd](poser, jobs, count, align_scratch(scratch));
+}
+
+void mari_pose_to_model(mari_mat34 *model, const mari_poser *poser, const mari_transform *local,
+                        int count, void *scratch)
+{
+    static mari_pose_models_function *const builds[] = MARI_KERNEL_TABLE(mari_pose_models);
+    builds[poser->simd](model, poser, local, count, align_scratch(scratch));
+}
+
+void mari_pose_mask_branch(float *mask, const mari_skeleton *skeleton, int joint, float weight)
+{
+    assert(joint >= 0 && joint < skeleton->joint_count);
+    for (int below = joint; below < skeleton->joint_count; below++) {
+        if (mari_skeleton_is_under(skeleton, below, joint)) mask[below] = weight;
+    }
+}

@@ -1,0 +1,90 @@
+/* The inside of a poser.
+ *
+ * One character is posed at a time, so a crowd of one runs as fast as any. Sampling and blending
+ * put a joint in each lane: a block is as many neighbouring joints as there are lanes. The walk
+ * down the hierarchy then puts a whole matrix in the lanes. */
+#ifndef MARI_ANIM_POSE_POSER_H
+#define MARI_ANIM_POSE_POSER_H
+
+#include "anim/clip/clip.h"
+#include "math/simd.h"
+#include <marionette/pose.h>
+
+enum {
+    MARI_POSE_CHANNELS = 10, /* of a block: rotation, translation, scale */
+    MARI_MATRIX_FLOATS = 12,
+    MARI_MATRIX_SLOT = 16, /* floats that a model matrix takes in scratch */
+    MARI_SCRATCH_ALIGNMENT = 64
+};
+
+/* One joint of the walk. Offsets count floats. */
+typedef struct mari_walk_step {
+    int32_t local;  /* see mari_local_matrix_offset */
+    int32_t parent; /* among the slots; a root's is the one after the last joint's */
+    int32_t own;
+    int32_t output;
+} mari_walk_step;
+
+struct mari_poser {
+    mari_arena arena;
+    const mari_skeleton *skeleton;
+    mari_simd simd;
+    int joint_count, scalar_count;
+    int block_count;
+    float *rest;      /* block by block, then channel by channel; spare lanes hold the identity */
+    bool rest_scales; /* whether any scale at rest is not 1 */
+
+    int32_t *kept; /* all bits set for each joint that is kept */
+    int kept_count;
+    int *kept_blocks; /* those with any kept joint */
+    int kept_block_count;
+    bool skip_dropped;
+
+    /* Kept joints come first. Within each kind the longest chains lead, which gives the processor
+     * the most independent products to overlap. */
+    mari_walk_step *walk;
+    float *rest_matrices;
+};
+
+/* Local matrices lie as transposing quads leaves them. This is where a joint's first row is; each
+ * further row follows after `4 * lane_count` floats. */
+static inline int mari_local_matrix_offset(int joint, int lane_count)
+{
+    int lane = joint % lane_count;
+    return (joint - lane) * MARI_MATRIX_FLOATS + lane % 4 * lane_count + lane / 4 * 4;
+}
+
+/* Floats of scratch for each joint and scalar, both counted in whole bands. */
+enum {
+    MARI_SCRATCH_PER_JOINT = 2 * MARI_POSE_CHANNELS + MARI_MATRIX_FLOATS + MARI_MATRIX_SLOT + 2,
+    MARI_SCRATCH_PER_SCALAR = 3
+};
+
+static inline bool mari_layer_counts(const mari_layer *layer)
+{
+    return layer->weight > 0.0f;
+}
+
+/* The layer after the group that starts at `first`. */
+static inline const mari_layer *mari_group_end(const mari_layer *first, const mari_layer *end)
+{
+    const mari_layer *next = first + 1;
+    while (next < end && next->blend == MARI_BLEND_WEIGHTED) next++;
+    return next;
+}
+
+/* The clip that an additive layer measures from, or NULL for the rest pose. */
+static inline const mari_clip *mari_layer_reference(const mari_layer *layer)
+{
+    return layer->reference ? layer->reference : layer->clip;
+}
+
+typedef void mari_pose_jobs_function(const mari_poser *poser, const mari_pose_job *jobs, int count,
+                                     float *scratch);
+typedef void mari_pose_models_function(mari_mat34 *model, const mari_poser *poser,
+                                       const mari_transform *local, int count, float *scratch);
+
+mari_pose_jobs_function MARI_KERNEL_LIST(mari_pose_jobs);
+mari_pose_models_function MARI_KERNEL_LIST(mari_pose_models);
+
+#endif

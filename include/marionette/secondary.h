@@ -2,7 +2,7 @@
 #ifndef MARIONETTE_SECONDARY_H
 #define MARIONETTE_SECONDARY_H
 
-#include <marionette/math.h>
+#include <marionette/cloth.h>
 
 MARI_BEGIN_C
 
@@ -45,6 +45,30 @@ typedef struct mari_hair_options {
 } mari_hair_options;
 
 MARI_API mari_hair_options mari_hair_defaults(void);
+
+/* The character goes limp at `start`, and the clip runs on until the body lies still. */
+typedef struct mari_ragdoll_options {
+    bool enabled;
+    float start;        /* seconds; a loop repeats until then, and is a loop no longer */
+    float most_seconds; /* after `start`, for a body that is still moving */
+    mari_vec3 push;     /* m/s, as a blow to the chest at `start` */
+    float friction;     /* against the floor; 0 is ice */
+    float damping;      /* of the joints, per second; higher falls more heavily and flails less */
+    float flexibility;  /* times a person's joint limits */
+    bool self_collision;
+} mari_ragdoll_options;
+
+MARI_API mari_ragdoll_options mari_ragdoll_options_defaults(void);
+
+/* What the avatar's own bones hold firmly stays pinned; so does the top of each piece. The wind,
+ * its gusts and the floor are those of the hair. */
+typedef struct mari_cloth_options {
+    /* Material names, or parts of names, with commas between. NULL or empty for no cloth. */
+    const char *materials;
+    mari_fabric fabric;
+} mari_cloth_options;
+
+MARI_API mari_cloth_options mari_cloth_options_defaults(void);
 
 MARI_END_C
 

@@ -94,6 +94,9 @@ float mari_vec3_angle(mari_vec3 a, mari_vec3 b);
 /* How far from `a` to `b`, 0 to 1, the segment comes nearest to `point`. */
 float mari_segment_nearest(mari_vec3 a, mari_vec3 b, mari_vec3 point);
 
+/* The same for the nearest points of two segments: `x` from `a` to `b`, `y` from `c` to `d`. */
+mari_vec2 mari_segments_nearest(mari_vec3 a, mari_vec3 b, mari_vec3 c, mari_vec3 d);
+
 static inline mari_vec3 mari_quat_vector(mari_quat q)
 {
     return (mari_vec3){q.x, q.y, q.z};

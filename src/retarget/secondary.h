@@ -6,6 +6,10 @@
 #include "asset/take.h"
 #include <marionette/secondary.h>
 
+/* Replaces the take from `options->start` on, and gives it the length that the fall needs. */
+bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *options,
+                                mari_error *error);
+
 /* Adds to the take's expressions, turns its gaze into eye rotations or look expressions, and
  * resolves the expressions into morph weights. */
 bool mari_take_apply_face(mari_take *take, const mari_face_options *options, mari_error *error);
@@ -19,5 +23,13 @@ bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_a
 
 /* Replaces the rotations of the avatar's spring bones. */
 bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
+
+/* The chosen materials as cloth, over the vertices of all meshes. It lives in `arena`. */
+bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_avatar *avatar,
+                         const mari_cloth_options *options, mari_error *error);
+
+/* Fills the take's `cloth`. `hair` gives the wind and the floor. */
+bool mari_take_simulate_cloth(mari_take *take, const mari_cloth_options *options,
+                              const mari_hair_options *hair, mari_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef MARIONETTE_TAKE_H
 #define MARIONETTE_TAKE_H
 
+#include <marionette/clip.h>
 #include <marionette/load.h>
 
 MARI_BEGIN_C
@@ -31,6 +32,12 @@ MARI_API bool mari_take_loops(const mari_take *take);
 
 /* One local transform for each joint of the avatar's skeleton. */
 MARI_API const mari_transform *mari_take_pose(const mari_take *take, int frame);
+
+/* Compresses the take for the runtime, on its avatar's skeleton. The clip's scalars are the weights
+ * of the avatar's expressions and then of its morph targets. Travel that the take removed or
+ * extracted becomes the clip's; the take's placement is left out. `options` may be NULL. */
+MARI_API mari_clip *mari_clip_from_take(const mari_take *take, const mari_clip_options *options,
+                                        mari_error *error);
 
 MARI_END_C
 

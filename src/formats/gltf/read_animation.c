@@ -197,6 +197,43 @@ static bool read_clip(animation_reader *reader, const json_t *animation)
     return true;
 }
 
+/* Early exporters wrote one unnamed animation for each joint, all of one length. */
+static bool is_one_clip_in_pieces(const animation_reader *reader)
+{
+    const mari_motion *motion = reader->motion;
+    for (int i = 0; i < motion->clip_count; i++) {
+        const mari_motion_clip *clip = &motion->clips[i];
+        if (clip->name[0] || clip->track_count == 0 || clip->duration != motion->clips[0].duration)
+            return false;
+        int joint = clip->tracks[0].joint;
+        for (int k = 0; k < clip->track_count; k++) {
+            if (clip->tracks[k].joint != joint) return false;
+        }
+        for (int path = 0; path < path_count; path++) {
+            int last = reader->last_clip[joint * path_count + path];
+            if (last != 0 && last != i + 1) return false;
+        }
+    }
+    return motion->clip_count > 1;
+}
+
+static bool join_clips(mari_motion *motion, mari_gltf_file *file)
+{
+    mari_motion_clip whole = motion->clips[0];
+    whole.tracks = MARI_NEW(&motion->arena, mari_track, (size_t)motion->clip_count * path_count);
+    if (!whole.tracks) return mari_arena_fail(&motion->arena, file->error);
+    whole.track_count = 0;
+    for (int i = 0; i < motion->clip_count; i++) {
+        for (int k = 0; k < motion->clips[i].track_count; k++)
+            whole.tracks[whole.track_count++] = motion->clips[i].tracks[k];
+    }
+    mari_gltf_warn(file, "%d unnamed animations, one a joint, were joined into one clip",
+                   motion->clip_count);
+    motion->clips[0] = whole;
+    motion->clip_count = 1;
+    return true;
+}
+
 bool mari_gltf_read_clips(mari_motion *motion, mari_gltf_file *file)
 {
     int count = mari_gltf_count(file->root, "animations"),
@@ -216,5 +253,5 @@ bool mari_gltf_read_clips(mari_motion *motion, mari_gltf_file *file)
     for (int i = 0; i < count; i++) {
         if (!read_clip(&reader, mari_gltf_item(file->root, "animations", i))) return false;
     }
-    return true;
+    return !is_one_clip_in_pieces(&reader) || join_clips(motion, file);
 }

@@ -18,27 +18,38 @@ static float distance_from_identity(mari_mat34 matrix)
     return sum;
 }
 
+typedef struct space_choice {
+    mari_mat34 held; /* the space that would leave the top joint exactly in its static pose */
+    mari_mat34 best;
+    float least;
+} space_choice;
+
+static void consider_space(space_choice *choice, mari_mat34 space)
+{
+    mari_mat34 change = mari_mat34_mul(mari_mat34_inverse(space), choice->held);
+    float distance = distance_from_identity(change);
+    if (fabsf(mari_mat34_determinant(change) - 1.0f) < 0.03f && distance < choice->least - 1e-3f) {
+        choice->least = distance;
+        choice->best = space;
+    }
+}
+
 /* The matrices lead from the space of the vertices, and exporters differ on where that lies: in
- * the scene, on the mesh's node or on the armature. The one taken is that which leaves the skin's
- * top joint nearest to its static pose. Quantised vertices have a scale and origin of their own
- * that match none, and then the top joint is held where it stands. */
+ * the scene, on the mesh's node or on a node above the skin. The one taken is that which leaves
+ * the skin's top joint nearest to its static pose. Quantised vertices have a scale and origin of
+ * their own that match none, and then the top joint is held where it stands. */
 static mari_mat34 find_model_from_mesh(const bind_reader *reader, int skin, int top,
                                        mari_mat34 top_from_mesh)
 {
     const mari_mat34 *rest = reader->skeleton->rest_model;
-    mari_mat34 held = mari_mat34_mul(rest[top], top_from_mesh), best = held;
-    int spaces[] = {MARI_NONE, reader->mesh_joints[skin] - 1, reader->skeleton->parents[top]};
-    float least = INFINITY;
-    for (int i = 0; i < MARI_COUNT_OF(spaces); i++) {
-        mari_mat34 space = spaces[i] == MARI_NONE ? mari_mat34_identity() : rest[spaces[i]];
-        mari_mat34 change = mari_mat34_mul(mari_mat34_inverse(space), held);
-        float distance = distance_from_identity(change);
-        if (fabsf(mari_mat34_determinant(change) - 1.0f) < 0.03f && distance < least - 1e-3f) {
-            least = distance;
-            best = space;
-        }
-    }
-    return best;
+    const int *parents = reader->skeleton->parents;
+    mari_mat34 held = mari_mat34_mul(rest[top], top_from_mesh);
+    space_choice choice = {held, held, INFINITY};
+    consider_space(&choice, mari_mat34_identity());
+    if (reader->mesh_joints[skin]) consider_space(&choice, rest[reader->mesh_joints[skin] - 1]);
+    for (int joint = parents[top]; joint != MARI_NONE; joint = parents[joint])
+        consider_space(&choice, rest[joint]);
+    return choice.best;
 }
 
 static bool place_skin(bind_reader *reader, int index)

@@ -1,6 +1,6 @@
 /* A glTF's JSON: parsing it within the limits, and taking values from it without trust. */
-#include "base/text.h"
 #include "formats/gltf/read_file.h"
+#include "support/charset.h"
 #include <limits.h>
 #include <string.h>
 
@@ -58,52 +58,40 @@ static size_t mend_number(char *text, size_t left)
     return length;
 }
 
-/* Bytes of another encoding become letters and digits, so that different names stay different.
- * They go in pairs: in Shift-JIS the second of a pair may look like a backslash. */
-static size_t mend_character(char *text, size_t left, bool is_utf8)
+/* jansson takes neither a raw control character nor an escaped zero. Both become spaces. */
+static size_t mend_character(char *text, size_t left)
 {
-    static const char stand_ins[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxy";
-    uint8_t first = (uint8_t)text[0];
     if (match(text, left, "\\u0000")) text[4] = '2';
-    if (first == '\\') return 2;
-    if (first < ' ') text[0] = ' ';
-    if (first < 0x80 || is_utf8) return 1;
-    size_t length = left > 1 && (uint8_t)text[1] >= 0x40 ? 2 : 1;
-    for (size_t i = 0; i < length; i++)
-        text[i] = stand_ins[(uint8_t)text[i] % (sizeof stand_ins - 1)];
-    return length;
+    if ((uint8_t)text[0] < ' ') text[0] = ' ';
+    return text[0] == '\\' ? 2 : 1;
 }
 
-static void mend(char *text, size_t size)
+static json_t *parse_mended(mari_gltf_file *file, mari_bytes text)
 {
-    bool quoted = false, is_utf8 = mari_utf8_is_valid(text, size);
-    for (size_t at = 0; at < size;) {
-        if (text[at] == '"') quoted = !quoted;
-        at += quoted ? mend_character(text + at, size - at, is_utf8)
-                     : mend_number(text + at, size - at);
+    char *copy = MARI_COPY(&file->scratch, char, text.data, text.size);
+    if (!mari_arena_check(&file->scratch, file->error)) return NULL;
+    bool quoted = false;
+    for (size_t at = 0; at < text.size;) {
+        if (copy[at] == '"') quoted = !quoted;
+        at += (quoted ? mend_character : mend_number)(copy + at, text.size - at);
     }
+    json_t *root = mari_json_parse((mari_bytes){(const uint8_t *)copy, text.size}, NULL);
+    if (root)
+        mari_gltf_warn(file,
+                       "the JSON holds NaN, infinities or control characters, which were ignored");
+    return root;
 }
 
 json_t *mari_gltf_parse_json(mari_gltf_file *file, mari_bytes text)
 {
-    while (text.size && text.data[text.size - 1] == 0) text.size--; /* padding of the wrong kind */
-    if (!check_cost(file, text)) return NULL;
-    json_t *root = mari_json_parse(text, file->error);
-    if (root || file->error->code != MARI_ERROR_CORRUPT) return root;
-
-    char *copy = MARI_COPY(&file->scratch, char, text.data, text.size);
-    if (!copy) {
+    if (!mari_charset_to_utf8(&text, &file->scratch, &file->options->observer)) {
         mari_arena_explain(&file->scratch, file->error);
         return NULL;
     }
-    mend(copy, text.size);
-    text.data = (const uint8_t *)copy;
-    root = check_cost(file, text) ? mari_json_parse(text, NULL) : NULL;
-    if (root) {
-        mari_gltf_warn(file, "the JSON holds NaN or text that is not UTF-8; such numbers were "
-                             "ignored and such characters replaced");
-    }
-    return root;
+    while (text.size && text.data[text.size - 1] == 0) text.size--; /* padding of the wrong kind */
+    if (!check_cost(file, text)) return NULL;
+    json_t *root = mari_json_parse(text, file->error);
+    return root || file->error->code != MARI_ERROR_CORRUPT ? root : parse_mended(file, text);
 }
 
 int mari_gltf_count(const json_t *object, const char *key)

@@ -34,6 +34,11 @@ static void read_vrm1_meta(mari_licence *licence, mari_arena *arena, const json_
         (mari_modification)mari_gltf_choice(meta, "modification", mari_vrm_modifications, 0);
     licence->waives_credit =
         mari_text_same(mari_json_string(meta, "creditNotation", ""), "unnecessary");
+
+    /* Where our writer keeps the terms of 0.x that 1.0 has no field for. */
+    const json_t *extras = json_object_get(meta, "extras");
+    licence->licence_name = mari_gltf_copy_text(arena, extras, "licenseName", NULL);
+    licence->other_permission_url = mari_gltf_copy_text(arena, extras, "otherPermissionUrl", NULL);
 }
 
 static bool allows(const json_t *meta, const char *key)
@@ -80,14 +85,18 @@ bool mari_gltf_read_licence(mari_gltf_reader *reader)
     mari_licence *licence = &avatar->licence;
     licence->copyright =
         mari_gltf_copy_text(reader->arena, json_object_get(file->root, "asset"), "copyright", NULL);
-    licence->has_terms = file->vrm0 || file->vrm1;
     const json_t *meta = json_object_get(file->vrm0 ? file->vrm0 : file->vrm1, "meta");
+    /* A plain GLB of ours carries its avatar's terms here. */
+    if (!meta)
+        meta = json_object_get(json_object_get(json_object_get(file->root, "asset"), "extras"),
+                               "vrmMeta");
+    licence->has_terms = file->vrm0 || file->vrm1 || json_is_object(meta);
     int thumbnail = mari_json_int(meta, file->vrm0 ? "texture" : "thumbnailImage", MARI_NONE);
     if (file->vrm0) {
         read_vrm0_meta(licence, reader->arena, meta);
         int texture = mari_gltf_mapped(reader, reader->texture_map, "textures", thumbnail);
         if (texture != MARI_NONE) avatar->thumbnail_image = avatar->textures[texture].image;
-    } else if (file->vrm1) {
+    } else if (licence->has_terms) {
         read_vrm1_meta(licence, reader->arena, meta);
         avatar->thumbnail_image = mari_gltf_mapped(reader, reader->image_map, "images", thumbnail);
     }

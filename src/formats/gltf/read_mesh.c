@@ -115,7 +115,7 @@ static bool read_parts(mari_mesh *mesh, mari_gltf_reader *reader, const mari_glt
 }
 
 /* A normal that is missing or zero becomes the mean of its triangles', weighted by their angles. */
-static bool finish_normals(mari_mesh *mesh, mari_gltf_reader *reader)
+static bool finish_normals(mari_mesh *mesh, int *missing_total, mari_gltf_reader *reader)
 {
     int missing = 0;
     for (int i = 0; i < mesh->vertex_count; i++) {
@@ -123,9 +123,7 @@ static bool finish_normals(mari_mesh *mesh, mari_gltf_reader *reader)
         missing += mari_vec3_dot(mesh->normals[i], mesh->normals[i]) == 0.0f;
     }
     if (missing == 0) return true;
-    mari_gltf_warn(reader->file,
-                   "%d vertices of the mesh \"%s\" have no normal; theirs were computed", missing,
-                   mesh->name);
+    *missing_total += missing;
     mari_vec3 *sums = MARI_NEW(&reader->file->scratch, mari_vec3, mesh->vertex_count);
     if (!mari_gltf_has_memory(reader)) return false;
     for (int i = 0; i < mesh->index_count; i++) {
@@ -208,6 +206,7 @@ bool mari_gltf_read_meshes(mari_gltf_reader *reader)
     if (!list_meshes(shapes, reader)) return false;
     avatar->meshes = MARI_NEW(reader->arena, mari_mesh, avatar->mesh_count);
     if (!mari_gltf_has_memory(reader)) return false;
+    int missing_normals = 0;
     for (int joint = 0; joint < file->node_count; joint++) {
         int index = reader->mesh_of_joint[joint];
         if (index == MARI_NONE) continue;
@@ -217,9 +216,12 @@ bool mari_gltf_read_meshes(mari_gltf_reader *reader)
         mesh->name = mari_gltf_copy_text(reader->arena, shape->object, "name",
                                          avatar->skeleton->names[joint]);
         if (!allocate_mesh(mesh, reader, shape) || !read_parts(mesh, reader, shape) ||
-            !finish_normals(mesh, reader) || !mari_gltf_read_morphs(mesh, reader, shape))
+            !finish_normals(mesh, &missing_normals, reader) ||
+            !mari_gltf_read_morphs(mesh, reader, shape))
             return false;
     }
+    if (missing_normals)
+        mari_gltf_warn(file, "%d vertices have no normal; theirs were computed", missing_normals);
     mari_avatar_count_meshes(avatar);
     return mari_gltf_read_skins(reader, shapes);
 }

@@ -1,5 +1,6 @@
 /* The Unity materials of VRM 0.x, converted to MToon 1.0 or to unlit. */
 #include "formats/gltf/read_avatar.h"
+#include "math/color.h"
 
 /* MToon's `_BlendMode`, and the order of the unlit shaders. */
 enum { BLEND_OPAQUE, BLEND_CUTOUT, BLEND_TRANSPARENT, BLEND_TRANSPARENT_WITH_DEPTH };
@@ -22,8 +23,7 @@ static const char *const texture_properties[MARI_SLOT_COUNT] = {
 
 static float linear_from_srgb(float value)
 {
-    value = mari_clamp(value, 0.0f, 1000.0f);
-    return value <= 0.04045f ? value / 12.92f : (float)pow((value + 0.055) / 1.055, 2.4);
+    return mari_srgb_to_linear(mari_clamp(value, 0.0f, 1000.0f));
 }
 
 mari_vec4 mari_gltf_linear_from_srgb(mari_vec4 color)

@@ -29,3 +29,8 @@ bool mari_deflate(mari_buffer *out, mari_bytes data, mari_error *error)
     libdeflate_free_compressor(deflater);
     return mari_buffer_check(out, error);
 }
+
+uint32_t mari_crc32(mari_bytes data)
+{
+    return libdeflate_crc32(0, data.data, data.size);
+}

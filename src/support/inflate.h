@@ -10,4 +10,7 @@ bool mari_inflate(void *out, size_t size, mari_bytes stream, mari_error *error);
 /* Appends to `out`. */
 bool mari_deflate(mari_buffer *out, mari_bytes data, mari_error *error);
 
+/* The checksum of ZIP and PNG. */
+uint32_t mari_crc32(mari_bytes data);
+
 #endif

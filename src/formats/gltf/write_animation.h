@@ -47,8 +47,7 @@ void mari_glb_write_takes(mari_glb_writer *writer, const bool *live);
 
 /* write_driven.c */
 
-/* Gives `material` the values that expressions hold steady through all the takes. Returns a bit
- * for each mari_material_value that changes instead, and so needs a channel. */
+/* As mari_takes_settle_material, with a warning of the values that need a channel. */
 int mari_glb_settle_material(mari_material *material, const mari_glb_writer *writer, int index);
 /* KHR_animation_pointer channels for those. `room` holds four floats a frame. */
 void mari_glb_add_material_tracks(mari_glb_clip *clip, float *room);

@@ -4,80 +4,22 @@
 #include "asset/take_materials.h"
 #include "formats/gltf/write_animation.h"
 #include "math/geometry.h"
-#include <string.h>
 
 #define MTOON "extensions/VRMC_materials_mtoon/"
 
-static const struct {
-    const char *path; /* within the material */
-    size_t offset;
-    int width;
-} colors[] = {
-    [MARI_MATERIAL_BASE_COLOR] = {"pbrMetallicRoughness/baseColorFactor",
-                                  offsetof(mari_material, base_color), 4},
-    [MARI_MATERIAL_EMISSION_COLOR] = {"emissiveFactor", offsetof(mari_material, emission), 3},
-    [MARI_MATERIAL_SHADE_COLOR] = {MTOON "shadeColorFactor",
-                                   offsetof(mari_material, mtoon.shade_color), 3},
-    [MARI_MATERIAL_MATCAP_COLOR] = {MTOON "matcapFactor",
-                                    offsetof(mari_material, mtoon.matcap_color), 3},
-    [MARI_MATERIAL_RIM_COLOR] = {MTOON "parametricRimColorFactor",
-                                 offsetof(mari_material, mtoon.rim_color), 3},
-    [MARI_MATERIAL_OUTLINE_COLOR] = {MTOON "outlineColorFactor",
-                                     offsetof(mari_material, mtoon.outline_color), 3},
+/* Within the material. */
+static const char *const color_paths[] = {
+    [MARI_MATERIAL_BASE_COLOR] = "pbrMetallicRoughness/baseColorFactor",
+    [MARI_MATERIAL_EMISSION_COLOR] = "emissiveFactor",
+    [MARI_MATERIAL_SHADE_COLOR] = MTOON "shadeColorFactor",
+    [MARI_MATERIAL_MATCAP_COLOR] = MTOON "matcapFactor",
+    [MARI_MATERIAL_RIM_COLOR] = MTOON "parametricRimColorFactor",
+    [MARI_MATERIAL_OUTLINE_COLOR] = MTOON "outlineColorFactor",
 };
-
-static bool is_bound(const mari_avatar *avatar, int material, mari_material_value value)
-{
-    bool mtoon_only = value >= MARI_MATERIAL_SHADE_COLOR && value <= MARI_MATERIAL_OUTLINE_COLOR;
-    if (mtoon_only && avatar->materials[material].shading != MARI_SHADING_MTOON) return false;
-    for (int e = 0; e < avatar->expression_count; e++) {
-        for (int b = 0; b < avatar->expressions[e].material_bind_count; b++) {
-            const mari_material_bind *bind = &avatar->expressions[e].material_binds[b];
-            if (bind->material == material && bind->value == value) return true;
-        }
-    }
-    return false;
-}
-
-static bool holds_still(const mari_glb_writer *writer, int material, mari_material_value value,
-                        mari_vec4 first)
-{
-    for (int t = 0; t < writer->take_count; t++) {
-        for (int frame = 0; frame < writer->takes[t]->frame_count; frame++) {
-            mari_vec4 now = mari_take_material_value(writer->takes[t], frame, material, value);
-            if (now.x != first.x || now.y != first.y || now.z != first.z || now.w != first.w)
-                return false;
-        }
-    }
-    return true;
-}
-
-static void set_value(mari_material *material, mari_material_value value, mari_vec4 to)
-{
-    if (value != MARI_MATERIAL_UV_TRANSFORM) {
-        memcpy((char *)material + colors[value].offset, &to,
-               (size_t)colors[value].width * sizeof(float));
-        return;
-    }
-    for (int slot = 0; slot < MARI_SLOT_COUNT; slot++) {
-        if (slot == MARI_SLOT_MATCAP) continue;
-        material->slots[slot].scale = (mari_vec2){to.x, to.y};
-        material->slots[slot].offset = (mari_vec2){to.z, to.w};
-    }
-}
 
 int mari_glb_settle_material(mari_material *material, const mari_glb_writer *writer, int index)
 {
-    int changing = 0;
-    for (mari_material_value value = 0; value < MARI_MATERIAL_VALUE_COUNT; value++) {
-        if (writer->take_count == 0 || !is_bound(writer->avatar, index, value)) continue;
-        mari_vec4 first = mari_take_material_value(writer->takes[0], 0, index, value);
-        if (!holds_still(writer, index, value, first)) {
-            changing |= 1 << value;
-        } else if (mari_take_drives_material(writer->takes[0], index, value)) {
-            set_value(material, value, first);
-        }
-    }
+    int changing = mari_takes_settle_material(material, writer->takes, writer->take_count, index);
     if (changing) {
         mari_warn(&writer->options->observer,
                   "expressions change material \"%s\", which only viewers with "
@@ -122,13 +64,13 @@ static json_t *extension_of(const json_t *object, const char *name)
 static void add_color_track(mari_glb_clip *clip, int material, mari_material_value value,
                             float *room)
 {
-    pointer_track track = {material, value, 0, colors[value].width, 1.0f};
+    pointer_track track = {material, value, 0, value == MARI_MATERIAL_BASE_COLOR ? 4 : 3, 1.0f};
     if (value == MARI_MATERIAL_EMISSION_COLOR) {
         const json_t *json = mari_glb_item(clip->writer, "materials", material);
         track.strength = mari_json_float(extension_of(json, "KHR_materials_emissive_strength"),
                                          "emissiveStrength", 1.0f);
     }
-    add_pointer_track(clip, track, colors[value].path, room);
+    add_pointer_track(clip, track, color_paths[value], room);
 }
 
 static void add_uv_tracks(mari_glb_clip *clip, int material, float *room)

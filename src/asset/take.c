@@ -96,6 +96,14 @@ mari_transform mari_take_root(const mari_take *take, int frame)
     return mari_transform_mul(take->placement, take->travel[frame]);
 }
 
+bool mari_take_has_root(const mari_take *take)
+{
+    mari_transform placed = take->placement;
+    return take->root_motion == MARI_ROOT_MOTION_EXTRACT || placed.scale.y != 1.0f ||
+           mari_vec3_length(placed.translation) > 0.0f ||
+           mari_vec3_length(mari_quat_vector(placed.rotation)) > 0.0f;
+}
+
 void mari_take_sample(mari_transform *local, const mari_take *take, float time)
 {
     float position = mari_clamp(time * take->frame_rate, 0.0f, (float)(take->frame_count - 1));

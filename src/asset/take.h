@@ -79,6 +79,9 @@ static inline float mari_take_duration(const mari_take *take)
  * when it was extracted. */
 mari_transform mari_take_root(const mari_take *take, int frame);
 
+/* Whether a file needs a node for that: travel was extracted, or the take was placed. */
+bool mari_take_has_root(const mari_take *take);
+
 /* Interpolates between frames; `time` is clamped to the take. */
 void mari_take_sample(mari_transform *local, const mari_take *take, float time);
 

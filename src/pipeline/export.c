@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/bvh/write.h"
 #include "formats/gltf/write.h"
+#include "formats/usd/write.h"
 #include "math/geometry.h"
 #include "support/file.h"
 #include <assert.h>
@@ -26,6 +27,8 @@ static const format_row formats[] = {
     {MARI_EXPORT_VRM, ".vrm", holds_skin, mari_vrm_write},
     {MARI_EXPORT_VRMA, ".vrma", holds_skin | holds_animation, mari_vrma_write},
     {MARI_EXPORT_BVH, ".bvh", holds_skin | holds_animation, mari_bvh_write},
+    {MARI_EXPORT_USDA, ".usda", holds_skin | holds_animation | holds_cache, mari_usda_write},
+    {MARI_EXPORT_USDZ, ".usdz", holds_skin | holds_animation | holds_cache, mari_usdz_write},
 };
 
 mari_export_options mari_export_defaults(void)
@@ -134,9 +137,13 @@ bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *c
 {
     mari_export_format format;
     if (!mari_export_format_of(&format, path, error)) return false;
+    mari_export_options chosen = options ? *options : mari_export_defaults();
     mari_buffer bytes = {0};
-    bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, options, error);
+    bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, &chosen, error);
     if (!done) mari_error_prefix(error, "%s", path);
+    /* Textures go first, so that a layer is never seen without them. */
+    if (done && format == MARI_EXPORT_USDA)
+        done = mari_usda_write_textures(path, avatar, &chosen, error);
     done = done && mari_file_write(path, mari_buffer_bytes(&bytes), error);
     mari_buffer_release(&bytes);
     return done;

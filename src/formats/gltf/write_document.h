@@ -94,7 +94,6 @@ int mari_glb_add_node(mari_glb_writer *writer, const char *name, int parent, mar
 void mari_glb_write_skeleton(mari_glb_writer *writer);
 /* Adds the root that carries the takes' placement and extracted travel, if they have any. */
 void mari_glb_write_root(mari_glb_writer *writer, bool always);
-bool mari_glb_is_identity(mari_mat34 matrix);
 /* Leaves the bits of a rotation alone unless rounding has taken it too far from unit length. */
 mari_quat mari_glb_unit(mari_quat rotation);
 

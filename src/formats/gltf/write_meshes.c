@@ -84,7 +84,9 @@ static bool write_skin(written_skin *skin, mari_glb_writer *writer, const mari_m
         to_columns(matrices + 16 * count++, mari_mat34_identity());
     }
     mari_glb_array array = {matrices, count, 16, MARI_GLTF_F32, MARI_GLB_OTHER, false};
+    writer->shared_view = MARI_NONE; /* a view of bind matrices may hold nothing else */
     mari_glb_put_int(writer, json, "inverseBindMatrices", mari_glb_add_accessor(writer, array));
+    writer->shared_view = MARI_NONE;
     skin->index = mari_glb_push(writer, writer->json, "skins", json);
     return true;
 }
@@ -308,11 +310,20 @@ bool mari_glb_takes_morph(const mari_glb_writer *writer, const mari_mesh *mesh)
     return false;
 }
 
+static bool is_identity(mari_mat34 matrix)
+{
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++)
+            if (matrix.m[row][column] != (row == column ? 1.0f : 0.0f)) return false;
+    }
+    return true;
+}
+
 static bool moves_with_node(const mari_avatar *avatar, const mari_mesh *mesh)
 {
     const mari_bind *bind = &avatar->binds[mesh->binds[0]];
     return mesh->skin == MARI_NONE && bind->joint == mesh->joint &&
-           mari_glb_is_identity(bind->joint_from_mesh);
+           is_identity(bind->joint_from_mesh);
 }
 
 /* A node shows one mesh at most, so any more get a child each. */

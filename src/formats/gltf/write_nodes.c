@@ -36,16 +36,10 @@ int mari_glb_add_node(mari_glb_writer *writer, const char *name, int parent, mar
     return node;
 }
 
-static bool take_needs_root(const mari_take *take)
-{
-    return take->root_motion == MARI_ROOT_MOTION_EXTRACT ||
-           !mari_glb_is_identity(mari_mat34_from_transform(take->placement));
-}
-
 void mari_glb_write_root(mari_glb_writer *writer, bool always)
 {
     bool needed = always;
-    for (int i = 0; i < writer->take_count; i++) needed |= take_needs_root(writer->takes[i]);
+    for (int i = 0; i < writer->take_count; i++) needed |= mari_take_has_root(writer->takes[i]);
     if (!needed) return;
     if (writer->take_count) writer->root_rest = writer->takes[0]->placement;
     writer->root_node = mari_glb_add_node(writer, "RootMotion", MARI_NONE, writer->root_rest);
@@ -108,15 +102,6 @@ void mari_glb_write_skeleton(mari_glb_writer *writer)
         attach(writer, joint,
                parent == MARI_NONE && !holds_skin[joint] ? writer->root_node : parent);
     }
-}
-
-bool mari_glb_is_identity(mari_mat34 matrix)
-{
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++)
-            if (matrix.m[row][column] != (row == column ? 1.0f : 0.0f)) return false;
-    }
-    return true;
 }
 
 mari_quat mari_glb_unit(mari_quat rotation)

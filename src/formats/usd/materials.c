@@ -72,7 +72,8 @@ static const char *texture_path(const surface *of, int slot)
     return image == MARI_NONE ? NULL : of->layer->images[image].path;
 }
 
-static void open_shader(mari_usd_layer *layer, const char *name, const char *suffix, const char *kind)
+static void open_shader(mari_usd_layer *layer, const char *name, const char *suffix,
+                        const char *kind)
 {
     const char *id = mari_arena_format(layer->arena, "%s%s", name, suffix);
     mari_usd_open(layer, "Shader", id ? id : name, NULL, NULL);

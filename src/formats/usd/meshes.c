@@ -19,7 +19,8 @@ void mari_usd_extent(mari_buffer *out, const mari_vec3 *points, int count)
 }
 
 /* A list of `count` numbers, rising from `first` by `step`. */
-static void write_run(mari_usd_layer *layer, const char *declaration, int first, int step, int count)
+static void write_run(mari_usd_layer *layer, const char *declaration, int first, int step,
+                      int count)
 {
     mari_usd_start(layer, declaration);
     mari_buffer_text(layer->out, " = [");
@@ -161,7 +162,8 @@ static bool record_take(mesh_samples *samples, const mari_usd_layer *layer, mari
     return true;
 }
 
-static void write_samples(mari_usd_layer *layer, const char *declaration, const mari_buffer *samples)
+static void write_samples(mari_usd_layer *layer, const char *declaration,
+                          const mari_buffer *samples)
 {
     mari_usd_line(layer, "%s.timeSamples = {", declaration);
     mari_buffer_append(layer->out, samples->data, samples->size);
@@ -173,7 +175,8 @@ bool mari_usd_write_point_cache(mari_usd_layer *layer, mari_error *error)
     const mari_avatar *avatar = layer->avatar;
     mesh_samples *samples = MARI_NEW(layer->arena, mesh_samples, avatar->mesh_count);
     if (!samples) return mari_arena_fail(layer->arena, error);
-    mari_deformer *deformer = mari_deformer_create(avatar, layer->options->dual_quaternion, 1, error);
+    mari_deformer *deformer =
+        mari_deformer_create(avatar, layer->options->dual_quaternion, 1, error);
     bool done = deformer != NULL;
     for (int take = 0; done && take < layer->take_count; take++)
         done = record_take(samples, layer, deformer, take, error);

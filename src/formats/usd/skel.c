@@ -73,8 +73,9 @@ static uint32_t *bind_mesh(usd_rig *rig, const mari_mesh *mesh, int *joint_of_bi
         const mari_bind *bind = &avatar->binds[mesh->binds[i]];
         int *joint = &joint_of_bind[mesh->binds[i]];
         if (*joint == MARI_NONE) {
-            *joint = joint_bound_at(
-                rig, bind->joint, mari_mat34_mul(placed, mari_mat34_inverse(bind->joint_from_mesh)));
+            *joint =
+                joint_bound_at(rig, bind->joint,
+                               mari_mat34_mul(placed, mari_mat34_inverse(bind->joint_from_mesh)));
         }
         joints[i] = (uint32_t)*joint;
     }
@@ -91,7 +92,8 @@ static bool bind_meshes(usd_rig *rig)
     int *joint_of_bind = MARI_NEW(arena, int, avatar->bind_count);
     if (!rig->joints || !rig->mesh_joints || !joint_of_bind) return false;
     for (int joint = 0; joint < rig->joint_count; joint++)
-        rig->joints[joint] = (usd_joint){joint, MARI_NONE, false, avatar->skeleton->rest_model[joint]};
+        rig->joints[joint] =
+            (usd_joint){joint, MARI_NONE, false, avatar->skeleton->rest_model[joint]};
     for (int m = 0; m < avatar->mesh_count; m++) {
         if (mari_usd_shows_mesh(&avatar->meshes[m]))
             rig->mesh_joints[m] = bind_mesh(rig, &avatar->meshes[m], joint_of_bind);
@@ -113,7 +115,8 @@ static bool name_joints(usd_rig *rig)
         int source = rig->joints[joint].source;
         int parent = source == joint ? skeleton->parents[joint] : source;
         if (parent == MARI_NONE) continue;
-        rig->paths[joint] = mari_arena_format(arena, "%s/%s", rig->paths[parent], rig->paths[joint]);
+        rig->paths[joint] =
+            mari_arena_format(arena, "%s/%s", rig->paths[parent], rig->paths[joint]);
     }
     return arena->failure == MARI_OK;
 }
@@ -122,8 +125,10 @@ static bool name_morphs(usd_rig *rig)
 {
     const mari_avatar *avatar = rig->layer->avatar;
     const char **names = MARI_NEW(rig->layer->arena, const char *, avatar->morph_count);
-    for (const mari_mesh *mesh = avatar->meshes; names && mesh < avatar->meshes + avatar->mesh_count; mesh++) {
-        for (int i = 0; i < mesh->morph_count; i++) names[mesh->first_morph + i] = mesh->morphs[i].name;
+    for (const mari_mesh *mesh = avatar->meshes;
+         names && mesh < avatar->meshes + avatar->mesh_count; mesh++) {
+        for (int i = 0; i < mesh->morph_count; i++)
+            names[mesh->first_morph + i] = mesh->morphs[i].name;
     }
     rig->morph_ids = mari_usd_identifiers(rig->layer->arena, names, avatar->morph_count, "shape");
     return rig->morph_ids != NULL;
@@ -176,7 +181,8 @@ static void sample_morphs(mari_buffer *out, const void *context, const mari_take
     mari_usd_tuples(out, mari_take_morphs(take, frame), take->avatar->morph_count, 1);
 }
 
-static void write_tokens(mari_usd_layer *layer, const char *name, const char *const *texts, int count)
+static void write_tokens(mari_usd_layer *layer, const char *name, const char *const *texts,
+                         int count)
 {
     mari_usd_start(layer, "uniform token[] ");
     mari_buffer_format(layer->out, "%s = ", name);
@@ -210,7 +216,8 @@ static void write_morph_animation(const usd_rig *rig)
     mari_usd_start(layer, "float[] blendShapeWeights = ");
     mari_usd_tuples(layer->out, defaults, count, 1);
     mari_buffer_u8(layer->out, '\n');
-    if (layer->take_count) mari_usd_samples(layer, "float[] blendShapeWeights", sample_morphs, NULL);
+    if (layer->take_count)
+        mari_usd_samples(layer, "float[] blendShapeWeights", sample_morphs, NULL);
 }
 
 static void write_matrices(const usd_rig *rig, bool bind)
@@ -246,7 +253,8 @@ static void write_skeleton(const usd_rig *rig)
     mari_usd_close(layer);
 }
 
-static void write_vectors(mari_usd_layer *layer, const char *start, const mari_vec3 *vectors, int count)
+static void write_vectors(mari_usd_layer *layer, const char *start, const mari_vec3 *vectors,
+                          int count)
 {
     mari_usd_start(layer, start);
     mari_usd_tuples(layer->out, vectors, count, 3);
@@ -258,7 +266,8 @@ static void write_blend_shape(mari_usd_layer *layer, mari_morph_target morph, co
     /* With no indices, the offsets would have to cover every point. */
     uint32_t first = 0;
     mari_vec3 zero = MARI_VEC3_ZERO;
-    if (morph.delta_count == 0) morph = (mari_morph_target){morph.name, 0.0f, 1, &first, &zero, NULL};
+    if (morph.delta_count == 0)
+        morph = (mari_morph_target){morph.name, 0.0f, 1, &first, &zero, NULL};
     mari_usd_open(layer, "BlendShape", id, morph.name, NULL);
     mari_usd_start(layer, "uniform int[] pointIndices = ");
     mari_usd_indices(layer->out, morph.vertices, morph.delta_count);

@@ -1,6 +1,6 @@
 /* The syntax of USDA. */
-#include "asset/names.h"
 #include "base/text.h"
+#include "asset/names.h"
 #include "formats/usd/layer.h"
 #include <assert.h>
 #include <stdarg.h>
@@ -91,7 +91,8 @@ void mari_usd_matrix(mari_buffer *out, mari_mat34 matrix)
     mari_buffer_u8(out, '(');
     for (int i = 0; i < 4; i++) {
         mari_usd_comma(out, i);
-        mari_usd_tuple(out, (float[]){matrix.m[0][i], matrix.m[1][i], matrix.m[2][i], (float)(i == 3)}, 4);
+        mari_usd_tuple(
+            out, (float[]){matrix.m[0][i], matrix.m[1][i], matrix.m[2][i], (float)(i == 3)}, 4);
     }
     mari_buffer_u8(out, ')');
 }

@@ -41,15 +41,16 @@ static void write_header(mari_usd_layer *layer)
     mari_usd_line(layer, "upAxis = \"Y\"");
     if (layer->take_count) {
         mari_usd_line(layer, "startTimeCode = 0");
-        mari_usd_value(layer, "endTimeCode", &(float){last_time_code(layer, layer->take_count - 1)}, 1);
+        mari_usd_value(layer, "endTimeCode", &(float){last_time_code(layer, layer->take_count - 1)},
+                       1);
         mari_usd_value(layer, "timeCodesPerSecond", &layer->takes[0]->frame_rate, 1);
         mari_usd_value(layer, "framesPerSecond", &layer->takes[0]->frame_rate, 1);
     }
     mari_usd_line(layer, "customLayerData = {");
     layer->depth++;
     write_string(layer, "string creator = ", "Marionette " MARI_VERSION);
-    write_string(layer, "string copyright = ",
-                 mari_licence_credit(layer->arena, &layer->avatar->licence));
+    write_string(layer,
+                 "string copyright = ", mari_licence_credit(layer->arena, &layer->avatar->licence));
     write_clip_ranges(layer);
     mari_usd_close(layer);
     layer->depth--;
@@ -89,8 +90,8 @@ static bool name_prims(mari_usd_layer *layer)
         const mari_mesh *mesh = &avatar->meshes[i];
         meshes[i] = avatar->skeleton->names[mesh->joint];
         if (mesh->view != MARI_VIEW_FIRST_PERSON) continue;
-        mari_warn(&layer->options->observer, "mesh \"%s\" is left out: it is seen only in first person",
-                  mesh->name);
+        mari_warn(&layer->options->observer,
+                  "mesh \"%s\" is left out: it is seen only in first person", mesh->name);
     }
     for (int i = 0; i < avatar->material_count; i++) materials[i] = avatar->materials[i].name;
     layer->mesh_ids = mari_usd_identifiers(layer->arena, meshes, avatar->mesh_count, "mesh");
@@ -192,14 +193,26 @@ static bool write_usd(mari_buffer *archive, mari_usd_layer layer, mari_error *er
 bool mari_usda_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
                      int take_count, const mari_export_options *options, mari_error *error)
 {
-    return write_usd(NULL, (mari_usd_layer){.out = out, .avatar = avatar, .takes = takes, .take_count = take_count, .options = options}, error);
+    return write_usd(NULL,
+                     (mari_usd_layer){.out = out,
+                                      .avatar = avatar,
+                                      .takes = takes,
+                                      .take_count = take_count,
+                                      .options = options},
+                     error);
 }
 
 bool mari_usdz_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
                      int take_count, const mari_export_options *options, mari_error *error)
 {
     mari_buffer text = {0};
-    bool done = write_usd(out, (mari_usd_layer){.out = &text, .avatar = avatar, .takes = takes, .take_count = take_count, .options = options}, error);
+    bool done = write_usd(out,
+                          (mari_usd_layer){.out = &text,
+                                           .avatar = avatar,
+                                           .takes = takes,
+                                           .take_count = take_count,
+                                           .options = options},
+                          error);
     mari_buffer_release(&text);
     return done;
 }
@@ -214,7 +227,8 @@ bool mari_usda_write_textures(const char *path, const mari_avatar *avatar,
     for (int i = 0; done && i < avatar->image_count; i++) {
         if (!files[i].path || files[i].repeats) continue;
         const char *target = mari_path_join(&arena, folder, files[i].path);
-        done = target ? mari_file_write(target, files[i].bytes, error) : mari_arena_fail(&arena, error);
+        done = target ? mari_file_write(target, files[i].bytes, error)
+                      : mari_arena_fail(&arena, error);
     }
     mari_arena_release(&arena);
     return done;

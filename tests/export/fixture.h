@@ -1,0 +1,22 @@
+/* Avatars and takes for the tests of the writers. */
+#ifndef MARI_TESTS_EXPORT_FIXTURE_H
+#define MARI_TESTS_EXPORT_FIXTURE_H
+
+#include "asset/take.h"
+#include <marionette/export.h>
+
+/* Both stop the program on failure. */
+mari_avatar *fixture_avatar_from(mari_bytes file);
+mari_avatar *fixture_load_avatar(const char *path);
+
+/* A smooth take in which the humanoid (or any other skeleton) sways, walks and turns right round,
+ * expressions come and go, and the eyes wander. Each `variant` differs; odd ones move hair too. */
+mari_take *fixture_take(const mari_avatar *avatar, const char *name, int frame_count, int variant);
+
+/* Gives the take a scale, a heading, an offset and extracted travel. */
+void fixture_place(mari_take *take);
+
+/* The vertices of a frame with mari_take_root applied. The caller frees them. */
+mari_vec3 *fixture_skin(const mari_take *take, int frame);
+
+#endif

@@ -79,3 +79,32 @@ bool mari_bytes_start_with(mari_bytes bytes, const char *start)
     size_t length = strlen(start);
     return bytes.size >= length && memcmp(bytes.data, start, length) == 0;
 }
+
+enum { longest_word = 63 };
+
+/* The fewest letters to add, drop or change to make one word of the other. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t row[longest_word + 1], length = strlen(b);
+    for (size_t j = 0; j <= length; j++) row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t changed = diagonal + (mari_ascii_lower(*a) != mari_ascii_lower(b[j - 1]));
+            size_t resized = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
+            diagonal = row[j];
+            row[j] = changed < resized ? changed : resized;
+        }
+    }
+    return row[length];
+}
+
+void mari_text_suggest(mari_suggestion *best, const char *typed, const char *known)
+{
+    if (strlen(known) > longest_word) return;
+    size_t distance = edit_distance(typed, known), length = strlen(typed);
+    bool likely = distance <= 1 + length / 3 || (length >= 3 && mari_text_contains(known, typed));
+    if (likely && (!best->text || distance < best->distance)) {
+        *best = (mari_suggestion){known, distance};
+    }
+}

@@ -25,6 +25,15 @@ void mari_text_make_printable(char *text);
 /* Compares exactly. */
 bool mari_bytes_start_with(mari_bytes bytes, const char *start);
 
+/* Start from all zeros, and offer each known word. `text` stays NULL unless one is a likely
+ * correction of what was typed. */
+typedef struct mari_suggestion {
+    const char *text;
+    size_t distance;
+} mari_suggestion;
+
+void mari_text_suggest(mari_suggestion *best, const char *typed, const char *known);
+
 /* Drops a leading UTF-8 byte order mark. */
 mari_bytes mari_text_skip_bom(mari_bytes text);
 

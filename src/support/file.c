@@ -67,6 +67,11 @@ bool mari_file_read(mari_buffer *bytes, const char *path, size_t limit, mari_err
     return done;
 }
 
+bool mari_errors_go_to_terminal(void)
+{
+    return isatty(STDERR_FILENO);
+}
+
 bool mari_folder_create(const char *path, mari_error *error)
 {
     if (mari_path_is_folder(path)) return true;

@@ -11,6 +11,9 @@ bool mari_file_read(mari_buffer *bytes, const char *path, size_t limit, mari_err
  * on the way are made. */
 bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error);
 
+/* Whether a person is watching standard error, so that a line of progress can be redrawn. */
+bool mari_errors_go_to_terminal(void);
+
 bool mari_path_exists(const char *path);
 bool mari_path_is_folder(const char *path);
 

@@ -1,0 +1,78 @@
+/* From the words of a command line to a recipe, and the help that describes them. */
+#include "cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Takes "--name", "--name value", "--name=value" or "-o value", and moves `at` past it. */
+static bool parse_option(mari_recipe *recipe, int *at, int count, char **words, mari_error *error)
+{
+    const char *word = words[(*at)++];
+    const char *start = strcmp(word, "-o") == 0 ? "output" : word + strspn(word, "-");
+    size_t length = strcspn(start, "=");
+    const char *name = mari_arena_text(&recipe->arena, start, length);
+    if (!name) return mari_arena_fail(&recipe->arena, error);
+    const mari_setting *setting = mari_recipe_find(recipe, name, error);
+    if (!setting) return false;
+    const char *text = "on";
+    if (start[length]) {
+        text = start + length + 1;
+    } else if (setting->kind != MARI_SETTING_FLAG) {
+        if (*at == count || strncmp(words[*at], "--", 2) == 0) {
+            return mari_fail(error, MARI_ERROR_INVALID, "%s needs a value: %s", word,
+                             setting->value ? setting->value : "on|off");
+        }
+        text = words[(*at)++];
+    }
+    if (!*text) return mari_fail(error, MARI_ERROR_INVALID, "--%s was given an empty value", name);
+    return mari_recipe_set(recipe, name, text, NULL, error);
+}
+
+bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char **words,
+               mari_error *error)
+{
+    bool options_ended = false;
+    for (int at = 0; at < count;) {
+        if (!options_ended && strcmp(words[at], "--") == 0) {
+            options_ended = true;
+            at++;
+        } else if (!options_ended && words[at][0] == '-' && words[at][1]) {
+            if (!parse_option(recipe, &at, count, words, error)) return false;
+        } else if (!mari_recipe_add_input(recipe, words[at++], error)) {
+            return false;
+        }
+    }
+    if (recipe->input_count < command->least_inputs) {
+        return mari_fail(error, MARI_ERROR_INVALID, "too few files were given");
+    }
+    if (recipe->input_count > command->most_inputs) {
+        return mari_fail(error, MARI_ERROR_INVALID, "did not expect '%s'",
+                         recipe->inputs[command->most_inputs]);
+    }
+    if (command->needs_output && !mari_recipe_get(recipe, "output")) {
+        return mari_fail(error, MARI_ERROR_INVALID, "say where to write with -o");
+    }
+    return true;
+}
+
+static void print_setting(const mari_setting *setting)
+{
+    enum { help_column = 32 };
+    const char *value = setting->kind == MARI_SETTING_SWITCH ? "on|off" : setting->value;
+    int used = printf("  --%s%s%s", setting->name, value ? " " : "", value ? value : "");
+    if (used >= help_column) {
+        putchar('\n');
+        used = 0;
+    }
+    printf("%*s%s\n", help_column - used, "", setting->help);
+}
+
+void cli_print_help(const cli_command *command)
+{
+    printf("%s\n\nUsage:   marionette %s %s\nExample: marionette %s\n", command->summary,
+           command->name, command->arguments, command->example);
+    for (const mari_setting_table *const *table = command->tables; *table; table++) {
+        printf("\n%s:\n", (*table)->title);
+        for (int i = 0; i < (*table)->row_count; i++) print_setting(&(*table)->rows[i]);
+    }
+}

@@ -1,0 +1,39 @@
+/* What the commands share. Each command is one <name>_command.c and one row in main.c. */
+#ifndef MARI_CLI_H
+#define MARI_CLI_H
+
+#include "pipeline/job.h"
+
+enum { CLI_DONE, CLI_FAILED, CLI_USAGE, CLI_LIMIT_MISSED };
+
+typedef struct cli_command {
+    const char *name;
+    const char *arguments; /* as the usage line shows them */
+    const char *summary;
+    const char *example;                     /* what follows "marionette " */
+    const mari_setting_table *const *tables; /* its options; ends with NULL */
+    int least_inputs, most_inputs;
+    bool needs_output;                     /* a setting called "output", for which -o is short */
+    int (*run)(const mari_recipe *recipe); /* returns the exit status */
+} cli_command;
+
+/* Fills the recipe from the words after the command's name. */
+bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char **words,
+               mari_error *error);
+
+void cli_print_help(const cli_command *command);
+
+/* Prints warnings, and progress when standard error is a terminal. */
+mari_observer cli_observer(void);
+
+/* Prints the error and returns CLI_FAILED. */
+int cli_fail(const mari_error *error);
+
+/* Prints the text to standard output and releases it. */
+void cli_print(mari_buffer *text);
+
+/* For a job whose output is written: prints its report, saves it where asked, and returns the
+ * exit status. */
+int cli_finish_job(const mari_job *job);
+
+#endif

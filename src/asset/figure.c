@@ -1,0 +1,125 @@
+#include "asset/figure.h"
+
+static int bone_at(const mari_humanoid *map, int joint)
+{
+    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (map->joints[bone] == joint) return bone;
+    }
+    return MARI_NONE;
+}
+
+/* The nearest bone above in the skeleton. A bone that hangs from outside the body, as a foot from
+ * an IK root, is carried by its parent in the humanoid. */
+static int carrier_of(const mari_skeleton *skeleton, const mari_humanoid *map, mari_bone bone)
+{
+    if (bone == MARI_BONE_HIPS) return MARI_NONE;
+    int natural = mari_humanoid_parent(map, bone), above = MARI_NONE;
+    for (int joint = skeleton->parents[map->joints[bone]]; joint != MARI_NONE && above == MARI_NONE;
+         joint = skeleton->parents[joint]) {
+        above = bone_at(map, joint);
+    }
+    bool on_trunk = natural <= MARI_BONE_HEAD && above > natural && above < (int)bone &&
+                    above <= MARI_BONE_HEAD;
+    return on_trunk ? above : natural;
+}
+
+mari_figure mari_figure_make(const mari_skeleton *skeleton, const mari_humanoid *map,
+                             const mari_mat34 *model)
+{
+    mari_figure figure = {.map = *map};
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        figure.t_from_rest[bone] = figure.rest.turn[bone] = mari_quat_identity();
+        if (!mari_figure_has(&figure, bone)) continue;
+        figure.bones[figure.bone_count++] = bone;
+        figure.parents[bone] = carrier_of(skeleton, map, bone);
+    }
+    mari_figure_read_joints(&figure.rest, &figure, model);
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
+        figure.t_at[bone] = figure.rest.at[bone];
+    for (int side = 0; side < 2; side++) {
+        const mari_vec3 *leg = &figure.rest.at[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)];
+        figure.leg_length +=
+            0.5f * (mari_vec3_distance(leg[0], leg[1]) + mari_vec3_distance(leg[1], leg[2]));
+    }
+    return figure;
+}
+
+void mari_figure_read_joints(mari_figure_pose *joints, const mari_figure *figure,
+                             const mari_mat34 *model)
+{
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        mari_transform joint = mari_transform_from_mat34(model[figure->map.joints[bone]]);
+        joints->turn[bone] = joint.rotation;
+        joints->at[bone] = joint.translation;
+    }
+}
+
+mari_figure_pose mari_figure_t_pose(const mari_figure *figure)
+{
+    mari_figure_pose pose;
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        pose.turn[bone] = mari_quat_identity();
+        pose.at[bone] = figure->t_at[bone];
+    }
+    return pose;
+}
+
+void mari_figure_place(mari_figure_pose *pose, const mari_figure *figure)
+{
+    for (int i = 1; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        int parent = figure->parents[bone];
+        mari_vec3 offset = mari_vec3_sub(figure->t_at[bone], figure->t_at[parent]);
+        pose->at[bone] =
+            mari_vec3_add(pose->at[parent], mari_quat_rotate(pose->turn[parent], offset));
+    }
+}
+
+void mari_figure_move(mari_figure_pose *pose, const mari_figure *figure, mari_transform by)
+{
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        pose->turn[bone] = mari_quat_mul(by.rotation, pose->turn[bone]);
+        pose->at[bone] = mari_transform_point(by, pose->at[bone]);
+    }
+}
+
+/* The local rotation that gives a joint the model-space rotation `goal`. It goes through matrices
+ * so that a mirroring scale above the joint, or on it, comes out right. */
+static mari_quat local_rotation(mari_mat34 parent_from_model, mari_mat34 rest_model,
+                                mari_quat from_rest, mari_transform local)
+{
+    mari_transform turn = mari_transform_identity(), unscale = turn;
+    turn.rotation = from_rest;
+    unscale.scale = (mari_vec3){copysignf(1.0f, local.scale.x), copysignf(1.0f, local.scale.y),
+                                copysignf(1.0f, local.scale.z)};
+    mari_mat34 goal = mari_mat34_mul(mari_mat34_from_transform(turn), rest_model);
+    goal =
+        mari_mat34_mul(mari_mat34_mul(parent_from_model, goal), mari_mat34_from_transform(unscale));
+    return mari_transform_from_mat34(goal).rotation;
+}
+
+void mari_figure_to_local(mari_transform *local, mari_mat34 *model, const mari_figure *figure,
+                          const mari_skeleton *skeleton, const mari_figure_pose *pose)
+{
+    int last = 0;
+    for (int i = 0; i < figure->bone_count; i++)
+        last = mari_max_int(last, figure->map.joints[figure->bones[i]]);
+    for (int joint = 0; joint <= last; joint++) {
+        int parent = skeleton->parents[joint], bone = bone_at(&figure->map, joint);
+        mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : model[parent];
+        if (bone != MARI_NONE) {
+            mari_mat34 parent_from_model = mari_mat34_inverse(above);
+            local[joint].rotation = local_rotation(
+                parent_from_model, skeleton->rest_model[joint],
+                mari_quat_mul(pose->turn[bone], figure->t_from_rest[bone]), local[joint]);
+            int carrier = figure->parents[bone];
+            if (carrier == MARI_NONE ||
+                !mari_skeleton_is_under(skeleton, joint, figure->map.joints[carrier])) {
+                local[joint].translation = mari_mat34_point(parent_from_model, pose->at[bone]);
+            }
+        }
+        model[joint] = mari_mat34_mul(above, mari_mat34_from_transform(local[joint]));
+    }
+}

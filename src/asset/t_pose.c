@@ -1,0 +1,414 @@
+/* Each bone first moves with the bone that carries it, is then swung onto its direction in the
+ * T-pose, and last is rolled by what else is known: a hinge's axis, the knuckles, the sole. */
+#include "asset/t_pose.h"
+
+#define DEGREES MARI_RADIANS_PER_DEGREE
+
+typedef struct calibration {
+    mari_figure *figure;
+    const mari_skeleton *skeleton;
+    const mari_mat34 *model;
+    const mari_figure_pose *joints;
+    int frame_count;
+    bool is_avatar;
+    bool designed; /* the rest pose was made as one, and is not a frame of motion or a heap */
+    mari_quat stance;
+} calibration;
+
+static mari_vec3 unit(mari_vec3 v)
+{
+    return mari_vec3_normalize(v, MARI_AXIS_Y);
+}
+
+static mari_vec3 outwards(int side)
+{
+    return (mari_vec3){side == MARI_LEFT ? 1.0f : -1.0f, 0.0f, 0.0f};
+}
+
+static mari_vec3 across(const mari_figure_pose *pose, mari_bone left_bone)
+{
+    return mari_pose_segment(pose, mari_bone_mirror(left_bone), left_bone);
+}
+
+/* The axis of `frame`, either way along it, that is nearest to `direction`. */
+static mari_vec3 nearest_axis(mari_quat frame, mari_vec3 direction)
+{
+    mari_vec3 v = mari_quat_rotate(mari_quat_inverse(frame), direction), axis = MARI_VEC3_ZERO;
+    if (fabsf(v.x) > fabsf(v.y) && fabsf(v.x) > fabsf(v.z)) {
+        axis.x = copysignf(1.0f, v.x);
+    } else if (fabsf(v.z) > fabsf(v.y)) {
+        axis.z = copysignf(1.0f, v.z);
+    } else {
+        axis.y = copysignf(1.0f, v.y);
+    }
+    return mari_quat_rotate(frame, axis);
+}
+
+/* The turn that takes `up` exactly to +Y, and `left` as near as it can to +X. */
+static mari_quat stand_up(mari_vec3 up, mari_vec3 left)
+{
+    mari_vec3 y = unit(up);
+    mari_vec3 x = mari_vec3_normalize(mari_vec3_reject(left, y), mari_vec3_perpendicular(y));
+    return mari_quat_inverse(mari_quat_from_axes(x, y, mari_vec3_cross(x, y)));
+}
+
+bool mari_figure_find_stance(mari_quat *turn, const mari_figure *figure)
+{
+    const mari_figure_pose *rest = &figure->rest;
+    mari_vec3 spine = mari_vec3_sub(rest->at[MARI_BONE_HEAD], mari_pelvis(rest->at));
+    mari_vec3 hips = across(rest, MARI_BONE_LEFT_UPPER_LEG);
+    mari_vec3 up = nearest_axis(mari_quat_identity(), spine);
+    mari_vec3 left = nearest_axis(mari_quat_identity(), mari_vec3_reject(hips, up));
+    *turn = stand_up(up, left);
+    for (int side = 0; side < 2; side++) {
+        mari_vec3 leg = mari_pose_segment(rest, mari_bone_on_side(MARI_BONE_LEFT_FOOT, side),
+                                          mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side));
+        if (mari_vec3_angle(leg, up) > 50.0f * DEGREES) return false;
+    }
+    return mari_vec3_angle(spine, up) < 15.0f * DEGREES &&
+           mari_vec3_angle(hips, left) < 5.0f * DEGREES &&
+           mari_vec3_angle(across(rest, MARI_BONE_LEFT_UPPER_ARM), left) < 5.0f * DEGREES;
+}
+
+/* A direction that moves with a bone, seen in one frame, as it lies in the rest pose. */
+static mari_vec3 at_rest(const calibration *c, mari_bone bone, int frame, mari_vec3 direction)
+{
+    mari_vec3 local = mari_quat_rotate(mari_quat_inverse(c->joints[frame].turn[bone]), direction);
+    return mari_quat_rotate(c->figure->rest.turn[bone], local);
+}
+
+/* From a bone to the farthest joint that hangs directly from it, or zero. */
+static mari_vec3 to_tip(const calibration *c, mari_bone bone)
+{
+    int joint = c->figure->map.joints[bone];
+    mari_vec3 farthest = MARI_VEC3_ZERO;
+    for (int child = joint + 1; child < c->skeleton->joint_count; child++) {
+        if (c->skeleton->parents[child] != joint) continue;
+        mari_vec3 way =
+            mari_vec3_sub(mari_mat34_translation(c->model[child]), c->figure->rest.at[bone]);
+        if (mari_vec3_length(way) > mari_vec3_length(farthest)) farthest = way;
+    }
+    return farthest;
+}
+
+static bool has_length(const calibration *c, mari_vec3 v)
+{
+    return mari_vec3_length(v) > 1e-3f * c->figure->leg_length;
+}
+
+static mari_vec3 in_t_pose(const calibration *c, mari_bone bone, mari_vec3 rest_direction)
+{
+    return mari_quat_rotate(c->figure->t_from_rest[bone], rest_direction);
+}
+
+static void turn_by(calibration *c, mari_bone bone, mari_quat turn)
+{
+    c->figure->t_from_rest[bone] =
+        mari_quat_normalize(mari_quat_mul(turn, c->figure->t_from_rest[bone]));
+}
+
+static void carry(calibration *c, mari_bone bone)
+{
+    c->figure->t_from_rest[bone] = c->figure->t_from_rest[c->figure->parents[bone]];
+}
+
+static void swing(calibration *c, mari_bone bone, mari_vec3 rest_direction, mari_vec3 goal)
+{
+    if (!has_length(c, rest_direction)) return;
+    turn_by(c, bone, mari_quat_between(unit(in_t_pose(c, bone, rest_direction)), goal));
+}
+
+/* The angle about `axis` from `from` to `to`. */
+static float angle_about(mari_vec3 axis, mari_vec3 from, mari_vec3 to)
+{
+    from = mari_vec3_reject(from, axis);
+    return atan2f(mari_vec3_dot(mari_vec3_cross(from, to), axis), mari_vec3_dot(from, to));
+}
+
+static void roll(calibration *c, mari_bone bone, mari_vec3 axis, mari_vec3 rest_direction,
+                 mari_vec3 goal, float share)
+{
+    float angle = angle_about(axis, in_t_pose(c, bone, rest_direction), goal);
+    turn_by(c, bone, mari_quat_from_axis_angle(axis, share * angle));
+}
+
+/* An avatar's legs and fingers keep this much of their own splay: it is the body's shape. */
+static mari_vec3 with_splay(const calibration *c, mari_vec3 goal, mari_vec3 axis,
+                            mari_vec3 direction)
+{
+    static const float most = 8.0f * DEGREES;
+    if (!c->is_avatar) return goal;
+    float splay = mari_clamp(-angle_about(axis, direction, goal), -most, most);
+    return mari_quat_rotate(mari_quat_from_axis_angle(axis, splay), goal);
+}
+
+/* A trunk bone with no designed rest. Its own axes, where they lie near the body's, know better
+ * than the joints' places how it stood: a spine is curved, and a head's tip leans forwards. */
+static void stand_trunk_bone(calibration *c, mari_bone bone)
+{
+    const mari_figure *figure = c->figure;
+    mari_bone next = bone + 1;
+    while (next < MARI_BONE_HEAD && !mari_figure_has(figure, next)) next++;
+    float high = bone == MARI_BONE_HIPS ? 0.0f : bone == MARI_BONE_SPINE ? 0.5f : 1.0f;
+    mari_vec3 left = MARI_VEC3_ZERO, up = MARI_VEC3_ZERO;
+    for (int frame = 0; frame < c->frame_count; frame++) {
+        const mari_figure_pose *pose = &c->joints[frame];
+        mari_vec3 line = mari_vec3_lerp(unit(across(pose, MARI_BONE_LEFT_UPPER_LEG)),
+                                        unit(across(pose, MARI_BONE_LEFT_UPPER_ARM)), high);
+        mari_vec3 top = pose->at[bone == MARI_BONE_HEAD ? bone : next];
+        mari_vec3 foot = bone == MARI_BONE_HIPS ? mari_pelvis(pose->at) : pose->at[bone];
+        if (!has_length(c, mari_vec3_sub(top, foot))) {
+            top = pose->at[MARI_BONE_HEAD];
+            foot = pose->at[MARI_BONE_SPINE];
+        }
+        left = mari_vec3_add(left, at_rest(c, bone, frame, line));
+        up = mari_vec3_add(up, at_rest(c, bone, frame, mari_vec3_sub(top, foot)));
+    }
+    float trust = (bone == MARI_BONE_HEAD ? 40.0f : 25.0f) * DEGREES;
+    mari_vec3 own_up = nearest_axis(figure->rest.turn[bone], up);
+    mari_vec3 own_left = nearest_axis(figure->rest.turn[bone], left);
+    c->figure->t_from_rest[bone] =
+        stand_up(mari_vec3_angle(own_up, up) < trust ? own_up : up,
+                 mari_vec3_angle(own_left, left) < trust ? own_left : left);
+}
+
+/* Swings a limb's upper bone onto `goal`, and rolls it so that the joint below bends about `hinge`.
+ */
+static void set_upper_bone(calibration *c, mari_bone upper, mari_vec3 goal, mari_vec3 hinge)
+{
+    swing(c, upper, mari_pose_segment(&c->figure->rest, upper, upper + 1), goal);
+    mari_vec3 sum = MARI_VEC3_ZERO;
+    float most_bend = 0.0f, total = 0.0f;
+    for (int frame = 0; frame < c->frame_count; frame++) {
+        mari_vec3 axis =
+            mari_vec3_cross(unit(mari_pose_segment(&c->joints[frame], upper, upper + 1)),
+                            unit(mari_pose_segment(&c->joints[frame], upper + 1, upper + 2)));
+        float bend = mari_vec3_length(axis); /* a nearly straight limb shows no axis */
+        sum = mari_vec3_add_scaled(sum, at_rest(c, upper, frame, axis), bend * bend);
+        total += bend * bend * bend;
+        most_bend = mari_max(most_bend, bend);
+    }
+    float evidence = mari_smoothstep(0.1f, c->designed ? 0.5f : 0.2f, most_bend);
+    if (mari_vec3_length(sum) > 0.7f * total) roll(c, upper, goal, sum, hinge, evidence);
+}
+
+/* In a heap of a rest pose, a bone's axes may lie a quarter or half turn from its parent's. */
+static void undo_quarter_turns(calibration *c, mari_bone bone, mari_vec3 axis)
+{
+    if (c->designed) return;
+    int parent = c->figure->parents[bone];
+    mari_vec3 mark = mari_vec3_perpendicular(axis), sum = MARI_VEC3_ZERO;
+    mari_vec3 rest_mark = mari_quat_rotate(mari_quat_inverse(c->figure->t_from_rest[bone]), mark);
+    mari_vec3 local = mari_quat_rotate(mari_quat_inverse(c->figure->rest.turn[bone]), rest_mark);
+    for (int frame = 0; frame < c->frame_count; frame++) {
+        mari_vec3 seen = mari_quat_rotate(c->joints[frame].turn[bone], local);
+        sum = mari_vec3_add(
+            sum, in_t_pose(c, (mari_bone)parent, at_rest(c, (mari_bone)parent, frame, seen)));
+    }
+    float twist = -angle_about(axis, sum, mark);
+    if (fabsf(twist) < 75.0f * DEGREES) return;
+    turn_by(c, bone,
+            mari_quat_from_axis_angle(axis, 0.5f * MARI_PI * roundf(twist / (0.5f * MARI_PI))));
+}
+
+static void set_hand(calibration *c, int side)
+{
+    const mari_figure *figure = c->figure;
+    const mari_figure_pose *rest = &figure->rest;
+    mari_bone hand = mari_bone_on_side(MARI_BONE_LEFT_HAND, side);
+    mari_vec3 arm = mari_quat_rotate(c->stance, mari_pose_segment(rest, hand - 2, hand));
+    mari_vec3 along = MARI_VEC3_ZERO, first = along, last = along;
+    int knuckles = 0;
+    for (mari_bone finger = hand + 4; finger < hand + 16; finger += 3) {
+        if (!mari_figure_has(figure, finger)) continue;
+        last = mari_pose_segment(rest, hand, finger);
+        along = mari_vec3_add(along, last);
+        if (knuckles++ == 0) first = last;
+    }
+    carry(c, hand);
+    if (knuckles >= 3 && !c->is_avatar) {
+        swing(c, hand, along, outwards(side));
+        roll(c, hand, outwards(side), mari_vec3_sub(first, last), MARI_AXIS_Z, 1.0f);
+    } else if (c->designed) { /* level with the arm as a whole, whatever the elbow's axis */
+        float slope = mari_vec3_angle(arm, outwards(side));
+        mari_vec3 forearm = mari_quat_rotate(c->stance, mari_pose_segment(rest, hand - 1, hand));
+        mari_quat lift =
+            mari_quat_nlerp(mari_quat_identity(), mari_quat_between(unit(forearm), outwards(side)),
+                            mari_smoothstep(8.0f * DEGREES, 16.0f * DEGREES, slope));
+        c->figure->t_from_rest[hand] = mari_quat_mul(lift, c->stance);
+    } else {
+        swing(c, hand, knuckles ? along : to_tip(c, hand), outwards(side));
+        undo_quarter_turns(c, hand, outwards(side));
+    }
+}
+
+static void set_finger(calibration *c, mari_bone base, int side, bool is_thumb)
+{
+    const mari_figure *figure = c->figure;
+    mari_vec3 goal = is_thumb ? unit(mari_vec3_add(outwards(side), MARI_AXIS_Z)) : outwards(side);
+    mari_vec3 along = MARI_VEC3_ZERO;
+    for (mari_bone bone = base; bone < base + 3; bone++) {
+        if (!mari_figure_has(figure, bone)) continue;
+        carry(c, bone);
+        if (bone < base + 2 && mari_figure_has(figure, bone + 1)) {
+            along = mari_pose_segment(&figure->rest, bone, bone + 1);
+        } else if (c->is_avatar) {
+            continue;
+        } else if (has_length(c, to_tip(c, bone))) {
+            along = to_tip(c, bone);
+        } else if (!c->designed && bone > base) { /* along the same local axis as the last bone */
+            along = mari_quat_rotate(mari_quat_inverse(figure->rest.turn[bone - 1]), along);
+            along = mari_quat_rotate(figure->rest.turn[bone], along);
+        }
+        if (bone == base && !is_thumb)
+            goal = with_splay(c, goal, MARI_AXIS_Y, in_t_pose(c, bone, along));
+        swing(c, bone, along, goal);
+    }
+}
+
+static void set_arm(calibration *c, int side)
+{
+    const mari_figure_pose *rest = &c->figure->rest;
+    mari_bone upper = mari_bone_on_side(MARI_BONE_LEFT_UPPER_ARM, side), shoulder = upper - 1;
+    mari_vec3 out = outwards(side);
+    if (mari_figure_has(c->figure, shoulder)) {
+        carry(c, shoulder);
+        if (!c->designed) swing(c, shoulder, mari_pose_segment(rest, shoulder, upper), out);
+    }
+    carry(c, upper);
+    set_upper_bone(c, upper, out, mari_vec3_cross(out, MARI_AXIS_Z));
+    carry(c, upper + 1);
+    swing(c, upper + 1, mari_pose_segment(rest, upper + 1, upper + 2), out);
+    undo_quarter_turns(c, upper + 1, out);
+    set_hand(c, side);
+    for (mari_bone finger = 0; finger < 5; finger++)
+        set_finger(c, upper + 3 + 3 * finger, side, finger == 0);
+}
+
+/* How likely a foot is to lie flat in a frame: still, under an upright shin, and at its lowest. */
+static float flatness(const calibration *c, mari_bone foot, int frame, float lowest)
+{
+    const mari_figure_pose *pose = &c->joints[frame];
+    const mari_figure_pose *next =
+        &c->joints[frame + 1 < c->frame_count ? frame + 1 : mari_max_int(frame - 1, 0)];
+    float lean = mari_vec3_angle(mari_pose_segment(pose, foot, foot - 1), MARI_AXIS_Y);
+    float turning = mari_quat_angle_between(pose->turn[foot], next->turn[foot]) / DEGREES;
+    return mari_smoothstep(40.0f * DEGREES, 20.0f * DEGREES, lean) *
+           mari_smoothstep(0.03f, 0.01f, (pose->at[foot].y - lowest) / c->figure->leg_length) /
+           (1.0f + turning * turning);
+}
+
+/* The sole's normal in the rest pose, and the frame that shows it best; MARI_NONE when none does.
+ */
+static int find_sole(mari_vec3 *normal, const calibration *c, mari_bone foot)
+{
+    float lowest = INFINITY, most = 0.01f;
+    for (int frame = 0; frame < c->frame_count; frame++) {
+        if (flatness(c, foot, frame, INFINITY) > most)
+            lowest = mari_min(lowest, c->joints[frame].at[foot].y);
+    }
+    int best = MARI_NONE;
+    *normal = MARI_VEC3_ZERO;
+    for (int frame = 0; frame < c->frame_count; frame++) {
+        float weight = flatness(c, foot, frame, lowest);
+        *normal =
+            mari_vec3_add_scaled(*normal, at_rest(c, foot, frame, MARI_AXIS_Y), weight * weight);
+        if (weight > most) best = frame;
+        most = mari_max(most, weight);
+    }
+    return best;
+}
+
+static void set_foot(calibration *c, mari_bone foot)
+{
+    mari_figure *figure = c->figure;
+    mari_bone toes = foot + 1;
+    mari_vec3 leg = mari_quat_rotate(c->stance, mari_pose_segment(&figure->rest, foot, foot - 2)),
+              normal;
+    float splay = c->designed ? mari_vec3_angle(leg, MARI_AXIS_Y) : MARI_PI;
+    int flat_frame = splay > 6.0f * DEGREES ? find_sole(&normal, c, foot) : MARI_NONE;
+    carry(c, foot);
+    if (flat_frame != MARI_NONE) {
+        swing(c, foot, mari_vec3_scale(unit(normal), figure->leg_length), MARI_AXIS_Y);
+    } else if (splay < 12.0f * DEGREES || c->is_avatar) {
+        figure->t_from_rest[foot] = c->stance;
+    }
+    mari_vec3 ahead = mari_figure_has(figure, toes) ? mari_pose_segment(&figure->rest, foot, toes)
+                                                    : to_tip(c, foot);
+    bool points = mari_vec3_length(mari_vec3_reject(in_t_pose(c, foot, ahead), MARI_AXIS_Y)) >
+                  0.05f * figure->leg_length;
+    if (points && !c->is_avatar) roll(c, foot, MARI_AXIS_Y, ahead, MARI_AXIS_Z, 1.0f);
+    if (!mari_figure_has(figure, toes)) return;
+    carry(c, toes);
+    if (flat_frame == MARI_NONE) return;
+    /* Under a flat foot the toes are flat too. */
+    mari_quat toes_in_t =
+        mari_quat_mul(mari_quat_mul(figure->t_from_rest[foot], figure->rest.turn[foot]),
+                      mari_pose_relative(&c->joints[flat_frame], foot, toes));
+    figure->t_from_rest[toes] =
+        mari_quat_mul(toes_in_t, mari_quat_inverse(figure->rest.turn[toes]));
+}
+
+static void set_leg(calibration *c, int side)
+{
+    const mari_figure_pose *rest = &c->figure->rest;
+    mari_bone upper = mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side), foot = upper + 2;
+    mari_vec3 down = {0.0f, -1.0f, 0.0f};
+    carry(c, upper);
+    mari_vec3 thigh = in_t_pose(c, upper, mari_pose_segment(rest, upper, upper + 1));
+    set_upper_bone(c, upper, with_splay(c, down, MARI_AXIS_Z, thigh), MARI_AXIS_X);
+    carry(c, upper + 1);
+    mari_vec3 shin = mari_pose_segment(rest, upper + 1, foot);
+    swing(c, upper + 1, shin, with_splay(c, down, MARI_AXIS_Z, in_t_pose(c, upper + 1, shin)));
+    set_foot(c, foot);
+}
+
+static void calibrate(calibration *c)
+{
+    mari_figure *figure = c->figure;
+    for (mari_bone bone = MARI_BONE_HIPS; bone <= MARI_BONE_HEAD; bone++) {
+        figure->t_from_rest[bone] = c->stance;
+        if (!c->designed && mari_figure_has(figure, bone)) stand_trunk_bone(c, bone);
+    }
+    figure->t_from_rest[MARI_BONE_JAW] = figure->t_from_rest[MARI_BONE_HEAD];
+    for (int side = 0; side < 2; side++) {
+        figure->t_from_rest[mari_bone_on_side(MARI_BONE_LEFT_EYE, side)] =
+            figure->t_from_rest[MARI_BONE_HEAD];
+        set_arm(c, side);
+        set_leg(c, side);
+    }
+    figure->t_at[MARI_BONE_HIPS] = mari_quat_rotate(c->stance, figure->rest.at[MARI_BONE_HIPS]);
+    for (int i = 1; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i], parent = (mari_bone)figure->parents[bone];
+        mari_vec3 offset = in_t_pose(c, parent, mari_pose_segment(&figure->rest, parent, bone));
+        figure->t_at[bone] = mari_vec3_add(figure->t_at[parent], offset);
+    }
+}
+
+void mari_calibrate_source(mari_figure *figure, const mari_skeleton *skeleton,
+                           const mari_mat34 *model, const mari_figure_pose *joints, int frame_count)
+{
+    calibration c = {figure, skeleton, model, joints, frame_count, .is_avatar = false};
+    c.designed = mari_figure_find_stance(&c.stance, figure);
+    calibrate(&c);
+}
+
+mari_figure mari_avatar_figure(const mari_avatar *avatar)
+{
+    const mari_skeleton *skeleton = avatar->skeleton;
+    mari_figure figure = mari_figure_make(skeleton, &avatar->humanoid, skeleton->rest_model);
+    calibration c = {&figure, skeleton, skeleton->rest_model, .is_avatar = true, .designed = true};
+    mari_figure_find_stance(&c.stance, &figure);
+    calibrate(&c);
+    return figure;
+}
+
+void mari_avatar_t_pose(mari_transform *local, mari_mat34 *model, const mari_avatar *avatar)
+{
+    const mari_skeleton *skeleton = avatar->skeleton;
+    mari_figure figure = mari_avatar_figure(avatar);
+    mari_figure_pose pose = mari_figure_t_pose(&figure);
+    for (int joint = 0; joint < skeleton->joint_count; joint++)
+        local[joint] = skeleton->rest[joint];
+    mari_figure_to_local(local, model, &figure, skeleton, &pose);
+}

@@ -1,0 +1,261 @@
+#include "pipeline/job.h"
+
+#include "asset/motion.h"
+#include "base/buffer.h"
+#include "base/text.h"
+#include "pipeline/bone_map.h"
+#include "retarget/mapping.h"
+#include "support/file.h"
+#include <string.h>
+
+bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_root_motion root_motion,
+                    const mari_observer *observer, mari_error *error)
+{
+    *job = (mari_job){.arena = mari_arena_begin(NULL, SIZE_MAX),
+                      .recipe = recipe,
+                      .root_motion = root_motion,
+                      .load = mari_load_defaults()};
+    if (observer) job->observer = job->load.observer = *observer;
+    return mari_recipe_fill(&job->settings, &mari_job_settings_table, recipe, NULL, &job->arena,
+                            error) &&
+           mari_recipe_fill(&job->load, &mari_load_settings, recipe, NULL, &job->arena, error);
+}
+
+void mari_job_release(mari_job *job)
+{
+    for (int i = 0; i < job->take_count; i++) mari_take_destroy((mari_take *)job->takes[i]);
+    mari_avatar_destroy(job->loaded_avatar);
+    mari_arena_release(&job->arena);
+    *job = (mari_job){0};
+}
+
+static bool read_settings(mari_clip_settings *settings, mari_job *job, const char *clip,
+                          mari_error *error)
+{
+    static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES};
+    *settings = mari_clip_settings_defaults();
+    settings->options.root_motion = job->root_motion;
+    settings->options.observer = settings->options.face.observer = job->observer;
+    for (int i = 0; i < MARI_COUNT_OF(tables); i++) {
+        if (!mari_recipe_fill(settings, tables[i], job->recipe, clip, &job->arena, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_take(const mari_job *job, const char *name)
+{
+    for (int i = 0; i < job->take_count; i++) {
+        if (strcmp(job->takes[i]->name, name) == 0) return true;
+    }
+    return false;
+}
+
+/* Owns the take from here on, even when it fails. */
+static bool keep_take(mari_job *job, mari_take *take, const char *name, mari_job_clip clip,
+                      mari_error *error)
+{
+    const char *unique = mari_arena_string(&take->arena, name);
+    for (int number = 2; unique && has_take(job, unique); number++) {
+        unique = mari_arena_format(&take->arena, "%s_%d", name, number);
+    }
+    const mari_take **takes = mari_arena_grow(&job->arena, job->takes, job->take_count,
+                                              &job->take_capacity, sizeof(void *));
+    mari_job_clip *clips =
+        mari_arena_grow(&job->arena, job->clips, job->take_count, &job->clip_capacity, sizeof clip);
+    clip.source = mari_arena_string(&job->arena, clip.source);
+    if (!unique || !takes || !clips || !clip.source) {
+        mari_take_destroy(take);
+        return mari_arena_fail(&job->arena, error);
+    }
+    take->name = unique;
+    job->takes = takes;
+    job->clips = clips;
+    takes[job->take_count] = take;
+    clips[job->take_count++] = clip;
+    return true;
+}
+
+static mari_take *retarget_clip(mari_retarget_report *report, const mari_job *job,
+                                const mari_motion *motion, int clip,
+                                const mari_clip_settings *settings, mari_error *error)
+{
+    mari_retarget_options options = settings->options;
+    mari_humanoid bone_map;
+    mari_motion *rest = NULL;
+    mari_buffer track = {0};
+    bool ready = true;
+    if (settings->bone_map_path) {
+        ready = mari_bone_map_load(&bone_map, settings->bone_map_path, motion->skeleton, error);
+        options.source.bone_map = &bone_map;
+    }
+    if (ready && settings->rest_path) {
+        options.source.rest_motion = rest =
+            mari_motion_load(settings->rest_path, &job->load, error);
+        ready = rest != NULL;
+    }
+    if (ready && settings->face_track_path) {
+        ready =
+            mari_file_read(&track, settings->face_track_path, job->load.limits.file_bytes, error);
+        options.face.track = mari_buffer_bytes(&track);
+    }
+    mari_take *take =
+        ready ? mari_retarget(report, job->avatar, motion, clip, &options, error) : NULL;
+    mari_buffer_release(&track);
+    mari_motion_destroy(rest);
+    return take;
+}
+
+static bool is_chosen(const mari_job *job, const mari_motion_clip *clip, bool any_moves)
+{
+    for (int i = 0; i < job->settings.clip_count; i++) {
+        if (strcmp(job->settings.clips[i], clip->name) == 0) return true;
+    }
+    return job->settings.clip_count == 0 && (!any_moves || mari_motion_clip_moves(clip));
+}
+
+static bool add_clips(mari_job *job, const mari_motion *motion, const char *path, bool own,
+                      mari_error *error)
+{
+    bool any_moves = false;
+    for (int i = 0; i < motion->clip_count; i++)
+        any_moves |= mari_motion_clip_moves(&motion->clips[i]);
+    for (int i = 0; i < motion->clip_count; i++) {
+        const char *name = motion->clips[i].name;
+        if (!is_chosen(job, &motion->clips[i], any_moves)) continue;
+        mari_clip_settings settings;
+        if (!read_settings(&settings, job, name, error)) return false;
+        mari_job_clip clip = {.source = path, .retargeted = !own};
+        memcpy(clip.limits, settings.limits, sizeof clip.limits);
+        mari_take *take = own ? mari_take_from_own_clip(job->avatar, motion, i,
+                                                        settings.options.frame_rate, error)
+                              : retarget_clip(&clip.report, job, motion, i, &settings, error);
+        if (!take) {
+            mari_error_prefix(error, motion->clip_count > 1 ? "%s, clip '%s'" : "%s", path, name);
+            return false;
+        }
+        if (!keep_take(job, take, settings.name ? settings.name : name, clip, error)) return false;
+    }
+    return true;
+}
+
+bool mari_job_add_motion(mari_job *job, const mari_motion *motion, const char *path,
+                         mari_error *error)
+{
+    if (motion->clip_count) return add_clips(job, motion, path, false, error);
+    return mari_fail(error, MARI_ERROR_INVALID,
+                     "%s: holds no animation. Export it with its clip; or, if this is the avatar, "
+                     "the arguments are swapped: the avatar comes first",
+                     path);
+}
+
+static bool check_not_output(const mari_job *job, const char *input, mari_error *error)
+{
+    const char *outputs[] = {job->settings.output, job->settings.report_path};
+    for (int i = 0; i < MARI_COUNT_OF(outputs); i++) {
+        if (outputs[i] && mari_path_is_inside(input, outputs[i])) {
+            return mari_fail(error, MARI_ERROR_IO,
+                             "%s: writing there would replace the input %s; choose another place",
+                             outputs[i], input);
+        }
+    }
+    return true;
+}
+
+/* `names` collects the clips seen, for the message when a chosen one is not among them. */
+static bool add_file(mari_job *job, const char *path, bool own, mari_buffer *names,
+                     mari_error *error)
+{
+    mari_load_options load = job->load;
+    if (own) load.observer.warn = NULL; /* they were given when it was read as the avatar */
+    if (!check_not_output(job, path, error)) return false;
+    mari_motion *motion = mari_motion_load(path, &load, error);
+    if (!motion) return false;
+    for (int i = 0; i < motion->clip_count; i++)
+        mari_buffer_format(names, " '%s'", motion->clips[i].name);
+    bool done = own ? add_clips(job, motion, path, true, error)
+                    : mari_job_add_motion(job, motion, path, error);
+    mari_motion_destroy(motion);
+    return done;
+}
+
+static bool add_folder(mari_job *job, const char *folder, mari_buffer *names, mari_error *error)
+{
+    static const char *const extensions[] = {".fbx", ".bvh", ".glb", ".gltf", ".vrma", ".dae"};
+    char **paths;
+    int count, found = 0;
+    if (!mari_folder_list(&paths, &count, &job->arena, folder, error)) return false;
+    for (int i = 0; i < count; i++) {
+        if (mari_path_same(paths[i], job->recipe->inputs[0])) continue;
+        for (int k = 0; k < MARI_COUNT_OF(extensions); k++) {
+            if (!mari_text_ends_with(paths[i], extensions[k])) continue;
+            if (!add_file(job, paths[i], false, names, error)) return false;
+            found++;
+        }
+    }
+    return found ||
+           mari_fail(error, MARI_ERROR_INVALID,
+                     "%s: no .fbx, .bvh, .glb, .gltf, .vrma or .dae file is in this folder",
+                     folder);
+}
+
+/* A misspelt clip name must not pass in silence, whether it chooses a clip or holds its options. */
+static bool check_clip_name(const mari_job *job, const char *name, mari_buffer *names,
+                            mari_arena *arena, mari_error *error)
+{
+    const char *quoted = mari_arena_format(arena, " '%s'", name);
+    if (!quoted) return mari_arena_fail(arena, error);
+    if (names->size && strstr((const char *)names->data, quoted)) return true;
+    return mari_fail(error, MARI_ERROR_INVALID, "%s: no clip is called '%s'; there are%s",
+                     job->recipe->inputs[job->recipe->input_count - 1], name,
+                     names->size ? (const char *)names->data : " none");
+}
+
+static bool load_avatar(mari_job *job, mari_error *error)
+{
+    const char *path = job->recipe->inputs[0];
+    if (!check_not_output(job, path, error)) return false;
+    if (!job->avatar) job->avatar = job->loaded_avatar = mari_avatar_load(path, &job->load, error);
+    if (!job->avatar) return false;
+    if (!job->avatar->vertex_count) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "%s: has no mesh, so it is no avatar. The avatar comes first: are the "
+                         "arguments swapped?",
+                         path);
+    }
+    if (job->recipe->input_count == 1 || mari_humanoid_check(&job->avatar->humanoid, error))
+        return true;
+    mari_error_prefix(error, "%s", path);
+    return false;
+}
+
+bool mari_job_run(mari_job *job, mari_error *error)
+{
+    const mari_recipe *recipe = job->recipe;
+    if (!recipe->input_count) return mari_fail(error, MARI_ERROR_INVALID, "no avatar was given");
+    mari_buffer names = {0};
+    bool done = load_avatar(job, error);
+    for (int i = 0; done && i < recipe->entry_count; i++) {
+        const mari_recipe_entry *entry = &recipe->entries[i];
+        bool written = strcmp(entry->setting->name, "output") == 0 ||
+                       strcmp(entry->setting->name, "report") == 0;
+        if (entry->setting->kind == MARI_SETTING_PATH && !written) {
+            done = check_not_output(job, entry->text, error);
+        }
+    }
+    if (done && recipe->input_count == 1)
+        done = add_file(job, recipe->inputs[0], true, &names, error);
+    for (int i = 1; done && i < recipe->input_count; i++) {
+        const char *path = recipe->inputs[i];
+        done = mari_path_is_folder(path) ? add_folder(job, path, &names, error)
+                                         : add_file(job, path, false, &names, error);
+    }
+    for (int i = 0; done && i < recipe->entry_count; i++) {
+        const mari_recipe_entry *entry = &recipe->entries[i];
+        const char *name = strcmp(entry->setting->name, "clip") == 0 ? entry->text : entry->clip;
+        if (name) done = check_clip_name(job, name, &names, &job->arena, error);
+    }
+    mari_buffer_release(&names);
+    return done;
+}

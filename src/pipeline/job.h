@@ -1,0 +1,45 @@
+/* A job: the takes that a recipe asks for, made from its avatar and motions. */
+#ifndef MARI_PIPELINE_JOB_H
+#define MARI_PIPELINE_JOB_H
+
+#include "asset/take.h"
+#include "pipeline/recipe.h"
+#include "pipeline/settings.h"
+
+typedef struct mari_job_clip {
+    const char *source; /* the motion's path */
+    bool retargeted;    /* false for a model's own clip, which has no report */
+    mari_retarget_report report;
+    float limits[MARI_FAULT_COUNT];
+} mari_job_clip;
+
+typedef struct mari_job {
+    mari_arena arena;
+    const mari_recipe *recipe;
+    mari_observer observer;
+    mari_root_motion root_motion; /* unless the recipe says otherwise */
+    mari_job_settings settings;
+    mari_load_options load;
+
+    const mari_avatar *avatar; /* set by mari_job_run, or by a caller that has loaded it */
+    mari_avatar *loaded_avatar;
+    int take_count, take_capacity, clip_capacity;
+    const mari_take **takes; /* with unique names */
+    mari_job_clip *clips;    /* one a take */
+} mari_job;
+
+/* Borrows the recipe, whose tables include MARI_JOB_TABLES. Release the job whatever happens. */
+bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_root_motion root_motion,
+                    const mari_observer *observer, mari_error *error);
+void mari_job_release(mari_job *job);
+
+/* Loads the recipe's inputs and makes every take. With no motion among them, the takes are the
+ * model's own clips, if it has any. Refuses an output or report that would replace an input. */
+bool mari_job_run(mari_job *job, mari_error *error);
+
+/* For callers that load files themselves: retargets the chosen clips of one motion, named by
+ * `path` in messages, onto `job->avatar`. */
+bool mari_job_add_motion(mari_job *job, const mari_motion *motion, const char *path,
+                         mari_error *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* Our own JSON files, each of which starts {"format": "marionette-<kind>", "version": N}. */
+#ifndef MARI_PIPELINE_STORED_H
+#define MARI_PIPELINE_STORED_H
+
+#include "support/json.h"
+
+/* An object with those two members. */
+json_t *mari_stored_begin(const char *kind, int version);
+
+/* Writes the object, whole or not at all, and releases it. */
+bool mari_stored_save(const char *path, json_t *object, mari_error *error);
+
+/* Refuses another kind, and a version above `newest`. A file written by hand may leave both
+ * members out, and is then of version 1. */
+json_t *mari_stored_load(const char *path, const char *kind, int newest, mari_error *error);
+
+#endif

@@ -1,0 +1,233 @@
+#include "retarget/surface.h"
+
+#include "asset/body_parts.h"
+#include "asset/t_pose.h"
+#include <stdlib.h>
+
+/* In metres on a person of ordinary size. Soles are kept finer, since a millimetre shows there. */
+static const float sole_spacing = 0.002f, hand_spacing = 0.005f, body_spacing = 0.008f,
+                   patch_side = 0.05f;
+static const float ordinary_height = 1.6f;
+
+int mari_bone_lower_arm_side(mari_bone bone)
+{
+    int side = mari_bone_side(bone);
+    mari_bone left = side == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
+    return left >= MARI_BONE_LEFT_LOWER_ARM && left <= MARI_BONE_LEFT_LITTLE_DISTAL ? side
+                                                                                    : MARI_NONE;
+}
+
+uint64_t mari_grid_key(int group, mari_vec3 point, float spacing)
+{
+    static const float half_range = 1 << 17;
+    float along[3] = {point.x, point.y, point.z};
+    uint64_t key = (uint64_t)group << 2;
+    for (int i = 0; i < 3; i++) {
+        key = key << 18 |
+              (uint64_t)mari_clamp(along[i] / spacing + half_range, 0.0f, 2.0f * half_range - 1.0f);
+    }
+    return key;
+}
+
+void mari_skin_pose_make(mari_skin_pose *skin, const mari_figure *figure,
+                         const mari_figure_pose *pose)
+{
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        mari_vec3 shift =
+            mari_vec3_sub(pose->at[bone], mari_quat_rotate(pose->turn[bone], figure->t_at[bone]));
+        skin->of[bone] = mari_mat34_from_transform(
+            (mari_transform){shift, pose->turn[bone], {1.0f, 1.0f, 1.0f}});
+    }
+}
+
+/* Sums weights by bone, of which it keeps the heaviest. */
+typedef struct weight_list {
+    int count;
+    uint8_t bones[3 * MARI_POINT_BONES];
+    float weights[3 * MARI_POINT_BONES];
+} weight_list;
+
+static void add_weight(weight_list *list, uint8_t bone, float weight)
+{
+    int at = 0;
+    while (at < list->count && list->bones[at] != bone) at++;
+    if (at == list->count) list->weights[list->count++] = 0.0f;
+    weight += list->weights[at];
+    for (; at > 0 && list->weights[at - 1] < weight; at--) {
+        list->bones[at] = list->bones[at - 1];
+        list->weights[at] = list->weights[at - 1];
+    }
+    list->bones[at] = bone;
+    list->weights[at] = weight;
+}
+
+static mari_skin_point point_from(const weight_list *list, mari_vec3 t_at)
+{
+    mari_skin_point point = {.bone_count = mari_min_int(list->count, MARI_POINT_BONES),
+                             .t_at = t_at};
+    float total = 0.0f;
+    for (int i = 0; i < point.bone_count; i++) total += list->weights[i];
+    for (int i = 0; i < point.bone_count; i++) {
+        point.bones[i] = list->bones[i];
+        point.weights[i] = list->weights[i] / total;
+    }
+    return point;
+}
+
+mari_skin_point mari_skin_point_mix(const mari_skin_point *const *points, const float *shares,
+                                    int count)
+{
+    weight_list list = {0};
+    mari_vec3 t_at = MARI_VEC3_ZERO;
+    for (int k = 0; k < count; k++) {
+        t_at = mari_vec3_add_scaled(t_at, points[k]->t_at, shares[k]);
+        for (int i = 0; i < points[k]->bone_count; i++)
+            add_weight(&list, points[k]->bones[i], shares[k] * points[k]->weights[i]);
+    }
+    return point_from(&list, t_at);
+}
+
+/* For each joint, the bone that it moves with: its nearest humanoid ancestor, or else the hips. */
+static uint8_t *find_carriers(mari_arena *arena, const mari_skeleton *skeleton,
+                              const mari_figure *figure)
+{
+    uint8_t *carriers = MARI_NEW(arena, uint8_t, skeleton->joint_count);
+    if (!carriers) return NULL;
+    for (int i = 0; i < figure->bone_count; i++)
+        carriers[figure->map.joints[figure->bones[i]]] = (uint8_t)figure->bones[i];
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        int parent = skeleton->parents[joint];
+        if (!carriers[joint] && parent != MARI_NONE) carriers[joint] = carriers[parent];
+    }
+    return carriers;
+}
+
+static bool read_vertices(mari_surface *surface, const mari_avatar *avatar,
+                          const mari_figure *figure, mari_arena *arena)
+{
+    const mari_skeleton *skeleton = avatar->skeleton;
+    const uint8_t *carriers = find_carriers(arena, skeleton, figure);
+    mari_transform *local = MARI_NEW(arena, mari_transform, skeleton->joint_count);
+    mari_mat34 *model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
+    mari_mat34 *palette = MARI_NEW(arena, mari_mat34, avatar->bind_count);
+    surface->vertices = MARI_NEW(arena, mari_skin_point, avatar->vertex_count);
+    surface->parts = mari_avatar_vertex_parts(arena, avatar);
+    if (arena->failure) return false;
+    mari_avatar_t_pose(local, model, avatar);
+    mari_skeleton_to_model(model, skeleton, local);
+    mari_avatar_palette(palette, avatar, model);
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        for (int v = 0; v < mesh->vertex_count; v++) {
+            weight_list list = {0};
+            mari_vec3 t_at = MARI_VEC3_ZERO;
+            size_t first = (size_t)v * (size_t)mesh->influence_count;
+            for (size_t k = first;
+                 k < first + (size_t)mesh->influence_count && mesh->weights[k] > 0.0f; k++) {
+                t_at = mari_vec3_add_scaled(
+                    t_at, mari_mat34_point(palette[mesh->binds[k]], mesh->positions[v]),
+                    mesh->weights[k]);
+                add_weight(&list, carriers[avatar->binds[mesh->binds[k]].joint], mesh->weights[k]);
+            }
+            surface->vertices[mesh->first_vertex + v] = point_from(&list, t_at);
+            if (!mari_vec3_is_finite(t_at))
+                surface->parts[mesh->first_vertex + v] = MARI_PART_LOOSE;
+        }
+    }
+    return true;
+}
+
+static bool is_foot(int part)
+{
+    return part == MARI_BONE_LEFT_FOOT || part == MARI_BONE_LEFT_TOES ||
+           part == MARI_BONE_RIGHT_FOOT || part == MARI_BONE_RIGHT_TOES;
+}
+
+static void measure(mari_surface *surface, const mari_figure *figure, int vertex_count)
+{
+    float ankle =
+        mari_min(figure->t_at[MARI_BONE_LEFT_FOOT].y, figure->t_at[MARI_BONE_RIGHT_FOOT].y);
+    float sole = INFINITY, lowest = ankle, body_top = figure->t_at[MARI_BONE_HEAD].y;
+    surface->top = body_top;
+    for (int v = 0; v < vertex_count; v++) {
+        float y = surface->vertices[v].t_at.y;
+        surface->top = mari_max(y, surface->top);
+        if (surface->parts[v] == MARI_PART_LOOSE) continue;
+        body_top = mari_max(body_top, y);
+        lowest = mari_min(lowest, y);
+        if (is_foot(surface->parts[v])) sole = mari_min(sole, y);
+    }
+    surface->sole = isfinite(sole) ? sole : lowest;
+    surface->size = mari_max(body_top - surface->sole, figure->leg_length) / ordinary_height;
+}
+
+typedef struct keyed_vertex {
+    uint64_t patch, cell;
+    int vertex;
+} keyed_vertex;
+
+static int compare_keyed(const void *a, const void *b)
+{
+    const keyed_vertex *x = a, *y = b;
+    if (x->patch != y->patch) return x->patch < y->patch ? -1 : 1;
+    if (x->cell != y->cell) return x->cell < y->cell ? -1 : 1;
+    return x->vertex - y->vertex;
+}
+
+/* Puts the point nearest the middle first, and measures from it. */
+static void centre_patch(mari_patch *patch, mari_skin_point *points)
+{
+    static const float stretch = 1.5f;
+    mari_vec3 middle = MARI_VEC3_ZERO;
+    for (int i = 0; i < patch->point_count; i++)
+        middle = mari_vec3_add_scaled(middle, points[i].t_at, 1.0f / (float)patch->point_count);
+    for (int i = 1; i < patch->point_count; i++) {
+        if (mari_vec3_distance(points[i].t_at, middle) >=
+            mari_vec3_distance(points[0].t_at, middle))
+            continue;
+        mari_skin_point nearer = points[i];
+        points[i] = points[0];
+        points[0] = nearer;
+    }
+    for (int i = 1; i < patch->point_count; i++) {
+        patch->radius =
+            mari_max(patch->radius, stretch * mari_vec3_distance(points[i].t_at, points[0].t_at));
+    }
+}
+
+bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const mari_figure *figure,
+                        mari_arena *arena)
+{
+    *surface = (mari_surface){.points = MARI_NEW(arena, mari_skin_point, avatar->vertex_count),
+                              .patches = MARI_NEW(arena, mari_patch, avatar->vertex_count)};
+    keyed_vertex *keyed = MARI_NEW(arena, keyed_vertex, avatar->vertex_count);
+    if (!read_vertices(surface, avatar, figure, arena)) return false;
+    measure(surface, figure, avatar->vertex_count);
+
+    int count = 0;
+    for (int v = 0; v < avatar->vertex_count; v++) {
+        int part = surface->parts[v];
+        if (part == MARI_PART_LOOSE) continue;
+        float spacing = is_foot(part)                                            ? sole_spacing
+                        : mari_bone_lower_arm_side((mari_bone)part) != MARI_NONE ? hand_spacing
+                                                                                 : body_spacing;
+        mari_vec3 at = surface->vertices[v].t_at;
+        keyed[count++] = (keyed_vertex){mari_grid_key(part, at, patch_side * surface->size),
+                                        mari_grid_key(0, at, spacing * surface->size), v};
+    }
+    qsort(keyed, (size_t)count, sizeof *keyed, compare_keyed);
+    for (int i = 0; i < count; i++) {
+        if (i == 0 || keyed[i].patch != keyed[i - 1].patch) {
+            surface->patches[surface->patch_count++] =
+                (mari_patch){surface->parts[keyed[i].vertex], .first_point = surface->point_count};
+        } else if (keyed[i].cell == keyed[i - 1].cell) {
+            continue;
+        }
+        surface->points[surface->point_count++] = surface->vertices[keyed[i].vertex];
+        surface->patches[surface->patch_count - 1].point_count++;
+    }
+    for (int i = 0; i < surface->patch_count; i++)
+        centre_patch(&surface->patches[i], surface->points + surface->patches[i].first_point);
+    return true;
+}

@@ -1,0 +1,73 @@
+/* The avatar's skin as the solver sees it: thinned points that move with the figure's bones, in
+ * small patches that can be ruled out by their centres. Hair and cloth are left out. */
+#ifndef MARI_RETARGET_SURFACE_H
+#define MARI_RETARGET_SURFACE_H
+
+#include "asset/avatar.h"
+#include "asset/figure.h"
+
+enum { MARI_POINT_BONES = 4 };
+
+typedef struct mari_skin_point {
+    int bone_count;
+    uint8_t bones[MARI_POINT_BONES]; /* heaviest first */
+    float weights[MARI_POINT_BONES];
+    mari_vec3 t_at; /* in the T-pose */
+} mari_skin_point;
+
+typedef struct mari_patch {
+    mari_bone bone; /* that its points belong to; the first of them is its centre */
+    int first_point, point_count;
+    float radius; /* allows for the stretching of skin */
+} mari_patch;
+
+typedef struct mari_surface {
+    int point_count;
+    mari_skin_point *points;
+    int patch_count;
+    mari_patch *patches;
+    float sole, top; /* heights in the T-pose; the top includes hair */
+    float size;      /* 1 for a person of ordinary height: the scale of every tolerance */
+
+    /* Before thinning, for each vertex of the avatar. */
+    mari_skin_point *vertices;
+    uint8_t *parts;
+} mari_surface;
+
+bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const mari_figure *figure,
+                        mari_arena *arena);
+
+/* For each bone, what takes a point of the T-pose to a pose. */
+typedef struct mari_skin_pose {
+    mari_mat34 of[MARI_BONE_COUNT];
+} mari_skin_pose;
+
+void mari_skin_pose_make(mari_skin_pose *skin, const mari_figure *figure,
+                         const mari_figure_pose *pose);
+
+static inline mari_vec3 mari_skin_point_at(const mari_skin_point *point, const mari_skin_pose *skin)
+{
+    mari_vec3 sum = MARI_VEC3_ZERO;
+    for (int i = 0; i < point->bone_count; i++) {
+        sum = mari_vec3_add_scaled(sum, mari_mat34_point(skin->of[point->bones[i]], point->t_at),
+                                   point->weights[i]);
+    }
+    return sum;
+}
+
+static inline mari_skin_point mari_rigid_point(mari_bone bone, mari_vec3 t_at)
+{
+    return (mari_skin_point){1, {(uint8_t)bone}, {1.0f}, t_at};
+}
+
+/* The point with the given shares, which sum to 1, of `count` others. */
+mari_skin_point mari_skin_point_mix(const mari_skin_point *const *points, const float *shares,
+                                    int count);
+
+/* The side of the hand or forearm that a bone is part of, fingers included; else MARI_NONE. */
+int mari_bone_lower_arm_side(mari_bone bone);
+
+/* A number for the cube of a grid that holds a point, with `group` in its top 8 bits. */
+uint64_t mari_grid_key(int group, mari_vec3 point, float spacing);
+
+#endif

@@ -43,7 +43,7 @@ MARI_API mari_bake *mari_bake_create(const mari_avatar *avatar, const mari_take 
 MARI_API void mari_bake_destroy(mari_bake *bake);
 
 typedef struct mari_bake_save_options {
-    bool udim; /* adds each material's base colour as a UDIM tile, udim/<name>.1001.png and on */
+    bool udim; /* adds each material's base colour as a UDIM tile, <name>.1001.png and on */
     bool web;  /* adds a page and the three.js player; not for MARI_BAKE_GEOMETRY */
     /* The folder of the npm package "three", from which the page's copy is taken. NULL looks in
      * node_modules, from the current folder upwards. */

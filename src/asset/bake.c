@@ -39,8 +39,8 @@ void mari_bake_lay_out_record(mari_bake *bake)
     record->size = record->first_bone + bake->bone_count * (int)bake->bone_encoding;
 }
 
-bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, size_t texel_count,
-                              int channel_size, mari_error *error)
+bool mari_bake_texture_plan(mari_bake_texture *texture, size_t texel_count, int channel_size,
+                            mari_error *error)
 {
     const size_t side = MARI_BAKE_PAGE_SIDE;
     size_t rows = texel_count == 0 ? 1 : (texel_count - 1) / side + 1;
@@ -53,6 +53,13 @@ bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, siz
     /* Pages of equal height waste less than a row each. */
     *texture = (mari_bake_texture){(int)texel_count, channel_size, (int)((rows - 1) / pages + 1),
                                    (int)pages, NULL};
+    return true;
+}
+
+bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, size_t texel_count,
+                              int channel_size, mari_error *error)
+{
+    if (!mari_bake_texture_plan(texture, texel_count, channel_size, error)) return false;
     texture->texels = mari_arena_alloc(arena, mari_bake_texture_bytes(texture), 1);
     return mari_arena_check(arena, error);
 }

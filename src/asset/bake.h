@@ -10,6 +10,7 @@
 enum {
     MARI_BAKE_PAGE_SIDE = 2048, /* what GLES 3.0 and WebGL 2 guarantee, as is the next */
     MARI_BAKE_MAX_PAGES = 256,
+    MARI_BAKE_MAX_FRAMES = 1 << 24, /* shaders count them in floats */
     MARI_BAKE_MAX_LEVELS = 8,
     MARI_BAKE_SPAN_FRAMES = 5,
     MARI_BAKE_UDIM_COLUMNS = 10
@@ -71,13 +72,21 @@ typedef struct mari_bake_mesh {
 
 /* ---- Materials and colour textures ---- */
 
+/* OpenGL's numbers, and glTF's. */
+enum { MARI_WRAP_REPEAT = 10497, MARI_WRAP_CLAMP = 33071, MARI_WRAP_MIRROR = 33648 };
+
+static inline int mari_bake_known_wrap(int wrap)
+{
+    return wrap == MARI_WRAP_CLAMP || wrap == MARI_WRAP_MIRROR ? wrap : MARI_WRAP_REPEAT;
+}
+
 /* A rectangle of a layer. Its sides are powers of two and it lies at a multiple of them, so
  * mipmaps keep it apart from its neighbours. */
 typedef struct mari_bake_picture {
     int layer;
     int x, y, width, height;
-    int wrap_u, wrap_v; /* OpenGL's numbers */
-    bool nearest;       /* magnified without filtering */
+    int wrap_u, wrap_v;
+    bool nearest; /* magnified without filtering */
 } mari_bake_picture;
 
 /* Material `i` owns the UDIM tile 1001 + i. */
@@ -198,8 +207,6 @@ struct mari_bake {
     mari_bake_texture constants; /* each bone's pivot as floats, then the mari_bake_delta list */
     float delta_position_range, delta_normal_range;
     const char **bone_names, **morph_names;
-    int *bone_binds;    /* each bone's place in the avatar's palette */
-    int *morph_sources; /* each morph's number in the avatar */
     int expression_count;
     mari_expression *expressions; /* their binds count the bake's morphs and materials */
 
@@ -211,8 +218,10 @@ struct mari_bake {
     int span_count;
     mari_bake_span_vertex *spans; /* [span * vertex_count + vertex] */
 
-    /* Each vertex's number in the avatar. NULL in a bake that was read from files. */
+    /* Numbers in the avatar. NULL in a bake read from files, which cannot draw live characters. */
     uint32_t *vertex_sources;
+    int *bone_binds; /* into its palette */
+    int *morph_sources;
 };
 
 /* A bake with nothing in it, inside its own arena. */
@@ -224,7 +233,10 @@ extern const char *const mari_bake_mode_names[];
 /* Sets `record` from the counts of morphs, values and bones. */
 void mari_bake_lay_out_record(mari_bake *bake);
 
-/* Chooses the pages and allocates them. Fails with MARI_ERROR_LIMIT past the most pages. */
+/* Both choose the pages, and fail with MARI_ERROR_LIMIT past the most. The second allocates them.
+ */
+bool mari_bake_texture_plan(mari_bake_texture *texture, size_t texel_count, int channel_size,
+                            mari_error *error);
 bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, size_t texel_count,
                               int channel_size, mari_error *error);
 size_t mari_bake_texture_bytes(const mari_bake_texture *texture);

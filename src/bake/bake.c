@@ -8,10 +8,7 @@
 #include <assert.h>
 
 /* More would not fit one vertex buffer on common GPUs. */
-static const double most_span_bytes = 2e9;
-
-/* Shaders count frames in floats, which are exact up to here. */
-enum { most_frames = 1 << 24 };
+static const double most_span_bytes = 1e9;
 
 mari_bake_options mari_bake_defaults(void)
 {
@@ -38,9 +35,9 @@ static bool check_request(const mari_bake_options *options, const mari_take *con
     }
     int64_t frames = 0;
     for (int i = 0; i < take_count; i++) frames += takes[i]->frame_count;
-    if (frames <= most_frames) return true;
+    if (frames <= MARI_BAKE_MAX_FRAMES) return true;
     return mari_fail(error, MARI_ERROR_LIMIT, "a bake holds at most %d frames; bake fewer clips",
-                     most_frames);
+                     MARI_BAKE_MAX_FRAMES);
 }
 
 static void add_clip(mari_bake *bake, mari_bake_clip *clip, const mari_take *take, const char *name)
@@ -105,7 +102,7 @@ static bool check_size(const mari_baker *baker)
     if (span_bytes > most_span_bytes) {
         return mari_fail(baker->error, MARI_ERROR_LIMIT,
                          "%d frames of %d vertices need %s GB of vertex buffer, and the geometry "
-                         "mode holds 2; use the bones mode, or fewer frames",
+                         "mode holds 1; use the bones mode, or fewer frames",
                          bake->frame_count, vertices, mari_number_fixed(span_bytes / 1e9, 1).text);
     }
     return true;

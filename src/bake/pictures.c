@@ -277,9 +277,15 @@ static int picture_for_texture(const atlas *plan, int *known, int texture)
     if (image->worth > 0 && !known[texture]) {
         const mari_texture *sampler = &plan->baker->avatar->textures[texture];
         block place = image->place;
-        bake->pictures[bake->picture_count++] = (mari_bake_picture){
-            place.layer,  place.x,         place.y,         place.width,
-            place.height, sampler->wrap_u, sampler->wrap_v, sampler->mag_filter == gl_nearest};
+        bake->pictures[bake->picture_count++] =
+            (mari_bake_picture){place.layer,
+                                place.x,
+                                place.y,
+                                place.width,
+                                place.height,
+                                mari_bake_known_wrap(sampler->wrap_u),
+                                mari_bake_known_wrap(sampler->wrap_v),
+                                sampler->mag_filter == gl_nearest};
         known[texture] = bake->picture_count;
     }
     return known[texture] - 1;

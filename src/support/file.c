@@ -141,8 +141,8 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool mari_folder_list(char ***paths, int *count, mari_arena *arena, const char *folder,
-                      mari_error *error)
+static bool list_folder(char ***paths, int *count, mari_arena *arena, const char *folder,
+                        bool with_hidden, mari_error *error)
 {
     DIR *listing = opendir(folder);
     if (!listing) return fail_from_errno(error, folder, "list");
@@ -150,7 +150,8 @@ bool mari_folder_list(char ***paths, int *count, mari_arena *arena, const char *
     *paths = NULL;
     *count = 0;
     for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        if (entry->d_name[0] == '.') continue;
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+        if (entry->d_name[0] == '.' && !with_hidden) continue;
         *paths = mari_arena_grow(arena, *paths, *count, &capacity, sizeof **paths);
         if (!*paths) break;
         (*paths)[(*count)++] = mari_path_join(arena, folder, entry->d_name);
@@ -159,6 +160,18 @@ bool mari_folder_list(char ***paths, int *count, mari_arena *arena, const char *
     if (!mari_arena_check(arena, error)) return false;
     if (*paths) qsort(*paths, (size_t)*count, sizeof **paths, compare_paths);
     return true;
+}
+
+bool mari_folder_list(char ***paths, int *count, mari_arena *arena, const char *folder,
+                      mari_error *error)
+{
+    return list_folder(paths, count, arena, folder, false, error);
+}
+
+bool mari_folder_list_all(char ***paths, int *count, mari_arena *arena, const char *folder,
+                          mari_error *error)
+{
+    return list_folder(paths, count, arena, folder, true, error);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

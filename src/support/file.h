@@ -38,9 +38,11 @@ char *mari_path_safe_name(mari_arena *arena, const char *name);
 /* With any missing parents. */
 bool mari_folder_create(const char *path, mari_error *error);
 
-/* The paths of a folder's entries, sorted by their bytes, without hidden ones. */
+/* The paths of a folder's entries, sorted by their bytes. Only the second lists hidden ones. */
 bool mari_folder_list(char ***paths, int *count, mari_arena *arena, const char *folder,
                       mari_error *error);
+bool mari_folder_list_all(char ***paths, int *count, mari_arena *arena, const char *folder,
+                          mari_error *error);
 
 /* Removes a folder and all that it holds, without following links. */
 void mari_folder_remove(const char *path);

@@ -1,0 +1,113 @@
+#include "formats/bake/folder.h"
+
+#include "base/buffer.h"
+#include "formats/bake/manifest.h"
+#include "support/file.h"
+#include <string.h>
+
+typedef struct folder_access {
+    mari_arena arena;
+    const char *path;
+} folder_access;
+
+static bool get_file(mari_buffer *bytes, void *context, const char *name, size_t limit,
+                     mari_error *error)
+{
+    folder_access *folder = context;
+    const char *path = mari_path_join(&folder->arena, folder->path, name);
+    if (!path) return mari_arena_fail(&folder->arena, error);
+    if (!mari_path_exists(path)) {
+        return mari_fail(error, MARI_ERROR_IO,
+                         "%s is missing; give a whole folder that 'marionette bake' wrote", name);
+    }
+    if (!mari_path_is_inside(path, folder->path)) {
+        return mari_fail(error, MARI_ERROR_IO,
+                         "%s is a link that leads out of the folder; put the file itself there",
+                         name);
+    }
+    return mari_file_read(bytes, path, limit, error);
+}
+
+static bool put_file(void *context, const char *name, mari_bytes bytes, mari_error *error)
+{
+    folder_access *folder = context;
+    const char *path = mari_path_join(&folder->arena, folder->path, name);
+    return mari_arena_check(&folder->arena, error) && mari_file_write(path, bytes, error);
+}
+
+mari_bake *mari_bake_load(const char *folder, const mari_load_options *options, mari_error *error)
+{
+    mari_load_options chosen = options ? *options : mari_load_defaults();
+    folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder};
+    mari_bake *bake = mari_bake_read((mari_bake_source){get_file, &access}, &chosen, error);
+    mari_arena_release(&access.arena);
+    if (!bake) mari_error_prefix(error, "%s", folder);
+    return bake;
+}
+
+/* NULL when the folder has none of ours. */
+static json_t *earlier_manifest(folder_access *folder)
+{
+    mari_buffer text = {0};
+    size_t limit = mari_load_defaults().limits.file_bytes;
+    bool found = get_file(&text, folder, MARI_MANIFEST_NAME, limit, NULL);
+    json_t *manifest = found ? mari_json_parse(mari_buffer_bytes(&text), NULL) : NULL;
+    mari_buffer_release(&text);
+    if (mari_manifest_is_ours(manifest)) return manifest;
+    json_decref(manifest);
+    return NULL;
+}
+
+static bool belongs(const char *path, const json_t *manifest)
+{
+    const char *name = mari_path_name(path);
+    if (mari_path_is_folder(path)) return false;
+    if (strcmp(name, ".DS_Store") == 0 || strcmp(name, "Thumbs.db") == 0) return true;
+    const json_t *files = json_object_get(manifest, "files");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const char *listed = json_string_value(json_array_get(files, i));
+        if (listed && strcmp(listed, name) == 0) return true;
+    }
+    return manifest && strcmp(name, MARI_MANIFEST_NAME) == 0;
+}
+
+bool mari_bake_may_replace(const char *folder, mari_error *error)
+{
+    if (!mari_path_exists(folder)) return true;
+    if (!mari_path_is_folder(folder)) {
+        return mari_fail(error, MARI_ERROR_IO,
+                         "%s: is a file, and a bake is a folder; choose another name", folder);
+    }
+    folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder};
+    json_t *manifest = earlier_manifest(&access);
+    char **paths;
+    int count;
+    bool free_to_go = mari_folder_list_all(&paths, &count, &access.arena, folder, error);
+    for (int i = 0; free_to_go && i < count; i++) {
+        if (belongs(paths[i], manifest)) continue;
+        free_to_go = mari_fail(error, MARI_ERROR_IO,
+                               "%s: holds '%s', which is no part of a bake and would be lost; move "
+                               "it, or choose another folder",
+                               folder, mari_path_name(paths[i]));
+    }
+    json_decref(manifest);
+    mari_arena_release(&access.arena);
+    return free_to_go;
+}
+
+bool mari_bake_write_folder(const char *folder, const mari_bake *bake,
+                            bool (*fill)(mari_bake_writer *writer, void *context), void *context,
+                            mari_error *error)
+{
+    if (!mari_bake_may_replace(folder, error)) return false;
+    folder_access staged = {mari_arena_begin(NULL, SIZE_MAX), NULL};
+    staged.path = mari_folder_stage(&staged.arena, folder, error);
+    mari_bake_writer writer = {put_file, &staged, error, NULL};
+    /* Writing takes a while, in which someone may have put a file there: look again. */
+    bool done = staged.path && mari_bake_finish(&writer, bake, fill(&writer, context)) &&
+                mari_bake_may_replace(folder, error) &&
+                mari_folder_commit(staged.path, folder, error);
+    if (staged.path && !done) mari_folder_remove(staged.path);
+    mari_arena_release(&staged.arena);
+    return done;
+}

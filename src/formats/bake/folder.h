@@ -1,0 +1,15 @@
+/* A bake's files in a folder. mari_bake_load is here too. */
+#ifndef MARI_FORMATS_BAKE_FOLDER_H
+#define MARI_FORMATS_BAKE_FOLDER_H
+
+#include "formats/bake/files.h"
+
+/* True when nothing is at `folder`, or it holds only files that its own manifest lists. */
+bool mari_bake_may_replace(const char *folder, mari_error *error);
+
+/* Calls `fill` to put the files, then adds the manifest and swaps the folder in. */
+bool mari_bake_write_folder(const char *folder, const mari_bake *bake,
+                            bool (*fill)(mari_bake_writer *writer, void *context), void *context,
+                            mari_error *error);
+
+#endif

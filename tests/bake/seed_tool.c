@@ -1,0 +1,39 @@
+/* bake_seed FOLDER: writes a tiny bake of each mode, in the form that fuzz/bake_fuzzer.c reads. */
+#include "bake/reference.h"
+#include "base/buffer.h"
+#include "formats/bake/files.h"
+#include "support/file.h"
+#include <stdio.h>
+#include <string.h>
+
+static bool append_file(void *context, const char *name, mari_bytes bytes, mari_error *error)
+{
+    mari_buffer_append(context, name, strlen(name) + 1);
+    mari_buffer_u32(context, (uint32_t)bytes.size);
+    mari_buffer_append(context, bytes.data, bytes.size);
+    return mari_buffer_check(context, error);
+}
+
+int main(int count, char **words)
+{
+    require(count == 2);
+    mari_avatar *avatar = test_generate_avatar((test_tentacles){1, 2, 3, 3, 4});
+    mari_take *take = test_generate_take(avatar, "wave", 6, 1);
+    for (mari_bake_mode mode = 0; mode <= MARI_BAKE_GEOMETRY; mode++) {
+        mari_bake_options options = test_bake_options(mode);
+        options.texture_size = 4;
+        mari_bake *bake = test_bake(take, &options);
+        mari_buffer seed = {0};
+        mari_error error;
+        mari_bake_writer writer = {append_file, &seed, &error, NULL};
+        assert_done(mari_bake_finish(&writer, bake, mari_bake_put_data(&writer, bake)), error);
+        char path[1024];
+        snprintf(path, sizeof path, "%s/%s", words[1], mari_bake_mode_names[mode]);
+        assert_done(mari_file_write(path, mari_buffer_bytes(&seed), &error), error);
+        mari_buffer_release(&seed);
+        mari_bake_destroy(bake);
+    }
+    mari_take_destroy(take);
+    mari_avatar_destroy(avatar);
+    return 0;
+}

@@ -38,3 +38,11 @@ mari_vec4 mari_material_base_value(const mari_material *material, mari_material_
     default: return (mari_vec4){base->scale.x, base->scale.y, base->offset.x, base->offset.y};
     }
 }
+
+mari_vec2 mari_texture_use_uv(const mari_texture_use *use, mari_vec2 uv)
+{
+    float u = uv.x * use->scale.x, v = uv.y * use->scale.y;
+    float cosine = cosf(use->rotation), sine = sinf(use->rotation);
+    return (mari_vec2){use->offset.x + cosine * u + sine * v,
+                       use->offset.y - sine * u + cosine * v};
+}

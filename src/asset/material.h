@@ -83,6 +83,9 @@ typedef struct mari_material {
 /* The defaults of glTF and MToon, with no texture. */
 mari_material mari_material_defaults(void);
 
+/* Scales, turns and shifts a mesh's UV, as KHR_texture_transform does. */
+mari_vec2 mari_texture_use_uv(const mari_texture_use *use, mari_vec2 uv);
+
 /* A value that expressions can drive, as it is with none shown. */
 mari_vec4 mari_material_base_value(const mari_material *material, mari_material_value value);
 

@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/bvh/write.h"
+#include "formats/fbx/write.h"
 #include "formats/gltf/write.h"
 #include "formats/usd/write.h"
 #include "math/geometry.h"
@@ -29,6 +30,7 @@ static const format_row formats[] = {
     {MARI_EXPORT_BVH, ".bvh", holds_skin | holds_animation, mari_bvh_write},
     {MARI_EXPORT_USDA, ".usda", holds_skin | holds_animation | holds_cache, mari_usda_write},
     {MARI_EXPORT_USDZ, ".usdz", holds_skin | holds_animation | holds_cache, mari_usdz_write},
+    {MARI_EXPORT_FBX, ".fbx", holds_skin | holds_animation, mari_fbx_write},
 };
 
 mari_export_options mari_export_defaults(void)

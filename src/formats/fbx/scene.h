@@ -92,6 +92,9 @@ bool mari_fbx_read_objects(fbx_scene *scene);
 void mari_fbx_read_settings(fbx_scene *scene);
 bool mari_fbx_read_nodes(fbx_scene *scene);
 
+/* The TimeMode for a frame rate above 0; for most, the one that defers to CustomFrameRate. */
+int mari_fbx_time_mode(float rate);
+
 /* NULL when there is none. */
 fbx_object *mari_fbx_find_object(const fbx_scene *scene, int64_t id);
 

@@ -7,6 +7,16 @@ static const float frame_rates[] = {
     0,  120, 100,  60,          50, 48, 30, 30,          30 / 1.001f, 30 / 1.001f,
     25, 24,  1000, 24 / 1.001f, 0,  96, 72, 60 / 1.001f, 120 / 1.001f};
 
+enum { custom_mode = 14 };
+
+int mari_fbx_time_mode(float rate)
+{
+    for (int mode = 0; mode < MARI_COUNT_OF(frame_rates); mode++) {
+        if (frame_rates[mode] == rate) return mode;
+    }
+    return custom_mode;
+}
+
 static double setting(const fbx_record *settings, const char *name, double fallback)
 {
     return mari_fbx_number(mari_fbx_property(settings, name), FBX_PROPERTY_VALUE, fallback);
@@ -26,7 +36,6 @@ static double ticks_per_second(const fbx_document *document)
 
 static float frame_rate(const fbx_record *settings)
 {
-    enum { custom_mode = 14 };
     double mode = setting(settings, "TimeMode", 0),
            custom = setting(settings, "CustomFrameRate", 0);
     if (mode == custom_mode) return custom > 0 && custom <= 1e4 ? (float)custom : 0.0f;

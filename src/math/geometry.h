@@ -79,6 +79,16 @@ static inline bool mari_vec3_is_finite(mari_vec3 v)
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+static inline mari_vec4 mari_vec4_make(mari_vec3 xyz, float w)
+{
+    return (mari_vec4){xyz.x, xyz.y, xyz.z, w};
+}
+
+static inline mari_vec3 mari_vec4_xyz(mari_vec4 v)
+{
+    return (mari_vec3){v.x, v.y, v.z};
+}
+
 /* The part of `v` at right angles to the axis. */
 static inline mari_vec3 mari_vec3_reject(mari_vec3 v, mari_vec3 unit_axis)
 {

@@ -1,0 +1,83 @@
+// The vertex stage of character.glsl.
+#if defined(MODE_BONES)
+#include "decode_bones.glsl"
+#elif defined(MODE_VAT)
+#include "decode_vat.glsl"
+#else
+#define MARI_VERTEX_STAGE
+#include "decode_geometry.glsl"
+in uvec4 mari_ids;
+out mari_corner g_corner;
+out vec4 g_root;
+#endif
+
+in vec4 vertex_uvs;
+in vec4 vertex_color;
+
+// As mari_gpu_instance in src/render/model.h.
+in vec4 instance_place;
+in vec4 instance_rotation;
+in vec4 instance_tint;
+in vec4 instance_clip;
+in vec4 instance_clock;
+#ifdef MARI_CROSS_FADE
+in vec4 instance_previous;
+in vec4 instance_fade;
+#endif
+
+#ifdef HAS_GEOMETRY_STAGE
+out Vertex g_vertex;
+#endif
+
+mari_playback instance_playback()
+{
+    mari_cursor now = mari_seek(instance_clip, instance_clock.x + instance_clock.y * scene.time);
+    mari_playback playback = mari_playback(now, now, 0.0, int(instance_clock.z));
+#ifdef MARI_CROSS_FADE
+    playback.before = mari_seek(instance_previous, instance_fade.x + instance_fade.y * scene.time);
+    playback.fade = saturate((instance_fade.z - scene.time) * instance_fade.w);
+#endif
+    return playback;
+}
+
+// In metres, and in heights of the screen. One of the two is 0.
+vec2 outline_width(int material, vec4 uvs)
+{
+    vec2 width = vec2(0.0);
+#ifdef PASS_OUTLINE
+    width = material_column(material, COLUMN_OUTLINE_WIDTH).xy;
+#ifdef HAS_OUTLINE_PICTURE
+    Lookup lookup = material_lookup(material, COLUMN_OUTLINE_LOOKUP);
+    if (lookup.slots != 0) width *= mari_picture_data(lookup.picture, lookup_uv(lookup, uvs), 0.0).g;
+#endif
+#endif
+    return width;
+}
+
+void main()
+{
+    mari_playback playback = instance_playback();
+    int material = int(mari_ids.y);
+    Vertex vertex;
+#ifdef MODE_GEOMETRY
+    g_corner = mari_read_corner(playback.now);
+    g_root = mari_root(playback);
+    vertex.position = vertex.normal = vec3(0.0);
+#else
+    mari_decode(vertex.position, vertex.normal, playback);
+#endif
+    vertex.uvs = material_uvs(material, vertex_uvs);
+    vertex.color = vertex_color;
+    vertex.place = instance_place;
+    vertex.rotation = instance_rotation;
+    vertex.tint = instance_tint;
+    vertex.identity = vec4(mari_ids.yx, outline_width(material, vertex.uvs));
+    vertex.now = vec4(playback.now.frame, playback.now.next, playback.now.blend, playback.fade);
+    vertex.before =
+        vec4(playback.before.frame, playback.before.next, playback.before.blend, playback.face);
+#ifdef HAS_GEOMETRY_STAGE
+    g_vertex = vertex;
+#else
+    write_vertex(vertex);
+#endif
+}

@@ -1,0 +1,41 @@
+// What every program knows of the frame. src/render/scene.h has the same layout.
+
+layout(std140, row_major) uniform Scene {
+    mat4 clip_from_world;
+    vec4 eye; // a place, or with w = 0 the direction towards an orthographic camera
+    vec4 camera_right;
+    vec4 camera_up;
+    vec4 light_direction;
+    vec4 light_color;
+    vec4 sky;
+    vec4 ground;
+    vec4 floor_disc;  // its centre and radius
+    vec4 shadow_cast; // in xyz, how a shadow moves for each metre of height; in w, its softness
+    vec2 viewport;    // pixels
+    float time;
+    float encode_srgb;
+} scene;
+
+vec4 to_clip(vec3 world)
+{
+    return scene.clip_from_world * vec4(world, 1.0);
+}
+
+float saturate(float value)
+{
+    return clamp(value, 0.0, 1.0);
+}
+
+vec3 to_srgb(vec3 color)
+{
+    vec3 curved = 1.055 * pow(max(color, 0.0), vec3(1.0 / 2.4)) - 0.055;
+    return mix(curved, color * 12.92, lessThan(color, vec3(0.0031308)));
+}
+
+// From a linear colour with straight alpha to what the framebuffer takes.
+vec4 to_framebuffer(vec4 color)
+{
+    color = clamp(color, 0.0, 1.0);
+    if (scene.encode_srgb > 0.5) color.rgb = to_srgb(color.rgb);
+    return vec4(color.rgb * color.a, color.a);
+}

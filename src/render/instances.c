@@ -1,0 +1,189 @@
+#include "math/geometry.h"
+#include "render/model.h"
+#include <string.h>
+
+mari_instance mari_instance_defaults(void)
+{
+    return (mari_instance){.rotation = mari_quat_identity(),
+                           .scale = 1.0f,
+                           .tint = {1.0f, 1.0f, 1.0f},
+                           .clip = {.speed = 1.0f},
+                           .previous = {.speed = 1.0f}};
+}
+
+static bool fades(const mari_bake *bake, const mari_instance *instance)
+{
+    return instance->fade_seconds > 0.0f && bake->mode != MARI_BAKE_GEOMETRY &&
+           bake->clip_count > 0;
+}
+
+static bool check_clip(const mari_bake *bake, const mari_instance_clip *clip, mari_error *error)
+{
+    if (clip->index < 0 || clip->index >= bake->clip_count) {
+        return mari_fail(error, MARI_ERROR_INVALID, "it plays clip %d, and the bake has %d",
+                         clip->index, bake->clip_count);
+    }
+    if (isfinite(clip->phase) && isfinite(clip->speed)) return true;
+    return mari_fail(error, MARI_ERROR_INVALID, "its phase or speed is not a number");
+}
+
+static bool check_instance(const mari_bake *bake, const mari_instance *instance, mari_error *error)
+{
+    if (!(instance->scale > 0.0f))
+        return mari_fail(error, MARI_ERROR_INVALID, "its scale must be above 0");
+    if (bake->clip_count == 0) {
+        return instance->palette ||
+               mari_fail(error, MARI_ERROR_INVALID, "the bake has no clips, so it needs a palette");
+    }
+    if (instance->palette)
+        return mari_fail(error, MARI_ERROR_INVALID, "a palette needs a bake with no clips");
+    return check_clip(bake, &instance->clip, error) &&
+           (!fades(bake, instance) || check_clip(bake, &instance->previous, error));
+}
+
+static bool reserve(mari_render_model *model, int count, mari_error *error)
+{
+    if (count <= model->capacity) return true;
+    mari_arena *arena = &model->instance_arena;
+    int capacity = count < INT32_MAX / 2 ? count + count / 4 : count;
+    int group_count = mari_model_group_count(model);
+    mari_arena_release(arena);
+    *arena = mari_arena_begin(NULL, SIZE_MAX);
+    model->records = (mari_bake_texture){0};
+    model->instances = MARI_NEW(arena, mari_gpu_instance, capacity);
+    model->spheres = MARI_NEW(arena, mari_instance_sphere, capacity);
+    model->selection = (mari_selection){.keys = MARI_NEW(arena, int, capacity),
+                                        .starts = MARI_NEW(arena, int, group_count + 1),
+                                        .batches = MARI_NEW(arena, mari_batch, group_count)};
+    model->capacity = arena->failure == MARI_OK ? capacity : 0;
+    return mari_arena_check(arena, error);
+}
+
+static mari_vec4 pack_clip(const mari_bake *bake, const mari_instance_clip *played)
+{
+    const mari_bake_clip *clip = &bake->clips[played->index];
+    return (mari_vec4){(float)clip->first_frame, (float)(clip->frame_count - 1), clip->frame_rate,
+                       clip->loops || played->repeats};
+}
+
+static mari_gpu_instance pack_instance(const mari_bake *bake, const mari_instance *instance,
+                                       int index)
+{
+    bool live = bake->clip_count == 0;
+    bool has_face = !live && instance->expressions && bake->expression_count > 0;
+    mari_gpu_instance packed = {
+        .place = mari_vec4_make(instance->position, instance->scale),
+        .rotation = mari_quat_normalize(instance->rotation),
+        .tint = mari_vec4_make(instance->tint, mari_clamp(instance->effect_progress, 0.0f, 1.0f)),
+        .clip = {(float)index, 0.0f, 0.0f, 0.0f}, /* a live character's record, held still */
+        .clock = {.face = has_face ? (float)index : -1.0f}};
+    if (live) return packed;
+
+    packed.clip = packed.previous = pack_clip(bake, &instance->clip);
+    packed.clock.phase = instance->clip.phase;
+    packed.clock.speed = instance->clip.speed;
+    packed.clock.clip = (float)instance->clip.index;
+    if (fades(bake, instance)) {
+        packed.previous = pack_clip(bake, &instance->previous);
+        packed.fade.phase = instance->previous.phase;
+        packed.fade.speed = instance->previous.speed;
+        packed.fade.end = instance->fade_start + instance->fade_seconds;
+        packed.fade.rate = 1.0f / instance->fade_seconds;
+    }
+    return packed;
+}
+
+static mari_bake_box merge_boxes(mari_bake_box a, mari_bake_box b)
+{
+    return (mari_bake_box){mari_vec3_min(a.min, b.min), mari_vec3_max(a.max, b.max)};
+}
+
+static mari_bake_box live_box(const mari_render_model *model, const mari_mat34 *palette)
+{
+    mari_bake_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int bone = 0; bone < model->bake->bone_count; bone++) {
+        mari_vec4 sphere = model->bone_spheres[bone];
+        if (sphere.w < 0.0f) continue;
+        const mari_mat34 *matrix = &palette[model->bake->bone_binds[bone]];
+        float reach[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const float *row = matrix->m[axis];
+            reach[axis] = sphere.w * mari_vec3_length(mari_vec3_make(row[0], row[1], row[2]));
+        }
+        mari_vec3 centre = mari_mat34_point(*matrix, mari_vec4_xyz(sphere));
+        mari_vec3 half = {reach[0], reach[1], reach[2]};
+        box = merge_boxes(
+            box, (mari_bake_box){mari_vec3_sub(centre, half), mari_vec3_add(centre, half)});
+    }
+    return box;
+}
+
+static mari_instance_sphere bound_instance(const mari_render_model *model,
+                                           const mari_instance *instance, mari_quat rotation)
+{
+    static const float outline_room = 1.03f, effect_room = 3.0f;
+    const mari_bake *bake = model->bake;
+    mari_bake_box box = instance->palette ? live_box(model, instance->palette)
+                                          : bake->clips[instance->clip.index].bounds;
+    if (fades(bake, instance)) box = merge_boxes(box, bake->clips[instance->previous.index].bounds);
+    mari_vec3 centre = mari_quat_rotate(rotation, mari_vec3_lerp(box.min, box.max, 0.5f));
+    float room = instance->effect_progress > 0.0f ? effect_room : outline_room;
+    return (mari_instance_sphere){
+        mari_vec3_add_scaled(instance->position, centre, instance->scale),
+        0.5f * mari_vec3_distance(box.min, box.max) * instance->scale * room, instance->scale};
+}
+
+/* A live character has a whole record, and a baked one with expressions has a record's head. */
+static bool upload_records(mari_render_model *model, const mari_instance *instances, int count,
+                           mari_error *error)
+{
+    const mari_bake *bake = model->bake;
+    bool live = mari_model_is_live(model);
+    size_t size = (size_t)(live ? bake->record.size : bake->record.first_bone);
+    if (!model->records.texels &&
+        !mari_bake_texture_create(&model->records, &model->instance_arena,
+                                  (size_t)model->capacity * size, sizeof(float), error))
+        return false;
+
+    for (int i = 0; i < count; i++) {
+        mari_vec4 *record = (mari_vec4 *)model->records.texels + (size_t)i * size;
+        memset(record, 0, (size_t)bake->record.first_bone * sizeof *record);
+        if (instances[i].expressions)
+            mari_bake_write_expressions(record, bake, instances[i].expressions);
+        if (!live) continue;
+        if (instances[i].morphs) mari_bake_write_morphs(record, bake, instances[i].morphs);
+        mari_bake_write_bones(record, bake, instances[i].palette);
+    }
+    GLint active = mari_gl_integer(GL_ACTIVE_TEXTURE);
+    mari_model_upload_pages(model, live ? MARI_TEXTURE_FRAMES : MARI_TEXTURE_FACES,
+                            &model->records);
+    glActiveTexture((GLenum)active);
+    return true;
+}
+
+bool mari_render_model_set_instances(mari_render_model *model, const mari_instance *instances,
+                                     int count, mari_error *error)
+{
+    for (int i = 0; i < count; i++) {
+        if (check_instance(model->bake, &instances[i], error)) continue;
+        mari_error_prefix(error, "instance %d", i);
+        return false;
+    }
+    model->instance_count = 0;
+    model->selection.valid = model->fades = model->has_faces = model->any_effect = false;
+    if (count <= 0) return true;
+    if (!reserve(model, count, error)) return false;
+
+    for (int i = 0; i < count; i++) {
+        mari_gpu_instance *packed = &model->instances[i];
+        *packed = pack_instance(model->bake, &instances[i], i);
+        model->spheres[i] = bound_instance(model, &instances[i], packed->rotation);
+        model->fades |= packed->fade.rate > 0.0f;
+        model->has_faces |= packed->clock.face >= 0.0f;
+        model->any_effect |= packed->tint.w > 0.0f;
+    }
+    bool has_records = mari_model_is_live(model) || model->has_faces;
+    if (has_records && !upload_records(model, instances, count, error)) return false;
+    model->instance_count = count;
+    return true;
+}

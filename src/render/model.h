@@ -1,0 +1,167 @@
+/* The inside of a bake on the GPU: model.c uploads it, instances.c takes the caller's instances,
+ * selection.c decides which are drawn and how finely, and passes.c draws them. */
+#ifndef MARI_RENDER_MODEL_H
+#define MARI_RENDER_MODEL_H
+
+#include "render/material_table.h"
+#include "render/scene.h"
+#include "render/state.h"
+
+/* OpenGL ES 3.0 has 16 attributes. Those of `geometry` share places with what it never uses. */
+enum {
+    MARI_AT_POSITION,
+    MARI_AT_NORMAL,
+    MARI_AT_BONES, /* and weights, for two sets */
+    MARI_AT_SPAN = 0,
+    MARI_AT_PREVIOUS = 6, /* and the fade */
+    MARI_AT_IDS = 8,
+    MARI_AT_UVS,
+    MARI_AT_COLOR,
+    MARI_AT_INSTANCE /* the five others of an instance */
+};
+
+/* Each is bound to the texture unit of its number. */
+enum {
+    MARI_TEXTURE_MATERIALS,
+    MARI_TEXTURE_LAYERS,
+    MARI_TEXTURE_FRAMES,
+    MARI_TEXTURE_FACES,
+    MARI_TEXTURE_OF_MODE, /* the constants of `bones`, or the vertices of `vat` */
+    MARI_TEXTURE_COUNT
+};
+
+enum {
+    MARI_BUFFER_VERTICES,
+    MARI_BUFFER_SPANS,
+    MARI_BUFFER_INDICES,
+    MARI_BUFFER_INSTANCES,
+    MARI_BUFFER_COUNT
+};
+
+/* An instance as the vertex shader takes it. A clip is its first frame, its intervals, its frame
+ * rate, and 1 for a loop. */
+typedef struct mari_gpu_instance {
+    mari_vec4 place; /* w: the scale */
+    mari_quat rotation;
+    mari_vec4 tint; /* w: the effect's progress */
+    mari_vec4 clip;
+    struct {
+        float phase, speed, face, clip;
+    } clock;
+    mari_vec4 previous;
+    struct {
+        float phase, speed, end, rate;
+    } fade;
+} mari_gpu_instance;
+
+/* What culling needs of an instance, kept apart so that many fit in the cache. */
+typedef struct mari_instance_sphere {
+    mari_vec3 centre;
+    float radius, scale;
+} mari_instance_sphere;
+
+/* Instances that one call draws. */
+typedef struct mari_batch {
+    int level, span;
+    int first_instance, instance_count;
+} mari_batch;
+
+/* All that a selection depends on, apart from the instances. */
+typedef struct mari_selection_view {
+    mari_vec4 planes[6];   /* unit normals, pointing in */
+    float shadow_reach[6]; /* how far into each plane a shadow moves for a metre of height */
+    float floor_height;
+    mari_vec4 depth;       /* gives a point's clip w */
+    float error_per_depth; /* the allowed error in metres, at a clip w of 1 */
+    float time;            /* for `geometry`; otherwise 0 */
+} mari_selection_view;
+
+typedef struct mari_selection {
+    bool valid;
+    mari_selection_view view;
+    int *keys;   /* for each instance: its group, which is level * spans + span; or the last */
+    int *starts; /* for each group, and one more for those that are not seen */
+    int visible_count, batch_count;
+    mari_batch *batches; /* from near to far */
+} mari_selection;
+
+typedef enum mari_program_kind {
+    MARI_PROGRAM_SURFACE,
+    MARI_PROGRAM_OUTLINE,
+    MARI_PROGRAM_NORMALS,
+    MARI_PROGRAM_SHADOW,
+    MARI_PROGRAM_DEPTH,
+    MARI_PROGRAM_CAPTURE, /* world positions and normals, for transform feedback */
+    MARI_PROGRAM_COUNT
+} mari_program_kind;
+
+enum { MARI_EFFECT_COUNT = MARI_EFFECT_HOLOGRAM + 1 };
+
+struct mari_render_model {
+    mari_arena arena;
+    const mari_bake *bake;
+    mari_material_table materials;
+    mari_vec4 *bone_spheres; /* for a live model: around what each bone moves, before skinning */
+    GLuint vertex_array, buffers[MARI_BUFFER_COUNT], textures[MARI_TEXTURE_COUNT];
+    /* Made when first needed; the last two indices are `fades` and `has_faces`. */
+    GLuint programs[MARI_PROGRAM_COUNT][MARI_EFFECT_COUNT][2][2];
+    mari_effect effect;
+    mari_vec3 effect_color;
+
+    mari_arena instance_arena; /* what follows, for `capacity` instances */
+    int instance_count, capacity;
+    mari_gpu_instance *instances;
+    mari_instance_sphere *spheres;
+    mari_bake_texture records; /* of live characters, or else of faces; made when first needed */
+    bool fades, has_faces, any_effect; /* whether any instance does, or has */
+    mari_selection selection;
+};
+
+static inline bool mari_model_is_live(const mari_render_model *model)
+{
+    return model->bake->clip_count == 0;
+}
+
+/* The effect that is drawn: none until an instance has begun it. */
+static inline mari_effect mari_model_effect(const mari_render_model *model)
+{
+    return model->any_effect ? model->effect : MARI_EFFECT_NONE;
+}
+
+static inline int mari_model_group_count(const mari_render_model *model)
+{
+    return model->bake->mesh.level_count * (model->bake->span_count ? model->bake->span_count : 1);
+}
+
+/* Replaces the content of one of the model's textures, and leaves it bound to unit 0. */
+void mari_model_upload_pages(mari_render_model *model, int texture, const mari_bake_texture *pages);
+
+/* A shadow in view keeps its character in the selection when `with_shadows` is set. */
+mari_selection_view mari_selection_view_of(const mari_scene *scene, const mari_scene_block *block,
+                                           bool with_shadows);
+
+/* Culls and chooses levels, on the CPU alone. False when the last selection still holds. */
+bool mari_model_select(mari_render_model *model, const mari_selection_view *view);
+
+/* `out` receives the selected instances, batch after batch. */
+void mari_model_gather(mari_gpu_instance *out, mari_render_model *model);
+
+/* Both of the above, into the model's buffer. */
+bool mari_model_prepare(mari_render_model *model, const mari_selection_view *view,
+                        mari_error *error);
+
+/* Draws the prepared instances: the triangles of the passes from `first` to `last`, in one call
+ * for each batch. Blending and depth writes are the caller's to set. */
+typedef struct mari_model_pass {
+    mari_program_kind program;
+    mari_bake_pass first, last;
+    float allowed_error; /* metres that the pass cannot show, so that a coarser level will do */
+} mari_model_pass;
+
+bool mari_model_draw(mari_render_stats *stats, mari_render_model *model,
+                     const mari_model_pass *pass, mari_error *error);
+
+/* Compiles the program if need be, and leaves it in use. Gives 0 on failure. */
+GLuint mari_model_use_program(mari_render_model *model, mari_program_kind kind, mari_error *error);
+
+#endif

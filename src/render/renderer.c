@@ -1,0 +1,170 @@
+#include "render/renderer.h"
+
+#include "render/model.h"
+#include <stdlib.h>
+
+/* One call's work. */
+typedef struct frame {
+    mari_renderer *renderer;
+    const mari_scene *scene;
+    mari_render_model *const *models;
+    int model_count;
+    mari_error *error;
+    mari_scene_block block;
+    mari_gl_state callers_state;
+    mari_render_stats stats;
+} frame;
+
+mari_renderer *mari_renderer_create(mari_error *error)
+{
+    int version = epoxy_gl_version();
+    bool desktop = epoxy_is_desktop_gl();
+    if (version < (desktop ? 33 : 30)) {
+        mari_error_set(error, MARI_ERROR_GRAPHICS,
+                       "rendering needs OpenGL 3.3 or OpenGL ES 3.0, and the current context has "
+                       "OpenGL %s%d.%d",
+                       desktop ? "" : "ES ", version / 10, version % 10);
+        return NULL;
+    }
+    mari_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        mari_error_set(error, MARI_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    glGenBuffers(1, &renderer->scene_buffer);
+    glGenBuffers(1, &renderer->overlay_buffer);
+    glGenVertexArrays(1, &renderer->empty_array);
+    glGenVertexArrays(1, &renderer->overlay_array);
+    return renderer;
+}
+
+void mari_renderer_destroy(mari_renderer *renderer)
+{
+    if (!renderer) return;
+    mari_floor_release(&renderer->floor);
+    glDeleteProgram(renderer->overlay_program);
+    glDeleteBuffers(1, &renderer->scene_buffer);
+    glDeleteBuffers(1, &renderer->overlay_buffer);
+    glDeleteVertexArrays(1, &renderer->empty_array);
+    glDeleteVertexArrays(1, &renderer->overlay_array);
+    free(renderer);
+}
+
+mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *renderer,
+                                  const mari_scene *scene)
+{
+    mari_gl_state state = mari_gl_save();
+    *block = mari_scene_pack(scene, state.viewport[2], state.viewport[3]);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof *block, block, GL_STREAM_DRAW);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL); /* VRoid lays eyes and brows on the very surface of the face */
+    glDepthMask(GL_TRUE);
+    glFrontFace(GL_CCW);
+    return state;
+}
+
+static bool prepare_models(frame *f, bool with_shadows)
+{
+    mari_selection_view view = mari_selection_view_of(f->scene, &f->block, with_shadows);
+    for (int i = 0; i < f->model_count; i++) {
+        if (!mari_model_prepare(f->models[i], &view, f->error)) return false;
+        f->stats.visible_instances += f->models[i]->selection.visible_count;
+    }
+    return true;
+}
+
+static bool draw_models(frame *f, mari_model_pass pass)
+{
+    bool blended = pass.first == MARI_PASS_BLEND_DEPTH || pass.first == MARI_PASS_BLEND;
+    glDepthMask(pass.first != MARI_PASS_BLEND);
+    for (int i = 0; i < f->model_count; i++) {
+        bool hologram = mari_model_effect(f->models[i]) == MARI_EFFECT_HOLOGRAM;
+        if (pass.program == MARI_PROGRAM_SURFACE && (blended || hologram))
+            mari_gl_blend_over();
+        else
+            glDisable(GL_BLEND);
+        if (!mari_model_draw(&f->stats, f->models[i], &pass, f->error)) return false;
+    }
+    return true;
+}
+
+static mari_model_pass every_triangle(mari_program_kind program, float allowed_error)
+{
+    return (mari_model_pass){program, MARI_PASS_OPAQUE, MARI_PASS_BLEND, allowed_error};
+}
+
+static bool draw_floor(frame *f)
+{
+    static const float unseen_share = 0.1f; /* of the blur's width */
+    mari_floor_painter *floor = &f->renderer->floor;
+    bool shadows = mari_scene_has_shadows(f->scene);
+    if (shadows) {
+        float unseen =
+            f->scene->detail_pixels > 0.0f ? unseen_share * f->scene->floor.softness : 0.0f;
+        mari_floor_begin_shadows(floor, &f->block);
+        if (!draw_models(f, every_triangle(MARI_PROGRAM_SHADOW, unseen))) return false;
+    }
+    glBindVertexArray(f->renderer->empty_array);
+    glDisable(GL_CULL_FACE);
+    if (shadows && !mari_floor_blur_shadows(floor, &f->block, f->error)) return false;
+    mari_gl_restore_target(&f->callers_state);
+    return mari_floor_draw(floor, f->scene, f->error);
+}
+
+/* In MToon's order. The outlines come early, for translucent surfaces to blend over them. */
+static bool draw_materials(frame *f)
+{
+    static const mari_bake_pass order[] = {MARI_PASS_OPAQUE, MARI_PASS_OUTLINE,
+                                           MARI_PASS_BLEND_DEPTH, MARI_PASS_BLEND};
+    for (int i = 0; i < MARI_COUNT_OF(order); i++) {
+        bool outline = order[i] == MARI_PASS_OUTLINE;
+        mari_model_pass pass = {outline ? MARI_PROGRAM_OUTLINE : MARI_PROGRAM_SURFACE, order[i],
+                                order[i], 0.0f};
+        if ((!outline || f->scene->outlines) && !draw_models(f, pass)) return false;
+    }
+    return true;
+}
+
+static bool draw_scene(frame *f)
+{
+    if (!prepare_models(f, mari_scene_has_shadows(f->scene))) return false;
+    if (f->scene->floor.radius > 0.0f && !draw_floor(f)) return false;
+    if (f->scene->show_normals) return draw_models(f, every_triangle(MARI_PROGRAM_NORMALS, 0.0f));
+    return draw_materials(f);
+}
+
+static bool draw_depth(frame *f)
+{
+    GLboolean channels[4];
+    glGetBooleanv(GL_COLOR_WRITEMASK, channels);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    bool drawn =
+        prepare_models(f, false) && draw_models(f, every_triangle(MARI_PROGRAM_DEPTH, 0.0f));
+    glColorMask(channels[0], channels[1], channels[2], channels[3]);
+    return drawn;
+}
+
+static bool run_frame(frame *f, bool (*draw)(frame *))
+{
+    f->callers_state = mari_renderer_begin(&f->block, f->renderer, f->scene);
+    bool drawn = f->block.viewport.x < 1.0f || f->block.viewport.y < 1.0f || draw(f);
+    mari_gl_restore(&f->callers_state);
+    return drawn;
+}
+
+bool mari_renderer_draw(mari_render_stats *stats, mari_renderer *renderer, const mari_scene *scene,
+                        mari_render_model *const *models, int model_count, mari_error *error)
+{
+    frame f = {renderer, scene, models, model_count, .error = error};
+    bool drawn = run_frame(&f, draw_scene);
+    if (stats) *stats = f.stats;
+    return drawn;
+}
+
+bool mari_renderer_draw_depth(mari_renderer *renderer, const mari_scene *scene,
+                              mari_render_model *const *models, int model_count, mari_error *error)
+{
+    frame f = {renderer, scene, models, model_count, .error = error};
+    return run_frame(&f, draw_depth);
+}

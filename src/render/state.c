@@ -1,0 +1,99 @@
+#include "render/state.h"
+
+#include "base/arena.h"
+
+/* The first TARGET_SWITCH_COUNT belong to the caller's framebuffer. */
+static const GLenum switches[] = {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_BLEND, GL_CULL_FACE,
+                                  GL_DEPTH_TEST};
+enum { TARGET_SWITCH_COUNT = 2 };
+
+mari_gl_state mari_gl_save(void)
+{
+    mari_gl_state state = {
+        .framebuffer = mari_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+        .program = mari_gl_integer(GL_CURRENT_PROGRAM),
+        .vertex_array = mari_gl_integer(GL_VERTEX_ARRAY_BINDING),
+        .array_buffer = mari_gl_integer(GL_ARRAY_BUFFER_BINDING),
+        .active_texture = mari_gl_integer(GL_ACTIVE_TEXTURE),
+        .depth_function = mari_gl_integer(GL_DEPTH_FUNC),
+        .depth_mask = mari_gl_integer(GL_DEPTH_WRITEMASK),
+        .cull_face = mari_gl_integer(GL_CULL_FACE_MODE),
+        .front_face = mari_gl_integer(GL_FRONT_FACE),
+        .blend_factors = {mari_gl_integer(GL_BLEND_SRC_RGB), mari_gl_integer(GL_BLEND_DST_RGB),
+                          mari_gl_integer(GL_BLEND_SRC_ALPHA), mari_gl_integer(GL_BLEND_DST_ALPHA)},
+        .blend_equations = {mari_gl_integer(GL_BLEND_EQUATION_RGB),
+                            mari_gl_integer(GL_BLEND_EQUATION_ALPHA)}};
+    glGetIntegerv(GL_VIEWPORT, state.viewport);
+    for (int i = 0; i < MARI_COUNT_OF(switches); i++)
+        state.enabled |= (unsigned)glIsEnabled(switches[i]) << i;
+    return state;
+}
+
+static void restore_switches(const mari_gl_state *state, int first, int end)
+{
+    for (int i = first; i < end; i++) mari_gl_switch(switches[i], state->enabled >> i & 1);
+}
+
+void mari_gl_restore_target(const mari_gl_state *state)
+{
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)state->framebuffer);
+    glViewport(state->viewport[0], state->viewport[1], state->viewport[2], state->viewport[3]);
+    restore_switches(state, 0, TARGET_SWITCH_COUNT);
+}
+
+void mari_gl_restore(const mari_gl_state *state)
+{
+    const GLint *factors = state->blend_factors;
+    mari_gl_restore_target(state);
+    restore_switches(state, TARGET_SWITCH_COUNT, MARI_COUNT_OF(switches));
+    glUseProgram((GLuint)state->program);
+    glBindVertexArray((GLuint)state->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, (GLuint)state->array_buffer);
+    glActiveTexture((GLenum)state->active_texture);
+    glDepthFunc((GLenum)state->depth_function);
+    glDepthMask((GLboolean)state->depth_mask);
+    glCullFace((GLenum)state->cull_face);
+    glFrontFace((GLenum)state->front_face);
+    glBlendFuncSeparate((GLenum)factors[0], (GLenum)factors[1], (GLenum)factors[2],
+                        (GLenum)factors[3]);
+    glBlendEquationSeparate((GLenum)state->blend_equations[0], (GLenum)state->blend_equations[1]);
+}
+
+void mari_gl_bind_texture(int unit, GLenum target, GLuint texture)
+{
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindSampler((GLuint)unit, 0);
+    glBindTexture(target, texture);
+}
+
+GLuint mari_gl_texture(GLenum target, GLint filter, GLint wrap)
+{
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    mari_gl_bind_texture(0, target, texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
+    return texture;
+}
+
+void mari_gl_float_attribute(int location, int count, size_t stride, size_t offset, int divisor)
+{
+    glEnableVertexAttribArray((GLuint)location);
+    glVertexAttribPointer((GLuint)location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride,
+                          mari_gl_offset(offset));
+    glVertexAttribDivisor((GLuint)location, (GLuint)divisor);
+}
+
+void mari_gl_blend_over(void)
+{
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+bool mari_gl_has_geometry_shaders(void)
+{
+    return epoxy_is_desktop_gl() || epoxy_gl_version() >= 32;
+}

@@ -31,7 +31,7 @@ static bool parse_clip(void *field, const char *text, mari_arena *arena, mari_er
     return true;
 }
 
-static bool parse_expression(void *field, const char *text, mari_arena *arena, mari_error *error)
+bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mari_error *error)
 {
     mari_face_options *face = field;
     const char *equals = strrchr(text, '=');
@@ -137,7 +137,7 @@ static const mari_setting fit_rows[] = {
 
 static const mari_setting secondary_rows[] = {
     {"expression", MARI_SETTING_CUSTOM, OPTION(face), "NAME=WEIGHT", "hold an expression; may repeat",
-     .repeats = true, .parse = parse_expression},
+     .repeats = true, .parse = mari_parse_expression},
     {"face-track", MARI_SETTING_PATH, CLIP(face_track_path), "FILE.json", .help = "timed expressions and gaze"},
     {"blink", MARI_SETTING_FLAG, OPTION(face.blink), .help = "blink now and then"},
     {"seed", MARI_SETTING_INT, OPTION(face.seed), "N", "picks the moments of the blinks", .high = 1e7f},

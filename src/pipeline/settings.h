@@ -8,6 +8,9 @@
 /* Fills a mari_load_options. */
 extern const mari_setting_table mari_load_settings;
 
+/* For a setting that repeats: adds NAME=WEIGHT to the mari_face_options at `field`. */
+bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mari_error *error);
+
 /* What may differ from clip to clip. The paths stand in for what `options` holds in memory. */
 typedef struct mari_clip_settings {
     mari_retarget_options options;

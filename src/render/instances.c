@@ -32,6 +32,10 @@ static bool check_instance(const mari_bake *bake, const mari_instance *instance,
     if (!(instance->scale > 0.0f))
         return mari_fail(error, MARI_ERROR_INVALID, "its scale must be above 0");
     if (bake->clip_count == 0) {
+        if (!bake->bone_binds)
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "a live character needs a bake made from its avatar, not one read from files");
         return instance->palette ||
                mari_fail(error, MARI_ERROR_INVALID, "the bake has no clips, so it needs a palette");
     }

@@ -31,7 +31,7 @@ mari_scene mari_scene_defaults(void)
     return (mari_scene){.view = mari_view_look_at((mari_vec3){0.0f, 1.3f, 4.0f},
                                                   (mari_vec3){0.0f, 0.85f, 0.0f},
                                                   30.0f * MARI_RADIANS_PER_DEGREE, 1.0f),
-                        .light = {.direction = {-0.42f, 0.72f, 0.55f},
+                        .light = {.direction = {-0.36f, 0.80f, 0.48f},
                                   .color = {0.78f, 0.76f, 0.73f},
                                   .sky = {0.27f, 0.30f, 0.35f},
                                   .ground = {0.17f, 0.17f, 0.18f}},

@@ -1,0 +1,96 @@
+/* From files to bakes. The renderer draws nothing else, so a model is baked with its own clips. */
+#include "asset/motion.h"
+#include "asset/take.h"
+#include "math/geometry.h"
+#include "pipeline/picture.h"
+#include "support/file.h"
+#include <string.h>
+
+enum { MOST_CROWD_CLIPS = 16 };
+
+typedef struct model {
+    mari_avatar *avatar;
+    mari_motion *motion;
+    int take_count;
+    mari_take *takes[MOST_CROWD_CLIPS];
+} model;
+
+static bool add_take(model *m, int clip, const mari_picture_options *options, mari_error *error)
+{
+    float rate = mari_max(options->frame_rate, 30.0f);
+    if (clip != MARI_NONE) rate = mari_clamp(m->motion->clips[clip].frame_rate, rate, 120.0f);
+    m->takes[m->take_count] = mari_take_from_own_clip(m->avatar, m->motion, clip, rate, error);
+    return m->takes[m->take_count++] != NULL;
+}
+
+static bool choose_takes(model *m, const mari_picture_options *options, mari_error *error)
+{
+    int wanted = options->count > 1 && !options->clip ? MOST_CROWD_CLIPS : 1;
+    for (int clip = 0; clip < m->motion->clip_count && m->take_count < wanted; clip++) {
+        if (options->clip && strcmp(m->motion->clips[clip].name, options->clip) != 0) continue;
+        if (!add_take(m, clip, options, error)) return false;
+    }
+    if (m->take_count > 0) return true;
+    if (!options->clip) return add_take(m, MARI_NONE, options, error);
+    return mari_fail(error, MARI_ERROR_INVALID,
+                     "there is no clip '%s'; 'marionette inspect' lists them", options->clip);
+}
+
+static mari_bake *bake_takes(const model *m, const mari_picture_options *options, mari_error *error)
+{
+    mari_bake_options bake = mari_bake_defaults();
+    bake.mode = MARI_BAKE_BONES;
+    bake.measure = false;
+    bake.observer = options->observer;
+    if (options->count <= 1) bake.level_count = 1;
+    return mari_bake_create(m->avatar, (const mari_take *const *)m->takes, m->take_count, &bake,
+                            error);
+}
+
+static mari_bake *bake_model(const char *path, const mari_picture_options *options,
+                             const mari_load_options *load, mari_error *error)
+{
+    model m = {.avatar = mari_avatar_load(path, load, error)};
+    mari_load_options quietly = load ? *load : mari_load_defaults();
+    quietly.observer.warn = NULL; /* the same file, so the same warnings */
+    if (m.avatar) m.motion = mari_motion_load(path, &quietly, error);
+    mari_bake *bake = NULL;
+    if (m.motion) {
+        if (choose_takes(&m, options, error)) bake = bake_takes(&m, options, error);
+        if (!bake) mari_error_prefix(error, "%s", path);
+    }
+    for (int i = 0; i < m.take_count; i++) mari_take_destroy(m.takes[i]);
+    mari_motion_destroy(m.motion);
+    mari_avatar_destroy(m.avatar);
+    return bake;
+}
+
+static mari_bake *load_input(const char *path, const mari_picture_options *options,
+                             const mari_load_options *load, mari_error *error)
+{
+    if (mari_path_same(path, options->output)) {
+        mari_error_set(error, MARI_ERROR_IO, "%s: the picture would replace this input", path);
+        return NULL;
+    }
+    return mari_path_is_folder(path) ? mari_bake_load(path, load, error)
+                                     : bake_model(path, options, load, error);
+}
+
+bool mari_picture_from_files(const char *const *inputs, int input_count,
+                             const mari_picture_options *options, const mari_load_options *load,
+                             mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_bake **bakes = MARI_NEW(&arena, mari_bake *, input_count);
+    if (!bakes) return mari_arena_fail(&arena, error);
+    bool done = mari_picture_check(options, error);
+    for (int i = 0; done && i < input_count; i++) {
+        bakes[i] = load_input(inputs[i], options, load, error);
+        done = bakes[i] != NULL;
+    }
+    done = done &&
+           mari_picture_from_bakes((const mari_bake *const *)bakes, input_count, options, error);
+    for (int i = 0; i < input_count; i++) mari_bake_destroy(bakes[i]);
+    mari_arena_release(&arena);
+    return done;
+}

@@ -51,7 +51,7 @@ typedef struct mari_ragdoll_character {
      * teleport. Wind has no effect. */
     mari_surroundings surroundings;
     /* Uneven ground, in place of the floor where `cast` is set and finds some. It is asked about
-     * each end of each capsule, once in an update, while the body moves. */
+     * each end of each capsule, some 60 times a second, while the body moves. */
     mari_ground_query ground;
 } mari_ragdoll_character;
 

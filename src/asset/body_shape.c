@@ -238,6 +238,13 @@ static void fit_parts(fitter *fit)
     }
 }
 
+bool mari_body_shape_is_arm(const mari_body_shape *shape, int capsule)
+{
+    mari_bone bone = shape->bones[capsule];
+    if (mari_bone_side(bone) == MARI_RIGHT) bone = mari_bone_mirror(bone);
+    return bone >= MARI_BONE_LEFT_UPPER_ARM && bone <= MARI_BONE_LEFT_HAND;
+}
+
 bool mari_body_shape_fit(mari_body_shape *shape, const mari_avatar *avatar, const bool *left_out,
                          mari_error *error)
 {

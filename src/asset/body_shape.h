@@ -16,4 +16,7 @@ typedef struct mari_body_shape {
 bool mari_body_shape_fit(mari_body_shape *shape, const mari_avatar *avatar, const bool *left_out,
                          mari_error *error);
 
+/* Skirts leave these out: hands that hang in one would only flick it about. */
+bool mari_body_shape_is_arm(const mari_body_shape *shape, int capsule);
+
 #endif

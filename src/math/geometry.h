@@ -89,6 +89,13 @@ static inline mari_vec3 mari_vec4_xyz(mari_vec4 v)
     return (mari_vec3){v.x, v.y, v.z};
 }
 
+/* Shortened, if need be, to a length of `most`. */
+static inline mari_vec3 mari_vec3_limit(mari_vec3 v, float most)
+{
+    float length_sq = mari_vec3_dot(v, v);
+    return length_sq > most * most ? mari_vec3_scale(v, most / sqrtf(length_sq)) : v;
+}
+
 /* The part of `v` at right angles to the axis. */
 static inline mari_vec3 mari_vec3_reject(mari_vec3 v, mari_vec3 unit_axis)
 {

@@ -117,20 +117,11 @@ MARI_LANES_INLINE mari_lanes34 mari_lanes34_child(mari_lanes34 parent, mari_lane
         {a.x, b.x, c.x, origin.x}, {a.y, b.y, c.y, origin.y}, {a.z, b.z, c.z, origin.z}};
 }
 
-/* Shuffles that stay within each run of four lanes, as every processor can do in one step. */
-#define MARI_QUAD_ZIP(k, i) ((i) / 4 * 4 + (k)*2 + (i) % 4 / 2 + (i) % 2 * MARI_LANE_COUNT)
-#define MARI_QUAD_PAIRS(k, i) ((i) / 4 * 4 + (k)*2 + (i) % 2 + (i) % 4 / 2 * MARI_LANE_COUNT)
-
-/* Transposes each 4 by 4 block. */
 MARI_LANES_INLINE mari_lanes4 mari_lanes4_transpose(mari_lanes4 v)
 {
-    mari_lanes a = MARI_SHUFFLE(v.x, v.y, MARI_QUAD_ZIP, 0);
-    mari_lanes b = MARI_SHUFFLE(v.z, v.w, MARI_QUAD_ZIP, 0);
-    mari_lanes c = MARI_SHUFFLE(v.x, v.y, MARI_QUAD_ZIP, 1);
-    mari_lanes d = MARI_SHUFFLE(v.z, v.w, MARI_QUAD_ZIP, 1);
-    return (mari_lanes4){
-        MARI_SHUFFLE(a, b, MARI_QUAD_PAIRS, 0), MARI_SHUFFLE(a, b, MARI_QUAD_PAIRS, 1),
-        MARI_SHUFFLE(c, d, MARI_QUAD_PAIRS, 0), MARI_SHUFFLE(c, d, MARI_QUAD_PAIRS, 1)};
+    mari_lanes rows[4];
+    mari_lanes_transpose_quads(rows, v.x, v.y, v.z, v.w);
+    return (mari_lanes4){rows[0], rows[1], rows[2], rows[3]};
 }
 
 /* Four floats at `base` plus each of the bytes `offsets[0]`, `offsets[4]` and so on. */

@@ -16,12 +16,8 @@ typedef struct hair_pass {
 static void step_hair(float *values, void *context, const mari_moment *moment)
 {
     const hair_pass *pass = context;
-    const mari_hair_options *options = pass->options;
     mari_spring_character character = {pass->state, moment->local, moment->model,
-                                       mari_surroundings_defaults()};
-    character.surroundings.has_floor = options->floor;
-    character.surroundings.wind =
-        mari_vec3_scale(options->wind, 1.0f + options->gusts * moment->gust);
+                                       mari_moment_surroundings(moment, pass->options)};
     mari_springs_update(&character, 1, pass->springs, moment->seconds);
     for (int i = 0; i < pass->joint_count; i++) {
         memcpy(values + 4 * i, &moment->local[pass->joints[i]].rotation, sizeof(mari_quat));

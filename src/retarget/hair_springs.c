@@ -46,28 +46,18 @@ static float clear_share(const mari_collider *capsule, const mari_spring_chain *
     return share;
 }
 
-/* Hands that hang in a skirt would only flick it about. */
-static bool is_arm_on_skirt(const body_colliders *body, int capsule, const mari_spring_chain *chain)
-{
-    const mari_avatar *avatar = body->avatar;
-    const int *joints = avatar->humanoid.joints;
-    int joint = body->shape.capsules[capsule].joint;
-    bool on_arm =
-        mari_skeleton_is_under(avatar->skeleton, joint, joints[MARI_BONE_LEFT_UPPER_ARM]) ||
-        mari_skeleton_is_under(avatar->skeleton, joint, joints[MARI_BONE_RIGHT_UPPER_ARM]);
-    return on_arm && !mari_skeleton_is_under(avatar->skeleton, chain->bones[0].joint,
-                                             joints[MARI_BONE_SPINE]);
-}
-
 /* `indices` has room for the chain's own colliders and the body's. */
 static void add_body(mari_spring_chain *chain, int *indices, body_colliders *body)
 {
     for (int i = 0; i < chain->collider_count; i++) indices[i] = chain->colliders[i];
     chain->colliders = indices;
+    bool is_skirt = !mari_skeleton_is_under(body->avatar->skeleton, chain->bones[0].joint,
+                                            body->avatar->humanoid.joints[MARI_BONE_SPINE]);
     for (int i = 0; i < body->shape.count; i++) {
         const mari_collider *capsule = &body->shape.capsules[i];
         float share = clear_share(capsule, chain, body->avatar->skeleton);
-        if (share < least_radius_share || is_arm_on_skirt(body, i, chain)) continue;
+        if (share < least_radius_share || (is_skirt && mari_body_shape_is_arm(&body->shape, i)))
+            continue;
         int index = body->avatar->springs.collider_count + i;
         if (share < 1.0f) {
             index = body->count++;

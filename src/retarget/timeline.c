@@ -1,6 +1,7 @@
 #include "retarget/timeline.h"
 
 #include "math/geometry.h"
+#include <stdlib.h>
 #include <string.h>
 
 static const float steps_per_second = 60.0f;
@@ -23,7 +24,8 @@ typedef struct timeline {
     float *lead_in; /* values at the frames from -seam_frames to 0 */
 } timeline;
 
-void mari_pose_move_body(mari_transform *local, const mari_avatar *avatar, mari_transform move)
+/* By a rigid transform of model space. */
+static void move_body(mari_transform *local, const mari_avatar *avatar, mari_transform move)
 {
     const int *parents = avatar->skeleton->parents;
     int hips = avatar->humanoid.joints[MARI_BONE_HIPS];
@@ -40,6 +42,24 @@ void mari_pose_move_body(mari_transform *local, const mari_avatar *avatar, mari_
     move = mari_transform_mul(mari_transform_inverse(above), mari_transform_mul(move, above));
     move.scale = (mari_vec3){1.0f, 1.0f, 1.0f};
     local[hips] = mari_transform_mul(move, local[hips]);
+}
+
+static void pose_in_cycle(mari_transform *local, const mari_take *take, int cycle, float time)
+{
+    mari_transform move = mari_transform_identity();
+    mari_transform once = cycle < 0 ? mari_transform_inverse(take->cycle) : take->cycle;
+    for (int i = 0; i < abs(cycle); i++) move = mari_transform_mul(once, move);
+    float since_start = time + (float)cycle * mari_take_duration(take);
+    move.translation = mari_vec3_add_scaled(move.translation, take->floor_velocity, -since_start);
+    mari_take_sample(local, take, time);
+    move_body(local, take->avatar, move);
+}
+
+void mari_take_unroll(mari_transform *local, const mari_take *take, float time)
+{
+    float duration = mari_take_duration(take);
+    int cycle = take->loops && duration > 0.0f ? (int)floorf(time / duration) : 0;
+    pose_in_cycle(local, take, cycle, time - (float)cycle * duration);
 }
 
 static mari_vec3 hips_at(const timeline *line, float time)
@@ -73,19 +93,28 @@ static float find_gust(const timeline *line, float time)
     return gust;
 }
 
+mari_surroundings mari_moment_surroundings(const mari_moment *moment,
+                                           const mari_hair_options *options)
+{
+    mari_surroundings surroundings = mari_surroundings_defaults();
+    surroundings.has_floor = options->floor;
+    surroundings.wind = mari_vec3_scale(options->wind, 1.0f + options->gusts * moment->gust);
+    return surroundings;
+}
+
 static void pose_body(timeline *line, int step)
 {
     const mari_take *take = line->take;
     mari_moment *moment = &line->moment;
     float time = (float)step * moment->seconds;
-    mari_transform move = mari_transform_identity();
-    for (; line->loops && step < 0; step += line->step_count) {
-        move = mari_transform_mul(mari_transform_inverse(take->cycle), move);
+    int cycle = 0;
+    for (; line->loops && step < 0; step += line->step_count) cycle--;
+    pose_in_cycle(moment->local, take, cycle, (float)step * moment->seconds);
+    if (step < 0) {
+        mari_transform move = mari_transform_identity();
+        move.translation = mari_vec3_scale(line->lead_velocity, time);
+        move_body(moment->local, take->avatar, move);
     }
-    if (step < 0) move.translation = mari_vec3_scale(line->lead_velocity, time);
-    move.translation = mari_vec3_add_scaled(move.translation, take->floor_velocity, -time);
-    mari_take_sample(moment->local, take, (float)step * moment->seconds);
-    mari_pose_move_body(moment->local, take->avatar, move);
     mari_skeleton_to_model(moment->model, take->avatar->skeleton, moment->local);
     moment->gust = find_gust(line, time);
 }

@@ -7,6 +7,7 @@
 #define MARI_RETARGET_TIMELINE_H
 
 #include "asset/take.h"
+#include <marionette/secondary.h>
 
 /* The body at one step, with all of its travel: even that which an in-place clip only implies. */
 typedef struct mari_moment {
@@ -15,6 +16,10 @@ typedef struct mari_moment {
     float seconds; /* since the step before */
     float gust;    /* wanders between -1 and 1, and repeats with a loop */
 } mari_moment;
+
+/* With the wind as it blows at that moment. */
+mari_surroundings mari_moment_surroundings(const mari_moment *moment,
+                                           const mari_hair_options *options);
 
 typedef struct mari_simulation {
     /* The values must not depend on where the body has travelled to, and must bear blending. */
@@ -27,7 +32,8 @@ typedef struct mari_simulation {
 
 bool mari_timeline_run(const mari_take *take, const mari_simulation *simulation, mari_error *error);
 
-/* Moves the body in `local` by a rigid transform of model space, through its hips. */
-void mari_pose_move_body(mari_transform *local, const mari_avatar *avatar, mari_transform move);
+/* The pose at any time, with all of its travel. A loop goes on for ever in both directions; any
+ * other take holds its ends. */
+void mari_take_unroll(mari_transform *local, const mari_take *take, float time);
 
 #endif

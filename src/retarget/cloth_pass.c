@@ -1,0 +1,308 @@
+/* Makes cloth of an avatar's materials, and records it into a take. */
+#include "asset/body_parts.h"
+#include "asset/body_shape.h"
+#include "asset/deformer.h"
+#include "base/text.h"
+#include "math/geometry.h"
+#include "retarget/secondary.h"
+#include "retarget/timeline.h"
+#include "sim/cloth.h"
+#include <string.h>
+
+/* A vertex with less of its weight than this on swinging bones is held firmly by the body. */
+static const float least_loose_weight = 0.05f;
+
+/* The cloth is put on at rest, and the body takes this many steps to reach its pose. Put on in a
+ * stride, a skirt might start with a leg through it, and keep it there. */
+static const float dressing_steps = 45.0f;
+
+typedef struct cloth_pass {
+    mari_take *take;
+    const mari_hair_options *hair;
+    mari_cloth *cloth;
+    mari_deformer *deformer;
+    void *state;
+    int step;
+    int *meshes; /* of each vertex */
+    mari_transform *local;
+    mari_mat34 *model, *palette;
+    mari_vec3 *positions, *normals; /* of every vertex */
+    mari_take_cloth frames;
+} cloth_pass;
+
+mari_cloth_options mari_cloth_options_defaults(void)
+{
+    return (mari_cloth_options){.fabric = mari_fabric_defaults()};
+}
+
+static bool refuse_material(const mari_avatar *avatar, const char *name, mari_arena *arena,
+                            mari_error *error)
+{
+    const char *known = avatar->material_count > 0 ? avatar->materials[0].name : "none";
+    for (int i = 1; known && i < mari_min_int(avatar->material_count, 200); i++) {
+        known = mari_arena_format(arena, "%s, %s", known, avatar->materials[i].name);
+    }
+    if (!known) return mari_arena_fail(arena, error);
+    return mari_fail(error, MARI_ERROR_INVALID,
+                     "the avatar has no material \"%s\" to make cloth of; it has %s", name, known);
+}
+
+/* A whole name wins over the names that only contain it. */
+static bool choose_named(bool *chosen, const mari_avatar *avatar, const char *name)
+{
+    bool found = false;
+    for (int pass = 0; pass < 2 && !found; pass++) {
+        for (int i = 0; i < avatar->material_count; i++) {
+            const char *own = avatar->materials[i].name;
+            if (pass == 0 ? mari_text_same(own, name) : mari_text_contains(own, name)) {
+                found = chosen[i] = true;
+            }
+        }
+    }
+    return found;
+}
+
+static bool choose_materials(bool *chosen, const mari_avatar *avatar, const char *list,
+                             mari_arena *arena, mari_error *error)
+{
+    while (list && *(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ",");
+        const char *name = mari_arena_text(arena, list, length);
+        if (!name) return mari_arena_fail(arena, error);
+        if (!choose_named(chosen, avatar, name)) return refuse_material(avatar, name, arena, error);
+        list += length;
+    }
+    return true;
+}
+
+static float loose_weight(const mari_avatar *avatar, const mari_mesh *mesh, int vertex,
+                          const uint8_t *joint_parts)
+{
+    float sum = 0.0f;
+    size_t first = (size_t)vertex * (size_t)mesh->influence_count;
+    for (size_t k = first; k < first + (size_t)mesh->influence_count; k++) {
+        if (joint_parts[avatar->binds[mesh->binds[k]].joint] == MARI_PART_LOOSE) {
+            sum += mesh->weights[k];
+        }
+    }
+    return sum;
+}
+
+/* Where the artist gave a part swinging bones, their weights say what of it hangs free: the skirt
+ * of a dress, but not its bodice. */
+static void free_part(float *freedom, const mari_avatar *avatar, const mari_mesh *mesh,
+                      const mari_mesh_part *part, const uint8_t *joint_parts)
+{
+    bool any_loose = false;
+    int end = part->first_vertex + part->vertex_count;
+    for (int v = part->first_vertex; v < end; v++) {
+        bool loose = loose_weight(avatar, mesh, v, joint_parts) >= least_loose_weight;
+        freedom[mesh->first_vertex + v] = loose ? INFINITY : 0.0f;
+        any_loose |= loose;
+    }
+    for (int v = part->first_vertex; v < end && !any_loose; v++) {
+        freedom[mesh->first_vertex + v] = INFINITY;
+    }
+}
+
+static bool describe_surface(mari_cloth_desc *desc, mari_arena *arena, const mari_avatar *avatar,
+                             const bool *chosen, mari_error *error)
+{
+    size_t most_indices = 0;
+    for (int m = 0; m < avatar->mesh_count; m++)
+        most_indices += (size_t)avatar->meshes[m].index_count;
+    uint32_t *indices = MARI_NEW(arena, uint32_t, most_indices);
+    float *freedom = MARI_NEW(arena, float, avatar->vertex_count);
+    const uint8_t *joint_parts = mari_avatar_joint_parts(arena, avatar);
+    desc->vertex_count = avatar->vertex_count;
+    desc->positions = mari_avatar_rest_positions(arena, avatar);
+    desc->indices = indices;
+    desc->freedom = freedom;
+    if (!mari_arena_check(arena, error)) return false;
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        for (const mari_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count;
+             part++) {
+            if (!chosen[part->material]) continue;
+            free_part(freedom, avatar, mesh, part, joint_parts);
+            for (int i = part->first_index; i < part->first_index + part->index_count; i++) {
+                indices[desc->index_count++] = (uint32_t)mesh->first_vertex + mesh->indices[i];
+            }
+        }
+    }
+    return true;
+}
+
+/* Whether the cloth hangs from nearer the shoulders than the hips, as a cape does. */
+static bool hangs_high(const mari_cloth_desc *desc, const mari_avatar *avatar)
+{
+    const int *joints = avatar->humanoid.joints;
+    const mari_mat34 *rest = avatar->skeleton->rest_model;
+    float level = 0.5f * (mari_mat34_translation(rest[joints[MARI_BONE_HIPS]]).y +
+                          mari_mat34_translation(rest[joints[MARI_BONE_HEAD]]).y);
+    for (int i = 0; i < desc->index_count; i++) {
+        uint32_t vertex = desc->indices[i];
+        if (desc->freedom[vertex] > 0.0f && desc->positions[vertex].y > level) return true;
+    }
+    return false;
+}
+
+bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_avatar *avatar,
+                         const mari_cloth_options *options, mari_error *error)
+{
+    *desc = (mari_cloth_desc){.fabric = options->fabric};
+    bool *chosen = MARI_NEW(arena, bool, avatar->material_count);
+    mari_body_shape *shape = MARI_NEW(arena, mari_body_shape, 1);
+    if (!chosen || !shape) return mari_arena_fail(arena, error);
+    if (!choose_materials(chosen, avatar, options->materials, arena, error) ||
+        !describe_surface(desc, arena, avatar, chosen, error) ||
+        !mari_body_shape_fit(shape, avatar, chosen, error)) {
+        return false;
+    }
+    bool wants_arms = shape->count > 0 && hangs_high(desc, avatar);
+    for (int i = 0; i < shape->count; i++) {
+        if (wants_arms || !mari_body_shape_is_arm(shape, i)) {
+            shape->capsules[desc->collider_count++] = shape->capsules[i];
+        }
+    }
+    desc->colliders = shape->capsules;
+    return true;
+}
+
+/* Offsets are kept in the axes of the hips, so that they do not depend on the heading. */
+static mari_quat hips_rotation(const cloth_pass *pass)
+{
+    int hips = pass->take->avatar->humanoid.joints[MARI_BONE_HIPS];
+    return hips == MARI_NONE ? mari_quat_identity()
+                             : mari_transform_from_mat34(pass->model[hips]).rotation;
+}
+
+static void pose_body(cloth_pass *pass, const mari_moment *moment)
+{
+    const mari_avatar *avatar = pass->take->avatar;
+    const mari_skeleton *skeleton = avatar->skeleton;
+    float dressed = mari_smoothstep(0.0f, dressing_steps, (float)pass->step++);
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        pass->local[joint] = moment->local[joint];
+        if (dressed < 1.0f && joint > avatar->humanoid.joints[MARI_BONE_HIPS]) {
+            pass->local[joint].rotation = mari_quat_nlerp(skeleton->rest[joint].rotation,
+                                                          moment->local[joint].rotation, dressed);
+        }
+    }
+    mari_skeleton_to_model(pass->model, skeleton, pass->local);
+    mari_avatar_palette(pass->palette, avatar, pass->model);
+}
+
+static void skin_vertex(const cloth_pass *pass, int vertex)
+{
+    const mari_mesh *mesh = &pass->take->avatar->meshes[pass->meshes[vertex]];
+    int own = vertex - mesh->first_vertex;
+    mari_mat34 matrix = mari_mesh_skin_matrix(mesh, own, pass->palette);
+    pass->positions[vertex] = mari_mat34_point(matrix, mesh->positions[own]);
+    pass->normals[vertex] =
+        mari_vec3_normalize(mari_mat34_vector(matrix, mesh->normals[own]), MARI_AXIS_Y);
+}
+
+/* The values are how far each vertex's position and normal are from the skinned ones. */
+static void step_cloth(float *values, void *context, const mari_moment *moment)
+{
+    cloth_pass *pass = context;
+    const mari_cloth_sheet *sheet = &pass->cloth->sheet;
+    mari_vec3 *offsets = (mari_vec3 *)values;
+    pose_body(pass, moment);
+    for (int i = 0; i < sheet->pin_count; i++) skin_vertex(pass, sheet->particles[i].vertex);
+    for (int i = 0; i < sheet->moved_count; i++) {
+        int vertex = sheet->moved_vertices[i];
+        skin_vertex(pass, vertex);
+        offsets[2 * i] = pass->positions[vertex];
+        offsets[2 * i + 1] = pass->normals[vertex];
+    }
+    mari_cloth_character character = {pass->state, pass->model, pass->positions, pass->normals,
+                                      mari_moment_surroundings(moment, pass->hair)};
+    mari_cloth_update(&character, 1, pass->cloth, moment->seconds);
+    mari_quat into_hips = mari_quat_inverse(hips_rotation(pass));
+    for (int i = 0; i < 2 * sheet->moved_count; i++) {
+        mari_vec3 moved = (i % 2 ? pass->normals : pass->positions)[sheet->moved_vertices[i / 2]];
+        offsets[i] = mari_quat_rotate(into_hips, mari_vec3_sub(moved, offsets[i]));
+    }
+}
+
+static void record_cloth(void *context, int frame, const float *values)
+{
+    const cloth_pass *pass = context;
+    const mari_take_cloth *frames = &pass->frames;
+    const mari_vec3 *offsets = (const mari_vec3 *)values;
+    mari_deformer_run(pass->positions, pass->normals, pass->deformer, 0, pass->take, frame);
+    mari_skeleton_to_model(pass->model, pass->take->avatar->skeleton,
+                           mari_take_locals(pass->take, frame));
+    mari_quat from_hips = hips_rotation(pass);
+    size_t at = (size_t)frame * (size_t)frames->vertex_count;
+    for (int i = 0; i < frames->vertex_count; i++, at++) {
+        mari_vec3 position = pass->positions[frames->vertices[i]];
+        mari_vec3 normal = pass->normals[frames->vertices[i]];
+        frames->positions[at] =
+            mari_vec3_add(position, mari_quat_rotate(from_hips, offsets[2 * i]));
+        frames->normals[at] = mari_vec3_normalize(
+            mari_vec3_add(normal, mari_quat_rotate(from_hips, offsets[2 * i + 1])), normal);
+    }
+}
+
+static bool allocate(cloth_pass *pass, mari_arena *arena, mari_error *error)
+{
+    mari_take *take = pass->take;
+    const mari_avatar *avatar = take->avatar;
+    const mari_cloth_sheet *sheet = &pass->cloth->sheet;
+    size_t recorded = (size_t)take->frame_count * (size_t)sheet->moved_count;
+    pass->state = mari_arena_alloc(arena, mari_cloth_state_size(pass->cloth), 1);
+    pass->meshes = MARI_NEW(arena, int, avatar->vertex_count);
+    pass->local = MARI_NEW(arena, mari_transform, avatar->skeleton->joint_count);
+    pass->model = MARI_NEW(arena, mari_mat34, avatar->skeleton->joint_count);
+    pass->palette = MARI_NEW(arena, mari_mat34, avatar->bind_count);
+    pass->positions = MARI_NEW(arena, mari_vec3, avatar->vertex_count);
+    pass->normals = MARI_NEW(arena, mari_vec3, avatar->vertex_count);
+    pass->frames = (mari_take_cloth){
+        sheet->moved_count,
+        MARI_COPY(&take->arena, uint32_t, sheet->moved_vertices, sheet->moved_count),
+        MARI_NEW(&take->arena, mari_vec3, recorded), MARI_NEW(&take->arena, mari_vec3, recorded)};
+    if (!mari_arena_check(arena, error) || !mari_arena_check(&take->arena, error)) return false;
+    for (int m = 0; m < avatar->mesh_count; m++) {
+        const mari_mesh *mesh = &avatar->meshes[m];
+        for (int v = 0; v < mesh->vertex_count; v++) pass->meshes[mesh->first_vertex + v] = m;
+    }
+    return true;
+}
+
+static bool simulate(cloth_pass *pass, const mari_cloth_options *options, mari_arena *arena,
+                     mari_error *error)
+{
+    mari_take *take = pass->take;
+    mari_cloth_desc desc;
+    if (!mari_cloth_describe(&desc, arena, take->avatar, options, error)) return false;
+    pass->cloth = mari_cloth_create(&desc, take->avatar->skeleton, &arena->allocator, error);
+    if (!pass->cloth) return false;
+    if (pass->cloth->sheet.moved_count == 0) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "nothing of \"%s\" hangs free; choose another material, or pin less of it",
+                         options->materials);
+    }
+    pass->deformer = mari_deformer_create(take->avatar, false, 1, error);
+    if (!pass->deformer || !allocate(pass, arena, error)) return false;
+    mari_simulation simulation = {6 * pass->frames.vertex_count, step_cloth, record_cloth, pass};
+    take->cloth = (mari_take_cloth){0};
+    if (!mari_timeline_run(take, &simulation, error)) return false;
+    take->cloth = pass->frames;
+    return true;
+}
+
+bool mari_take_simulate_cloth(mari_take *take, const mari_cloth_options *options,
+                              const mari_hair_options *hair, mari_error *error)
+{
+    if (!options->materials || options->materials[0] == '\0') return true;
+    mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
+    cloth_pass pass = {.take = take, .hair = hair};
+    bool done = simulate(&pass, options, &arena, error);
+    mari_deformer_destroy(pass.deformer);
+    mari_cloth_destroy(pass.cloth);
+    mari_arena_release(&arena);
+    return done;
+}

@@ -162,6 +162,22 @@ static void limits_are_honoured(void **state)
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "nodes nest");
 }
 
+static void one_view_cannot_be_searched_without_end(void **state)
+{
+    (void)state;
+    static const float zeros[3 * 10000];
+    made_triangle(0);
+    int view = made_view(zeros, sizeof zeros);
+    for (int i = 0; i < 20; i++) {
+        made_set("accessors/+",
+                 "{'type':'VEC3','componentType':5126,'count':10000,'bufferView':%d}", view);
+        made_set("meshes/0/primitives/0/targets/+", "{'POSITION':%d}", 3 + i);
+    }
+    assert_int_equal(made_avatar()->morph_count, 21);
+    made_options.limits.memory_bytes = 1 << 20;
+    assert_refused(made_glb(), MARI_ERROR_LIMIT, "morph targets");
+}
+
 static void impossible_hierarchies_and_views_are_refused(void **state)
 {
     (void)state;
@@ -189,6 +205,7 @@ int main(void)
         made_test(cut_off_files_are_refused),
         made_test(a_failing_allocator_leaks_nothing),
         made_test(limits_are_honoured),
+        made_test(one_view_cannot_be_searched_without_end),
         made_test(impossible_hierarchies_and_views_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

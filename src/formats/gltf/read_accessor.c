@@ -236,6 +236,7 @@ static bool decode_deltas(mari_gltf_deltas *deltas, mari_gltf_file *file, int ac
         source = (run){
             (const uint8_t *)dense.values, sizeof(mari_vec3), dense.count, 3, MARI_GLTF_F32, false};
     }
+    if (!mari_gltf_count_scan(file, (uint64_t)source.count * sizeof(mari_vec3))) return false;
     bool sound = true;
     int count = gather_deltas(NULL, NULL, &sound, &source, places);
     uint32_t *elements = MARI_NEW(&file->scratch, uint32_t, count);

@@ -38,6 +38,17 @@ const mari_observer *mari_gltf_observer(mari_gltf_file *file)
     return NULL;
 }
 
+bool mari_gltf_count_scan(mari_gltf_file *file, uint64_t bytes)
+{
+    size_t limit = file->options->limits.memory_bytes;
+    file->scanned_bytes += bytes;
+    return file->scanned_bytes <= limit ||
+           mari_fail(file->error, MARI_ERROR_LIMIT,
+                     "the morph targets unpack to more than the memory limit of %zu MB; raise the "
+                     "limit if the file is sound",
+                     limit >> 20);
+}
+
 void mari_gltf_advise(mari_gltf_file *file)
 {
     char *message = file->error->message;

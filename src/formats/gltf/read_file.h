@@ -41,6 +41,7 @@ typedef struct mari_gltf_file {
     mari_error *error; /* never NULL */
     mari_arena scratch;
     int warning_count;
+    uint64_t scanned_bytes;
 
     json_t *root;
     const json_t *vrm0, *vrm1; /* the root extension of either version; at most one is set */
@@ -56,6 +57,10 @@ typedef struct mari_gltf_file {
 bool mari_gltf_open(mari_gltf_file *file, mari_bytes bytes, const mari_load_options *options,
                     mari_error *error);
 void mari_gltf_close(mari_gltf_file *file);
+
+/* Counts bytes that are looked through but not kept against the memory limit too. Otherwise a
+ * small file could have the same data searched without end. */
+bool mari_gltf_count_scan(mari_gltf_file *file, uint64_t bytes);
 
 /* Counts a warning. NULL once a file has given so many that more would only be noise. */
 const mari_observer *mari_gltf_observer(mari_gltf_file *file);

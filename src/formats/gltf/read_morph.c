@@ -37,7 +37,9 @@ static uint32_t advance(delta_walk *walk, uint32_t element)
 static bool begin_walk(delta_walk *walk, mari_gltf_file *file, const json_t *target,
                        const char *name)
 {
-    *walk = (delta_walk){0};
+    static const uint32_t no_elements[1];
+    static const mari_vec3 no_values[1];
+    *walk = (delta_walk){{0, no_elements, no_values}, 0};
     int accessor = mari_json_int(target, name, MARI_NONE);
     return accessor == MARI_NONE || mari_gltf_read_deltas(&walk->deltas, file, accessor);
 }
@@ -60,6 +62,7 @@ static bool gather_part(mari_morph_target *morph, bool *turns_normals, mari_gltf
         uint32_t source = primitive->sources[vertex];
         uint32_t moved = advance(&positions, source), turned = advance(&normals, source);
         if (moved != source && turned != source) {
+            if (!mari_gltf_count_scan(file, sizeof source)) return false;
             vertex = seek(primitive->sources, primitive->vertex_count, vertex,
                           moved < turned ? moved : turned);
             continue;

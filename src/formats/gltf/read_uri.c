@@ -136,8 +136,8 @@ bool mari_gltf_resolve_uri(mari_bytes *bytes, mari_gltf_file *file, const char *
 {
     char *copy = mari_arena_string(&file->scratch, uri);
     if (!copy) return mari_arena_fail(&file->scratch, file->error);
-    char scheme[6] = "";
-    strncat(scheme, uri, sizeof scheme - 1);
+    char scheme[sizeof "data:"] = "";
+    for (size_t i = 0; i < sizeof scheme - 1 && uri[i]; i++) scheme[i] = uri[i];
     return mari_text_same(scheme, "data:") ? read_data_uri(bytes, file, copy)
                                            : read_file_uri(bytes, file, copy);
 }

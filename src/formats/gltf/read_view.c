@@ -63,9 +63,11 @@ bool mari_gltf_read_first_person(mari_gltf_reader *reader)
         const json_t *note = mari_gltf_item(object, "meshAnnotations", i);
         int view = mari_gltf_choice(note, "firstPersonFlag", mari_vrm_mesh_views, MARI_VIEW_AUTO);
         view = mari_gltf_choice(note, "type", mari_vrm_mesh_views, view);
-        for (int mesh = mari_gltf_first_named_mesh(reader, note); mesh != MARI_NONE;
+        mari_mesh *meshes = reader->avatar->meshes;
+        int mesh = view == MARI_VIEW_AUTO ? MARI_NONE : mari_gltf_first_named_mesh(reader, note);
+        for (; mesh != MARI_NONE && meshes[mesh].view == MARI_VIEW_AUTO;
              mesh = mari_gltf_next_named_mesh(reader, mesh))
-            reader->avatar->meshes[mesh].view = (mari_mesh_view)view;
+            meshes[mesh].view = (mari_mesh_view)view;
     }
     return true;
 }

@@ -10,7 +10,11 @@
 #include "math/simd.h"
 #include <marionette/skin.h>
 
-enum { MARI_SKIN_BLOCK = 16 };
+enum {
+    MARI_SKIN_BLOCK = 16,
+    MARI_SKIN_QUAD = 4,
+    MARI_SKIN_QUADS = MARI_SKIN_BLOCK / MARI_SKIN_QUAD
+};
 
 typedef enum mari_skin_attribute {
     MARI_SKIN_POSITION,
@@ -34,10 +38,15 @@ typedef struct mari_skin_block {
     int morph_slot;             /* among the blocks that a target moves, or MARI_NONE */
 } mari_skin_block;
 
+/* A target moves lanes four at a time: few enough that a scattered one wastes little memory. */
+typedef struct mari_skin_deltas {
+    float x[MARI_SKIN_QUAD], y[MARI_SKIN_QUAD], z[MARI_SKIN_QUAD];
+} mari_skin_deltas;
+
 typedef struct mari_skin_morph {
-    int delta_count;
-    uint32_t *places;                             /* morph slot * MARI_SKIN_BLOCK + lane */
-    mari_vec3 *deltas[MARI_SKIN_ATTRIBUTE_COUNT]; /* each may be NULL */
+    int quad_count;
+    uint32_t *places; /* of each quad: morph slot * MARI_SKIN_BLOCK + first lane */
+    mari_skin_deltas *deltas[MARI_SKIN_ATTRIBUTE_COUNT]; /* each may be NULL */
 } mari_skin_morph;
 
 struct mari_skin {
@@ -56,6 +65,7 @@ struct mari_skin {
     int bind_count;
     int *bind_joints;
     mari_mat34 *joint_from_mesh;
+    bool *bind_is_used;
 
     int morph_count;
     mari_skin_morph *morphs;
@@ -92,7 +102,7 @@ typedef struct mari_skin_terms {
 typedef struct mari_skin_job {
     const mari_skin *skin;
     const mari_mat34 *palette;
-    const mari_skin_terms *terms; /* one a bind, where the options need them */
+    const mari_skin_terms *terms; /* of each used bind, where the options need them */
     const mari_skin_vectors *morphed[MARI_SKIN_ATTRIBUTE_COUNT]; /* one a slot; NULL at rest */
     mari_skin_options options;
 } mari_skin_job;

@@ -146,6 +146,7 @@ static void fill_block_weights(mari_skin *skin, const mari_skin_influences *orde
     uint16_t *binds = skin->block_binds + block->first_bind;
     mari_skin_row *rows = skin->weights + block->first_weight;
     list_block_binds(binds, skin, ordered, index);
+    for (int i = 0; i < block->bind_count; i++) skin->bind_is_used[binds[i]] = true;
     for (int lane = 0; lane < MARI_SKIN_BLOCK; lane++) {
         const mari_skin_influences *set = in_lane(skin, ordered, index, lane);
         for (int i = 0; i < set->count; i++) {
@@ -170,7 +171,8 @@ static bool lay_out_weights(mari_skin *skin, const mari_skin_influences *ordered
     }
     skin->block_binds = MARI_NEW(&skin->arena, uint16_t, bind_total);
     skin->weights = MARI_NEW(&skin->arena, mari_skin_row, row_total);
-    if (!skin->block_binds || !skin->weights) return false;
+    skin->bind_is_used = MARI_NEW(&skin->arena, bool, skin->bind_count);
+    if (!skin->block_binds || !skin->weights || !skin->bind_is_used) return false;
     for (int block = 0; block < skin->block_count; block++) {
         fill_block_weights(skin, ordered, block);
     }
@@ -215,10 +217,9 @@ static bool lay_out_vertices(mari_skin *skin, const mari_skin_desc *desc,
     return true;
 }
 
-/* Gives the vertex's block a slot if it has none. */
-static uint32_t morph_place(mari_skin *skin, uint32_t vertex)
+/* Gives the block a slot if it has none. */
+static uint32_t morph_place(mari_skin *skin, uint32_t place)
 {
-    uint32_t place = skin->places[vertex];
     mari_skin_block *block = &skin->blocks[place / MARI_SKIN_BLOCK];
     if (block->morph_slot == MARI_NONE) {
         block->morph_slot = skin->morph_slot_count++;
@@ -227,19 +228,42 @@ static uint32_t morph_place(mari_skin *skin, uint32_t vertex)
     return (uint32_t)block->morph_slot * MARI_SKIN_BLOCK + place % MARI_SKIN_BLOCK;
 }
 
-static bool lay_out_morph(mari_skin_morph *morph, mari_skin *skin, const mari_morph *given)
+static mari_skin_deltas *gather_deltas(mari_skin *skin, const mari_morph *given,
+                                       const mari_vec3 *deltas, int quad_count, const int *entries)
 {
+    mari_skin_deltas *quads = MARI_NEW(&skin->arena, mari_skin_deltas, quad_count);
+    for (int i = 0; quads && i < given->delta_count; i++) {
+        uint32_t place = skin->places[given->vertices[i]];
+        mari_skin_deltas *quad = &quads[entries[place / MARI_SKIN_QUAD] - 1];
+        quad->x[place % MARI_SKIN_QUAD] += deltas[i].x;
+        quad->y[place % MARI_SKIN_QUAD] += deltas[i].y;
+        quad->z[place % MARI_SKIN_QUAD] += deltas[i].z;
+    }
+    return quads;
+}
+
+/* Meanwhile `entries` holds, for each quad of the mesh, 1 + its number in the target. It is all
+ * zeros before and after. */
+static bool lay_out_morph(mari_skin_morph *morph, mari_skin *skin, const mari_morph *given,
+                          int *entries)
+{
+    for (int i = 0; i < given->delta_count; i++) {
+        int *entry = &entries[skin->places[given->vertices[i]] / MARI_SKIN_QUAD];
+        if (*entry == 0) *entry = ++morph->quad_count;
+    }
     const mari_vec3 *deltas[MARI_SKIN_ATTRIBUTE_COUNT] = {
         given->position_deltas, given->normal_deltas, given->tangent_deltas};
     for (int i = 0; i < MARI_SKIN_ATTRIBUTE_COUNT; i++) {
         if (!deltas[i] || !skin->rest[i]) continue;
-        morph->deltas[i] = MARI_COPY(&skin->arena, mari_vec3, deltas[i], given->delta_count);
+        morph->deltas[i] = gather_deltas(skin, given, deltas[i], morph->quad_count, entries);
     }
-    morph->delta_count = given->delta_count;
-    morph->places = MARI_NEW(&skin->arena, uint32_t, given->delta_count);
+    morph->places = MARI_NEW(&skin->arena, uint32_t, morph->quad_count);
     if (!morph->places) return false;
     for (int i = 0; i < given->delta_count; i++) {
-        morph->places[i] = morph_place(skin, given->vertices[i]);
+        uint32_t quad = skin->places[given->vertices[i]] / MARI_SKIN_QUAD;
+        if (entries[quad] == 0) continue;
+        morph->places[entries[quad] - 1] = morph_place(skin, quad * MARI_SKIN_QUAD);
+        entries[quad] = 0;
     }
     return true;
 }
@@ -247,11 +271,13 @@ static bool lay_out_morph(mari_skin_morph *morph, mari_skin *skin, const mari_mo
 static bool lay_out_morphs(mari_skin *skin, const mari_skin_desc *desc)
 {
     skin->morph_count = desc->morph_count;
+    if (desc->morph_count == 0) return true;
     skin->morphs = MARI_NEW(&skin->arena, mari_skin_morph, desc->morph_count);
     skin->morph_blocks = MARI_NEW(&skin->arena, int, skin->block_count);
-    if (!skin->morphs || !skin->morph_blocks) return false;
+    int *entries = MARI_NEW(&skin->arena, int, skin->block_count *MARI_SKIN_QUADS);
+    if (!skin->morphs || !skin->morph_blocks || !entries) return false;
     for (int i = 0; i < desc->morph_count; i++) {
-        if (!lay_out_morph(&skin->morphs[i], skin, &desc->morphs[i])) return false;
+        if (!lay_out_morph(&skin->morphs[i], skin, &desc->morphs[i], entries)) return false;
     }
     return true;
 }

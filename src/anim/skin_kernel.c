@@ -85,6 +85,12 @@ INLINED vectors source(const slice *s, mari_skin_attribute attribute)
 INLINED void blend(matrices *sum, const slice *s, const mari_mat34 *first, size_t stride)
 {
     const mari_mat34 *matrix = mari_skin_matrix(first, stride, s->binds[0]);
+    if (s->bind_count == 1) {
+#pragma GCC unroll 12
+        for (int k = 0; k < 12; k++)
+            sum->m[k / 4][k % 4] = mari_lanes_splat(matrix->m[k / 4][k % 4]);
+        return;
+    }
     mari_lanes weight = load(s, &s->weights[0]);
 #pragma GCC unroll 12
     for (int k = 0; k < 12; k++) sum->m[k / 4][k % 4] = weight * matrix->m[k / 4][k % 4];

@@ -3,13 +3,7 @@
  * The functions are inlined into loops in which `how` is partly constant, so that matrices stay in
  * registers and the common settings pay for no other. */
 #include "anim/skin.h"
-#include "math/lanes_store.h"
-
-#define INLINED static inline __attribute__((always_inline))
-
-typedef struct vectors {
-    mari_lanes x, y, z;
-} vectors;
+#include "math/lanes_vector.h"
 
 typedef struct matrices {
     mari_lanes m[3][4];
@@ -28,61 +22,58 @@ typedef struct slice {
 /* How a slice turns its normals and tangents. */
 typedef struct turn {
     matrices matrix;
-    vectors axis; /* with `w`, a rotation that is not of unit length */
+    mari_lanes3 axis; /* with `w`, a rotation that is not of unit length */
     mari_lanes w, inverse_length_sq;
 } turn;
 
-INLINED mari_lanes mul_add(const slice *s, mari_lanes a, mari_lanes b, mari_lanes c)
+/* This and what builds on it fuse where the options allow, unlike math/lanes_vector.h. */
+MARI_LANES_INLINE mari_lanes mul_add(const slice *s, mari_lanes a, mari_lanes b, mari_lanes c)
 {
     return s->how.reproducible ? a * b + c : mari_lanes_mul_add_fast(a, b, c);
 }
 
-INLINED mari_lanes dot(const slice *s, vectors a, vectors b)
+MARI_LANES_INLINE mari_lanes dot(const slice *s, mari_lanes3 a, mari_lanes3 b)
 {
     return mul_add(s, a.z, b.z, mul_add(s, a.y, b.y, a.x * b.x));
 }
 
-INLINED vectors cross(const slice *s, vectors a, vectors b)
+MARI_LANES_INLINE mari_lanes3 cross(const slice *s, mari_lanes3 a, mari_lanes3 b)
 {
-    return (vectors){mul_add(s, a.y, b.z, -(a.z * b.y)), mul_add(s, a.z, b.x, -(a.x * b.z)),
-                     mul_add(s, a.x, b.y, -(a.y * b.x))};
+    return (mari_lanes3){mul_add(s, a.y, b.z, -(a.z * b.y)), mul_add(s, a.z, b.x, -(a.x * b.z)),
+                         mul_add(s, a.x, b.y, -(a.y * b.x))};
 }
 
-INLINED vectors scale(vectors v, mari_lanes factor)
+MARI_LANES_INLINE mari_lanes3 add_scaled(const slice *s, mari_lanes3 a, mari_lanes3 b,
+                                         mari_lanes factor)
 {
-    return (vectors){v.x * factor, v.y * factor, v.z * factor};
+    return (mari_lanes3){mul_add(s, b.x, factor, a.x), mul_add(s, b.y, factor, a.y),
+                         mul_add(s, b.z, factor, a.z)};
 }
 
-INLINED vectors add_scaled(const slice *s, vectors a, vectors b, mari_lanes factor)
-{
-    return (vectors){mul_add(s, b.x, factor, a.x), mul_add(s, b.y, factor, a.y),
-                     mul_add(s, b.z, factor, a.z)};
-}
-
-INLINED mari_lanes affine(const slice *s, const mari_lanes row[4], vectors p)
+MARI_LANES_INLINE mari_lanes affine(const slice *s, const mari_lanes row[4], mari_lanes3 p)
 {
     return mul_add(s, row[2], p.z, mul_add(s, row[1], p.y, mul_add(s, row[0], p.x, row[3])));
 }
 
-INLINED vectors transform_vector(const slice *s, const matrices *a, vectors v)
+MARI_LANES_INLINE mari_lanes3 transform_vector(const slice *s, const matrices *a, mari_lanes3 v)
 {
-    return (vectors){dot(s, (vectors){a->m[0][0], a->m[0][1], a->m[0][2]}, v),
-                     dot(s, (vectors){a->m[1][0], a->m[1][1], a->m[1][2]}, v),
-                     dot(s, (vectors){a->m[2][0], a->m[2][1], a->m[2][2]}, v)};
+    return (mari_lanes3){dot(s, (mari_lanes3){a->m[0][0], a->m[0][1], a->m[0][2]}, v),
+                         dot(s, (mari_lanes3){a->m[1][0], a->m[1][1], a->m[1][2]}, v),
+                         dot(s, (mari_lanes3){a->m[2][0], a->m[2][1], a->m[2][2]}, v)};
 }
 
-INLINED mari_lanes load(const slice *s, const mari_skin_row *row)
+MARI_LANES_INLINE mari_lanes load(const slice *s, const mari_skin_row *row)
 {
     return mari_lanes_load(row->lanes + s->lane);
 }
 
-INLINED vectors source(const slice *s, mari_skin_attribute attribute)
+MARI_LANES_INLINE mari_lanes3 source(const slice *s, mari_skin_attribute attribute)
 {
     const mari_skin_vectors *rows = mari_skin_source(s->job, attribute, s->block);
-    return (vectors){load(s, &rows->x), load(s, &rows->y), load(s, &rows->z)};
+    return (mari_lanes3){load(s, &rows->x), load(s, &rows->y), load(s, &rows->z)};
 }
 
-INLINED void blend(matrices *sum, const slice *s, const mari_mat34 *first, size_t stride)
+MARI_LANES_INLINE void blend(matrices *sum, const slice *s, const mari_mat34 *first, size_t stride)
 {
     const mari_mat34 *matrix = mari_skin_matrix(first, stride, s->binds[0]);
     if (s->bind_count == 1) {
@@ -105,29 +96,29 @@ INLINED void blend(matrices *sum, const slice *s, const mari_mat34 *first, size_
     }
 }
 
-INLINED vectors linear_point(turn *by, const slice *s)
+MARI_LANES_INLINE mari_lanes3 linear_point(turn *by, const slice *s)
 {
     blend(&by->matrix, s, s->job->palette, sizeof *s->job->palette);
-    vectors p = source(s, MARI_SKIN_POSITION);
-    return (vectors){affine(s, by->matrix.m[0], p), affine(s, by->matrix.m[1], p),
-                     affine(s, by->matrix.m[2], p)};
+    mari_lanes3 p = source(s, MARI_SKIN_POSITION);
+    return (mari_lanes3){affine(s, by->matrix.m[0], p), affine(s, by->matrix.m[1], p),
+                         affine(s, by->matrix.m[2], p)};
 }
 
-INLINED void splat_four(mari_lanes lanes[4], const float values[4])
+MARI_LANES_INLINE void splat_four(mari_lanes lanes[4], const float values[4])
 {
 #pragma GCC unroll 12
     for (int k = 0; k < 4; k++) lanes[k] = mari_lanes_splat(values[k]);
 }
 
-INLINED mari_lanes dot_four(const slice *s, const mari_lanes a[4], const mari_lanes b[4])
+MARI_LANES_INLINE mari_lanes dot_four(const slice *s, const mari_lanes a[4], const mari_lanes b[4])
 {
-    mari_lanes sum = dot(s, (vectors){a[0], a[1], a[2]}, (vectors){b[0], b[1], b[2]});
+    mari_lanes sum = dot(s, (mari_lanes3){a[0], a[1], a[2]}, (mari_lanes3){b[0], b[1], b[2]});
     return mul_add(s, a[3], b[3], sum);
 }
 
-INLINED vectors dual_point(turn *by, const slice *s)
+MARI_LANES_INLINE mari_lanes3 dual_point(turn *by, const slice *s)
 {
-    vectors p = source(s, MARI_SKIN_POSITION);
+    mari_lanes3 p = source(s, MARI_SKIN_POSITION);
     mari_lanes q[4] = {0}, m[4] = {0};
     for (int i = 0; i < s->bind_count; i++) {
         const mari_skin_terms *terms = &s->job->terms[s->binds[i]];
@@ -141,17 +132,18 @@ INLINED vectors dual_point(turn *by, const slice *s)
             m[k] = mul_add(s, weight, affine(s, row, p), m[k]);
         }
     }
-    by->axis = (vectors){q[0], q[1], q[2]};
+    by->axis = (mari_lanes3){q[0], q[1], q[2]};
     by->w = q[3];
     by->inverse_length_sq = 1.0f / dot_four(s, q, q);
-    vectors moment = {m[0], m[1], m[2]};
-    vectors sum = add_scaled(s, cross(s, by->axis, moment), moment, by->w);
-    return scale(add_scaled(s, sum, by->axis, -m[3]), by->inverse_length_sq);
+    mari_lanes3 moment = {m[0], m[1], m[2]};
+    mari_lanes3 sum = add_scaled(s, cross(s, by->axis, moment), moment, by->w);
+    return mari_lanes3_scale(add_scaled(s, sum, by->axis, -m[3]), by->inverse_length_sq);
 }
 
-INLINED vectors direction(const slice *s, const turn *by, mari_skin_attribute attribute)
+MARI_LANES_INLINE mari_lanes3 direction(const slice *s, const turn *by,
+                                        mari_skin_attribute attribute)
 {
-    vectors d;
+    mari_lanes3 d;
     if (s->how.uneven_scale) {
         matrices matrix;
         blend(&matrix, s, mari_skin_direction_matrices(s->job, attribute), sizeof *s->job->terms);
@@ -161,18 +153,19 @@ INLINED vectors direction(const slice *s, const turn *by, mari_skin_attribute at
         if (s->how.method == MARI_SKINNING_LINEAR) d = transform_vector(s, &by->matrix, d);
     }
     if (s->how.method == MARI_SKINNING_DUAL_QUATERNION) {
-        vectors arm = add_scaled(s, cross(s, by->axis, d), d, by->w);
+        mari_lanes3 arm = add_scaled(s, cross(s, by->axis, d), d, by->w);
         d = add_scaled(s, d, cross(s, by->axis, arm), 2.0f * by->inverse_length_sq);
     }
     if (!s->how.unit_directions) return d;
     d.y += MARI_SKIN_NUDGE;
-    return scale(d, 1.0f / mari_lanes_sqrt(dot(s, d, d)));
+    return mari_lanes3_scale(d, 1.0f / mari_lanes_sqrt(dot(s, d, d)));
 }
 
-INLINED void skin_slice(mari_vertices out, int at, const slice *s)
+MARI_LANES_INLINE void skin_slice(mari_vertices out, int at, const slice *s)
 {
     turn by;
-    vectors v = s->how.method == MARI_SKINNING_LINEAR ? linear_point(&by, s) : dual_point(&by, s);
+    mari_lanes3 v =
+        s->how.method == MARI_SKINNING_LINEAR ? linear_point(&by, s) : dual_point(&by, s);
     mari_lanes_store_triples(&out.positions[at].x, v.x, v.y, v.z);
     if (out.normals) {
         v = direction(s, &by, MARI_SKIN_NORMAL);
@@ -185,8 +178,8 @@ INLINED void skin_slice(mari_vertices out, int at, const slice *s)
     }
 }
 
-INLINED void skin_blocks(mari_vertices out, const mari_skin_job *job, int first, int end,
-                         mari_skin_options how)
+MARI_LANES_INLINE void skin_blocks(mari_vertices out, const mari_skin_job *job, int first, int end,
+                                   mari_skin_options how)
 {
     /* Copies, which the stores to `out` cannot be taken to change. */
     mari_skin skin = *job->skin;

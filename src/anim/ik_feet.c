@@ -11,8 +11,11 @@
 /* A foot that is in the ground leaves it at this speed, in max_steps a second: two or three frames
  * for a stair, where one would show as a jump. */
 static const float escape_rate = 8.0f;
-/* In max_steps: a foot this far off the floor is swinging, and a correction this small fades in. */
-static const float swing_clearance = 0.04f, slight_correction = 0.005f;
+/* In max_steps, and those a second: a foot this far off the floor is swinging, and so is one that
+ * skims it this fast. */
+static const float swing_clearance = 0.04f, swing_speed = 5.0f;
+/* In max_steps: a smaller lift fades in, or it would flip a knee that the animation overextends. */
+static const float slight_correction = 0.005f;
 /* The hips sink before a leg passes this share of its length, beyond which a knee snaps. */
 static const float longest_reach = 0.99f;
 
@@ -174,8 +177,12 @@ typedef struct outlook {
 static outlook look_ahead(const scene *s, const sole *under, mari_vec3 moved)
 {
     const mari_ik_feet *feet = s->feet;
-    float swinging = mari_smoothstep(0.0f, swing_clearance * feet->max_step, under->clearance);
-    if (!(swinging * feet->look_ahead_seconds * s->seconds > 0.0f)) return (outlook){0};
+    if (!(feet->look_ahead_seconds * s->seconds > 0.0f)) return (outlook){0};
+    float speed = sqrtf(moved.x * moved.x + moved.z * moved.z) / s->seconds;
+    float swinging =
+        mari_max(mari_smoothstep(0.0f, swing_clearance, under->clearance / feet->max_step),
+                 mari_smoothstep(0.5f * swing_speed, swing_speed, speed / feet->max_step));
+    if (!(swinging > 0.0f)) return (outlook){0};
     mari_vec3 ahead = mari_vec3_scale(moved, swinging * feet->look_ahead_seconds / s->seconds);
     /* The end of the sole that leads. */
     int i = mari_vec3_dot(mari_vec3_sub(under->points[1], under->points[0]), moved) > 0.0f;
@@ -184,7 +191,8 @@ static outlook look_ahead(const scene *s, const sole *under, mari_vec3 moved)
         return (outlook){0};
     }
     float climb = hit.height - under->hits[i].height;
-    return (outlook){climb, mari_max(climb - rise(under->hits[i].normal, ahead), 0.0f)};
+    float step = mari_max(climb - rise(under->hits[i].normal, ahead), 0.0f);
+    return (outlook){climb, step};
 }
 
 typedef struct footing {

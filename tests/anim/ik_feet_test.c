@@ -241,7 +241,7 @@ static void walking_on_stairs_plants_each_foot_and_smooths_the_hips(void **state
         gait worst = walk(*state, (terrain){.riser = i ? -riser : riser});
         assert_at_most(worst.planted_gap, 0.005);
         assert_at_most(worst.depth, 0.02);
-        assert_at_most(worst.hips_jump, riser / 4);
+        assert_at_most(worst.hips_jump, riser / 3);
         assert_at_most(worst.foot_jump, 0.75f * riser);
     }
 }

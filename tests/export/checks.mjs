@@ -1,9 +1,10 @@
 // Checks of exported files by the Khronos validator and three.js.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import validator from 'gltf-validator';
-import { AnimationMixer, LoopOnce, Vector3 } from 'three';
-import { corpus, tool } from '../harness/harness.mjs';
+import { AnimationMixer, LoopOnce, Quaternion, Vector3 } from 'three';
+import { corpus, loadGltf, tool } from '../harness/harness.mjs';
 
 export const millimetre = 0.001;
 
@@ -21,6 +22,16 @@ export async function validate(path, label) {
   const report = await validator.validateBytes(new Uint8Array(readFileSync(path)), { maxIssues: 0, writeTimestamp: false });
   assert.deepEqual(report.issues.messages.filter((issue) => issue.severity === 0).slice(0, 5), [], `${label} is not valid`);
 }
+
+class VrmPlugin extends VRMLoaderPlugin {
+  constructor(parser) {
+    super(parser);
+    this.metaPlugin.needThumbnailImage = false;
+    this.loadMesh = this.getMaterialType = this.extendMaterialParams = undefined; // no materials are loaded
+  }
+}
+
+export const loadVrm = async (path) => (await loadGltf(path, [VrmPlugin])).userData.vrm;
 
 /** Plays `clip` up to `time` and stays there. Nodes keep whatever an earlier clip left on them. */
 export function show(root, clip, time) {
@@ -70,4 +81,34 @@ export function skinError(gltf, frame, stride) {
     assert.equal(Math.ceil(first / stride), points.length);
   });
   return worst;
+}
+
+/** Every corner of every triangle, as three-vrm shows the avatar in a fixed pose, facing +Z. */
+function posedCorners(vrm) {
+  const sign = vrm.meta.metaVersion === '0' ? -1 : 1;
+  Object.keys(vrm.humanoid.humanBones).sort().forEach((bone, index) => {
+    const turn = new Quaternion(0.1 * sign * Math.sin(index), 0.1 * Math.cos(index), 0.1 * sign, 1);
+    vrm.humanoid.getNormalizedBoneNode(bone).quaternion.copy(turn.normalize());
+  });
+  for (const name of ['happy', 'aa', 'blinkLeft']) vrm.expressionManager?.setValue(name, 1);
+  for (const expression of vrm.expressionManager?.expressions ?? []) expression.overrideBlink = expression.overrideMouth = 'none';
+  vrm.humanoid.update();
+  vrm.expressionManager?.update();
+  vrm.scene.rotation.y = sign < 0 ? Math.PI : 0;
+  vrm.scene.updateMatrixWorld(true);
+  const corners = [];
+  vrm.scene.traverse((part) => {
+    for (let i = 0; part.isMesh && i < part.geometry.index.count; i += 7) corners.push(part.localToWorld(part.getVertexPosition(part.geometry.index.getX(i), new Vector3())));
+  });
+  return corners;
+}
+
+/** Writes a VRM 1.0 file as 0.x, and returns how far apart three-vrm shows the two. */
+export async function vrm0Error(path) {
+  tool('export_vrm0', path, 'old.vrm');
+  const [modern, old] = [await loadVrm(path), await loadVrm('old.vrm')];
+  assert.deepEqual([modern.meta.metaVersion, old.meta.metaVersion], ['1', '0']);
+  const [wanted, got] = [posedCorners(modern), posedCorners(old)];
+  assert.ok(wanted.length > 0 && got.length === wanted.length);
+  return wanted.reduce((worst, corner, i) => Math.max(worst, corner.distanceTo(got[i])), 0);
 }

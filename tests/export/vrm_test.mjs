@@ -1,17 +1,8 @@
 // Every corpus avatar as VRM 1.0 and as VRMA, read back by the @pixiv packages.
 import assert from 'node:assert/strict';
-import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import { createVRMAnimationClip, VRMAnimationLoaderPlugin, VRMLookAtQuaternionProxy } from '@pixiv/three-vrm-animation';
 import { loadGltf } from '../harness/harness.mjs';
-import { corpusAvatars, gap, jsonOf, millimetre, show, validate, write } from './checks.mjs';
-
-class VrmPlugin extends VRMLoaderPlugin {
-  constructor(parser) {
-    super(parser);
-    this.metaPlugin.needThumbnailImage = false;
-    this.loadMesh = this.getMaterialType = this.extendMaterialParams = undefined; // no materials are loaded
-  }
-}
+import { corpusAvatars, gap, jsonOf, loadVrm, millimetre, show, validate, write } from './checks.mjs';
 
 function checkSpringsAreLive(json, truth) {
   const springs = json.extensions.VRMC_springBone?.springs ?? [];
@@ -59,7 +50,7 @@ async function check(name, ...words) {
   checkSpringsAreLive(jsonOf('out.vrm'), truth);
   checkVrmaLayout(jsonOf('out.vrma'));
 
-  const { vrm } = (await loadGltf('out.vrm', [VrmPlugin])).userData;
+  const vrm = await loadVrm('out.vrm');
   assert.equal(vrm.meta.metaVersion, '1');
   assert.ok(vrm.meta.name && vrm.meta.authors.length);
   assert.equal(vrm.springBoneManager?.joints.size ?? 0, truth.swinging);

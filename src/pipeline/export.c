@@ -1,4 +1,6 @@
 /* The table of output formats, and the checks that they all share. */
+#include "anim/humanoid.h"
+#include "asset/t_pose.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/bvh/write.h"
@@ -12,21 +14,25 @@
 enum {
     holds_skin = 1 << MARI_EXPORT_SKINNED,
     holds_animation = 1 << MARI_EXPORT_ANIMATION_ONLY,
-    holds_cache = 1 << MARI_EXPORT_VERTEX_CACHE
+    holds_cache = 1 << MARI_EXPORT_VERTEX_CACHE,
+    holds_sparse_keys = holds_cache << 1,
+    holds_only_t_pose = holds_cache << 2
 };
 
 typedef struct format_row {
     mari_export_format format;
     const char *extension;
-    int contents; /* those that it accepts; one with no meshes at all takes the default too */
+    int holds; /* a format with no meshes at all takes the default content too */
     bool (*write)(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
                   int take_count, const mari_export_options *options, mari_error *error);
 } format_row;
 
 static const format_row formats[] = {
-    {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation | holds_cache, mari_glb_write},
-    {MARI_EXPORT_VRM, ".vrm", holds_skin, mari_vrm_write},
-    {MARI_EXPORT_VRMA, ".vrma", holds_skin | holds_animation, mari_vrma_write},
+    {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation | holds_cache | holds_sparse_keys,
+     mari_glb_write},
+    {MARI_EXPORT_VRM, ".vrm", holds_skin | holds_sparse_keys | holds_only_t_pose, mari_vrm_write},
+    {MARI_EXPORT_VRMA, ".vrma",
+     holds_skin | holds_animation | holds_sparse_keys | holds_only_t_pose, mari_vrma_write},
     {MARI_EXPORT_BVH, ".bvh", holds_skin | holds_animation, mari_bvh_write},
     {MARI_EXPORT_USDA, ".usda", holds_skin | holds_animation | holds_cache, mari_usda_write},
     {MARI_EXPORT_USDZ, ".usdz", holds_skin | holds_animation | holds_cache, mari_usdz_write},
@@ -42,7 +48,7 @@ mari_export_options mari_export_defaults(void)
 static const char *list_formats(mari_buffer *list, int contents)
 {
     for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
-        if (formats[i].contents & contents)
+        if (formats[i].holds & contents)
             mari_buffer_format(list, "%s%s", list->size ? ", " : "", formats[i].extension);
     }
     return list->data ? (const char *)list->data : "";
@@ -74,7 +80,7 @@ static bool check_options(const format_row *row, const mari_export_options *opti
         return mari_fail(error, MARI_ERROR_INVALID, "%s needs at least one clip",
                          contents[options->content]);
     }
-    if (row->contents & 1 << options->content) return true;
+    if (row->holds & 1 << options->content) return true;
     mari_buffer list = {0};
     mari_error_set(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write one of %s",
                    row->extension, contents[options->content],
@@ -116,6 +122,48 @@ static bool check_take(const mari_take *take, const mari_avatar *avatar,
     return true;
 }
 
+static void warn_of_unused_options(const format_row *row, const mari_export_options *options)
+{
+    bool cache = options->content == MARI_EXPORT_VERTEX_CACHE;
+    if (options->key_tolerance > 0.0f && (cache || !(row->holds & holds_sparse_keys))) {
+        mari_warn(&options->observer, "the key tolerance is not used: a %s holds every frame",
+                  cache ? "vertex cache" : row->extension);
+    }
+    if (options->dual_quaternion && !cache) {
+        mari_warn(&options->observer, "dual quaternion skinning is not used: only a vertex cache "
+                                      "holds it, since a player skins the rest in its own way");
+    }
+}
+
+/* A plain glTF may rest in any pose. The writer gets a copy that rests in a T-pose; its skins need
+ * no change, as they keep their own bind matrices. */
+static bool write_in_t_pose(mari_buffer *out, const format_row *row, const mari_avatar *avatar,
+                            const mari_take *const *takes, int take_count,
+                            const mari_export_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX);
+    mari_avatar posed = *avatar;
+    mari_skeleton skeleton = *avatar->skeleton;
+    posed.skeleton = &skeleton;
+    skeleton.rest = MARI_NEW(&arena, mari_transform, skeleton.joint_count);
+    skeleton.rest_model = MARI_NEW(&arena, mari_mat34, skeleton.joint_count);
+    mari_take *copies = MARI_NEW(&arena, mari_take, take_count);
+    const mari_take **moved = MARI_NEW(&arena, const mari_take *, take_count);
+    bool done = mari_arena_check(&arena, error);
+    if (done) {
+        mari_avatar_t_pose(skeleton.rest, skeleton.rest_model, avatar);
+        mari_skeleton_to_model(skeleton.rest_model, &skeleton, skeleton.rest);
+        for (int i = 0; i < take_count; i++) {
+            copies[i] = *takes[i];
+            copies[i].avatar = &posed;
+            moved[i] = &copies[i];
+        }
+        done = row->write(out, &posed, moved, take_count, options, error);
+    }
+    mari_arena_release(&arena);
+    return done;
+}
+
 bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const mari_avatar *avatar,
                           const mari_take *const *takes, int take_count,
                           const mari_export_options *options, mari_error *error)
@@ -129,9 +177,13 @@ bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const m
     if (!check_options(row, &chosen, take_count, error)) return false;
     for (int i = 0; i < take_count; i++)
         if (!check_take(takes[i], avatar, &chosen, error)) return false;
-    if (row->write(bytes, avatar, takes, take_count, &chosen, error)) return true;
-    mari_buffer_release(bytes);
-    return false;
+    warn_of_unused_options(row, &chosen);
+    bool repose = row->holds & holds_only_t_pose && avatar->format == MARI_AVATAR_GLTF &&
+                  mari_humanoid_is_complete(&avatar->humanoid);
+    bool done = repose ? write_in_t_pose(bytes, row, avatar, takes, take_count, &chosen, error)
+                       : row->write(bytes, avatar, takes, take_count, &chosen, error);
+    if (!done) mari_buffer_release(bytes);
+    return done;
 }
 
 bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *const *takes,

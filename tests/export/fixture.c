@@ -1,17 +1,13 @@
 #include "export/fixture.h"
 
 #include "asset/deformer.h"
-#include "base/buffer.h"
-#include "formats/gltf/read.h"
 #include "harness/harness.h"
-#include "support/file.h"
 #include <stdlib.h>
 
 mari_avatar *fixture_avatar_from(mari_bytes file)
 {
     mari_error error;
-    mari_load_options options = mari_load_defaults();
-    mari_avatar *avatar = mari_avatar_from_gltf(file, &options, &error);
+    mari_avatar *avatar = mari_avatar_from_bytes(file, NULL, &error);
     assert_done(avatar, error);
     return avatar;
 }
@@ -19,10 +15,8 @@ mari_avatar *fixture_avatar_from(mari_bytes file)
 mari_avatar *fixture_load_avatar(const char *path)
 {
     mari_error error;
-    mari_buffer file = {0};
-    assert_done(mari_file_read(&file, path, SIZE_MAX, &error), error);
-    mari_avatar *avatar = fixture_avatar_from(mari_buffer_bytes(&file));
-    mari_buffer_release(&file);
+    mari_avatar *avatar = mari_avatar_load(path, NULL, &error);
+    assert_done(avatar, error);
     return avatar;
 }
 

@@ -51,11 +51,8 @@ static void constraints_limits_and_inside_colliders_survive(void **state)
                                       joints[MARI_BONE_HIPS],
                                       {0, 0, -1},
                                       1.0f},
-                                     {MARI_CONSTRAINT_ROTATION,
-                                      joints[MARI_BONE_RIGHT_HAND],
-                                      joints[MARI_BONE_NECK],
-                                      {0},
-                                      0.25f}};
+                                     {MARI_CONSTRAINT_ROTATION, joints[MARI_BONE_RIGHT_HAND],
+                                      joints[MARI_BONE_NECK], MARI_VEC3_ZERO, 0.25f}};
     avatar->constraints = constraints;
     avatar->constraint_count = MARI_COUNT_OF(constraints);
 

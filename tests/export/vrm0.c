@@ -263,6 +263,7 @@ static void write_gaze(mari_glb_writer *writer, json_t *vrm)
 {
     const mari_avatar *avatar = writer->avatar;
     int head = avatar->humanoid.joints[MARI_BONE_HEAD];
+    const float straight[] = {0, 0, 0, 1, 1, 1, 1, 0};
     bool bones = avatar->gaze.kind != MARI_GAZE_EXPRESSIONS;
     mari_vec3 origin =
         mari_mat34_vector(avatar->skeleton->rest_model[head], avatar->gaze.origin_in_head);
@@ -273,8 +274,8 @@ static void write_gaze(mari_glb_writer *writer, json_t *vrm)
         mari_glb_put(
             writer, json,
             mari_arena_format(&writer->arena, "lookAt%s", field->key + strlen("rangeMap")),
-            json_pack("{sfsf}", "xRange", (double)(range->input_max / MARI_RADIANS_PER_DEGREE),
-                      "yRange",
+            json_pack("{sosfsf}", "curve", mari_json_from_floats(straight, MARI_COUNT_OF(straight)),
+                      "xRange", (double)(range->input_max / MARI_RADIANS_PER_DEGREE), "yRange",
                       (double)(range->output_max / (bones ? MARI_RADIANS_PER_DEGREE : 1.0f))));
     }
     mari_glb_put(writer, vrm, "firstPerson", json);

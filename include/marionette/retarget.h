@@ -80,6 +80,8 @@ typedef struct mari_retarget_options {
     mari_fit_options fit;
     mari_face_options face;
     mari_hair_options hair;
+    mari_ragdoll_options ragdoll;
+    mari_cloth_options cloth;
     mari_observer observer;
 } mari_retarget_options;
 

@@ -48,8 +48,8 @@ MARI_API mari_hair_options mari_hair_defaults(void);
 
 /* The character goes limp at `start`, and the clip runs on until the body lies still. */
 typedef struct mari_ragdoll_options {
-    bool enabled;
-    float start;        /* seconds; a loop repeats until then, and is a loop no longer */
+    /* Seconds, or below 0 for no ragdoll. A loop repeats until then, and is a loop no longer. */
+    float start;
     float most_seconds; /* after `start`, for a body that is still moving */
     mari_vec3 push;     /* m/s, as a blow to the chest at `start` */
     float friction;     /* against the floor; 0 is ice */

@@ -19,7 +19,9 @@ mari_retarget_options mari_retarget_defaults(void)
                                            .twist = true,
                                            .limb_scale = {1.0f, 1.0f, 1.0f, 1.0f}},
                                    .face = mari_face_defaults(),
-                                   .hair = mari_hair_defaults()};
+                                   .hair = mari_hair_defaults(),
+                                   .ragdoll = mari_ragdoll_options_defaults(),
+                                   .cloth = mari_cloth_options_defaults()};
 }
 
 static bool check_options(const mari_retarget_options *options, const mari_motion *motion,
@@ -51,12 +53,14 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
 
 static bool finish(mari_take *take, const mari_retarget_options *options, mari_error *error)
 {
+    if (!mari_take_simulate_ragdoll(take, &options->ragdoll, error)) return false;
     if (options->fit.twist && !options->raw) mari_take_spread_twist(take);
     return mari_take_apply_face(take, &options->face, error) &&
            mari_take_apply_constraints(take, error) &&
            mari_progress(&options->observer, "hair", 0.0f, error) &&
            mari_take_simulate_hair(take, &options->hair, error) &&
            mari_progress(&options->observer, "hair", 1.0f, error) &&
+           mari_take_simulate_cloth(take, &options->cloth, &options->hair, error) &&
            mari_take_set_root_motion(take, options->root_motion, error);
 }
 

@@ -24,7 +24,8 @@ typedef struct fall {
 mari_ragdoll_options mari_ragdoll_options_defaults(void)
 {
     mari_ragdoll_desc desc = mari_ragdoll_defaults();
-    return (mari_ragdoll_options){.most_seconds = 6.0f,
+    return (mari_ragdoll_options){.start = -1.0f,
+                                  .most_seconds = 6.0f,
                                   .friction = desc.friction,
                                   .damping = desc.damping,
                                   .flexibility = desc.flexibility,
@@ -38,8 +39,7 @@ static bool check_options(const mari_take *take, const mari_ragdoll_options *opt
     if (!(options->start >= 0.0f && options->most_seconds > 0.0f) ||
         !mari_vec3_is_finite(options->push)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "a ragdoll must start at 0 s or later, last some time, and have a finite "
-                         "push");
+                         "a ragdoll needs a start, some time to fall in, and a finite push");
     }
     if (!take->loops && duration > 0.0f && options->start > duration + 1.0f / take->frame_rate) {
         return mari_fail(error, MARI_ERROR_INVALID,
@@ -199,7 +199,7 @@ static bool simulate(mari_take *take, mari_take *fallen, fall *falling, mari_err
 bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *options,
                                 mari_error *error)
 {
-    if (!options->enabled) return true;
+    if (options->start < 0.0f) return true;
     int most_frames;
     if (!check_options(take, options, error) ||
         !mari_take_count_frames(&most_frames, options->start + options->most_seconds,

@@ -2,7 +2,7 @@
 
 #include "asset/t_pose.h"
 #include "retarget/carry_over.h"
-#include "retarget/surface.h"
+#include "retarget/fit.h"
 
 typedef struct body_work {
     const mari_avatar *avatar;
@@ -92,8 +92,20 @@ static bool perform(body_work *work, mari_retarget_report *report, bool measures
         !prepare_source(work, report, arena) || !copy_rotations(work, arena)) {
         return mari_arena_fail(arena, error);
     }
-    (void)measures;
-    mari_performance_adjust(&work->target, &work->options->fit);
+    const mari_retarget_options *options = work->options;
+    mari_fit fit = {&options->fit, &work->source.performance, &work->contacts,
+                    .surface = &work->surface};
+    if (!mari_fit_begin(&fit, &work->target, work->avatar, arena))
+        return mari_arena_fail(arena, error);
+    if (measures) mari_fit_measure(report->before, &fit);
+    mari_performance_adjust(&work->target, &options->fit);
+    mari_solver_restart(&fit.solver);
+    if (!options->raw && !mari_fit_solve(&fit, &options->observer, arena, error)) return false;
+    if (measures) mari_fit_measure(report->after, &fit);
+    if (work->target.loops) {
+        float seam = mari_performance_seam(&work->target);
+        report->after[MARI_FAULT_SEAM] = (mari_measure){seam, seam, work->target.frame_count - 1};
+    }
     return true;
 }
 

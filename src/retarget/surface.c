@@ -9,6 +9,9 @@ static const float sole_spacing = 0.002f, hand_spacing = 0.005f, body_spacing = 
                    patch_side = 0.05f;
 static const float ordinary_height = 1.6f;
 
+/* The most by which skin between two bones is taken to stretch. */
+static const float stretch = 1.5f;
+
 int mari_bone_lower_arm_side(mari_bone bone)
 {
     int side = mari_bone_side(bone);
@@ -178,7 +181,6 @@ static int compare_keyed(const void *a, const void *b)
 /* Puts the point nearest the middle first, and measures from it. */
 static void centre_patch(mari_patch *patch, mari_skin_point *points)
 {
-    static const float stretch = 1.5f;
     mari_vec3 middle = MARI_VEC3_ZERO;
     for (int i = 0; i < patch->point_count; i++)
         middle = mari_vec3_add_scaled(middle, points[i].t_at, 1.0f / (float)patch->point_count);
@@ -194,6 +196,21 @@ static void centre_patch(mari_patch *patch, mari_skin_point *points)
         patch->radius =
             mari_max(patch->radius, stretch * mari_vec3_distance(points[i].t_at, points[0].t_at));
     }
+}
+
+static void index_patches(mari_surface *surface, const mari_figure *figure)
+{
+    for (mari_patch *patch = surface->patches; patch < surface->patches + surface->patch_count;
+         patch++) {
+        mari_skin_point *points = surface->points + patch->first_point;
+        centre_patch(patch, points);
+        float reach =
+            stretch * mari_vec3_distance(points->t_at, figure->t_at[patch->bone]) + patch->radius;
+        surface->reach[patch->bone] = mari_max(surface->reach[patch->bone], reach);
+        surface->first_patch[patch->bone + 1]++;
+    }
+    for (int bone = 0; bone < MARI_BONE_COUNT; bone++)
+        surface->first_patch[bone + 1] += surface->first_patch[bone];
 }
 
 bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const mari_figure *figure,
@@ -227,7 +244,6 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
         surface->points[surface->point_count++] = surface->vertices[keyed[i].vertex];
         surface->patches[surface->patch_count - 1].point_count++;
     }
-    for (int i = 0; i < surface->patch_count; i++)
-        centre_patch(&surface->patches[i], surface->points + surface->patches[i].first_point);
+    index_patches(surface, figure);
     return true;
 }

@@ -26,8 +26,10 @@ typedef struct mari_surface {
     mari_skin_point *points;
     int patch_count;
     mari_patch *patches;
-    float sole, top; /* heights in the T-pose; the top includes hair */
-    float size;      /* 1 for a person of ordinary height: the scale of every tolerance */
+    int first_patch[MARI_BONE_COUNT + 1]; /* they are in order of bone */
+    float reach[MARI_BONE_COUNT];         /* from a bone's joint, of all its patches */
+    float sole, top;                      /* heights in the T-pose; the top includes hair */
+    float size; /* 1 for a person of ordinary height: the scale of every tolerance */
 
     /* Before thinning, for each vertex of the avatar. */
     mari_skin_point *vertices;

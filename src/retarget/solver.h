@@ -1,0 +1,78 @@
+/* Corrections to a performance, solved for all its frames at once.
+ *
+ * The unknowns are, for each frame, a shift of the body and small turns of its main bones. The
+ * solver keeps them small and smooth over time (across the seam too, for a loop), and the passes
+ * add what they want of the skin as further terms of one least-squares problem, which Gauss-Newton
+ * steps solve. Solving curves, not frames, is what eases into a contact before it begins and
+ * lowers the hips before a knee would snap straight. */
+#ifndef MARI_RETARGET_SOLVER_H
+#define MARI_RETARGET_SOLVER_H
+
+#include "math/skyline.h"
+#include "retarget/performance.h"
+#include "retarget/surface.h"
+
+enum { MARI_FREEDOM_COUNT = 48, MARI_SOLVER_WINDOW = 240 };
+
+/* Which unknowns a solve may change. */
+enum { MARI_FREE_BODY = 1, MARI_FREE_ARMS = 2 };
+
+/* How something measured in one frame changes with each of that frame's unknowns. */
+typedef struct mari_slopes {
+    float of[MARI_FREEDOM_COUNT];
+} mari_slopes;
+
+typedef struct mari_solver_frame {
+    float change[MARI_FREEDOM_COUNT];
+    mari_vec3
+        axes[MARI_FREEDOM_COUNT]; /* along which each unknown moves, or about which it turns */
+    mari_skin_pose skin;
+} mari_solver_frame;
+
+typedef struct mari_solver {
+    mari_performance *performance; /* always holds the corrected poses */
+    mari_figure_pose *uncorrected;
+    mari_solver_frame *frames;
+    float size; /* as mari_surface has it */
+    int first_freedom[MARI_BONE_COUNT], freedom_count[MARI_BONE_COUNT];
+    bool follows[MARI_BONE_COUNT]; /* turns with its parent's correction */
+
+    /* A long clip is solved a window of frames at a time. */
+    int window_start, window_length;
+    int columns[MARI_FREEDOM_COUNT], column_count; /* of the unknowns that are free */
+    mari_skyline system;
+    int step;
+    float softness; /* multiplies the passes' tolerances; falls to 1 over the first steps */
+} mari_solver;
+
+bool mari_solver_begin(mari_solver *solver, mari_performance *performance, float size,
+                       mari_arena *arena);
+
+/* Takes the performance, as the caller has since edited it, for the uncorrected one. */
+void mari_solver_restart(mari_solver *solver);
+
+/* `add_terms` is called on every step for each frame in play. It may add terms of that frame if
+ * mari_solver_slot is not MARI_NONE for it, and terms between it and the frame before. */
+bool mari_solver_run(mari_solver *solver, int free,
+                     void (*add_terms)(void *context, mari_solver *solver, int frame),
+                     void *context, const char *stage, const mari_observer *observer,
+                     const mari_arena *like, mari_error *error);
+
+/* The frame's place in the window, below MARI_SOLVER_WINDOW; MARI_NONE outside it, and for a loop's
+ * repeated last frame. */
+int mari_solver_slot(const mari_solver *solver, int frame);
+
+/* Adds the slopes of dot(point, along). */
+void mari_slopes_of_point(mari_slopes *slopes, const mari_solver *solver, int frame,
+                          const mari_skin_point *point, mari_vec3 along);
+
+/* Adds the slopes of dot(direction, along), for a direction that turns with a bone. */
+void mari_slopes_of_direction(mari_slopes *slopes, const mari_solver *solver, int frame,
+                              mari_bone bone, mari_vec3 direction, mari_vec3 along);
+
+/* Asks for `excess` to become 0, to within about `tolerance`. `weight` fades the term in, from 0
+ * to 1. `before` holds slopes for the frame before, or is NULL. */
+void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
+                     const mari_slopes *before, float excess, float tolerance, float weight);
+
+#endif

@@ -1,0 +1,62 @@
+/* The solid body that arms must stay out of. Avatar meshes are open, layered and double-sided, so
+ * inside cannot be told from their faces. Instead each part is seen from a line through its middle:
+ * a map holds, for every direction from the line, how far away the outermost posed skin is. */
+#ifndef MARI_RETARGET_VOLUMES_H
+#define MARI_RETARGET_VOLUMES_H
+
+#include "retarget/surface.h"
+
+typedef enum mari_volume_kind {
+    MARI_VOLUME_BELLY,
+    MARI_VOLUME_CHEST,
+    MARI_VOLUME_HEAD,
+    MARI_VOLUME_LEFT_THIGH,
+    MARI_VOLUME_RIGHT_THIGH,
+    MARI_VOLUME_COUNT
+} mari_volume_kind;
+
+enum { MARI_MAP_ROWS = 32, MARI_MAP_COLUMNS = 48 };
+
+typedef struct mari_volume {
+    mari_skin_point ends[2]; /* of its line */
+    float girth;             /* a typical radius, by which the map's rows are shared out */
+    float length, reach;     /* in the T-pose; no skin is further from the line than `reach` */
+    int sample_count, sample_capacity;
+    mari_skin_point *samples; /* evenly over its triangles */
+} mari_volume;
+
+/* One volume in one pose. */
+typedef struct mari_volume_map {
+    const mari_volume *volume;
+    const mari_skin_pose *skin;
+    float spacing;
+    mari_vec3 start, along, side, front;
+    float length;
+    bool drawn;                                   /* it is, when first asked about a point nearby */
+    float radii[MARI_MAP_ROWS][MARI_MAP_COLUMNS]; /* 0 where there is no skin */
+} mari_volume_map;
+
+typedef struct mari_volumes {
+    mari_volume of[MARI_VOLUME_COUNT];
+    float spacing;    /* of the samples */
+    float *allowance; /* for each point of the surface: how deep it already is in the T-pose */
+    int slot_count;
+    mari_volume_map (*maps)[MARI_VOLUME_COUNT];
+} mari_volumes;
+
+typedef struct mari_depth {
+    float metres;  /* below 0 outside, and -INFINITY when far outside */
+    mari_vec3 out; /* the way out, of unit length */
+} mari_depth;
+
+/* With maps for `slot_count` poses at once. */
+bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const mari_figure *figure,
+                        const mari_surface *surface, int slot_count, mari_arena *arena);
+
+/* Gives a slot's maps a pose, which they borrow. */
+void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *skin);
+
+/* Points further than `within` from the skin may be reported as far outside. */
+mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point, float within);
+
+#endif

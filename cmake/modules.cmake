@@ -11,6 +11,18 @@ add_library(mari_headers INTERFACE)
 target_include_directories(mari_headers INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
+# mari_embed(<target> <table> <pattern>...): puts the text files that match into the target.
+function(mari_embed target table)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  set(output ${PROJECT_BINARY_DIR}/generated/${table}.c)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DTABLE=${table} "-DFILES=${files}" -P ${script}
+    DEPENDS ${files} ${script} COMMENT "Embedding ${table}" VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
+
 # mari_module(<folder> [RUNTIME] [USES <folder>...] [LINKS <library>...])
 # Makes the target mari_<folder>, with "_" for "/". Each *_kernel.c is built once a lane width.
 # A module.cmake in the folder may add to the target, whose name it finds in ${target}.

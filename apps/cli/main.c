@@ -8,6 +8,7 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(retarget) \
+    X(bake) \
     X(render) \
     /* end of the list */
 /* clang-format on */

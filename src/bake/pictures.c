@@ -55,10 +55,16 @@ static bool slot_shows(const mari_bake_material *material, mari_texture_slot slo
         return !is_black(surface->emission) ||
                material->driven[MARI_MATERIAL_EMISSION_COLOR] != MARI_NONE;
     case MARI_SLOT_METALLIC_ROUGHNESS:
-    case MARI_SLOT_OCCLUSION: return false; /* toon shading reads neither */
+    case MARI_SLOT_OCCLUSION: return surface->shading == MARI_SHADING_PBR;
     case MARI_SLOT_OUTLINE_WIDTH: return mari_baker_has_outline(surface);
     default: return surface->shading == MARI_SHADING_MTOON;
     }
+}
+
+static bool holds_color(mari_texture_slot slot)
+{
+    return slot == MARI_SLOT_BASE || slot == MARI_SLOT_EMISSION || slot == MARI_SLOT_SHADE ||
+           slot == MARI_SLOT_MATCAP || slot == MARI_SLOT_RIM;
 }
 
 static source_image *image_of(const atlas *plan, int texture)
@@ -78,12 +84,10 @@ static void note_material(atlas *plan, int number, bool on_face)
                                            : worth_of_color;
         if (worth <= image->worth) continue;
         image->worth = worth;
-        bool data = slot == MARI_SLOT_NORMAL || slot == MARI_SLOT_SHADING_SHIFT ||
-                    slot == MARI_SLOT_OUTLINE_WIDTH || slot == MARI_SLOT_UV_MASK;
         bool sharp = plan->baker->avatar->textures[texture].mag_filter == gl_nearest;
-        image->resampling = data    ? MARI_RESAMPLE_DATA
-                            : sharp ? MARI_RESAMPLE_PIXEL_ART
-                                    : MARI_RESAMPLE_COLOR;
+        image->resampling = !holds_color(slot) ? MARI_RESAMPLE_DATA
+                            : sharp            ? MARI_RESAMPLE_PIXEL_ART
+                                               : MARI_RESAMPLE_COLOR;
     }
 }
 

@@ -30,7 +30,8 @@ static bool put_files(mari_bake_writer *writer, void *context)
     const saving *job = context;
     return mari_bake_put_data(writer, job->bake) &&
            (job->bake->mode != MARI_BAKE_GEOMETRY || mari_bake_put_glb(writer, job->bake)) &&
-           (!job->options.udim || put_udim(writer, job->bake));
+           (!job->options.udim || put_udim(writer, job->bake)) &&
+           (!job->options.web || mari_bake_put_web(writer, &job->options));
 }
 
 bool mari_bake_save(const mari_bake *bake, const char *folder,
@@ -42,6 +43,7 @@ bool mari_bake_save(const mari_bake *bake, const char *folder,
                          "%s: a bake with no clip cannot be saved; give it one, if only a pose",
                          folder);
     }
-    return mari_progress(&job.options.observer, "writing", 0.0f, error) &&
+    return mari_bake_check_web(bake->mode, &job.options, error) &&
+           mari_progress(&job.options.observer, "writing", 0.0f, error) &&
            mari_bake_write_folder(folder, bake, put_files, &job, error);
 }

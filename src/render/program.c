@@ -6,7 +6,7 @@
 
 static const char *find_file(const char *name, size_t length)
 {
-    const mari_shader_file *file = mari_shader_files;
+    const mari_embedded_file *file = mari_shader_files;
     while (file->name && (strlen(file->name) != length || memcmp(file->name, name, length) != 0))
         file++;
     assert(file->name);

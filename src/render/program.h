@@ -5,14 +5,11 @@
 #ifndef MARI_RENDER_PROGRAM_H
 #define MARI_RENDER_PROGRAM_H
 
+#include "base/embedded.h"
 #include <epoxy/gl.h>
 #include <marionette/math.h>
 
-typedef struct mari_shader_file {
-    const char *name, *text;
-} mari_shader_file;
-
-extern const mari_shader_file mari_shader_files[]; /* ends with a NULL name */
+extern const mari_embedded_file mari_shader_files[];
 
 /* An attribute and its location, or a sampler and its texture unit. A program may lack it. */
 typedef struct mari_program_input {

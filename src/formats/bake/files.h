@@ -1,4 +1,4 @@
-/* A bake as a flat set of named files, wherever they are kept. The names follow from the counts
+/* A bake as a set of named files, wherever they are kept. The names follow from the counts
  * in the manifest, which holds no path that a reader would follow. */
 #ifndef MARI_FORMATS_BAKE_FILES_H
 #define MARI_FORMATS_BAKE_FILES_H

@@ -58,17 +58,44 @@ static json_t *earlier_manifest(folder_access *folder)
     return NULL;
 }
 
-static bool belongs(const char *path, const json_t *manifest)
+/* Whether the manifest lists `name`: as a file, or as a folder with files of the bake in it. */
+static bool is_listed(const json_t *manifest, const char *name, bool as_folder)
 {
-    const char *name = mari_path_name(path);
-    if (mari_path_is_folder(path)) return false;
-    if (strcmp(name, ".DS_Store") == 0 || strcmp(name, "Thumbs.db") == 0) return true;
     const json_t *files = json_object_get(manifest, "files");
+    size_t length = strlen(name);
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *listed = json_string_value(json_array_get(files, i));
-        if (listed && strcmp(listed, name) == 0) return true;
+        if (!listed || strncmp(listed, name, length) != 0) continue;
+        if (listed[length] == (as_folder ? '/' : '\0')) return true;
     }
-    return manifest && strcmp(name, MARI_MANIFEST_NAME) == 0;
+    return manifest && !as_folder && strcmp(name, MARI_MANIFEST_NAME) == 0;
+}
+
+/* `below` is empty for the folder itself, or else a subfolder's name and a slash. */
+static bool holds_only_bake(folder_access *folder, const json_t *manifest, const char *below,
+                            mari_error *error)
+{
+    const char *path = mari_path_join(&folder->arena, folder->path, below);
+    char **paths;
+    int count;
+    if (!path) return mari_arena_fail(&folder->arena, error);
+    if (!mari_folder_list_all(&paths, &count, &folder->arena, path, error)) return false;
+    for (int i = 0; i < count; i++) {
+        const char *own = mari_path_name(paths[i]);
+        if (strcmp(own, ".DS_Store") == 0 || strcmp(own, "Thumbs.db") == 0) continue;
+        const char *name = mari_arena_format(&folder->arena, "%s%s", below, own);
+        const char *deeper = mari_arena_format(&folder->arena, "%s%s/", below, own);
+        if (!name || !deeper) return mari_arena_fail(&folder->arena, error);
+        bool is_folder = mari_path_is_folder(paths[i]);
+        if (!is_listed(manifest, name, is_folder) || (is_folder && below[0])) {
+            return mari_fail(error, MARI_ERROR_IO,
+                             "%s: holds '%s', which is no part of a bake and would be lost; move "
+                             "it, or choose another folder",
+                             folder->path, name);
+        }
+        if (is_folder && !holds_only_bake(folder, manifest, deeper, error)) return false;
+    }
+    return true;
 }
 
 bool mari_bake_may_replace(const char *folder, mari_error *error)
@@ -80,16 +107,7 @@ bool mari_bake_may_replace(const char *folder, mari_error *error)
     }
     folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder};
     json_t *manifest = earlier_manifest(&access);
-    char **paths;
-    int count;
-    bool free_to_go = mari_folder_list_all(&paths, &count, &access.arena, folder, error);
-    for (int i = 0; free_to_go && i < count; i++) {
-        if (belongs(paths[i], manifest)) continue;
-        free_to_go = mari_fail(error, MARI_ERROR_IO,
-                               "%s: holds '%s', which is no part of a bake and would be lost; move "
-                               "it, or choose another folder",
-                               folder, mari_path_name(paths[i]));
-    }
+    bool free_to_go = holds_only_bake(&access, manifest, "", error);
     json_decref(manifest);
     mari_arena_release(&access.arena);
     return free_to_go;

@@ -1,5 +1,5 @@
-# cmake -DOUTPUT=<file.c> -DFILES=<shaders> -P embed_shaders.cmake
-# Writes the table that src/render/program.h declares.
+# cmake -DOUTPUT=<file.c> -DTABLE=<name> -DFILES=<text files> -P embed.cmake
+# Writes a table of the kind that src/base/embedded.h describes.
 set(texts "")
 set(rows "")
 foreach(path IN LISTS FILES)
@@ -10,5 +10,5 @@ foreach(path IN LISTS FILES)
   string(APPEND texts "static const unsigned char ${symbol}[] = {${bytes}0};\n")
   string(APPEND rows "    {\"${name}\", (const char *)${symbol}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"render/program.h\"\n${texts}"
-  "const mari_shader_file mari_shader_files[] = {\n${rows}    {NULL, NULL}};\n")
+file(WRITE ${OUTPUT} "#include \"base/embedded.h\"\n${texts}"
+  "const mari_embedded_file ${TABLE}[] = {\n${rows}    {NULL, NULL}};\n")

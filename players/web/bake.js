@@ -1,0 +1,184 @@
+// A bake folder, fetched and turned into three.js attributes and textures.
+import * as THREE from 'three';
+import { createMaterialTable } from './materials.js';
+import { decodePng } from './png.js';
+
+/** @import { Manifest, Pages } from './manifest.js' */
+/** @typedef {(name: string, size?: number) => Promise<ArrayBuffer>} Getter */
+/** @typedef {THREE.BufferAttribute | THREE.InterleavedBufferAttribute} Attribute */
+
+export const PAGE_WIDTH = 2048;
+const NEWEST_VERSION = 1;
+
+/** Constant data that any number of crowds share. `loadBake` makes it. */
+export class Bake {
+  /**
+   * @param {Manifest} manifest
+   * @param {THREE.BufferAttribute} index
+   * @param {Record<string, Attribute>} attributes by their names in the shaders
+   * @param {Record<string, THREE.Texture>} textures likewise
+   */
+  constructor(manifest, index, attributes, textures) {
+    this.manifest = manifest;
+    this.index = index;
+    this.attributes = attributes;
+    this.textures = textures;
+    const { min, max } = manifest.bounds;
+    this.bounds = new THREE.Box3(new THREE.Vector3(...min), new THREE.Vector3(...max));
+  }
+
+  /** @param {string | number} clip a name or a number */
+  findClip(clip) {
+    const { clips } = this.manifest;
+    const found = typeof clip === 'number' ? clips[clip] : clips.find(({ name }) => name === clip);
+    if (found) return found;
+    throw new Error(`no clip '${clip}'; the bake has ${clips.map(({ name }) => name).join(', ')}`);
+  }
+
+  /** Frees the textures. Dispose of its crowds too. */
+  dispose() {
+    for (const texture of Object.values(this.textures)) texture.dispose();
+  }
+}
+
+/**
+ * @param {Uint16Array | Uint32Array} texels whole pages
+ * @param {number} rows
+ * @param {number} pages
+ */
+export function createDataTexture(texels, rows, pages) {
+  const texture = new THREE.DataArrayTexture(texels, PAGE_WIDTH, rows, pages);
+  texture.format = THREE.RGBAIntegerFormat;
+  texture.type = texels instanceof Uint16Array ? THREE.UnsignedShortType : THREE.UnsignedIntType;
+  texture.needsUpdate = true;
+  return texture;
+}
+
+/**
+ * @param {Getter} get
+ * @param {string} stem
+ * @param {Pages} layout
+ * @param {Uint16ArrayConstructor | Uint32ArrayConstructor} Channels
+ */
+async function loadPages(get, stem, { texelCount, rows, pages }, Channels) {
+  const full = PAGE_WIDTH * rows * 4;
+  const texels = new Channels(full * pages);
+  await Promise.all(Array.from({ length: texelCount ? pages : 0 }, async (_, page) => {
+    const size = Math.min(full, 4 * texelCount - page * full) * Channels.BYTES_PER_ELEMENT;
+    texels.set(new Channels(await get(`${stem}.${page}.bin`, size)), page * full);
+  }));
+  return createDataTexture(texels, rows, pages);
+}
+
+/**
+ * @param {Getter} get
+ * @param {Manifest} manifest
+ */
+async function loadLayers(get, { layerCount, layerSide }) {
+  const size = layerSide * layerSide * 4;
+  const pixels = new Uint8Array(size * layerCount);
+  await Promise.all(Array.from({ length: layerCount }, async (_, layer) => {
+    await decodePng(pixels.subarray(layer * size), await get(`layer.${layer}.png`), layerSide);
+  }));
+  const texture = new THREE.DataArrayTexture(pixels, layerSide, layerSide, layerCount);
+  texture.colorSpace = THREE.SRGBColorSpace;
+  texture.generateMipmaps = true;
+  texture.minFilter = THREE.LinearMipmapLinearFilter;
+  texture.magFilter = THREE.LinearFilter;
+  texture.needsUpdate = true;
+  return texture;
+}
+
+/**
+ * @param {Getter} get
+ * @param {Manifest['mesh']} mesh
+ */
+async function loadSkin(get, { vertexCount, influenceSets }) {
+  const [positions, normals, influences] = await Promise.all([
+    get('positions.bin', 12 * vertexCount),
+    get('normals.bin', 12 * vertexCount),
+    get('influences.bin', 16 * influenceSets * vertexCount),
+  ]);
+  /** @type {Record<string, Attribute>} */
+  const attributes = {
+    mari_position: new THREE.BufferAttribute(new Float32Array(positions), 3),
+    mari_normal: new THREE.BufferAttribute(new Float32Array(normals), 3),
+  };
+  const sets = new THREE.InterleavedBuffer(new Uint16Array(influences), 8 * influenceSets);
+  for (let set = 0; set < influenceSets; set++) {
+    const bones = new THREE.InterleavedBufferAttribute(sets, 4, 8 * set);
+    attributes[`mari_bones${set}`] = Object.assign(bones, { gpuType: THREE.IntType });
+    attributes[`mari_weights${set}`] = new THREE.InterleavedBufferAttribute(sets, 4, 8 * set + 4, true);
+  }
+  return attributes;
+}
+
+/**
+ * @param {Getter} get
+ * @param {Manifest} manifest
+ */
+async function loadAttributes(get, { mode, mesh }) {
+  const [ids, uvs, colors, skin] = await Promise.all([
+    get('ids.bin', 16 * mesh.vertexCount),
+    get('uvs.bin', 16 * mesh.vertexCount),
+    get('colors.bin', 4 * mesh.vertexCount),
+    mode === 'bones' ? loadSkin(get, mesh) : {},
+  ]);
+  return {
+    mari_ids: new THREE.BufferAttribute(new Uint32Array(ids), 4),
+    vertex_uvs: new THREE.BufferAttribute(new Float32Array(uvs), 4),
+    vertex_color: new THREE.BufferAttribute(new Uint8Array(colors), 4, true),
+    ...skin,
+  };
+}
+
+/** @param {Manifest} manifest */
+function checkManifest({ format, version, mode }) {
+  if (format !== 'marionette-bake') throw new Error('manifest.json is not that of a bake');
+  if (version > NEWEST_VERSION) {
+    throw new Error(`the bake is of version ${version}; use the player that came with it`);
+  }
+  if (mode !== 'bones' && mode !== 'vat') {
+    throw new Error(`WebGL cannot play the ${mode} mode; bake with --mode bones or --mode vat`);
+  }
+}
+
+/**
+ * @param {string | URL} folder the address of a bake folder, relative to the page
+ * @returns {Promise<Bake>}
+ */
+export async function loadBake(folder) {
+  const base = new URL(folder, globalThis.document?.baseURI);
+  if (!base.pathname.endsWith('/')) base.pathname += '/';
+
+  /** @type {Getter} */
+  async function get(name, size) {
+    const response = await fetch(new URL(name + base.search, base));
+    if (!response.ok) throw new Error(`${response.url}: the server answers ${response.status}`);
+    const bytes = await response.arrayBuffer();
+    if (size === undefined || bytes.byteLength === size) return bytes;
+    throw new Error(`${response.url} has ${bytes.byteLength} bytes, not ${size}; `
+      + 'clear the cache, or copy the bake again');
+  }
+
+  /** @type {Manifest} */
+  const manifest = JSON.parse(new TextDecoder().decode(await get('manifest.json')));
+  checkManifest(manifest);
+  const { indexCount, indexSize } = manifest.mesh;
+  const [indices, attributes, frames, constants, vertices, layers] = await Promise.all([
+    get('indices.bin', indexCount * indexSize),
+    loadAttributes(get, manifest),
+    loadPages(get, 'frames', manifest.frames, Uint32Array),
+    loadPages(get, 'constants', manifest.constants, Uint32Array),
+    loadPages(get, 'vertices', manifest.vertices, Uint16Array),
+    loadLayers(get, manifest),
+  ]);
+  const index = new THREE.BufferAttribute(new (indexSize === 2 ? Uint16Array : Uint32Array)(indices), 1);
+  return new Bake(manifest, index, attributes, {
+    mari_frames: frames,
+    mari_constants: constants,
+    mari_vertices: vertices,
+    mari_layers: layers,
+    materials: createMaterialTable(manifest),
+  });
+}

@@ -1,0 +1,3 @@
+// Plays Marionette bakes in three.js. docs/web-player.md is the manual.
+export { Bake, loadBake } from './bake.js';
+export { Crowd } from './crowd.js';

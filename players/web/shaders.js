@@ -1,0 +1,272 @@
+// MToon for a whole crowd, around the decoders that the native renderer uses.
+import * as THREE from 'three';
+import * as decoders from './decoders.js';
+import { materialDefines } from './materials.js';
+
+/** @import { Manifest, Pass } from './manifest.js' */
+
+const shared = /* glsl */ `
+${decoders.common}
+${decoders.picture}
+
+uniform highp sampler2D materials;
+uniform highp sampler2D instances; // eight texels each, as crowd.js writes them
+uniform float time;
+
+vec4 column(int material, int number)
+{
+    return texelFetch(materials, ivec2(number, material), 0);
+}
+
+vec4 instance_texel(int instance, int number)
+{
+    return texelFetch(instances, ivec2((instance & 255) * 8 + number, instance >> 8), 0);
+}
+
+mari_playback playback_of(int instance)
+{
+    vec4 clock = instance_texel(instance, 5), old_clock = instance_texel(instance, 7);
+    return mari_playback(mari_seek(instance_texel(instance, 4), clock.x + clock.y * time),
+                         mari_seek(instance_texel(instance, 6), old_clock.x + old_clock.y * time),
+                         clamp((old_clock.z - time) * old_clock.w, 0.0, 1.0), int(clock.z));
+}
+
+vec2 turn_uv(vec2 uv, vec2 cosine_and_sine)
+{
+    return mat2(cosine_and_sine.x, -cosine_and_sine.y, cosine_and_sine.yx) * uv;
+}
+
+// Both UV sets with their screen derivatives, and what expressions add to their transform.
+struct Mapping {
+    vec4 uvs, dx, dy, change;
+};
+
+// False, leaving "texel" alone, when the slot has no picture.
+bool read_slot(inout vec4 texel, int material, int slot, Mapping mapping, bool is_data)
+{
+    if ((USED_SLOTS >> slot & 1) == 0) return false;
+    int first = FIRST_SLOT + 4 * slot;
+    mari_picture picture = mari_picture(column(material, first), column(material, first + 1));
+    if (picture.rectangle.z == 0.0) return false;
+    vec4 transform = column(material, first + 2) + mapping.change, rest = column(material, first + 3);
+    if (rest.z > 0.5) mapping = Mapping(mapping.uvs.zwzw, mapping.dx.zwzw, mapping.dy.zwzw, transform);
+    vec2 uv = turn_uv(mapping.uvs.xy * transform.xy, rest.xy) + transform.zw;
+    float level = mari_picture_level(picture, mapping.dx.xy * transform.xy, mapping.dy.xy * transform.xy);
+    texel = is_data ? vec4(mari_picture_data(picture, uv, level).rgb, rest.w) // w: its strength
+                    : mari_picture_color(picture, uv, level);
+    return true;
+}
+
+varying vec3 v_position; // this and the normal are in the camera's space
+varying vec3 v_normal;
+varying vec4 v_uvs;
+varying vec4 v_color;
+flat varying ivec2 v_material_and_instance;
+`;
+
+const vertexMain = /* glsl */ `
+#include <fog_pars_vertex>
+
+in vec4 vertex_uvs;
+in vec4 vertex_color;
+in uint instance_number;
+
+void main()
+{
+    int material = int(mari_ids.y), instance = int(instance_number);
+    vec3 point, direction;
+    mari_decode(point, direction, playback_of(instance));
+    mat4 view_from_instance = modelViewMatrix * transpose(mat4(instance_texel(instance, 0),
+        instance_texel(instance, 1), instance_texel(instance, 2), 0.0, 0.0, 0.0, 1.0));
+    vec4 mvPosition = view_from_instance * vec4(point, 1.0); // three.js's fog knows it by this name
+    direction = mat3(view_from_instance) * direction;
+    vec4 tile = column(material, COLUMN_TILE);
+    v_position = mvPosition.xyz;
+    v_normal = mari_unit(direction);
+    v_uvs = vec4(vertex_uvs.xy * tile.xy + tile.zw, vertex_uvs.zw);
+    v_color = vertex_color;
+    v_material_and_instance = ivec2(material, instance);
+    gl_Position = projectionMatrix * mvPosition;
+#ifdef PASS_outline
+    vec4 share = vec4(1.0);
+    read_slot(share, material, SLOT_OUTLINE_WIDTH, Mapping(v_uvs, vec4(0.0), vec4(0.0), vec4(0.0)), true);
+    vec2 width = column(material, COLUMN_OUTLINE).xy * share.g; // in metres, and in screen heights
+    gl_Position += projectionMatrix * vec4(direction * width.x, 0.0);
+    vec2 aspect = vec2(projectionMatrix[0][0] / projectionMatrix[1][1], 1.0);
+    gl_Position.xy += v_normal.xy * aspect * (2.0 * width.y * gl_Position.w);
+    gl_Position.z += 1e-6 * gl_Position.w;
+#endif
+#include <fog_vertex>
+}
+`;
+
+const fragmentMain = /* glsl */ `
+#include <fog_pars_fragment>
+
+uniform vec3 light_direction; // towards it, in the world
+uniform vec3 light_color;
+uniform vec3 sky_color;
+uniform vec3 ground_color;
+
+#define MATERIAL v_material_and_instance.x
+
+vec4 value(int number)
+{
+    vec4 own = column(MATERIAL, number);
+#if MARI_VALUE_COUNT > 0
+    int driven = int(column(MATERIAL, COLUMN_DRIVEN + (number >> 2))[number & 3]);
+    if (driven >= 0) own += mari_material_change(playback_of(v_material_and_instance.y), driven);
+#endif
+    return own;
+}
+
+vec4 read_color(int slot, Mapping mapping, float absent)
+{
+    vec4 texel = vec4(absent);
+    read_slot(texel, MATERIAL, slot, mapping, false);
+    return texel;
+}
+
+Mapping animated_mapping()
+{
+    Mapping mapping = Mapping(v_uvs, dFdx(v_uvs), dFdy(v_uvs), vec4(0.0));
+    vec3 motion = column(MATERIAL, COLUMN_UV_SPEED).xyz * time;
+    if (motion != vec3(0.0)) {
+        vec4 mask = vec4(1.0);
+        read_slot(mask, MATERIAL, SLOT_UV_MASK, mapping, true);
+        vec2 turn = vec2(cos(motion.z * mask.b), sin(motion.z * mask.b));
+        mapping.uvs = vec4(turn_uv(v_uvs.xy - 0.5, turn), turn_uv(v_uvs.zw - 0.5, turn)) + 0.5 +
+                      motion.xyxy * mask.b;
+    }
+    mapping.change = value(COLUMN_UV_TRANSFORM) - column(MATERIAL, COLUMN_UV_TRANSFORM);
+    return mapping;
+}
+
+// The tangents come from the screen derivatives of the position and the UVs.
+vec3 mapped_normal(vec3 normal, Mapping mapping, vec3 position_dx, vec3 position_dy)
+{
+    vec4 texel = vec4(0.0);
+    if (!read_slot(texel, MATERIAL, SLOT_NORMAL, mapping, true)) return normal;
+    mat2x3 axes = mat2x3(cross(position_dy, normal), cross(normal, position_dx)) *
+                  transpose(mat2(mapping.dx.xy, mapping.dy.xy));
+    float size = sqrt(max(max(dot(axes[0], axes[0]), dot(axes[1], axes[1])), 1e-36));
+    vec3 bend = texel.rgb * 2.0 - 1.0;
+    return mari_unit(axes * vec2(bend.x, -bend.y) * (texel.w / size) + normal * bend.z);
+}
+
+vec3 rim_light(vec3 normal, Mapping mapping, float normal_change)
+{
+    vec3 to_eye = isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(-v_position);
+    vec3 right = mari_unit(vec3(to_eye.z, 0.0, -to_eye.x));
+    vec2 uv = 0.5 + 0.495 * vec2(dot(right, normal), -dot(cross(to_eye, right), normal));
+    vec4 blur = vec4(0.25 * normal_change), mixes = column(MATERIAL, COLUMN_MIXES);
+    vec3 matcap = read_color(SLOT_MATCAP, Mapping(uv.xyxy, blur, blur, vec4(0.0)), 0.0).rgb;
+    float grazing = pow(clamp(1.0 - dot(normal, to_eye) + mixes.y, 1e-6, 1.0), mixes.x);
+    return (matcap * value(COLUMN_MATCAP_COLOR).rgb + grazing * value(COLUMN_RIM_COLOR).rgb) *
+           read_color(SLOT_RIM, mapping, 1.0).rgb;
+}
+
+vec3 lit_color(bool is_toon, vec3 base, vec3 tint, vec3 normal, Mapping mapping, float normal_change)
+{
+    float facing = dot(normal, normalize(mat3(viewMatrix) * light_direction));
+    float skyward = 0.5 + 0.5 * dot(normal, viewMatrix[1].xyz);
+    vec3 emitted = value(COLUMN_EMISSION).rgb * read_color(SLOT_EMISSION, mapping, 1.0).rgb;
+    if (!is_toon) return base * (light_color * max(facing, 0.0) + mix(ground_color, sky_color, skyward)) + emitted;
+
+    vec4 toon = column(MATERIAL, COLUMN_TOON), shift = vec4(0.0);
+    read_slot(shift, MATERIAL, SLOT_SHADING_SHIFT, mapping, true);
+    float ramp = max(2.0 - 2.0 * toon.y, clamp(0.7 * normal_change, 1e-4, 0.25)); // a pixel at least
+    float lit = clamp(0.5 + (facing + toon.x + shift.r * shift.w) / ramp, 0.0, 1.0);
+    vec3 shade = value(COLUMN_SHADE_COLOR).rgb * read_color(SLOT_SHADE, mapping, 1.0).rgb * tint;
+    vec3 ambient = mix(ground_color, sky_color, mix(skyward, 0.5, toon.z));
+    vec3 on_rim = mix(vec3(1.0), light_color + ambient, column(MATERIAL, COLUMN_MIXES).z);
+    return mix(shade, base, lit) * light_color + base * ambient + emitted +
+           rim_light(normal, mapping, normal_change) * on_rim;
+}
+
+void main()
+{
+    vec3 position_dx = dFdx(v_position), position_dy = dFdy(v_position);
+    float normal_change = length(fwidth(v_normal));
+    Mapping mapping = animated_mapping();
+    vec4 kind = column(MATERIAL, COLUMN_KIND); // shading, whether it blends, both sides, the cutoff
+    bool is_toon = kind.x == 2.0, blends = kind.y > 0.5;
+    vec3 tint = instance_texel(v_material_and_instance.y, 3).rgb, normal = mari_unit(v_normal);
+    vec4 color = value(COLUMN_BASE_COLOR) * read_color(SLOT_BASE, mapping, 1.0) * vec4(tint, 1.0);
+    if (!is_toon) color *= v_color;
+#if defined(PASS_shadow)
+    if (color.a < (blends ? 0.5 : kind.w)) discard;
+    gl_FragColor = vec4(vec3(1.0 - gl_FragCoord.z), 1.0);
+#else
+#ifdef PASS_outline
+    if (color.a < (blends ? 0.95 : kind.w)) discard;
+#else
+    if (color.a < kind.w || (!gl_FrontFacing && kind.z < 0.5)) discard;
+    if (!gl_FrontFacing) normal = -normal;
+#endif
+    if (kind.x != 1.0) {
+        normal = mapped_normal(normal, mapping, position_dx, position_dy);
+        color.rgb = lit_color(is_toon, color.rgb, tint, normal, mapping, normal_change);
+    }
+#ifdef PASS_outline
+    float lighting = column(MATERIAL, COLUMN_MIXES).w;
+    color = vec4(value(COLUMN_OUTLINE_COLOR).rgb * mix(vec3(1.0), color.rgb, lighting), 1.0);
+#endif
+    gl_FragColor = vec4(color.rgb, blends ? color.a : 1.0);
+#include <tonemapping_fragment>
+#include <colorspace_fragment>
+#include <fog_fragment>
+#endif
+}
+`;
+
+/**
+ * What the decoders need to know of a bake.
+ * @param {Manifest} manifest
+ */
+function decoderDefines(manifest) {
+  const { mesh, record, vatBox } = manifest;
+  const real = (/** @type {number} */ number) => number.toExponential();
+  return {
+    MARI_VERTEX_COUNT: mesh.vertexCount,
+    MARI_INFLUENCE_SETS: mesh.influenceSets,
+    MARI_RECORD_SIZE: record.size,
+    MARI_FIRST_VALUE: record.firstValue,
+    MARI_FIRST_BONE: record.firstBone,
+    MARI_VALUE_COUNT: manifest.valueCount,
+    MARI_MORPH_COUNT: manifest.morphs.length,
+    MARI_BONE_TEXELS: manifest.boneTexels,
+    MARI_DUAL_QUATERNION: +manifest.dualQuaternion,
+    MARI_MOVES_ROOT: +manifest.clips.some((clip) => clip.movesRoot),
+    MARI_DELTA_POSITION_RANGE: real(manifest.deltaPositionRange),
+    MARI_DELTA_NORMAL_RANGE: real(manifest.deltaNormalRange),
+    MARI_VAT_MIN: `vec3(${vatBox.min.map(real)})`,
+    MARI_VAT_MAX: `vec3(${vatBox.max.map(real)})`,
+    MARI_CROSS_FADE: 1,
+    MARI_FACES: 1,
+  };
+}
+
+/**
+ * @param {Manifest} manifest
+ * @param {Pass | 'shadow'} pass
+ * @param {Record<string, THREE.IUniform>} uniforms
+ */
+export function createMaterial(manifest, pass, uniforms) {
+  const anyDoubleSided = manifest.materials.some(({ doubleSided }) => doubleSided);
+  return new THREE.ShaderMaterial({
+    name: `marionette ${pass}`,
+    defines: {
+      ...decoderDefines(manifest),
+      ...materialDefines(manifest),
+      [`PASS_${pass === 'outline' || pass === 'shadow' ? pass : 'surface'}`]: 1,
+    },
+    uniforms: { ...THREE.UniformsUtils.clone(THREE.UniformsLib.fog), ...uniforms },
+    vertexShader: shared + (manifest.mode === 'vat' ? decoders.vat : decoders.bones) + vertexMain,
+    fragmentShader: shared + fragmentMain,
+    side: pass === 'outline' ? THREE.BackSide : anyDoubleSided ? THREE.DoubleSide : THREE.FrontSide,
+    transparent: pass === 'blend' || pass === 'blendDepth',
+    depthWrite: pass !== 'blend',
+    fog: pass !== 'shadow',
+  });
+}

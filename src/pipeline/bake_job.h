@@ -1,0 +1,18 @@
+/* A job whose output is a bake folder. */
+#ifndef MARI_PIPELINE_BAKE_JOB_H
+#define MARI_PIPELINE_BAKE_JOB_H
+
+#include "pipeline/job.h"
+#include <marionette/bake.h>
+
+/* For the recipe's tables, beside MARI_JOB_TABLES. */
+extern const mari_setting_table mari_bake_settings_table;
+
+/* Runs a job that has begun, bakes its takes, saves them at its output, and appends to `summary`
+ * what mari_bake_summary does. */
+bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error);
+
+/* A few lines on the bake's contents, memory and error. */
+void mari_bake_summary(mari_buffer *text, const mari_bake *bake, const char *folder);
+
+#endif

@@ -162,7 +162,7 @@ static bool lay_out_weights(mari_skin *skin, const mari_skin_influences *ordered
     if (!skin->blocks) return false;
     int bind_total = 0, row_total = 1;
     for (int block = 0; block < skin->block_count; block++) {
-        uint16_t binds[max_block_binds];
+        uint16_t binds[max_block_binds] = {0};
         int count = list_block_binds(binds, skin, ordered, block);
         skin->blocks[block] =
             (mari_skin_block){bind_total, count, count > 1 ? row_total : 0, MARI_NONE};

@@ -368,19 +368,32 @@ static void assert_invalid(const mari_skin_desc *desc)
 static void bad_descriptions_are_refused(void **state)
 {
     fixture *f = *state;
-    mari_skin_desc bad[] = {f->desc, f->desc, f->desc, f->desc, f->desc, f->desc};
-    bad[0].influence_count = 9;
-    bad[1].bind_count = 3;
-    bad[2].joint_count = 0;
-    bad[3].vertex_count = 100; /* the morphs move later ones */
-    bad[4].weights = NULL;
-    bad[5].morph_count = -1;
-    for (int i = 0; i < MARI_COUNT_OF(bad); i++) assert_invalid(&bad[i]);
+    for (int i = 0; i < 6; i++) {
+        mari_skin_desc bad = f->desc;
+        if (i == 0) bad.influence_count = 9;
+        if (i == 1) bad.bind_count = 3;
+        if (i == 2) bad.joint_count = 0;
+        if (i == 3) bad.vertex_count = 100; /* the morphs move later ones */
+        if (i == 4) bad.weights = NULL;
+        if (i == 5) bad.morph_count = -1;
+        assert_invalid(&bad);
+    }
     const float bad_weights[] = {0.0f, -1.0f, NAN, INFINITY};
     for (int i = 0; i < MARI_COUNT_OF(bad_weights); i++) {
         f->weights[1][0] = bad_weights[i];
         assert_invalid(&f->desc);
     }
+}
+
+static void an_empty_mesh_skins_to_nothing(void **state)
+{
+    (void)state;
+    mari_skin *skin = mari_skin_create(&(mari_skin_desc){.influence_count = 4}, NULL, NULL);
+    require(skin);
+    mari_skin_options options = mari_skin_defaults();
+    mari_skin_run((mari_vertices){0}, skin, NULL, NULL, &options, NULL);
+    assert_int_equal(mari_skin_scratch_size(skin), 0);
+    mari_skin_destroy(skin);
 }
 
 static void a_refused_allocation_leaks_nothing(void **state)
@@ -414,6 +427,7 @@ int main(void)
         skin_test(a_twisted_cylinder_keeps_its_volume_only_with_dual_quaternions),
         skin_test(the_palette_takes_mesh_space_through_each_joint),
         skin_test(bad_descriptions_are_refused),
+        cmocka_unit_test(an_empty_mesh_skins_to_nothing),
         skin_test(a_refused_allocation_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,8 +10,8 @@ export const millimetre = 0.001;
 
 export const corpusAvatars = () => readdirSync(corpus('avatars')).filter((name) => name.endsWith('.vrm')).map((name) => `avatars/${name}`);
 
-/** Exports a corpus file with made-up takes, and returns what the output should show. */
-export const write = (name, out, ...words) => JSON.parse(tool('export_write', corpus(name), out, ...words));
+/** Exports a corpus file, or the generated 'awkward' avatar, with made-up takes, and returns what the output should show. */
+export const write = (name, out, ...words) => JSON.parse(tool('export_write', name === 'awkward' ? name : corpus(name), out, ...words));
 
 export function jsonOf(path) {
   const bytes = readFileSync(path);

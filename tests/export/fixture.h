@@ -9,6 +9,11 @@
 mari_avatar *fixture_avatar_from(mari_bytes file);
 mari_avatar *fixture_load_avatar(const char *path);
 
+/* A generated avatar with all that glTF forbids or strains at: two roots, a joint twice in a skin,
+ * repeated and hostile names, over 256 joints, a part of over 65,535 vertices, eight influences,
+ * missing UVs, colours out of range, a broken image, and expressions on every material value. */
+mari_avatar *fixture_awkward_avatar(void);
+
 /* A smooth take in which the humanoid (or any other skeleton) sways, walks and turns right round,
  * expressions come and go, and the eyes wander. Each `variant` differs; odd ones move hair too. */
 mari_take *fixture_take(const mari_avatar *avatar, const char *name, int frame_count, int variant);

@@ -32,6 +32,11 @@ async function check(name, ...words) {
   return json;
 }
 
+// three.js knows only four influences a vertex, so this one is just validated.
+const awkward = write('awkward', 'out.glb', 'placed');
+await validate('out.glb', 'awkward');
+checkNames(jsonOf('out.glb'), awkward);
+
 for (const name of corpusAvatars()) await check(name);
 for (const name of ['cesium_man', 'fox', 'animated_morph_cube', 'vroid_meshopt_webp']) await check(`gltf/${name}.glb`);
 await check('gltf/simple_skin.gltf', 'placed');

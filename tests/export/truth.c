@@ -79,6 +79,10 @@ void truth_print(const mari_avatar *avatar, const mari_take *const *takes, int t
     json_t *truth =
         json_pack("{sososisisiso}", "bones", bones, "names", names, "stride", stride, "swinging",
                   swinging, "constraints", avatar->constraint_count, "frames", frames);
+    json_t *mesh_names = json_array();
+    for (int m = 0; m < avatar->mesh_count; m++)
+        json_array_append_new(mesh_names, json_string(avatar->meshes[m].name));
+    json_object_set_new(truth, "meshNames", mesh_names);
     mari_error error;
     mari_buffer text = {0};
     assert_done(mari_json_write(&text, truth, false, &error), error);

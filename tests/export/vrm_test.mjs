@@ -27,7 +27,7 @@ function checkVrmaLayout(json) {
 /** Plays the VRMA on the VRM, and returns the worst error of a humanoid joint. */
 function play(vrm, animations, truth) {
   let worst = 0;
-  vrm.scene.add(Object.assign(new VRMLookAtQuaternionProxy(vrm.lookAt), { name: 'gaze' }));
+  if (vrm.lookAt) vrm.scene.add(Object.assign(new VRMLookAtQuaternionProxy(vrm.lookAt), { name: 'gaze' }));
   for (const frame of truth.frames) {
     show(vrm.scene, createVRMAnimationClip(animations[frame.take], vrm), frame.time);
     vrm.humanoid.update();
@@ -61,3 +61,4 @@ async function check(name, ...words) {
 
 for (const name of corpusAvatars()) await check(name);
 await check('avatars/vroid_mesh.vrm', 'reduced');
+await check('gltf/cesium_man.glb'); // rests with its arms down, under turned nodes

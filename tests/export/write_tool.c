@@ -1,4 +1,4 @@
-/* export_write AVATAR OUT [animation|cache] [reduced] [placed] [still]
+/* export_write AVATAR|awkward OUT [animation|cache] [reduced] [placed] [still]
  * Exports the avatar with two made-up takes, or none if still, and prints what OUT should show. */
 #include "export/fixture.h"
 #include "export/truth.h"
@@ -21,7 +21,8 @@ int main(int argc, char **argv)
     if (asked(words, "reduced")) options.key_tolerance = 0.0009f;
     int frame_count = asked(words, "cache") ? 8 : 46;
 
-    mari_avatar *avatar = fixture_load_avatar(argv[1]);
+    mari_avatar *avatar =
+        strcmp(argv[1], "awkward") == 0 ? fixture_awkward_avatar() : fixture_load_avatar(argv[1]);
     mari_take *made[] = {fixture_take(avatar, "sway", frame_count, 0),
                          fixture_take(avatar, "sway \"2\"\n", frame_count / 2, 1)};
     if (asked(words, "placed")) fixture_place(made[0]);

@@ -326,10 +326,13 @@ static bool moves_with_node(const mari_avatar *avatar, const mari_mesh *mesh)
            is_identity(bind->joint_from_mesh);
 }
 
-/* A node shows one mesh at most, so any more get a child each. */
-static int free_node_for(mari_glb_writer *writer, const mari_mesh *mesh)
+/* A node shows one mesh at most, so meshes that share a joint get a child of it each. */
+static int node_for(mari_glb_writer *writer, const mari_mesh *mesh)
 {
-    if (!json_object_get(mari_glb_item(writer, "nodes", mesh->joint), "mesh")) return mesh->joint;
+    int sharing = 0;
+    for (int m = 0; m < writer->avatar->mesh_count; m++)
+        sharing += writer->avatar->meshes[m].joint == mesh->joint;
+    if (sharing == 1) return mesh->joint;
     return mari_glb_add_node(writer, mesh->name, mesh->joint, mari_transform_identity());
 }
 
@@ -358,7 +361,7 @@ void mari_glb_write_meshes(mari_glb_writer *writer)
         bool whole = writer->options->content == MARI_EXPORT_SKINNED;
         if (!whole && !mari_glb_takes_morph(writer, mesh)) continue;
 
-        writer->mesh_nodes[m] = free_node_for(writer, mesh);
+        writer->mesh_nodes[m] = node_for(writer, mesh);
         json_t *node = mari_glb_item(writer, "nodes", writer->mesh_nodes[m]);
         mari_glb_put_int(writer, node, "mesh",
                          whole ? write_mesh(writer, mesh, skin) : write_stand_in(writer, mesh));

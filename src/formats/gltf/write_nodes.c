@@ -99,8 +99,11 @@ void mari_glb_write_skeleton(mari_glb_writer *writer)
     const bool *holds_skin = find_skin_holders(writer);
     for (int joint = 0; holds_skin && joint < skeleton->joint_count; joint++) {
         int parent = skeleton->parents[joint];
-        attach(writer, joint,
-               parent == MARI_NONE && !holds_skin[joint] ? writer->root_node : parent);
+        /* In a VRM, colliders and constraints may depend on where a deeper node is. */
+        bool hoisted = holds_skin[joint] && writer->root_node != MARI_NONE &&
+                       (parent == MARI_NONE || !writer->is_vrm);
+        if (parent == MARI_NONE) parent = writer->root_node;
+        attach(writer, joint, hoisted ? MARI_NONE : parent);
     }
 }
 

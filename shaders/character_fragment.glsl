@@ -52,10 +52,10 @@ void main()
     if (alpha < (kind.alpha_mode == ALPHA_BLEND ? 0.5 : kind.cutoff)) discard;
 #endif
     discard_hologram();
-    // Shared among the mask's three channels by height.
+    // Shared among the mask's channels by height.
     float height = (v_world.y - scene.floor_disc.y) / scene.shadow_cast.w;
     vec2 above = smoothstep(vec2(0.0, 4.0), vec2(7.0, 26.0), vec2(height));
-    fragment = vec4(1.0 - above.x, above.x - above.y, above.y, 1.0);
+    fragment = vec4(1.0 - above.x, above.x - above.y, above.y, 1.0 - smoothstep(0.5, 3.0, height));
 }
 
 #else

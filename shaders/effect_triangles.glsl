@@ -3,7 +3,7 @@
 //
 // apply_effect gives how strongly each corner glows, and is false for a triangle that is gone.
 
-uniform vec4 effect_body; // the middle of the character's base, and its height
+uniform vec2 effect_body; // the level of the character's base, and its height
 
 // Three numbers from 0 to 1.
 vec3 random3(uvec3 seed)
@@ -16,7 +16,7 @@ vec3 random3(uvec3 seed)
 
 float height_share(vec3 position)
 {
-    return saturate((position.y - effect_body.y) / effect_body.w);
+    return saturate((position.y - effect_body.x) / effect_body.y);
 }
 
 struct Flight {
@@ -65,13 +65,16 @@ bool apply_effect(out vec3 strengths, inout Vertex a, inout Vertex b, inout Vert
     float swirl = 6.2831853 * random.y + 3.0 * age;
     vec3 drift = vec3(0.25 * age + 0.12 * cos(swirl), 0.15 + 0.35 * random.z * age,
                       0.12 * sin(swirl));
-    // A large triangle shrinks at once to a fleck, and a tiny one grows into one.
+    // Each becomes a fleck of one size. Of tiny ones only a few do, or a finely modelled face
+    // would turn into a solid cloud.
     float reach = max(distance(a.position, centre), distance(b.position, centre)) + 1e-9;
-    float fleck = min(0.012 * effect_body.w / reach, 3.0);
-    float size = mix(1.0, fleck, smoothstep(0.0, 0.25, age)) * (1.0 - age * age);
-    strengths = vec3(smoothstep(0.0, 0.3, age));
+    float fleck = 0.012 * effect_body.y / reach;
+    float area = length(cross(b.position - a.position, c.position - a.position));
+    if (fract(random.x * 61.0) > 6000.0 * area / (effect_body.y * effect_body.y)) fleck = 0.0;
+    float size = mix(1.0, min(fleck, 3.0), smoothstep(0.0, 0.25, age)) * (1.0 - age * age);
+    strengths = vec3(smoothstep(0.0, 0.1 + 0.6 * fract(random.y * 61.0), age));
     return fly_triangle(a, b, c,
-                        Flight(centre, centre + drift * (age * effect_body.w),
+                        Flight(centre, centre + drift * (age * effect_body.y),
                                random_spin(random.zxy, 9.0 * age), size),
                         age);
 }
@@ -88,16 +91,15 @@ bool apply_effect(out vec3 strengths, inout Vertex a, inout Vertex b, inout Vert
     vec3 shard = random3(uvec3(ivec3(floor((uv + 0.4 * uv.yx) * 9.0), a.identity.x)));
     vec3 own = random3(uvec3(a.identity.y, b.identity.y, c.identity.y));
 
-    vec3 outwards = (centre - effect_body.xyz) / effect_body.w * vec3(1.0, 0.0, 1.0);
-    vec3 velocity = outwards * 1.2 + (mix(shard, own, 0.15 * age) - vec3(0.5, 0.1, 0.5)) * 1.5;
+    vec3 velocity = 0.08 * a.normal + (mix(shard, own, 0.15 * age) - vec3(0.5, 0.1, 0.5)) * 1.4;
     const float gravity = 7.0;
-    float above = max(centre.y - effect_body.y, 0.0) / effect_body.w;
+    float above = max((centre.y - effect_body.x) / effect_body.y - 0.02, 0.0);
     float landing = (velocity.y + sqrt(velocity.y * velocity.y + 2.0 * gravity * above)) / gravity;
-    float flown = min(age, landing);
+    float flown = min(0.9 * age, landing);
     vec3 moved = velocity * flown - vec3(0.0, 0.5 * gravity * flown * flown, 0.0);
     strengths = vec3(0.35 * smoothstep(0.0, 0.02, age) * (1.0 - smoothstep(0.02, 0.15, age)));
     return fly_triangle(a, b, c,
-                        Flight(centre, centre + moved * effect_body.w,
+                        Flight(centre, centre + moved * effect_body.y,
                                random_spin(shard.yzx, 10.0 * flown * flown),
                                1.0 - smoothstep(0.8, 1.0, age)),
                         age);
@@ -112,7 +114,7 @@ float hologram_corner(inout Vertex vertex)
     float strength = (vertex.tint.w * 1.1 - 0.02 - height) / 0.08;
     // Now and then a slice slips sideways.
     vec3 slice = random3(uvec3(ivec3(height * 24.0, floor(scene.time * 12.0), 0)));
-    if (strength > 1.0 && slice.x > 0.97) vertex.position.x += (slice.y - 0.5) * 0.04 * effect_body.w;
+    if (strength > 1.0 && slice.x > 0.97) vertex.position.x += (slice.y - 0.5) * 0.04 * effect_body.y;
     return strength;
 }
 

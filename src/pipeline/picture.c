@@ -194,6 +194,7 @@ static bool draw_frame(shoot *s, mari_render_model *model, int index, int frame)
     float turn = options->turntable ? -2.0f * MARI_PI * (float)frame / (float)s->frame_count : 0.0f;
     mari_scene scene =
         mari_subject_scene(subject, &s->framing, frame_time(s, frame), turn, options);
+    scene.detail_pixels *= (float)mari_canvas_scale(s->canvas);
     mari_canvas_clear(s->canvas, mari_vec4_make(options->background, !options->transparent));
     if (!mari_renderer_draw(NULL, s->renderer, &scene, &model, 1, s->error)) return false;
     int column, row;

@@ -164,12 +164,11 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
                                  const mari_picture_options *options)
 {
     bool crowd = options->count > 1;
-    float pitch = or_degrees(options->pitch, crowd ? 20.0f : 9.0f);
+    float pitch = or_degrees(options->pitch, crowd ? 23.0f : 9.0f);
     float slope = tanf(0.5f * (crowd ? 30.0f : 24.0f) * MARI_RADIANS_PER_DEGREE);
-    float filled =
-        (crowd ? 0.94f : 0.86f) *
-        (options->effect == MARI_EFFECT_DISSOLVE || options->effect == MARI_EFFECT_SHATTER ? 0.85f
-                                                                                           : 1.0f);
+    bool scatters =
+        options->effect == MARI_EFFECT_DISSOLVE || options->effect == MARI_EFFECT_SHATTER;
+    float filled = scatters ? 0.75f : crowd ? 0.97f : 0.86f; /* of the picture */
     mari_framing framing = {.yaw = or_degrees(options->yaw, crowd ? 0.0f : 22.0f),
                             .fov = 2.0f * atanf(slope / options->zoom),
                             .aspect = aspect};
@@ -214,6 +213,15 @@ static float grid_spacing(float height)
     return height / decade < 3.0f ? 0.25f * decade : decade;
 }
 
+/* Warmer and brighter than the background; on a dark one, only a little. */
+static mari_vec3 pool_of_light(mari_vec3 background)
+{
+    static const mari_vec3 cream = {0.95f, 0.89f, 0.81f}, luma = {0.2126f, 0.7152f, 0.0722f};
+    return mari_vec3_lerp(
+        background, cream,
+        mari_clamp(2.3f * powf(mari_vec3_dot(background, luma), 2.0f), 0.025f, 0.87f));
+}
+
 mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *framing, float time,
                               float turn, const mari_picture_options *options)
 {
@@ -232,9 +240,8 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
     scene.floor.radius = options->floor ? 1.8f * subject->height + 1.5f * framing->reach : 0.0f;
     scene.floor.softness = 0.03f * subject->height;
     scene.floor.grid_spacing = options->grid ? grid_spacing(subject->height) : 0.0f;
-    mari_vec3 glow =
-        mari_vec3_add(mari_vec3_scale(options->background, 1.3f), (mari_vec3){0.13f, 0.07f, 0.02f});
-    scene.floor.color = mari_vec4_make(glow, options->transparent ? 0.0f : 1.0f);
+    scene.floor.color =
+        mari_vec4_make(pool_of_light(options->background), options->transparent ? 0.0f : 1.0f);
     scene.floor.shadow_color =
         mari_vec4_make(mari_vec3_mul(options->background, (mari_vec3){0.2f, 0.2f, 0.27f}),
                        options->transparent ? 0.45f : 0.68f);

@@ -60,18 +60,17 @@ static float crowd_period(const mari_bake *bake, int first_clip, int clip_count)
     return best;
 }
 
-static mari_vec3 pastel(float hue)
+/* As bright as white, so that a tinted crowd is no duller than a plain one. */
+static mari_vec3 pastel(float hue, float strength)
 {
-    static const float depth = 0.11f;
     float angle = 2.0f * MARI_PI * hue, third = 2.0f * MARI_PI / 3.0f;
-    return (mari_vec3){1.0f - depth + depth * cosf(angle),
-                       1.0f - depth + depth * cosf(angle - third),
-                       1.0f - depth + depth * cosf(angle + third)};
+    mari_vec3 shift = {cosf(angle), cosf(angle - third), cosf(angle + third)};
+    return mari_vec3_add_scaled((mari_vec3){1.0f, 1.0f, 1.0f}, shift, strength);
 }
 
 /* Rows that widen away from the camera, as its view does, so that the crowd fills the picture
  * and those in front are large. */
-static void place_crowd(mari_instance *instances, int count, float spacing)
+static void place_crowd(mari_instance *instances, int count, float spacing, float tint)
 {
     mari_random random = {1};
     int front = (int)ceilf(0.42f * sqrtf((float)count) + 1.0f);
@@ -86,18 +85,18 @@ static void place_crowd(mari_instance *instances, int count, float spacing)
             instance->rotation =
                 mari_quat_from_axis_angle(MARI_AXIS_Y, mari_random_between(&random, -0.3f, 0.3f));
             instance->scale = mari_random_between(&random, 0.95f, 1.05f);
-            instance->tint = pastel(mari_random_between(&random, 0.0f, 1.0f));
+            instance->tint = pastel(mari_random_between(&random, 0.0f, 1.0f), tint);
         }
     }
 }
 
-static void cast_crowd(mari_subject *subject, int first_clip, int clip_count)
+static void cast_crowd(mari_subject *subject, int first_clip, int clip_count, float tint)
 {
     const mari_bake *bake = subject->bake;
     mari_random random = {2};
     mari_vec3 size = mari_vec3_sub(bake->bounds.max, bake->bounds.min);
-    float footprint = mari_clamp(mari_max(size.x, 0.8f * size.z), 0.62f * size.y, 1.6f * size.y);
-    place_crowd(subject->instances, subject->instance_count, footprint);
+    float footprint = mari_clamp(mari_max(size.x, 0.8f * size.z), 0.72f * size.y, 1.6f * size.y);
+    place_crowd(subject->instances, subject->instance_count, footprint, tint);
     subject->duration = crowd_period(bake, first_clip, clip_count);
     subject->loops = true;
     for (int i = 0; i < subject->instance_count; i++) {
@@ -125,7 +124,9 @@ bool mari_subject_cast(mari_subject *subject, mari_arena *arena, const mari_bake
                               .loops = clip->loops};
     if (!subject->instances) return mari_arena_fail(arena, error);
     for (int i = 0; i < count; i++) subject->instances[i] = instance;
-    if (count > 1) cast_crowd(subject, instance.clip.index, options->clip ? 1 : bake->clip_count);
+    if (count > 1)
+        cast_crowd(subject, instance.clip.index, options->clip ? 1 : bake->clip_count,
+                   options->tint);
 
     /* The floor is at 0, to show feet that sink or float, unless the model is built around 0. */
     mari_bake_box box = count > 1 ? bake->bounds : clip->bounds;

@@ -3,6 +3,8 @@
 #include "asset/take.h"
 #include "math/geometry.h"
 #include "pipeline/picture.h"
+#include "retarget/body.h"
+#include "retarget/mapping.h"
 #include "support/file.h"
 #include <string.h>
 
@@ -19,8 +21,12 @@ static bool add_take(model *m, int clip, const mari_picture_options *options, ma
 {
     float rate = mari_max(options->frame_rate, 30.0f);
     if (clip != MARI_NONE) rate = mari_clamp(m->motion->clips[clip].frame_rate, rate, 120.0f);
-    m->takes[m->take_count] = mari_take_from_own_clip(m->avatar, m->motion, clip, rate, error);
-    return m->takes[m->take_count++] != NULL;
+    mari_take *take = mari_take_from_own_clip(m->avatar, m->motion, clip, rate, error);
+    if (!take) return false;
+    m->takes[m->take_count++] = take;
+    /* In a crowd, those who travelled would walk through one another and then jump back. */
+    bool stays = options->count > 1 && mari_humanoid_check(&m->avatar->humanoid, NULL);
+    return !stays || mari_take_set_root_motion(take, MARI_ROOT_MOTION_IN_PLACE, error);
 }
 
 static bool choose_takes(model *m, const mari_picture_options *options, mari_error *error)

@@ -18,7 +18,7 @@ mari_picture_options mari_picture_defaults(void)
                                   .background = {0.56f, 0.63f, 0.73f},
                                   .floor = true,
                                   .outlines = true,
-                                  .samples = 4,
+                                  .tint = 0.04f,
                                   .detail_pixels = 1.0f,
                                   .progress = NAN};
 }
@@ -61,6 +61,7 @@ static const mari_setting rows[] = {
     {"clip", MARI_SETTING_TEXT, AT(clip), "NAME", .help = "what to play [the first; in a crowd, all]"},
     {"count", MARI_SETTING_INT, AT(count), "N", "draw a crowd, each at its own phase [1]",
      .low = 1, .high = 1e6f},
+    {"tint", MARI_SETTING_FLOAT, AT(tint), "SHARE", "how much a crowd's colours vary [0.04]", .high = 1},
     {"time", MARI_SETTING_FLOAT, AT(time), "SECONDS", "the moment shown, or the first [0]", .high = 1e5f},
     {"to", MARI_SETTING_FLOAT, AT(end_time), "SECONDS", "the end of a sheet or WebP", .high = 1e5f},
     {"sheet", MARI_SETTING_INT, AT(sheet), "N", "N frames in one picture, and NAME.sheet.json",
@@ -81,7 +82,8 @@ static const mari_setting rows[] = {
     {"floor", MARI_SETTING_SWITCH, AT(floor), .help = "the floor and its shadow [on]"},
     {"grid", MARI_SETTING_FLAG, AT(grid), .help = "lines on the floor, to judge the feet by"},
     {"outlines", MARI_SETTING_SWITCH, AT(outlines), .help = "those of MToon materials [on]"},
-    {"samples", MARI_SETTING_INT, AT(samples), "N", "of antialiasing; 1 is fastest [4]", .low = 1, .high = 32},
+    {"samples", MARI_SETTING_INT, AT(samples), "N", "a pixel; 1 is fastest [16; without a GPU, 4]",
+     .low = 1, .high = 64},
     {"detail", MARI_SETTING_FLOAT, AT(detail_pixels), "PIXELS", "how far a level of detail may stray [1]",
      .high = 100},
     {"effect", MARI_SETTING_CHOICE, AT(effect), "none|dissolve|shatter|hologram",

@@ -6,41 +6,64 @@
 #include <assert.h>
 #include <string.h>
 
-enum { DRAWN, RESOLVED, FRAMEBUFFER_COUNT };
-enum { DRAWN_COLOR, DRAWN_DEPTH, RESOLVED_COLOR, RENDERBUFFER_COUNT };
+/* A picture passes through those of these that it needs. */
+enum { MULTISAMPLED, ENLARGED, FINISHED, STAGE_COUNT };
 
 struct mari_canvas {
     mari_arena arena;
-    int width, height, samples;
-    GLuint framebuffers[FRAMEBUFFER_COUNT];
-    GLuint renderbuffers[RENDERBUFFER_COUNT];
+    int width, height, scale, msaa_samples;
+    int first_stage;
+    GLuint framebuffers[STAGE_COUNT], colors[STAGE_COUNT], depth; /* 0 where not needed */
     uint8_t *rows; /* as OpenGL gives them: bottom first, alpha multiplied in */
 };
 
-static void attach(const mari_canvas *canvas, int renderbuffer, int samples)
+static int stage_scale(const mari_canvas *canvas, int stage)
 {
-    bool depth = renderbuffer == DRAWN_DEPTH;
-    glBindRenderbuffer(GL_RENDERBUFFER, canvas->renderbuffers[renderbuffer]);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0,
-                                     depth ? GL_DEPTH_COMPONENT24 : GL_SRGB8_ALPHA8, canvas->width,
-                                     canvas->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                              GL_RENDERBUFFER, canvas->renderbuffers[renderbuffer]);
+    return stage == FINISHED ? 1 : canvas->scale;
+}
+
+static GLuint attach(const mari_canvas *canvas, int stage, GLenum format, GLenum attachment)
+{
+    GLuint renderbuffer = 0;
+    int scale = stage_scale(canvas, stage);
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER,
+                                     stage == MULTISAMPLED ? canvas->msaa_samples : 0, format,
+                                     canvas->width * scale, canvas->height * scale);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+    return renderbuffer;
+}
+
+static void share_samples(mari_canvas *canvas, int samples)
+{
+    static const int longest_enlarged = 4096;
+    if (samples == 0) samples = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") ? 4 : 16;
+    int longest = mari_min_int(mari_gl_integer(GL_MAX_RENDERBUFFER_SIZE) / 2, longest_enlarged);
+    canvas->scale = samples >= 4 && mari_max_int(canvas->width, canvas->height) <= longest ? 2 : 1;
+    canvas->msaa_samples =
+        mari_min_int(samples / (canvas->scale * canvas->scale), mari_gl_integer(GL_MAX_SAMPLES));
+    canvas->first_stage = canvas->msaa_samples > 1 ? MULTISAMPLED
+                          : canvas->scale > 1      ? ENLARGED
+                                                   : FINISHED;
 }
 
 static bool make_framebuffers(mari_canvas *canvas, mari_error *error)
 {
-    glGenFramebuffers(FRAMEBUFFER_COUNT, canvas->framebuffers);
-    glGenRenderbuffers(RENDERBUFFER_COUNT, canvas->renderbuffers);
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffers[RESOLVED]);
-    attach(canvas, RESOLVED_COLOR, 1);
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffers[DRAWN]);
-    attach(canvas, DRAWN_COLOR, canvas->samples);
-    attach(canvas, DRAWN_DEPTH, canvas->samples);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return true;
-    return mari_fail(error, MARI_ERROR_GRAPHICS,
-                     "this device cannot draw a picture of %dx%d; ask for a smaller one",
-                     canvas->width, canvas->height);
+    for (int stage = canvas->first_stage; stage < STAGE_COUNT; stage++) {
+        if (stage == ENLARGED && canvas->scale == 1) continue;
+        glGenFramebuffers(1, &canvas->framebuffers[stage]);
+        glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffers[stage]);
+        canvas->colors[stage] = attach(canvas, stage, GL_SRGB8_ALPHA8, GL_COLOR_ATTACHMENT0);
+        if (stage == canvas->first_stage)
+            canvas->depth = attach(canvas, stage, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+        if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+            return mari_fail(error, MARI_ERROR_GRAPHICS,
+                             "this device cannot draw a picture of %dx%d; ask for a smaller one",
+                             canvas->width, canvas->height);
+        }
+    }
+    return true;
 }
 
 mari_canvas *mari_canvas_create(int width, int height, int samples, mari_error *error)
@@ -53,7 +76,7 @@ mari_canvas *mari_canvas_create(int width, int height, int samples, mari_error *
         return NULL;
     }
     *canvas = (mari_canvas){.arena = arena, .width = width, .height = height, .rows = rows};
-    canvas->samples = mari_min_int(samples, mari_gl_integer(GL_MAX_SAMPLES));
+    share_samples(canvas, samples);
     if (make_framebuffers(canvas, error)) return canvas;
     mari_canvas_destroy(canvas);
     return NULL;
@@ -62,19 +85,39 @@ mari_canvas *mari_canvas_create(int width, int height, int samples, mari_error *
 void mari_canvas_destroy(mari_canvas *canvas)
 {
     if (!canvas) return;
-    glDeleteFramebuffers(FRAMEBUFFER_COUNT, canvas->framebuffers);
-    glDeleteRenderbuffers(RENDERBUFFER_COUNT, canvas->renderbuffers);
+    glDeleteFramebuffers(STAGE_COUNT, canvas->framebuffers);
+    glDeleteRenderbuffers(STAGE_COUNT, canvas->colors);
+    glDeleteRenderbuffers(1, &canvas->depth);
     mari_arena_release(&canvas->arena);
+}
+
+int mari_canvas_scale(const mari_canvas *canvas)
+{
+    return canvas->scale;
 }
 
 void mari_canvas_clear(mari_canvas *canvas, mari_vec4 color)
 {
-    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffers[DRAWN]);
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffers[canvas->first_stage]);
     if (epoxy_is_desktop_gl()) glEnable(GL_FRAMEBUFFER_SRGB); /* OpenGL ES has it always on */
-    glViewport(0, 0, canvas->width, canvas->height);
+    glViewport(0, 0, canvas->width * canvas->scale, canvas->height * canvas->scale);
     glDepthMask(GL_TRUE);
     glClearColor(color.x * color.w, color.y * color.w, color.z * color.w, color.w);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void mari_canvas_resolve(mari_canvas *canvas)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffers[canvas->first_stage]);
+    for (int stage = canvas->first_stage + 1; stage < STAGE_COUNT; stage++) {
+        if (!canvas->framebuffers[stage]) continue;
+        int from = canvas->scale, to = stage_scale(canvas, stage);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffers[stage]);
+        glBlitFramebuffer(0, 0, canvas->width * from, canvas->height * from, 0, 0,
+                          canvas->width * to, canvas->height * to, GL_COLOR_BUFFER_BIT,
+                          from == to ? GL_NEAREST : GL_LINEAR);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffers[stage]);
+    }
 }
 
 /* Alpha was multiplied in before the sRGB curve, so that is where it has to come out. */
@@ -93,13 +136,7 @@ void mari_canvas_read(mari_pixels *pixels, int x, int y, mari_canvas *canvas)
 {
     int width = canvas->width, height = canvas->height;
     assert(x + width <= pixels->width && y + height <= pixels->height);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffers[DRAWN]);
-    if (canvas->samples > 1) {
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffers[RESOLVED]);
-        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                          GL_NEAREST);
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffers[RESOLVED]);
-    }
+    mari_canvas_resolve(canvas);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, canvas->rows);
 
     size_t row_size = 4 * (size_t)width;

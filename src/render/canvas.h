@@ -7,14 +7,23 @@
 
 typedef struct mari_canvas mari_canvas;
 
-/* In the current context. `samples` is cut down to what the device has; 1 turns MSAA off. */
+/* In the current context. `samples` counts those of a pixel: 1 turns antialiasing off, and 0
+ * takes what suits the device. The first four come from drawing at twice the size, which unlike
+ * MSAA also smooths cut-outs, and takes llvmpipe half as long; the rest are MSAA. */
 mari_canvas *mari_canvas_create(int width, int height, int samples, mari_error *error);
 void mari_canvas_destroy(mari_canvas *canvas);
+
+/* Drawn pixels across one of the picture's: 1 or 2. Multiply sizes in pixels by it. */
+int mari_canvas_scale(const mari_canvas *canvas);
 
 /* Binds the canvas, sets the viewport to all of it and clears it to a linear colour. */
 void mari_canvas_clear(mari_canvas *canvas, mari_vec4 color);
 
-/* Copies the picture into `pixels`, with its top left corner at `x`, `y`. It must fit. */
+/* Finishes the picture, in sRGB bytes, and binds it as the read framebuffer. */
+void mari_canvas_resolve(mari_canvas *canvas);
+
+/* Resolves and copies the picture into `pixels`, with its top left corner at `x`, `y`. It must fit.
+ */
 void mari_canvas_read(mari_pixels *pixels, int x, int y, mari_canvas *canvas);
 
 #endif

@@ -42,7 +42,10 @@ static void clear_mask(const mari_floor_painter *floor, int mask)
 void mari_floor_begin_shadows(mari_floor_painter *floor, const mari_scene_block *block)
 {
     static const GLfloat farthest = 1.0f;
-    int width = ((int)block->viewport.x + 1) / 2, height = ((int)block->viewport.y + 1) / 2;
+    static const float most_texels = 250000.0f; /* a blurred shadow gains nothing from more */
+    float scale = mari_min(sqrtf(most_texels / (block->viewport.x * block->viewport.y)), 0.5f);
+    int width = (int)ceilf(block->viewport.x * scale),
+        height = (int)ceilf(block->viewport.y * scale);
     if (width != floor->width || height != floor->height) make_masks(floor, width, height);
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_STENCIL_TEST);
@@ -83,9 +86,9 @@ bool mari_floor_draw(mari_floor_painter *floor, const mari_scene *scene, mari_er
     if (!use_program(&floor->program, NULL, error)) return false;
     mari_uniform_vec4(floor->program, "color", scene->floor.color);
     mari_uniform_vec4(floor->program, "shadow_color", scene->floor.shadow_color);
+    mari_uniform_float(floor->program, "has_shadows", mari_scene_has_shadows(scene));
     mari_uniform_float(floor->program, "grid_spacing", scene->floor.grid_spacing);
-    /* With no texture a sampler gives black, which is no shadow. */
-    mari_gl_bind_texture(0, GL_TEXTURE_2D, mari_scene_has_shadows(scene) ? floor->masks[0] : 0);
+    mari_gl_bind_texture(0, GL_TEXTURE_2D, floor->masks[0]);
     mari_gl_blend_over();
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     return true;

@@ -80,6 +80,7 @@ static const struct {
 typedef struct usage {
     int slots, driven, shadings, sides;
     bool alpha, rim, uv_animation;
+    float widest_outline;
 } usage;
 
 static bool is_black(mari_vec3 color)
@@ -198,6 +199,9 @@ static void write_toon_columns(row *out, usage *used, const mari_material *surfa
     out->outline_width.y = toon->outline_mode == MARI_OUTLINE_SCREEN ? toon->outline_width : 0.0f;
     mari_vec3 speed = {toon->uv_scroll_speed.x, toon->uv_scroll_speed.y, toon->uv_rotation_speed};
     out->uv_speed = mari_vec4_make(speed, 0.0f);
+    used->widest_outline = out->outline_width.y > 0.0f
+                               ? INFINITY
+                               : mari_max(used->widest_outline, out->outline_width.x);
     used->rim |= !is_black(toon->rim_color);
     used->uv_animation |= !is_black(speed);
 }
@@ -276,7 +280,8 @@ bool mari_material_table_build(mari_material_table *table, mari_arena *arena, co
         .column_count = (int)(sizeof(row) / sizeof(mari_vec4)),
         .texels = (mari_vec4 *)rows,
         .defines = written ? mari_arena_string(arena, (const char *)defines.data) : NULL,
-        .any_double_sided = used.sides > 1};
+        .any_double_sided = used.sides > 1,
+        .widest_outline = used.widest_outline};
     mari_buffer_release(&defines);
     return written && mari_arena_check(arena, error);
 }

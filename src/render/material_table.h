@@ -10,6 +10,7 @@ typedef struct mari_material_table {
     mari_vec4 *texels;   /* a row for each material */
     const char *defines; /* the columns' numbers, and which features the shaders can leave out */
     bool any_double_sided;
+    float widest_outline; /* metres; infinite where one is measured on the screen */
 } mari_material_table;
 
 bool mari_material_table_build(mari_material_table *table, mari_arena *arena, const mari_bake *bake,

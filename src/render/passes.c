@@ -91,10 +91,8 @@ GLuint mari_model_use_program(mari_render_model *model, mari_program_kind kind, 
 static void set_effect_uniforms(GLuint program, const mari_render_model *model)
 {
     mari_bake_box box = model->bake->bounds;
-    mari_vec3 base = mari_vec3_lerp(box.min, box.max, 0.5f);
-    base.y = box.min.y;
-    mari_uniform_vec4(program, "effect_body",
-                      mari_vec4_make(base, mari_max(box.max.y - box.min.y, 1e-6f)));
+    glUniform2f(glGetUniformLocation(program, "effect_body"), box.min.y,
+                mari_max(box.max.y - box.min.y, 1e-6f));
     mari_uniform_vec3(program, "effect_color", model->effect_color);
 }
 
@@ -146,6 +144,13 @@ static mari_bake_range pass_range(const mari_bake_mesh *mesh, int level,
     return range;
 }
 
+/* A level is drawn where its error is hard to see, and so a far thinner outline is not seen. */
+static bool is_unseen(const mari_render_model *model, mari_program_kind kind, int level)
+{
+    return kind == MARI_PROGRAM_OUTLINE &&
+           model->materials.widest_outline < 0.2f * model->bake->mesh.levels[level].error;
+}
+
 static bool bind_model(mari_render_model *model, mari_program_kind kind, mari_error *error)
 {
     GLuint program = mari_model_use_program(model, kind, error);
@@ -173,7 +178,7 @@ bool mari_model_draw(mari_render_stats *stats, mari_render_model *model,
         const mari_batch *batch =
             &selection->batches[far_first ? selection->batch_count - 1 - i : i];
         mari_bake_range range = pass_range(mesh, batch->level, pass);
-        if (range.index_count == 0) continue;
+        if (range.index_count == 0 || is_unseen(model, pass->program, batch->level)) continue;
         point_at_batch(model, batch);
         glDrawElementsInstanced(
             GL_TRIANGLES, range.index_count,

@@ -5,7 +5,7 @@
 #include "render/scene.h"
 #include "render/state.h"
 
-/* The floor, and its shadow mask at half the viewport's size. */
+/* The floor, and its shadow mask at half the viewport's size or less. */
 typedef struct mari_floor_painter {
     GLuint program, blur_program;
     int width, height;

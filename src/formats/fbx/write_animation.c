@@ -19,13 +19,16 @@ int64_t mari_fbx_frame_ticks(const mari_take *take, int frame)
 static mari_transform local_at(const fbx_writer *writer, const mari_take *take, int frame,
                                int joint)
 {
-    return joint == writer->root ? mari_take_root(take, frame)
-                                 : mari_take_locals(take, frame)[joint];
+    return mari_fbx_unscale_local(writer, joint,
+                                  joint == writer->root ? mari_take_root(take, frame)
+                                                        : mari_take_locals(take, frame)[joint]);
 }
 
 static mari_transform rest_of(const fbx_writer *writer, int joint)
 {
-    return joint == writer->root ? writer->root_rest : writer->avatar->skeleton->rest[joint];
+    return mari_fbx_unscale_local(writer, joint,
+                                  joint == writer->root ? writer->root_rest
+                                                        : writer->avatar->skeleton->rest[joint]);
 }
 
 /* A bit for each channel of the joint that differs from its rest in some frame. */

@@ -107,7 +107,8 @@ static int64_t write_surface(fbx_writer *writer, const mari_material *material, 
     return id;
 }
 
-static void write_material(fbx_writer *writer, int index, const char *name, picture *pictures)
+static void write_material(fbx_writer *writer, int index, const char *name, picture *pictures,
+                           int64_t *texture_ids)
 {
     const mari_material *material = &writer->avatar->materials[index];
     writer->material_ids[index] = write_surface(writer, material, name);
@@ -122,8 +123,8 @@ static void write_material(fbx_writer *writer, int index, const char *name, pict
         picture *source = &pictures[texture->image];
         if (!source->tried) write_picture(source, writer, texture->image);
         if (!source->id) continue;
-        mari_fbx_connect(writer, write_texture(writer, texture, source),
-                         writer->material_ids[index], row.property);
+        if (!texture_ids[used]) texture_ids[used] = write_texture(writer, texture, source);
+        mari_fbx_connect(writer, texture_ids[used], writer->material_ids[index], row.property);
     }
 }
 
@@ -142,12 +143,13 @@ void mari_fbx_write_materials(fbx_writer *writer)
 {
     const mari_avatar *avatar = writer->avatar;
     picture *pictures = MARI_NEW(&writer->arena, picture, avatar->image_count);
+    int64_t *texture_ids = MARI_NEW(&writer->arena, int64_t, avatar->texture_count);
     const char **names = MARI_NEW(&writer->arena, const char *, avatar->material_count);
     for (int i = 0; names && i < avatar->material_count; i++) names[i] = avatar->materials[i].name;
     names =
         names ? mari_unique_names(&writer->arena, names, avatar->material_count, "material") : NULL;
-    for (int i = 0; pictures && names && i < avatar->material_count; i++) {
-        write_material(writer, i, names[i], pictures);
+    for (int i = 0; pictures && texture_ids && names && i < avatar->material_count; i++) {
+        write_material(writer, i, names[i], pictures, texture_ids);
         if (!is_driven(writer, i)) continue;
         mari_warn(writer->observer,
                   "expressions change the colours or UVs of material \"%s\", which FBX importers "

@@ -2,6 +2,7 @@
 #include "asset/names.h"
 #include "formats/fbx/scene.h"
 #include "formats/fbx/writer.h"
+#include "math/geometry.h"
 
 void mari_fbx_channel_numbers(double numbers[3], mari_transform local, int channel)
 {
@@ -38,14 +39,45 @@ int64_t mari_fbx_write_model(fbx_writer *writer, const char *name, const char *t
     return id;
 }
 
-static void write_bone(fbx_writer *writer, int joint, const char *name, mari_transform rest,
-                       int64_t parent)
+static const fbx_bone *parent_of(const fbx_writer *writer, int joint)
+{
+    static const fbx_bone scene = {.rest_scale = 1.0f};
+    if (joint == writer->root) return &scene;
+    int parent = writer->avatar->skeleton->parents[joint];
+    return &writer->bones[parent == MARI_NONE ? writer->root : parent];
+}
+
+mari_transform mari_fbx_unscale_local(const fbx_writer *writer, int joint, mari_transform local)
+{
+    static const mari_vec3 unit = {1.0f, 1.0f, 1.0f};
+    float above = parent_of(writer, joint)->rest_scale;
+    local.translation = mari_vec3_scale(local.translation, above);
+    local.scale = mari_vec3_scale(local.scale, above / writer->bones[joint].rest_scale);
+    if (mari_vec3_distance(local.scale, unit) < 2e-6f) local.scale = unit;
+    return local;
+}
+
+mari_mat34 mari_fbx_unscale_world(const fbx_writer *writer, int joint, mari_mat34 world)
+{
+    for (int i = 0; i < 9; i++) world.m[i / 3][i % 3] /= writer->bones[joint].rest_scale;
+    return world;
+}
+
+static void place_bone(fbx_writer *writer, int joint, mari_mat34 world)
+{
+    float scale = cbrtf(fabsf(mari_mat34_determinant(world)));
+    writer->bones[joint].rest_scale = scale > 1e-6f ? scale : 1.0f;
+    writer->bones[joint].bound = mari_fbx_unscale_world(writer, joint, world);
+}
+
+static void write_bone(fbx_writer *writer, int joint, const char *name, mari_transform rest)
 {
     int64_t attribute = mari_fbx_open_object(writer, FBX_KIND_ATTRIBUTE, name, "LimbNode");
     mari_fbx_put(&writer->encoder, "TypeFlags", "S", "Skeleton");
     mari_fbx_close(&writer->encoder);
-    writer->bones[joint].id = mari_fbx_write_model(writer, name, "LimbNode", rest);
-    mari_fbx_connect(writer, writer->bones[joint].id, parent, NULL);
+    writer->bones[joint].id =
+        mari_fbx_write_model(writer, name, "LimbNode", mari_fbx_unscale_local(writer, joint, rest));
+    mari_fbx_connect(writer, writer->bones[joint].id, parent_of(writer, joint)->id, NULL);
     mari_fbx_connect(writer, attribute, writer->bones[joint].id, NULL);
 }
 
@@ -125,14 +157,12 @@ void mari_fbx_write_skeleton(fbx_writer *writer)
     if (!names) return;
 
     mari_mat34 world_from_model = mari_mat34_from_transform(writer->root_rest);
-    writer->bones[writer->root].bound = world_from_model;
+    place_bone(writer, writer->root, world_from_model);
     if (needs_root(writer, kept))
-        write_bone(writer, writer->root, writer->mesh_names[-1], writer->root_rest, 0);
+        write_bone(writer, writer->root, writer->mesh_names[-1], writer->root_rest);
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         if (!kept[joint]) continue;
-        int parent =
-            skeleton->parents[joint] == MARI_NONE ? writer->root : skeleton->parents[joint];
-        write_bone(writer, joint, *names++, skeleton->rest[joint], writer->bones[parent].id);
-        writer->bones[joint].bound = mari_mat34_mul(world_from_model, skeleton->rest_model[joint]);
+        place_bone(writer, joint, mari_mat34_mul(world_from_model, skeleton->rest_model[joint]));
+        write_bone(writer, joint, *names++, skeleton->rest[joint]);
     }
 }

@@ -73,7 +73,9 @@ void mari_fbx_write_skin(fbx_writer *writer, const mari_mesh *mesh, int64_t geom
         fbx_bone *bone = &writer->bones[avatar->binds[i].joint];
         mari_mat34 bound =
             mari_mat34_mul(world_from_mesh, mari_mat34_inverse(avatar->binds[i].joint_from_mesh));
-        if (!bone->is_bound) *bone = (fbx_bone){bone->id, true, bound};
+        bound = mari_fbx_unscale_world(writer, avatar->binds[i].joint, bound);
+        if (!bone->is_bound) bone->bound = bound;
+        bone->is_bound = true;
         int64_t cluster = write_cluster(writer, mesh, first[i], next, bound);
         mari_fbx_connect(writer, cluster, skin, NULL);
         mari_fbx_connect(writer, bone->id, cluster, NULL);

@@ -33,6 +33,7 @@ typedef struct fbx_connection {
 
 typedef struct fbx_bone {
     int64_t id;       /* 0 for a joint that is left out */
+    float rest_scale; /* in the world, taken out of the bone and put into the lengths below it */
     bool is_bound;    /* by a cluster, which set `bound` */
     mari_mat34 bound; /* its world matrix in the bind pose */
 } fbx_bone;
@@ -66,6 +67,11 @@ void mari_fbx_connect(fbx_writer *writer, int64_t source, int64_t target, const 
 
 /* The three numbers of one of a node's channels. Angles are chosen near those already there. */
 void mari_fbx_channel_numbers(double numbers[3], mari_transform local, int channel);
+
+/* A bone's local transform as the file has it. Importers lose the scale of a bind pose, so every
+ * bone rests with none. The second does the same for a world matrix. */
+mari_transform mari_fbx_unscale_local(const fbx_writer *writer, int joint, mari_transform local);
+mari_mat34 mari_fbx_unscale_world(const fbx_writer *writer, int joint, mari_mat34 world);
 
 /* `type` is "LimbNode" or "Mesh". */
 int64_t mari_fbx_write_model(fbx_writer *writer, const char *name, const char *type,

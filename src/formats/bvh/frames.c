@@ -22,7 +22,16 @@ static bool read_header(double *stated_frames, double *frame_seconds, bvh_reader
     return mari_bvh_number(frame_seconds, reader) || mari_bvh_expected(reader, "the frame time");
 }
 
-/* Files round the frame time, as 0.0333 or 0.008333; left so, a long clip would drift. */
+/* One in the last decimal place that the number uses, but no finer than a float's rounding. */
+static double last_place(double seconds)
+{
+    double place = 1e-3;
+    while (place > 5e-8 && fabs(remainder(seconds, place)) > 1e-12) place /= 10.0;
+    return place;
+}
+
+/* Files round the frame time, as 0.0333 or 0.008333; left so, a long clip would drift. Where the
+ * digits fit several whole rates, a multiple of 6 is the likely one. */
 static double frame_rate_from(double seconds, const bvh_reader *reader)
 {
     if (!(seconds >= 1e-4 && seconds <= 1e3)) {
@@ -30,14 +39,21 @@ static double frame_rate_from(double seconds, const bvh_reader *reader)
                   "the Frame Time is unusable; taking 30 frames a second");
         return 30.0;
     }
-    double whole = round(1.0 / seconds);
-    for (int decimals = 3; decimals <= 9 && whole >= 1; decimals++) {
-        double unit = pow(10.0, -decimals);
-        bool is_precision = fabs(remainder(seconds, unit)) < 1e-12 || decimals == 9;
-        if (is_precision)
-            return fabs(1.0 / whole - seconds) < fmax(unit, 1e-8) ? whole : 1.0 / seconds;
-    }
-    return 1.0 / seconds;
+    double rate = 1.0 / seconds, whole = round(rate), usual = 6.0 * round(rate / 6.0);
+    if (fabs(rate - whole) < 1e-9) return whole;
+    if (usual > 0 && fabs(1.0 / usual - seconds) < last_place(seconds)) return usual;
+    return whole > 0 && fabs(1.0 / whole - seconds) < last_place(seconds) ? whole : rate;
+}
+
+/* A file can end in the middle of a number, as in "-" or "1e"; that word is then dropped. */
+static void drop_broken_ending(bvh_reader *reader)
+{
+    const char *word = reader->end;
+    while (word > reader->at && !bvh_is_blank(word[-1])) word--;
+    bvh_reader last = *reader;
+    last.at = word;
+    double value;
+    if (!mari_bvh_number(&value, &last)) reader->end = word;
 }
 
 typedef struct word_census {
@@ -183,9 +199,8 @@ bool mari_bvh_read_frames(mari_motion *motion, bvh_reader *reader)
     }
     double stated_frames = 0, frame_seconds = 0;
     int frames = 0;
-    if (!read_header(&stated_frames, &frame_seconds, reader) ||
-        !count_frames(&frames, reader, stated_frames)) {
-        return false;
-    }
+    if (!read_header(&stated_frames, &frame_seconds, reader)) return false;
+    drop_broken_ending(reader);
+    if (!count_frames(&frames, reader, stated_frames)) return false;
     return !frames || read_clip(motion, reader, frames, frame_rate_from(frame_seconds, reader));
 }

@@ -8,7 +8,9 @@ static const char *read_name(bvh_reader *reader)
     while (first < reader->end && bvh_is_blank(*first)) first++;
     const char *last = first;
     for (; last < reader->end && !bvh_ends_line(*last); last++) {
-        if (*last == '{' && (last + 1 == reader->end || bvh_is_blank(last[1]))) break;
+        if (*last == '{' &&
+            (last + 1 == reader->end || bvh_is_blank(last[1]) || bvh_is_blank(last[-1])))
+            break;
     }
     reader->at = last;
     while (last > first && bvh_is_blank(last[-1])) last--;

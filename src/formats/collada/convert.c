@@ -1,5 +1,6 @@
 /* From assimp's scene to a motion. Its root node holds the file's unit and up axis, and is folded
  * into the nodes below. */
+#include "asset/bind_pose.h"
 #include "formats/collada/import.h"
 #include "math/geometry.h"
 #include "support/charset.h"
@@ -17,17 +18,21 @@ typedef struct converter {
     int *parents;
 } converter;
 
-static mari_transform from_matrix(const struct aiMatrix4x4 *m)
+static mari_mat34 to_mat34(const struct aiMatrix4x4 *m)
 {
-    return mari_transform_from_mat34((mari_mat34){{{m->a1, m->a2, m->a3, m->a4},
-                                                   {m->b1, m->b2, m->b3, m->b4},
-                                                   {m->c1, m->c2, m->c3, m->c4}}});
+    return (mari_mat34){
+        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
 }
 
-static mari_transform to_model(const converter *c, int joint, mari_transform local)
+static mari_transform transform_of(const struct aiNode *node)
+{
+    return mari_transform_from_mat34(to_mat34(&node->mTransformation));
+}
+
+static mari_transform to_model(const converter *c, bool is_root, mari_transform local)
 {
     local.translation = mari_vec3_scale(local.translation, c->motion->metres_per_unit);
-    if (c->parents[joint] != MARI_NONE) return local;
+    if (!is_root) return local;
     mari_transform turn = mari_transform_identity();
     turn.rotation = c->motion->model_from_file;
     return mari_transform_mul(turn, local);
@@ -63,7 +68,7 @@ static bool make_skeleton(converter *c)
         return mari_fail(c->error, MARI_ERROR_CORRUPT,
                          "the COLLADA file holds no nodes; export it again, with its skeleton");
     }
-    mari_transform units = from_matrix(&root->mTransformation);
+    mari_transform units = transform_of(root);
     if (!mari_transform_is_finite(units) || !(units.scale.x > 0.0f)) {
         return mari_fail(c->error, MARI_ERROR_CORRUPT,
                          "the file's <unit> is unusable; correct it, or export the file again");
@@ -79,7 +84,7 @@ static bool make_skeleton(converter *c)
     list_nodes(c, root, MARI_NONE);
     for (int joint = 0; joint < c->joint_count; joint++) {
         names[joint] = name_from(&c->scratch, &c->nodes[joint]->mName);
-        rest[joint] = to_model(c, joint, from_matrix(&c->nodes[joint]->mTransformation));
+        rest[joint] = to_model(c, c->parents[joint] == MARI_NONE, transform_of(c->nodes[joint]));
     }
     if (!mari_arena_check(&c->scratch, c->error)) return false;
     mari_skeleton_desc desc = {count, c->parents, rest, names};
@@ -113,7 +118,7 @@ static bool add_tracks(mari_motion_clip *clip, converter *c, const struct aiNode
     if (!mari_arena_check(arena, c->error)) return false;
     int kept = 0;
     for (unsigned i = 0; i < count; i++) {
-        mari_transform key = to_model(c, joint, key_of(channel, i));
+        mari_transform key = to_model(c, c->parents[joint] == MARI_NONE, key_of(channel, i));
         float time = (float)(channel->mPositionKeys[i].mTime / ticks_per_second);
         if (!mari_transform_is_finite(key) || !isfinite(time)) {
             return mari_fail(c->error, MARI_ERROR_CORRUPT,
@@ -162,6 +167,34 @@ static bool same_name(const struct aiString *a, const struct aiString *b)
     return a->length == b->length && memcmp(a->data, b->data, a->length) == 0;
 }
 
+static int joint_called(const converter *c, const struct aiString *name)
+{
+    for (int joint = 0; joint < c->joint_count; joint++) {
+        if (same_name(&c->nodes[joint]->mName, name)) return joint;
+    }
+    return MARI_NONE;
+}
+
+static bool make_bind_pose(converter *c)
+{
+    mari_bound_joint *joints = MARI_NEW(&c->scratch, mari_bound_joint, c->joint_count);
+    if (!joints) return mari_arena_fail(&c->scratch, c->error);
+    bool any = false;
+    for (unsigned m = 0; m < c->scene->mNumMeshes; m++) {
+        const struct aiMesh *mesh = c->scene->mMeshes[m];
+        for (unsigned i = 0; i < mesh->mNumBones; i++) {
+            int joint = joint_called(c, &mesh->mBones[i]->mName);
+            if (joint == MARI_NONE) continue;
+            mari_transform in_file = mari_transform_from_mat34(
+                mari_mat34_inverse(to_mat34(&mesh->mBones[i]->mOffsetMatrix)));
+            joints[joint] =
+                (mari_bound_joint){true, mari_mat34_from_transform(to_model(c, true, in_file))};
+            any = true;
+        }
+    }
+    return !any || mari_motion_set_bind_pose(c->motion, joints, &c->options->observer, c->error);
+}
+
 /* A camera, a light, or a node such as a camera's target that belongs to no tree. */
 static bool is_prop(const converter *c, int joint)
 {
@@ -203,11 +236,8 @@ static bool make_clip(mari_motion_clip *clip, converter *c, struct aiAnimation *
         for (unsigned k = 0; k < animations[i]->mNumChannels; k++) {
             const struct aiNodeAnim *channel = animations[i]->mChannels[k];
             unsigned keys = channel->mNumPositionKeys;
-            int joint = 0;
-            while (joint < c->joint_count &&
-                   !same_name(&c->nodes[joint]->mName, &channel->mNodeName))
-                joint++;
-            bool usable = joint < c->joint_count && keys && channel->mNumRotationKeys == keys &&
+            int joint = joint_called(c, &channel->mNodeName);
+            bool usable = joint != MARI_NONE && keys && channel->mNumRotationKeys == keys &&
                           channel->mNumScalingKeys == keys;
             if (usable && !add_tracks(clip, c, channel, joint, ticks)) return false;
             if (!usable)
@@ -233,7 +263,7 @@ static bool make_clips(converter *c, bool has_clips)
     return true;
 }
 
-bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, bool has_clips,
+bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, collada_traits traits,
                           const mari_load_options *options, mari_error *error)
 {
     converter c = {.motion = motion,
@@ -242,7 +272,8 @@ bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, bool
                    .error = error,
                    .scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes)};
     motion->format = MARI_MOTION_COLLADA;
-    bool done = make_skeleton(&c) && make_clips(&c, has_clips);
+    bool done = make_skeleton(&c) && (traits.moves_bind_shapes || make_bind_pose(&c)) &&
+                make_clips(&c, traits.has_clips);
     mari_arena_release(&c.scratch);
     return done;
 }

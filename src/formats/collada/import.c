@@ -88,7 +88,7 @@ static bool enter(assimp *library, mari_error *error)
     return false;
 }
 
-bool mari_collada_import(mari_motion *motion, mari_bytes file, bool has_clips,
+bool mari_collada_import(mari_motion *motion, mari_bytes file, collada_traits traits,
                          const mari_load_options *options, mari_error *error)
 {
     assimp library = {0};
@@ -106,7 +106,7 @@ bool mari_collada_import(mari_motion *motion, mari_bytes file, bool has_clips,
     }
     mari_library_leave();
     if (!scene) return false;
-    bool done = mari_collada_convert(motion, scene, has_clips, options, error);
+    bool done = mari_collada_convert(motion, scene, traits, options, error);
     library.release_scene(scene);
     return done;
 }

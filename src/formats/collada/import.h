@@ -6,10 +6,16 @@
 
 struct aiScene;
 
-/* Both fill an empty motion. Unless the file `has_clips`, all its animations play together. */
-bool mari_collada_import(mari_motion *motion, mari_bytes file, bool has_clips,
+/* What a file says that assimp does not pass on. */
+typedef struct collada_traits {
+    bool has_clips;         /* otherwise all its animations play together */
+    bool moves_bind_shapes; /* assimp mixes such a move into the bind pose, which is then lost */
+} collada_traits;
+
+/* Both fill an empty motion. */
+bool mari_collada_import(mari_motion *motion, mari_bytes file, collada_traits traits,
                          const mari_load_options *options, mari_error *error);
-bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, bool has_clips,
+bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, collada_traits traits,
                           const mari_load_options *options, mari_error *error);
 
 #endif

@@ -12,7 +12,8 @@ enum { deepest_nesting = 256 };
 typedef struct outline {
     int depth, deepest, nodes;
     double largest_count;
-    bool has_clips, has_instances;
+    bool has_instances;
+    collada_traits traits;
 } outline;
 
 static mari_bytes from(mari_bytes text, size_t offset)
@@ -35,12 +36,27 @@ bool mari_collada_recognise(mari_bytes file)
     return mari_bytes_start_with(start, "<") && after(start, 0, "<COLLADA") < start.size;
 }
 
+static bool starts_with_identity(mari_bytes text)
+{
+    for (int i = 0; i < 16; i++) {
+        while (text.size && text.data[0] <= ' ') text = from(text, 1);
+        double value;
+        size_t length = mari_number_parse(&value, (const char *)text.data, text.size);
+        if (!length || fabs(value - (i % 5 == 0)) > 1e-4) return false;
+        text = from(text, length);
+    }
+    return true;
+}
+
 /* Reads the tag that opens an element, and returns the offset after it. */
 static size_t scan_element(outline *found, mari_bytes text, size_t at)
 {
     found->nodes += mari_bytes_start_with(from(text, at), "node");
-    found->has_clips |= mari_bytes_start_with(from(text, at), "animation_clip");
+    found->traits.has_clips |= mari_bytes_start_with(from(text, at), "animation_clip");
     found->has_instances |= mari_bytes_start_with(from(text, at), "instance_node");
+    if (mari_bytes_start_with(from(text, at), "bind_shape_matrix")) {
+        found->traits.moves_bind_shapes |= !starts_with_identity(from(text, after(text, at, ">")));
+    }
     bool counts = false;
     for (; at < text.size && text.data[at] != '>'; at++) {
         counts |= text.data[at - 1] <= ' ' && mari_bytes_start_with(from(text, at), "count");
@@ -101,10 +117,10 @@ static bool check_outline(outline found, mari_bytes file, const mari_limits *lim
 }
 
 #ifndef MARI_ASSIMP_FILE
-bool mari_collada_import(mari_motion *motion, mari_bytes file, bool has_clips,
+bool mari_collada_import(mari_motion *motion, mari_bytes file, collada_traits traits,
                          const mari_load_options *options, mari_error *error)
 {
-    (void)motion, (void)file, (void)has_clips, (void)options;
+    (void)motion, (void)file, (void)traits, (void)options;
     return mari_fail(error, MARI_ERROR_UNSUPPORTED,
                      "this build cannot read COLLADA; install assimp (libassimp-dev) and build "
                      "again, or export the motion as FBX, glTF or BVH");
@@ -117,7 +133,7 @@ mari_motion *mari_motion_from_collada(mari_bytes file, const mari_load_options *
     outline found = scan(file);
     if (!check_outline(found, file, &options->limits, error)) return NULL;
     mari_motion *motion = mari_motion_create(options, error);
-    if (motion && mari_collada_import(motion, file, found.has_clips, options, error)) return motion;
+    if (motion && mari_collada_import(motion, file, found.traits, options, error)) return motion;
     mari_motion_destroy(motion);
     return NULL;
 }

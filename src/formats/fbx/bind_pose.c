@@ -1,12 +1,7 @@
 /* The pose in which a skin was bound. Each cluster of a skin records its bone's world matrix, and
  * a Pose object may add the bones that carry no weights. */
+#include "asset/bind_pose.h"
 #include "formats/fbx/scene.h"
-#include "math/geometry.h"
-
-typedef struct bound_joint {
-    bool known;
-    mari_mat34 model;
-} bound_joint;
 
 /* From a column-major matrix in the file's units and axes. */
 static mari_mat34 convert_matrix(const fbx_scene *scene, const double *numbers)
@@ -24,7 +19,7 @@ static mari_mat34 convert_matrix(const fbx_scene *scene, const double *numbers)
     return mari_mat34_mul(mari_mat34_from_transform(turn), matrix);
 }
 
-static bool bind(bound_joint *joints, const fbx_scene *scene, const fbx_object *model,
+static bool bind(mari_bound_joint *joints, const fbx_scene *scene, const fbx_object *model,
                  const fbx_record *owner, const char *name)
 {
     if (!model || model->kind != FBX_MODEL || joints[model->joint].known) return true;
@@ -32,18 +27,19 @@ static bool bind(bound_joint *joints, const fbx_scene *scene, const fbx_object *
     if (!mari_fbx_array(&array, scene->document, scene->document->arena, owner, name, false))
         return false;
     if (array.count == 16)
-        joints[model->joint] = (bound_joint){true, convert_matrix(scene, array.numbers)};
+        joints[model->joint] = (mari_bound_joint){true, convert_matrix(scene, array.numbers)};
     return true;
 }
 
-static bool read_cluster(bound_joint *joints, const fbx_scene *scene, const fbx_object *cluster)
+static bool read_cluster(mari_bound_joint *joints, const fbx_scene *scene,
+                         const fbx_object *cluster)
 {
     const fbx_link *link = cluster->first;
     while (link && link->source->kind != FBX_MODEL) link = link->next;
     return !link || bind(joints, scene, link->source, cluster->record, "TransformLink");
 }
 
-static bool read_pose(bound_joint *joints, const fbx_scene *scene, const fbx_object *pose)
+static bool read_pose(mari_bound_joint *joints, const fbx_scene *scene, const fbx_object *pose)
 {
     if (!fbx_is(mari_fbx_text(pose->record, 2), "BindPose")) return true;
     for (const fbx_record *entry = pose->record->first; entry; entry = entry->next) {
@@ -53,25 +49,10 @@ static bool read_pose(bound_joint *joints, const fbx_scene *scene, const fbx_obj
     return true;
 }
 
-/* A joint with no matrix rests on its parent. False when the result is not finite. */
-static bool to_local(mari_transform *local, bound_joint *joints, const mari_skeleton *skeleton)
-{
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        int parent = skeleton->parents[joint];
-        mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : joints[parent].model;
-        local[joint] = joints[joint].known ? mari_transform_from_mat34(mari_mat34_mul(
-                                                 mari_mat34_inverse(above), joints[joint].model))
-                                           : skeleton->rest[joint];
-        if (!mari_transform_is_finite(local[joint])) return false;
-        joints[joint].model = mari_mat34_mul(above, mari_mat34_from_transform(local[joint]));
-    }
-    return true;
-}
-
 bool mari_fbx_read_bind_pose(mari_motion *motion, const fbx_scene *scene)
 {
     fbx_document *document = scene->document;
-    bound_joint *joints = MARI_NEW(document->arena, bound_joint, scene->node_count);
+    mari_bound_joint *joints = MARI_NEW(document->arena, mari_bound_joint, scene->node_count);
     if (!joints) return mari_arena_fail(document->arena, document->error);
     const fbx_object *end = scene->objects + scene->object_count;
     for (const fbx_object *object = scene->objects; object < end; object++) {
@@ -84,14 +65,6 @@ bool mari_fbx_read_bind_pose(mari_motion *motion, const fbx_scene *scene)
     for (int joint = 0; joint < scene->node_count; joint++) {
         any |= joints[joint].known && scene->nodes[joint].is_bone;
     }
-    if (!any) return true;
-
-    mari_transform *local = MARI_NEW(&motion->arena, mari_transform, scene->node_count);
-    if (!local) return mari_arena_fail(&motion->arena, document->error);
-    if (to_local(local, joints, motion->skeleton)) {
-        motion->bind_pose = local;
-    } else {
-        mari_warn(&document->options->observer, "the bind pose is damaged, and was ignored");
-    }
-    return true;
+    return !any ||
+           mari_motion_set_bind_pose(motion, joints, &document->options->observer, document->error);
 }

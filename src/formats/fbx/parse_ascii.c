@@ -151,8 +151,10 @@ bool mari_fbx_parse_ascii(fbx_document *document, mari_bytes file)
     parser p = {.document = document, .start = text, .at = text, .end = text + file.size};
     fbx_record *open = &document->root;
     int depth = 0;
+    bool closed = false; /* by the latest brace */
     for (char c = peek(&p); c; c = peek(&p)) {
-        if (c == '}' && depth > 0) {
+        closed = c == '}' && depth > 0;
+        if (closed) {
             open = open->parent;
             depth--, p.at++;
             continue;
@@ -164,5 +166,6 @@ bool mari_fbx_parse_ascii(fbx_document *document, mari_bytes file)
             depth++, p.at++;
         }
     }
-    return depth == 0 || fail_here(&p, "");
+    bool awaits_brace = open->last && !open->last->value_count && !closed;
+    return (depth == 0 && !awaits_brace) || fail_here(&p, "");
 }

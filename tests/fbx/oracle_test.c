@@ -1,7 +1,7 @@
 /* Real files against the joint positions that another FBX library computed for them. */
 #include "base/number.h"
 #include "formats/fbx/read.h"
-#include "harness/harness.h"
+#include "harness/motion_reader.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,42 +26,20 @@ static float number(const char *text)
     return (float)value;
 }
 
-static mari_motion *load(const char *name)
-{
-    mari_load_options options = mari_load_defaults();
-    mari_error error;
-    mari_bytes file = test_corpus_bytes(name);
-    assert_true(mari_fbx_recognise(file));
-    mari_motion *motion = mari_motion_from_fbx(file, &options, &error);
-    assert_done(motion, error);
-    return motion;
-}
-
-/* From the row's position to the nearest joint of that name. */
 static float miss_in_metres(const mari_motion *motion, char *const columns[column_count],
                             float delay)
 {
-    enum { most_joints = 256 };
-    mari_transform local[most_joints];
-    mari_mat34 model[most_joints];
-    const mari_skeleton *skeleton = motion->skeleton;
-    require(skeleton->joint_count <= most_joints);
-    bool rests = strcmp(columns[time_column], "rest") == 0;
-    if (!rests) {
-        int clip = 0;
+    int clip = MARI_NONE;
+    float time = 0.0f;
+    if (strcmp(columns[time_column], "rest") != 0) {
+        clip = 0;
         while (strcmp(mari_motion_clip_name(motion, clip), columns[stack_column]) != 0) clip++;
-        mari_motion_sample(local, motion, clip, number(columns[time_column]) + delay);
+        time = number(columns[time_column]) + delay;
     }
-    mari_skeleton_to_model(model, skeleton, rests ? skeleton->rest : local);
     mari_vec3 in_file = {number(columns[x_column]), number(columns[x_column + 1]),
                          number(columns[x_column + 2])};
-    mari_vec3 expected = mari_quat_rotate(motion->model_from_file, in_file);
-    float miss = INFINITY;
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        if (strcmp(skeleton->names[joint], columns[node_column]) != 0) continue;
-        miss = fminf(miss, mari_vec3_distance(mari_mat34_translation(model[joint]), expected));
-    }
-    return miss;
+    return mari_vec3_distance(test_joint_position(motion, clip, time, columns[node_column]),
+                              mari_quat_rotate(motion->model_from_file, in_file));
 }
 
 static void every_row_matches_within_a_tenth_of_a_millimetre(void **state)
@@ -80,7 +58,8 @@ static void every_row_matches_within_a_tenth_of_a_millimetre(void **state)
     for (; next_row(columns, &text); rows++) {
         if (!motion || strcmp(loaded, columns[file_column]) != 0) {
             mari_motion_destroy(motion);
-            motion = load(loaded = columns[file_column]);
+            loaded = columns[file_column];
+            motion = test_read_motion(mari_motion_from_fbx, test_corpus_bytes(loaded), NULL);
         }
         float miss = miss_in_metres(motion, columns, 0.0f);
         if (miss > 1e-4f) {
@@ -101,9 +80,42 @@ static void every_row_matches_within_a_tenth_of_a_millimetre(void **state)
     assert_at_most(worst, 1e-4);
 }
 
+static void mixamo_clips_need_about_a_key_a_frame(void **state)
+{
+    (void)state;
+    mari_motion *motion =
+        test_read_motion(mari_motion_from_fbx, test_corpus_bytes("mixamo/gangnam.fbx"), NULL);
+    const mari_motion_clip *clip = motion->clips;
+    int keys = 0;
+    for (int i = 0; i < clip->track_count; i++) keys += clip->tracks[i].curve.key_count;
+    assert_int_equal(clip->track_count, 53);
+    assert_at_most(keys, 1.5 * 53 * clip->duration * clip->frame_rate);
+    mari_motion_destroy(motion);
+}
+
+static void a_skinned_mixamo_file_was_bound_in_its_static_pose(void **state)
+{
+    (void)state;
+    mari_motion *motion =
+        test_read_motion(mari_motion_from_fbx, test_corpus_bytes("mixamo/flair_skin.fbx"), NULL);
+    require(motion->bind_pose && motion->clip_count == 2);
+    assert_false(mari_motion_clip_moves(&motion->clips[0]));
+    assert_true(mari_motion_clip_moves(&motion->clips[1]));
+    for (int joint = 0; joint < motion->skeleton->joint_count; joint++) {
+        assert_vec3_near(motion->bind_pose[joint].translation,
+                         motion->skeleton->rest[joint].translation, 1e-4);
+        assert_quat_near(motion->bind_pose[joint].rotation, motion->skeleton->rest[joint].rotation,
+                         1e-3);
+    }
+    mari_motion_destroy(motion);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_row_matches_within_a_tenth_of_a_millimetre)};
+        cmocka_unit_test(every_row_matches_within_a_tenth_of_a_millimetre),
+        cmocka_unit_test(mixamo_clips_need_about_a_key_a_frame),
+        cmocka_unit_test(a_skinned_mixamo_file_was_bound_in_its_static_pose),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,15 @@
+// three.js reads our BVH with the joints where we have them.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
+import { compare, exportTake } from '../fbx/read_back.mjs';
+import { corpus } from '../harness/harness.mjs';
+
+for (const [avatar, mode] of [['godette', 'keep'], ['vroid_mesh', 'extract']]) {
+  const frames = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.bvh', mode);
+  const { skeleton, clip } = new BVHLoader().parse(readFileSync('out.bvh', 'utf8'));
+  const worst = compare(frames, skeleton.bones[0], clip, { metresPerUnit: 0.01, nameOf: ({ bone }) => bone });
+  console.log(avatar, mode, worst);
+  assert.ok(Math.abs(clip.duration - 1) < 1e-5);
+  assert.ok(worst.joint < 0.001);
+}

@@ -1,0 +1,50 @@
+// Compares a scene that three.js loaded with the frames that fbx_export printed.
+import { AnimationMixer, LoopOnce, Vector3 } from 'three';
+import { tool } from '../harness/harness.mjs';
+
+export const exportTake = (avatar, output, mode) => JSON.parse(tool('fbx_export', avatar, output, mode));
+
+function skinnedPoints(scene, metresPerUnit) {
+  const points = [];
+  const point = new Vector3();
+  scene.traverse((mesh) => {
+    for (let i = 0; mesh.isMesh && i < mesh.geometry.attributes.position.count; i++) {
+      points.push(mesh.localToWorld(mesh.getVertexPosition(i, point)).multiplyScalar(metresPerUnit).toArray());
+    }
+  });
+  return points;
+}
+
+/** Importers reorder vertices, so each is matched with the nearest. Infinity if none is within 2 mm. */
+function worstVertex(expected, points) {
+  points.sort((a, b) => a[0] - b[0]);
+  let worst = 0;
+  let first = 0;
+  for (const [x, y, z] of expected.toSorted((a, b) => a[0] - b[0])) {
+    while (first < points.length && points[first][0] < x - 0.002) first++;
+    let nearest = Infinity;
+    for (let i = first; i < points.length && points[i][0] < x + 0.002; i++) {
+      nearest = Math.min(nearest, (points[i][0] - x) ** 2 + (points[i][1] - y) ** 2 + (points[i][2] - z) ** 2);
+    }
+    worst = Math.max(worst, Math.sqrt(nearest));
+  }
+  return worst;
+}
+
+/** The worst distances in metres. `nameOf` gives the name of a printed bone in the scene. */
+export function compare(frames, scene, clip, { metresPerUnit, nameOf, withVertices }) {
+  const mixer = new AnimationMixer(scene);
+  const action = mixer.clipAction(clip).setLoop(LoopOnce).play();
+  action.clampWhenFinished = true;
+  const worst = { joint: 0, vertex: 0 };
+  for (const { frame, bones, vertices } of frames) {
+    mixer.setTime(frame / 30);
+    scene.updateMatrixWorld(true);
+    for (const bone of bones) {
+      const at = scene.getObjectByName(nameOf(bone)).getWorldPosition(new Vector3()).multiplyScalar(metresPerUnit);
+      worst.joint = Math.max(worst.joint, at.distanceTo(new Vector3(...bone.at)));
+    }
+    if (withVertices) worst.vertex = Math.max(worst.vertex, worstVertex(vertices, skinnedPoints(scene, metresPerUnit)));
+  }
+  return worst;
+}

@@ -7,11 +7,13 @@
 #define AT(motion, time, name) test_joint_position(motion, 0, time, name)
 
 /* Each joint has another order, and the root lists its positions last. */
-#define SKELETON(root, child)                                                                      \
-    "HIERARCHY\nROOT " root                                                                        \
-    "\n{\nOFFSET 5 90 0\nCHANNELS 6 Zrotation Xrotation Yrotation Xposition Yposition Zposition\n" \
-    "JOINT " child "\n{\nOFFSET 0 10 0\nCHANNELS 3 Xrotation Zrotation Yrotation\nEnd "            \
-                   "Site\n{\nOFFSET 20 0 0\n}\n}\n}\nMOTION\n"
+/* clang-format off */
+#define SKELETON(root, child) \
+    "HIERARCHY\nROOT " root "\n{\nOFFSET 5 90 0\n" \
+    "CHANNELS 6 Zrotation Xrotation Yrotation Xposition Yposition Zposition\n" \
+    "JOINT " child "\n{\nOFFSET 0 10 0\nCHANNELS 3 Xrotation Zrotation Yrotation\n" \
+    "End Site\n{\nOFFSET 20 0 0\n}\n}\n}\nMOTION\n"
+/* clang-format on */
 #define TWO_FRAMES "Frames: 2\nFrame Time: 0.0333\n"
 #define FIRST_ROW "0 0 0 0 100 0 90 90 0\n"
 #define SECOND_ROW "90 90 0 1 2 3 0 0 0\n"

@@ -21,7 +21,7 @@ static void expect_refusal(made_scene *scene, const mari_limits *limits, mari_er
 static void line_ends_blanks_and_a_byte_order_mark_change_nothing(void **state)
 {
     (void)state;
-    made_scene scene = two_bones("left arm", "tip; {1}");
+    made_scene scene = two_bones("left &quot;arm&quot;", "tip; {1}");
     mari_bytes plain = made_file(&scene);
     mari_buffer file = {0};
     mari_buffer_text(&file, "\xef\xbb\xbf\r\n");
@@ -31,7 +31,7 @@ static void line_ends_blanks_and_a_byte_order_mark_change_nothing(void **state)
     }
     assert_true(mari_fbx_recognise(mari_buffer_bytes(&file)));
     mari_motion *motion = test_read_motion(mari_motion_from_fbx, mari_buffer_bytes(&file), NULL);
-    assert_string_equal(motion->skeleton->names[0], "left arm");
+    assert_string_equal(motion->skeleton->names[0], "left \"arm\"");
     assert_vec3_near(test_joint_position(motion, 0, 1, "tip; {1}"), MARI_AXIS_Y, 1e-5);
     mari_motion_destroy(motion);
     mari_buffer_release(&file);

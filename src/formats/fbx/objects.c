@@ -1,4 +1,5 @@
 /* The objects of a document that bear on motion, and the connections between them. */
+#include "base/text.h"
 #include "formats/fbx/scene.h"
 #include "support/charset.h"
 #include <stdlib.h>
@@ -69,6 +70,20 @@ static mari_bytes bare_name(const fbx_scene *scene, const fbx_object *object)
     return name;
 }
 
+/* Returns the size of the copy. ASCII files cannot hold a quote, and write an entity for it. */
+static size_t copy_name(uint8_t *out, mari_bytes name, bool has_entities)
+{
+    static const char quote[] = "&quot;";
+    size_t size = 0;
+    for (size_t i = 0; i < name.size; size++) {
+        bool is_quote = has_entities &&
+                        mari_bytes_start_with((mari_bytes){name.data + i, name.size - i}, quote);
+        out[size] = is_quote ? '"' : name.data[i];
+        i += is_quote ? sizeof quote - 1 : 1;
+    }
+    return size;
+}
+
 /* The names are converted in one piece, since one alone says too little about its encoding. */
 static bool name_objects(fbx_scene *scene)
 {
@@ -81,8 +96,7 @@ static bool name_objects(fbx_scene *scene)
     size = 1; /* a leading zero keeps the first name from passing for a byte order mark */
     for (int i = 0; i < scene->object_count; i++) {
         mari_bytes name = bare_name(scene, &scene->objects[i]);
-        memcpy(joined + size, name.data, name.size);
-        size += name.size + 1;
+        size += copy_name(joined + size, name, !document->binary) + 1;
     }
     mari_bytes names = {joined, size};
     if (!mari_charset_to_utf8(&names, document->arena, &document->options->observer)) return false;

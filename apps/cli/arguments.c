@@ -1,6 +1,7 @@
 /* From the words of a command line to a recipe, and the help that describes them. */
 #include "cli.h"
 
+#include "pipeline/recipe_file.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -41,6 +42,12 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
         } else if (!mari_recipe_add_input(recipe, words[at++], error)) {
             return false;
         }
+    }
+    const char *file = mari_recipe_get(recipe, "recipe");
+    if (file && !mari_recipe_load(recipe, file, error)) {
+        if (error->code == MARI_ERROR_INVALID)
+            error->code = MARI_ERROR_CORRUPT; /* the file's fault */
+        return false;
     }
     if (recipe->input_count < command->least_inputs) {
         return mari_fail(error, MARI_ERROR_INVALID, "too few files were given");

@@ -2,6 +2,7 @@
 #ifndef MARIONETTE_RETARGET_H
 #define MARIONETTE_RETARGET_H
 
+#include <marionette/curve.h>
 #include <marionette/secondary.h>
 #include <marionette/take.h>
 
@@ -31,6 +32,15 @@ typedef enum mari_rest_pose {
     MARI_REST_FRAME   /* the clip at `rest_time` */
 } mari_rest_pose;
 
+/* How the source is read between its keys, which matters when they are sparse. */
+typedef enum mari_key_curve {
+    MARI_KEYS_AS_AUTHORED,
+    MARI_KEYS_STEP,
+    MARI_KEYS_LINEAR, /* slerp */
+    MARI_KEYS_NLERP,
+    MARI_KEYS_SPLINE /* Kochanek-Bartels, and squad for rotations */
+} mari_key_curve;
+
 /* Overrides for what is otherwise inferred about a motion. */
 typedef struct mari_source_options {
     const mari_humanoid *bone_map; /* NULL for the motion's own */
@@ -39,6 +49,8 @@ typedef struct mari_source_options {
     mari_rest_pose rest;
     float rest_time;
     const mari_motion *rest_motion; /* take the rest pose from this file, by joint name; or NULL */
+    mari_key_curve interpolation;
+    mari_key_shape key_shape; /* of every key of a spline */
 } mari_source_options;
 
 typedef enum mari_limb {

@@ -18,6 +18,8 @@ typedef enum mari_avatar_format {
     MARI_AVATAR_VRM1
 } mari_avatar_format;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, and counts read best by
+ * their arrays */
 struct mari_avatar {
     mari_arena arena; /* holds all but the skeleton */
     mari_avatar_format format;

@@ -73,11 +73,11 @@ typedef struct mari_bake_mesh {
 /* ---- Materials and colour textures ---- */
 
 /* OpenGL's numbers, and glTF's. */
-enum { MARI_WRAP_REPEAT = 10497, MARI_WRAP_CLAMP = 33071, MARI_WRAP_MIRROR = 33648 };
+enum { MARI_TEXTURE_REPEAT = 10497, MARI_TEXTURE_CLAMP = 33071, MARI_TEXTURE_MIRROR = 33648 };
 
 static inline int mari_bake_known_wrap(int wrap)
 {
-    return wrap == MARI_WRAP_CLAMP || wrap == MARI_WRAP_MIRROR ? wrap : MARI_WRAP_REPEAT;
+    return wrap == MARI_TEXTURE_CLAMP || wrap == MARI_TEXTURE_MIRROR ? wrap : MARI_TEXTURE_REPEAT;
 }
 
 /* A rectangle of a layer. Its sides are powers of two and it lies at a multiple of them, so

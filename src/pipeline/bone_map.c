@@ -65,7 +65,8 @@ static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *
 bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
                         mari_error *error)
 {
-    json_t *root = mari_stored_load(path, kind, version, error);
+    static const char *const members[] = {"bones", NULL};
+    json_t *root = mari_stored_load(path, kind, version, members, error);
     if (!root) return false;
     *humanoid = mari_humanoid_empty();
     json_t *bones = json_object_get(root, "bones"), *value;

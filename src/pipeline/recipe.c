@@ -112,9 +112,9 @@ bool mari_recipe_fill(void *target, const mari_setting_table *table, const mari_
     for (int pass = 0; pass < (clip ? 2 : 1); pass++) {
         for (int i = 0; i < recipe->entry_count; i++) {
             const mari_recipe_entry *entry = &recipe->entries[i];
-            if (same_clip(entry->clip, pass ? clip : NULL) &&
-                mari_setting_find(table, entry->setting->name) == entry->setting &&
-                !mari_setting_apply(target, entry->setting, entry->text, arena, error)) {
+            const mari_setting *setting = mari_setting_find(table, entry->setting->name);
+            if (setting && same_clip(entry->clip, pass ? clip : NULL) &&
+                !mari_setting_apply(target, setting, entry->text, arena, error)) {
                 return false;
             }
         }

@@ -93,6 +93,12 @@ int mari_report_misses(mari_buffer *text, const mari_job *job)
     return count;
 }
 
+json_t *mari_report_source(float metres_per_unit, mari_up_axis up, mari_rest_pose rest)
+{
+    return json_pack("{s:f, s:s, s:s}", "metresPerUnit", (double)metres_per_unit, "up",
+                     up_names[up], "rest", rest_names[rest]);
+}
+
 static json_t *measures_json(const mari_measure *measures)
 {
     json_t *all = json_object();
@@ -123,12 +129,12 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
         if (is_missed(clip, fault)) json_array_append_new(missed, json_string(faults[fault].key));
     }
-    json_object_update_new(json, json_pack("{s:{s:f, s:s, s:s}, s:f, s:o, s:o, s:o, s:o}", "source",
-                                           "metresPerUnit", (double)report->metres_per_unit, "up",
-                                           up_names[report->up], "rest", rest_names[report->rest],
-                                           "strideSpeed", (double)report->stride_speed, "footsteps",
-                                           events, "before", measures_json(report->before), "after",
-                                           measures_json(report->after), "missedLimits", missed));
+    json_object_update_new(
+        json, json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "source",
+                        mari_report_source(report->metres_per_unit, report->up, report->rest),
+                        "strideSpeed", (double)report->stride_speed, "footsteps", events, "before",
+                        measures_json(report->before), "after", measures_json(report->after),
+                        "missedLimits", missed));
     return json;
 }
 

@@ -3,6 +3,10 @@
 #define MARI_PIPELINE_REPORT_H
 
 #include "pipeline/job.h"
+#include "support/json.h"
+
+/* What was inferred about a source. */
+json_t *mari_report_source(float metres_per_unit, mari_up_axis up, mari_rest_pose rest);
 
 /* Appends a short table for one take. */
 void mari_report_text(mari_buffer *text, const mari_job *job, int take);

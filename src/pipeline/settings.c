@@ -112,6 +112,14 @@ static const mari_setting source_rows[] = {
      "the moment for --rest frame [0]", .high = 1e6f},
     {"rest-file", MARI_SETTING_PATH, CLIP(rest_path), "FILE",
      .help = "take the rest pose from another file of the same rig"},
+    {"interpolation", MARI_SETTING_CHOICE, OPTION(source.interpolation), "file|step|linear|nlerp|spline",
+     .help = "the curve through sparse keys [file]"},
+    {"tension", MARI_SETTING_FLOAT, OPTION(source.key_shape.tension), "N",
+     "of a spline: 1 stops at each key [0]", .low = -1, .high = 1},
+    {"continuity", MARI_SETTING_FLOAT, OPTION(source.key_shape.continuity), "N",
+     "of a spline: -1 makes corners [0]", .low = -1, .high = 1},
+    {"bias", MARI_SETTING_FLOAT, OPTION(source.key_shape.bias), "N",
+     "of a spline: 1 overshoots, -1 anticipates [0]", .low = -1, .high = 1},
 };
 
 #define LIMB_SCALE(name, limb) \

@@ -1,6 +1,7 @@
 #include "pipeline/stored.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "support/file.h"
 #include <string.h>
 
@@ -41,13 +42,34 @@ static bool check_header(const json_t *root, const char *kind, int newest, mari_
                      version, newest);
 }
 
-json_t *mari_stored_load(const char *path, const char *kind, int newest, mari_error *error)
+static bool check_members(json_t *root, const char *const *members, mari_error *error)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (root, key, value) {
+        mari_suggestion nearest = {0};
+        bool known = strcmp(key, "format") == 0 || strcmp(key, "version") == 0;
+        for (const char *const *member = members; *member; member++) {
+            known |= strcmp(key, *member) == 0;
+            mari_text_suggest(&nearest, key, *member);
+        }
+        if (known) continue;
+        return mari_fail(error, MARI_ERROR_CORRUPT,
+                         "\"%s\" does not belong at the top; a member such as \"%s\" does", key,
+                         nearest.text ? nearest.text : members[0]);
+    }
+    return true;
+}
+
+json_t *mari_stored_load(const char *path, const char *kind, int newest, const char *const *members,
+                         mari_error *error)
 {
     mari_buffer text = {0};
     if (!mari_file_read(&text, path, largest_file, error)) return NULL;
     json_t *root = mari_json_parse(mari_buffer_bytes(&text), error);
     mari_buffer_release(&text);
-    if (root && check_header(root, kind, newest, error)) return root;
+    if (root && check_header(root, kind, newest, error) && check_members(root, members, error))
+        return root;
     json_decref(root);
     mari_error_prefix(error, "%s", path);
     return NULL;

@@ -11,7 +11,9 @@ json_t *mari_stored_begin(const char *kind, int version);
 bool mari_stored_save(const char *path, json_t *object, mari_error *error);
 
 /* Refuses another kind, and a version above `newest`. A file written by hand may leave both
- * members out, and is then of version 1. */
-json_t *mari_stored_load(const char *path, const char *kind, int newest, mari_error *error);
+ * members out, and is then of version 1. `members` lists the others that it may have, and ends
+ * with NULL: a misspelt one must not pass in silence. */
+json_t *mari_stored_load(const char *path, const char *kind, int newest, const char *const *members,
+                         mari_error *error);
 
 #endif

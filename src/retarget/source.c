@@ -1,6 +1,7 @@
 /* From a clip on any rig, in any units, axes and rest pose, to a performance. */
 #include "retarget/performance.h"
 
+#include "asset/motion_resample.h"
 #include "asset/t_pose.h"
 #include "asset/take.h"
 #include "base/number.h"
@@ -287,6 +288,20 @@ static bool read_frames(mari_source *source, reader *r, mari_transform stage, ma
     return true;
 }
 
+static bool choose_curves(mari_motion_clip *copy, reader *r, mari_arena *arena, mari_error *error)
+{
+    static const mari_interpolation curves[] = {[MARI_KEYS_STEP] = MARI_INTERPOLATION_STEP,
+                                                [MARI_KEYS_LINEAR] = MARI_INTERPOLATION_LINEAR,
+                                                [MARI_KEYS_NLERP] = MARI_INTERPOLATION_NLERP,
+                                                [MARI_KEYS_SPLINE] = MARI_INTERPOLATION_SPLINE};
+    if (r->options->interpolation == MARI_KEYS_AS_AUTHORED) return true;
+    mari_resampling how = {curves[r->options->interpolation], r->options->key_shape,
+                           .replace_cubic = r->motion->format == MARI_MOTION_FBX};
+    const mari_motion_clip *authored = r->clip;
+    r->clip = copy;
+    return mari_motion_clip_resample(copy, arena, authored, &how, error);
+}
+
 bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
                       const mari_retarget_options *options, mari_arena *arena, mari_error *error)
 {
@@ -306,7 +321,8 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
         return false;
     source->performance.poses =
         MARI_NEW(arena, mari_figure_pose, source->performance.frame_count + 1);
-    if (!mari_arena_check(arena, error) ||
+    mari_motion_clip resampled;
+    if (!mari_arena_check(arena, error) || !choose_curves(&resampled, &r, arena, error) ||
         !choose_rest(&source->rest, &r, &options->observer, error))
         return false;
     if (!(r.figure.leg_length > 1e-6f && r.figure.leg_length < 1e6f)) {

@@ -14,6 +14,7 @@ bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error);
 /* Whether a person is watching standard error, so that a line of progress can be redrawn. */
 bool mari_errors_go_to_terminal(void);
 
+bool mari_path_is_absolute(const char *path);
 bool mari_path_exists(const char *path);
 bool mari_path_is_folder(const char *path);
 
@@ -31,6 +32,10 @@ const char *mari_path_extension(const char *path);
 char *mari_path_stem(mari_arena *arena, const char *path);
 char *mari_path_folder(mari_arena *arena, const char *path);
 char *mari_path_join(mari_arena *arena, const char *folder, const char *name);
+
+/* The way from `folder`, which exists, to `path`, whose own folder does; failing that, `path`
+ * made absolute. */
+char *mari_path_relative(mari_arena *arena, const char *path, const char *folder);
 
 /* Makes a name from a file safe as one part of a path, on Windows too. */
 char *mari_path_safe_name(mari_arena *arena, const char *name);

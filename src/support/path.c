@@ -6,6 +6,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+bool mari_path_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
 bool mari_path_exists(const char *path)
 {
     struct stat status;
@@ -65,6 +70,34 @@ char *mari_path_join(mari_arena *arena, const char *folder, const char *name)
 {
     bool separated = !*folder || mari_text_ends_with(folder, "/");
     return mari_arena_format(arena, "%s%s%s", folder, separated ? "" : "/", name);
+}
+
+/* With a slash at its end. */
+static char *real_folder(mari_arena *arena, const char *folder)
+{
+    char *real = folder ? realpath(folder, NULL) : NULL;
+    char *copy = real ? mari_path_join(arena, real, "") : NULL;
+    free(real);
+    return copy;
+}
+
+char *mari_path_relative(mari_arena *arena, const char *path, const char *folder)
+{
+    const char *from = real_folder(arena, folder),
+               *to = real_folder(arena, mari_path_folder(arena, path));
+    if (!from || !to) {
+        const char *here = mari_path_is_absolute(path) ? "" : real_folder(arena, ".");
+        return mari_path_join(arena, here ? here : "", path);
+    }
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+        if (from[i] == '/') shared = i + 1;
+    }
+    char *way = mari_path_join(arena, to + shared, mari_path_name(path));
+    for (from += shared; way && *from; from++) {
+        if (*from == '/') way = mari_path_join(arena, "..", way);
+    }
+    return way;
 }
 
 /* Windows keeps these names for devices, with any extension. */

@@ -10,8 +10,8 @@ enum { first_tile = 1001, plain_side = 4 };
 static int wrap_texel(float place, int side, int wrap)
 {
     float size = (float)side;
-    if (wrap != MARI_WRAP_CLAMP) {
-        float period = wrap == MARI_WRAP_MIRROR ? 2.0f * size : size;
+    if (wrap != MARI_TEXTURE_CLAMP) {
+        float period = wrap == MARI_TEXTURE_MIRROR ? 2.0f * size : size;
         place -= period * floorf(place / period);
         if (place > size) place = period - place;
     }

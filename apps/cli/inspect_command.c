@@ -1,0 +1,51 @@
+#include "cli.h"
+
+#include "pipeline/inspect.h"
+
+typedef struct inspect_settings {
+    bool json;
+    const char *bone_map_path;
+} inspect_settings;
+
+static const mari_setting rows[] = {
+    {"json", MARI_SETTING_FLAG, offsetof(inspect_settings, json),
+     .help = "print JSON, with every joint's name"},
+    {"write-bone-map", MARI_SETTING_PATH, offsetof(inspect_settings, bone_map_path), "FILE.json",
+     .help = "write the bone map, to edit and give to --bone-map"},
+};
+
+static const mari_setting_table table = MARI_SETTING_TABLE("Options", rows, inspect_settings);
+
+static int run(const mari_recipe *recipe)
+{
+    mari_error error;
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    inspect_settings settings = {0};
+    mari_load_options load = mari_load_defaults();
+    load.observer = cli_observer();
+    json_t *description = NULL;
+    if (mari_recipe_fill(&settings, &table, recipe, NULL, &arena, &error) &&
+        mari_recipe_fill(&load, &mari_load_settings, recipe, NULL, &arena, &error)) {
+        description = mari_inspect(recipe->inputs[0], settings.bone_map_path, &load, &error);
+    }
+    mari_buffer text = {0};
+    bool done =
+        description && (!settings.json || mari_json_write(&text, description, true, &error));
+    if (done && !settings.json) mari_inspect_text(&text, description);
+    cli_print(&text);
+    json_decref(description);
+    mari_arena_release(&arena);
+    return done ? CLI_DONE : cli_fail(&error);
+}
+
+static const mari_setting_table *const tables[] = {&table, &mari_load_settings, NULL};
+
+const cli_command cli_inspect = {
+    .name = "inspect",
+    .arguments = "FILE [--json] [--write-bone-map FILE.json]",
+    .summary = "Tell what a file holds, how its bones were mapped, and its licence terms.",
+    .example = "inspect girl.vrm",
+    .tables = tables,
+    .least_inputs = 1,
+    .most_inputs = 1,
+    .run = run};

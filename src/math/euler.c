@@ -4,20 +4,37 @@
 
 static const double degrees_per_radian = 57.295779513082320877;
 
-mari_quat mari_quat_about_axis(int axis, double degrees)
+static float half_radians(double degrees)
 {
     if (fabs(degrees) > 360.0) degrees = remainder(degrees, 720.0);
-    float half = (float)(degrees * (0.5 / degrees_per_radian)), sine = sinf(half);
+    return (float)(degrees * (0.5 / degrees_per_radian));
+}
+
+/* 1 when the axes follow each other as X, Y and Z do, and -1 for the other way round. */
+static float handedness(mari_euler_order order)
+{
+    return order.axes[1] == (order.axes[0] + 1) % 3 ? 1.0f : -1.0f;
+}
+
+mari_quat mari_quat_about_axis(int axis, double degrees)
+{
+    float half = half_radians(degrees), sine = sinf(half);
     return (mari_quat){axis == 0 ? sine : 0.0f, axis == 1 ? sine : 0.0f, axis == 2 ? sine : 0.0f,
                        cosf(half)};
 }
 
 mari_quat mari_quat_from_euler(const double degrees[3], mari_euler_order order)
 {
-    mari_quat turns[3];
-    for (int axis = 0; axis < 3; axis++) turns[axis] = mari_quat_about_axis(axis, degrees[axis]);
-    return mari_quat_mul(mari_quat_mul(turns[order.axes[0]], turns[order.axes[1]]),
-                         turns[order.axes[2]]);
+    float s[3], c[3], v[3] = {0}, sign = handedness(order);
+    for (int i = 0; i < 3; i++) {
+        float half = half_radians(degrees[order.axes[i]]);
+        s[i] = sinf(half);
+        c[i] = cosf(half);
+    }
+    v[order.axes[0]] = s[0] * c[1] * c[2] + sign * c[0] * s[1] * s[2];
+    v[order.axes[1]] = c[0] * s[1] * c[2] - sign * s[0] * c[1] * s[2];
+    v[order.axes[2]] = c[0] * c[1] * s[2] + sign * s[0] * s[1] * c[2];
+    return (mari_quat){v[0], v[1], v[2], c[0] * c[1] * c[2] - sign * s[0] * s[1] * s[2]};
 }
 
 /* Moves each angle by whole turns towards `previous`, and returns the distance that remains. */
@@ -38,7 +55,7 @@ void mari_quat_to_euler(double degrees[3], mari_quat rotation, mari_euler_order 
 {
     static const double locked = 1e-6;
     int first = order.axes[0], middle = order.axes[1], last = order.axes[2];
-    double sign = middle == (first + 1) % 3 ? 1.0 : -1.0;
+    double sign = handedness(order);
     double v[3] = {rotation.x, rotation.y, rotation.z}, w = rotation.w;
     double sum_x = w + v[middle], sum_y = v[first] + sign * v[last];
     double gap_x = w - v[middle], gap_y = v[first] - sign * v[last];

@@ -36,19 +36,25 @@ static double span_at(const fbx_key *key, double time)
                                rise - seconds * next->weight_in * next->slope_in, rise, s);
 }
 
+/* Sampling mostly stays in a span or moves to the next, so those are tried first. */
 static double inside_at(fbx_curve *curve, double time)
 {
     const fbx_key *keys = curve->keys;
-    int low = 0, high = curve->key_count - 1, last = curve->last_span;
+    int low = curve->last_span, high = curve->key_count - 1;
     if (time >= keys[high].time) return keys[high].value;
     if (!(time >= keys[0].time)) return keys[0].value;
-    if (time >= keys[last].time) {
-        low = last;
-        if (low + 2 < high && time < keys[low + 2].time) high = low + 2;
+    if (time < keys[low].time) {
+        high = low;
+        low = time >= keys[low - 1].time ? low - 1 : 0;
+    } else {
+        low += time >= keys[low + 1].time;
+        if (time < keys[low + 1].time) high = low + 1;
     }
     while (high - low > 1) {
         int middle = low + (high - low) / 2;
-        *(keys[middle].time <= time ? &low : &high) = middle;
+        bool passed = keys[middle].time <= time;
+        low = passed ? middle : low;
+        high = passed ? high : middle;
     }
     curve->last_span = low;
     return span_at(&keys[low], time);
@@ -114,10 +120,21 @@ static void add_cycle(fbx_breaks *breaks, const fbx_curve *curve, double cycle, 
     }
 }
 
+/* The three curves of a property are usually keyed together. */
+static bool same_breaks(const fbx_curve *a, const fbx_curve *b)
+{
+    bool same = a->key_count == b->key_count && !repeats(b->before) && !repeats(b->after);
+    for (int i = 0; same && i < b->key_count; i++) {
+        same = a->keys[i].time == b->keys[i].time && !(b->keys[i].flags & FBX_KEY_STEPPED);
+    }
+    return same;
+}
+
 void mari_fbx_curve_breaks(fbx_breaks *breaks, const fbx_curve *curve)
 {
     double start = curve->keys[0].time, period = curve->keys[curve->key_count - 1].time - start;
-    breaks->varies = true;
+    if (breaks->latest && same_breaks(breaks->latest, curve)) return;
+    breaks->latest = curve;
     add_cycle(breaks, curve, 0, false);
     if (period <= 0) return;
     double earliest = fmax(floor((breaks->from - start) / period),

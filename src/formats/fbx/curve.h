@@ -47,8 +47,8 @@ typedef struct fbx_breaks {
     double from, to;
     double *times;
     int count, capacity;
-    int most;    /* adding stops once `count` is above this */
-    bool varies; /* a curve was added, though none of its breaks may be in range */
+    int most;                /* adding stops once `count` is above this */
+    const fbx_curve *latest; /* NULL until one is added, even one with no break in range */
 } fbx_breaks;
 
 /* A few times the rounding of a time held in a float. A step takes this long, and keeps this far

@@ -138,11 +138,12 @@ static bool fit_keys(fbx_fitter *fitter)
 {
     fbx_breaks *breaks = &fitter->breaks;
     breaks->count = fitter->key_count = 0;
+    breaks->latest = NULL;
     mari_fbx_pose_breaks(breaks, fitter->pose, fitter->joint, fitter->channel);
     if (breaks->count > breaks->most || fitter->pose->work > fitter->most_work) return false;
     sample at = sample_at(fitter, breaks->from, NULL);
     if (!add_key(fitter, &at, NULL, 0.0)) return false;
-    if (!breaks->varies) return true;
+    if (!breaks->latest) return true;
     if (breaks->count) qsort(breaks->times, (size_t)breaks->count, sizeof(double), compare_times);
     for (int i = 0; i <= breaks->count; i++) {
         double time = i < breaks->count ? breaks->times[i] : breaks->to;
@@ -191,7 +192,6 @@ static bool store_keys(mari_curve *curve, const fbx_fitter *fitter, mari_arena *
 
 bool mari_fbx_fit(mari_curve *curve, fbx_fitter *fitter, mari_arena *arena, mari_error *error)
 {
-    fitter->breaks.varies = false;
     bool fitted = fit_keys(fitter);
     if (!mari_arena_check(fitter->breaks.arena, error)) return false;
     if (fitted) return store_keys(curve, fitter, arena, error);

@@ -38,9 +38,12 @@ typedef struct mari_hair_options {
     float drag;      /* times the avatar's; lower swings for longer, and trails less */
     float radius;    /* times the avatar's; higher keeps further from the body */
     float gravity;   /* m/s downwards, added to the avatar's, which is often 0 */
-    mari_vec3 wind;  /* m/s */
-    float gusts;     /* 0 to 1: how far the wind's speed varies about its mean */
-    bool floor;      /* collides with the floor at height 0 */
+    /* VRM's drag grows with speed until a runner's hair and skirt stand straight out behind. So
+     * steady travel counts only up to about this many m/s; 0 sets no limit, as in a VRM player. */
+    float trail_speed;
+    mari_vec3 wind; /* m/s */
+    float gusts;    /* 0 to 1: how far the wind's speed varies about its mean */
+    bool floor;     /* collides with the floor at height 0 */
     mari_hair_colliders colliders;
 } mari_hair_options;
 

@@ -157,6 +157,8 @@ static const mari_setting secondary_rows[] = {
     {"hair-radius", MARI_SETTING_FLOAT, OPTION(hair.radius), "FACTOR", "higher keeps further from the body [1]", .high = 20},
     {"hair-gravity", MARI_SETTING_FLOAT, OPTION(hair.gravity), "AMOUNT",
      "added to the avatar's, in VRM's units [0]", .low = -10, .high = 10},
+    {"hair-trail", MARI_SETTING_FLOAT, OPTION(hair.trail_speed), "SPEED",
+     "m/s of travel that it feels; 0 for all [1.5]", .high = 100},
     {"hair-colliders", MARI_SETTING_CHOICE, OPTION(hair.colliders), "auto|own|body|none",
      .help = "the avatar's own, or its body's as well [auto]"},
     {"hair-floor", MARI_SETTING_SWITCH, OPTION(hair.floor), "on|off", .help = "keep hair and cloth above the floor [on]"},

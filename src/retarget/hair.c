@@ -4,6 +4,9 @@
 #include "retarget/timeline.h"
 #include <string.h>
 
+/* Movement of the hips that lasts longer than this is travel. */
+static const float steady_seconds = 0.3f;
+
 typedef struct hair_pass {
     mari_take *take;
     const mari_hair_options *options;
@@ -11,11 +14,39 @@ typedef struct hair_pass {
     void *state;
     int joint_count;
     int *joints; /* those that swing; the values are their rotations */
+    bool started;
+    mari_vec3 hips, steady_velocity;
+    mari_vec3 unfelt; /* the travel so far that the hair has been spared */
 } hair_pass;
+
+/* Holds the body back, since a following wind would also blow on chains that have a centre. */
+static void limit_travel(hair_pass *pass, const mari_moment *moment)
+{
+    const mari_avatar *avatar = pass->take->avatar;
+    int hips = avatar->humanoid.joints[MARI_BONE_HIPS];
+    if (hips == MARI_NONE || pass->options->trail_speed <= 0.0f) return;
+    mari_vec3 place = mari_vec3_reject(mari_mat34_translation(moment->model[hips]), MARI_AXIS_Y);
+    mari_vec3 moved = pass->started ? mari_vec3_sub(place, pass->hips) : MARI_VEC3_ZERO;
+    pass->started = true;
+    pass->hips = place;
+    pass->steady_velocity =
+        mari_vec3_lerp(pass->steady_velocity, mari_vec3_scale(moved, 1.0f / moment->seconds),
+                       moment->seconds / (steady_seconds + moment->seconds));
+    float ratio = mari_vec3_length(pass->steady_velocity) / pass->options->trail_speed;
+    float felt = 1.0f / sqrtf(1.0f + ratio * ratio);
+    pass->unfelt =
+        mari_vec3_add_scaled(pass->unfelt, pass->steady_velocity, (1.0f - felt) * moment->seconds);
+    for (int joint = hips; joint < avatar->skeleton->joint_count; joint++) {
+        if (!mari_skeleton_is_under(avatar->skeleton, joint, hips)) continue;
+        moment->model[joint].m[0][3] -= pass->unfelt.x;
+        moment->model[joint].m[2][3] -= pass->unfelt.z;
+    }
+}
 
 static void step_hair(float *values, void *context, const mari_moment *moment)
 {
-    const hair_pass *pass = context;
+    hair_pass *pass = context;
+    limit_travel(pass, moment);
     mari_spring_character character = {pass->state, moment->local, moment->model,
                                        mari_moment_surroundings(moment, pass->options)};
     mari_springs_update(&character, 1, pass->springs, moment->seconds);

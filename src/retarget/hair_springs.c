@@ -23,6 +23,7 @@ mari_hair_options mari_hair_defaults(void)
                                .stiffness = 1.0f,
                                .drag = 1.0f,
                                .radius = 1.0f,
+                               .trail_speed = 1.5f,
                                .gusts = 0.5f,
                                .floor = true,
                                .colliders = MARI_HAIR_COLLIDERS_AUTO};
@@ -132,7 +133,7 @@ bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_a
 {
     if (!(options->stiffness >= 0.0f && options->drag >= 0.0f && options->radius >= 0.0f) ||
         !isfinite(options->stiffness + options->drag + options->radius + options->gravity +
-                  options->gusts) ||
+                  options->gusts + options->trail_speed) ||
         !mari_vec3_is_finite(options->wind)) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "hair settings must be finite, and stiffness, drag and radius at least 0");

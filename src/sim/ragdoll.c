@@ -8,10 +8,11 @@
 static const float most_seconds = 0.1f, least_seconds = 1e-5f;
 static const float tone_seconds = 1.2f;
 
-/* In lengths of the trunk a second, for the fastest part. Below the first a body is damped more
- * and more; below the second for long enough, it sleeps. */
-static const float calm_speed = 0.6f, rest_speed = 0.03f;
-static const float calm_seconds = 0.6f, rest_seconds = 0.25f;
+/* A body is slow while no part moves this many lengths of the trunk a second. A slow body is first
+ * damped more and more. Loaded contacts would still creep for ever, so then its time runs down,
+ * which stops it without a jolt. */
+static const float slow_speed = 0.6f;
+static const float calm_seconds = 0.5f, rest_seconds = 1.2f;
 
 /* The share of a blow that each joint passes on. */
 static const float blow_falloff = 0.6f;
@@ -23,7 +24,7 @@ typedef struct ragdoll_state {
     mari_transform world_from_model; /* at the last update */
     mari_vec3 origin;                /* of the bodies' positions, in the world */
     mari_vec3 hips_pivot;
-    float age, slow_for, still_for; /* seconds */
+    float age, slow_for; /* seconds */
     mari_rigid_body bodies[MARI_RAGDOLL_MAX_PARTS];
     mari_vec3 blows[MARI_RAGDOLL_MAX_PARTS];
     struct link_state {
@@ -97,7 +98,7 @@ static void follow(ragdoll_state *state, const mari_ragdoll *ragdoll, const mari
 static void wake(ragdoll_state *state)
 {
     state->phase = PHASE_FALLING;
-    state->slow_for = state->still_for = 0.0f;
+    state->slow_for = 0.0f;
 }
 
 static void teleport(ragdoll_state *state, const mari_ragdoll *ragdoll,
@@ -140,24 +141,26 @@ static mari_ground_plane find_ground(const ragdoll_state *state, const mari_ragd
 }
 
 /* By how far the parts really moved: the velocities of a loaded joint never quite die away. */
-static void watch_speed(ragdoll_state *state, const mari_ragdoll *ragdoll,
-                        const mari_rigid_body *before, float seconds)
+static bool is_slow(const ragdoll_state *state, const mari_ragdoll *ragdoll,
+                    const mari_rigid_body *before, float seconds)
 {
-    float fastest = 0.0f;
     for (int i = 0; i < ragdoll->part_count; i++) {
         const mari_rigid_body *body = &state->bodies[i];
         mari_quat turn = mari_quat_mul(body->rotation, mari_quat_inverse(before[i].rotation));
         float moved = mari_vec3_distance(body->position, before[i].position) / ragdoll->size +
                       0.3f * mari_vec3_length(mari_quat_vector(turn));
-        fastest = mari_max(moved / seconds, fastest);
+        if (moved > slow_speed * seconds) return false;
     }
+    return state->age > tone_seconds;
+}
+
+static void settle(ragdoll_state *state, bool slow, float seconds)
+{
     state->age += seconds;
-    bool limp = state->age > tone_seconds;
-    state->slow_for = limp && fastest < calm_speed ? state->slow_for + seconds : 0.0f;
-    state->still_for = limp && fastest < rest_speed ? state->still_for + seconds : 0.0f;
-    if (state->still_for < rest_seconds) return;
+    state->slow_for = mari_max(state->slow_for + (slow ? seconds : -4.0f * seconds), 0.0f);
+    if (state->slow_for < rest_seconds) return;
     state->phase = PHASE_RESTING;
-    for (int i = 0; i < ragdoll->part_count; i++) {
+    for (int i = 0; i < MARI_RAGDOLL_MAX_PARTS; i++) {
         state->bodies[i].velocity = state->bodies[i].spin = MARI_VEC3_ZERO;
     }
 }
@@ -183,8 +186,9 @@ static void fall(ragdoll_state *state, const mari_ragdoll *ragdoll,
     }
     mari_rigid_body before[MARI_RAGDOLL_MAX_PARTS];
     memcpy(before, state->bodies, sizeof before);
-    mari_ragdoll_solve(state->bodies, ragdoll, &forces, seconds);
-    watch_speed(state, ragdoll, before, seconds);
+    float pace = mari_max(mari_smoothstep(rest_seconds, calm_seconds, state->slow_for), 0.06f);
+    mari_ragdoll_solve(state->bodies, ragdoll, &forces, pace * seconds);
+    settle(state, is_slow(state, ragdoll, before, pace * seconds), seconds);
 }
 
 /* Only the hips take their body's position, so no joint can come apart. */

@@ -9,7 +9,7 @@ static const float most_seconds = 1.0f / 15.0f, least_seconds = 1e-5f;
 
 /* Within its limit a thread is a spring of this rate, in radians a second. It may also shorten
  * this far, for the wrinkles that a coarse mesh cannot show. */
-static const float thread_rate = 250.0f, most_shrink = 0.3f;
+static const float thread_rate = 600.0f, most_shrink = 0.3f;
 
 static const float inner_damping = 3.0f;   /* per second, of motion relative to the skin */
 static const float edge_on_drag = 0.15f;   /* of the drag face on */
@@ -387,7 +387,27 @@ static void carry_state(const solver *solve, mari_mat34 carry)
     }
 }
 
-/* Each particle keeps its offset from its skinned place. A state of zeros has no offsets. */
+/* Also after a pose that was not finite, which would otherwise stay in the cloth for good. */
+static void start(const solver *solve)
+{
+    const state_view *state = &solve->state;
+    for (int i = 0; i < solve->cloth->sheet.particle_count; i++) {
+        state->positions[i] = state->skinned[i];
+        state->velocities[i] = state->normals[i] = MARI_VEC3_ZERO;
+    }
+    remember_pose(solve);
+}
+
+static bool is_finite(const solver *solve)
+{
+    mari_vec3 sum = MARI_VEC3_ZERO;
+    for (int i = 0; i < solve->cloth->sheet.particle_count; i++) {
+        sum = mari_vec3_add(sum, solve->state.positions[i]);
+    }
+    return mari_vec3_is_finite(sum);
+}
+
+/* Each particle keeps its offset from its skinned place. */
 static void jump(const solver *solve)
 {
     const state_view *state = &solve->state;
@@ -411,7 +431,9 @@ static void update(solver *solve, const mari_cloth_character *character, float s
         solve->colliders_after[i] = mari_collider_place(&cloth->colliders[i], character->model);
     }
     state_header *header = solve->state.header;
-    if (!header->started || around->teleported) {
+    if (!header->started || !is_finite(solve)) {
+        start(solve);
+    } else if (around->teleported) {
         jump(solve);
     } else {
         carry_state(solve,

@@ -42,7 +42,7 @@ typedef struct mari_cloth_triangle {
 } mari_cloth_triangle;
 
 /* The cloth's surface with its seams sewn. Pinned particles come first, and the others follow in
- * order of their distance from a pin. Triangles that are wholly pinned are left out. */
+ * order of their distance from a pin. Triangles deep in a pinned part are left out. */
 typedef struct mari_cloth_sheet {
     int particle_count, pin_count;
     mari_cloth_particle *particles;

@@ -87,7 +87,7 @@ static bool measure_hinge(mari_cloth_hinge *hinge, const mari_vec3 *corners,
         mari_clamp(mari_lerp(along[0], along[1], hinge->along_tips) / length, -0.5f, 1.5f);
     /* A plate of bending length c has a stiffness over its density of g c^3 (Peirce, 1930). */
     float c = fabric->bend_length, span_sq = reach[0] * reach[1];
-    hinge->rate_sq = 3.0f * standard_gravity * c * c * c / (span_sq * span_sq);
+    hinge->rate_sq = 4.0f * standard_gravity * c * c * c / (span_sq * span_sq);
     float least_opening = mari_max(opening - fabric->bend_limit, 0.0f);
     float skew = along[0] - along[1];
     hinge->least_gap = sqrtf(mari_max(skew * skew + reach[0] * reach[0] + reach[1] * reach[1] -

@@ -17,7 +17,7 @@ typedef struct knot {
     mari_cloth_particle particle;
     int piece; /* another knot of the same piece, or itself for the one that stands for it */
     float top, bottom;
-    bool used;
+    bool on_moving_triangle, used;
     int number;
 } knot;
 
@@ -144,14 +144,21 @@ static void pin_tops(const sewing *sew)
     }
 }
 
+/* Keeps those that move, and their neighbours, from which the cloth takes its direction. */
 static void drop_pinned_triangles(sewing *sew)
 {
-    int kept = 0;
     for (int i = 0; i < sew->triangle_count; i++) {
         const int *corners = sew->triangles[i].corners;
         bool moves = false;
         for (int k = 0; k < 3; k++) moves |= sew->knots[corners[k]].particle.freedom > 0.0f;
-        if (!moves) continue;
+        for (int k = 0; k < 3; k++) sew->knots[corners[k]].on_moving_triangle |= moves;
+    }
+    int kept = 0;
+    for (int i = 0; i < sew->triangle_count; i++) {
+        const int *corners = sew->triangles[i].corners;
+        int touching = 0;
+        for (int k = 0; k < 3; k++) touching += sew->knots[corners[k]].on_moving_triangle;
+        if (touching < 2) continue;
         for (int k = 0; k < 3; k++) sew->knots[corners[k]].used = true;
         sew->triangles[kept++] = sew->triangles[i];
     }

@@ -258,12 +258,12 @@ void mari_ragdoll_solve(mari_rigid_body *bodies, const mari_ragdoll *ragdoll,
     find_near_pairs(&solve, seconds);
     for (int step = 0; step < step_count; step++) {
         move_freely(&solve);
-        for (int i = 0; i < solve.near_count; i++) {
-            solve_pair(&solve, &ragdoll->pairs[solve.near_pairs[i]]);
-        }
         for (int i = 1; i < ragdoll->part_count; i++) {
             solve_angles(&solve, i);
             solve_socket(&solve, i);
+        }
+        for (int i = 0; i < solve.near_count; i++) {
+            solve_pair(&solve, &ragdoll->pairs[solve.near_pairs[i]]);
         }
         for (int i = 0; i < 2 * ragdoll->capsule_count; i++) solve_ground(&solve, i / 2, i % 2);
     }

@@ -1,0 +1,54 @@
+/* What the renderer's tests share: a context, pictures, and vertices read back from the GPU. */
+#ifndef MARI_TESTS_RENDER_STAGE_H
+#define MARI_TESTS_RENDER_STAGE_H
+
+#include "harness/generated_avatar.h"
+#include "harness/harness.h"
+#include "render/canvas.h"
+#include "render/headless.h"
+#include "render/model.h"
+
+enum { TEST_SIDE = 128 }; /* of a picture */
+
+typedef struct test_stage {
+    mari_headless *headless;
+    mari_renderer *renderer;
+    mari_canvas *canvas;
+} test_stage;
+
+/* Skips the test where there is no OpenGL. */
+test_stage test_stage_open(mari_gl_api api);
+
+/* Fails the test when OpenGL has recorded an error. */
+void test_stage_close(test_stage *stage);
+
+/* With no levels of detail. */
+mari_bake *test_quick_bake(const mari_avatar *avatar, const mari_take *const *takes, int count,
+                           mari_bake_mode mode);
+
+mari_render_model *test_model(const mari_bake *bake, const mari_instance *instances, int count);
+
+typedef struct test_picture {
+    uint8_t rgba[TEST_SIDE][TEST_SIDE][4];
+    mari_render_stats stats;
+} test_picture;
+
+/* On a transparent background. */
+void test_draw(test_picture *picture, test_stage *stage, const mari_scene *scene,
+               mari_render_model *model);
+void test_read(test_picture *picture, test_stage *stage);
+
+int test_covered_pixels(const test_picture *picture);
+
+/* The share of pixels in which some channel differs by more than `levels` of 255. */
+float test_differing_share(const uint8_t *a, const uint8_t *b, int pixel_count, int levels);
+
+typedef struct test_corner {
+    mari_vec3 position, normal;
+} test_corner;
+
+/* What the GPU makes of the model's only instance, in the world: an item for each index of the
+ * finest level. The caller frees it. */
+test_corner *test_capture(int *count, test_stage *stage, mari_render_model *model, float time);
+
+#endif

@@ -26,9 +26,9 @@ const mari_skeleton *mari_clip_skeleton(const mari_clip *clip)
 bool mari_clip_decode(float channels[4], const mari_clip *clip, mari_clip_place place,
                       mari_part part, int index)
 {
-    int first_row = clip->first_rows[clip->map.first_band[part] + index / MARI_BAND];
-    if (first_row == MARI_NONE) return false;
-    int lane = index % MARI_BAND;
+    mari_clip_band band = clip->bands[clip->map.first_band[part] + index / MARI_BAND];
+    int lane = index % MARI_BAND, first_row = (int)band.first_row;
+    if (!(band.moved >> lane & 1)) return false;
     for (int channel = 0; channel < mari_part_width(part); channel++) {
         const mari_clip_row *row = &clip->rows[first_row + channel];
         const mari_clip_window *window = &clip->windows[first_row + channel];

@@ -28,11 +28,16 @@ typedef struct mari_clip_window {
     int32_t start[2];
 } mari_clip_window;
 
+typedef struct mari_clip_band {
+    uint32_t moved; /* a bit for each track that leaves rest; with none, the band has no rows */
+    uint32_t first_row;
+} mari_clip_band;
+
 struct mari_clip {
     const mari_clip_row *rows;
     const mari_clip_window *windows; /* one a row */
-    const int32_t *first_rows;       /* for each band; MARI_NONE when all of it is at rest */
-    const int32_t *frames;           /* may be read for 8 words before and 16 after */
+    const mari_clip_band *bands;
+    const int32_t *frames; /* may be read for 8 words before and 16 after */
     int frame_words;
     bool scales; /* whether any scale leaves rest */
     mari_track_map map;
@@ -78,7 +83,7 @@ static inline mari_clip_place mari_clip_at_time(const mari_clip *clip, float tim
     return mari_clip_at_position(clip, time * clip->info.frame_rate);
 }
 
-/* One track, as the rows hold it. False, with nothing written, when its band is at rest. */
+/* One track, as the rows hold it. False, with nothing written, when it is at rest. */
 bool mari_clip_decode(float channels[4], const mari_clip *clip, mari_clip_place place,
                       mari_part part, int index);
 
@@ -88,9 +93,6 @@ float mari_clip_scalar(const mari_clip *clip, mari_clip_place place, int index);
 
 /* Every joint, with unit rotations. */
 void mari_clip_pose(mari_transform *local, const mari_clip *clip, mari_clip_place place);
-
-/* Whether the bytes begin as a .mclip does. */
-bool mari_clip_is_file(mari_bytes bytes);
 
 /* Sets the size and checksum in the header of the .mclip that fills `bytes`. */
 void mari_clip_seal(uint8_t *bytes, size_t size);

@@ -144,14 +144,9 @@ bool mari_clip_save(mari_buffer *bytes, const mari_clip *clip, bool with_skeleto
     return true;
 }
 
-bool mari_clip_is_file(mari_bytes bytes)
-{
-    return bytes.size >= sizeof magic && memcmp(bytes.data, magic, sizeof magic) == 0;
-}
-
 static bool read_header(uint32_t *skeleton_hash, mari_bytes bytes, mari_error *error)
 {
-    if (!mari_clip_is_file(bytes)) {
+    if (bytes.size < sizeof magic || memcmp(bytes.data, magic, sizeof magic) != 0) {
         return mari_fail(error, MARI_ERROR_CORRUPT, "not a .mclip; make one with marionette pack");
     }
     mari_cursor cursor = {bytes, sizeof magic, false};

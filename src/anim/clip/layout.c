@@ -30,7 +30,7 @@ typedef struct row_plan {
 
 typedef struct layout {
     const mari_clip_keys *keys;
-    int32_t *first_rows;
+    mari_clip_band *bands;
     row_plan *rows;
     int row_count;
     uint8_t *used_bits; /* of each word of a frame */
@@ -92,12 +92,13 @@ static void place_row(layout *plan, row_plan *row)
 static void plan_band(layout *plan, mari_part part, int first_index)
 {
     const mari_key_track *tracks = mari_clip_track(plan->keys, part, first_index);
-    bool rests = true;
-    for (int lane = 0; lane < MARI_BAND; lane++) rests = rests && tracks[lane].frame_count == 0;
-    int band = plan->keys->map.first_band[part] + first_index / MARI_BAND;
-    plan->first_rows[band] = rests ? MARI_NONE : plan->row_count;
+    mari_clip_band *band = &plan->bands[plan->keys->map.first_band[part] + first_index / MARI_BAND];
+    band->first_row = (uint32_t)plan->row_count;
+    for (int lane = 0; lane < MARI_BAND; lane++) {
+        if (tracks[lane].frame_count) band->moved |= 1u << lane;
+    }
     int width = mari_part_width(part);
-    for (int channel = 0; !rests && channel < width; channel++) {
+    for (int channel = 0; band->moved && channel < width; channel++) {
         row_plan *row = &plan->rows[plan->row_count++];
         *row = (row_plan){.part = part, .first_index = first_index, .channel = channel};
         for (int lane = 0; lane < MARI_BAND; lane++) {
@@ -111,10 +112,10 @@ static bool plan_layout(layout *plan, mari_arena *arena, const mari_clip_keys *k
 {
     int band_count = keys->map.first_band[MARI_PART_COUNT];
     *plan = (layout){.keys = keys,
-                     .first_rows = MARI_NEW(arena, int32_t, band_count),
+                     .bands = MARI_NEW(arena, mari_clip_band, band_count),
                      .rows = MARI_NEW(arena, row_plan, band_count * 4),
                      .used_bits = MARI_NEW(arena, uint8_t, (band_count * 4 + 1) * MARI_BAND)};
-    if (!plan->first_rows || !plan->rows || !plan->used_bits) return false;
+    if (!plan->bands || !plan->rows || !plan->used_bits) return false;
     for (mari_part part = 0; part < MARI_PART_COUNT; part++) {
         for (int index = 0; index < keys->map.count[part]; index += MARI_BAND) {
             plan_band(plan, part, index);
@@ -176,7 +177,7 @@ static size_t frame_bytes(const layout *plan)
 
 static size_t band_table_bytes(const layout *plan)
 {
-    return (size_t)plan->keys->map.first_band[MARI_PART_COUNT] * sizeof(int32_t);
+    return (size_t)plan->keys->map.first_band[MARI_PART_COUNT] * sizeof(mari_clip_band);
 }
 
 static size_t clip_bytes(const layout *plan, const mari_clip_info *info)
@@ -198,14 +199,14 @@ static mari_clip *fill_clip(char *block, const layout *plan, const mari_clip_inf
     mari_clip_row *rows = take_bytes(&next, row_count * sizeof *rows);
     mari_clip *clip = take_bytes(&next, sizeof *clip);
     mari_event *events = take_bytes(&next, (size_t)info->event_count * sizeof *events);
-    int32_t *first_rows = take_bytes(&next, band_table_bytes(plan));
+    mari_clip_band *bands = take_bytes(&next, band_table_bytes(plan));
     mari_clip_window *windows = take_bytes(&next, row_count * sizeof *windows);
     uint32_t *frames = (uint32_t *)take_bytes(&next, frame_bytes(plan)) + words_before;
 
     const mari_clip_keys *keys = plan->keys;
     *clip = (mari_clip){.rows = rows,
                         .windows = windows,
-                        .first_rows = memcpy(first_rows, plan->first_rows, band_table_bytes(plan)),
+                        .bands = memcpy(bands, plan->bands, band_table_bytes(plan)),
                         .frames = (const int32_t *)frames,
                         .frame_words = plan->word_count,
                         .map = keys->map,
@@ -268,9 +269,9 @@ static int lowest_bit(int32_t mask)
 static bool unpack_track(mari_key_track *track, mari_arena *arena, const mari_clip *clip,
                          mari_part part, int index)
 {
-    int first_row = clip->first_rows[clip->map.first_band[part] + index / MARI_BAND];
-    int lane = index % MARI_BAND, width = mari_part_width(part);
-    if (first_row == MARI_NONE || clip->rows[first_row].scale[lane] == 0.0f) return true;
+    mari_clip_band band = clip->bands[clip->map.first_band[part] + index / MARI_BAND];
+    int lane = index % MARI_BAND, width = mari_part_width(part), first_row = (int)band.first_row;
+    if (!(band.moved >> lane & 1)) return true;
     const mari_clip_row *rows = &clip->rows[first_row];
     float step = ldexpf(rows->scale[lane], lowest_bit(rows->mask[lane]));
     *track = (mari_key_track){.frame_count = 1, .step_code = mari_step_code(step)};

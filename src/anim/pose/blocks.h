@@ -7,6 +7,9 @@
 
 /* For a function that must vanish into its caller, taking its constant arguments with it. */
 #define INLINED static inline __attribute__((always_inline))
+/* For a hot loop, which must not share its registers with its caller. */
+#define APART static __attribute__((noinline))
+#define UNROLLED _Pragma("GCC unroll 16")
 
 enum { lanes = MARI_LANE_COUNT, blocks_per_band = MARI_BAND / lanes };
 
@@ -66,6 +69,14 @@ INLINED quats quats_mul(quats a, quats b)
                    mul_add(a.w, b.w, -mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z)))};
 }
 
+/* Adds `q` or its negation, whichever is nearer to the sum. */
+INLINED quats quats_add_near(quats sum, quats q, mari_lanes weight)
+{
+    mari_lanes near = times_sign(weight, quats_dot(sum, q));
+    return (quats){mul_add(q.x, near, sum.x), mul_add(q.y, near, sum.y), mul_add(q.z, near, sum.z),
+                   mul_add(q.w, near, sum.w)};
+}
+
 INLINED vectors vectors_add(vectors a, vectors b)
 {
     return (vectors){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -95,40 +106,88 @@ typedef struct sampler {
     mari_lanes fraction;
 } sampler;
 
-INLINED sampler sampler_at(const mari_clip *clip, float time)
+INLINED sampler sampler_at(const mari_clip *clip, mari_clip_place place)
 {
-    mari_clip_place place = mari_clip_at_time(clip, time);
     return (sampler){clip->rows, clip->windows, place.before, place.after,
                      mari_lanes_splat(place.fraction)};
 }
 
-/* One channel of the tracks of block `index`, from its band's row. */
-INLINED mari_lanes decode(const sampler *from, ptrdiff_t row_index, size_t index)
+INLINED void skip_rows(sampler *at, size_t count)
 {
-    const mari_clip_row *row = &from->rows[row_index];
-    const mari_clip_window *window = &from->windows[row_index];
+    at->rows += count;
+    at->windows += count;
+}
+
+/* The lanes of one block, in the first row of their band. */
+typedef struct row_part {
+    const float *row;
+    const uint8_t *words;
+    const int32_t *start;
+} row_part;
+
+INLINED row_part find_row(const sampler *from, size_t row, size_t index)
+{
     size_t lane = index % blocks_per_band * lanes;
-    ptrdiff_t start = window->start[lanes == 8 ? index % 2 : 0];
-    mari_int_lanes mask;
-    memcpy(&mask, row->mask + lane, sizeof mask);
-    mari_int_lanes first = mari_lanes_pick_words(from->before + start, window->word + lane) & mask;
-    mari_int_lanes second = mari_lanes_pick_words(from->after + start, window->word + lane) & mask;
+    const mari_clip_window *window = &from->windows[row];
+    return (row_part){(const float *)&from->rows[row] + lane, window->word + lane,
+                      window->start + (lanes == 8 ? index % 2 : 0)};
+}
+
+INLINED mari_lanes decode(const sampler *from, row_part at, size_t channel)
+{
+    const float *row = at.row + channel * sizeof(mari_clip_row) / sizeof(float);
+    const uint8_t *words = at.words + channel * sizeof(mari_clip_window);
+    ptrdiff_t start = at.start[channel * sizeof(mari_clip_window) / sizeof(int32_t)];
+    mari_int_lanes mask = (mari_int_lanes)mari_lanes_load(row);
+    mari_int_lanes first = mari_lanes_pick_words(from->before + start, words) & mask;
+    mari_int_lanes second = mari_lanes_pick_words(from->after + start, words) & mask;
     mari_lanes before = __builtin_convertvector(first, mari_lanes);
     mari_lanes after = __builtin_convertvector(second, mari_lanes);
     return mul_add(mul_add(after - before, from->fraction, before),
-                   mari_lanes_load(row->scale + lane), mari_lanes_load(row->offset + lane));
+                   mari_lanes_load(row + MARI_BAND), mari_lanes_load(row + 2 * MARI_BAND));
 }
 
-INLINED quats decode_quats(const sampler *from, ptrdiff_t row, size_t index)
+INLINED quats decode_quats(const sampler *from, row_part at)
 {
-    return (quats){decode(from, row, index), decode(from, row + 1, index),
-                   decode(from, row + 2, index), decode(from, row + 3, index)};
+    return (quats){decode(from, at, 0), decode(from, at, 1), decode(from, at, 2),
+                   decode(from, at, 3)};
 }
 
-INLINED vectors decode_vectors(const sampler *from, ptrdiff_t row, size_t index)
+INLINED vectors decode_vectors(const sampler *from, row_part at)
 {
-    return (vectors){decode(from, row, index), decode(from, row + 1, index),
-                     decode(from, row + 2, index)};
+    return (vectors){decode(from, at, 0), decode(from, at, 1), decode(from, at, 2)};
+}
+
+/* Whether a band's bits, one a track, have any set for block `index`. */
+INLINED bool has_block(uint32_t bits, size_t index)
+{
+    return bits & ((1u << lanes) - 1) << index % blocks_per_band * lanes;
+}
+
+/* GCC would copy a whole struct in narrow pieces, or with a string instruction. */
+INLINED quats load_quats(const quats *from)
+{
+    return (quats){from->x, from->y, from->z, from->w};
+}
+
+INLINED void store_quats(quats *to, quats q)
+{
+    to->x = q.x;
+    to->y = q.y;
+    to->z = q.z;
+    to->w = q.w;
+}
+
+INLINED void store_vectors(vectors *to, vectors v)
+{
+    to->x = v.x;
+    to->y = v.y;
+    to->z = v.z;
+}
+
+INLINED void clear_vectors(vectors *to)
+{
+    to->x = to->y = to->z = mari_lanes_splat(0.0f);
 }
 
 /* A transform's ten floats are moved as three quads, the last two overlapping. */
@@ -182,58 +241,23 @@ INLINED void block_to_transforms(mari_transform *local, int left, const block *p
     if (left < lanes) memcpy(local, padded, (size_t)left * sizeof *local);
 }
 
-/* Dividing by the squared length here saves normalising the rotation. */
-INLINED void block_to_matrices(mari_lanes out[MARI_MATRIX_FLOATS], const block *pose, bool scales)
+/* Dividing by the squared length saves normalising the rotation. The quotient is slow to come, so
+ * it is needed only by the last multiplication of each element. */
+INLINED void block_to_matrices(mari_lanes out[MARI_MATRIX_FLOATS], quats q, vectors translation,
+                               vectors scale)
 {
-    quats q = pose->rotation;
-    mari_lanes twice = 2.0f / quats_length_sq(q), one = mari_lanes_splat(1.0f);
-    mari_lanes x2 = q.x * twice, y2 = q.y * twice, z2 = q.z * twice;
-    mari_lanes wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
-    mari_lanes not_xx = mul_add(-q.x, x2, one), not_yy = mul_add(-q.y, y2, one);
-    vectors x = {mul_add(-q.z, z2, not_yy), mul_add(q.x, y2, wz), mul_add(q.x, z2, -wy)};
-    vectors y = {mul_add(q.x, y2, -wz), mul_add(-q.z, z2, not_xx), mul_add(q.y, z2, wx)};
-    vectors z = {mul_add(q.x, z2, wy), mul_add(q.y, z2, -wx), mul_add(-q.y, y2, not_xx)};
-    if (scales) {
-        x = vectors_scale(x, pose->scale.x);
-        y = vectors_scale(y, pose->scale.y);
-        z = vectors_scale(z, pose->scale.z);
-    }
-    mari_lanes_transpose_quads(out, x.x, y.x, z.x, pose->translation.x);
-    mari_lanes_transpose_quads(out + 4, x.y, y.y, z.y, pose->translation.y);
-    mari_lanes_transpose_quads(out + 8, x.z, y.z, z.z, pose->translation.z);
-}
-
-/* A matrix's rows, a quad each, times the local matrix whose rows fill `local`. */
-INLINED mari_lanes rows_times(mari_lanes rows, const mari_lanes local[3])
-{
-    static const int32_t last_of_quad[MARI_BAND] = {0, 0, 0, -1, 0, 0, 0, -1,
-                                                    0, 0, 0, -1, 0, 0, 0, -1};
-    mari_int_lanes translation;
-    memcpy(&translation, last_of_quad, sizeof translation);
-    mari_lanes sum = (mari_lanes)((mari_int_lanes)rows & translation);
-    sum = mul_add(MARI_QUAD_SHUFFLE(rows, rows, 0, 0, 0, 0), local[0], sum);
-    sum = mul_add(MARI_QUAD_SHUFFLE(rows, rows, 1, 1, 1, 1), local[1], sum);
-    return mul_add(MARI_QUAD_SHUFFLE(rows, rows, 2, 2, 2, 2), local[2], sum);
-}
-
-/* Parents are read back from aligned slots, since a load cannot be served from a partial store. */
-static inline void walk_joints(float *model, float *slots, const float *locals,
-                               const mari_walk_step *step, const mari_walk_step *end)
-{
-    for (; step < end; step++) {
-        mari_walk_step at = *step;
-        const float *rows = locals + at.local;
-        mari_lanes local[3] = {mari_lanes_repeat_quad(rows),
-                               mari_lanes_repeat_quad(rows + 4 * lanes),
-                               mari_lanes_repeat_quad(rows + 8 * lanes)};
-#pragma GCC unroll 3
-        for (int first = 0; first < MARI_MATRIX_FLOATS; first += lanes) {
-            mari_lanes product = rows_times(mari_lanes_load(slots + at.parent + first), local);
-            int left = MARI_MATRIX_FLOATS - first;
-            mari_lanes_store(slots + at.own + first, product);
-            mari_lanes_store_first(model + at.output + first, product, left < lanes ? left : lanes);
-        }
-    }
+    mari_lanes xx = mul_add(q.x, q.x, mari_lanes_splat(least_length_sq));
+    mari_lanes yy = q.y * q.y, zz = q.z * q.z, xx_yy = xx + yy;
+    vectors factor = vectors_scale(scale, 2.0f / (xx_yy + mul_add(q.w, q.w, zz)));
+    mari_lanes xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
+    mari_lanes wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
+    mari_lanes_transpose_quads(out, mul_add(-(yy + zz), factor.x, scale.x), (xy - wz) * factor.y,
+                               (xz + wy) * factor.z, translation.x);
+    mari_lanes_transpose_quads(out + 4, (xy + wz) * factor.x,
+                               mul_add(-(xx + zz), factor.y, scale.y), (yz - wx) * factor.z,
+                               translation.y);
+    mari_lanes_transpose_quads(out + 8, (xz - wy) * factor.x, (yz + wx) * factor.y,
+                               mul_add(-xx_yy, factor.z, scale.z), translation.z);
 }
 
 #endif

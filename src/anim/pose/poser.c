@@ -24,12 +24,18 @@ static void lay_out_rest(mari_poser *poser, int lanes)
         for (int channel = 0; channel < MARI_POSE_CHANNELS; channel++) {
             lane[channel * lanes] = channels[channel];
         }
-        poser->rest_scales = poser->rest_scales || s.x != 1.0f || s.y != 1.0f || s.z != 1.0f;
+    }
+}
 
+static void lay_out_rest_matrices(mari_poser *poser, int lanes)
+{
+    for (int joint = 0; joint < poser->joint_count; joint++) {
+        mari_transform rest = poser->skeleton->rest[joint];
+        rest.rotation = mari_quat_normalize(rest.rotation);
         mari_mat34 matrix = mari_mat34_from_transform(rest);
         float *rows = poser->rest_matrices + mari_local_matrix_offset(joint, lanes);
-        for (int row = 0; row < 3; row++) {
-            memcpy(rows + row * 4 * lanes, matrix.m[row], sizeof matrix.m[row]);
+        for (int row = 0; row < 3 * MARI_ABREAST; row++) {
+            memcpy(rows + row * 4 * lanes, matrix.m[row % 3], sizeof matrix.m[0]);
         }
     }
 }
@@ -40,6 +46,7 @@ static void choose_joints(mari_poser *poser, const bool *wanted, int lanes)
         if (wanted && !wanted[joint] && !poser->kept[joint]) continue;
         int parent = poser->skeleton->parents[joint];
         poser->kept[joint] = -1;
+        poser->kept_bands[joint / MARI_BAND] |= 1u << joint % MARI_BAND;
         poser->kept_count++;
         if (parent != MARI_NONE) poser->kept[parent] = -1;
     }
@@ -50,27 +57,51 @@ static void choose_joints(mari_poser *poser, const bool *wanted, int lanes)
     }
 }
 
-/* A counting sort by rank: kept before dropped, then the highest subtree first. A parent is higher
- * than its children and is kept with them, so it always comes before them. */
-static void plan_walk(mari_poser *poser, int *ranks, int *starts, int lanes)
+/* What planning the walk knows of a joint. */
+typedef struct link {
+    int child_count, child;
+    int slot; /* that holds its matrix, once it has ended a chain */
+} link;
+
+/* The joint that carries on this one's chain, or MARI_NONE. */
+static int next_in_chain(const mari_poser *poser, const link *links, int joint)
 {
-    int count = poser->joint_count;
-    const int *parents = poser->skeleton->parents;
-    for (int joint = count - 1; joint >= 0; joint--) {
-        int height = ranks[joint];
-        if (parents[joint] != MARI_NONE) {
-            ranks[parents[joint]] = mari_max_int(ranks[parents[joint]], height + 1);
+    bool goes_on = links[joint].child_count == 1;
+    return goes_on && poser->kept[links[joint].child] == poser->kept[joint] ? links[joint].child
+                                                                            : MARI_NONE;
+}
+
+static void add_chains(mari_poser *poser, link *links, bool kept, int lanes)
+{
+    int step = kept ? 0 : poser->kept_count;
+    for (int first = 0; first < poser->joint_count; first++) {
+        int parent = poser->skeleton->parents[first], last = first;
+        if ((poser->kept[first] != 0) != kept) continue;
+        if (parent != MARI_NONE && next_in_chain(poser, links, parent) == first) continue;
+        for (int joint = first; joint != MARI_NONE; joint = next_in_chain(poser, links, joint)) {
+            poser->steps[step++] = (mari_walk_step){mari_local_matrix_offset(joint, lanes),
+                                                    joint * MARI_MATRIX_FLOATS};
+            last = joint;
         }
-        ranks[joint] = (poser->kept[joint] ? 0 : count) + count - 1 - height;
-        starts[ranks[joint] + 1]++;
+        /* Leaves share a slot that nothing reads, which keeps the others few and in the cache. */
+        links[last].slot = links[last].child_count ? poser->slot_count++ : 1;
+        poser->chains[poser->chain_count++] =
+            (mari_walk_chain){parent == MARI_NONE ? 0 : links[parent].slot, links[last].slot, step};
     }
-    for (int rank = 0; rank < 2 * count; rank++) starts[rank + 1] += starts[rank];
-    for (int joint = 0; joint < count; joint++) {
-        int parent = parents[joint] == MARI_NONE ? count : parents[joint];
-        poser->walk[starts[ranks[joint]]++] =
-            (mari_walk_step){mari_local_matrix_offset(joint, lanes), parent * MARI_MATRIX_SLOT,
-                             joint * MARI_MATRIX_SLOT, joint * MARI_MATRIX_FLOATS};
+}
+
+static void plan_walk(mari_poser *poser, link *links, int lanes)
+{
+    for (int joint = 0; joint < poser->joint_count; joint++) {
+        int parent = poser->skeleton->parents[joint];
+        if (parent == MARI_NONE) continue;
+        links[parent].child_count++;
+        links[parent].child = joint;
     }
+    poser->slot_count = 2;
+    add_chains(poser, links, true, lanes);
+    poser->kept_chain_count = poser->chain_count;
+    add_chains(poser, links, false, lanes);
 }
 
 mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_options *options,
@@ -92,13 +123,17 @@ mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_op
                        .joint_count = count,
                        .scalar_count = settings.scalar_count,
                        .block_count = (count + lanes - 1) / lanes,
+                       .band_count = mari_band_count(count),
                        .skip_dropped = settings.skip_dropped};
     made.rest = MARI_NEW(&arena, float, padded *MARI_POSE_CHANNELS);
-    made.rest_matrices = MARI_NEW(&arena, float, padded *MARI_MATRIX_FLOATS);
+    int matrix_floats = settings.kept_joints ? padded * MARI_MATRIX_FLOATS * MARI_ABREAST : 0;
+    made.rest_matrices = MARI_NEW(&arena, float, matrix_floats);
     made.kept = MARI_NEW(&arena, int32_t, padded);
+    made.kept_bands = MARI_NEW(&arena, uint32_t, made.band_count);
     made.kept_blocks = MARI_NEW(&arena, int, made.block_count);
-    made.walk = MARI_NEW(&arena, mari_walk_step, count);
-    int *ranks = MARI_NEW(&arena, int, count), *starts = MARI_NEW(&arena, int, 2 * count + 1);
+    made.steps = MARI_NEW(&arena, mari_walk_step, count);
+    made.chains = MARI_NEW(&arena, mari_walk_chain, count);
+    link *links = MARI_NEW(&arena, link, count);
     mari_poser *poser = MARI_NEW(&arena, mari_poser, 1);
     if (!mari_arena_check(&arena, error)) {
         mari_arena_release(&arena);
@@ -108,7 +143,8 @@ mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_op
     poser->arena = arena;
     lay_out_rest(poser, lanes);
     choose_joints(poser, settings.kept_joints, lanes);
-    plan_walk(poser, ranks, starts, lanes);
+    if (settings.kept_joints) lay_out_rest_matrices(poser, lanes);
+    plan_walk(poser, links, lanes);
     return poser;
 }
 
@@ -121,7 +157,7 @@ size_t mari_poser_scratch_size(const mari_poser *poser)
 {
     int floats = mari_band_count(poser->joint_count) * MARI_BAND * MARI_SCRATCH_PER_JOINT +
                  mari_band_count(poser->scalar_count) * MARI_BAND * MARI_SCRATCH_PER_SCALAR +
-                 MARI_MATRIX_SLOT;
+                 2 * MARI_ABREAST * MARI_MATRIX_SLOT;
     return (size_t)floats * sizeof(float) + MARI_SCRATCH_ALIGNMENT;
 }
 

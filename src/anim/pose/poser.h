@@ -1,8 +1,8 @@
 /* The inside of a poser.
  *
- * One character is posed at a time, so a crowd of one runs as fast as any. Sampling and blending
- * put a joint in each lane: a block is as many neighbouring joints as there are lanes. The walk
- * down the hierarchy then puts a whole matrix in the lanes. */
+ * Sampling and blending take one character at a time, with a joint in each lane: a block is as many
+ * neighbouring joints as there are lanes. The walk down the hierarchy puts a whole matrix in the
+ * lanes. Each of its products waits for the last, so it takes a few characters abreast. */
 #ifndef MARI_ANIM_POSE_POSER_H
 #define MARI_ANIM_POSE_POSER_H
 
@@ -14,49 +14,59 @@ enum {
     MARI_POSE_CHANNELS = 10, /* of a block: rotation, translation, scale */
     MARI_MATRIX_FLOATS = 12,
     MARI_MATRIX_SLOT = 16, /* floats that a model matrix takes in scratch */
+    MARI_ABREAST = 4,
     MARI_SCRATCH_ALIGNMENT = 64
 };
 
 /* One joint of the walk. Offsets count floats. */
 typedef struct mari_walk_step {
-    int32_t local;  /* see mari_local_matrix_offset */
-    int32_t parent; /* among the slots; a root's is the one after the last joint's */
-    int32_t own;
+    int32_t local; /* see mari_local_matrix_offset */
     int32_t output;
 } mari_walk_step;
+
+/* Steps without a fork, along which the matrix stays in registers. A chain starts from a slot in
+ * scratch, and leaves its last matrix in another. Slot 0 holds the placement. */
+typedef struct mari_walk_chain {
+    int32_t from_slot, to_slot;
+    int32_t end; /* the step after its last */
+} mari_walk_chain;
 
 struct mari_poser {
     mari_arena arena;
     const mari_skeleton *skeleton;
     mari_simd simd;
     int joint_count, scalar_count;
-    int block_count;
-    float *rest;      /* block by block, then channel by channel; spare lanes hold the identity */
-    bool rest_scales; /* whether any scale at rest is not 1 */
+    int block_count, band_count;
+    float *rest; /* block by block, then channel by channel; spare lanes hold the identity */
 
-    int32_t *kept; /* all bits set for each joint that is kept */
+    int32_t *kept;        /* all bits set for each joint that is kept */
+    uint32_t *kept_bands; /* the same, a bit a joint */
     int kept_count;
     int *kept_blocks; /* those with any kept joint */
     int kept_block_count;
     bool skip_dropped;
 
-    /* Kept joints come first. Within each kind the longest chains lead, which gives the processor
-     * the most independent products to overlap. */
-    mari_walk_step *walk;
-    float *rest_matrices;
+    /* Kept joints come first. */
+    mari_walk_step *steps;
+    mari_walk_chain *chains;
+    int chain_count, kept_chain_count, slot_count;
+    float *rest_matrices; /* only when joints are dropped */
 };
 
-/* Local matrices lie as transposing quads leaves them. This is where a joint's first row is; each
- * further row follows after `4 * lane_count` floats. */
+/* Local matrices lie as transposing quads leaves them, with the blocks of the characters that walk
+ * abreast side by side. This is where the first character has a joint's first row. Each further
+ * row follows after 4 vectors, and each further character after 12. */
 static inline int mari_local_matrix_offset(int joint, int lane_count)
 {
     int lane = joint % lane_count;
-    return (joint - lane) * MARI_MATRIX_FLOATS + lane % 4 * lane_count + lane / 4 * 4;
+    return (joint - lane) * MARI_MATRIX_FLOATS * MARI_ABREAST + lane % 4 * lane_count +
+           lane / 4 * 4;
 }
 
 /* Floats of scratch for each joint and scalar, both counted in whole bands. */
 enum {
-    MARI_SCRATCH_PER_JOINT = 2 * MARI_POSE_CHANNELS + MARI_MATRIX_FLOATS + MARI_MATRIX_SLOT + 2,
+    MARI_SCRATCH_PER_JOINT =
+        2 * MARI_POSE_CHANNELS + (MARI_MATRIX_FLOATS + MARI_MATRIX_SLOT) * MARI_ABREAST + 2,
     MARI_SCRATCH_PER_SCALAR = 3
 };
 

@@ -1,18 +1,13 @@
 #include "support/threads.h"
 
 #include "base/number.h"
-#include <pthread.h>
+#include <marionette/pool.h>
 #include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-
-enum { most_threads = 256 };
 
 typedef struct loop {
     void (*work)(void *context, int index, int worker);
     void *context;
-    int count;
-    atomic_int next_index, next_worker;
 } loop;
 
 static _Thread_local bool inside_loop;
@@ -25,33 +20,31 @@ int mari_thread_count(void)
         cpu_set_t cores;
         count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     }
-    return count > most_threads ? most_threads : (int)count;
+    return count > MARI_MOST_THREADS ? MARI_MOST_THREADS : (int)count;
 }
 
-static void *take_work(void *argument)
+static void take_work(void *context, int first, int count, int worker)
 {
-    loop *shared = argument;
-    int worker = shared->next_worker++;
+    const loop *shared = context;
     bool was_inside = inside_loop;
     inside_loop = true;
-    for (int index = shared->next_index++; index < shared->count; index = shared->next_index++) {
+    for (int index = first; index < first + count; index++) {
         shared->work(shared->context, index, worker);
     }
     inside_loop = was_inside;
-    return NULL;
 }
 
 void mari_parallel_for(int count, int thread_count,
                        void (*work)(void *context, int index, int worker), void *context)
 {
-    loop shared = {work, context, count, 0, 0};
-    pthread_t threads[most_threads];
-    int started = 0;
-    while (!inside_loop && started + 1 < thread_count && started + 1 < count &&
-           started < most_threads &&
-           pthread_create(&threads[started], NULL, take_work, &shared) == 0) {
-        started++;
+    loop shared = {work, context};
+    if (thread_count > count) thread_count = count;
+    mari_pool *pool =
+        thread_count > 1 && !inside_loop ? mari_pool_create(thread_count, NULL) : NULL;
+    if (pool) {
+        mari_pool_run(pool, count, 1, take_work, &shared);
+    } else {
+        take_work(&shared, 0, count, 0);
     }
-    take_work(&shared);
-    while (started > 0) pthread_join(threads[--started], NULL);
+    mari_pool_destroy(pool);
 }

@@ -2,6 +2,8 @@
 #ifndef MARI_SUPPORT_THREADS_H
 #define MARI_SUPPORT_THREADS_H
 
+enum { MARI_MOST_THREADS = 256 };
+
 /* The cores that this process may use, or what MARIONETTE_THREADS says; at least 1. */
 int mari_thread_count(void);
 

@@ -11,6 +11,7 @@
     X(retarget) \
     X(bake) \
     X(render) \
+    X(pack) \
     /* end of the list */
 /* clang-format on */
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const float usual_frame_rate = 30.0f;
+static const float usual_frame_rate = 30.0f, least_frame_rate = 23.0f;
 
 /* Metres across a person, for a file that does not state its units. */
 static const float usual_body_size = 1.7f;
@@ -136,10 +136,18 @@ static bool ends_as_it_starts(const mari_clip_desc *desc)
     return desc->frame_count > 1;
 }
 
+/* Sparse keys get frames between them, since a clip interpolates only in straight lines. */
+static float own_frame_rate(const mari_motion_clip *clip)
+{
+    float rate = clip->frame_rate;
+    if (!(rate >= 1.0f)) return usual_frame_rate;
+    return rate >= least_frame_rate ? rate : rate * roundf(usual_frame_rate / rate + 0.49f);
+}
+
 static bool choose_timing(mari_clip_desc *desc, const mari_motion_clip *clip, float rate,
                           mari_error *error)
 {
-    if (rate == 0.0f) rate = clip->frame_rate > 0.0f ? clip->frame_rate : usual_frame_rate;
+    if (rate == 0.0f) rate = own_frame_rate(clip);
     if (!mari_take_count_frames(&desc->frame_count, clip->duration, rate, error)) return false;
     float intervals = (float)(desc->frame_count - 1);
     bool spans = intervals == 0.0f || fabsf(intervals / rate / clip->duration - 1.0f) < 1e-5f;

@@ -1,0 +1,45 @@
+#include "cli.h"
+
+#include "base/text.h"
+#include "pipeline/pack_file.h"
+#include "support/file.h"
+
+static bool read_settings(mari_pack_settings *settings, mari_load_options *load,
+                          const mari_recipe *recipe, mari_arena *arena, mari_error *error)
+{
+    settings->frames.observer = load->observer = cli_observer();
+    return mari_recipe_fill(settings, &mari_pack_settings_table, recipe, NULL, arena, error) &&
+           mari_recipe_fill(load, &mari_load_settings, recipe, NULL, arena, error) &&
+           (mari_text_same(mari_path_extension(settings->output), ".mclip") ||
+            mari_fail(error, MARI_ERROR_INVALID, "%s: a packed clip's name must end in .mclip",
+                      settings->output));
+}
+
+static int run(const mari_recipe *recipe)
+{
+    mari_error error;
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_pack_settings settings = mari_pack_settings_defaults();
+    mari_load_options load = mari_load_defaults();
+    mari_buffer report = {0};
+    bool usable = read_settings(&settings, &load, recipe, &arena, &error);
+    bool done = usable && mari_pack_file(&report, recipe->inputs[0], &settings, &load, &error);
+    cli_print(&report);
+    mari_arena_release(&arena);
+    if (done) return CLI_DONE;
+    cli_fail(&error);
+    return usable ? CLI_FAILED : CLI_USAGE;
+}
+
+static const mari_setting_table *const tables[] = {&mari_pack_settings_table, &mari_load_settings,
+                                                   NULL};
+
+const cli_command cli_pack = {.name = "pack",
+                              .arguments = "MOTION -o OUT.mclip [options]",
+                              .summary = "Compress a motion on its own skeleton, for the runtime.",
+                              .example = "pack Walking.fbx -o walking.mclip --tolerance 0.5",
+                              .tables = tables,
+                              .least_inputs = 1,
+                              .most_inputs = 1,
+                              .needs_output = true,
+                              .run = run};

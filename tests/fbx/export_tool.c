@@ -2,12 +2,9 @@
  * Writes a take that bends every joint, and prints as JSON where its joints and vertices are in a
  * few frames, for scripts to compare with what other programs read from the output. */
 #include "asset/deformer.h"
-#include "base/buffer.h"
 #include "base/number.h"
 #include "base/random.h"
-#include "formats/gltf/read.h"
 #include "math/geometry.h"
-#include "support/file.h"
 #include <marionette/export.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -94,11 +91,7 @@ static void print_frame(const mari_take *take, int frame, mari_deformer *deforme
 int main(int argc, char **argv)
 {
     if (argc != 4) return 2;
-    mari_load_options load = mari_load_defaults();
-    mari_buffer file = {0};
-    check(mari_file_read(&file, argv[1], load.limits.file_bytes, &error));
-    mari_avatar *avatar = mari_avatar_from_gltf(mari_buffer_bytes(&file), &load, &error);
-    mari_buffer_release(&file);
+    mari_avatar *avatar = mari_avatar_load(argv[1], NULL, &error);
     check(avatar);
     mari_take *take = mari_take_create(avatar, "bend", frame_count, 30.0f, &error);
     check(take);

@@ -133,32 +133,15 @@ static bool add_tracks(mari_motion_clip *clip, converter *c, const struct aiNode
         scales[kept] = key.scale;
         times[kept++] = time;
     }
-    mari_track *tracks = clip->tracks + clip->track_count;
-    tracks[0] = (mari_track){MARI_TRACK_TRANSLATION,
-                             joint,
-                             NULL,
-                             {.interpolation = MARI_INTERPOLATION_LINEAR,
-                              .width = 3,
-                              .key_count = kept,
-                              .times = times,
-                              .values = (float *)translations}};
-    tracks[1] = (mari_track){MARI_TRACK_ROTATION,
-                             joint,
-                             NULL,
-                             {.interpolation = MARI_INTERPOLATION_LINEAR,
-                              .width = 4,
-                              .key_count = kept,
-                              .times = times,
-                              .values = (float *)rotations}};
-    tracks[2] = (mari_track){MARI_TRACK_SCALE,
-                             joint,
-                             NULL,
-                             {.interpolation = MARI_INTERPOLATION_LINEAR,
-                              .width = 3,
-                              .key_count = kept,
-                              .times = times,
-                              .values = (float *)scales}};
-    clip->track_count += 3;
+    const float *values[] = {(float *)translations, (float *)rotations, (float *)scales};
+    for (mari_track_kind kind = MARI_TRACK_TRANSLATION; kind <= MARI_TRACK_SCALE; kind++) {
+        mari_curve curve = {.interpolation = MARI_INTERPOLATION_LINEAR,
+                            .width = kind == MARI_TRACK_ROTATION ? 4 : 3,
+                            .key_count = kept,
+                            .times = times,
+                            .values = values[kind]};
+        clip->tracks[clip->track_count++] = (mari_track){kind, joint, NULL, curve};
+    }
     return true;
 }
 

@@ -34,7 +34,8 @@ static size_t read_items(struct aiFile *file, char *out, size_t size, size_t cou
 {
     size_t left = size ? mari_cursor_left(cursor_of(file)) / size : 0;
     if (count > left) count = left;
-    if (count) memcpy(out, mari_cursor_take(cursor_of(file), count * size).data, count * size);
+    mari_bytes taken = mari_cursor_take(cursor_of(file), count * size);
+    if (taken.size) memcpy(out, taken.data, taken.size);
     return count;
 }
 

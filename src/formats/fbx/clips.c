@@ -13,9 +13,9 @@ static const float least_reach_metres = 0.1f;
 /* A wait this long before the first key is a time code, not part of the motion. */
 static const double longest_lead_in_seconds = 60.0;
 
-/* Curve evaluations allowed for each key or node in the file, and in all for a small one. Real
- * files need about 5 a key, and a few thousand for a sparse, weighted one. */
-enum { work_per_item = 400, least_work = 10000000 };
+/* Curve evaluations allowed for each key or object in the file, and on top for the whole of it.
+ * Captured motion needs about 5 a key, and a wide swing between sparse keys a few hundred. */
+enum { work_per_item = 2000, least_work = 10000000 };
 
 typedef struct key_range {
     double first, last;

@@ -9,8 +9,9 @@ static double bezier(double second, double third, double last, double s)
 /* With weights of at most 1, time rises along the Bezier, so bisection finds its parameter. */
 static double parameter_at(double share, double weight_out, double weight_in)
 {
-    double low = 0.0, step = 0.5;
-    for (int i = 0; i < 36; i++, step /= 2.0) {
+    double low = 0.0, step = 1.0;
+    for (int i = 0; i < 36; i++) {
+        step /= 2.0;
         if (bezier(weight_out, 1.0 - weight_in, 1.0, low + step) <= share) low += step;
     }
     return low;

@@ -1,5 +1,9 @@
 #include "formats/fbx/document.h"
 
+/* FBX's own records and properties come before any that a user added, and number a few hundred at
+ * most. Searching no further keeps a template that every node consults from costing its square. */
+enum { longest_search = 1024 };
+
 fbx_record *mari_fbx_add_record(fbx_document *document, fbx_record *parent, mari_bytes name,
                                 int depth)
 {
@@ -42,8 +46,10 @@ const fbx_record *mari_fbx_first(const fbx_record *record)
 const fbx_record *mari_fbx_child(const fbx_record *record, const char *name)
 {
     const fbx_record *child = mari_fbx_first(record);
-    while (child && !fbx_is(child->name, name)) child = child->next;
-    return child;
+    for (int i = 0; child && i < longest_search; i++, child = child->next) {
+        if (fbx_is(child->name, name)) return child;
+    }
+    return NULL;
 }
 
 static const fbx_value *value_of(const fbx_record *record, int index, fbx_value_kind kind)
@@ -74,6 +80,8 @@ double mari_fbx_number(const fbx_record *record, int index, double fallback)
 const fbx_record *mari_fbx_property(const fbx_record *owner, const char *name)
 {
     const fbx_record *property = mari_fbx_first(mari_fbx_child(owner, "Properties70"));
-    while (property && !fbx_is(mari_fbx_text(property, 0), name)) property = property->next;
-    return property;
+    for (int i = 0; property && i < longest_search; i++, property = property->next) {
+        if (fbx_is(mari_fbx_text(property, 0), name)) return property;
+    }
+    return NULL;
 }

@@ -14,15 +14,15 @@ typedef struct picture {
 } picture;
 
 typedef struct texture_row {
-    mari_texture_slot slot;
     const char *property;
+    mari_texture_slot slot;
     bool is_alpha;
 } texture_row;
 
-static const texture_row texture_rows[] = {{MARI_SLOT_BASE, "DiffuseColor", false},
-                                           {MARI_SLOT_BASE, "TransparentColor", true},
-                                           {MARI_SLOT_NORMAL, "NormalMap", false},
-                                           {MARI_SLOT_EMISSION, "EmissiveColor", false}};
+static const texture_row texture_rows[] = {{"DiffuseColor", MARI_SLOT_BASE, false},
+                                           {"TransparentColor", MARI_SLOT_BASE, true},
+                                           {"NormalMap", MARI_SLOT_NORMAL, false},
+                                           {"EmissiveColor", MARI_SLOT_EMISSION, false}};
 
 /* Importers unpack pictures under their file names, so the index keeps those apart on any disk. */
 static void write_picture(picture *made, fbx_writer *writer, int index)

@@ -427,9 +427,8 @@ static void update(solver *solve, const mari_cloth_character *character, float s
     for (int i = 0; i < cloth->sheet.particle_count; i++) {
         solve->state.skinned[i] = character->positions[cloth->sheet.particles[i].vertex];
     }
-    for (int i = 0; i < cloth->collider_count; i++) {
-        solve->colliders_after[i] = mari_collider_place(&cloth->colliders[i], character->model);
-    }
+    mari_colliders_place(solve->colliders_after, cloth->colliders, cloth->collider_count,
+                         character->model);
     state_header *header = solve->state.header;
     if (!header->started || !is_finite(solve)) {
         start(solve);

@@ -162,9 +162,7 @@ static bool build(mari_cloth *cloth, const mari_cloth_desc *desc, const mari_ske
     if (!mari_cloth_sew(&cloth->sheet, &cloth->arena, desc, error)) return false;
     measure_hinges(cloth, desc);
     mari_placed_collider placed[MARI_CLOTH_MAX_COLLIDERS];
-    for (int i = 0; i < cloth->collider_count; i++) {
-        placed[i] = mari_collider_place(&desc->colliders[i], skeleton->rest_model);
-    }
+    mari_colliders_place(placed, desc->colliders, desc->collider_count, skeleton->rest_model);
     cloth->colliders =
         MARI_COPY(&cloth->arena, mari_collider, desc->colliders, desc->collider_count);
     if (!cloth->colliders || !add_probes(cloth, placed))

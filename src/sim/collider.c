@@ -24,28 +24,33 @@ bool mari_colliders_check(const mari_collider *colliders, int count, const mari_
 
 static float largest_scale(const mari_mat34 *matrix)
 {
-    float largest = 0.0f;
-    for (int axis = 0; axis < 3; axis++) {
-        mari_vec3 column = mari_mat34_column(*matrix, axis);
-        largest = mari_max(largest, mari_vec3_dot(column, column));
-    }
-    return sqrtf(largest);
+    const float(*m)[4] = matrix->m;
+    float squares[4]; /* the fourth is of no use, but lets this be one vector */
+    for (int i = 0; i < 4; i++)
+        squares[i] = m[0][i] * m[0][i] + m[1][i] * m[1][i] + m[2][i] * m[2][i];
+    return sqrtf(mari_max(mari_max(squares[0], squares[1]), squares[2]));
 }
 
-mari_placed_collider mari_collider_place(const mari_collider *collider, const mari_mat34 *model)
+void mari_colliders_place(mari_placed_collider *placed, const mari_collider *colliders, int count,
+                          const mari_mat34 *model)
 {
-    const mari_mat34 *matrix = &model[collider->joint];
-    mari_placed_collider placed = {.start = mari_mat34_point(*matrix, collider->offset),
-                                   .radius = collider->radius * largest_scale(matrix)};
-    if (collider->shape == MARI_COLLIDER_CAPSULE) {
-        placed.along = mari_mat34_vector(*matrix, mari_vec3_sub(collider->tail, collider->offset));
-        float length_sq = mari_vec3_dot(placed.along, placed.along);
-        placed.along_factor = length_sq > 1e-20f ? 1.0f / length_sq : 0.0f;
-    } else if (collider->shape == MARI_COLLIDER_PLANE) {
-        placed.along =
-            mari_vec3_normalize(mari_mat34_vector(*matrix, collider->normal), MARI_AXIS_Y);
+    float scale = 0.0f;
+    for (int i = 0; i < count; i++, placed++) {
+        const mari_collider *collider = &colliders[i];
+        const mari_mat34 *matrix = &model[collider->joint];
+        if (i == 0 || collider->joint != collider[-1].joint) scale = largest_scale(matrix);
+        *placed = (mari_placed_collider){.start = mari_mat34_point(*matrix, collider->offset),
+                                         .radius = collider->radius * scale};
+        if (collider->shape == MARI_COLLIDER_CAPSULE) {
+            placed->along =
+                mari_mat34_vector(*matrix, mari_vec3_sub(collider->tail, collider->offset));
+            float length_sq = mari_vec3_dot(placed->along, placed->along);
+            placed->along_factor = length_sq > 1e-20f ? 1.0f / length_sq : 0.0f;
+        } else if (collider->shape == MARI_COLLIDER_PLANE) {
+            placed->along =
+                mari_vec3_normalize(mari_mat34_vector(*matrix, collider->normal), MARI_AXIS_Y);
+        }
     }
-    return placed;
 }
 
 bool mari_collider_push(mari_vec3 *centre, float radius, const mari_collider *collider,

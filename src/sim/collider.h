@@ -15,7 +15,16 @@ typedef struct mari_placed_collider {
 bool mari_colliders_check(const mari_collider *colliders, int count, const mari_skeleton *skeleton,
                           mari_error *error);
 
-mari_placed_collider mari_collider_place(const mari_collider *collider, const mari_mat34 *model);
+void mari_colliders_place(mari_placed_collider *placed, const mari_collider *colliders, int count,
+                          const mari_mat34 *model);
+
+static inline mari_placed_collider mari_collider_place(const mari_collider *collider,
+                                                       const mari_mat34 *model)
+{
+    mari_placed_collider placed;
+    mari_colliders_place(&placed, collider, 1, model);
+    return placed;
+}
 
 /* Moves a ball to the nearest place that the collider allows. False when it is there already. */
 bool mari_collider_push(mari_vec3 *centre, float radius, const mari_collider *collider,

@@ -103,9 +103,7 @@ static void teleport(const state_view *state, const mari_springs *springs, const
 static void step_levels(const state_view *state, const mari_springs *springs,
                         const mari_spring_step *step)
 {
-    for (int i = 0; i < springs->collider_count; i++) {
-        state->placed[i] = mari_collider_place(&springs->colliders[i], step->model);
-    }
+    mari_colliders_place(state->placed, springs->colliders, springs->collider_count, step->model);
     for (const mari_spring_level *level = springs->levels;
          level < springs->levels + springs->level_count; level++) {
         for (int row = level->first_row; row < level->first_row + level->row_count; row++) {

@@ -169,36 +169,73 @@ MARI_LANES_INLINE mari_lanes4 turn_toward(mari_lanes3 swung, const swinging_bone
     return (mari_lanes4){axis.x, axis.y, axis.z, w};
 }
 
+/* A bite of a row, between the stages of its step. */
+typedef struct bite {
+    swinging_bones bones;
+    mari_lanes3 tail; /* where it was */
+    mari_lanes3 swung;
+    mari_lanes4 turn;
+} bite;
+
+MARI_LANES_INLINE void move_freely(bite *part, const mari_row_state *state,
+                                   const mari_spring_row *row, int first,
+                                   const mari_spring_step *step)
+{
+    part->bones = find_bones(row, first, step->model);
+    mari_lanes34 carry = mari_lanes34_splat(&step->carries[row->space]);
+    part->tail = mari_lanes34_point(carry, load3(state->tail, first));
+    mari_lanes3 velocity = mari_lanes34_vector(carry, load3(state->velocity, first));
+    velocity = next_velocity(velocity, &part->bones, row, first, step);
+    part->swung =
+        aim_at(mari_lanes3_add_scaled(part->tail, velocity, mari_lanes_splat(step->seconds)),
+               &part->bones);
+}
+
+MARI_LANES_INLINE void store_tails(mari_row_state *state, const bite *part, int first,
+                                   const mari_spring_step *step)
+{
+    mari_lanes3 next = mari_lanes3_add(part->bones.head, part->swung);
+    store3(state->tail, first, next);
+    store3(
+        state->velocity, first,
+        mari_lanes3_scale(mari_lanes3_sub(next, part->tail), mari_lanes_splat(step->per_second)));
+}
+
+MARI_LANES_INLINE void store_joints(const bite *part, const mari_spring_row *row, int first,
+                                    const mari_spring_step *step)
+{
+    mari_lanes3 rest = load3(row->rotation, first);
+    mari_lanes4 rotation =
+        mari_lanes4_quat_mul(part->turn, (mari_lanes4){rest.x, rest.y, rest.z,
+                                                       mari_lanes_load(row->rotation[3] + first)});
+    mari_lanes4_scatter(&step->local->rotation, row->bones.local_bytes + first, rotation);
+    mari_lanes34_scatter(step->model, row->bones.model_bytes + first,
+                         mari_lanes34_child(part->bones.parent, part->bones.head, rotation,
+                                            load3(row->scale, first)));
+}
+
+/* Stage by stage, so that one bite's square roots and divisions overlap the next one's work. */
 void MARI_KERNEL(mari_spring_swing)(mari_row_state *state, const mari_spring_row *row,
                                     const mari_spring_step *step)
 {
-    const mari_row_state *before = state;
-    for (int first = 0; first < row->bones.count; first += MARI_LANE_COUNT) {
-        swinging_bones bones = find_bones(row, first, step->model);
-        mari_lanes34 carry = mari_lanes34_splat(&step->carries[row->space]);
-        mari_lanes3 tail = mari_lanes34_point(carry, load3(before->tail, first));
-        mari_lanes3 velocity = mari_lanes34_vector(carry, load3(before->velocity, first));
-        velocity = next_velocity(velocity, &bones, row, first, step);
-        mari_lanes3 swung =
-            aim_at(mari_lanes3_add_scaled(tail, velocity, mari_lanes_splat(step->seconds)), &bones);
-        swung = collide(swung, &bones, row, first, step);
-        if (step->around.has_floor) swung = keep_above_floor(swung, &bones, row, first, step);
-        if (step->per_second > 0.0f) {
-            mari_lanes3 next = mari_lanes3_add(bones.head, swung);
-            store3(state->tail, first, next);
-            store3(
-                state->velocity, first,
-                mari_lanes3_scale(mari_lanes3_sub(next, tail), mari_lanes_splat(step->per_second)));
+    bite bites[MARI_ROW_LANES / MARI_LANE_COUNT];
+    int count = MARI_LANE_COUNT == MARI_ROW_LANES
+                    ? 1
+                    : (row->bones.count + MARI_LANE_COUNT - 1) / MARI_LANE_COUNT;
+    for (int i = 0; i < count; i++) move_freely(&bites[i], state, row, i * MARI_LANE_COUNT, step);
+    for (int i = 0; i < count; i++) {
+        bite *part = &bites[i];
+        int first = i * MARI_LANE_COUNT;
+        part->swung = collide(part->swung, &part->bones, row, first, step);
+        if (step->around.has_floor) {
+            part->swung = keep_above_floor(part->swung, &part->bones, row, first, step);
         }
-        mari_lanes3 rest = load3(row->rotation, first);
-        mari_lanes4 rotation = mari_lanes4_quat_mul(
-            turn_toward(swung, &bones, row, first),
-            (mari_lanes4){rest.x, rest.y, rest.z, mari_lanes_load(row->rotation[3] + first)});
-        mari_lanes4_scatter(&step->local->rotation, row->bones.local_bytes + first, rotation);
-        mari_lanes34_scatter(
-            step->model, row->bones.model_bytes + first,
-            mari_lanes34_child(bones.parent, bones.head, rotation, load3(row->scale, first)));
+        if (step->per_second > 0.0f) store_tails(state, part, first, step);
     }
+    for (int i = 0; i < count; i++) {
+        bites[i].turn = turn_toward(bites[i].swung, &bites[i].bones, row, i * MARI_LANE_COUNT);
+    }
+    for (int i = 0; i < count; i++) store_joints(&bites[i], row, i * MARI_LANE_COUNT, step);
 }
 
 void MARI_KERNEL(mari_spring_ride)(mari_mat34 *model, const mari_transform *local,

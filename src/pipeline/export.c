@@ -20,23 +20,23 @@ enum {
 };
 
 typedef struct format_row {
-    mari_export_format format;
     const char *extension;
+    mari_export_format format;
     int holds; /* a format with no meshes at all takes the default content too */
     bool (*write)(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
                   int take_count, const mari_export_options *options, mari_error *error);
 } format_row;
 
 static const format_row formats[] = {
-    {MARI_EXPORT_GLB, ".glb", holds_skin | holds_animation | holds_cache | holds_sparse_keys,
+    {".glb", MARI_EXPORT_GLB, holds_skin | holds_animation | holds_cache | holds_sparse_keys,
      mari_glb_write},
-    {MARI_EXPORT_VRM, ".vrm", holds_skin | holds_sparse_keys | holds_only_t_pose, mari_vrm_write},
-    {MARI_EXPORT_VRMA, ".vrma",
+    {".vrm", MARI_EXPORT_VRM, holds_skin | holds_sparse_keys | holds_only_t_pose, mari_vrm_write},
+    {".vrma", MARI_EXPORT_VRMA,
      holds_skin | holds_animation | holds_sparse_keys | holds_only_t_pose, mari_vrma_write},
-    {MARI_EXPORT_BVH, ".bvh", holds_skin | holds_animation, mari_bvh_write},
-    {MARI_EXPORT_USDA, ".usda", holds_skin | holds_animation | holds_cache, mari_usda_write},
-    {MARI_EXPORT_USDZ, ".usdz", holds_skin | holds_animation | holds_cache, mari_usdz_write},
-    {MARI_EXPORT_FBX, ".fbx", holds_skin | holds_animation, mari_fbx_write},
+    {".bvh", MARI_EXPORT_BVH, holds_skin | holds_animation, mari_bvh_write},
+    {".usda", MARI_EXPORT_USDA, holds_skin | holds_animation | holds_cache, mari_usda_write},
+    {".usdz", MARI_EXPORT_USDZ, holds_skin | holds_animation | holds_cache, mari_usdz_write},
+    {".fbx", MARI_EXPORT_FBX, holds_skin | holds_animation, mari_fbx_write},
 };
 
 mari_export_options mari_export_defaults(void)

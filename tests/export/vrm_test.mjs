@@ -1,6 +1,7 @@
 // Every corpus avatar as VRM 1.0 and as VRMA, read back by the @pixiv packages.
 import assert from 'node:assert/strict';
 import { createVRMAnimationClip, VRMAnimationLoaderPlugin, VRMLookAtQuaternionProxy } from '@pixiv/three-vrm-animation';
+import { Vector3 } from 'three';
 import { loadGltf } from '../harness/harness.mjs';
 import { corpusAvatars, gap, jsonOf, loadVrm, millimetre, show, validate, write } from './checks.mjs';
 
@@ -62,3 +63,6 @@ async function check(name, ...words) {
 for (const name of corpusAvatars()) await check(name);
 await check('avatars/vroid_mesh.vrm', 'reduced');
 await check('gltf/cesium_man.glb'); // rests with its arms down, under turned nodes
+const { humanoid } = await loadVrm('out.vrm');
+const [shoulder, wrist] = ['leftUpperArm', 'leftHand'].map((bone) => humanoid.getRawBoneNode(bone).getWorldPosition(new Vector3()));
+assert.ok(wrist.sub(shoulder).normalize().x > 0.99, 'the VRM does not rest in a T-pose');

@@ -1,4 +1,4 @@
-"""In Blender: imports each NAME.glb after "--" and compares its vertices with those in NAME.json."""
+"""In Blender: compares each NAME.glb given after "--" with the vertices in NAME.json."""
 import json
 import sys
 

@@ -1,4 +1,4 @@
-"""usd_check.py LAYER TRUTH.json: checks an exported layer with OpenUSD, and prints the worst error."""
+"""usd_check.py LAYER TRUTH.json: checks an exported layer with OpenUSD."""
 import json
 import sys
 

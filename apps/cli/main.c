@@ -7,6 +7,7 @@
 /* In the order in which help lists them. */
 /* clang-format off */
 #define COMMANDS(X) \
+    X(demo) \
     X(inspect) \
     X(retarget) \
     X(bake) \

@@ -1,0 +1,31 @@
+#include "cli.h"
+
+#include "pipeline/demo.h"
+
+static int run(const mari_recipe *recipe)
+{
+    const char *folder = mari_recipe_get(recipe, "output");
+    mari_observer observer = cli_observer();
+    mari_buffer summary = {0};
+    mari_error error;
+    if (!mari_demo_write(&summary, folder ? folder : "marionette-demo", &observer, &error)) {
+        mari_buffer_release(&summary);
+        return cli_fail(&error);
+    }
+    cli_print(&summary);
+    return CLI_DONE;
+}
+
+static const mari_setting rows[] = {
+    {"output", MARI_SETTING_PATH, 0, "DIR", .help = "(-o) the folder to fill [marionette-demo]"},
+};
+static const mari_setting_table settings = MARI_SETTING_TABLE("Files", rows, const char *);
+static const mari_setting_table *const tables[] = {&settings, NULL};
+
+const cli_command cli_demo = {
+    .name = "demo",
+    .arguments = "[-o DIR]",
+    .summary = "Write a sample avatar and motions, then retarget, bake and draw them.",
+    .example = "demo -o first-try",
+    .tables = tables,
+    .run = run};

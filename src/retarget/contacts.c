@@ -19,7 +19,7 @@ static const struct {
 /* Slower sliding than the first is a flaw of the source; faster than the second, a step of its
  * dance. */
 static const float flawed_slide = 0.15f, meant_slide = 0.6f;
-static const float calm_rise = 0.25f, toe_length = 0.07f;
+static const float calm_rise = 0.25f;
 
 enum { ANKLE, TOE };
 
@@ -42,15 +42,10 @@ static mari_bone foot_joint(const finder *f, int side, int which)
     return which == TOE && mari_figure_has(&f->source->figure, foot + 1) ? foot + 1 : foot;
 }
 
-/* In metres. The toe stands for its tip too, on which a dancer may rise. */
-static float foot_joint_clearance(const finder *f, const mari_figure_pose *pose, int side,
-                                  int which)
+/* In metres. */
+static float foot_joint_clearance(const finder *f, const mari_figure_pose *pose, int side, int which)
 {
-    mari_bone bone = foot_joint(f, side, which);
-    float clearance = pose->at[bone].y - f->standing[side][which];
-    if (which == ANKLE) return clearance;
-    float reach = (bone == foot_joint(f, side, ANKLE) ? 2.0f : 1.0f) * toe_length * f->leg;
-    return clearance + mari_min(0.0f, reach * mari_quat_rotate(pose->turn[bone], MARI_AXIS_Z).y);
+    return pose->at[foot_joint(f, side, which)].y - f->standing[side][which];
 }
 
 static mari_vec3 joint_of(const mari_figure_pose *pose, mari_support support)
@@ -77,8 +72,8 @@ static float clearance_of(const finder *f, const mari_figure_pose *pose, mari_su
     return clearance;
 }
 
-/* The height that the lowest of the supports from `first` on usually comes down to. */
-static float usual_clearance(const finder *f, mari_support first)
+/* The height that the lowest of the supports from `first` on is below for `share` of the time. */
+static float usual_clearance(const finder *f, mari_support first, float share)
 {
     for (int frame = 0; frame < f->source->frame_count; frame++) {
         f->values[frame] = INFINITY;
@@ -87,7 +82,7 @@ static float usual_clearance(const finder *f, mari_support first)
                 mari_min(f->values[frame], clearance_of(f, &f->source->poses[frame], support));
         }
     }
-    return mari_percentile(f->values, f->source->frame_count, 0.1f);
+    return mari_percentile(f->values, f->source->frame_count, share);
 }
 
 /* The middle height of a joint over the frames in which it stays down. */
@@ -111,15 +106,16 @@ static float floor_from_rest(finder *f)
 {
     for (int i = 0; i < 4; i++)
         f->standing[i / 2][i % 2] = f->source->figure.rest.at[foot_joint(f, i / 2, i % 2)].y;
-    float low = usual_clearance(f, MARI_SUPPORT_FOOT);
-    return low < -0.08f * f->leg || (low > 0.02f * f->leg && low < 0.12f * f->leg) ? low : 0.0f;
+    float low = usual_clearance(f, MARI_SUPPORT_FOOT, 0.1f);
+ bool sinks = low < -0.12f * f->leg;
+ return sinks || (low > 0.02f * f->leg && low < 0.12f * f->leg) ? low : 0.0f;
 }
 
 static float floor_from_motion(finder *f)
 {
     /* The least and most that an ankle and a toe joint stand above a floor, in any rig and shoe. */
     static const float least[2] = {0.06f, 0.0f}, most[2] = {0.2f, 0.09f};
-    float floor = usual_clearance(f, MARI_SUPPORT_HAND);
+    float floor = usual_clearance(f, MARI_SUPPORT_HAND, 0.1f);
     for (int i = 0; i < 4; i++) {
         mari_bone bone = foot_joint(f, i / 2, i % 2);
         f->standing[i / 2][i % 2] = usual_low(f, bone);
@@ -228,15 +224,32 @@ static float stillness(const finder *f, const mari_contact *step)
     return step->held * mari_smoothstep(meant_slide, flawed_slide, step->slide / f->leg);
 }
 
-/* A part that stands still just above the floor is brought down onto it. */
-static void find_height(mari_contact *contact, const finder *f, const mari_figure_pose *pose,
-                        mari_support support, float still)
+/* By how much the source's foot hovers while it stands, around this frame. Taking that off the
+ * frames near a stance too keeps the shape of the landing and of the lift. */
+static float hover_around(const finder *f, const mari_contact *contacts, int frame)
 {
+    int last = f->source->frame_count - 1, reach = (int)(0.25f * f->source->frame_rate) + 1;
+    float sum = 0.0f, total = 0.05f;
+    for (int step = 1 - reach; step < reach; step++) {
+        int at = f->source->loops ? ((frame + step) % last + last) % last : frame + step;
+        if (at < 0 || at > last) continue;
+        float weight = stillness(f, &contacts[at]) * mari_smoothstep((float)reach, 0.0f, fabsf((float)step));
+        sum += weight * contacts[at].clearance;
+        total += weight;
+    }
+    return mari_max(sum / total, 0.0f);
+}
+
+/* A part that stands still just above the floor is brought down onto it. */
+static void find_height(const finder *f, mari_support support, int frame, float still)
+{
+    mari_contact *contact = &f->contacts->of[support][frame];
+    const mari_figure_pose *pose = &f->source->poses[frame];
     float slack = shapes[support].slack, clearance = contact->clearance / f->leg;
     bool is_foot = support < MARI_SUPPORT_HAND;
     contact->near = mari_smoothstep((is_foot ? 3.0f : 2.0f) * slack, slack, clearance);
-    contact->height = is_foot ? mari_max(contact->clearance, 0.0f) * (1.0f - still)
-                              : mari_max(contact->clearance - slack * f->leg, 0.0f);
+    float touching_at = is_foot ? hover_around(f, f->contacts->of[support], frame) : slack * f->leg;
+ contact->height = mari_max(contact->clearance - touching_at, 0.0f) * (1.0f - still);
     if (support >= MARI_SUPPORT_KNEE) return;
     float tilt = mari_vec3_angle(mari_quat_rotate(pose->turn[shapes[support].bone], MARI_AXIS_Y),
                                  MARI_AXIS_Y);
@@ -262,7 +275,7 @@ static void find_support(const finder *f, mari_support support)
     for (int frame = 0; frame <= last; frame++) {
         const mari_contact *next = &contacts[frame < last ? frame + 1 : source->loops ? 1 : last];
         float still = 0.5f * (stillness(f, &contacts[frame]) + stillness(f, next));
-        find_height(&contacts[frame], f, &source->poses[frame], support, still);
+        find_height(f, support, frame, still);
     }
 }
 

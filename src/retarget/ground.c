@@ -205,7 +205,7 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
     mari_vec3 excess = mari_vec3_sub(pivot_velocity(fit, frame, &pivot), contact->velocity);
     /* A slide that the source means need not be matched as closely as standing still. */
     float tolerance = tolerances[support].speed * fit->surface->size +
-                      0.03f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
+                      0.05f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
     for (int i = 0; i < 2; i++) {
         mari_vec3 along = i ? MARI_AXIS_Z : MARI_AXIS_X;
         mari_slopes now = {{0.0f}}, before = {{0.0f}};

@@ -12,27 +12,28 @@ static const struct {
     float give;
     bool follows;
     int group;
+    float lever; /* metres that the limb's end moves for a radian, on a person of ordinary size */
 } joints[] = {
-    {MARI_BONE_HIPS, ALL_AXES, 2.5f * DEGREES, false, MARI_FREE_BODY},
-    {MARI_BONE_SPINE, ALL_AXES, 3.0f * DEGREES, true, MARI_FREE_BODY},
-    {MARI_BONE_HEAD, ALL_AXES, 5.0f * DEGREES, true, MARI_FREE_BODY},
-    {MARI_BONE_LEFT_UPPER_LEG, ALL_AXES, 6.0f * DEGREES, false, MARI_FREE_BODY},
-    {MARI_BONE_LEFT_LOWER_LEG, 0, 10.0f * DEGREES, true, MARI_FREE_BODY},
-    {MARI_BONE_LEFT_FOOT, ALL_AXES, 3.0f * DEGREES, false, MARI_FREE_BODY},
-    {MARI_BONE_LEFT_TOES, 0, 6.0f * DEGREES, true, MARI_FREE_BODY},
-    {MARI_BONE_LEFT_SHOULDER, ALL_AXES, 4.0f * DEGREES, true, MARI_FREE_ARMS},
-    {MARI_BONE_LEFT_UPPER_ARM, ALL_AXES, 10.0f * DEGREES, false, MARI_FREE_ARMS},
-    {MARI_BONE_LEFT_LOWER_ARM, 1, 12.0f * DEGREES, true, MARI_FREE_ARMS},
-    {MARI_BONE_LEFT_HAND, ALL_AXES, 6.0f * DEGREES, true, MARI_FREE_ARMS},
+    {MARI_BONE_HIPS, ALL_AXES, 2.5f * DEGREES, false, MARI_FREE_BODY, 0.8f},
+    {MARI_BONE_SPINE, ALL_AXES, 3.0f * DEGREES, true, MARI_FREE_BODY, 0.6f},
+    {MARI_BONE_HEAD, ALL_AXES, 5.0f * DEGREES, true, MARI_FREE_BODY, 0.3f},
+    {MARI_BONE_LEFT_UPPER_LEG, ALL_AXES, 6.0f * DEGREES, false, MARI_FREE_BODY, 0.8f},
+    {MARI_BONE_LEFT_LOWER_LEG, 0, 10.0f * DEGREES, true, MARI_FREE_BODY, 0.4f},
+    {MARI_BONE_LEFT_FOOT, ALL_AXES, 3.0f * DEGREES, false, MARI_FREE_BODY, 0.12f},
+    {MARI_BONE_LEFT_TOES, 0, 6.0f * DEGREES, true, MARI_FREE_BODY, 0.05f},
+    {MARI_BONE_LEFT_SHOULDER, ALL_AXES, 4.0f * DEGREES, true, MARI_FREE_ARMS, 0.2f},
+    {MARI_BONE_LEFT_UPPER_ARM, ALL_AXES, 10.0f * DEGREES, false, MARI_FREE_ARMS, 0.5f},
+    {MARI_BONE_LEFT_LOWER_ARM, 1, 12.0f * DEGREES, true, MARI_FREE_ARMS, 0.3f},
+    {MARI_BONE_LEFT_HAND, ALL_AXES, 6.0f * DEGREES, true, MARI_FREE_ARMS, 0.15f},
 };
 
 /* Metres. The body rises and sinks freely, so that it is moved before any knee is bent. */
 static const float shift_give[shift_count] = {0.03f, 0.15f, 0.03f};
-static const float shift_steadiness = 0.025f;
 
-/* A correction's acceleration costs as much as its size, when it comes and goes in about this long.
- */
-static const float smoothing_seconds = 0.07f;
+
+/* A correction may be only as abrupt as the motion that hides it: the acceleration that it gives a
+ * hand or foot may be this share of their own around that time, plus a little that nobody sees. */
+static const float hidden_share = 0.15f, unseen_acceleration = 0.1f, liveliness_seconds = 0.5f;
 
 static const float longest_step = 0.3f, settled_step = 2e-4f, first_softness = 24.0f;
 
@@ -127,8 +128,42 @@ static void pose_frame(mari_solver *solver, int frame)
     mari_skin_pose_make(&state->skin, figure, pose);
 }
 
+static float acceleration_sq(const mari_performance *performance, int frame, mari_bone left_bone)
+{
+    if (!performance->loops) frame = mari_clamp_int(frame, 1, mari_max_int(performance->frame_count - 2, 0));
+    mari_figure_pose before = mari_performance_neighbour(performance, frame, -1), after = mari_performance_neighbour(performance, frame, 1);
+    float sum = 0.0f, rate_sq = performance->frame_rate * performance->frame_rate;
+    for (int side = 0; side < 2; side++) {
+        mari_bone bone = mari_bone_on_side(left_bone, side);
+        mari_vec3 bend = mari_vec3_add_scaled(mari_vec3_add(before.at[bone], after.at[bone]), performance->poses[frame].at[bone], -2.0f);
+        sum += 0.5f * mari_vec3_dot(bend, bend) * rate_sq * rate_sq;
+    }
+    return sum;
+}
+
+static void find_liveliness(mari_solver *solver)
+{
+    const mari_performance *performance = solver->performance;
+    int count = performance->frame_count, reach = (int)(liveliness_seconds * performance->frame_rate) + 1;
+    for (int limbs = 0; limbs < 2; limbs++) {
+        for (int frame = 0; frame < count; frame++) solver->frames[frame].abruptness[limbs] = 0.0f;
+        for (int frame = 0; frame < distinct_frames(solver); frame++) {
+            float share = acceleration_sq(performance, frame, limbs ? MARI_BONE_LEFT_HAND : MARI_BONE_LEFT_FOOT) / (float)reach;
+            for (int step = 1 - reach; step < reach; step++) {
+                int at = performance->loops ? wrapped(solver, frame + step) : frame + step;
+                if (at >= 0 && at < count) solver->frames[at].abruptness[limbs] += share * (1.0f - fabsf((float)step) / (float)reach);
+            }
+        }
+        for (int frame = 0; frame < count; frame++) {
+            float *abruptness = &solver->frames[frame].abruptness[limbs];
+            *abruptness = hidden_share * sqrtf(*abruptness) / solver->size + unseen_acceleration;
+        }
+    }
+}
+
 void mari_solver_restart(mari_solver *solver)
 {
+    find_liveliness(solver);
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
         solver->uncorrected[frame] = solver->performance->poses[frame];
         pose_frame(solver, frame);
@@ -224,7 +259,7 @@ void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
 }
 
 /* Keeps one unknown small in a frame, and its second difference about that frame. */
-static void add_restraint(mari_solver *solver, int frame, int freedom, float give, float steadiness)
+static void add_restraint(mari_solver *solver, int frame, int freedom, float give, float abruptness)
 {
     static const float stencil[3] = {1.0f, -2.0f, 1.0f};
     if (solver->columns[freedom] == MARI_NONE) return;
@@ -243,8 +278,7 @@ static void add_restraint(mari_solver *solver, int frame, int freedom, float giv
     }
     const mari_performance *performance = solver->performance;
     if (!performance->loops && (frame == 0 || frame == performance->frame_count - 1)) return;
-    float frames = smoothing_seconds * performance->frame_rate,
-          strength = frames * frames / steadiness;
+    float strength = performance->frame_rate * performance->frame_rate / abruptness;
     mari_skyline_add(&solver->system, columns, slopes, count, -bend, strength * strength);
 }
 
@@ -266,12 +300,13 @@ static void add_hinge_limit(mari_solver *solver, int frame, mari_bone bone, floa
 
 static void add_restraints(mari_solver *solver, int frame)
 {
-    for (int k = 0; k < shift_count; k++)
-        add_restraint(solver, frame, k, shift_give[k], shift_steadiness);
+    const float *abruptness = solver->frames[frame].abruptness;
+ for (int k = 0; k < shift_count; k++) add_restraint(solver, frame, k, shift_give[k], abruptness[1]);
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         for (int k = 0; k < solver->freedom_count[bone]; k++) {
-            float give = joints[row_of(bone)].give;
-            add_restraint(solver, frame, solver->first_freedom[bone] + k, give, give);
+            int row = row_of(bone);
+ bool moves_hands = bone < MARI_BONE_LEFT_SHOULDER || joints[row].group == MARI_FREE_ARMS;
+ add_restraint(solver, frame, solver->first_freedom[bone] + k, joints[row].give, abruptness[moves_hands] / joints[row].lever);
         }
     }
     for (int side = 0; side < 2; side++) {

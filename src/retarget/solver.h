@@ -27,6 +27,7 @@ typedef struct mari_solver_frame {
     mari_vec3
         axes[MARI_FREEDOM_COUNT]; /* along which each unknown moves, or about which it turns */
     mari_skin_pose skin;
+    float abruptness[2]; /* m/s/s that a correction may give the feet and the hands */
 } mari_solver_frame;
 
 typedef struct mari_solver {

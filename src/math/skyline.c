@@ -41,7 +41,7 @@ void mari_skyline_add(mari_skyline *system, const int *columns, const float *slo
 }
 
 /* Several sums, in a fixed order, so that the compiler may use lanes and the bits stay the same. */
-static double dot(const double *a, const double *b, int count)
+static inline double dot(const double *a, const double *b, int count)
 {
     double sums[8] = {0.0};
     int k = 0;

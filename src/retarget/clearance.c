@@ -3,31 +3,37 @@
 /* Metres on a person of ordinary size. A sleeve may press in further than a hand. */
 static const float hand_margin = 0.002f, forearm_margin = -0.002f, tolerance = 0.0015f;
 
-static bool is_forearm(mari_bone bone)
+static float margin_of(const mari_fit *fit, mari_bone bone)
 {
-    return bone == MARI_BONE_LEFT_LOWER_ARM || bone == MARI_BONE_RIGHT_LOWER_ARM;
+    bool is_forearm = bone == MARI_BONE_LEFT_LOWER_ARM || bone == MARI_BONE_RIGHT_LOWER_ARM;
+    return (is_forearm ? forearm_margin : hand_margin) * fit->surface->size;
 }
 
-/* Replaces `deepest` by any point of the patch that is deeper. */
-static void find_deeper(mari_approach *deepest, const mari_fit *fit, const mari_patch *patch,
+typedef struct sounding {
+    int point; /* MARI_NONE while none is deeper than `metres` */
+    float metres;
+} sounding;
+
+static void find_deeper(sounding *deepest, const mari_fit *fit, const mari_patch *patch,
                         mari_volume_map *map, mari_vec3 centre)
 {
-    float within = 1.5f * patch->radius + mari_max(-deepest->depth.metres, 0.0f);
-    mari_vec3 way = mari_vec3_sub(centre, map->start);
-    float off_line = mari_vec3_distance(
-        way,
-        mari_vec3_scale(map->along, mari_clamp(mari_vec3_dot(way, map->along), 0.0f, map->length)));
-    if (!map->volume->sample_count || off_line > 1.25f * map->volume->reach + within) return;
-    float centre_depth = mari_volume_depth(map, centre, within).metres;
-    if (isfinite(centre_depth) ? centre_depth + 1.5f * patch->radius < deepest->depth.metres
-                               : off_line > map->volume->reach + within)
-        return;
+    float within = patch->radius + mari_max(-deepest->metres, 0.0f);
+    if (mari_volume_sounding(map, centre, within) + patch->radius < deepest->metres) return;
     for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
-        const mari_skin_point *point = &fit->surface->points[i];
-        mari_depth depth = mari_volume_depth(map, mari_skin_point_at(point, map->skin), within);
-        depth.metres -= fit->volumes.allowance[i];
-        if (depth.metres > deepest->depth.metres) *deepest = (mari_approach){point, depth};
+        float metres = mari_volume_sounding(
+                           map, mari_skin_point_at(&fit->surface->points[i], map->skin), within) -
+                       fit->volumes.allowance[i];
+        if (metres > deepest->metres) *deepest = (sounding){i, metres};
     }
+}
+
+static mari_approach approach_of(const mari_fit *fit, const mari_volume_map *map, sounding found)
+{
+    if (found.point == MARI_NONE) return (mari_approach){0};
+    const mari_skin_point *point = &fit->surface->points[found.point];
+    mari_approach approach = {point, mari_volume_depth(map, mari_skin_point_at(point, map->skin))};
+    approach.depth.metres -= fit->volumes.allowance[found.point];
+    return approach;
 }
 
 static mari_vec3 centre_of(const mari_fit *fit, const mari_patch *patch, int frame)
@@ -36,23 +42,64 @@ static mari_vec3 centre_of(const mari_fit *fit, const mari_patch *patch, int fra
                               &fit->solver.frames[frame].skin);
 }
 
-void mari_fit_add_clearance(mari_fit *fit, mari_solver *solver, int frame)
+/* The patches from the forearm, or from the hand, to the finger tips. */
+static const mari_patch *first_patch(const mari_surface *surface, mari_bone left_bone, int side)
 {
-    const mari_surface *surface = fit->surface;
-    mari_volume_map *maps = fit->volumes.maps[mari_solver_slot(solver, frame)];
-    for (const mari_patch *patch = surface->patches;
-         patch < surface->patches + surface->patch_count; patch++) {
-        if (mari_bone_lower_arm_side(patch->bone) == MARI_NONE) continue;
-        mari_vec3 centre = centre_of(fit, patch, frame);
-        float margin = (is_forearm(patch->bone) ? forearm_margin : hand_margin) * surface->size;
-        for (int kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
-            mari_approach deepest = {.depth.metres = -margin};
-            find_deeper(&deepest, fit, patch, &maps[kind], centre);
-            if (!deepest.point) continue;
+    return surface->patches + surface->first_patch[mari_bone_on_side(left_bone, side)];
+}
+
+static const mari_patch *end_of_hand(const mari_surface *surface, int side)
+{
+    return first_patch(surface, MARI_BONE_LEFT_LITTLE_DISTAL + 1, side);
+}
+
+static void keep_if_deep(mari_pressings *pressings, mari_approach approach)
+{
+    mari_approach *place = &pressings->of[mari_min_int(pressings->count, MARI_MOST_PRESSINGS - 1)];
+    if (pressings->count < MARI_MOST_PRESSINGS) {
+        pressings->count++;
+    } else {
+        for (mari_approach *other = pressings->of; other < pressings->of + MARI_MOST_PRESSINGS;
+             other++) {
+            if (other->depth.metres < place->depth.metres) place = other;
+        }
+        if (place->depth.metres >= approach.depth.metres) return;
+    }
+    *place = approach;
+}
+
+void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margin)
+{
+    for (int side = 0; side < 2; side++) {
+        mari_pressings *pressings = &fit->pressings[slot][side];
+        pressings->count = 0;
+        for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_LOWER_ARM, side);
+             patch < end_of_hand(fit->surface, side); patch++) {
+            mari_vec3 centre = centre_of(fit, patch, frame);
+            float margin = with_margin ? margin_of(fit, patch->bone) : 0.0f;
+            for (mari_volume_map *map = fit->volumes.maps[slot];
+                 map < fit->volumes.maps[slot] + MARI_VOLUME_COUNT; map++) {
+                sounding deepest = {MARI_NONE, -margin};
+                find_deeper(&deepest, fit, patch, map, centre);
+                mari_approach approach = approach_of(fit, map, deepest);
+                approach.depth.metres += margin;
+                if (approach.point && approach.depth.metres > 0.0f)
+                    keep_if_deep(pressings, approach);
+            }
+        }
+    }
+}
+
+void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame)
+{
+    for (int side = 0; side < 2; side++) {
+        const mari_pressings *pressings = &fit->pressings[mari_solver_slot(solver, frame)][side];
+        for (const mari_approach *press = pressings->of; press < pressings->of + pressings->count;
+             press++) {
             mari_slopes slopes = {{0.0f}};
-            mari_slopes_of_point(&slopes, solver, frame, deepest.point, deepest.depth.out);
-            mari_solver_add(solver, frame, &slopes, NULL, -(deepest.depth.metres + margin),
-                            tolerance * surface->size, 1.0f);
+            mari_slopes_of_point(&slopes, solver, frame, press->point, press->depth.out);
+            mari_solver_add(solver, frame, &slopes, NULL, -press->depth.metres,
+                            tolerance * fit->surface->size, 1.0f);
         }
     }
 }
@@ -60,28 +107,24 @@ void mari_fit_add_clearance(mari_fit *fit, mari_solver *solver, int frame)
 mari_approach mari_fit_find_approach(mari_fit *fit, int frame, int side, mari_volume_kind kind,
                                      float within)
 {
-    const mari_surface *surface = fit->surface;
     mari_volume_map *map = &fit->volumes.maps[mari_solver_slot(&fit->solver, frame)][kind];
-    mari_approach nearest = {.depth.metres = -within};
-    int end = surface->first_patch[mari_bone_on_side(MARI_BONE_LEFT_LITTLE_DISTAL, side) + 1];
-    for (int i = surface->first_patch[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)]; i < end; i++) {
-        find_deeper(&nearest, fit, &surface->patches[i], map,
-                    centre_of(fit, &surface->patches[i], frame));
+    sounding nearest = {MARI_NONE, -within};
+    for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_HAND, side);
+         patch < end_of_hand(fit->surface, side); patch++) {
+        find_deeper(&nearest, fit, patch, map, centre_of(fit, patch, frame));
     }
-    return nearest;
+    return approach_of(fit, map, nearest);
 }
 
-float mari_fit_measure_penetration(mari_fit *fit, int frame)
+float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame)
 {
-    const mari_surface *surface = fit->surface;
-    mari_approach deepest = {0};
-    mari_volumes_pose(&fit->volumes, 0, &fit->solver.frames[frame].skin);
-    for (const mari_patch *patch = surface->patches;
-         patch < surface->patches + surface->patch_count; patch++) {
-        if (mari_bone_lower_arm_side(patch->bone) == MARI_NONE) continue;
-        mari_vec3 centre = centre_of(fit, patch, frame);
-        for (int kind = 0; kind < MARI_VOLUME_COUNT; kind++)
-            find_deeper(&deepest, fit, patch, &fit->volumes.maps[0][kind], centre);
+    mari_volumes_pose(&fit->volumes, slot, &fit->solver.frames[frame].skin);
+    mari_fit_find_pressings(fit, slot, frame, false);
+    float deepest = 0.0f;
+    for (int side = 0; side < 2; side++) {
+        const mari_pressings *pressings = &fit->pressings[slot][side];
+        for (int i = 0; i < pressings->count; i++)
+            deepest = mari_max(deepest, pressings->of[i].depth.metres);
     }
-    return deepest.depth.metres;
+    return deepest;
 }

@@ -43,7 +43,8 @@ static mari_bone foot_joint(const finder *f, int side, int which)
 }
 
 /* In metres. */
-static float foot_joint_clearance(const finder *f, const mari_figure_pose *pose, int side, int which)
+static float foot_joint_clearance(const finder *f, const mari_figure_pose *pose, int side,
+                                  int which)
 {
     return pose->at[foot_joint(f, side, which)].y - f->standing[side][which];
 }
@@ -107,8 +108,8 @@ static float floor_from_rest(finder *f)
     for (int i = 0; i < 4; i++)
         f->standing[i / 2][i % 2] = f->source->figure.rest.at[foot_joint(f, i / 2, i % 2)].y;
     float low = usual_clearance(f, MARI_SUPPORT_FOOT, 0.1f);
- bool sinks = low < -0.12f * f->leg;
- return sinks || (low > 0.02f * f->leg && low < 0.12f * f->leg) ? low : 0.0f;
+    bool sinks = low < -0.12f * f->leg;
+    return sinks || (low > 0.02f * f->leg && low < 0.12f * f->leg) ? low : 0.0f;
 }
 
 static float floor_from_motion(finder *f)
@@ -233,7 +234,8 @@ static float hover_around(const finder *f, const mari_contact *contacts, int fra
     for (int step = 1 - reach; step < reach; step++) {
         int at = f->source->loops ? ((frame + step) % last + last) % last : frame + step;
         if (at < 0 || at > last) continue;
-        float weight = stillness(f, &contacts[at]) * mari_smoothstep((float)reach, 0.0f, fabsf((float)step));
+        float weight =
+            stillness(f, &contacts[at]) * mari_smoothstep((float)reach, 0.0f, fabsf((float)step));
         sum += weight * contacts[at].clearance;
         total += weight;
     }
@@ -249,12 +251,12 @@ static void find_height(const finder *f, mari_support support, int frame, float 
     bool is_foot = support < MARI_SUPPORT_HAND;
     contact->near = mari_smoothstep((is_foot ? 3.0f : 2.0f) * slack, slack, clearance);
     float touching_at = is_foot ? hover_around(f, f->contacts->of[support], frame) : slack * f->leg;
- contact->height = mari_max(contact->clearance - touching_at, 0.0f) * (1.0f - still);
+    contact->height = mari_max(contact->clearance - touching_at, 0.0f) * (1.0f - still);
     if (support >= MARI_SUPPORT_KNEE) return;
     float tilt = mari_vec3_angle(mari_quat_rotate(pose->turn[shapes[support].bone], MARI_AXIS_Y),
                                  MARI_AXIS_Y);
     float most = (is_foot ? 8.0f : 30.0f) * MARI_RADIANS_PER_DEGREE;
-    contact->flat = still * mari_smoothstep(most, 0.4f * most, tilt);
+    contact->flat = (is_foot ? still : 1.0f) * mari_smoothstep(most, 0.4f * most, tilt);
 }
 
 static void find_support(const finder *f, mari_support support)

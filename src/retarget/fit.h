@@ -6,12 +6,27 @@
 #include "retarget/solver.h"
 #include "retarget/volumes.h"
 
+typedef struct mari_approach {
+    const mari_skin_point *point; /* NULL when there is none */
+    mari_depth depth;
+} mari_approach;
+
+/* The points of one arm that press deepest into the body, at most one for a patch and volume. */
+enum { MARI_MOST_PRESSINGS = 24 };
+
+typedef struct mari_pressings {
+    int count;
+    mari_approach of[MARI_MOST_PRESSINGS];
+} mari_pressings;
+
 typedef struct mari_fit {
     const mari_fit_options *options;
     const mari_performance *source; /* at the avatar's size */
     const mari_contacts *contacts;
     const mari_surface *surface;
     mari_volumes volumes;
+    mari_pressings (*pressings)[2];
+    float (*faults)[MARI_FAULT_SEAM]; /* of each frame, when last measured */
     mari_solver solver;
     int moving; /* MARI_FREE_BODY, MARI_FREE_ARMS or both, in the solve under way */
     struct mari_touches *touches;
@@ -37,16 +52,13 @@ bool mari_fit_arms_reach_floor(const mari_fit *fit);
 /* The four faults that concern the floor, in one frame; below 0 for one that cannot occur in it. */
 void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame);
 
-/* Hands and forearms stay out of the body. */
-void mari_fit_add_clearance(mari_fit *fit, mari_solver *solver, int frame);
-float mari_fit_measure_penetration(mari_fit *fit, int frame);
+/* Hands and forearms stay out of the body. A slot is a place in `volumes.maps` and `pressings`;
+ * calls for different slots may run at once. */
+void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margin);
+void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame);
+float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame);
 
 /* The point of a hand that is deepest in a volume or, up to `within` metres away, nearest to it. */
-typedef struct mari_approach {
-    const mari_skin_point *point; /* NULL when there is none */
-    mari_depth depth;
-} mari_approach;
-
 mari_approach mari_fit_find_approach(mari_fit *fit, int frame, int side, mari_volume_kind kind,
                                      float within);
 

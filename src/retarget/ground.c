@@ -15,6 +15,13 @@ static const struct {
 /* A swinging foot keeps half of the source's clearance, up to this, so that it does not scuff. */
 static const float most_swing_clearance = 0.015f;
 
+/* A demand that cannot be met pulls no harder for being missed by more, and so does not wrench the
+ * whole body (Huber's loss). */
+static float yielding(float tolerance, float excess, const mari_solver *solver)
+{
+    return tolerance * sqrtf(mari_max(fabsf(excess) / (tolerance * solver->softness), 1.0f));
+}
+
 static int support_of(mari_bone bone)
 {
     int side = mari_bone_side(bone);
@@ -114,22 +121,10 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
     mari_skin_point joint = mari_rigid_point(bone, solver->performance->figure.t_at[bone]);
     mari_slopes slopes = {{0.0f}};
     mari_slopes_of_point(&slopes, solver, frame, &joint, MARI_AXIS_Y);
-    mari_solver_add(solver, frame, &slopes, NULL, lowest.y - contact->height,
-                    tolerances[support].height * fit->surface->size, contact->near);
-}
-
-static void point_along(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
-                        mari_vec3 goal, float tolerance, float weight)
-{
-    mari_vec3 direction =
-        mari_quat_rotate(solver->performance->poses[frame].turn[bone], t_direction);
-    mari_vec3 across = mari_vec3_perpendicular(goal);
-    for (int i = 0; i < 2; i++, across = mari_vec3_cross(goal, across)) {
-        mari_slopes slopes = {{0.0f}};
-        mari_slopes_of_direction(&slopes, solver, frame, bone, direction, across);
-        mari_solver_add(solver, frame, &slopes, NULL, mari_vec3_dot(direction, across), tolerance,
-                        weight);
-    }
+    float excess = lowest.y - contact->height,
+          tolerance = tolerances[support].height * fit->surface->size;
+    mari_solver_add(solver, frame, &slopes, NULL, excess,
+                    yielding(tolerance, 0.3f * excess, solver), contact->near);
 }
 
 /* A sole or palm that is nearly flat is laid flat; a palm also keeps its bearing as the arm bends.
@@ -141,17 +136,17 @@ static void lay_flat(const mari_fit *fit, mari_solver *solver, int frame, int su
     mari_quat plain = solver->uncorrected[frame].turn[bone];
     if (is_foot(support)) {
         if (contact->flat > 0.0f)
-            point_along(solver, frame, bone, MARI_AXIS_Y, MARI_AXIS_Y, 1.5f * DEGREES,
-                        contact->flat);
+            mari_solver_aim(solver, frame, bone, MARI_AXIS_Y, MARI_AXIS_Y, 1.5f * DEGREES,
+                            contact->flat);
         return;
     }
     mari_quat level = mari_quat_between(mari_quat_rotate(plain, MARI_AXIS_Y), MARI_AXIS_Y);
     mari_quat goal =
         mari_quat_mul(mari_quat_nlerp(mari_quat_identity(), level, contact->flat), plain);
-    point_along(solver, frame, bone, MARI_AXIS_Y, mari_quat_rotate(goal, MARI_AXIS_Y),
-                3.0f * DEGREES, contact->near);
-    point_along(solver, frame, bone, MARI_AXIS_X, mari_quat_rotate(goal, MARI_AXIS_X),
-                3.0f * DEGREES, contact->near);
+    mari_solver_aim(solver, frame, bone, MARI_AXIS_Y, mari_quat_rotate(goal, MARI_AXIS_Y),
+                    3.0f * DEGREES, contact->near);
+    mari_solver_aim(solver, frame, bone, MARI_AXIS_X, mari_quat_rotate(goal, MARI_AXIS_X),
+                    3.0f * DEGREES, contact->near);
 }
 
 /* The point that must not slide in the step to `frame`: as low as the skin, and under the joint on
@@ -213,8 +208,8 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
                              mari_vec3_scale(along, fit->source->frame_rate));
         mari_slopes_of_point(&before, solver, frame - 1, &pivot,
                              mari_vec3_scale(along, -fit->source->frame_rate));
-        mari_solver_add(solver, frame, &now, &before, mari_vec3_dot(excess, along), tolerance,
-                        contact->held);
+        mari_solver_add(solver, frame, &now, &before, mari_vec3_dot(excess, along),
+                        yielding(tolerance, mari_vec3_length(excess), solver), contact->held);
     }
 }
 

@@ -1,29 +1,24 @@
 /* Edits to a whole performance, and the rotation copy from one figure to another. */
 #include "retarget/performance.h"
 
-static bool is_flipped(const mari_performance *performance, mari_bone toes, int frame)
+static float toe_bend(const mari_figure_pose *pose, mari_bone toes)
 {
-    static const float most_bend = 100.0f * MARI_RADIANS_PER_DEGREE;
-    mari_quat bend = mari_pose_relative(&performance->poses[frame], toes - 1, toes);
-    return mari_quat_angle_between(bend, mari_quat_identity()) > most_bend;
+    static const float most_up = -70.0f * MARI_RADIANS_PER_DEGREE,
+                       most_down = 40.0f * MARI_RADIANS_PER_DEGREE;
+    mari_vec3 along = mari_quat_rotate(mari_pose_relative(pose, toes - 1, toes), MARI_AXIS_Z);
+    return mari_clamp(atan2f(-along.y, fabsf(along.z)), most_up, most_down);
 }
 
-/* No toe folds further than a right angle; between the frames around, it is bridged. */
+/* Capture software flips toes about freely. Real ones only hinge, so far and so fast. */
 static void mend_toes(mari_performance *performance, mari_bone toes)
 {
-    mari_figure_pose *poses = performance->poses;
-    int count = performance->frame_count;
-    for (int first = 0, end; first < count; first = end + 1) {
-        for (end = first; end < count && is_flipped(performance, toes, end);) end++;
-        if (end == first) continue;
-        mari_quat to =
-            end < count ? mari_pose_relative(&poses[end], toes - 1, toes) : mari_quat_identity();
-        mari_quat from = first > 0 ? mari_pose_relative(&poses[first - 1], toes - 1, toes) : to;
-        for (int frame = first; frame < end; frame++) {
-            float t = end < count ? (float)(frame - first + 1) / (float)(end - first + 1) : 0.0f;
-            poses[frame].turn[toes] =
-                mari_quat_mul(poses[frame].turn[toes - 1], mari_quat_slerp(from, to, t));
-        }
+    float fastest = 720.0f * MARI_RADIANS_PER_DEGREE / performance->frame_rate,
+          bend = toe_bend(performance->poses, toes);
+    for (int frame = 0; frame < performance->frame_count; frame++) {
+        mari_figure_pose *pose = &performance->poses[frame];
+        bend = mari_clamp(toe_bend(pose, toes), bend - fastest, bend + fastest);
+        pose->turn[toes] =
+            mari_quat_mul(pose->turn[toes - 1], mari_quat_from_axis_angle(MARI_AXIS_X, bend));
     }
 }
 

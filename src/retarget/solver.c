@@ -30,12 +30,11 @@ static const struct {
 /* Metres. The body rises and sinks freely, so that it is moved before any knee is bent. */
 static const float shift_give[shift_count] = {0.03f, 0.15f, 0.03f};
 
-
 /* A correction may be only as abrupt as the motion that hides it: the acceleration that it gives a
  * hand or foot may be this share of their own around that time, plus a little that nobody sees. */
 static const float hidden_share = 0.15f, unseen_acceleration = 0.1f, liveliness_seconds = 0.5f;
 
-static const float longest_step = 0.3f, settled_step = 2e-4f, first_softness = 24.0f;
+static const float longest_step = 0.3f, settled_step = 2e-3f, first_softness = 24.0f;
 
 static int row_of(mari_bone bone)
 {
@@ -130,12 +129,15 @@ static void pose_frame(mari_solver *solver, int frame)
 
 static float acceleration_sq(const mari_performance *performance, int frame, mari_bone left_bone)
 {
-    if (!performance->loops) frame = mari_clamp_int(frame, 1, mari_max_int(performance->frame_count - 2, 0));
-    mari_figure_pose before = mari_performance_neighbour(performance, frame, -1), after = mari_performance_neighbour(performance, frame, 1);
+    if (!performance->loops)
+        frame = mari_clamp_int(frame, 1, mari_max_int(performance->frame_count - 2, 0));
+    mari_figure_pose before = mari_performance_neighbour(performance, frame, -1),
+                     after = mari_performance_neighbour(performance, frame, 1);
     float sum = 0.0f, rate_sq = performance->frame_rate * performance->frame_rate;
     for (int side = 0; side < 2; side++) {
         mari_bone bone = mari_bone_on_side(left_bone, side);
-        mari_vec3 bend = mari_vec3_add_scaled(mari_vec3_add(before.at[bone], after.at[bone]), performance->poses[frame].at[bone], -2.0f);
+        mari_vec3 bend = mari_vec3_add_scaled(mari_vec3_add(before.at[bone], after.at[bone]),
+                                              performance->poses[frame].at[bone], -2.0f);
         sum += 0.5f * mari_vec3_dot(bend, bend) * rate_sq * rate_sq;
     }
     return sum;
@@ -144,14 +146,19 @@ static float acceleration_sq(const mari_performance *performance, int frame, mar
 static void find_liveliness(mari_solver *solver)
 {
     const mari_performance *performance = solver->performance;
-    int count = performance->frame_count, reach = (int)(liveliness_seconds * performance->frame_rate) + 1;
+    int count = performance->frame_count,
+        reach = (int)(liveliness_seconds * performance->frame_rate) + 1;
     for (int limbs = 0; limbs < 2; limbs++) {
         for (int frame = 0; frame < count; frame++) solver->frames[frame].abruptness[limbs] = 0.0f;
         for (int frame = 0; frame < distinct_frames(solver); frame++) {
-            float share = acceleration_sq(performance, frame, limbs ? MARI_BONE_LEFT_HAND : MARI_BONE_LEFT_FOOT) / (float)reach;
+            float share = acceleration_sq(performance, frame,
+                                          limbs ? MARI_BONE_LEFT_HAND : MARI_BONE_LEFT_FOOT) /
+                          (float)reach;
             for (int step = 1 - reach; step < reach; step++) {
                 int at = performance->loops ? wrapped(solver, frame + step) : frame + step;
-                if (at >= 0 && at < count) solver->frames[at].abruptness[limbs] += share * (1.0f - fabsf((float)step) / (float)reach);
+                if (at >= 0 && at < count)
+                    solver->frames[at].abruptness[limbs] +=
+                        share * (1.0f - fabsf((float)step) / (float)reach);
             }
         }
         for (int frame = 0; frame < count; frame++) {
@@ -219,8 +226,9 @@ void mari_slopes_of_point(mari_slopes *slopes, const mari_solver *solver, int fr
     }
 }
 
-void mari_slopes_of_direction(mari_slopes *slopes, const mari_solver *solver, int frame,
-                              mari_bone bone, mari_vec3 direction, mari_vec3 along)
+/* Adds the slopes of dot(direction, along), for a direction that turns with a bone. */
+static void slopes_of_direction(mari_slopes *slopes, const mari_solver *solver, int frame,
+                                mari_bone bone, mari_vec3 direction, mari_vec3 along)
 {
     for (int next = (int)bone;; next = solver->performance->figure.parents[next]) {
         add_turn_slopes(slopes, solver, frame, next, mari_vec3_cross(direction, along));
@@ -258,6 +266,20 @@ void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
                      strength * strength);
 }
 
+void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
+                     mari_vec3 goal, float tolerance, float weight)
+{
+    mari_vec3 direction =
+        mari_quat_rotate(solver->performance->poses[frame].turn[bone], t_direction);
+    mari_vec3 across = mari_vec3_perpendicular(goal);
+    for (int i = 0; i < 2; i++, across = mari_vec3_cross(goal, across)) {
+        mari_slopes slopes = {{0.0f}};
+        slopes_of_direction(&slopes, solver, frame, bone, direction, across);
+        mari_solver_add(solver, frame, &slopes, NULL, mari_vec3_dot(direction, across), tolerance,
+                        weight);
+    }
+}
+
 /* Keeps one unknown small in a frame, and its second difference about that frame. */
 static void add_restraint(mari_solver *solver, int frame, int freedom, float give, float abruptness)
 {
@@ -271,9 +293,11 @@ static void add_restraint(mari_solver *solver, int frame, int freedom, float giv
         bend += stencil[i] * change;
         if (place == MARI_NONE) continue;
         columns[count] = place * solver->column_count + solver->columns[freedom];
-        if (i == 1)
-            mari_skyline_add(&solver->system, &columns[count], stencil, 1, -change,
-                             1.0f / (give * give));
+        if (i == 1) {
+            float damping = solver->frames[frame].damping[freedom];
+            mari_skyline_add(&solver->system, &columns[count], stencil, 1,
+                             -change / (1.0f + damping), (1.0f + damping) / (give * give));
+        }
         slopes[count++] = stencil[i];
     }
     const mari_performance *performance = solver->performance;
@@ -301,12 +325,24 @@ static void add_hinge_limit(mari_solver *solver, int frame, mari_bone bone, floa
 static void add_restraints(mari_solver *solver, int frame)
 {
     const float *abruptness = solver->frames[frame].abruptness;
- for (int k = 0; k < shift_count; k++) add_restraint(solver, frame, k, shift_give[k], abruptness[1]);
+    /* Short legs swing further to the same effect, and the feet under them are long by comparison.
+     */
+    float leg_shortness =
+        mari_clamp(0.8f * solver->size / solver->performance->figure.leg_length, 1.0f, 4.0f);
+    for (int k = 0; k < shift_count; k++)
+        add_restraint(solver, frame, k, shift_give[k],
+                      0.5f * mari_min(abruptness[0], abruptness[1]));
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         for (int k = 0; k < solver->freedom_count[bone]; k++) {
             int row = row_of(bone);
- bool moves_hands = bone < MARI_BONE_LEFT_SHOULDER || joints[row].group == MARI_FREE_ARMS;
- add_restraint(solver, frame, solver->first_freedom[bone] + k, joints[row].give, abruptness[moves_hands] / joints[row].lever);
+            bool moves_hands =
+                bone < MARI_BONE_LEFT_SHOULDER || joints[row].group == MARI_FREE_ARMS;
+            float shortness = moves_hands ? 1.0f : leg_shortness,
+                  give = joints[row].give *
+                         (bone == MARI_BONE_LEFT_FOOT || bone == MARI_BONE_RIGHT_FOOT ? shortness
+                                                                                      : 1.0f);
+            add_restraint(solver, frame, solver->first_freedom[bone] + k, give,
+                          abruptness[moves_hands] * shortness / joints[row].lever);
         }
     }
     for (int side = 0; side < 2; side++) {
@@ -323,8 +359,19 @@ static bool is_in_play(const mari_solver *solver, int frame)
            window_place(solver, frame + 1) != MARI_NONE;
 }
 
+/* Terms come and go as points touch and part, which can rock an unknown back and forth for ever.
+ * One that turns back is damped until it settles; the solution is the same. */
+static void move_unknown(mari_solver_frame *state, int k, float step)
+{
+    bool rocks =
+        step * state->last_step[k] < 0.0f && fabsf(step) > 0.3f * fabsf(state->last_step[k]);
+    state->damping[k] = rocks ? 4.0f * state->damping[k] + 2.0f : 0.8f * state->damping[k];
+    state->last_step[k] = step;
+    state->change[k] += step;
+}
+
 /* Returns the largest change. The slopes hold only nearby, so a long step is shortened. */
-static float take_step(mari_solver *solver, float share)
+static float take_step(mari_solver *solver)
 {
     const double *step = solver->system.right;
     double largest = 0.0;
@@ -332,14 +379,14 @@ static float take_step(mari_solver *solver, float share)
         if (!isfinite(step[i])) return 0.0f;
         largest = fmax(largest, fabs(step[i]));
     }
-    share = mari_min(share, longest_step / (float)largest);
+    float share = mari_min(1.0f, longest_step / (float)largest);
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
         int place = window_place(solver, frame);
         if (place == MARI_NONE) continue;
         for (int k = 0; k < MARI_FREEDOM_COUNT; k++) {
             if (solver->columns[k] == MARI_NONE) continue;
-            solver->frames[frame].change[k] +=
-                share * (float)step[place * solver->column_count + solver->columns[k]];
+            move_unknown(&solver->frames[frame], k,
+                         share * (float)step[place * solver->column_count + solver->columns[k]]);
         }
         pose_frame(solver, frame);
     }
@@ -361,32 +408,31 @@ static void choose_columns(mari_solver *solver, int free)
     }
 }
 
-static void solve_window(mari_solver *solver, void (*add_terms)(void *, mari_solver *, int),
-                         void *context)
+static void solve_window(mari_solver *solver, const mari_solver_task *task)
 {
+    for (int frame = 0; frame < solver->performance->frame_count; frame++) {
+        for (int k = 0; k < MARI_FREEDOM_COUNT; k++)
+            solver->frames[frame].damping[k] = solver->frames[frame].last_step[k] = 0.0f;
+    }
     solver->softness = first_softness;
     for (solver->step = 0; solver->step < most_steps; solver->step++) {
+        if (task->prepare) task->prepare(task->context, solver);
         mari_skyline_clear(&solver->system);
         for (int frame = 0; frame < solver->performance->frame_count; frame++) {
             if (!is_in_play(solver, frame)) continue;
             if (frame < distinct_frames(solver)) add_restraints(solver, frame);
-            add_terms(context, solver, frame);
+            task->add_terms(task->context, solver, frame);
         }
         mari_skyline_solve(&solver->system);
-        /* Terms that come and go as points touch and part could alternate for ever at full steps.
-         */
-        float largest =
-            take_step(solver, solver->step < most_steps / 2 ? 1.0f : 6.0f / (float)solver->step);
+        float largest = take_step(solver);
         if (largest == 0.0f || (solver->softness == 1.0f && largest < settled_step)) return;
         if (largest < longest_step || solver->step > most_steps / 4)
             solver->softness = mari_max(0.5f * solver->softness, 1.0f);
     }
 }
 
-bool mari_solver_run(mari_solver *solver, int free,
-                     void (*add_terms)(void *context, mari_solver *solver, int frame),
-                     void *context, const char *stage, const mari_observer *observer,
-                     const mari_arena *like, mari_error *error)
+bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
+                     const mari_observer *observer, const mari_arena *like, mari_error *error)
 {
     int frames = distinct_frames(solver);
     bool loops = solver->performance->loops, whole = frames <= MARI_SOLVER_WINDOW;
@@ -396,7 +442,7 @@ bool mari_solver_run(mari_solver *solver, int free,
         whole ? 1 : (span - window_overlap - 1) / (MARI_SOLVER_WINDOW - window_overlap) + 1;
     solver->window_length =
         whole ? frames : (span - window_overlap - 1) / windows + 1 + window_overlap;
-    choose_columns(solver, free);
+    choose_columns(solver, task->free);
     int band = 2 * solver->column_count;
     mari_arena arena = mari_arena_begin(&like->allocator, like->budget);
     bool done = mari_skyline_create(&solver->system, solver->window_length * solver->column_count,
@@ -405,8 +451,8 @@ bool mari_solver_run(mari_solver *solver, int free,
     for (int window = 0; done && window < windows; window++) {
         solver->window_start = mari_min_int(window * (solver->window_length - window_overlap),
                                             span - solver->window_length);
-        solve_window(solver, add_terms, context);
-        done = mari_progress(observer, stage, (float)(window + 1) / (float)windows, error);
+        solve_window(solver, task);
+        done = mari_progress(observer, task->stage, (float)(window + 1) / (float)windows, error);
     }
     mari_arena_release(&arena);
     return done;

@@ -26,6 +26,7 @@ typedef struct mari_solver_frame {
     float change[MARI_FREEDOM_COUNT];
     mari_vec3
         axes[MARI_FREEDOM_COUNT]; /* along which each unknown moves, or about which it turns */
+    float last_step[MARI_FREEDOM_COUNT], damping[MARI_FREEDOM_COUNT];
     mari_skin_pose skin;
     float abruptness[2]; /* m/s/s that a correction may give the feet and the hands */
 } mari_solver_frame;
@@ -52,12 +53,20 @@ bool mari_solver_begin(mari_solver *solver, mari_performance *performance, float
 /* Takes the performance, as the caller has since edited it, for the uncorrected one. */
 void mari_solver_restart(mari_solver *solver);
 
-/* `add_terms` is called on every step for each frame in play. It may add terms of that frame if
- * mari_solver_slot is not MARI_NONE for it, and terms between it and the frame before. */
-bool mari_solver_run(mari_solver *solver, int free,
-                     void (*add_terms)(void *context, mari_solver *solver, int frame),
-                     void *context, const char *stage, const mari_observer *observer,
-                     const mari_arena *like, mari_error *error);
+typedef struct mari_solver_task {
+    const char *stage; /* for the observer */
+    int free;
+    /* Called before each step; may be NULL. */
+    void (*prepare)(void *context, mari_solver *solver);
+    /* Called on each step for every frame in play. It may add terms of that frame if
+     * mari_solver_slot is not MARI_NONE for it, and terms between it and the frame before. */
+    void (*add_terms)(void *context, mari_solver *solver, int frame);
+    void *context;
+} mari_solver_task;
+
+/* Takes its own memory as `like` does, and frees it. */
+bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
+                     const mari_observer *observer, const mari_arena *like, mari_error *error);
 
 /* The frame's place in the window, below MARI_SOLVER_WINDOW; MARI_NONE outside it, and for a loop's
  * repeated last frame. */
@@ -67,13 +76,13 @@ int mari_solver_slot(const mari_solver *solver, int frame);
 void mari_slopes_of_point(mari_slopes *slopes, const mari_solver *solver, int frame,
                           const mari_skin_point *point, mari_vec3 along);
 
-/* Adds the slopes of dot(direction, along), for a direction that turns with a bone. */
-void mari_slopes_of_direction(mari_slopes *slopes, const mari_solver *solver, int frame,
-                              mari_bone bone, mari_vec3 direction, mari_vec3 along);
-
 /* Asks for `excess` to become 0, to within about `tolerance`. `weight` fades the term in, from 0
  * to 1. `before` holds slopes for the frame before, or is NULL. */
 void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
                      const mari_slopes *before, float excess, float tolerance, float weight);
+
+/* Asks a direction of a bone, given in the T-pose, to point along the unit vector `goal`. */
+void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
+                     mari_vec3 goal, float tolerance, float weight);
 
 #endif

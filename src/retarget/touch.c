@@ -221,8 +221,24 @@ static void add_resting(mari_fit *fit, mari_solver *solver, int frame, int side)
                     resting_tolerance * fit->surface->size, weight);
 }
 
+/* Which way a hand faces is part of the gesture, and more so when it meets the other. */
+static void keep_bearing(const mari_fit *fit, mari_solver *solver, int frame, int side)
+{
+    mari_bone wrist = mari_bone_on_side(MARI_BONE_LEFT_HAND, side);
+    mari_quat plain = solver->uncorrected[frame].turn[wrist];
+    float tolerance =
+        mari_lerp(9.0f, 3.0f, fit->touches->frames[frame].meeting) * MARI_RADIANS_PER_DEGREE;
+    mari_solver_aim(solver, frame, wrist, MARI_AXIS_X, mari_quat_rotate(plain, MARI_AXIS_X),
+                    tolerance, 1.0f);
+    mari_solver_aim(solver, frame, wrist, MARI_AXIS_Y, mari_quat_rotate(plain, MARI_AXIS_Y),
+                    tolerance, 1.0f);
+}
+
 void mari_fit_add_touches(mari_fit *fit, mari_solver *solver, int frame)
 {
     if (fit->touches->frames[frame].meeting > 0.0f) add_meeting(fit, solver, frame);
-    for (int side = 0; side < 2; side++) add_resting(fit, solver, frame, side);
+    for (int side = 0; side < 2; side++) {
+        add_resting(fit, solver, frame, side);
+        keep_bearing(fit, solver, frame, side);
+    }
 }

@@ -83,7 +83,7 @@ static void sample_triangle(sampler *s, const uint32_t *indices, int first_verte
     for (int k = 0; k < 3; k++)
         longest =
             mari_max(longest, mari_vec3_distance(corners[k]->t_at, corners[(k + 1) % 3]->t_at));
-    int cuts = (int)mari_min(1.5f * longest / s->volumes->spacing + 1.0f, most_cuts);
+    int cuts = (int)mari_min(1.3f * longest / s->volumes->spacing + 1.0f, most_cuts);
     for (int i = 0; i <= cuts; i++) {
         for (int j = 0; i + j <= cuts; j++) {
             int k = cuts - i - j, nearest = i >= j && i >= k ? 0 : j >= k ? 1 : 2;
@@ -164,9 +164,9 @@ static void find_allowances(mari_volumes *volumes, const mari_figure *figure,
         if (mari_bone_lower_arm_side(patch->bone) == MARI_NONE) continue;
         for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
             for (int kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
-                mari_depth depth =
-                    mari_volume_depth(&volumes->maps[0][kind], surface->points[i].t_at, 0.0f);
-                volumes->allowance[i] = mari_max(volumes->allowance[i], depth.metres);
+                float depth =
+                    mari_volume_sounding(&volumes->maps[0][kind], surface->points[i].t_at, 0.0f);
+                volumes->allowance[i] = mari_max(depth, volumes->allowance[i]);
             }
         }
     }
@@ -207,6 +207,8 @@ void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *sk
         map->start = mari_skin_point_at(&volume->ends[0], skin);
         mari_vec3 line = mari_vec3_sub(mari_skin_point_at(&volume->ends[1], skin), map->start);
         map->length = mari_max(mari_vec3_length(line), 1e-9f);
+        map->shrink = volume->length / map->length;
+        map->rows_a_metre = MARI_MAP_ROWS / (MARI_PI * volume->girth + volume->length);
         map->along = mari_vec3_normalize(line, MARI_AXIS_Y);
         mari_vec3 side = mari_mat34_column(skin->of[volume->ends[0].bones[0]], 0);
         map->side = mari_vec3_normalize(mari_vec3_reject(side, map->along),
@@ -227,31 +229,45 @@ static inline float rough_angle(float y, float x)
 
 /* A point as the line sees it. Rows run from pole to pole over a capsule of the volume's girth. */
 typedef struct bearing {
-    float row, column;
-    float distance, off_line; /* from the segment, and from the endless line */
     float x, z, beyond;       /* the way from the segment: sideways, forwards, and past an end */
-    float rows_a_metre, columns_a_metre;
+    float on_line;            /* how far along the segment that way starts */
+    float distance, off_line; /* from the segment, and from the endless line */
+    float row, column;
 } bearing;
 
-static inline bearing bearing_of(const mari_volume_map *map, mari_vec3 point)
+static inline bearing way_to(const mari_volume_map *map, mari_vec3 point)
 {
-    const mari_volume *volume = map->volume;
     mari_vec3 way = mari_vec3_sub(point, map->start);
-    float along = mari_vec3_dot(way, map->along), on_line = mari_clamp(along, 0.0f, map->length);
+    float along = mari_vec3_dot(way, map->along);
     bearing b = {.x = mari_vec3_dot(way, map->side),
                  .z = mari_vec3_dot(way, map->front),
-                 .beyond = along - on_line};
-    b.off_line = sqrtf(b.x * b.x + b.z * b.z) + 1e-9f;
-    b.distance =
-        b.beyond == 0.0f ? b.off_line : sqrtf(b.off_line * b.off_line + b.beyond * b.beyond);
-    float arc = 0.5f * MARI_PI * volume->girth + on_line * volume->length / map->length;
-    if (b.beyond != 0.0f) arc += volume->girth * rough_angle(b.beyond, b.off_line);
-    float scale = MARI_MAP_ROWS / (MARI_PI * volume->girth + volume->length);
-    b.row = arc * scale;
-    b.column = (rough_angle(b.z, b.x) + MARI_PI) * (MARI_MAP_COLUMNS / (2.0f * MARI_PI));
-    b.rows_a_metre = b.beyond == 0.0f ? scale : scale * volume->girth / b.distance;
-    b.columns_a_metre = MARI_MAP_COLUMNS / (2.0f * MARI_PI * b.off_line);
+                 .on_line = mari_clamp(along, 0.0f, map->length)};
+    b.beyond = along - b.on_line;
+    b.distance = sqrtf(b.x * b.x + b.z * b.z + b.beyond * b.beyond) + 1e-9f;
     return b;
+}
+
+static inline void find_cell(bearing *b, const mari_volume_map *map)
+{
+    float arc = 0.5f * MARI_PI * map->volume->girth + b->on_line * map->shrink;
+    b->off_line = b->distance;
+    if (b->beyond != 0.0f) {
+        b->off_line = sqrtf(b->x * b->x + b->z * b->z) + 1e-9f;
+        arc += map->volume->girth * rough_angle(b->beyond, b->off_line);
+    }
+    b->row = arc * map->rows_a_metre;
+    b->column = (rough_angle(b->z, b->x) + MARI_PI) * (MARI_MAP_COLUMNS / (2.0f * MARI_PI));
+}
+
+static inline float rows_a_metre(const bearing *b, const mari_volume_map *map)
+{
+    return b->beyond == 0.0f ? map->rows_a_metre
+                             : map->rows_a_metre * map->volume->girth / b->distance;
+}
+
+static inline float columns_a_metre(const bearing *b)
+{
+    return MARI_MAP_COLUMNS / (2.0f * MARI_PI) / b->off_line;
 }
 
 /* Each sample marks the cells whose centres it covers, and at least its own. */
@@ -259,10 +275,12 @@ static void draw_map(mari_volume_map *map)
 {
     memset(map->radii, 0, sizeof map->radii);
     for (int i = 0; i < map->volume->sample_count; i++) {
-        bearing b = bearing_of(map, mari_skin_point_at(&map->volume->samples[i], map->skin));
+        bearing b = way_to(map, mari_skin_point_at(&map->volume->samples[i], map->skin));
+        find_cell(&b, map);
         float half = 0.8f * map->spacing;
-        float rows = mari_clamp(half * b.rows_a_metre - 0.5f, 0.0f, 3.0f);
-        float columns = mari_clamp(half * b.columns_a_metre - 0.5f, 0.0f, 0.5f * MARI_MAP_COLUMNS);
+        float rows = mari_clamp(half * rows_a_metre(&b, map) - 0.5f, 0.0f, 3.0f);
+        float columns =
+            mari_clamp(half * columns_a_metre(&b) - 0.5f, 0.0f, 0.5f * MARI_MAP_COLUMNS);
         int first_column = (int)(b.column - columns + MARI_MAP_COLUMNS),
             last_column = (int)(b.column + columns + MARI_MAP_COLUMNS);
         int last_row = mari_min_int((int)(b.row + rows), MARI_MAP_ROWS - 1);
@@ -277,32 +295,55 @@ static void draw_map(mari_volume_map *map)
     map->drawn = true;
 }
 
-mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point, float within)
+/* The four cells around a bearing, and where it lies among them. */
+typedef struct cells {
+    float radii[4];
+    float down, round;
+    float radius; /* between those that hold skin; 0 when too few do */
+} cells;
+
+static inline cells cells_around(const mari_volume_map *map, const bearing *b)
+{
+    float row = mari_clamp(b->row - 0.5f, 0.0f, MARI_MAP_ROWS - 1.001f),
+          column = b->column + (MARI_MAP_COLUMNS - 0.5f);
+    unsigned top = (unsigned)row, left = (unsigned)column;
+    cells c = {.down = row - (float)top, .round = column - (float)left};
+    float sum = 0.0f, cover = 0.0f;
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < 4; k++) {
+        c.radii[k] = map->radii[top + k / 2][(left + k % 2) % MARI_MAP_COLUMNS];
+        float weight = (k / 2 ? c.down : 1.0f - c.down) * (k % 2 ? c.round : 1.0f - c.round);
+        sum += weight * c.radii[k];
+        cover += c.radii[k] > 0.0f ? weight : 0.0f;
+    }
+    c.radius = cover < 0.25f ? 0.0f : sum / cover;
+    return c;
+}
+
+float mari_volume_sounding(mari_volume_map *map, mari_vec3 point, float within)
+{
+    if (!map->volume->sample_count) return -INFINITY;
+    bearing b = way_to(map, point);
+    if (!(b.distance < bulge * map->volume->reach + within)) return -INFINITY;
+    if (!map->drawn) draw_map(map);
+    find_cell(&b, map);
+    float radius = cells_around(map, &b).radius;
+    return radius > 0.0f ? radius - b.distance : NAN;
+}
+
+mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point)
 {
     /* A steeper slope is the edge of something that sticks out, and no guide to the way out. */
     static const float steepest = 0.8f;
-    mari_depth far = {-INFINITY, MARI_AXIS_Y};
-    if (!map->volume->sample_count) return far;
-    bearing b = bearing_of(map, point);
-    if (!(b.distance < bulge * map->volume->reach + within)) return far;
-    if (!map->drawn) draw_map(map);
-
-    float row = mari_clamp(b.row - 0.5f, 0.0f, MARI_MAP_ROWS - 1.001f),
-          column = b.column - 0.5f + MARI_MAP_COLUMNS;
-    float down = row - floorf(row), round = column - floorf(column), radii[4], sum = 0.0f,
-          cover = 0.0f;
-    for (int k = 0; k < 4; k++) {
-        radii[k] = map->radii[(int)row + k / 2][((int)column + k % 2) % MARI_MAP_COLUMNS];
-        float weight = (k / 2 ? down : 1.0f - down) * (k % 2 ? round : 1.0f - round);
-        sum += weight * radii[k];
-        cover += radii[k] > 0.0f ? weight : 0.0f;
-    }
-    if (cover < 0.25f) return far;
-    float radius = sum / cover;
-    for (int k = 0; k < 4; k++) radii[k] = radii[k] > 0.0f ? radii[k] : radius;
-    float row_slope = mari_lerp(radii[2] - radii[0], radii[3] - radii[1], round) * b.rows_a_metre;
+    bearing b = way_to(map, point);
+    find_cell(&b, map);
+    cells c = cells_around(map, &b);
+    float *radii = c.radii;
+    for (int k = 0; k < 4; k++) radii[k] = radii[k] > 0.0f ? radii[k] : c.radius;
+    float row_slope =
+        mari_lerp(radii[2] - radii[0], radii[3] - radii[1], c.round) * rows_a_metre(&b, map);
     float column_slope =
-        mari_lerp(radii[1] - radii[0], radii[3] - radii[2], down) * b.columns_a_metre;
+        mari_lerp(radii[1] - radii[0], radii[3] - radii[2], c.down) * columns_a_metre(&b);
 
     mari_vec3 flat = mari_vec3_add_scaled(mari_vec3_scale(map->side, b.x / b.off_line), map->front,
                                           b.z / b.off_line);
@@ -310,12 +351,12 @@ mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point, float within
                                             map->along, b.beyond / b.distance);
     mari_vec3 around = mari_vec3_cross(flat, map->along);
     float nearness =
-        mari_min(b.distance / radius, 1.0f); /* deep down, the skin's slope says little */
+        mari_min(b.distance / c.radius, 1.0f); /* deep down, the skin's slope says little */
     nearness *= nearness;
     mari_vec3 out = mari_vec3_add_scaled(radial, around,
                                          -nearness * mari_clamp(column_slope, -steepest, steepest));
     out = mari_vec3_add_scaled(out, mari_vec3_cross(around, radial),
                                -nearness * mari_clamp(row_slope, -steepest, steepest));
     float shortening = 1.0f / mari_max(mari_vec3_length(out), 1e-6f);
-    return (mari_depth){(radius - b.distance) * shortening, mari_vec3_scale(out, shortening)};
+    return (mari_depth){(c.radius - b.distance) * shortening, mari_vec3_scale(out, shortening)};
 }

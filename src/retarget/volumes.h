@@ -31,8 +31,8 @@ typedef struct mari_volume_map {
     const mari_skin_pose *skin;
     float spacing;
     mari_vec3 start, along, side, front;
-    float length;
-    bool drawn;                                   /* it is, when first asked about a point nearby */
+    float length, shrink, rows_a_metre; /* `shrink` takes a posed length to the T-pose's */
+    bool drawn;                         /* it is, when first asked about a point nearby */
     float radii[MARI_MAP_ROWS][MARI_MAP_COLUMNS]; /* 0 where there is no skin */
 } mari_volume_map;
 
@@ -45,7 +45,7 @@ typedef struct mari_volumes {
 } mari_volumes;
 
 typedef struct mari_depth {
-    float metres;  /* below 0 outside, and -INFINITY when far outside */
+    float metres;  /* below 0 outside */
     mari_vec3 out; /* the way out, of unit length */
 } mari_depth;
 
@@ -56,7 +56,11 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
 /* Gives a slot's maps a pose, which they borrow. */
 void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *skin);
 
-/* Points further than `within` from the skin may be reported as far outside. */
-mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point, float within);
+/* How far under the skin a point is, straight out from the line. It may be -INFINITY for one that
+ * is further out than `within`, and is NaN in a direction that has no skin. */
+float mari_volume_sounding(mari_volume_map *map, mari_vec3 point, float within);
+
+/* For a point whose sounding was finite: its depth, and the way out, by the slope of the skin. */
+mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point);
 
 #endif

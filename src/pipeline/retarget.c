@@ -53,7 +53,7 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
 
 static bool finish(mari_take *take, const mari_retarget_options *options, mari_error *error)
 {
-    if (!mari_take_simulate_ragdoll(take, &options->ragdoll, error)) return false;
+    if (!mari_take_simulate_ragdoll(take, &options->ragdoll, &options->cloth, error)) return false;
     if (options->fit.twist && !options->raw) mari_take_spread_twist(take);
     return mari_take_apply_face(take, &options->face, error) &&
            mari_take_apply_constraints(take, error) &&

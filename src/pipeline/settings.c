@@ -177,12 +177,12 @@ static const mari_setting secondary_rows[] = {
      "of each piece's height, from the top [0.1]", .high = 1},
     {"cloth-stretch", MARI_SETTING_FLOAT, OPTION(cloth.fabric.stretch), "SHARE", "the most that it stretches [0.05]", .high = 1},
     {"cloth-stiffness", MARI_SETTING_FLOAT, OPTION(cloth.fabric.bend_length), "MM",
-     "bending length: silk 20, leather 100 [60]", .high = 500, .unit = MILLIMETRES},
+     "bending length: silk 20, leather 100 [50]", .high = 500, .unit = MILLIMETRES},
     {"cloth-shape", MARI_SETTING_FLOAT, OPTION(cloth.fabric.shape_hertz), "HERTZ",
-     "pull to the modelled shape [1]", .high = 20},
+     "pull to the modelled shape [0.6]", .high = 20},
     {"cloth-drag", MARI_SETTING_FLOAT, OPTION(cloth.fabric.air_drag), "RATE", "higher billows more [3]", .high = 100},
     {"cloth-thickness", MARI_SETTING_FLOAT, OPTION(cloth.fabric.thickness), "MM",
-     "kept from the body [12]", .high = 200, .unit = MILLIMETRES},
+     "kept from the body [16]", .high = 200, .unit = MILLIMETRES},
 };
 
 static const mari_setting placement_rows[] = {

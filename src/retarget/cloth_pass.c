@@ -16,6 +16,9 @@ static const float least_loose_weight = 0.05f;
  * stride, a skirt might start with a leg through it, and keep it there. */
 static const float dressing_steps = 45.0f;
 
+/* A fitted capsule runs through the middle of the skin's bumps, and cloth must clear them. */
+static const float capsule_padding = 1.15f;
+
 typedef struct cloth_pass {
     mari_take *take;
     const mari_hair_options *hair;
@@ -62,17 +65,20 @@ static bool choose_named(bool *chosen, const mari_avatar *avatar, const char *na
     return found;
 }
 
-static bool choose_materials(bool *chosen, const mari_avatar *avatar, const char *list,
-                             mari_arena *arena, mari_error *error)
+bool *mari_cloth_choose_materials(mari_arena *arena, const mari_avatar *avatar,
+                                  const mari_cloth_options *options, mari_error *error)
 {
-    while (list && *(list += strspn(list, ", "))) {
+    bool *chosen = MARI_NEW(arena, bool, avatar->material_count);
+    for (const char *list = options->materials; chosen && list && *(list += strspn(list, ", "));) {
         size_t length = strcspn(list, ",");
         const char *name = mari_arena_text(arena, list, length);
-        if (!name) return mari_arena_fail(arena, error);
-        if (!choose_named(chosen, avatar, name)) return refuse_material(avatar, name, arena, error);
+        if (name && !choose_named(chosen, avatar, name)) {
+            refuse_material(avatar, name, arena, error);
+            return NULL;
+        }
         list += length;
     }
-    return true;
+    return mari_arena_check(arena, error) ? chosen : NULL;
 }
 
 static float loose_weight(const mari_avatar *avatar, const mari_mesh *mesh, int vertex,
@@ -151,16 +157,16 @@ bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_av
                          const mari_cloth_options *options, mari_error *error)
 {
     *desc = (mari_cloth_desc){.fabric = options->fabric};
-    bool *chosen = MARI_NEW(arena, bool, avatar->material_count);
     mari_body_shape *shape = MARI_NEW(arena, mari_body_shape, 1);
-    if (!chosen || !shape) return mari_arena_fail(arena, error);
-    if (!choose_materials(chosen, avatar, options->materials, arena, error) ||
-        !describe_surface(desc, arena, avatar, chosen, error) ||
+    if (!shape) return mari_arena_fail(arena, error);
+    const bool *chosen = mari_cloth_choose_materials(arena, avatar, options, error);
+    if (!chosen || !describe_surface(desc, arena, avatar, chosen, error) ||
         !mari_body_shape_fit(shape, avatar, chosen, error)) {
         return false;
     }
     bool wants_arms = shape->count > 0 && hangs_high(desc, avatar);
     for (int i = 0; i < shape->count; i++) {
+        shape->capsules[i].radius *= capsule_padding;
         if (wants_arms || !mari_body_shape_is_arm(shape, i)) {
             shape->capsules[desc->collider_count++] = shape->capsules[i];
         }
@@ -236,12 +242,16 @@ static void record_cloth(void *context, int frame, const float *values)
     mari_skeleton_to_model(pass->model, pass->take->avatar->skeleton,
                            mari_take_locals(pass->take, frame));
     mari_quat from_hips = hips_rotation(pass);
+    /* A blend of two shapes that each clear the body, as at a loop's seam, need not clear it. */
+    mari_placed_collider placed[MARI_CLOTH_MAX_COLLIDERS];
+    mari_colliders_place(placed, pass->cloth->colliders, pass->cloth->collider_count, pass->model);
     size_t at = (size_t)frame * (size_t)frames->vertex_count;
     for (int i = 0; i < frames->vertex_count; i++, at++) {
         mari_vec3 position = pass->positions[frames->vertices[i]];
         mari_vec3 normal = pass->normals[frames->vertices[i]];
-        frames->positions[at] =
-            mari_vec3_add(position, mari_quat_rotate(from_hips, offsets[2 * i]));
+        frames->positions[at] = mari_cloth_clear_colliders(
+            mari_vec3_add(position, mari_quat_rotate(from_hips, offsets[2 * i])), pass->cloth,
+            pass->cloth->sheet.moved_particles[i], placed);
         frames->normals[at] = mari_vec3_normalize(
             mari_vec3_add(normal, mari_quat_rotate(from_hips, offsets[2 * i + 1])), normal);
     }

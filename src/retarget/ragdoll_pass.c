@@ -51,10 +51,14 @@ static bool check_options(const mari_take *take, const mari_ragdoll_options *opt
 }
 
 static mari_ragdoll *create_ragdoll(const mari_avatar *avatar, const mari_ragdoll_options *options,
-                                    mari_error *error)
+                                    const mari_cloth_options *cloth, mari_error *error)
 {
     mari_body_shape shape;
-    if (!mari_body_shape_fit(&shape, avatar, NULL, error)) return NULL;
+    mari_arena arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
+    const bool *is_cloth = mari_cloth_choose_materials(&arena, avatar, cloth, error);
+    bool fitted = is_cloth && mari_body_shape_fit(&shape, avatar, is_cloth, error);
+    mari_arena_release(&arena);
+    if (!fitted) return NULL;
     mari_ragdoll_desc desc = mari_ragdoll_defaults();
     desc.humanoid = avatar->humanoid;
     desc.collider_count = shape.count;
@@ -197,7 +201,7 @@ static bool simulate(mari_take *take, mari_take *fallen, fall *falling, mari_err
 }
 
 bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *options,
-                                mari_error *error)
+                                const mari_cloth_options *cloth, mari_error *error)
 {
     if (options->start < 0.0f) return true;
     int most_frames;
@@ -206,8 +210,9 @@ bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *opt
                                 take->frame_rate, error)) {
         return false;
     }
-    fall falling = {
-        .take = take, .options = options, .ragdoll = create_ragdoll(take->avatar, options, error)};
+    fall falling = {.take = take,
+                    .options = options,
+                    .ragdoll = create_ragdoll(take->avatar, options, cloth, error)};
     if (!falling.ragdoll) return false;
     mari_take *fallen =
         mari_take_create(take->avatar, take->name, most_frames, take->frame_rate, error);

@@ -6,9 +6,10 @@
 #include "asset/take.h"
 #include <marionette/secondary.h>
 
-/* Replaces the take from `options->start` on, and gives it the length that the fall needs. */
+/* Replaces the take from `options->start` on, and gives it the length that the fall needs. What is
+ * to be cloth is left out of the body. */
 bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *options,
-                                mari_error *error);
+                                const mari_cloth_options *cloth, mari_error *error);
 
 /* Adds to the take's expressions, turns its gaze into eye rotations or look expressions, and
  * resolves the expressions into morph weights. */
@@ -23,6 +24,10 @@ bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_a
 
 /* Replaces the rotations of the avatar's spring bones. */
 bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
+
+/* A flag for each material, in `arena`; NULL on failure. */
+bool *mari_cloth_choose_materials(mari_arena *arena, const mari_avatar *avatar,
+                                  const mari_cloth_options *options, mari_error *error);
 
 /* The chosen materials as cloth, over the vertices of all meshes. It lives in `arena`. */
 bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_avatar *avatar,

@@ -240,6 +240,17 @@ static void solve_probe(const solver *solve, int index)
     }
 }
 
+mari_vec3 mari_cloth_clear_colliders(mari_vec3 position, const mari_cloth *cloth, int particle,
+                                     const mari_placed_collider *placed)
+{
+    int probe = cloth->probe_count - cloth->sheet.particle_count + particle;
+    const float *radii = cloth->probe_radii + (size_t)probe * (size_t)cloth->collider_count;
+    for (int i = 0; i < cloth->collider_count; i++) {
+        mari_collider_push(&position, radii[i], &cloth->colliders[i], &placed[i]);
+    }
+    return position;
+}
+
 /* Meets the floor, and takes each velocity from the whole of the step's movement. */
 static void finish_step(const solver *solve)
 {

@@ -63,7 +63,7 @@ struct mari_cloth {
     int collider_count;
     mari_collider *colliders;
     int probe_count;
-    mari_cloth_probe *probes;
+    mari_cloth_probe *probes; /* those on edges, then one for each particle that is not pinned */
     /* For each probe and collider, the probe's radius: the thickness, or less if it rests nearer.
      */
     float *probe_radii;
@@ -72,6 +72,10 @@ struct mari_cloth {
 /* Of the hinges it fills only the corners. */
 bool mari_cloth_sew(mari_cloth_sheet *sheet, mari_arena *arena, const mari_cloth_desc *desc,
                     mari_error *error);
+
+/* The place nearest to `position` that the colliders allow a particle which is not pinned. */
+mari_vec3 mari_cloth_clear_colliders(mari_vec3 position, const mari_cloth *cloth, int particle,
+                                     const mari_placed_collider *placed);
 
 /* How far the tips' line passes above the edge, and in which direction. False for a hinge that is
  * folded flat, and has no such direction. */

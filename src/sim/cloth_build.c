@@ -12,12 +12,12 @@ static const float farthest = 1e6f; /* metres from the origin; squares must not 
 mari_fabric mari_fabric_defaults(void)
 {
     return (mari_fabric){.stretch = 0.05f,
-                         .bend_length = 0.06f,
+                         .bend_length = 0.05f,
                          .bend_limit = 2.0f,
-                         .shape_hertz = 1.0f,
+                         .shape_hertz = 0.6f,
                          .air_drag = 3.0f,
                          .friction = 0.15f,
-                         .thickness = 0.012f,
+                         .thickness = 0.016f,
                          .gravity = standard_gravity,
                          .pinned_share = 0.1f};
 }

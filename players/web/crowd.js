@@ -83,7 +83,7 @@ export class Crowd extends THREE.Group {
 
   /** Linear colours. A surface that faces a light of colour 1 shows its own colour. */
   light = {
-    direction: new THREE.Vector3(-0.42, 0.72, 0.55), // towards the light, in the world
+    direction: new THREE.Vector3(-0.36, 0.80, 0.48), // towards the light, in the world
     color: new THREE.Color(0.78, 0.76, 0.73),
     sky: new THREE.Color(0.27, 0.30, 0.35),
     ground: new THREE.Color(0.17, 0.17, 0.18),

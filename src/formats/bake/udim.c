@@ -23,10 +23,8 @@ static const uint8_t *texel_at(const mari_bake *bake, const mari_texture_use *us
     static const uint8_t white[] = {255, 255, 255, 255};
     if (use->texture == MARI_NONE || use->uv_set != 0) return white;
     const mari_bake_picture *picture = &bake->pictures[use->texture];
-    float c = cosf(use->rotation), s = sinf(use->rotation);
-    float u = uv.x * use->scale.x, v = uv.y * use->scale.y;
-    float across = (c * u + s * v + use->offset.x) * (float)picture->width;
-    float down = (c * v - s * u + use->offset.y) * (float)picture->height;
+    uv = mari_texture_use_uv(use, uv);
+    float across = uv.x * (float)picture->width, down = uv.y * (float)picture->height;
     int x = picture->x + wrap_texel(across, picture->width, picture->wrap_u);
     int y = picture->y + wrap_texel(down, picture->height, picture->wrap_v);
     return mari_bake_layer(bake, picture->layer).rgba + (size_t)(y * bake->layer_side + x) * 4;

@@ -1,0 +1,58 @@
+// The web player in Chromium, against the native renderer.
+import assert from 'node:assert/strict';
+import { cpSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tool } from '../harness/harness.mjs';
+import { withBrowser } from './browser.mjs';
+import { assertLooksNative } from './compare.mjs';
+
+process.env.THREE = join(process.env.MARIONETTE_SOURCE, 'node_modules', 'three');
+const bakes = { bones: ['bones'], vat: ['vat'], dual: ['bones', 'dual'], stretched: ['bones', 'stretched'] };
+for (const [folder, words] of Object.entries(bakes)) tool('web_scene', 'generate', folder, ...words);
+for (const folder of ['newer', 'cut']) cpSync('vat', folder, { recursive: true });
+writeFileSync('newer/manifest.json', readFileSync('vat/manifest.json', 'utf8').replace('"version": 1', '"version": 2'));
+truncateSync('cut/vertices.0.bin', 800);
+
+async function drawsDoNotGrowWithTheCrowd(page) {
+  const [few, many] = await page.run(async () => {
+    const { countWork } = await import('./stage.mjs');
+    return [await countWork('/scratch/vat', 40), await countWork('/scratch/vat', 400)];
+  });
+  assert.equal(few.calls, many.calls);
+  assert.equal(many.byLevel.reduce((sum, count) => sum + count), 200, 'those behind the camera are left out');
+  assert.ok(many.byLevel.length > 2 && many.byLevel.every((count) => count > 0), `levels: ${many.byLevel}`);
+}
+
+async function mistakesAreExplained(page) {
+  const messages = await page.run(async () => (await import('./stage.mjs')).refusals('/scratch/bones'));
+  [/wave, walk/, /crowd of 1/, /has happy/, /404/, /version 2/, /800 bytes/]
+    .forEach((pattern, i) => assert.match(messages[i], pattern));
+}
+
+async function thePageRunsFromItsFolder(page) {
+  await page.open('/scratch/bones/index.html');
+  const { status, shown, outside } = await page.run(async () => {
+    const text = (id) => document.getElementById(id).textContent;
+    const set = (id, value, event) => Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event(event));
+    set('count', 10, 'input');
+    while (text('status').startsWith('Loading')) await new Promise((done) => { setTimeout(done, 50); });
+    set('count', 25, 'input');
+    set('clip', 1, 'change');
+    set('face', 0, 'change');
+    await new Promise(requestAnimationFrame);
+    const names = performance.getEntriesByType('resource').map(({ name }) => name);
+    return { status: text('status'), shown: text('shown'), outside: names.filter((name) => !name.startsWith(new URL('.', location))) };
+  });
+  assert.match(status, /bones mode .* draws/);
+  assert.equal(shown, '10');
+  assert.deepEqual(outside, []);
+}
+
+await withBrowser(async (page) => {
+  await page.open('/source/tests/web/stage.html');
+  for (const folder of Object.keys(bakes)) await assertLooksNative(page, folder);
+  await drawsDoNotGrowWithTheCrowd(page);
+  await mistakesAreExplained(page);
+  await thePageRunsFromItsFolder(page);
+  assert.deepEqual(page.complaints, []);
+});

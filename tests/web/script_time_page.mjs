@@ -1,0 +1,74 @@
+// The browser's half of script_time.mjs. Both players draw the whole mesh of every avatar.
+import { VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
+import { createVRMAnimationClip, VRMAnimationLoaderPlugin } from '@pixiv/three-vrm-animation';
+import { Crowd, loadBake } from 'marionette';
+import * as THREE from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+const FRAMES = 12;
+const WARM_UPDATES = 120;
+const renderer = new THREE.WebGLRenderer();
+renderer.setSize(64, 64);
+const camera = new THREE.PerspectiveCamera(50);
+camera.position.set(0, 5, 20);
+const placeOf = (i) => new THREE.Vector3(i % 10 - 4.5, 0, -Math.floor(i / 10));
+
+async function marionettePlayer(count) {
+  const crowd = new Crowd(await loadBake('/scratch/bones'), count);
+  crowd.detailPixels = 0;
+  for (let i = 0; i < count; i++) {
+    crowd.setMatrixAt(i, new THREE.Matrix4().setPosition(placeOf(i)));
+    crowd.play(i, 0, { phase: 0.13 * i, repeat: true });
+  }
+  let time = 0;
+  return { scene: new THREE.Scene().add(crowd), update: (step) => crowd.update(time += step, camera, 64) };
+}
+
+/** With the three optimisations that three-vrm recommends, and one copy of each image. */
+async function threeVrmPlayer(count) {
+  const images = new Map();
+  const loader = new GLTFLoader().register((parser) => {
+    parser.sourceCache = images.get(parser.json.images?.length) ?? parser.sourceCache;
+    images.set(parser.json.images?.length, parser.sourceCache);
+    return new VRMLoaderPlugin(parser);
+  }).register((parser) => new VRMAnimationLoaderPlugin(parser));
+  const [animation] = (await loader.loadAsync('/scratch/motion.vrma')).userData.vrmAnimations;
+  const file = await (await fetch('/scratch/avatar.vrm')).arrayBuffer();
+  const scene = new THREE.Scene().add(new THREE.DirectionalLight());
+  const players = [];
+  for (let i = 0; i < count; i++) {
+    const { vrm } = (await loader.parseAsync(file, '')).userData;
+    VRMUtils.removeUnnecessaryVertices(vrm.scene);
+    VRMUtils.combineSkeletons(vrm.scene);
+    VRMUtils.combineMorphs(vrm);
+    vrm.scene.traverse((object) => { object.frustumCulled = false; });
+    vrm.scene.position.copy(placeOf(i));
+    scene.add(vrm.scene);
+    const mixer = new THREE.AnimationMixer(vrm.scene);
+    mixer.clipAction(createVRMAnimationClip(animation, vrm)).play().time = 0.13 * i;
+    players.push(mixer, vrm);
+  }
+  return { scene, update: (step) => players.forEach((player) => player.update(step)) };
+}
+
+/** Waiting for the GPU, which may be software, is left out of the time. */
+function timeFrames({ scene, update }) {
+  const gl = renderer.getContext();
+  const best = { update: Infinity, render: Infinity, total: Infinity };
+  for (let i = 0; i < WARM_UPDATES; i++) update(1 / 60);
+  for (let frame = 0; frame < FRAMES; frame++) {
+    const start = performance.now();
+    update(1 / 60);
+    const updated = performance.now();
+    renderer.render(scene, camera);
+    const end = performance.now();
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    const times = { update: updated - start, render: end - updated, total: end - start };
+    for (const key of Object.keys(best)) best[key] = Math.min(best[key], Number(times[key].toFixed(3)));
+  }
+  return { ...best, draws: renderer.info.render.calls };
+}
+
+export async function measure(count) {
+  return [timeFrames(await marionettePlayer(count)), timeFrames(await threeVrmPlayer(count))];
+}

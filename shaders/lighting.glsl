@@ -1,4 +1,5 @@
 // The three ways to light a surface, under one directional light and a sky.
+#include "pbr.glsl"
 
 vec3 ambient_light(vec3 direction)
 {
@@ -29,29 +30,12 @@ vec3 light_mtoon(Surface surface, vec3 to_eye)
     return color;
 }
 
-// glTF's metallic-roughness model: Lambert and GGX. With no environment map, reflections show the
-// sky, and part of the ambient light comes from the camera so that the dark side keeps its form.
 vec3 light_pbr(Surface surface, vec3 to_eye)
 {
     vec4 factors = material_column(v_material, COLUMN_PBR);
-    float roughness = clamp(factors.x * surface.roughness_metallic.x, 0.08, 1.0);
-    float metallic = saturate(factors.y * surface.roughness_metallic.y);
-    vec3 normal = surface.normal, halfway = mari_unit(scene.light_direction.xyz + to_eye);
-    float to_light = saturate(dot(normal, scene.light_direction.xyz));
-    float facing = clamp(dot(normal, to_eye), 1e-3, 1.0), mirrored = saturate(dot(normal, halfway));
-
-    vec3 diffuse = surface.base.rgb * (1.0 - metallic);
-    vec3 reflectance = mix(vec3(0.04), surface.base.rgb, metallic);
-    float alpha = roughness * roughness;
-    float spread = mirrored * mirrored * (alpha * alpha - 1.0) + 1.0;
-    float visibility = 0.5 / max(mix(2.0 * to_light * facing, to_light + facing, alpha), 1e-4);
-    vec3 fresnel = mix(reflectance, vec3(1.0), pow(1.0 - saturate(dot(halfway, to_eye)), 5.0));
-    vec3 direct = diffuse + fresnel * (alpha * alpha / (spread * spread) * visibility);
-
-    vec3 glancing = mix(reflectance, vec3(1.0), pow(1.0 - facing, 5.0) * (1.0 - roughness));
-    vec3 ambient = diffuse * ambient_light(normal) * (0.8 + 0.8 * facing) +
-                   glancing * ambient_light(reflect(-to_eye, normal)) * (1.2 + 1.2 * facing * metallic);
-    return direct * scene.light_color.rgb * to_light + ambient * mix(1.0, surface.occlusion, factors.z);
+    vec3 finish = vec3(factors.xy * surface.roughness_metallic, mix(1.0, surface.occlusion, factors.z));
+    return shade_pbr(surface.base.rgb, finish, surface.normal, to_eye, scene.light_direction.xyz,
+                     scene.light_color.rgb, scene.sky.rgb, scene.ground.rgb);
 }
 
 vec3 light_surface(Kind kind, Surface surface, vec3 to_eye)

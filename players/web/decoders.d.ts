@@ -1,6 +1,7 @@
-// `marionette bake --web` writes decoders.js from shaders/decode_*.glsl, which the native renderer
-// uses too.
+// `marionette bake --web` writes decoders.js from the files of shaders/ that the player shares with
+// the native renderer.
 export const common: string;
 export const bones: string;
 export const vat: string;
 export const picture: string;
+export const pbr: string;

@@ -75,7 +75,7 @@ function offer(id, first, items, apply) {
 /** Backs the camera and the sun's shadow away as the crowd grows. */
 function frameCrowd() {
   const reach = spacing * Math.sqrt(crowd.count - 1);
-  const distance = orbit.zoom * (1.1 * size.length() + 1.7 * reach) / Math.min(camera.aspect, 1);
+  const distance = orbit.zoom * (1.1 * size.length() + 2.1 * reach) / Math.min(camera.aspect, 1);
   const target = new THREE.Vector3(0, bake.bounds.min.y + 0.55 * size.y, 0);
   camera.position.setFromSphericalCoords(distance, Math.PI / 2 - orbit.pitch, orbit.yaw).add(target);
   camera.lookAt(target);

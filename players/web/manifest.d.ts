@@ -30,6 +30,8 @@ export interface Material {
   shading: string;
   baseColor: number[];
   emission: number[];
+  metallic: number;
+  roughness: number;
   alphaMode: string;
   alphaCutoff: number;
   doubleSided: boolean;

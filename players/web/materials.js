@@ -9,8 +9,9 @@ export const VALUES = [
 ];
 const SLOTS = [
   'base', 'shade', 'normal', 'emission', 'shadingShift', 'rim', 'matcap', 'outlineWidth', 'uvMask',
+  'metallicRoughness', 'occlusion',
 ];
-const SETTINGS = ['kind', 'tile', 'toon', 'mixes', 'outline', 'uvSpeed', 'driven', 'moreDriven'];
+const SETTINGS = ['kind', 'tile', 'toon', 'mixes', 'finish', 'uvSpeed', 'driven', 'moreDriven'];
 const COLUMNS = VALUES.length + SETTINGS.length + 4 * SLOTS.length;
 const WRAPS = [10497, 33071, 33648];
 
@@ -37,7 +38,7 @@ function settingColumns(material) {
     [...material.uvScale, ...material.uvOffset],
     [mtoon.shadingShift, mtoon.shadingToony, mtoon.giEqualization, 0],
     [mtoon.rimFresnelPower, mtoon.rimLift, mtoon.rimLightingMix, mtoon.outlineLightingMix],
-    [...widths, 0, 0],
+    [...widths, material.roughness, material.metallic],
     [...mtoon.uvScrollSpeed, mtoon.uvRotationSpeed, 0],
     [...material.driven, -1],
   ];

@@ -90,7 +90,7 @@ void main()
 #ifdef PASS_outline
     vec4 share = vec4(1.0);
     read_slot(share, material, SLOT_OUTLINE_WIDTH, Mapping(v_uvs, vec4(0.0), vec4(0.0), vec4(0.0)), true);
-    vec2 width = column(material, COLUMN_OUTLINE).xy * share.g; // in metres, and in screen heights
+    vec2 width = column(material, COLUMN_FINISH).xy * share.g; // in metres, and in screen heights
     gl_Position += projectionMatrix * vec4(direction * width.x, 0.0);
     vec2 aspect = vec2(projectionMatrix[0][0] / projectionMatrix[1][1], 1.0);
     gl_Position.xy += v_normal.xy * aspect * (2.0 * width.y * gl_Position.w);
@@ -102,6 +102,7 @@ void main()
 
 const fragmentMain = /* glsl */ `
 #include <fog_pars_fragment>
+${decoders.pbr}
 
 uniform vec3 light_direction; // towards it, in the world
 uniform vec3 light_color;
@@ -154,9 +155,14 @@ vec3 mapped_normal(vec3 normal, Mapping mapping, vec3 position_dx, vec3 position
     return mari_unit(axes * vec2(bend.x, -bend.y) * (texel.w / size) + normal * bend.z);
 }
 
+vec3 eye_direction()
+{
+    return isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(-v_position);
+}
+
 vec3 rim_light(vec3 normal, Mapping mapping, float normal_change)
 {
-    vec3 to_eye = isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(-v_position);
+    vec3 to_eye = eye_direction();
     vec3 right = mari_unit(vec3(to_eye.z, 0.0, -to_eye.x));
     vec2 uv = 0.5 + 0.495 * vec2(dot(right, normal), -dot(cross(to_eye, right), normal));
     vec4 blur = vec4(0.25 * normal_change), mixes = column(MATERIAL, COLUMN_MIXES);
@@ -166,13 +172,21 @@ vec3 rim_light(vec3 normal, Mapping mapping, float normal_change)
            read_color(SLOT_RIM, mapping, 1.0).rgb;
 }
 
-vec3 lit_color(bool is_toon, vec3 base, vec3 tint, vec3 normal, Mapping mapping, float normal_change)
+vec3 pbr_color(vec3 base, vec3 normal, Mapping mapping)
+{
+    vec4 factors = vec4(1.0), occlusion = vec4(1.0);
+    read_slot(factors, MATERIAL, SLOT_METALLIC_ROUGHNESS, mapping, true);
+    read_slot(occlusion, MATERIAL, SLOT_OCCLUSION, mapping, true);
+    vec3 finish = vec3(column(MATERIAL, COLUMN_FINISH).zw * factors.gb, mix(1.0, occlusion.r, occlusion.w));
+    mat3 world_from_view = transpose(mat3(viewMatrix));
+    return shade_pbr(base, finish, world_from_view * normal, world_from_view * eye_direction(),
+                     normalize(light_direction), light_color, sky_color, ground_color);
+}
+
+vec3 toon_color(vec3 base, vec3 tint, vec3 normal, Mapping mapping, float normal_change)
 {
     float facing = dot(normal, normalize(mat3(viewMatrix) * light_direction));
     float skyward = 0.5 + 0.5 * dot(normal, viewMatrix[1].xyz);
-    vec3 emitted = value(COLUMN_EMISSION).rgb * read_color(SLOT_EMISSION, mapping, 1.0).rgb;
-    if (!is_toon) return base * (light_color * max(facing, 0.0) + mix(ground_color, sky_color, skyward)) + emitted;
-
     vec4 toon = column(MATERIAL, COLUMN_TOON), shift = vec4(0.0);
     read_slot(shift, MATERIAL, SLOT_SHADING_SHIFT, mapping, true);
     float ramp = max(2.0 - 2.0 * toon.y, clamp(0.7 * normal_change, 1e-4, 0.25)); // a pixel at least
@@ -180,7 +194,7 @@ vec3 lit_color(bool is_toon, vec3 base, vec3 tint, vec3 normal, Mapping mapping,
     vec3 shade = value(COLUMN_SHADE_COLOR).rgb * read_color(SLOT_SHADE, mapping, 1.0).rgb * tint;
     vec3 ambient = mix(ground_color, sky_color, mix(skyward, 0.5, toon.z));
     vec3 on_rim = mix(vec3(1.0), light_color + ambient, column(MATERIAL, COLUMN_MIXES).z);
-    return mix(shade, base, lit) * light_color + base * ambient + emitted +
+    return mix(shade, base, lit) * light_color + base * ambient +
            rim_light(normal, mapping, normal_change) * on_rim;
 }
 
@@ -206,7 +220,9 @@ void main()
 #endif
     if (kind.x != 1.0) {
         normal = mapped_normal(normal, mapping, position_dx, position_dy);
-        color.rgb = lit_color(is_toon, color.rgb, tint, normal, mapping, normal_change);
+        color.rgb = is_toon ? toon_color(color.rgb, tint, normal, mapping, normal_change)
+                            : pbr_color(color.rgb, normal, mapping);
+        color.rgb += value(COLUMN_EMISSION).rgb * read_color(SLOT_EMISSION, mapping, 1.0).rgb;
     }
 #ifdef PASS_outline
     float lighting = column(MATERIAL, COLUMN_MIXES).w;

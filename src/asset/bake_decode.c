@@ -66,6 +66,29 @@ static mari_transform root_of(const mari_bake *bake, const mari_bake_playback *p
     return mari_bake_ground_transform(root);
 }
 
+static int wrap_texel(float place, int side, int wrap)
+{
+    float size = (float)side;
+    if (wrap != MARI_TEXTURE_CLAMP) {
+        float period = wrap == MARI_TEXTURE_MIRROR ? 2.0f * size : size;
+        place -= period * floorf(place / period);
+        if (place > size) place = period - place;
+    }
+    return (int)mari_clamp(place, 0.0f, size - 1.0f);
+}
+
+const uint8_t *mari_bake_texel(const mari_bake *bake, const mari_texture_use *use, mari_vec2 uv)
+{
+    static const uint8_t white[] = {255, 255, 255, 255};
+    if (use->texture == MARI_NONE) return white;
+    const mari_bake_picture *picture = &bake->pictures[use->texture];
+    uv = mari_texture_use_uv(use, uv);
+    float across = uv.x * (float)picture->width, down = uv.y * (float)picture->height;
+    int x = picture->x + wrap_texel(across, picture->width, picture->wrap_u);
+    int y = picture->y + wrap_texel(down, picture->height, picture->wrap_v);
+    return mari_bake_layer(bake, picture->layer).rgba + (size_t)(y * bake->layer_side + x) * 4;
+}
+
 /* ---- bones ---- */
 
 static float morph_weight(const mari_bake *bake, const mari_bake_playback *playback, int morph)

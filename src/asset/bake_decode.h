@@ -34,6 +34,9 @@ typedef struct mari_bake_playback {
 /* Of the root or the travel in a record. */
 mari_transform mari_bake_ground_transform(mari_vec4 place_and_turn);
 
+/* The RGBA bytes nearest to one of the avatar's own UVs; white where there is no picture. */
+const uint8_t *mari_bake_texel(const mari_bake *bake, const mari_texture_use *use, mari_vec2 uv);
+
 /* Each receives an item a vertex, the root applied. In `geometry` a normal belongs to a corner of
  * a triangle, and a vertex gets that of the last triangle to use it. */
 void mari_bake_decode(mari_vec3 *positions, mari_vec3 *normals, const mari_bake *bake,

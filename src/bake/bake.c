@@ -124,8 +124,8 @@ static bool run_stages(mari_baker *baker)
     warn_of_lost_cloth(baker);
     baker->deformer = mari_deformer_create(baker->avatar, baker->options.dual_quaternion,
                                            baker->options.thread_count, baker->error);
-    return baker->deformer && mari_baker_add_triangles(baker) && mari_baker_add_mesh(baker) &&
-           mari_baker_add_pictures(baker) &&
+    return baker->deformer && mari_baker_add_materials(baker) && mari_baker_add_pictures(baker) &&
+           mari_baker_add_triangles(baker) && mari_baker_add_vertices(baker) &&
            (baker->bake->mode != MARI_BAKE_BONES || mari_baker_add_rig(baker)) &&
            mari_baker_add_frames(baker);
 }

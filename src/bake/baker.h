@@ -34,18 +34,24 @@ static inline bool mari_baker_has_outline(const mari_material *material)
            material->mtoon.outline_width > 0.0f;
 }
 
+/* After the first, the materials' slots still count the avatar's textures. */
+bool mari_baker_add_materials(mari_baker *baker);
+bool mari_baker_add_pictures(mari_baker *baker);
+
 /* The order of the vertices, and the indices of every level of detail. */
 bool mari_baker_add_triangles(mari_baker *baker);
-
-/* The vertices and the materials, whose slots still count the avatar's textures. */
-bool mari_baker_add_mesh(mari_baker *baker);
-bool mari_baker_add_pictures(mari_baker *baker);
+bool mari_baker_add_vertices(mari_baker *baker);
 
 /* Bones, weights, morph deltas and expressions: for MARI_BAKE_BONES alone. */
 bool mari_baker_add_rig(mari_baker *baker);
 
 /* Records, vertex frames, bounds and the measured error. */
 bool mari_baker_add_frames(mari_baker *baker);
+
+/* For each of the avatar's vertices, given at rest, whether another part that moves with it hides
+ * it: skin in a boot. `size` is the model's longest side. NULL on failure. */
+const bool *mari_baker_find_covered(mari_baker *baker, const mari_vec3 *positions,
+                                    const mari_vec3 *normals, float size);
 
 /* `roots` and `travels` receive a texel for each frame of the clip. */
 bool mari_baker_split_travel(mari_vec4 *roots, mari_vec4 *travels, mari_baker *baker, int clip);

@@ -102,9 +102,12 @@ static void number_driven_values(mari_baker *baker)
     }
 }
 
-static void copy_materials(mari_baker *baker)
+bool mari_baker_add_materials(mari_baker *baker)
 {
     mari_bake *bake = baker->bake;
+    bake->material_count = baker->avatar->material_count;
+    bake->materials = MARI_NEW(&bake->arena, mari_bake_material, bake->material_count);
+    if (!mari_baker_check(baker)) return false;
     for (int i = 0; i < bake->material_count; i++) {
         mari_bake_material *material = &bake->materials[i];
         material->surface = baker->avatar->materials[i];
@@ -115,9 +118,10 @@ static void copy_materials(mari_baker *baker)
         }
     }
     number_driven_values(baker);
+    return mari_baker_check(baker);
 }
 
-bool mari_baker_add_mesh(mari_baker *baker)
+bool mari_baker_add_vertices(mari_baker *baker)
 {
     mari_bake *bake = baker->bake;
     mari_bake_mesh *mesh = &bake->mesh;
@@ -126,13 +130,10 @@ bool mari_baker_add_mesh(mari_baker *baker)
     mesh->uvs = MARI_NEW(&bake->arena, mari_vec4, mesh->vertex_count);
     mesh->colors = mari_arena_alloc(&bake->arena, (size_t)mesh->vertex_count, 4);
     mesh->ids = MARI_NEW(&bake->arena, mari_bake_ids, mesh->vertex_count);
-    bake->material_count = baker->avatar->material_count;
-    bake->materials = MARI_NEW(&bake->arena, mari_bake_material, bake->material_count);
     uv_cover *covers = MARI_NEW(&baker->scratch, uv_cover, bake->material_count);
     if (!mari_baker_check(baker)) return false;
 
     for (int i = 0; i < baker->avatar->mesh_count; i++) copy_mesh(baker, &baker->avatar->meshes[i]);
-    copy_materials(baker);
     move_to_tiles(bake, covers);
-    return mari_baker_check(baker);
+    return true;
 }

@@ -14,6 +14,12 @@ static const float first_error_share = 0.0012f, error_growth = 2.8f;
 /* From this level on, a piece whose seams and borders resist is clustered, topology or not. */
 enum { first_sloppy_level = 3 };
 
+/* From this level on, what clothes cover is left out, since it would poke through them. */
+enum { first_bare_level = 2 };
+
+/* A triangle with a longer edge, as a share of the model's size, may show between its corners. */
+static const float longest_covered_edge = 0.08f;
+
 /* A level that keeps more of the last one's triangles is not worth its draw call. */
 static const float most_kept = 0.8f;
 
@@ -31,12 +37,15 @@ typedef struct piece {
     uint32_t *indices[MARI_BAKE_MAX_LEVELS];
     int index_counts[MARI_BAKE_MAX_LEVELS];
     float errors[MARI_BAKE_MAX_LEVELS];
+    uint32_t *uncovered;
+    int uncovered_count;
 } piece;
 
 typedef struct piece_list {
     int count, level_count;
     piece *pieces;
-    mari_vec3 *bent; /* every avatar vertex */
+    mari_vec3 *bent; /* for every avatar vertex, as is the next */
+    const bool *covered;
     float size;
 } piece_list;
 
@@ -72,6 +81,7 @@ static bool fill_piece(piece *filled, mari_baker *baker, const mari_mesh *mesh,
     for (int level = 0; level < baker->options.level_count; level++) {
         filled->indices[level] = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
     }
+    filled->uncovered = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
     if (!mari_baker_check(baker)) return false;
     for (int i = 0; i < part->index_count; i++) {
         filled->indices[0][i] = mesh->indices[part->first_index + i] - (uint32_t)part->first_vertex;
@@ -98,16 +108,18 @@ static bool list_pieces(piece_list *list, mari_baker *baker)
     return true;
 }
 
-static bool bend_model(piece_list *list, mari_baker *baker)
+static bool study_model(piece_list *list, mari_baker *baker)
 {
     const mari_avatar *avatar = baker->avatar;
     list->bent = MARI_NEW(&baker->scratch, mari_vec3, avatar->vertex_count);
+    mari_vec3 *normals = MARI_NEW(&baker->scratch, mari_vec3, avatar->vertex_count);
     if (!mari_baker_check(baker)) return false;
     mari_take *pose = mari_take_create(avatar, "", 1, 1.0f, baker->error);
     if (!pose) return false;
     size_t count = (size_t)avatar->vertex_count;
-    mari_deformer_run(list->bent, NULL, baker->deformer, 0, pose, 0);
+    mari_deformer_run(list->bent, normals, baker->deformer, 0, pose, 0);
     list->size = meshopt_simplifyScale(&list->bent->x, count, sizeof(mari_vec3));
+    list->covered = mari_baker_find_covered(baker, list->bent, normals, list->size);
 
     mari_vec3 oblique = mari_vec3_normalize((mari_vec3){1.0f, 1.0f, 1.0f}, MARI_AXIS_X);
     mari_quat bend = mari_quat_from_axis_angle(oblique, joint_bend);
@@ -116,17 +128,35 @@ static bool bend_model(piece_list *list, mari_baker *baker)
     }
     mari_deformer_run(list->bent, NULL, baker->deformer, 0, pose, 0);
     mari_take_destroy(pose);
-    return true;
+    return list->covered != NULL;
+}
+
+static void list_uncovered(piece *stripped, const piece_list *list)
+{
+    const bool *covered = list->covered + stripped->first_vertex;
+    const mari_vec3 *positions = list->bent + stripped->first_vertex;
+    for (int i = 0; i < stripped->index_counts[0]; i += 3) {
+        const uint32_t *corners = stripped->indices[0] + i;
+        bool hidden = true;
+        for (int k = 0; k < 3; k++) {
+            float edge = mari_vec3_distance(positions[corners[k]], positions[corners[(k + 1) % 3]]);
+            hidden &= covered[corners[k]] && edge < longest_covered_edge * list->size;
+        }
+        if (hidden) continue;
+        memcpy(stripped->uncovered + stripped->uncovered_count, corners, 3 * sizeof *corners);
+        stripped->uncovered_count += 3;
+    }
 }
 
 static void simplify(piece *simplified, int level, const mari_vec3 *positions, float allowed)
 {
-    const uint32_t *whole = simplified->indices[0];
+    bool bare = level >= first_bare_level;
+    const uint32_t *whole = bare ? simplified->uncovered : simplified->indices[0];
     uint32_t *out = simplified->indices[level];
-    size_t whole_count = (size_t)simplified->index_counts[0];
+    size_t whole_count = (size_t)(bare ? simplified->uncovered_count : simplified->index_counts[0]);
     size_t vertices = (size_t)simplified->vertex_count, stride = sizeof *positions;
     float size = meshopt_simplifyScale(&positions->x, vertices, stride), error = 0.0f;
-    if (!(size > 0.0f) || !isfinite(size)) return;
+    if (whole_count == 0 || !(size > 0.0f) || !isfinite(size)) return;
     float share = mari_min(allowed / size, 1.0f), sloppy_error = 0.0f;
     size_t clustered = whole_count;
     if (level >= first_sloppy_level) {
@@ -149,6 +179,7 @@ static void prepare_piece(void *context, int index, int worker)
     const piece_list *list = context;
     piece *prepared = &list->pieces[index];
     float allowed = list->size * first_error_share;
+    if (list->level_count > first_bare_level) list_uncovered(prepared, list);
     for (int level = 1; level < list->level_count; level++) {
         simplify(prepared, level, list->bent + prepared->first_vertex, allowed);
         allowed *= error_growth;
@@ -244,7 +275,7 @@ static bool append_levels(mari_baker *baker, const piece_list *list)
 bool mari_baker_add_triangles(mari_baker *baker)
 {
     piece_list list = {.level_count = baker->options.level_count};
-    if (!list_pieces(&list, baker) || (list.level_count > 1 && !bend_model(&list, baker))) {
+    if (!list_pieces(&list, baker) || (list.level_count > 1 && !study_model(&list, baker))) {
         return false;
     }
     mari_parallel_for(list.count, baker->options.thread_count, prepare_piece, &list);

@@ -93,7 +93,8 @@ static bool put_three(mari_bake_writer *writer, mari_arena *arena, const char *g
 /* decode_vat.glsl becomes the string `vat`. A module can be bundled, as a fetched file cannot. */
 static void export_shader(mari_buffer *module, const mari_embedded_file *shader)
 {
-    const char *name = shader->name + strlen("decode_");
+    const char *last_word = strrchr(shader->name, '_');
+    const char *name = last_word ? last_word + 1 : shader->name;
     mari_buffer_format(module, "\nexport const %.*s = `", (int)strcspn(name, "."), name);
     for (const char *next = shader->text; *next; next++) {
         if (strchr("`$\\", *next)) mari_buffer_u8(module, '\\');

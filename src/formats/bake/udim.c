@@ -2,33 +2,11 @@
  * base colour with the repeats, the texture transform and the colour factor painted in. */
 #include "formats/bake/files.h"
 
+#include "asset/bake_decode.h"
 #include "math/color.h"
 #include "math/geometry.h"
 
 enum { first_tile = 1001, plain_side = 4 };
-
-static int wrap_texel(float place, int side, int wrap)
-{
-    float size = (float)side;
-    if (wrap != MARI_TEXTURE_CLAMP) {
-        float period = wrap == MARI_TEXTURE_MIRROR ? 2.0f * size : size;
-        place -= period * floorf(place / period);
-        if (place > size) place = period - place;
-    }
-    return (int)mari_clamp(place, 0.0f, size - 1.0f);
-}
-
-static const uint8_t *texel_at(const mari_bake *bake, const mari_texture_use *use, mari_vec2 uv)
-{
-    static const uint8_t white[] = {255, 255, 255, 255};
-    if (use->texture == MARI_NONE || use->uv_set != 0) return white;
-    const mari_bake_picture *picture = &bake->pictures[use->texture];
-    uv = mari_texture_use_uv(use, uv);
-    float across = uv.x * (float)picture->width, down = uv.y * (float)picture->height;
-    int x = picture->x + wrap_texel(across, picture->width, picture->wrap_u);
-    int y = picture->y + wrap_texel(down, picture->height, picture->wrap_v);
-    return mari_bake_layer(bake, picture->layer).rgba + (size_t)(y * bake->layer_side + x) * 4;
-}
 
 static int tile_side(int picture_side, float repeats)
 {
@@ -39,6 +17,8 @@ static void paint_tile(mari_pixels *tile, mari_arena *arena, const mari_bake *ba
 {
     const mari_bake_material *material = &bake->materials[index];
     const mari_texture_use *use = &material->surface.slots[MARI_SLOT_BASE];
+    const mari_texture_use none = {.texture = MARI_NONE};
+    if (use->uv_set != 0) use = &none; /* only the first set is in the tile */
     mari_vec2 scale = material->uv_scale, offset = material->uv_offset;
     *tile = (mari_pixels){plain_side, plain_side, NULL};
     if (use->texture != MARI_NONE) {
@@ -62,7 +42,7 @@ static void paint_tile(mari_pixels *tile, mari_arena *arena, const mari_bake *ba
         float u = (float)column + ((float)x + 0.5f) / (float)tile->width;
         float v = ((float)y + 0.5f) / (float)tile->height - (float)row;
         const uint8_t *texel =
-            texel_at(bake, use, (mari_vec2){u * scale.x + offset.x, v * scale.y + offset.y});
+            mari_bake_texel(bake, use, (mari_vec2){u * scale.x + offset.x, v * scale.y + offset.y});
         for (int k = 0; k < 4; k++) tile->rgba[4 * i + k] = tinted[k][texel[k]];
     }
 }

@@ -1,0 +1,46 @@
+// The GLB of the geometry mode, against the validator and against three.js's own skinning.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import validator from 'gltf-validator';
+import { AnimationMixer, Vector3 } from 'three';
+import { corpus, loadGltf, marionette } from '../harness/harness.mjs';
+
+function meshesOf(root) {
+  const meshes = [];
+  root.traverse((object) => object.isMesh && meshes.push(object));
+  return meshes;
+}
+
+async function bakeSpans(...inputs) {
+  marionette('bake', ...inputs, '--mode', 'geometry', '--texture-size', 64, '-o', 'spans');
+  const { issues } = await validator.validateBytes(new Uint8Array(readFileSync('spans/spans.glb')));
+  assert.deepEqual(issues.messages.filter(({ severity }) => severity === 0), []);
+  const gltf = await loadGltf('spans/spans.glb');
+  const manifest = JSON.parse(readFileSync('spans/manifest.json'));
+  assert.equal(gltf.parser.json.scenes[1].nodes.length, manifest.spanCount);
+  assert.deepEqual(gltf.parser.json.scenes[gltf.parser.json.scene].nodes, [0]);
+  assert.ok(!gltf.parser.json.skins && !gltf.animations.length);
+  return gltf;
+}
+
+await bakeSpans(corpus('avatars/godette.vrm'), corpus('mixamo/walk.fbx'), '--raw');
+
+const source = await loadGltf(corpus('gltf/rigged_figure.glb'));
+const [skinned] = meshesOf(source.scene);
+const mixer = new AnimationMixer(source.scene);
+mixer.clipAction(source.animations[0]).play();
+const spans = await bakeSpans(corpus('gltf/rigged_figure.glb'));
+const { attributes } = meshesOf(spans.nodes[2])[0].geometry;
+assert.deepEqual([...attributes._playback.array.slice(0, 4)], [8, 4, 30, 0]);
+
+['position', '_frame_1', '_frame_2', '_frame_3', '_frame_4'].forEach((name, step) => {
+  mixer.setTime((8 + step) / 30);
+  source.scene.updateMatrixWorld();
+  const expected = Array.from({ length: skinned.geometry.attributes.position.count },
+    (_, i) => skinned.localToWorld(skinned.getVertexPosition(i, new Vector3())));
+  for (let i = 0; i < attributes[name].count; i++) {
+    const point = new Vector3().fromBufferAttribute(attributes[name], i);
+    const distance = Math.min(...expected.map((each) => each.distanceTo(point)));
+    assert.ok(distance < 5e-4, `${name} ${i} is ${distance} m from any vertex`);
+  }
+});

@@ -104,7 +104,8 @@ static void every_mode_keeps_its_limits(void **state)
         assert_within_limits(bake, take);
         mari_bake_destroy(bake);
         avatar->image_count = 0; /* packing the same textures again would only take time */
-        for (int i = 0; i < avatar->material_count; i++) avatar->materials[i] = mari_material_defaults();
+        for (int i = 0; i < avatar->material_count; i++)
+            avatar->materials[i] = mari_material_defaults();
     }
     mari_take_destroy(take);
     mari_avatar_destroy(avatar);

@@ -1,7 +1,6 @@
 /* The merged mesh: its passes, levels of detail, UV tiles and pictures. */
 #include "bake/reference.h"
 
-
 static int begin_avatar(void **state)
 {
     *state = test_generate_avatar((test_tentacles){8, 6, 40, 16, 4});
@@ -99,7 +98,8 @@ static void coarse_levels_still_bend_at_the_joints(void **state)
         mari_bake_range range = mari_bake_surface(&mesh->levels[level]);
         assert_true(mesh->levels[level].error > mesh->levels[level - 1].error);
         assert_true(range.index_count < mari_bake_surface(&mesh->levels[level - 1]).index_count);
-        for (int i = range.first_index; level < 3 && i < range.first_index + range.index_count; i += 3) {
+        for (int i = range.first_index; level < 3 && i < range.first_index + range.index_count;
+             i += 3) {
             assert_near(mesh->positions[mari_bake_index(mesh, i)].y,
                         mesh->positions[mari_bake_index(mesh, i + 1)].y, 0.5); /* two bones */
         }

@@ -38,7 +38,7 @@ static GLuint attach(const mari_canvas *canvas, int stage, GLenum format, GLenum
 static void share_samples(mari_canvas *canvas, int samples)
 {
     static const int longest_enlarged = 4096;
-    if (samples == 0) samples = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") ? 4 : 16;
+    if (samples == 0) samples = mari_gl_is_software() ? 4 : 16;
     int longest = mari_min_int(mari_gl_integer(GL_MAX_RENDERBUFFER_SIZE) / 2, longest_enlarged);
     canvas->scale = samples >= 4 && mari_max_int(canvas->width, canvas->height) <= longest ? 2 : 1;
     canvas->msaa_samples =

@@ -1,6 +1,7 @@
 #include "render/state.h"
 
 #include "base/arena.h"
+#include <string.h>
 
 /* The first TARGET_SWITCH_COUNT belong to the caller's framebuffer. */
 static const GLenum switches[] = {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_BLEND, GL_CULL_FACE,
@@ -96,4 +97,10 @@ void mari_gl_blend_over(void)
 bool mari_gl_has_geometry_shaders(void)
 {
     return epoxy_is_desktop_gl() || epoxy_gl_version() >= 32;
+}
+
+bool mari_gl_is_software(void)
+{
+    const char *device = (const char *)glGetString(GL_RENDERER);
+    return device && (strstr(device, "llvmpipe") || strstr(device, "softpipe"));
 }

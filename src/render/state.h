@@ -50,5 +50,6 @@ void mari_gl_float_attribute(int location, int count, size_t stride, size_t offs
 void mari_gl_blend_over(void);
 
 bool mari_gl_has_geometry_shaders(void);
+bool mari_gl_is_software(void);
 
 #endif

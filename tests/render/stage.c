@@ -1,6 +1,9 @@
 #include "stage.h"
 
+#include "base/buffer.h"
+#include "base/number.h"
 #include "render/renderer.h"
+#include "support/file.h"
 #include <stdlib.h>
 
 test_stage test_stage_open(mari_gl_api api)
@@ -75,6 +78,31 @@ float test_differing_share(const uint8_t *a, const uint8_t *b, int pixel_count, 
         count += differs;
     }
     return (float)count / (float)pixel_count;
+}
+
+mari_pixels test_read_picture(mari_arena *arena, const char *path)
+{
+    mari_error error;
+    mari_buffer file = {0};
+    mari_pixels pixels;
+    assert_done(mari_file_read(&file, path, SIZE_MAX, &error) &&
+                    mari_image_decode(&pixels, arena, mari_buffer_bytes(&file), 4096, &error),
+                error);
+    mari_buffer_release(&file);
+    return pixels;
+}
+
+void test_same_picture(const char *name, mari_pixels found, mari_pixels expected)
+{
+    require(found.width == expected.width && found.height == expected.height);
+    int count = found.width * found.height;
+    float share = test_differing_share(found.rgba, expected.rgba, count, 8);
+    float shifted = test_differing_share(expected.rgba + 4, expected.rgba, count - 1, 8);
+    print_message("%s: %s%% of the pixels differ by over 8 of 255; shifted by one, %s%% would\n",
+                  name, mari_number_fixed(100 * share, 2).text,
+                  mari_number_fixed(100 * shifted, 1).text);
+    assert_at_most(share, 0.01);
+    require(shifted > 0.03f); /* so there is something in it */
 }
 
 static void draw_captured(test_stage *stage, mari_render_model *model, float time)

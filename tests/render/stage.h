@@ -43,6 +43,12 @@ int test_covered_pixels(const test_picture *picture);
 /* The share of pixels in which some channel differs by more than `levels` of 255. */
 float test_differing_share(const uint8_t *a, const uint8_t *b, int pixel_count, int levels);
 
+mari_pixels test_read_picture(mari_arena *arena, const char *path);
+
+/* Prints how far two pictures differ, and fails the test unless that is no more than samples along
+ * edges falling the other way. */
+void test_same_picture(const char *name, mari_pixels found, mari_pixels expected);
+
 typedef struct test_corner {
     mari_vec3 position, normal;
 } test_corner;

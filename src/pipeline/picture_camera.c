@@ -15,16 +15,25 @@ typedef struct sampling {
     mari_vec3 *scratch; /* positions and normals, for each worker */
 } sampling;
 
+/* Only on baked frames do all modes give the same vertices. */
+static int sample_frame(const sampling *s, int sample)
+{
+    return (int)((int64_t)sample * (s->clip->frame_count - 1) / (s->subject->track_count - 1));
+}
+
+static float sample_share(const sampling *s, int sample)
+{
+    return (float)sample_frame(s, sample) / (float)mari_max_int(s->clip->frame_count - 1, 1);
+}
+
 static void take_sample(void *context, int sample, int worker)
 {
     const sampling *s = context;
     mari_subject *subject = s->subject;
     int vertex_count = subject->bake->mesh.vertex_count;
     mari_vec3 *positions = s->scratch + 2 * (size_t)worker * (size_t)vertex_count;
-    mari_bake_clip once = *s->clip;
-    once.loops = false;
-    float time = subject->duration * (float)sample / (float)(subject->track_count - 1);
-    mari_bake_playback playback = {.now = mari_bake_seek(&once, time)};
+int frame = s->clip->first_frame + sample_frame(s, sample);
+mari_bake_playback playback = {.now = {frame, frame, 0.0f}};
     mari_bake_decode(positions, positions + vertex_count, subject->bake, &playback);
 
     mari_vec3 *points = subject->points + sample * s->points_each, sum = MARI_VEC3_ZERO;
@@ -38,8 +47,9 @@ static void take_sample(void *context, int sample, int worker)
 
 /* Keeps the straight way from the first place to the last, and smooths what strays from it, round
  * the clip's end so that a loop's camera loops too. Mere sway moves the camera not at all. */
-static void steady_track(mari_subject *subject, mari_picture_camera camera)
+static void steady_track(const sampling *s, mari_picture_camera camera)
 {
+const mari_subject *subject = s->subject;
     static const float smoothing_seconds = 0.5f, sway_in_heights = 0.25f;
     int intervals = subject->track_count - 1;
     mari_vec3 *track = subject->track, strays[MOST_SAMPLES], mean = MARI_VEC3_ZERO;
@@ -47,7 +57,7 @@ static void steady_track(mari_subject *subject, mari_picture_camera camera)
     if (camera == MARI_CAMERA_FIXED) first = last = mari_vec3_lerp(first, last, 0.5f);
     for (int i = 0; i < intervals; i++) {
         strays[i] =
-            mari_vec3_sub(track[i], mari_vec3_lerp(first, last, (float)i / (float)intervals));
+            mari_vec3_sub(track[i], mari_vec3_lerp(first, last, sample_share(s, i)));
         mean = mari_vec3_add_scaled(mean, strays[i], 1.0f / (float)intervals);
     }
     bool roams = false;
@@ -69,6 +79,13 @@ static void steady_track(mari_subject *subject, mari_picture_camera camera)
     }
 }
 
+static mari_vec3 track_at(const mari_subject *subject, float share)
+{
+    float at = share * (float)(subject->track_count - 1);
+    int before = mari_min_int((int)at, subject->track_count - 2);
+    return mari_vec3_lerp(subject->track[before], subject->track[before + 1], at - (float)before);
+}
+
 static bool measure_character(mari_subject *subject, mari_arena *arena,
                               const mari_picture_options *options, mari_error *error)
 {
@@ -87,9 +104,9 @@ static bool measure_character(mari_subject *subject, mari_arena *arena,
     if (!mari_arena_check(arena, error)) return false;
 
     mari_parallel_for(subject->track_count, workers, take_sample, &s);
-    steady_track(subject, options->camera);
+    steady_track(&s, options->camera);
     for (int i = 0; i < subject->point_count - 2; i++)
-        subject->points[i] = mari_vec3_sub(subject->points[i], subject->track[i / s.points_each]);
+        subject->points[i] = mari_vec3_sub(subject->points[i], track_at(subject, sample_share(&s, i / s.points_each)));
     /* The last two are the floor, and the top of a jump that the samples may have missed. */
     subject->points[subject->point_count - 1].y = subject->height;
     return true;
@@ -197,13 +214,10 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
     return framing;
 }
 
-static mari_vec3 track_at(const mari_subject *subject, float time)
+static float clip_share(const mari_subject *subject, float time)
 {
     float share = subject->duration > 0.0f ? time / subject->duration : 0.0f;
-    share = mari_clamp(subject->loops ? share - floorf(share) : share, 0.0f, 1.0f);
-    float at = share * (float)(subject->track_count - 1);
-    int before = mari_min_int((int)at, subject->track_count - 2);
-    return mari_vec3_lerp(subject->track[before], subject->track[before + 1], at - (float)before);
+    return mari_clamp(subject->loops ? share - floorf(share) : share, 0.0f, 1.0f);
 }
 
 /* A round number of metres, about a quarter of the subject's height. */
@@ -227,7 +241,7 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
 {
     mari_scene scene = mari_scene_defaults();
     mari_transform stand = mari_transform_identity();
-    stand.translation = track_at(subject, time);
+    stand.translation = track_at(subject, clip_share(subject, time));
     stand.rotation = mari_quat_from_axis_angle(MARI_AXIS_Y, turn);
     scene.view = mari_view_look_at(mari_transform_point(stand, framing->eye),
                                    mari_transform_point(stand, framing->target), framing->fov,

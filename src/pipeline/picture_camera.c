@@ -32,8 +32,8 @@ static void take_sample(void *context, int sample, int worker)
     mari_subject *subject = s->subject;
     int vertex_count = subject->bake->mesh.vertex_count;
     mari_vec3 *positions = s->scratch + 2 * (size_t)worker * (size_t)vertex_count;
-int frame = s->clip->first_frame + sample_frame(s, sample);
-mari_bake_playback playback = {.now = {frame, frame, 0.0f}};
+    int frame = s->clip->first_frame + sample_frame(s, sample);
+    mari_bake_playback playback = {.now = {frame, frame, 0.0f}};
     mari_bake_decode(positions, positions + vertex_count, subject->bake, &playback);
 
     mari_vec3 *points = subject->points + sample * s->points_each, sum = MARI_VEC3_ZERO;
@@ -49,15 +49,14 @@ mari_bake_playback playback = {.now = {frame, frame, 0.0f}};
  * the clip's end so that a loop's camera loops too. Mere sway moves the camera not at all. */
 static void steady_track(const sampling *s, mari_picture_camera camera)
 {
-const mari_subject *subject = s->subject;
+    const mari_subject *subject = s->subject;
     static const float smoothing_seconds = 0.5f, sway_in_heights = 0.25f;
     int intervals = subject->track_count - 1;
     mari_vec3 *track = subject->track, strays[MOST_SAMPLES], mean = MARI_VEC3_ZERO;
     mari_vec3 first = track[0], last = track[intervals];
     if (camera == MARI_CAMERA_FIXED) first = last = mari_vec3_lerp(first, last, 0.5f);
     for (int i = 0; i < intervals; i++) {
-        strays[i] =
-            mari_vec3_sub(track[i], mari_vec3_lerp(first, last, sample_share(s, i)));
+        strays[i] = mari_vec3_sub(track[i], mari_vec3_lerp(first, last, sample_share(s, i)));
         mean = mari_vec3_add_scaled(mean, strays[i], 1.0f / (float)intervals);
     }
     bool roams = false;
@@ -106,7 +105,8 @@ static bool measure_character(mari_subject *subject, mari_arena *arena,
     mari_parallel_for(subject->track_count, workers, take_sample, &s);
     steady_track(&s, options->camera);
     for (int i = 0; i < subject->point_count - 2; i++)
-        subject->points[i] = mari_vec3_sub(subject->points[i], track_at(subject, sample_share(&s, i / s.points_each)));
+        subject->points[i] = mari_vec3_sub(subject->points[i],
+                                           track_at(subject, sample_share(&s, i / s.points_each)));
     /* The last two are the floor, and the top of a jump that the samples may have missed. */
     subject->points[subject->point_count - 1].y = subject->height;
     return true;

@@ -101,7 +101,7 @@ void test_same_picture(const char *name, mari_pixels found, mari_pixels expected
     print_message("%s: %s%% of the pixels differ by over 8 of 255; shifted by one, %s%% would\n",
                   name, mari_number_fixed(100 * share, 2).text,
                   mari_number_fixed(100 * shifted, 1).text);
-    assert_at_most(share, 0.01);
+    assert_at_most(share, 0.002);
     require(shifted > 0.03f); /* so there is something in it */
 }
 

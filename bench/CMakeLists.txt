@@ -1,0 +1,2 @@
+add_executable(crowd_bench crowd_bench.c)
+target_link_libraries(crowd_bench PRIVATE marionette mari_headers)

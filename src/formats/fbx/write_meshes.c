@@ -68,6 +68,17 @@ static void write_normals(const mesh_writer *m)
     mari_fbx_close(m->encoder);
 }
 
+/* MToon ignores vertex colours, and they would tint the surface that stands in for it. */
+static bool shows_colors(const mesh_writer *m)
+{
+    bool shown = m->mesh->colors != NULL;
+    for (int i = 0; i < m->mesh->part_count; i++) {
+        shown &=
+            m->writer->avatar->materials[m->mesh->parts[i].material].shading != MARI_SHADING_MTOON;
+    }
+    return shown;
+}
+
 static void write_colors(const mesh_writer *m)
 {
     open_element(m->encoder, &colors, 0, "Color");
@@ -120,7 +131,7 @@ static void write_material_slots(mesh_writer *m)
 static void write_layer(const mesh_writer *m, int layer)
 {
     const layer_element *elements[] = {layer ? NULL : &normals, layer ? NULL : &materials,
-                                       layer || !m->mesh->colors ? NULL : &colors,
+                                       layer || !shows_colors(m) ? NULL : &colors,
                                        m->mesh->uvs[layer] ? &uvs : NULL};
     mari_fbx_open(m->encoder, "Layer", "I", layer);
     mari_fbx_put(m->encoder, "Version", "I", 100);
@@ -147,7 +158,7 @@ static int64_t write_geometry(mesh_writer *m, const char *name)
     put_corners(m, "PolygonVertexIndex", true);
     mari_fbx_put(m->encoder, "GeometryVersion", "I", 124);
     write_normals(m);
-    if (mesh->colors) write_colors(m);
+    if (shows_colors(m)) write_colors(m);
     for (int set = 0; set < uv_sets; set++) write_uvs(m, set);
     write_material_slots(m);
     for (int layer = 0; layer < mari_max_int(uv_sets, 1); layer++) write_layer(m, layer);
@@ -251,6 +262,11 @@ void mari_fbx_write_meshes(fbx_writer *writer)
 {
     for (int i = 0; i < writer->avatar->mesh_count && writer->arena.failure == MARI_OK; i++) {
         const mari_mesh *mesh = &writer->avatar->meshes[i];
-        if (mesh->index_count && mesh->view != MARI_VIEW_FIRST_PERSON) write_mesh(writer, i);
+        if (mesh->view == MARI_VIEW_FIRST_PERSON) {
+            mari_warn(writer->observer,
+                      "mesh \"%s\" is seen only in first person, and was left out", mesh->name);
+        } else if (mesh->index_count) {
+            write_mesh(writer, i);
+        }
     }
 }

@@ -35,10 +35,10 @@ static void a_huge_meshs_bakes_look_like_its_glb(void **state)
     (void)state;
     mari_error error;
     mari_picture_options options = small_picture();
-    options.time = 0.2f;
+    options.time = 0.2f; /* the middle of a span of `geometry` */
     mari_avatar *avatar = test_generate_avatar(TEST_HUGE_TENTACLES);
     avatar->expressions[0].material_bind_count = 0; /* a GLB read as a model has no expressions */
-    mari_take *take = test_generate_take(avatar, "wave", 13, 1);
+    mari_take *take = test_generate_take(avatar, "wave", 45, 1);
     const char *glb = test_scratch_path("take.glb");
     mari_export_options export = mari_export_defaults();
     assert_done(mari_export(glb, avatar, (const mari_take *[]){take}, 1, &export, &error) &&

@@ -122,6 +122,22 @@ static inline mari_lanes mari_lanes_mul_add_fast(mari_lanes a, mari_lanes b, mar
 #endif
 }
 
+/* 1 / sqrt(a) for a normal number, within a few units in the last place. */
+static inline mari_lanes mari_lanes_inverse_sqrt_fast(mari_lanes a)
+{
+#if MARI_LANE_COUNT >= 8
+#if MARI_LANE_COUNT == 16
+    mari_lanes guess = _mm512_rsqrt14_ps(a);
+#else
+    mari_lanes guess = _mm256_rsqrt_ps(a);
+#endif
+    mari_lanes miss = mari_lanes_mul_add_fast(a * guess, guess, mari_lanes_splat(-1.0f));
+    return mari_lanes_mul_add_fast(guess * -0.5f, miss, guess);
+#else
+    return 1.0f / mari_lanes_sqrt(a);
+#endif
+}
+
 /* Each lane takes `words[indices[lane]]`. Indices are below 16; eight lanes take them modulo 8.
  * A whole vector of words may be read. */
 static inline mari_int_lanes mari_lanes_pick_words(const int32_t *words, const uint8_t *indices)
@@ -176,30 +192,37 @@ static inline void mari_lanes_transpose_quads(mari_lanes out[4], mari_lanes a, m
     out[3] = MARI_QUAD_SHUFFLE(ab_high, cd_high, 1, 3, 1, 3);
 }
 
-/* Quad n is the four floats at `values + n * stride`, here and in the next function. */
-static inline mari_lanes mari_lanes_load_spaced(const float *values, ptrdiff_t stride)
+/* Quad n is the four floats at `values + n * stride`, here and in the next function. Only the
+ * first `count` quads are touched; the others load as zeros. */
+static inline mari_lanes mari_lanes_load_spaced(const float *values, ptrdiff_t stride, int count)
 {
+    if (count <= 0) return mari_lanes_splat(0.0f);
 #if MARI_LANE_COUNT == 16
-    __m256 low = _mm256_loadu2_m128(values + stride, values);
-    __m256 high = _mm256_loadu2_m128(values + 3 * stride, values + 2 * stride);
-    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+    __m512 lanes = _mm512_zextps128_ps512(_mm_loadu_ps(values));
+    if (count > 1) lanes = _mm512_insertf32x4(lanes, _mm_loadu_ps(values + stride), 1);
+    if (count > 2) lanes = _mm512_insertf32x4(lanes, _mm_loadu_ps(values + 2 * stride), 2);
+    return count > 3 ? _mm512_insertf32x4(lanes, _mm_loadu_ps(values + 3 * stride), 3) : lanes;
 #elif MARI_LANE_COUNT == 8
-    return _mm256_loadu2_m128(values + stride, values);
+    __m256 lanes = _mm256_zextps128_ps256(_mm_loadu_ps(values));
+    return count > 1 ? _mm256_insertf128_ps(lanes, _mm_loadu_ps(values + stride), 1) : lanes;
 #else
     (void)stride;
     return mari_lanes_load(values);
 #endif
 }
 
-static inline void mari_lanes_store_spaced(float *values, ptrdiff_t stride, mari_lanes lanes)
+static inline void mari_lanes_store_spaced(float *values, ptrdiff_t stride, mari_lanes lanes,
+                                           int count)
 {
+    if (count <= 0) return;
 #if MARI_LANE_COUNT == 16
     _mm_storeu_ps(values, _mm512_castps512_ps128(lanes));
-    _mm_storeu_ps(values + stride, _mm512_extractf32x4_ps(lanes, 1));
-    _mm_storeu_ps(values + 2 * stride, _mm512_extractf32x4_ps(lanes, 2));
-    _mm_storeu_ps(values + 3 * stride, _mm512_extractf32x4_ps(lanes, 3));
+    if (count > 1) _mm_storeu_ps(values + stride, _mm512_extractf32x4_ps(lanes, 1));
+    if (count > 2) _mm_storeu_ps(values + 2 * stride, _mm512_extractf32x4_ps(lanes, 2));
+    if (count > 3) _mm_storeu_ps(values + 3 * stride, _mm512_extractf32x4_ps(lanes, 3));
 #elif MARI_LANE_COUNT == 8
-    _mm256_storeu2_m128(values + stride, values, lanes);
+    _mm_storeu_ps(values, _mm256_castps256_ps128(lanes));
+    if (count > 1) _mm_storeu_ps(values + stride, _mm256_extractf128_ps(lanes, 1));
 #else
     (void)stride;
     mari_lanes_store(values, lanes);

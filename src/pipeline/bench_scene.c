@@ -1,6 +1,7 @@
 /* From the files given to the bench, or the sample, to takes and clips. */
 #include "pipeline/bench.h"
 
+#include "anim/humanoid.h"
 #include "base/buffer.h"
 #include "pipeline/load.h"
 #include "pipeline/pack.h"

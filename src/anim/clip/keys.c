@@ -6,6 +6,10 @@
 
 enum { steps_per_octave = 8, least_exponent = -56 };
 
+/* Files are full of numbers such as 1e-20, whose squares are subnormal. Some processors take a
+ * hundred times as long over those. */
+static const float rotation_noise = 1e-9f;
+
 bool mari_clip_keys_begin(mari_clip_keys *keys, mari_arena *arena, const mari_skeleton *skeleton,
                           int frame_count, int scalar_count, bool travels)
 {
@@ -52,6 +56,9 @@ void mari_track_rest(float rest[4], const mari_skeleton *skeleton, mari_part par
 {
     if (part <= MARI_PART_SCALE && index < skeleton->joint_count) {
         mari_part_channels(rest, skeleton->rest[index], part);
+        for (int channel = 0; part == MARI_PART_ROTATION && channel < 4; channel++) {
+            if (fabsf(rest[channel]) < rotation_noise) rest[channel] = 0.0f;
+        }
         return;
     }
     memset(rest, 0, 4 * sizeof *rest);

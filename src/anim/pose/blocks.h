@@ -58,7 +58,7 @@ INLINED quats quats_scale(quats q, mari_lanes factor)
 
 INLINED quats quats_with_length(quats q, mari_lanes length)
 {
-    return quats_scale(q, length / mari_lanes_sqrt(quats_length_sq(q)));
+    return quats_scale(q, length * mari_lanes_inverse_sqrt_fast(quats_length_sq(q)));
 }
 
 INLINED quats quats_mul(quats a, quats b)
@@ -170,6 +170,11 @@ INLINED quats load_quats(const quats *from)
     return (quats){from->x, from->y, from->z, from->w};
 }
 
+INLINED vectors load_vectors(const vectors *from)
+{
+    return (vectors){from->x, from->y, from->z};
+}
+
 INLINED void store_quats(quats *to, quats q)
 {
     to->x = q.x;
@@ -193,52 +198,49 @@ INLINED void clear_vectors(vectors *to)
 /* A transform's ten floats are moved as three quads, the last two overlapping. */
 enum { transform_floats = 10, second_quad = 4, third_quad = 6 };
 
-INLINED void load_quads(mari_lanes out[4], const float *first)
+/* Of the first `count` joints, how many come at `turn` in their quad of lanes. */
+INLINED int count_at_turn(int count, int turn)
 {
-    const ptrdiff_t stride = 4 * transform_floats;
-    mari_lanes_transpose_quads(out, mari_lanes_load_spaced(first, stride),
-                               mari_lanes_load_spaced(first + transform_floats, stride),
-                               mari_lanes_load_spaced(first + 2 * transform_floats, stride),
-                               mari_lanes_load_spaced(first + 3 * transform_floats, stride));
+    return (count + 3 - turn) >> 2;
 }
 
-INLINED void store_quads(float *first, mari_lanes a, mari_lanes b, mari_lanes c, mari_lanes d)
+INLINED void load_quads(mari_lanes out[4], const float *first, int count)
 {
-    const ptrdiff_t stride = 4 * transform_floats;
     mari_lanes quads[4];
-    mari_lanes_transpose_quads(quads, a, b, c, d);
-    mari_lanes_store_spaced(first, stride, quads[0]);
-    mari_lanes_store_spaced(first + transform_floats, stride, quads[1]);
-    mari_lanes_store_spaced(first + 2 * transform_floats, stride, quads[2]);
-    mari_lanes_store_spaced(first + 3 * transform_floats, stride, quads[3]);
+    UNROLLED
+    for (int turn = 0; turn < 4; turn++) {
+        quads[turn] = mari_lanes_load_spaced(first + turn * transform_floats, 4 * transform_floats,
+                                             count_at_turn(count, turn));
+    }
+    mari_lanes_transpose_quads(out, quads[0], quads[1], quads[2], quads[3]);
 }
 
-/* Reads the first of `left` transforms, up to a block of them. */
-INLINED block block_from_transforms(const mari_transform *local, int left)
+/* `count` transforms, up to a block of them. */
+INLINED block block_from_transforms(const mari_transform *local, int count)
 {
-    mari_transform padded[lanes];
-    if (left < lanes) {
-        memset(padded, 0, sizeof padded);
-        local = memcpy(padded, local, (size_t)left * sizeof *local);
-    }
     const float *floats = (const float *)local;
     mari_lanes a[4], b[4], c[4];
-    load_quads(a, floats);
-    load_quads(b, floats + second_quad);
-    load_quads(c, floats + third_quad);
+    load_quads(a, floats, count);
+    load_quads(b, floats + second_quad, count);
+    load_quads(c, floats + third_quad, count);
     return (block){{a[3], b[0], b[1], b[2]}, {a[0], a[1], a[2]}, {b[3], c[2], c[3]}};
 }
 
-INLINED void block_to_transforms(mari_transform *local, int left, const block *pose)
+INLINED void block_to_transforms(mari_transform *local, int count, quats q, vectors t, vectors s)
 {
-    mari_transform padded[lanes];
-    float *floats = (float *)(left < lanes ? padded : local);
-    quats q = quats_with_length(pose->rotation, mari_lanes_splat(1.0f));
-    vectors t = pose->translation, s = pose->scale;
-    store_quads(floats, t.x, t.y, t.z, q.x);
-    store_quads(floats + second_quad, q.y, q.z, q.w, s.x);
-    store_quads(floats + third_quad, q.w, s.x, s.y, s.z);
-    if (left < lanes) memcpy(local, padded, (size_t)left * sizeof *local);
+    q = quats_scale(q, mari_lanes_inverse_sqrt_fast(quats_length_sq(q)));
+    mari_lanes a[4], b[4], c[4];
+    mari_lanes_transpose_quads(a, t.x, t.y, t.z, q.x);
+    mari_lanes_transpose_quads(b, q.y, q.z, q.w, s.x);
+    mari_lanes_transpose_quads(c, q.w, s.x, s.y, s.z);
+    UNROLLED
+    for (int turn = 0; turn < 4 && turn < count; turn++) {
+        float *floats = (float *)(local + turn);
+        int quads = count_at_turn(count, turn);
+        mari_lanes_store_spaced(floats, 4 * transform_floats, a[turn], quads);
+        mari_lanes_store_spaced(floats + second_quad, 4 * transform_floats, b[turn], quads);
+        mari_lanes_store_spaced(floats + third_quad, 4 * transform_floats, c[turn], quads);
+    }
 }
 
 /* Dividing by the squared length saves normalising the rotation. The quotient is slow to come, so

@@ -17,9 +17,10 @@ static void lay_out_rest(mari_poser *poser, int lanes)
     for (int joint = 0; joint < poser->block_count * lanes; joint++) {
         mari_transform rest =
             joint < poser->joint_count ? poser->skeleton->rest[joint] : mari_transform_identity();
-        mari_quat q = rest.rotation = mari_quat_normalize(rest.rotation);
+        float q[4];
+        mari_track_rest(q, poser->skeleton, MARI_PART_ROTATION, joint);
         mari_vec3 t = rest.translation, s = rest.scale;
-        float channels[MARI_POSE_CHANNELS] = {q.x, q.y, q.z, q.w, t.x, t.y, t.z, s.x, s.y, s.z};
+        float channels[MARI_POSE_CHANNELS] = {q[0], q[1], q[2], q[3], t.x, t.y, t.z, s.x, s.y, s.z};
         float *lane = poser->rest + joint / lanes * lanes * MARI_POSE_CHANNELS + joint % lanes;
         for (int channel = 0; channel < MARI_POSE_CHANNELS; channel++) {
             lane[channel * lanes] = channels[channel];
@@ -83,8 +84,7 @@ static void add_chains(mari_poser *poser, link *links, bool kept, int lanes)
                                                     joint * MARI_MATRIX_FLOATS};
             last = joint;
         }
-        /* Leaves share a slot that nothing reads, which keeps the others few and in the cache. */
-        links[last].slot = links[last].child_count ? poser->slot_count++ : 1;
+        links[last].slot = links[last].child_count ? poser->slot_count++ : MARI_NONE;
         poser->chains[poser->chain_count++] =
             (mari_walk_chain){parent == MARI_NONE ? 0 : links[parent].slot, links[last].slot, step};
     }
@@ -98,7 +98,7 @@ static void plan_walk(mari_poser *poser, link *links, int lanes)
         links[parent].child_count++;
         links[parent].child = joint;
     }
-    poser->slot_count = 2;
+    poser->slot_count = 1;
     add_chains(poser, links, true, lanes);
     poser->kept_chain_count = poser->chain_count;
     add_chains(poser, links, false, lanes);
@@ -157,7 +157,7 @@ size_t mari_poser_scratch_size(const mari_poser *poser)
 {
     int floats = mari_band_count(poser->joint_count) * MARI_BAND * MARI_SCRATCH_PER_JOINT +
                  mari_band_count(poser->scalar_count) * MARI_BAND * MARI_SCRATCH_PER_SCALAR +
-                 2 * MARI_ABREAST * MARI_MATRIX_SLOT;
+                 MARI_ABREAST * MARI_MATRIX_SLOT;
     return (size_t)floats * sizeof(float) + MARI_SCRATCH_ALIGNMENT;
 }
 

@@ -25,7 +25,8 @@ typedef struct mari_walk_step {
 } mari_walk_step;
 
 /* Steps without a fork, along which the matrix stays in registers. A chain starts from a slot in
- * scratch, and leaves its last matrix in another. Slot 0 holds the placement. */
+ * scratch, and leaves its last matrix in another. Slot 0 holds the placement, and a leaf leaves
+ * nothing. */
 typedef struct mari_walk_chain {
     int32_t from_slot, to_slot;
     int32_t end; /* the step after its last */

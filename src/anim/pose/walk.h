@@ -90,7 +90,7 @@ INLINED void walk_abreast(float *const *outputs, int count, const mari_poser *po
                           locals + at.local + who * MARI_MATRIX_FLOATS * lanes);
             }
         } while (++step < last_step);
-        if (chain->to_slot == 1) continue;
+        if (chain->to_slot == MARI_NONE) continue;
         float *to = slots + chain->to_slot * slot_floats;
         UNROLLED
         for (int at = 0; at < count * matrix_vectors; at++) {

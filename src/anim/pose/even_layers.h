@@ -1,0 +1,162 @@
+/* For pose_kernel.c: the common case, layers with one weight for all joints. The first two clips of
+ * a group are mixed in one pass. Addresses advance by constants, so that loads need not wait for
+ * one another. */
+#ifndef MARI_ANIM_POSE_EVEN_LAYERS_H
+#define MARI_ANIM_POSE_EVEN_LAYERS_H
+
+#include "anim/pose/sources.h"
+
+/* A clip part of the way through its bands. */
+typedef struct even_clip {
+    sampler at;
+    const mari_clip_band *band;
+    float weight;
+} even_clip;
+
+/* A clip's layer, as the passes below take it. */
+typedef struct even_layer {
+    const mari_clip *clip;
+    const mari_clip_place *place;
+    float weight;
+} even_layer;
+
+INLINED even_clip even_clip_of(const even_layer *layer)
+{
+    return (even_clip){sampler_at(layer->clip, *layer->place), layer->clip->bands, layer->weight};
+}
+
+INLINED void next_band(even_clip *clips, int count, size_t width)
+{
+    UNROLLED
+    for (int at = 0; at < count; at++) {
+        if ((clips[at].band++)->moved) skip_rows(&clips[at].at, width);
+    }
+}
+
+/* `count` and `opens` are constants. With `opens`, the sum holds nothing yet. */
+INLINED void mix_rotations(const workspace *work, even_clip *clips, int count, bool opens)
+{
+    const uint32_t *kept = work->poser->kept_bands, *end = kept + work->poser->band_count;
+    const block *rest = work->rest;
+    block *sum = work->sum;
+    for (; kept < end; kept++, rest += blocks_per_band, sum += blocks_per_band) {
+        uint32_t wanted = *kept, moved[2] = {clips[0].band->moved, clips[count - 1].band->moved};
+        UNROLLED
+        for (size_t index = 0; index < blocks_per_band; index++) {
+            if (!has_block(wanted, index)) continue;
+            quats mixed = load_quats(&(opens ? rest : sum)[index].rotation);
+            UNROLLED
+            for (int at = 0; at < count; at++) {
+                const sampler *from = &clips[at].at;
+                mari_lanes weight = mari_lanes_splat(clips[at].weight);
+                quats q = has_block(moved[at], index) ? decode_quats(from, find_row(from, 0, index))
+                                                      : load_quats(&rest[index].rotation);
+                mixed =
+                    opens && at == 0 ? quats_scale(q, weight) : quats_add_near(mixed, q, weight);
+            }
+            store_quats(&sum[index].rotation, mixed);
+            if (opens) clear_vectors(&sum[index].translation);
+        }
+        next_band(clips, count, 4);
+    }
+}
+
+/* Follows mix_rotations, as a clip's translations follow its rotations. */
+INLINED void mix_translations(const workspace *work, even_clip *clips, int count)
+{
+    const uint32_t *kept = work->poser->kept_bands, *end = kept + work->poser->band_count;
+    for (block *sum = work->sum; kept < end; kept++, sum += blocks_per_band) {
+        uint32_t moved[2] = {clips[0].band->moved, clips[count - 1].band->moved};
+        uint32_t wanted = *kept & (moved[0] | moved[1]);
+        UNROLLED
+        for (size_t index = 0; index < blocks_per_band; index++) {
+            if (!has_block(wanted, index)) continue;
+            vectors mixed = load_vectors(&sum[index].translation);
+            UNROLLED
+            for (int at = 0; at < count; at++) {
+                if (!has_block(moved[at], index)) continue;
+                const sampler *from = &clips[at].at;
+                mixed = vectors_add_scaled(mixed, decode_vectors(from, find_row(from, 0, index)),
+                                           mari_lanes_splat(clips[at].weight));
+            }
+            store_vectors(&sum[index].translation, mixed);
+        }
+        next_band(clips, count, 3);
+    }
+}
+
+INLINED void mix_clips(const workspace *work, const even_layer *layers, int count, bool opens)
+{
+    even_clip clips[2] = {even_clip_of(layers), even_clip_of(layers + count - 1)};
+    mix_rotations(work, clips, count, opens);
+    mix_translations(work, clips, count);
+}
+
+APART void open_with_one(const workspace *work, const even_layer *layers)
+{
+    mix_clips(work, layers, 1, true);
+}
+
+APART void open_with_two(const workspace *work, const even_layer *layers)
+{
+    mix_clips(work, layers, 2, true);
+}
+
+APART void add_one(const workspace *work, const even_layer *layers)
+{
+    mix_clips(work, layers, 1, false);
+}
+
+APART void add_even_pose(workspace *work, const mari_layer *layer, float weight, bool opens)
+{
+    mari_lanes even = mari_lanes_splat(weight);
+    for (int index = 0; opens && index < work->poser->block_count; index++) {
+        store_quats(&work->sum[index].rotation, (quats){0});
+        clear_vectors(&work->sum[index].translation);
+    }
+    source from = layer_source(work, layer);
+    add_rotations(work, &from, (weighting){&even, 0});
+    add_vectors(work, &from, (weighting){&even, 0});
+}
+
+APART void add_even_scales(workspace *work, const even_layer *layer)
+{
+    mari_lanes even = mari_lanes_splat(layer->weight);
+    add_clip_scales(work, &(source){layer->clip, *layer->place, NULL}, (weighting){&even, 0});
+}
+
+INLINED even_layer even_layer_of(mari_clip_place *spare, const workspace *work,
+                                 const mari_layer *layer, float factor)
+{
+    ptrdiff_t number = layer - work->layers;
+    if (number >= early_layers) *spare = clip_source(work, layer->clip, layer->time).place;
+    return (even_layer){layer->clip, number < early_layers ? &work->places[number] : spare,
+                        layer->weight * factor};
+}
+
+/* Adds one layer, or two, and returns the next. */
+INLINED const mari_layer *add_even_layers(workspace *work, const mari_layer *layer,
+                                          const mari_layer *end, float factor, bool opens)
+{
+    const mari_layer *next = layer + 1;
+    fetch_output(&work->output, work->output.size / 2);
+    if (!layer->clip) {
+        add_even_pose(work, layer, layer->weight * factor, opens);
+        return next;
+    }
+    while (next < end && !mari_layer_counts(next)) next++;
+    mari_clip_place spare[2];
+    even_layer pair[2];
+    pair[0] = even_layer_of(&spare[0], work, layer, factor);
+    if (opens && next < end && next->clip) {
+        pair[1] = even_layer_of(&spare[1], work, next++, factor);
+        open_with_two(work, pair);
+        if (pair[1].clip->scales) add_even_scales(work, &pair[1]);
+    } else {
+        (opens ? open_with_one : add_one)(work, pair);
+    }
+    if (pair[0].clip->scales) add_even_scales(work, &pair[0]);
+    return next;
+}
+
+#endif

@@ -101,6 +101,14 @@ bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error)
     return done;
 }
 
+mari_bake *mari_job_make_bake(mari_job *job, mari_error *error)
+{
+    bake_settings settings;
+    if (!read_settings(&settings, job, error) || !mari_job_run(job, error)) return NULL;
+    settings.options.measure = false;
+    return bake_takes(job, &settings.options, error);
+}
+
 static const char *plural(int count)
 {
     return count == 1 ? "" : "s";

@@ -12,6 +12,9 @@ extern const mari_setting_table mari_bake_settings_table;
  * what mari_bake_summary does. */
 bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error);
 
+/* As mari_job_bake, but the bake is returned and nothing is saved. */
+mari_bake *mari_job_make_bake(mari_job *job, mari_error *error);
+
 /* A few lines on the bake's contents, memory and error. */
 void mari_bake_summary(mari_buffer *text, const mari_bake *bake, const char *folder);
 

@@ -77,65 +77,75 @@ static bool keep_take(mari_job *job, mari_take *take, const char *name, mari_job
     return true;
 }
 
-static mari_take *retarget_clip(mari_retarget_report *report, const mari_job *job,
-                                const mari_motion *motion, int clip,
-                                const mari_clip_settings *settings, mari_error *error)
+bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
+                           int clip, mari_error *error)
 {
-    mari_retarget_options options = settings->options;
-    mari_humanoid bone_map;
-    mari_motion *rest = NULL;
-    mari_buffer track = {0};
-    bool ready = true;
+    *setup = (mari_clip_setup){0};
+    mari_clip_settings *settings = &setup->settings;
+    mari_retarget_options *options = &settings->options;
+    if (!read_settings(settings, job, motion->clips[clip].name, error)) return false;
     if (settings->bone_map_path) {
-        ready = mari_bone_map_load(&bone_map, settings->bone_map_path, motion->skeleton, error);
-        options.source.bone_map = &bone_map;
+        if (!mari_bone_map_load(&setup->bone_map, settings->bone_map_path, motion->skeleton, error))
+            return false;
+        options->source.bone_map = &setup->bone_map;
     }
-    if (ready && settings->rest_path) {
-        options.source.rest_motion = rest =
+    if (settings->rest_path) {
+        options->source.rest_motion = setup->rest =
             mari_motion_load(settings->rest_path, &job->load, error);
-        ready = rest != NULL;
+        if (!setup->rest) return false;
     }
-    if (ready && settings->face_track_path) {
-        ready =
-            mari_file_read(&track, settings->face_track_path, job->load.limits.file_bytes, error);
-        options.face.track = mari_buffer_bytes(&track);
+    if (settings->face_track_path) {
+        if (!mari_file_read(&setup->track, settings->face_track_path, job->load.limits.file_bytes,
+                            error))
+            return false;
+        options->face.track = mari_buffer_bytes(&setup->track);
     }
-    mari_take *take =
-        ready ? mari_retarget(report, job->avatar, motion, clip, &options, error) : NULL;
-    mari_buffer_release(&track);
-    mari_motion_destroy(rest);
-    return take;
+    return true;
 }
 
-static bool is_chosen(const mari_job *job, const mari_motion_clip *clip, bool any_moves)
+void mari_clip_setup_release(mari_clip_setup *setup)
+{
+    mari_buffer_release(&setup->track);
+    mari_motion_destroy(setup->rest);
+}
+
+bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip)
 {
     for (int i = 0; i < job->settings.clip_count; i++) {
-        if (strcmp(job->settings.clips[i], clip->name) == 0) return true;
+        if (strcmp(job->settings.clips[i], motion->clips[clip].name) == 0) return true;
     }
-    return job->settings.clip_count == 0 && (!any_moves || mari_motion_clip_moves(clip));
+    if (job->settings.clip_count) return false;
+    if (mari_motion_clip_moves(&motion->clips[clip])) return true;
+    for (int i = 0; i < motion->clip_count; i++) {
+        if (mari_motion_clip_moves(&motion->clips[i])) return false;
+    }
+    return true;
 }
 
 static bool add_clips(mari_job *job, const mari_motion *motion, const char *path, bool own,
                       mari_error *error)
 {
-    bool any_moves = false;
-    for (int i = 0; i < motion->clip_count; i++)
-        any_moves |= mari_motion_clip_moves(&motion->clips[i]);
     for (int i = 0; i < motion->clip_count; i++) {
+        if (!mari_job_chooses(job, motion, i)) continue;
         const char *name = motion->clips[i].name;
-        if (!is_chosen(job, &motion->clips[i], any_moves)) continue;
-        mari_clip_settings settings;
-        if (!read_settings(&settings, job, name, error)) return false;
         mari_job_clip clip = {.source = path, .retargeted = !own};
-        memcpy(clip.limits, settings.limits, sizeof clip.limits);
-        mari_take *take = own ? mari_take_from_own_clip(job->avatar, motion, i,
-                                                        settings.options.frame_rate, error)
-                              : retarget_clip(&clip.report, job, motion, i, &settings, error);
+        mari_clip_setup setup;
+        const mari_clip_settings *settings = &setup.settings;
+        mari_take *take = NULL;
+        if (mari_clip_setup_begin(&setup, job, motion, i, error)) {
+            take = own ? mari_take_from_own_clip(job->avatar, motion, i,
+                                                 settings->options.frame_rate, error)
+                       : mari_retarget(&clip.report, job->avatar, motion, i, &settings->options,
+                                       error);
+        }
+        mari_clip_setup_release(&setup);
         if (!take) {
             mari_error_prefix(error, motion->clip_count > 1 ? "%s, clip '%s'" : "%s", path, name);
             return false;
         }
-        if (!keep_take(job, take, settings.name ? settings.name : name, clip, error)) return false;
+        memcpy(clip.limits, settings->limits, sizeof clip.limits);
+        if (!keep_take(job, take, settings->name ? settings->name : name, clip, error))
+            return false;
     }
     return true;
 }
@@ -174,6 +184,8 @@ static bool add_file(mari_job *job, const char *path, bool own, mari_buffer *nam
     if (!motion) return false;
     for (int i = 0; i < motion->clip_count; i++)
         mari_buffer_format(names, " '%s'", motion->clips[i].name);
+    if (job->keep_motion && (own || motion->clip_count))
+        return job->keep_motion(job->keeper, motion, path, error);
     bool done = own ? add_clips(job, motion, path, true, error)
                     : mari_job_add_motion(job, motion, path, error);
     mari_motion_destroy(motion);

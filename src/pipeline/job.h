@@ -26,6 +26,10 @@ typedef struct mari_job {
     int take_count, take_capacity, clip_capacity;
     const mari_take **takes; /* with unique names */
     mari_job_clip *clips;    /* one a take */
+
+    /* When this is set, mari_job_run makes no takes, and hands over each motion that it loads. */
+    bool (*keep_motion)(void *keeper, mari_motion *motion, const char *path, mari_error *error);
+    void *keeper;
 } mari_job;
 
 /* Borrows the recipe, whose tables include MARI_JOB_TABLES. Release the job whatever happens. */
@@ -41,5 +45,21 @@ bool mari_job_run(mari_job *job, mari_error *error);
  * `path` in messages, onto `job->avatar`. */
 bool mari_job_add_motion(mari_job *job, const mari_motion *motion, const char *path,
                          mari_error *error);
+
+/* Whether the job takes that clip: by its name, or else because it moves or none of them does. */
+bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip);
+
+/* One clip's settings, with the files that they name read in. It points into itself. */
+typedef struct mari_clip_setup {
+    mari_clip_settings settings;
+    mari_humanoid bone_map;
+    mari_motion *rest;
+    mari_buffer track;
+} mari_clip_setup;
+
+/* Release the setup whatever happens. */
+bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
+                           int clip, mari_error *error);
+void mari_clip_setup_release(mari_clip_setup *setup);
 
 #endif

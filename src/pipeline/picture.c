@@ -206,14 +206,10 @@ static bool draw_frame(shoot *s, mari_render_model *model, int index, int frame)
 
 static bool draw_subject(shoot *s, int index)
 {
-    static const mari_vec3 glows[] = {
-        [MARI_EFFECT_DISSOLVE] = {1.0f, 0.36f, 0.06f},
-        [MARI_EFFECT_SHATTER] = {1.0f, 1.0f, 1.0f},
-        [MARI_EFFECT_HOLOGRAM] = {0.0f, 0.42f, 0.9f},
-    };
     mari_effect effect = s->options->effect;
     mari_render_model *model = mari_render_model_create(s->subjects[index].bake, s->error);
-    bool drawn = model && mari_render_model_set_effect(model, effect, glows[effect], s->error);
+    bool drawn =
+        model && mari_render_model_set_effect(model, effect, mari_effect_glow(effect), s->error);
     for (int frame = 0; drawn && frame < s->frame_count; frame++)
         drawn = draw_frame(s, model, index, frame);
     mari_render_model_destroy(model);

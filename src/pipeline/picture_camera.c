@@ -264,3 +264,13 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
     scene.outlines = options->outlines;
     return scene;
 }
+
+mari_vec3 mari_effect_glow(mari_effect effect)
+{
+    static const mari_vec3 glows[] = {
+        [MARI_EFFECT_DISSOLVE] = {1.0f, 0.36f, 0.06f},
+        [MARI_EFFECT_SHATTER] = {1.0f, 1.0f, 1.0f},
+        [MARI_EFFECT_HOLOGRAM] = {0.0f, 0.42f, 0.9f},
+    };
+    return glows[effect];
+}

@@ -43,4 +43,7 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
 mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *framing, float time,
                               float turn, const mari_picture_options *options);
 
+/* The colour that suits an effect. */
+mari_vec3 mari_effect_glow(mari_effect effect);
+
 #endif

@@ -97,6 +97,20 @@ bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, co
     return true;
 }
 
+bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *error)
+{
+    *copy = mari_recipe_begin(recipe->tables);
+    for (int i = 0; i < recipe->input_count; i++) {
+        if (!mari_recipe_add_input(copy, recipe->inputs[i], error)) return false;
+    }
+    for (int i = 0; i < recipe->entry_count; i++) {
+        const mari_recipe_entry *entry = &recipe->entries[i];
+        if (!mari_recipe_set(copy, entry->setting->name, entry->text, entry->clip, error))
+            return false;
+    }
+    return true;
+}
+
 const char *mari_recipe_get(const mari_recipe *recipe, const char *name)
 {
     for (int i = recipe->entry_count - 1; i >= 0; i--) {

@@ -23,6 +23,9 @@ typedef struct mari_recipe {
 mari_recipe mari_recipe_begin(const mari_setting_table *const *tables);
 void mari_recipe_release(mari_recipe *recipe);
 
+/* Whatever happens, release the copy. */
+bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *error);
+
 bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *error);
 
 /* The error suggests the nearest name. */

@@ -9,10 +9,7 @@
 
 enum { version = 1 };
 
-static const struct {
-    const char *label, *key, *unit;
-    float per_si_unit;
-} faults[MARI_FAULT_COUNT] = {
+const mari_fault_name mari_fault_names[MARI_FAULT_COUNT] = {
     {"sole depth", "soleDepthMm", "mm", 1000.0f},
     {"body depth", "bodyDepthMm", "mm", 1000.0f},
     {"hover", "hoverMm", "mm", 1000.0f},
@@ -26,17 +23,18 @@ static const char *const rest_names[] = {"auto", "static", "bind", "frame"};
 
 static mari_number_text shown(float value, int fault)
 {
-    return mari_number_fixed(value * faults[fault].per_si_unit, 1);
+    return mari_number_fixed(value * mari_fault_names[fault].per_si_unit, 1);
 }
 
 static void write_measure(mari_buffer *text, mari_measure measure, int fault)
 {
     char frame[24] = "";
-    if (measure.worst_frame != MARI_NONE && measure.worst * faults[fault].per_si_unit >= 0.05f) {
+    if (measure.worst_frame != MARI_NONE &&
+        measure.worst * mari_fault_names[fault].per_si_unit >= 0.05f) {
         snprintf(frame, sizeof frame, "frame %d", measure.worst_frame);
     }
     mari_buffer_format(text, " %7s %-4s %-11s", shown(measure.worst, fault).text,
-                       faults[fault].unit, frame);
+                       mari_fault_names[fault].unit, frame);
 }
 
 void mari_report_text(mari_buffer *text, const mari_job *job, int index)
@@ -59,7 +57,7 @@ void mari_report_text(mari_buffer *text, const mari_job *job, int index)
     mari_buffer_format(text, "  %-12s %12s %24s\n", "worst", "before", "after");
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
         if (fault == MARI_FAULT_SEAM && !take->loops) continue;
-        mari_buffer_format(text, "  %-12s", faults[fault].label);
+        mari_buffer_format(text, "  %-12s", mari_fault_names[fault].label);
         write_measure(text, report->before[fault], fault);
         write_measure(text, report->after[fault], fault);
         while (text->size && text->data[text->size - 1] == ' ') text->size--;
@@ -83,8 +81,8 @@ int mari_report_misses(mari_buffer *text, const mari_job *job)
             mari_error line;
             mari_error_set(&line, MARI_OK,
                            "%s, clip '%s': %s is %s %s at frame %d, past the limit of %s",
-                           clip->source, job->takes[i]->name, faults[fault].label,
-                           shown(measure.worst, fault).text, faults[fault].unit,
+                           clip->source, job->takes[i]->name, mari_fault_names[fault].label,
+                           shown(measure.worst, fault).text, mari_fault_names[fault].unit,
                            measure.worst_frame, shown(clip->limits[fault], fault).text);
             mari_buffer_format(text, "%s\n", line.message);
             count++;
@@ -104,10 +102,10 @@ static json_t *measures_json(const mari_measure *measures)
     json_t *all = json_object();
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
         mari_measure measure = measures[fault];
-        float unit = faults[fault].per_si_unit;
+        float unit = mari_fault_names[fault].per_si_unit;
         json_t *frame =
             measure.worst_frame == MARI_NONE ? json_null() : json_integer(measure.worst_frame);
-        json_object_set_new(all, faults[fault].key,
+        json_object_set_new(all, mari_fault_names[fault].key,
                             json_pack("{s:f, s:f, s:o}", "worst", (double)(measure.worst * unit),
                                       "mean", (double)(measure.mean * unit), "worstFrame", frame));
     }
@@ -127,7 +125,8 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
                                                 (double)take->events[i].time));
     }
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
-        if (is_missed(clip, fault)) json_array_append_new(missed, json_string(faults[fault].key));
+        if (is_missed(clip, fault))
+            json_array_append_new(missed, json_string(mari_fault_names[fault].key));
     }
     json_object_update_new(
         json, json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "source",

@@ -5,6 +5,13 @@
 #include "pipeline/job.h"
 #include "support/json.h"
 
+typedef struct mari_fault_name {
+    const char *label, *key, *unit;
+    float per_si_unit;
+} mari_fault_name;
+
+extern const mari_fault_name mari_fault_names[MARI_FAULT_COUNT];
+
 /* What was inferred about a source. */
 json_t *mari_report_source(float metres_per_unit, mari_up_axis up, mari_rest_pose rest);
 

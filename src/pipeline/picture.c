@@ -52,6 +52,8 @@ bool mari_picture_check(const mari_picture_options *options, mari_error *error)
     }
     if (options->end_time < options->time)
         return mari_fail(error, MARI_ERROR_INVALID, "--to must not come before --time");
+    if (options->hero && options->count < 2)
+        return mari_fail(error, MARI_ERROR_INVALID, "--hero needs a crowd: add --count N");
     bool has_frames = is_webp(options) || options->sheet > 0;
     if (!has_frames && (options->turntable || !isnan(options->end_time))) {
         return mari_fail(

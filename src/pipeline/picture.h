@@ -21,7 +21,8 @@ typedef struct mari_picture_options {
     mari_picture_size size; /* of one frame of one input */
     const char *clip;       /* NULL for the first, and in a crowd for all in turn */
     int count;              /* above 1 makes a crowd */
-    float tint;             /* how much its colours vary, from 0 to 1 */
+    const char *hero; /* the clip of one who stands before it and fills the picture, or NULL */
+    float tint;       /* how much its colours vary, from 0 to 1 */
 
     float time, end_time; /* seconds */
     int sheet;            /* frames in a sprite sheet, whose layout goes to <name>.sheet.json */

@@ -32,8 +32,11 @@ static void take_sample(void *context, int sample, int worker)
     mari_subject *subject = s->subject;
     int vertex_count = subject->bake->mesh.vertex_count;
     mari_vec3 *positions = s->scratch + 2 * (size_t)worker * (size_t)vertex_count;
-    int frame = s->clip->first_frame + sample_frame(s, sample);
-    mari_bake_playback playback = {.now = {frame, frame, 0.0f}};
+    mari_bake_clip by_frames = *s->clip;
+    by_frames.frame_rate = 1.0f;
+    by_frames.loops = false;
+    mari_bake_playback playback = {.now =
+                                       mari_bake_seek(&by_frames, (float)sample_frame(s, sample))};
     mari_bake_decode(positions, positions + vertex_count, subject->bake, &playback);
 
     mari_vec3 *points = subject->points + sample * s->points_each, sum = MARI_VEC3_ZERO;
@@ -112,17 +115,17 @@ static bool measure_character(mari_subject *subject, mari_arena *arena,
     return true;
 }
 
-static bool measure_crowd(mari_subject *subject, mari_arena *arena, mari_error *error)
+/* Frames the first `count` instances. */
+static bool measure_crowd(mari_subject *subject, mari_arena *arena, int count, mari_error *error)
 {
     subject->track_count = 2;
     subject->track = MARI_NEW(arena, mari_vec3, 2);
-    subject->points =
-        mari_arena_alloc(arena, 4 * (size_t)subject->instance_count, sizeof(mari_vec3));
+    subject->points = mari_arena_alloc(arena, 4 * (size_t)count, sizeof(mari_vec3));
     if (!mari_arena_check(arena, error)) return false;
 
-    float depth = subject->instances[subject->instance_count - 1].position.z;
+    float depth = subject->instances[0].position.z + subject->instances[count - 1].position.z;
     subject->track[0] = subject->track[1] = (mari_vec3){0.0f, subject->floor_height, 0.5f * depth};
-    for (int i = 0; i < subject->instance_count; i++) {
+    for (int i = 0; i < count; i++) {
         const mari_instance *instance = &subject->instances[i];
         mari_bake_box box = subject->bake->clips[instance->clip.index].bounds;
         const mari_vec3 corners[4] = {{box.min.x, box.max.y, 0.0f},
@@ -140,8 +143,8 @@ static bool measure_crowd(mari_subject *subject, mari_arena *arena, mari_error *
 bool mari_subject_measure(mari_subject *subject, mari_arena *arena,
                           const mari_picture_options *options, mari_error *error)
 {
-    return subject->instance_count > 1 ? measure_crowd(subject, arena, error)
-                                       : measure_character(subject, arena, options, error);
+    if (subject->instance_count == 1) return measure_character(subject, arena, options, error);
+    return measure_crowd(subject, arena, options->hero ? 1 : subject->instance_count, error);
 }
 
 /* The four sides of a view, each pushed in until it touches a point: right, left, top, bottom. */
@@ -181,11 +184,11 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
                                  const mari_picture_options *options)
 {
     bool crowd = options->count > 1;
-    float pitch = or_degrees(options->pitch, crowd ? 23.0f : 9.0f);
+    float pitch = or_degrees(options->pitch, options->hero ? 13.0f : crowd ? 23.0f : 9.0f);
     float slope = tanf(0.5f * (crowd ? 30.0f : 24.0f) * MARI_RADIANS_PER_DEGREE);
     bool scatters =
         options->effect == MARI_EFFECT_DISSOLVE || options->effect == MARI_EFFECT_SHATTER;
-    float filled = scatters ? 0.75f : crowd ? 0.97f : 0.86f; /* of the picture */
+    float filled = scatters || options->hero ? 0.75f : crowd ? 0.97f : 0.86f; /* of the picture */
     mari_framing framing = {.yaw = or_degrees(options->yaw, crowd ? 0.0f : 22.0f),
                             .fov = 2.0f * atanf(slope / options->zoom),
                             .aspect = aspect};
@@ -250,8 +253,12 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
     scene.light.direction = mari_quat_rotate(
         mari_quat_from_axis_angle(MARI_AXIS_Y, framing->yaw + turn), scene.light.direction);
 
+    const mari_instance *last = &subject->instances[subject->instance_count - 1];
+    float reach =
+        mari_max(framing->reach,
+                 options->hero ? mari_vec3_distance(last->position, stand.translation) : 0.0f);
     scene.floor.centre = stand.translation;
-    scene.floor.radius = options->floor ? 1.8f * subject->height + 1.5f * framing->reach : 0.0f;
+    scene.floor.radius = options->floor ? 1.8f * subject->height + 1.5f * reach : 0.0f;
     scene.floor.softness = 0.03f * subject->height;
     scene.floor.grid_spacing = options->grid ? grid_spacing(subject->height) : 0.0f;
     scene.floor.color =

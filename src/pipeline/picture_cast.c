@@ -9,8 +9,10 @@ static bool choose_clip(int *clip, const mari_bake *bake, const char *name, mari
         return mari_fail(error, MARI_ERROR_INVALID, "the bake has no clips to show");
     *clip = name ? mari_bake_find_clip(bake, name) : 0;
     return *clip != MARI_NONE ||
-           mari_fail(error, MARI_ERROR_INVALID, "there is no clip '%s'; the first is '%s'", name,
-                     bake->clips[0].name);
+           mari_fail(
+               error, MARI_ERROR_INVALID,
+               "there is no clip '%s'; 'marionette inspect' or a bake's manifest.json lists them",
+               name);
 }
 
 static bool choose_expressions(const float **chosen, mari_arena *arena, const mari_bake *bake,
@@ -40,13 +42,12 @@ static float fitted_speed(float duration, float period)
     return duration > 0.0f ? mari_max(roundf(period / duration), 1.0f) * duration / period : 1.0f;
 }
 
-/* A time after which the whole crowd repeats, so that its animation loops without a jump. */
-static float crowd_period(const mari_bake *bake, int first_clip, int clip_count)
+/* A time after which the whole crowd repeats, so that its animation loops without a jump. It is
+ * a whole number of turns of `longest`. */
+static float crowd_period(const mari_bake *bake, int first_clip, int clip_count, float longest)
 {
     static const float longest_wanted = 5.0f;
-    float longest = 0.0f;
-    for (int i = 0; i < clip_count; i++)
-        longest = mari_max(longest, mari_bake_clip_duration(bake, first_clip + i));
+
     float best = longest, least_change = INFINITY;
     for (int turns = 1; turns <= 8 && (turns == 1 || longest * (float)turns <= longest_wanted);
          turns++) {
@@ -70,10 +71,9 @@ static mari_vec3 pastel(float hue, float strength)
 
 /* Rows that widen away from the camera, as its view does, so that the crowd fills the picture
  * and those in front are large. */
-static void place_crowd(mari_instance *instances, int count, float spacing, float tint)
+static void place_crowd(mari_instance *instances, int count, int front, float spacing, float tint)
 {
     mari_random random = {1};
-    int front = (int)ceilf(0.42f * sqrtf((float)count) + 1.0f);
     for (int row = 0, placed = 0; placed < count; row++) {
         int length = mari_min_int(front + row, count - placed);
         for (int i = 0; i < length; i++) {
@@ -90,29 +90,47 @@ static void place_crowd(mari_instance *instances, int count, float spacing, floa
     }
 }
 
-static void cast_crowd(mari_subject *subject, int first_clip, int clip_count, float tint)
+/* `hero` is the clip of one who stands out in front, or MARI_NONE. */
+static void cast_crowd(mari_subject *subject, int hero, const mari_picture_options *options)
 {
+    static const float hero_lead = 2.2f; /* rows */
     const mari_bake *bake = subject->bake;
-    mari_random random = {2};
-    mari_vec3 size = mari_vec3_sub(bake->bounds.max, bake->bounds.min);
-    float footprint = mari_clamp(mari_max(size.x, 0.8f * size.z), 0.72f * size.y, 1.6f * size.y);
-    place_crowd(subject->instances, subject->instance_count, footprint, tint);
-    subject->duration = crowd_period(bake, first_clip, clip_count);
+    int first_clip = subject->instances->clip.index,
+        clip_count = options->clip ? 1 : bake->clip_count;
+    float longest = 0.0f;
+    for (int i = 0; i < clip_count; i++)
+        longest = mari_max(longest, mari_bake_clip_duration(bake, first_clip + i));
+    if (hero != MARI_NONE && bake->clips[hero].frame_count > 1)
+        longest = mari_bake_clip_duration(bake, hero);
+    subject->duration = crowd_period(bake, first_clip, clip_count, longest);
     subject->loops = true;
-    for (int i = 0; i < subject->instance_count; i++) {
+
+    mari_vec3 size = mari_vec3_sub(bake->bounds.max, bake->bounds.min);
+    float spacing = mari_clamp(mari_max(size.x, 0.8f * size.z), 0.72f * size.y, 1.6f * size.y);
+    int first = hero != MARI_NONE;
+    int front = first ? 6 : (int)ceilf(0.42f * sqrtf((float)subject->instance_count) + 1.0f);
+    place_crowd(subject->instances + first, subject->instance_count - first, front, spacing,
+                options->tint);
+    mari_random random = {2};
+    for (int i = first; i < subject->instance_count; i++) {
         int clip = first_clip + (int)(mari_random_bits(&random) % (uint64_t)clip_count);
         float duration = mari_bake_clip_duration(bake, clip);
         subject->instances[i].clip =
             (mari_instance_clip){clip, mari_random_between(&random, 0.0f, duration),
                                  fitted_speed(duration, subject->duration), true};
     }
+    if (hero == MARI_NONE) return;
+    subject->instances->position.z = hero_lead * spacing;
+    subject->instances->clip = (mari_instance_clip){hero, 0.0f, 1.0f, true};
 }
 
 bool mari_subject_cast(mari_subject *subject, mari_arena *arena, const mari_bake *bake,
                        const mari_picture_options *options, mari_error *error)
 {
     mari_instance instance = mari_instance_defaults();
+    int hero = MARI_NONE;
     if (!choose_clip(&instance.clip.index, bake, options->clip, error) ||
+        (options->hero && !choose_clip(&hero, bake, options->hero, error)) ||
         !choose_expressions(&instance.expressions, arena, bake, options, error))
         return false;
     const mari_bake_clip *clip = &bake->clips[instance.clip.index];
@@ -124,9 +142,7 @@ bool mari_subject_cast(mari_subject *subject, mari_arena *arena, const mari_bake
                               .loops = clip->loops};
     if (!subject->instances) return mari_arena_fail(arena, error);
     for (int i = 0; i < count; i++) subject->instances[i] = instance;
-    if (count > 1)
-        cast_crowd(subject, instance.clip.index, options->clip ? 1 : bake->clip_count,
-                   options->tint);
+    if (count > 1) cast_crowd(subject, hero, options);
 
     /* The floor is at 0, to show feet that sink or float, unless the model is built around 0. */
     mari_bake_box box = count > 1 ? bake->bounds : clip->bounds;

@@ -14,7 +14,7 @@ typedef struct model {
     mari_avatar *avatar;
     mari_motion *motion;
     int take_count;
-    mari_take *takes[MOST_CROWD_CLIPS];
+    mari_take *takes[MOST_CROWD_CLIPS + 1]; /* and the hero's */
 } model;
 
 static bool add_take(model *m, int clip, const mari_picture_options *options, mari_error *error)
@@ -29,17 +29,22 @@ static bool add_take(model *m, int clip, const mari_picture_options *options, ma
     return !stays || mari_take_set_root_motion(take, MARI_ROOT_MOTION_IN_PLACE, error);
 }
 
+static bool is_called(const mari_motion_clip *clip, const char *name)
+{
+    return name && strcmp(clip->name, name) == 0;
+}
+
+/* Only the clips that the picture shows. Casting reports a name that none of them has. */
 static bool choose_takes(model *m, const mari_picture_options *options, mari_error *error)
 {
-    int wanted = options->count > 1 && !options->clip ? MOST_CROWD_CLIPS : 1;
-    for (int clip = 0; clip < m->motion->clip_count && m->take_count < wanted; clip++) {
-        if (options->clip && strcmp(m->motion->clips[clip].name, options->clip) != 0) continue;
-        if (!add_take(m, clip, options, error)) return false;
+    int unnamed = options->clip ? 0 : options->count > 1 ? MOST_CROWD_CLIPS : 1;
+    for (int i = 0; i < m->motion->clip_count && m->take_count < MARI_COUNT_OF(m->takes); i++) {
+        const mari_motion_clip *clip = &m->motion->clips[i];
+        bool wanted =
+            i < unnamed || is_called(clip, options->clip) || is_called(clip, options->hero);
+        if (wanted && !add_take(m, i, options, error)) return false;
     }
-    if (m->take_count > 0) return true;
-    if (!options->clip) return add_take(m, MARI_NONE, options, error);
-    return mari_fail(error, MARI_ERROR_INVALID,
-                     "there is no clip '%s'; 'marionette inspect' lists them", options->clip);
+    return m->take_count > 0 || add_take(m, MARI_NONE, options, error);
 }
 
 static mari_bake *bake_takes(const model *m, const mari_picture_options *options, mari_error *error)

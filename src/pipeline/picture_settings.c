@@ -61,6 +61,7 @@ static const mari_setting rows[] = {
     {"clip", MARI_SETTING_TEXT, AT(clip), "NAME", .help = "what to play [the first; in a crowd, all]"},
     {"count", MARI_SETTING_INT, AT(count), "N", "draw a crowd, each at its own phase [1]",
      .low = 1, .high = 1e6f},
+    {"hero", MARI_SETTING_TEXT, AT(hero), "CLIP", .help = "one who plays it stands before the crowd"},
     {"tint", MARI_SETTING_FLOAT, AT(tint), "SHARE", "how much a crowd's colours vary [0.04]", .high = 1},
     {"time", MARI_SETTING_FLOAT, AT(time), "SECONDS", "the moment shown, or the first [0]", .high = 1e5f},
     {"to", MARI_SETTING_FLOAT, AT(end_time), "SECONDS", "the end of a sheet or WebP", .high = 1e5f},

@@ -14,7 +14,7 @@ cmp pair.png again.png
 
 expect_status 0 "$MARIONETTE" bake "$fox" -o bones
 expect_status 0 "$MARIONETTE" bake "$fox" -o geometry --mode geometry
-expect_status 0 render bones -o crowd.webp --count 12 --fps 10 --to 0.5 --turntable
+expect_status 0 render bones -o crowd.webp --count 12 --hero Survey --fps 10 --to 0.5 --turntable
 (($(grep -ao ANMF crowd.webp | wc -l) == 5)) || fail "half a second at 10 fps is not 5 frames"
 
 export LIBGL_ALWAYS_SOFTWARE=1

@@ -57,7 +57,7 @@ static const gait walk = {
     .pitches = {-19, 0, 0, 17, 52, 56, 6, -19},
     .sink = {0.023f, 0.015f}, .lowest = 0.02f, .sway = 0.019f,
     .hips_yaw = 6, .hips_roll = 3, .chest_yaw = 5.5f, .lean = 2,
-    .arm = {-1, 21}, .elbow = {23, 12}, .arm_lift = 19, .arm_roll = 8, .curl = 20};
+    .arm = {-4, 22}, .elbow = {22, 11}, .arm_lift = 25, .arm_roll = 8, .curl = 20};
 
 static const gait run = {
     .stride = 2.1f, .stance = 0.36f, .lead = 0.25f, .track = 0.06f, .splay = 3,
@@ -66,7 +66,7 @@ static const gait run = {
     .pitches = {-9, 0, 0, 17, 52, 88, 22, -9},
     .sink = {0.055f, 0.032f}, .lowest = 0.16f, .sway = 0.01f,
     .hips_yaw = 7, .hips_roll = 3, .chest_yaw = 11, .lean = 9,
-    .arm = {-8, 34}, .elbow = {86, 15}, .arm_lift = 20, .arm_roll = -6, .curl = 58};
+    .arm = {-8, 34}, .elbow = {86, 15}, .arm_lift = 23, .arm_roll = -6, .curl = 58};
 /* clang-format on */
 
 /* A spline that stops at the two keys between which the foot is flat. */
@@ -171,27 +171,27 @@ static mari_body_pose running(float phase)
     return stride(&run, phase);
 }
 
-/* Two breaths, and one shift of weight from foot to foot. */
+/* One breath, and one shift of weight from foot to foot. */
 static mari_body_pose standing(float phase)
 {
-    float on_left = cycle(phase, 0.25f), breath = cycle(2.0f * phase, 0.4f);
+    float on_left = cycle(phase, 0.25f), breath = cycle(phase, 0.45f);
     mari_body_pose pose = {
-        .shift = {0.018f * on_left, -0.0065f, 0.012f},
-        .hips_turn = {0.0f, 1.5f * on_left, 1.6f * on_left},
+        .shift = {0.014f * on_left, -0.0045f, 0.012f},
+        .hips_turn = {0.0f, 1.5f * on_left, 1.2f * on_left},
         .chest_turn = {-0.9f * breath, -1.5f * cycle(phase, 0.33f), -1.0f * cycle(phase, 0.3f)},
-        .head_turn = {-1.0f - 0.8f * cycle(2.0f * phase, 0.55f), 5.0f * cycle(phase, 0.2f),
+        .head_turn = {-1.0f - 0.8f * cycle(phase, 0.6f), 3.0f * cycle(phase, 0.2f),
                       -2.0f * cycle(phase, 0.4f)}};
     for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {
         pose.feet[side] = mari_foot_on_floor(0.095f, 0.0f, 0.0f, 7.0f);
         pose.arms[side] = (mari_arm_pose){.shrug = -3.0f + 1.2f * breath,
                                           .swing = -1.0f + 1.5f * cycle(phase, 0.5f * (float)side),
-                                          .lift = 20.0f + 0.8f * cycle(2.0f * phase, 0.55f),
+                                          .lift = 24.0f + 0.8f * cycle(phase, 0.55f),
                                           .roll = 6.0f,
-                                          .elbow = 15.0f + 1.5f * cycle(2.0f * phase, 0.6f),
+                                          .elbow = 15.0f + 1.5f * cycle(phase, 0.6f),
                                           .twist = -12.0f,
                                           .bend = -12.0f,
                                           .spread = 3.0f};
-        curl_fingers(&pose.arms[side], 18.0f + 3.0f * cycle(2.0f * phase, 0.7f));
+        curl_fingers(&pose.arms[side], 18.0f + 3.0f * cycle(phase, 0.7f));
     }
     return pose;
 }
@@ -248,7 +248,7 @@ static const struct motion {
     int frames; /* in a loop */
     mari_body_pose (*pose)(float phase);
 } motions[MARI_SAMPLE_CLIP_COUNT] = {
-    [MARI_SAMPLE_IDLE] = {"idle", 192, standing},
+    [MARI_SAMPLE_IDLE] = {"idle", 96, standing},
     [MARI_SAMPLE_WALK] = {"walk", 32, walking},
     [MARI_SAMPLE_RUN] = {"run", 22, running},
     [MARI_SAMPLE_WAVE] = {"wave", 96, waving},

@@ -7,6 +7,7 @@
 /* Her materials. */
 enum {
     PAINT_SKIN,
+    PAINT_NECK,
     PAINT_FACE,
     PAINT_WOOD,
     PAINT_HAIR,
@@ -57,8 +58,8 @@ enum {
 };
 
 /* The middle of her left eye, seen from the front, and the radii of its iris. */
-#define PUPPET_EYE ((mari_vec2){0.058f, 1.036f})
-#define PUPPET_IRIS ((mari_vec2){0.0215f, 0.0285f})
+#define PUPPET_EYE ((mari_vec2){0.058f, 1.034f})
+#define PUPPET_IRIS ((mari_vec2){0.0232f, 0.0305f})
 
 /* The heights between which the skirt hangs. */
 #define PUPPET_WAIST 0.70f

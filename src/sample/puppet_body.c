@@ -6,12 +6,12 @@
 #define Y {0, 1, 0}
 #define Z {0, 0, 1}
 #define TUBE {0, 0, 0}
-#define ARM(x) {x, 0.862f, 0}
+#define ARM(x) {x, 0.858f, 0}
 #define LEG(y, z) {0.056f, y, z}
 
 static const mari_sweep trunk[] = {
     /* neck */
-    {PAINT_SKIN, 12, 1, X, Y, {
+    {PAINT_NECK, 12, 1, X, Y, {
         {{0, 0.885f, 0}, 0.030f, 0.028f, UPPER_CHEST},
         {{0, 0.920f, 0}, 0.024f, 0.024f, NECK},
         {{0, 0.975f, 0}, 0.026f, 0.026f, HEAD}}},
@@ -60,38 +60,39 @@ static const mari_ellipsoid trunk_beads[] = {
 
 static const mari_sweep limbs[] = {
     /* puffed sleeve */
-    {PAINT_LINEN, 14, 2, Z, X, {
-        {ARM(0.058f), 0.022f, 0.020f, SHOULDER},
-        {ARM(0.085f), 0.040f, 0.039f, SLEEVE},
-        {ARM(0.130f), 0.047f, 0.046f, SLEEVE},
-        {ARM(0.165f), 0.038f, 0.037f, SLEEVE},
-        {ARM(0.174f), 0.024f, 0.024f, SLEEVE}}},
+    {PAINT_LINEN, 16, 2, Z, X, {
+        {ARM(0.062f), 0, 0, SLEEVE},
+        {ARM(0.074f), 0.024f, 0.022f, SLEEVE},
+        {ARM(0.098f), 0.037f, 0.034f, SLEEVE},
+        {ARM(0.130f), 0.043f, 0.041f, SLEEVE},
+        {ARM(0.153f), 0.037f, 0.036f, SLEEVE},
+        {ARM(0.162f), 0.023f, 0.023f, SLEEVE}}},
     /* its band */
     {PAINT_DRESS, 14, 1, Z, X, {
-        {ARM(0.168f), 0.029f, 0.029f, SLEEVE},
-        {ARM(0.184f), 0.029f, 0.029f, SLEEVE},
-        {ARM(0.187f), 0.020f, 0.020f, SLEEVE}}},
+        {ARM(0.156f), 0.0275f, 0.0275f, SLEEVE},
+        {ARM(0.171f), 0.0275f, 0.0275f, SLEEVE},
+        {ARM(0.174f), 0.019f, 0.019f, SLEEVE}}},
     /* arm */
     {PAINT_SKIN, 12, 1, Z, X, {
-        {ARM(0.150f), 0.024f, 0.024f, UPPER_ARM},
-        {ARM(0.215f), 0.0235f, 0.0235f, UPPER_ARM},
-        {ARM(0.240f), 0.022f, 0.022f, UPPER_ARM},
-        {ARM(0.246f), 0.016f, 0.016f, UPPER_ARM},
-        {ARM(0.255f), 0.012f, 0.012f, ELBOW_BALL},
-        {ARM(0.264f), 0.016f, 0.016f, FOREARM},
-        {ARM(0.270f), 0.022f, 0.022f, FOREARM},
-        {ARM(0.300f), 0.0235f, 0.023f, FOREARM},
-        {ARM(0.350f), 0.020f, 0.019f, FOREARM_TWIST},
-        {ARM(0.390f), 0.016f, 0.015f, FOREARM_TWIST},
-        {ARM(0.394f), 0, 0, FOREARM_TWIST}}},
+        {ARM(0.140f), 0.023f, 0.023f, UPPER_ARM},
+        {ARM(0.200f), 0.0225f, 0.0225f, UPPER_ARM},
+        {ARM(0.222f), 0.021f, 0.021f, UPPER_ARM},
+        {ARM(0.228f), 0.016f, 0.016f, UPPER_ARM},
+        {ARM(0.235f), 0.012f, 0.012f, ELBOW_BALL},
+        {ARM(0.242f), 0.016f, 0.016f, FOREARM},
+        {ARM(0.248f), 0.021f, 0.021f, FOREARM},
+        {ARM(0.275f), 0.0225f, 0.022f, FOREARM},
+        {ARM(0.320f), 0.0195f, 0.0185f, FOREARM_TWIST},
+        {ARM(0.359f), 0.0155f, 0.0145f, FOREARM_TWIST},
+        {ARM(0.364f), 0, 0, FOREARM_TWIST}}},
     /* palm */
     {PAINT_SKIN, 12, 1, Z, X, {
-        {ARM(0.404f), 0, 0, HAND},
-        {ARM(0.407f), 0.016f, 0.012f, HAND},
-        {ARM(0.422f), 0.024f, 0.0135f, HAND},
-        {ARM(0.444f), 0.028f, 0.012f, HAND},
-        {ARM(0.457f), 0.026f, 0.009f, HAND},
-        {ARM(0.463f), 0, 0, HAND}}},
+        {ARM(0.371f), 0, 0, HAND},
+        {ARM(0.374f), 0.015f, 0.012f, HAND},
+        {ARM(0.388f), 0.0225f, 0.0135f, HAND},
+        {ARM(0.408f), 0.026f, 0.012f, HAND},
+        {ARM(0.420f), 0.024f, 0.009f, HAND},
+        {ARM(0.426f), 0, 0, HAND}}},
     /* a leg of the bloomers */
     {PAINT_LINEN, 12, 1, X, Y, {
         {LEG(0.500f, 0), 0.038f, 0.038f, THIGH},
@@ -101,8 +102,8 @@ static const mari_sweep limbs[] = {
     /* thigh */
     {PAINT_SKIN, 14, 1, X, Y, {
         {LEG(0.340f, 0), 0.018f, 0.018f, KNEE_BALL},
-        {LEG(0.353f, 0), 0.025f, 0.025f, THIGH},
-        {LEG(0.360f, 0), 0.0325f, 0.033f, THIGH},
+        {LEG(0.349f, 0), 0.025f, 0.025f, THIGH},
+        {LEG(0.356f, 0), 0.0325f, 0.033f, THIGH},
         {LEG(0.400f, 0), 0.037f, 0.038f, THIGH},
         {LEG(0.460f, 0), 0.042f, 0.043f, THIGH},
         {LEG(0.520f, 0), 0.043f, 0.045f, THIGH}}},
@@ -113,21 +114,21 @@ static const mari_sweep limbs[] = {
         {LEG(0.210f, -0.003f), 0.032f, 0.034f, SHIN},
         {LEG(0.255f, -0.004f), 0.035f, 0.037f, SHIN},
         {LEG(0.295f, -0.002f), 0.034f, 0.035f, SHIN},
-        {LEG(0.320f, 0), 0.032f, 0.033f, SHIN},
-        {LEG(0.327f, 0), 0.025f, 0.025f, SHIN},
+        {LEG(0.324f, 0), 0.032f, 0.033f, SHIN},
+        {LEG(0.331f, 0), 0.025f, 0.025f, SHIN},
         {LEG(0.340f, 0), 0.018f, 0.018f, KNEE_BALL}}},
     /* its band */
     {PAINT_DRESS, 14, 1, X, Y, {
         {LEG(0.286f, -0.002f), 0.0355f, 0.0370f, SHIN},
         {LEG(0.302f, -0.002f), 0.0348f, 0.0360f, SHIN}}},
     /* the cuff of the boot */
-    {PAINT_LEATHER, 14, 1, X, Y, {
-        {LEG(0.122f, 0), 0.028f, 0.030f, SHIN},
-        {LEG(0.124f, 0), 0.038f, 0.041f, SHIN},
-        {LEG(0.150f, 0), 0.035f, 0.037f, SHIN},
-        {LEG(0.154f, 0), 0.024f, 0.025f, SHIN}}},
+    {PAINT_LEATHER, 16, 1, X, Y, {
+        {LEG(0.112f, 0), 0.026f, 0.028f, SHIN},
+        {LEG(0.114f, 0), 0.035f, 0.037f, SHIN},
+        {LEG(0.136f, 0), 0.032f, 0.034f, SHIN},
+        {LEG(0.140f, 0), 0.023f, 0.024f, SHIN}}},
     /* a loop and an end of the bow at the collar */
-    {PAINT_RIBBON, 8, 1, Y, TUBE, {
+    {PAINT_RIBBON, 8, 2, Y, TUBE, {
         {{0.003f, 0.866f, 0.066f}, 0.005f, 0.004f, UPPER_CHEST},
         {{0.024f, 0.867f, 0.067f}, 0.016f, 0.008f, UPPER_CHEST},
         {{0.042f, 0.868f, 0.063f}, 0.021f, 0.008f, UPPER_CHEST},
@@ -149,26 +150,27 @@ static const mari_sweep limbs[] = {
 };
 
 static const mari_ellipsoid limb_beads[] = {
-    {PAINT_WOOD, 10, ARM(0.255f), {0.0215f, 0.0215f, 0.0215f}, ELBOW_BALL},
-    {PAINT_WOOD, 8, ARM(0.399f), {0.014f, 0.014f, 0.0145f}, HAND},
-    {PAINT_WOOD, 12, LEG(0.340f, 0), {0.031f, 0.032f, 0.032f}, KNEE_BALL},
-    {PAINT_BRASS, 6, {0.093f, 0.137f, 0}, {0.004f, 0.007f, 0.007f}, SHIN},
+    {PAINT_WOOD, 10, ARM(0.235f), {0.0205f, 0.0205f, 0.0205f}, ELBOW_BALL},
+    {PAINT_WOOD, 8, ARM(0.367f), {0.014f, 0.014f, 0.0145f}, HAND},
+    {PAINT_WOOD, 12, LEG(0.340f, 0), {0.0295f, 0.031f, 0.031f}, KNEE_BALL},
+    {PAINT_BRASS, 6, {0.090f, 0.125f, 0}, {0.004f, 0.007f, 0.007f}, SHIN},
 };
 
 /* These bend with the toes. */
 static const mari_sweep boot[] = {
     {PAINT_LEATHER, 18, 2, X, Y, {
-        {LEG(0.012f, 0.036f), 0.040f, 0.080f, FOOT},
-        {LEG(0.036f, 0.035f), 0.040f, 0.078f, FOOT},
-        {LEG(0.058f, 0.021f), 0.035f, 0.060f, FOOT},
-        {LEG(0.082f, 0.004f), 0.030f, 0.037f, FOOT},
-        {LEG(0.128f, 0), 0.030f, 0.032f, SHIN}}},
+        {LEG(0.012f, 0.032f), 0.036f, 0.070f, FOOT},
+        {LEG(0.032f, 0.032f), 0.037f, 0.071f, FOOT},
+        {LEG(0.051f, 0.024f), 0.032f, 0.060f, FOOT},
+        {LEG(0.068f, 0.005f), 0.028f, 0.036f, FOOT},
+        {LEG(0.088f, 0), 0.027f, 0.029f, FOOT},
+        {LEG(0.118f, 0), 0.028f, 0.030f, SHIN}}},
     {PAINT_WOOD, 18, 1, X, Y, {
-        {LEG(0, 0.036f), 0, 0, FOOT},
-        {LEG(0, 0.036f), 0.028f, 0.045f, FOOT},
-        {LEG(0, 0.036f), 0.042f, 0.082f, FOOT},
-        {LEG(0.013f, 0.036f), 0.043f, 0.084f, FOOT},
-        {LEG(0.016f, 0.036f), 0.036f, 0.076f, FOOT}}},
+        {LEG(0, 0.032f), 0, 0, FOOT},
+        {LEG(0, 0.032f), 0.026f, 0.040f, FOOT},
+        {LEG(0, 0.032f), 0.038f, 0.072f, FOOT},
+        {LEG(0.012f, 0.032f), 0.039f, 0.074f, FOOT},
+        {LEG(0.015f, 0.032f), 0.033f, 0.067f, FOOT}}},
 };
 /* clang-format on */
 
@@ -176,7 +178,7 @@ static void model_finger(mari_clay *clay, int finger)
 {
     int role = MARI_BONE_LEFT_THUMB_METACARPAL + finger * MARI_FINGER_BONES;
     mari_vec3 root = mari_rig_place(clay->rig, role), tip = clay->rig->fingertips[finger];
-    float radius = finger == 0 ? 0.0080f : 0.0068f;
+    float radius = finger == 0 ? 0.0076f : 0.0064f;
     /* How far along the finger, the share of its radius there, and which of its bones. */
     static const struct {
         float along, girth;
@@ -196,10 +198,10 @@ static void model_finger(mari_clay *clay, int finger)
  */
 static mari_vec3 on_skirt(float turn, float fall, float ripple)
 {
-    float flare = mari_lerp(fall, sinf(0.5f * MARI_PI * fall), 0.65f);
-    return (mari_vec3){(mari_lerp(0.070f, 0.182f, flare) + ripple) * sinf(turn),
+    float flare = mari_lerp(fall, 1.0f - (1.0f - fall) * (1.0f - fall), 0.7f);
+    return (mari_vec3){(mari_lerp(0.070f, 0.172f, flare) + ripple) * sinf(turn),
                        mari_lerp(PUPPET_WAIST, PUPPET_HEM, fall),
-                       (mari_lerp(0.058f, 0.170f, flare) + ripple) * cosf(turn)};
+                       (mari_lerp(0.058f, 0.165f, flare) + ripple) * cosf(turn)};
 }
 
 /* How far down each joint of a gore, one swinging panel of the skirt, lies. */
@@ -245,12 +247,12 @@ static void weigh_skirt_vertex(mari_clay *clay, float turn, float fall)
 /* One sheet with no seam, as cloth wants it. */
 static void model_skirt(mari_clay *clay)
 {
-    enum { folds = 15, columns = 4 * folds, rows = 11 };
+    enum { folds = 14, columns = 5 * folds, rows = 11 };
     for (int row = 0; row < rows; row++) {
         float fall = 1.0f - (float)row / (rows - 1);
         for (int column = 0; column < columns; column++) {
             float turn = 2.0f * MARI_PI * (float)column / columns;
-            float ripple = 0.0075f * fall * cosf(folds * turn);
+            float ripple = 0.0095f * sqrtf(fall) * fall * cosf(folds * turn);
             mari_clay_point(clay, PAINT_SKIRT, on_skirt(turn, fall, ripple), HIPS);
             weigh_skirt_vertex(clay, turn, fall);
         }

@@ -58,7 +58,7 @@ static const mari_expression expressions[] = {
 /* clang-format on */
 
 static const float head_middle = 1.075f, head_half_height = 0.14f;
-static const float eye_half_width = 0.030f, eye_above = 0.029f, eye_below = 0.029f;
+static const float eye_half_width = 0.031f, eye_above = 0.029f, eye_below = 0.0315f;
 
 /* Between layers: enough to cover the corner that a morph target cuts on its straight way. */
 static const float layer_gap = 0.0009f;
@@ -172,19 +172,19 @@ static void model_eye(mari_clay *clay, const face_look *look)
         float across = across_oval(i), x = eye_half_width * across;
         white.low[i] = in_eye(look, side, x, -eye_below * oval(across, 3.2f));
         white.high[i] = in_eye(look, side, x, eye_above * oval(across, 2.6f));
-        float iris_height = PUPPET_IRIS.y * oval(across, 2.2f);
-        iris.low[i] = in_eye(look, side, PUPPET_IRIS.x * across, -iris_height);
-        iris.high[i] = in_eye(look, side, PUPPET_IRIS.x * across, iris_height);
-        float lid = across_oval(i) * 0.97f + 0.03f;
+        float iris_x = PUPPET_IRIS.x * across, iris_y = PUPPET_IRIS.y * oval(across, 2.2f);
+        iris.low[i] = in_eye(look, side, iris_x, -iris_y);
+        iris.high[i] = in_eye(look, side, iris_x, mari_min(iris_y, eye_above));
+        float lid = across * 0.98f + 0.02f;
         lash[i] = in_eye(look, side, 1.03f * eye_half_width * lid, eye_above * oval(lid, 2.6f));
     }
     lay_band(clay, &white, 5, PAINT_EYE_WHITE, 1, HEAD);
     lay_band(clay, &iris, 5, PAINT_IRIS, 2, EYE);
-    lay_stroke(clay, lash, 0.0078f - 0.002f * look->shut[side], 0.3f, PAINT_INK);
-    mari_vec2 corner = lash[columns - 4], flick = {corner.x + 0.018f, corner.y + 0.001f};
-    lay_arc(clay, corner, flick, -0.0025f, 0.0055f, -0.7f, PAINT_INK);
+    lay_stroke(clay, lash, 0.0092f - 0.003f * look->shut[side], 0.3f, PAINT_INK);
+    mari_vec2 corner = lash[columns - 4], flick = {corner.x + 0.019f, corner.y + 0.002f};
+    lay_arc(clay, corner, flick, -0.0025f, 0.0065f, -0.7f, PAINT_INK);
 
-    float brow = PUPPET_EYE.y + 0.046f + look->brow_lift;
+    float brow = PUPPET_EYE.y + 0.047f + look->brow_lift;
     lay_arc(clay, (mari_vec2){0.036f, brow - look->brow_slope},
             (mari_vec2){0.080f, brow - 0.002f + look->brow_slope}, 0.004f, 0.003f, -0.2f,
             PAINT_MOUTH);
@@ -192,10 +192,10 @@ static void model_eye(mari_clay *clay, const face_look *look)
 
 static void model_mouth(mari_clay *clay, const face_look *look)
 {
-    const float height = 0.979f, lip = 0.0011f;
+    const float height = 0.981f, lip = 0.0013f;
     band mouth, tongue;
     for (int i = 0; i < columns; i++) {
-        float across = across_oval(i), x = (0.014f + look->mouth_width) * across;
+        float across = across_oval(i), x = (0.0155f + look->mouth_width) * across;
         float line = height + (0.005f + look->mouth_corners) * across * across;
         float open = look->mouth_open * oval(across, 2.0f), edge = lip * oval(across * 0.95f, 4.0f);
         float top = line + 0.5f * look->mouth_round * open, bottom = top - open;

@@ -43,8 +43,8 @@ enum { SKIN = 0xffe9da, NAVY = 0x35508f, CREAM = 0xfffaf0, GOLD = 0xf6c453 };
 static mari_vec3 paint_face(float x, float y)
 {
     mari_vec3 color = rgb(SKIN);
-    color = over(color, 0xffa6a0, 0.7f * spot(fabsf(x) - 0.074f, y - 0.997f, 0.022f, 0.012f, 0.9f));
-    color = over(color, 0xf7c4b6, 0.8f * mari_smoothstep(1.075f, 1.105f, y));
+    color = over(color, 0xffa6a0, 0.7f * spot(fabsf(x) - 0.074f, y - 0.994f, 0.022f, 0.012f, 0.9f));
+    color = over(color, 0xf7c4b6, 0.8f * mari_smoothstep(1.07f, 1.095f, y));
     return over(color, 0xe09c8c, spot(x, y - 1.002f, 0.0022f, 0.0018f, 0.6f));
 }
 
@@ -52,8 +52,10 @@ static mari_vec3 paint_hair(float x, float y)
 {
     mari_vec3 color = over(rgb(0xff9482), 0xffd49c, mari_smoothstep(1.02f, 0.76f, y));
     color = over(color, 0xffab90, mari_smoothstep(1.15f, 1.24f, y));
-    float jag = 0.003f * sinf(260.0f * x) + 0.002f * sinf(590.0f * x + 1.0f);
-    return over(color, 0xffdcc4, 0.85f * stripe(y, 1.160f + jag, 1.172f - 0.6f * jag, 0.0015f));
+    /* A halo of short strokes, of uneven length. */
+    float reach = 0.0035f + 0.0035f * sinf(330.0f * x) + 0.002f * sinf(127.0f * x + 1.0f);
+    float halo = 1.168f - 0.25f * mari_min(x * x, 0.03f);
+    return over(color, 0xffe0c8, 0.8f * stripe(y, halo - 1.4f * reach - 0.001f, halo + reach, 0.001f));
 }
 
 static mari_vec3 paint_skirt(float x, float y)
@@ -101,10 +103,10 @@ static const struct picture {
     bool per_eye;
 } pictures[PICTURES] = {
     [FACE] = {"face", paint_face, 256, 256, 0.135f, 0.93f, 1.22f, false},
-    [HAIR] = {"hair", paint_hair, 256, 256, 0.3f, 0.73f, 1.29f, false},
+    [HAIR] = {"hair", paint_hair, 512, 512, 0.3f, 0.73f, 1.29f, false},
     [SKIRT] = {"skirt", paint_skirt, 4, 256, 0.2f, PUPPET_HEM - 0.005f, PUPPET_WAIST, false},
     [EYE_WHITE] = {"eye white", paint_eye_white, 4, 32, 0.035f, 1.0f, 1.07f, true},
-    [IRIS] = {"iris", paint_iris, 128, 128, 0.024f, 1.004f, 1.068f, true},
+    [IRIS] = {"iris", paint_iris, 128, 128, 0.025f, 1.001f, 1.067f, true},
     [GLOSS] = {"gloss", paint_gloss, 64, 64, 1.0f, -1.0f, 1.0f, false},
 };
 
@@ -115,16 +117,17 @@ static const struct paint {
     uint32_t color, shade, outline, rim, gloss;
     float shift; /* of the shadow's edge: towards 1 leaves less in shade */
 } paints[PAINT_COUNT] = {
-    [PAINT_SKIN] = {"Skin", PLAIN, SKIN, 0xf2b9ac, 0x9c5a50, 0x402820, 0, 0.1f},
+    [PAINT_SKIN] = {"Skin", PLAIN, SKIN, 0xf2b9ac, 0x9c5a50, 0x402820, 0, -0.2f},
+    [PAINT_NECK] = {"Neck", PLAIN, 0xf8cdbd, 0xf2b9ac, 0x9c5a50, 0, 0, -0.2f},
     [PAINT_FACE] = {"Face", FACE, 0xffffff, 0xf6d2d0, 0x9c5a50, 0, 0, 0.6f},
-    [PAINT_WOOD] = {"Wood", PLAIN, 0xe2ab78, 0xb87a56, 0x74452e, 0, 0x807060, 0},
-    [PAINT_HAIR] = {"Hair", HAIR, 0xffffff, 0xdca4b8, 0x96404c, 0x705040, 0, 0},
-    [PAINT_DRESS] = {"Dress", PLAIN, NAVY, 0x222f6a, 0x151b3d, 0x405888, 0, 0},
-    [PAINT_SKIRT] = {MARI_SAMPLE_SKIRT, SKIRT, 0xffffff, 0xa8a4cc, 0x151b3d, 0x304468, 0, -0.05f},
-    [PAINT_LINEN] = {"Linen", PLAIN, CREAM, 0xc6c2e0, 0x625e86, 0, 0, 0.05f},
-    [PAINT_RIBBON] = {"Ribbon", PLAIN, 0xe8485a, 0xa82848, 0x5e1830, 0x603030, 0, 0},
-    [PAINT_LEATHER] = {"Leather", PLAIN, 0xb03848, 0x74203c, 0x40142a, 0x502828, 0xa08888, 0},
-    [PAINT_BRASS] = {"Brass", PLAIN, GOLD, 0xc2842e, 0x6e4618, 0x605020, 0xfff4d0, 0},
+    [PAINT_WOOD] = {"Wood", PLAIN, 0xeebb90, 0xc4865e, 0x74452e, 0, 0x807060, -0.3f},
+    [PAINT_HAIR] = {"Hair", HAIR, 0xffffff, 0xdeaabc, 0x8a3446, 0x705040, 0, -0.3f},
+    [PAINT_DRESS] = {"Dress", PLAIN, NAVY, 0x222f6a, 0x151b3d, 0x405888, 0, -0.35f},
+    [PAINT_SKIRT] = {MARI_SAMPLE_SKIRT, SKIRT, 0xffffff, 0xa8a4cc, 0x151b3d, 0x304468, 0, -0.45f},
+    [PAINT_LINEN] = {"Linen", PLAIN, CREAM, 0xc6c2e0, 0x625e86, 0, 0, -0.25f},
+    [PAINT_RIBBON] = {"Ribbon", PLAIN, 0xe8485a, 0xa82848, 0x5e1830, 0x603030, 0, -0.3f},
+    [PAINT_LEATHER] = {"Leather", PLAIN, 0xb03848, 0x74203c, 0x40142a, 0x502828, 0xa08888, -0.3f},
+    [PAINT_BRASS] = {"Brass", PLAIN, GOLD, 0xc2842e, 0x6e4618, 0x605020, 0xfff4d0, -0.3f},
     [PAINT_EYE_WHITE] = {"EyeWhite", EYE_WHITE, 0xffffff, 0xe8e4f0, 0, 0, 0, 0.6f},
     [PAINT_IRIS] = {"Iris", IRIS, 0xffffff, 0xf0f0f0, 0, 0, 0, 0.6f},
     [PAINT_INK] = {"Lashes", PLAIN, 0x47222e, 0x47222e, 0, 0, 0, 0.6f},
@@ -189,7 +192,7 @@ static mari_material make_material(const struct paint *paint)
     toon->rim_fresnel_power = 3.5f;
     if (paint->outline) {
         toon->outline_mode = MARI_OUTLINE_WORLD;
-        toon->outline_width = 0.0018f;
+        toon->outline_width = 0.0022f;
         toon->outline_color = linear(paint->outline);
         toon->outline_lighting_mix = 0.0f;
     }

@@ -12,8 +12,8 @@ static const struct bumper {
 } bumpers[] = {
     {ABOVE_WAIST, HEAD, {0, 0.12f, -0.015f}, {0, 0.12f, -0.015f}, 0.11f},
     {ABOVE_WAIST, CHEST, {0, -0.04f, 0}, {0, 0.08f, 0}, 0.07f},
-    {ABOVE_WAIST, UPPER_ARM, {0.02f, 0, 0}, {0.14f, 0, 0}, 0.036f},
-    {ABOVE_WAIST, FOREARM, {0, 0, 0}, {0.19f, 0, 0}, 0.026f},
+    {ABOVE_WAIST, UPPER_ARM, {0.02f, 0, 0}, {0.13f, 0, 0}, 0.036f},
+    {ABOVE_WAIST, FOREARM, {0, 0, 0}, {0.18f, 0, 0}, 0.026f},
     {BELOW_WAIST, THIGH, {0, -0.01f, 0}, {0, -0.25f, 0}, 0.056f},
 };
 
@@ -28,7 +28,7 @@ static const struct swing {
     {"tail", TAIL, TAIL_JOINTS, 1, {1.3f, 0.45f}, 0.22f, 0.12f, 0.034f, ABOVE_WAIST, MARI_NONE},
     {"lock", LOCK, LOCK_JOINTS, 1, {1.2f, 0.8f}, 0.45f, 0.05f, 0.008f, ABOVE_WAIST, HIPS},
     {"cowlick", COWLICK, COWLICK_JOINTS, 1, {0.7f, 0.5f}, 0.25f, 0, 0.005f, NOTHING, HIPS},
-    {"skirt", GORE, GORE_JOINTS, GORES_A_SIDE, {1.2f, 0.8f}, 0.16f, 0.02f, 0.022f, BELOW_WAIST, MARI_NONE},
+    {"skirt", GORE, GORE_JOINTS, GORES_A_SIDE, {1.3f, 0.9f}, 0.13f, 0.02f, 0.022f, BELOW_WAIST, MARI_NONE},
 };
 
 /* On the left, with roles for joints. A sleeve follows its arm without rolling, a ball turns half
@@ -51,11 +51,6 @@ typedef struct physics {
     mari_spring_chain *chains;
     int *members[NOTHING + 1], member_counts[NOTHING + 1]; /* the colliders of each group */
 } physics;
-
-static int sides_of(const mari_rig *rig, int role)
-{
-    return rig->joints[MARI_LEFT][role] == rig->joints[MARI_RIGHT][role] ? 1 : 2;
-}
 
 static void add_collider(physics *p, const struct bumper *bumper, int side)
 {
@@ -108,10 +103,10 @@ static void add_springs(mari_avatar *avatar, const mari_rig *rig)
     if (arena->failure) return;
     avatar->springs = (mari_springs_desc){.chains = p.chains, .colliders = p.colliders};
     for (const struct bumper *b = bumpers; b < bumpers + MARI_COUNT_OF(bumpers); b++) {
-        for (int side = 0; side < sides_of(rig, b->role); side++) add_collider(&p, b, side);
+        for (int side = 0; side < mari_rig_side_count(rig, b->role); side++) add_collider(&p, b, side);
     }
     for (const struct swing *s = swings; s < swings + MARI_COUNT_OF(swings); s++) {
-        for (int side = 0; side < sides_of(rig, s->role); side++) {
+        for (int side = 0; side < mari_rig_side_count(rig, s->role); side++) {
             for (int i = 0; i < s->chains; i++)
                 add_chain(&p, s, s->role + i * s->joint_count, side);
         }

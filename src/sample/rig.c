@@ -26,12 +26,12 @@ static int add_joint(mari_rig *rig, const char *name, int parent, mari_vec3 plac
 }
 
 static void add_role(mari_rig *rig, int role, const char *const names[2], const int parents[2],
-                     mari_vec3 place)
+                     mari_vec3 place, bool paired)
 {
     assert(role < MARI_RIG_MAX_ROLES);
     int left = add_joint(rig, names[MARI_LEFT], parents[MARI_LEFT], place);
     rig->joints[MARI_LEFT][role] = rig->joints[MARI_RIGHT][role] = left;
-    if (place.x == 0.0f) return;
+    if (!paired) return;
     rig->joints[MARI_RIGHT][role] = add_joint(rig, names[MARI_RIGHT], parents[MARI_RIGHT],
                                               mari_point_on_side(place, MARI_RIGHT));
 }
@@ -40,12 +40,13 @@ void mari_rig_add(mari_rig *rig, int role, const char *name, int parent, mari_ve
 {
     const char *names[2];
     int parents[2];
+    bool paired = parent >= MARI_BONE_COUNT ? mari_rig_side_count(rig, parent) == 2 : place.x != 0.0f;
     for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {
-        const char *prefix = place.x == 0.0f ? "" : side == MARI_LEFT ? "left" : "right";
+        const char *prefix = !paired ? "" : side == MARI_LEFT ? "left" : "right";
         names[side] = mari_arena_format(rig->arena, "%s%s", prefix, name);
         parents[side] = parent == MARI_NONE ? MARI_NONE : rig->joints[side][parent];
     }
-    add_role(rig, role, names, parents, place);
+    add_role(rig, role, names, parents, place, paired);
 }
 
 static void add_bone(mari_rig *rig, mari_bone bone, mari_vec3 place)
@@ -55,7 +56,7 @@ static void add_bone(mari_rig *rig, mari_bone bone, mari_vec3 place)
     int parents[2] = {0, 0}; /* the root */
     for (int side = MARI_LEFT; above != MARI_NONE && side <= MARI_RIGHT; side++)
         parents[side] = rig->joints[side][above];
-    add_role(rig, (int)bone, names, parents, place);
+    add_role(rig, (int)bone, names, parents, place, mari_bone_side(bone) != MARI_NONE);
 }
 
 static void add_fingers(mari_rig *rig, float hand_length)

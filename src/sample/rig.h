@@ -33,13 +33,20 @@ static inline mari_vec3 mari_rig_place(const mari_rig *rig, int role)
     return rig->places[rig->joints[MARI_LEFT][role]];
 }
 
+/* 2 for a pair, and 1 for a single joint. */
+static inline int mari_rig_side_count(const mari_rig *rig, int role)
+{
+    return rig->joints[MARI_LEFT][role] == rig->joints[MARI_RIGHT][role] ? 1 : 2;
+}
+
 /* A root and the humanoid. `places` is indexed by bone, and a bone left at zero is left out. The
  * fingers are added for a hand that measures `hand_length` from wrist to fingertip. */
 void mari_rig_begin(mari_rig *rig, mari_arena *arena, const mari_vec3 places[MARI_BONE_COUNT],
                     float hand_length);
 
-/* Adds one joint when `place` is on the midline, and otherwise a pair, "left<name>" and
- * "right<name>". `parent` is a role, or MARI_NONE. */
+/* Adds a pair, "left<name>" and "right<name>", or one joint when `place` is on the midline. A joint
+ * that hangs from a single one of that kind, other than a humanoid bone, is single too. `parent` is
+ * a role, or MARI_NONE. */
 void mari_rig_add(mari_rig *rig, int role, const char *name, int parent, mari_vec3 place);
 
 /* Gives the avatar its skeleton and humanoid map. */

@@ -114,7 +114,8 @@ static bool draw_crowd(const demo *d, mari_error *error)
     mari_picture_options options = mari_picture_defaults();
     options.output = d->picture;
     options.observer = *d->observer;
-    options.count = 12;
+    options.count = 7;
+    options.frame_rate = 20.0f;
     options.clip = "walk";
     options.size = (mari_picture_size){640, 400};
     mari_error failure;

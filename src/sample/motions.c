@@ -51,20 +51,20 @@ typedef struct gait {
 
 /* clang-format off */
 static const gait walk = {
-    .stride = 1.26f, .stance = 0.61f, .lead = 0.275f, .track = 0.072f, .splay = 5,
-    .lift = 0.022f, .lift_skew = 0.5f,
-    .pitch_phases = {0, 0.11f, 0.27f, 0.48f, 0.61f, 0.69f, 0.86f, 1},
-    .pitches = {-19, 0, 0, 17, 52, 56, 6, -19},
-    .sink = {0.023f, 0.015f}, .lowest = 0.02f, .sway = 0.019f,
+    .stride = 1.26f, .stance = 0.575f, .lead = 0.285f, .track = 0.072f, .splay = 5,
+    .lift = 0.04f, .lift_skew = 1,
+    .pitch_phases = {0, 0.11f, 0.3f, 0.485f, 0.575f, 0.63f, 0.86f, 1},
+    .pitches = {-19, 0, 0, 13, 46, 64, -1, -19},
+    .sink = {0.0225f, 0.0125f}, .lowest = 0.02f, .sway = 0.019f,
     .hips_yaw = 6, .hips_roll = 3, .chest_yaw = 5.5f, .lean = 2,
     .arm = {-4, 22}, .elbow = {22, 11}, .arm_lift = 25, .arm_roll = 8, .curl = 20};
 
 static const gait run = {
-    .stride = 2.1f, .stance = 0.36f, .lead = 0.25f, .track = 0.06f, .splay = 3,
-    .lift = 0.22f, .lift_skew = 0.45f,
-    .pitch_phases = {0, 0.06f, 0.15f, 0.26f, 0.36f, 0.52f, 0.8f, 1},
-    .pitches = {-9, 0, 0, 17, 52, 88, 22, -9},
-    .sink = {0.055f, 0.032f}, .lowest = 0.16f, .sway = 0.01f,
+    .stride = 2.1f, .stance = 0.355f, .lead = 0.235f, .track = 0.06f, .splay = 3,
+    .lift = 0.2f, .lift_skew = 0.95f,
+    .pitch_phases = {0, 0.06f, 0.15f, 0.28f, 0.355f, 0.5f, 0.8f, 1},
+    .pitches = {-11, 0, 0, 17, 50, 89, 11, -11},
+    .sink = {0.064f, 0.023f}, .lowest = 0.15f, .sway = 0.01f,
     .hips_yaw = 7, .hips_roll = 3, .chest_yaw = 11, .lean = 9,
     .arm = {-8, 34}, .elbow = {86, 15}, .arm_lift = 23, .arm_roll = -6, .curl = 58};
 /* clang-format on */
@@ -209,10 +209,10 @@ static void wave_arm(mari_arm_pose *arm, float phase, float raised)
     float waving = episode(phase, 0.12f, 0.24f, 0.7f, 0.82f), beat = waves * phase;
     ease(&arm->shrug, 7.0f, raised);
     ease(&arm->reach, 8.0f, raised);
-    ease(&arm->swing, 38.0f, raised);
-    ease(&arm->lift, 62.0f + 4.0f * waving * cycle(beat, 0.92f), raised);
-    ease(&arm->roll, 56.0f, raised);
-    ease(&arm->elbow, 88.0f + 17.0f * waving * cycle(beat, 0.0f), bent);
+    ease(&arm->swing, 30.0f, raised);
+    ease(&arm->lift, 66.0f + 4.0f * waving * cycle(beat, 0.92f), raised);
+    ease(&arm->roll, 60.0f, raised);
+    ease(&arm->elbow, 80.0f + 17.0f * waving * cycle(beat, 0.0f), bent);
     ease(&arm->twist, -14.0f, raised);
     ease(&arm->bend, -10.0f, raised);
     ease(&arm->wag, -6.0f + 20.0f * waving * cycle(beat, 0.14f), raised);
@@ -231,7 +231,7 @@ static mari_body_pose waving(float phase)
     float raised = episode(phase, 0.02f, 0.2f, 0.78f, 0.97f);
     float tilted = episode(phase, 0.07f, 0.28f, 0.76f, 1.0f);
     wave_arm(&pose.arms[MARI_RIGHT], phase, raised);
-    pose.arms[MARI_LEFT].lift += 8.0f * tilted;
+    pose.arms[MARI_LEFT].lift += 5.0f * tilted;
     pose.arms[MARI_LEFT].bend -= 16.0f * tilted;
     ease(&pose.chest_turn.z, -4.5f + 0.7f * cycle(6.0f * phase, 0.1f), raised);
     ease(&pose.head_turn.y, 0.0f, tilted);

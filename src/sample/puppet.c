@@ -9,7 +9,7 @@ static const mari_vec3 bones[MARI_BONE_COUNT] = {
     [NECK] = {0.0f, 0.905f, 0.0f},        [HEAD] = {0.0f, 0.96f, 0.0f},
     [EYE] = {0.018f, 1.046f, 0.022f},     [SHOULDER] = {0.025f, 0.868f, 0.0f},
     [UPPER_ARM] = {0.092f, 0.858f, 0.0f}, [FOREARM] = {0.235f, 0.858f, 0.0f},
-    [HAND] = {0.368f, 0.858f, 0.0f},       [THIGH] = {0.056f, 0.59f, 0.0f},
+    [HAND] = {0.368f, 0.858f, 0.0f},      [THIGH] = {0.056f, 0.59f, 0.0f},
     [SHIN] = {0.056f, 0.34f, 0.0f},       [FOOT] = {0.056f, 0.07f, 0.0f},
     [TOES] = {0.056f, 0.016f, 0.066f},
 };

@@ -20,16 +20,16 @@ static const mari_sweep trunk[] = {
         {{0, 0.680f, 0}, 0.068f, 0.055f, HIPS},
         {{0, 0.725f, 0.002f}, 0.067f, 0.055f, SPINE},
         {{0, 0.785f, 0.005f}, 0.077f, 0.064f, CHEST},
-        {{0, 0.845f, 0.002f}, 0.083f, 0.059f, UPPER_CHEST},
-        {{0, 0.885f, 0}, 0.072f, 0.043f, UPPER_CHEST},
-        {{0, 0.903f, 0}, 0.026f, 0.024f, UPPER_CHEST}}},
+        {{0, 0.845f, 0.002f}, 0.080f, 0.057f, UPPER_CHEST},
+        {{0, 0.878f, 0}, 0.066f, 0.042f, UPPER_CHEST},
+        {{0, 0.898f, 0}, 0.026f, 0.024f, UPPER_CHEST}}},
     /* collar */
-    {PAINT_LINEN, 20, 1, X, Y, {
-        {{0, 0.880f, 0}, 0.050f, 0.040f, UPPER_CHEST},
-        {{0, 0.876f, 0.002f}, 0.071f, 0.061f, UPPER_CHEST},
-        {{0, 0.893f, 0.001f}, 0.064f, 0.052f, UPPER_CHEST},
-        {{0, 0.910f, 0}, 0.040f, 0.036f, UPPER_CHEST},
-        {{0, 0.915f, 0}, 0.022f, 0.022f, UPPER_CHEST}}},
+    {PAINT_LINEN, 24, 1, X, Y, {
+        {{0, 0.874f, 0}, 0.050f, 0.040f, UPPER_CHEST},
+        {{0, 0.869f, 0.001f}, 0.077f, 0.061f, UPPER_CHEST},
+        {{0, 0.888f, 0.001f}, 0.070f, 0.052f, UPPER_CHEST},
+        {{0, 0.904f, 0}, 0.044f, 0.037f, UPPER_CHEST},
+        {{0, 0.911f, 0}, 0.022f, 0.022f, UPPER_CHEST}}},
     /* sash */
     {PAINT_RIBBON, 24, 1, X, Y, {
         {{0, 0.686f, 0}, 0.070f, 0.058f, HIPS},

@@ -2,10 +2,10 @@
 #include "sample/puppet.h"
 
 /* clang-format off */
-static const mari_sweep cap = {PAINT_HAIR, 20, 2, {1, 0, 0}, {0, 1, 0}, {
-    {{0, 0.942f, -0.030f}, 0, 0, HEAD},
-    {{0, 0.958f, -0.035f}, 0.092f, 0.070f, HEAD},
-    {{0, 1.010f, -0.030f}, 0.134f, 0.108f, HEAD},
+static const mari_sweep cap = {PAINT_HAIR, 16, 2, {1, 0, 0}, {0, 1, 0}, {
+    {{0, 0.946f, -0.030f}, 0, 0, HEAD},
+    {{0, 0.962f, -0.033f}, 0.078f, 0.060f, HEAD},
+    {{0, 1.012f, -0.028f}, 0.124f, 0.106f, HEAD},
     {{0, 1.088f, -0.024f}, 0.143f, 0.132f, HEAD},
     {{0, 1.160f, -0.016f}, 0.122f, 0.124f, HEAD},
     {{0, 1.214f, -0.012f}, 0.072f, 0.076f, HEAD},
@@ -63,8 +63,8 @@ static const struct strand {
     {3, -6, 99, 0.024f}, {17, 13, 92, 0.019f}, {-14, -20, 90, 0.022f}, {30, 33, 91, 0.022f},
     {-30, -36, 92, 0.020f}, {46, 50, 102, 0.022f}, {-45, -51, 103, 0.022f},
     /* the sides and back */
-    {84, 76, 136, 0.038f}, {-84, -76, 136, 0.038f}, {112, 108, 140, 0.042f},
-    {-112, -108, 140, 0.042f}, {140, 138, 146, 0.042f}, {-140, -138, 146, 0.042f},
+    {84, 76, 136, 0.038f}, {-84, -76, 136, 0.038f}, {110, 94, 152, 0.044f},
+    {-110, -94, 152, 0.044f}, {140, 134, 150, 0.042f}, {-140, -134, 150, 0.042f},
     {167, 166, 148, 0.042f}, {-167, -166, 148, 0.042f},
 };
 
@@ -99,7 +99,9 @@ static mari_vec3 on_head(float round_degrees, float down_degrees)
     const mari_vec3 centre = {0.0f, 1.085f, -0.011f}, radii = {0.144f, 0.152f, 0.149f};
     float round = round_degrees * MARI_RADIANS_PER_DEGREE;
     float down = down_degrees * MARI_RADIANS_PER_DEGREE;
-    mari_vec3 unit = {sinf(down) * sinf(round), cosf(down), sinf(down) * cosf(round)};
+    /* Below the ears hair hangs more than it follows the skull. */
+    float out = down > 0.5f * MARI_PI ? powf(sinf(down), 0.65f) : sinf(down);
+    mari_vec3 unit = {out * sinf(round), cosf(down), out * cosf(round)};
     return mari_vec3_add(centre, mari_vec3_mul(unit, radii));
 }
 

@@ -53,9 +53,10 @@ static mari_vec3 paint_hair(float x, float y)
     mari_vec3 color = over(rgb(0xff9482), 0xffd49c, mari_smoothstep(1.02f, 0.76f, y));
     color = over(color, 0xffab90, mari_smoothstep(1.15f, 1.24f, y));
     /* A halo of short strokes, of uneven length. */
-    float reach = 0.0035f + 0.0035f * sinf(330.0f * x) + 0.002f * sinf(127.0f * x + 1.0f);
+    float reach = 0.0035f + 0.0035f * sinf(430.0f * x) + 0.002f * sinf(127.0f * x + 1.0f);
     float halo = 1.168f - 0.25f * mari_min(x * x, 0.03f);
-    return over(color, 0xffe0c8, 0.8f * stripe(y, halo - 1.4f * reach - 0.001f, halo + reach, 0.001f));
+    return over(color, 0xffe0c8,
+                0.8f * stripe(y, halo - 1.4f * reach - 0.001f, halo + reach, 0.001f));
 }
 
 static mari_vec3 paint_skirt(float x, float y)

@@ -103,7 +103,8 @@ static void add_springs(mari_avatar *avatar, const mari_rig *rig)
     if (arena->failure) return;
     avatar->springs = (mari_springs_desc){.chains = p.chains, .colliders = p.colliders};
     for (const struct bumper *b = bumpers; b < bumpers + MARI_COUNT_OF(bumpers); b++) {
-        for (int side = 0; side < mari_rig_side_count(rig, b->role); side++) add_collider(&p, b, side);
+        for (int side = 0; side < mari_rig_side_count(rig, b->role); side++)
+            add_collider(&p, b, side);
     }
     for (const struct swing *s = swings; s < swings + MARI_COUNT_OF(swings); s++) {
         for (int side = 0; side < mari_rig_side_count(rig, s->role); side++) {

@@ -40,7 +40,8 @@ void mari_rig_add(mari_rig *rig, int role, const char *name, int parent, mari_ve
 {
     const char *names[2];
     int parents[2];
-    bool paired = parent >= MARI_BONE_COUNT ? mari_rig_side_count(rig, parent) == 2 : place.x != 0.0f;
+    bool paired =
+        parent >= MARI_BONE_COUNT ? mari_rig_side_count(rig, parent) == 2 : place.x != 0.0f;
     for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {
         const char *prefix = !paired ? "" : side == MARI_LEFT ? "left" : "right";
         names[side] = mari_arena_format(rig->arena, "%s%s", prefix, name);

@@ -51,7 +51,7 @@ typedef struct gait {
 
 /* clang-format off */
 static const gait walk = {
-    .stride = 1.26f, .stance = 0.575f, .lead = 0.285f, .track = 0.072f, .splay = 5,
+    .stride = 1.26f, .stance = 0.575f, .lead = 0.285f, .track = 0.082f, .splay = 5,
     .lift = 0.04f, .lift_skew = 1,
     .pitch_phases = {0, 0.11f, 0.3f, 0.485f, 0.575f, 0.63f, 0.86f, 1},
     .pitches = {-19, 0, 0, 13, 46, 64, -1, -19},
@@ -60,11 +60,11 @@ static const gait walk = {
     .arm = {-4, 22}, .elbow = {22, 11}, .arm_lift = 25, .arm_roll = 8, .curl = 20};
 
 static const gait run = {
-    .stride = 2.1f, .stance = 0.355f, .lead = 0.235f, .track = 0.06f, .splay = 3,
-    .lift = 0.2f, .lift_skew = 0.95f,
-    .pitch_phases = {0, 0.06f, 0.15f, 0.28f, 0.355f, 0.5f, 0.8f, 1},
+    .stride = 2.1f, .stance = 0.345f, .lead = 0.22f, .track = 0.075f, .splay = 3,
+    .lift = 0.2f, .lift_skew = 0.7f,
+    .pitch_phases = {0, 0.06f, 0.15f, 0.27f, 0.345f, 0.5f, 0.8f, 1},
     .pitches = {-11, 0, 0, 17, 50, 89, 11, -11},
-    .sink = {0.064f, 0.023f}, .lowest = 0.15f, .sway = 0.01f,
+    .sink = {0.062f, 0.022f}, .lowest = 0.15f, .sway = 0.01f,
     .hips_yaw = 7, .hips_roll = 3, .chest_yaw = 11, .lean = 9,
     .arm = {-8, 34}, .elbow = {86, 15}, .arm_lift = 23, .arm_roll = -6, .curl = 58};
 /* clang-format on */

@@ -50,6 +50,7 @@ enum {
     ELBOW_BALL,
     FOREARM_TWIST,
     KNEE_BALL,
+    LAP,
     TAIL,
     LOCK = TAIL + TAIL_JOINTS,
     COWLICK = LOCK + LOCK_JOINTS,

@@ -207,14 +207,18 @@ static mari_vec3 on_skirt(float turn, float fall, float ripple)
 /* How far down each joint of a gore, one swinging panel of the skirt, lies. */
 static const float gore_falls[GORE_JOINTS] = {0.12f, 0.56f, 1.0f};
 
+/* The front gores hang from a joint that follows the thigh: colliders alone would let a raised knee
+ * slip between two of them. */
 void mari_puppet_rig_skirt(mari_rig *rig)
 {
+    mari_rig_add(rig, LAP, "SkirtLap", HIPS, (mari_vec3){0.04f, 0.665f, 0.06f});
     for (int gore = 0; gore < GORES_A_SIDE; gore++) {
         float turn = MARI_PI * ((float)gore + 0.5f) / GORES_A_SIDE;
+        int parent = gore < 2 ? LAP : HIPS;
         for (int i = 0; i < GORE_JOINTS; i++) {
             int role = GORE + gore * GORE_JOINTS + i;
             const char *name = mari_arena_format(rig->arena, "Skirt%c%d", 'A' + gore, i + 1);
-            mari_rig_add(rig, role, name ? name : "", i ? role - 1 : HIPS,
+            mari_rig_add(rig, role, name ? name : "", i ? role - 1 : parent,
                          on_skirt(turn, gore_falls[i], 0.0f));
         }
     }

@@ -23,8 +23,8 @@ static const mari_sweep tail = {PAINT_HAIR, 10, 4, {0, 0, 1}, {0, 0, 0}, {
 
 static const mari_sweep lock = {PAINT_HAIR, 6, 4, {0.55f, 0, -0.83f}, {0, 0, 0}, {
     {{0.075f, 1.195f, 0.040f}, 0.012f, 0.006f, HEAD},
-    {{0.122f, 1.110f, 0.064f}, 0.026f, 0.012f, LOCK},
-    {{0.124f, 1.015f, 0.064f}, 0.020f, 0.011f, LOCK + 1},
+    {{0.124f, 1.110f, 0.067f}, 0.026f, 0.012f, LOCK},
+    {{0.127f, 1.015f, 0.069f}, 0.020f, 0.011f, LOCK + 1},
     {{0.094f, 0.932f, 0.068f}, 0, 0, LOCK + 1}}};
 
 static const mari_sweep cowlick = {PAINT_HAIR, 6, 4, {0.6f, 0, 0.8f}, {0, 0, 0}, {

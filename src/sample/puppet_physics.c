@@ -14,7 +14,7 @@ static const struct bumper {
     {ABOVE_WAIST, CHEST, {0, -0.04f, 0}, {0, 0.08f, 0}, 0.07f},
     {ABOVE_WAIST, UPPER_ARM, {0.02f, 0, 0}, {0.13f, 0, 0}, 0.036f},
     {ABOVE_WAIST, FOREARM, {0, 0, 0}, {0.18f, 0, 0}, 0.026f},
-    {BELOW_WAIST, THIGH, {0, -0.01f, 0}, {0, -0.25f, 0}, 0.056f},
+    {BELOW_WAIST, THIGH, {0, -0.01f, 0}, {0, -0.25f, 0}, 0.06f},
 };
 
 static const struct swing {
@@ -32,11 +32,13 @@ static const struct swing {
 };
 
 /* On the left, with roles for joints. A sleeve follows its arm without rolling, a ball turns half
- * as far as its joint bends, and the forearm takes up some of the hand's roll. */
+ * as far as its joint bends, the skirt's front half as far as the thigh, and the forearm takes up
+ * some of the hand's roll. */
 static const mari_constraint followers[] = {
     {MARI_CONSTRAINT_AIM, SLEEVE, FOREARM, {1, 0, 0}, 1.0f},
     {MARI_CONSTRAINT_ROTATION, ELBOW_BALL, FOREARM, {1, 0, 0}, 0.5f},
     {MARI_CONSTRAINT_ROTATION, KNEE_BALL, SHIN, {1, 0, 0}, 0.5f},
+    {MARI_CONSTRAINT_ROTATION, LAP, THIGH, {1, 0, 0}, 0.5f},
     {MARI_CONSTRAINT_ROLL, FOREARM_TWIST, HAND, {1, 0, 0}, 0.6f},
 };
 /* clang-format on */

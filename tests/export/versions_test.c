@@ -2,6 +2,7 @@
 #include "export/fixture.h"
 #include "export/same_avatar.h"
 #include "harness/harness.h"
+#include "sample/sample.h"
 #include "support/file.h"
 
 static void every_corpus_avatar_survives_vrm1(void **state)
@@ -36,6 +37,18 @@ static void avatars_survive_vrm0_with_shared_vertices(void **state)
         assert_survives_vrm0(avatar);
         mari_avatar_destroy(avatar);
     }
+}
+
+/* As she is built, before any file has held her. */
+static void the_sample_puppet_survives_both(void **state)
+{
+    (void)state;
+    mari_error error;
+    mari_avatar *puppet = mari_puppet_create(&error);
+    assert_done(puppet, error);
+    assert_survives_vrm1(puppet);
+    assert_survives_vrm0(puppet);
+    mari_avatar_destroy(puppet);
 }
 
 /* No corpus avatar has these. */
@@ -77,6 +90,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_corpus_avatar_survives_vrm1),
         cmocka_unit_test(avatars_survive_vrm0_with_shared_vertices),
+        cmocka_unit_test(the_sample_puppet_survives_both),
         cmocka_unit_test(constraints_limits_and_inside_colliders_survive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -174,6 +174,10 @@ static inline mari_lanes mari_lanes_repeat_quad(const float *values)
 #define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) _mm512_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
 #elif MARI_LANE_COUNT == 8
 #define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) _mm256_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
+#elif defined(__x86_64__)
+#define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) _mm_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
+#elif defined(__clang__) || __GNUC__ >= 12
+#define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) __builtin_shufflevector(a, b, i, j, 4 + (k), 4 + (l))
 #else
 #define MARI_QUAD_SHUFFLE(a, b, i, j, k, l) ((mari_lanes){(a)[i], (a)[j], (b)[k], (b)[l]})
 #endif

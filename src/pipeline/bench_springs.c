@@ -69,7 +69,7 @@ bool mari_bench_springs(mari_bench *bench, mari_error *error)
         mari_skeleton_to_model(poses + pose * joints, avatar->skeleton, local);
     }
     work.poses = poses;
-    add_row(bench, "spring_ns_per_joint", "Springs: 64 characters", work, crowd_size);
-    add_row(bench, "spring_one_ns_per_joint", "  one character", work, 1);
+    add_row(bench, "spring_ns_per_joint", "Springs: one character", work, 1);
+    add_row(bench, "spring_crowd_ns_per_joint", "  64 characters", work, crowd_size);
     return true;
 }

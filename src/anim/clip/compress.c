@@ -9,10 +9,8 @@
 #include "anim/clip/meter.h"
 #include "anim/clip/quantise.h"
 
+#include "base/number.h"
 #include "math/geometry.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* Leaves room for the rounding of the fused arithmetic in live playback. */
 static const float tolerance_share = 0.98f;
@@ -268,9 +266,10 @@ static void fail_tolerance(const compressor *work, mari_error *error)
         if (work->errors[joint] > work->errors[worst]) worst = joint;
     }
     mari_error_set(error, MARI_ERROR_LIMIT,
-                   "joint %d \"%s\" is too far from the origin for floats to hold the tolerance; "
-                   "raise the tolerance, or take the travel out of the motion",
-                   worst, work->desc->skeleton->names[worst]);
+                   "the motion is so large that floats leave joint %d \"%s\" %s mm off; raise the "
+                   "tolerance above that, check the units, or take the travel out",
+                   worst, work->desc->skeleton->names[worst],
+                   mari_number_fixed(mari_min(work->errors[worst], 1e9f) * 1e3, 3).text);
 }
 
 static mari_clip *search_steps(compressor *work, mari_error *error)

@@ -3,7 +3,7 @@
 #include "math/geometry.h"
 
 /* A float near 1 resolves no more. */
-static const double finest_rotation_step = 0x1p-21;
+static const double finest_rotation_step = 0x1.2p-23;
 
 /* In steps. A channel that strays less than this from rest, or from its middle, is held there. */
 static const double rest_reach = 0.25, held_reach = 0.4;
@@ -85,8 +85,8 @@ static int32_t nearest_key(double steps)
 
 static int usable_step_code(const mari_source_track *source, double step)
 {
-    int finest = source->width == 4 ? mari_step_code(finest_rotation_step)
-                                    : mari_step_code((double)source->reach / MARI_MOST_KEY) + 1;
+    int finest = mari_step_code((double)source->reach / MARI_MOST_KEY) + 1;
+    if (source->width == 4) finest = mari_max_int(finest, mari_step_code(finest_rotation_step));
     return mari_min_int(mari_max_int(mari_step_code(step), finest), MARI_STEP_CODES - 1);
 }
 

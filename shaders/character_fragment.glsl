@@ -94,6 +94,8 @@ void main()
 #elif defined(EFFECT)
     color = apply_glow(color, normal, to_eye, edge_pixels);
 #endif
+    float hazy = max(distance(v_world, scene.eye.xyz) - scene.haze_start, 0.0) * scene.haze.w;
+    color.rgb = mix(scene.haze.rgb, min(color.rgb, 1.0), exp(-hazy));
     fragment = to_framebuffer(color);
 }
 

@@ -11,9 +11,11 @@ layout(std140, row_major) uniform Scene {
     vec4 ground;
     vec4 floor_disc;  // its centre and radius
     vec4 shadow_cast; // in xyz, how a shadow moves for each metre of height; in w, its softness
+    vec4 haze;        // its colour and density
     vec2 viewport;    // pixels
     float time;
     float encode_srgb;
+    float haze_start;
 } scene;
 
 vec4 to_clip(vec3 world)

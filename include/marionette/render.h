@@ -45,6 +45,7 @@ typedef struct mari_instance {
     mari_instance_clip previous;
     float fade_start, fade_seconds;
 
+    bool full_detail;      /* never drawn coarser, as suits the one whom the camera follows */
     float effect_progress; /* of the model's effect: 0 untouched, 1 complete */
 
     /* A weight for each of the bake's expressions, added to the clip's own face; or NULL. */
@@ -103,10 +104,18 @@ typedef struct mari_floor {
     float grid_spacing;     /* 0 for no grid */
 } mari_floor;
 
+/* Characters fade towards `color` with their distance beyond `start`, which gives a crowd depth. */
+typedef struct mari_haze {
+    mari_vec3 color;
+    float start;   /* metres from the camera */
+    float density; /* a metre; 0 for clear air */
+} mari_haze;
+
 typedef struct mari_scene {
     mari_view view;
     mari_light light;
     mari_floor floor;
+    mari_haze haze;
     float time; /* seconds. As a float it keeps a hundredth of a frame for an hour. */
     /* How far, in pixels, a level of detail may stray. 0 always draws the whole mesh. */
     float detail_pixels;

@@ -144,7 +144,11 @@ bool mari_subject_measure(mari_subject *subject, mari_arena *arena,
                           const mari_picture_options *options, mari_error *error)
 {
     if (subject->instance_count == 1) return measure_character(subject, arena, options, error);
-    return measure_crowd(subject, arena, options->hero ? 1 : subject->instance_count, error);
+    static const float headroom = 1.14f; /* above a hero, for the crowd to show in */
+    if (!measure_crowd(subject, arena, options->hero ? 1 : subject->instance_count, error))
+        return false;
+    if (options->hero) subject->points[0].y *= headroom;
+    return true;
 }
 
 /* The four sides of a view, each pushed in until it touches a point: right, left, top, bottom. */
@@ -184,11 +188,11 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
                                  const mari_picture_options *options)
 {
     bool crowd = options->count > 1;
-    float pitch = or_degrees(options->pitch, options->hero ? 13.0f : crowd ? 23.0f : 9.0f);
+    float pitch = or_degrees(options->pitch, options->hero ? 15.0f : crowd ? 23.0f : 9.0f);
     float slope = tanf(0.5f * (crowd ? 30.0f : 24.0f) * MARI_RADIANS_PER_DEGREE);
     bool scatters =
         options->effect == MARI_EFFECT_DISSOLVE || options->effect == MARI_EFFECT_SHATTER;
-    float filled = scatters || options->hero ? 0.75f : crowd ? 0.97f : 0.86f; /* of the picture */
+    float filled = scatters ? 0.75f : crowd && !options->hero ? 0.97f : 0.86f; /* of the picture */
     mari_framing framing = {.yaw = or_degrees(options->yaw, crowd ? 0.0f : 22.0f),
                             .fov = 2.0f * atanf(slope / options->zoom),
                             .aspect = aspect};
@@ -266,8 +270,14 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
     scene.floor.shadow_color =
         mari_vec4_make(mari_vec3_mul(options->background, (mari_vec3){0.2f, 0.2f, 0.27f}),
                        options->transparent ? 0.45f : 0.68f);
+    if (options->hero && !options->transparent) { /* sets the hero off from the crowd */
+        scene.haze =
+            (mari_haze){mari_vec3_lerp(options->background, mari_vec4_xyz(scene.floor.color), 0.4f),
+                        mari_vec3_length(framing->eye), 0.12f / subject->height};
+    }
     scene.time = time;
-    scene.detail_pixels = options->detail_pixels;
+    scene.detail_pixels = isnan(options->detail_pixels) ? (float)(subject->instance_count > 1)
+                                                        : options->detail_pixels;
     scene.outlines = options->outlines;
     return scene;
 }

@@ -120,6 +120,7 @@ static void cast_crowd(mari_subject *subject, int hero, const mari_picture_optio
                                  fitted_speed(duration, subject->duration), true};
     }
     if (hero == MARI_NONE) return;
+    subject->instances->full_detail = true;
     subject->instances->position.z = hero_lead * spacing;
     subject->instances->clip = (mari_instance_clip){hero, 0.0f, 1.0f, true};
 }

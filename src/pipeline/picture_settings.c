@@ -19,7 +19,7 @@ mari_picture_options mari_picture_defaults(void)
                                   .floor = true,
                                   .outlines = true,
                                   .tint = 0.04f,
-                                  .detail_pixels = 1.0f,
+                                  .detail_pixels = NAN,
                                   .progress = NAN};
 }
 
@@ -85,7 +85,7 @@ static const mari_setting rows[] = {
     {"outlines", MARI_SETTING_SWITCH, AT(outlines), .help = "those of MToon materials [on]"},
     {"samples", MARI_SETTING_INT, AT(samples), "N", "a pixel; 1 is fastest [16; without a GPU, 4]",
      .low = 1, .high = 64},
-    {"detail", MARI_SETTING_FLOAT, AT(detail_pixels), "PIXELS", "how far a level of detail may stray [1]",
+    {"detail", MARI_SETTING_FLOAT, AT(detail_pixels), "PIXELS", "how far coarse meshes may stray [crowds 1; else 0]",
      .high = 100},
     {"effect", MARI_SETTING_CHOICE, AT(effect), "none|dissolve|shatter|hologram",
      .help = "of the geometry shader [none]"},

@@ -42,7 +42,7 @@ static void clear_mask(const mari_floor_painter *floor, int mask)
 void mari_floor_begin_shadows(mari_floor_painter *floor, const mari_scene_block *block)
 {
     static const GLfloat farthest = 1.0f;
-    static const float most_texels = 250000.0f; /* a blurred shadow gains nothing from more */
+    static const float most_texels = 140000.0f; /* a blurred shadow gains nothing from more */
     float scale = mari_min(sqrtf(most_texels / (block->viewport.x * block->viewport.y)), 0.5f);
     int width = (int)ceilf(block->viewport.x * scale),
         height = (int)ceilf(block->viewport.y * scale);

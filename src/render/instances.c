@@ -132,9 +132,10 @@ static mari_instance_sphere bound_instance(const mari_render_model *model,
     if (fades(bake, instance)) box = merge_boxes(box, bake->clips[instance->previous.index].bounds);
     mari_vec3 centre = mari_quat_rotate(rotation, mari_vec3_lerp(box.min, box.max, 0.5f));
     float room = instance->effect_progress > 0.0f ? effect_room : outline_room;
-    return (mari_instance_sphere){
-        mari_vec3_add_scaled(instance->position, centre, instance->scale),
-        0.5f * mari_vec3_distance(box.min, box.max) * instance->scale * room, instance->scale};
+    return (mari_instance_sphere){mari_vec3_add_scaled(instance->position, centre, instance->scale),
+                                  0.5f * mari_vec3_distance(box.min, box.max) * instance->scale *
+                                      room,
+                                  instance->full_detail ? 0.0f : 1.0f / instance->scale};
 }
 
 /* A live character has a whole record, and a baked one with expressions has a record's head. */

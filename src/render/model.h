@@ -57,7 +57,8 @@ typedef struct mari_gpu_instance {
 /* What culling needs of an instance, kept apart so that many fit in the cache. */
 typedef struct mari_instance_sphere {
     mari_vec3 centre;
-    float radius, scale;
+    float radius;
+    float coarseness; /* multiplies the allowed error: the inverse of the scale, or 0 */
 } mari_instance_sphere;
 
 /* Instances that one call draws. */

@@ -72,6 +72,8 @@ mari_scene_block mari_scene_pack(const mari_scene *scene, int width, int height)
         .floor_disc = mari_vec4_make(scene->floor.centre, scene->floor.radius),
         .shadow_cast = {-light.x / rise, -1.0f, -light.z / rise,
                         mari_max(scene->floor.softness, 1e-5f)},
+        .haze = mari_vec4_make(scene->haze.color, orthographic ? 0.0f : scene->haze.density),
+        .haze_start = scene->haze.start,
         .viewport = {(float)width, (float)height},
         .time = scene->time,
         .encode_srgb = scene->encode_srgb};

@@ -10,8 +10,10 @@ typedef struct mari_scene_block {
     mari_vec4 eye, camera_right, camera_up;
     mari_vec4 light_direction, light_color, sky, ground;
     mari_vec4 floor_disc, shadow_cast;
+    mari_vec4 haze;
     mari_vec2 viewport;
     float time, encode_srgb;
+    float haze_start, padding[3];
 } mari_scene_block;
 
 mari_scene_block mari_scene_pack(const mari_scene *scene, int width, int height);

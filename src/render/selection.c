@@ -50,7 +50,7 @@ static void choose_levels(int *keys, const mari_render_model *model,
                                           view->shadow_reach[p] * height);
         }
         float allowed =
-            plane_distance(view->depth, sphere.centre) * view->error_per_depth / sphere.scale;
+            plane_distance(view->depth, sphere.centre) * view->error_per_depth * sphere.coarseness;
         int level = 0;
         for (int l = 0; l < MARI_BAKE_MAX_LEVELS; l++) level += errors[l] < allowed;
         keys[i] = inside >= -sphere.radius ? level : hidden;

@@ -3,7 +3,7 @@
 # shellcheck source=tests/harness/harness.sh
 source "$MARIONETTE_SOURCE/tests/harness/harness.sh"
 need_corpus
-draw() { expect_status 0 "$MARIONETTE" render "$1" -o "$1.png" --size 180x240 --time 0.3 --detail 0; }
+draw() { expect_status 0 "$MARIONETTE" render "$1" -o "$1.png" --size 180x240 --time 0.3; }
 
 for avatar in godette vroid_mesh; do
   inputs=("$CORPUS/avatars/$avatar.vrm" "$CORPUS/mixamo/walk.fbx")

@@ -331,6 +331,18 @@ static void an_instance_tints_and_its_expressions_drive_materials(void **state)
     assert_color(pixel(b, 1, 4, -4), under_light(mari_vec3_mul(lit, instance.tint)));
 }
 
+static void haze_grows_with_distance(void **state)
+{
+    board *b = *state;
+    add_square(b, 0, 0, 1);
+    b->scene.view = mari_view_look_at(mari_vec3_add(cell_centre(0), (mari_vec3){0, 0, 5}),
+                                      cell_centre(0), 0.2f, 1);
+    b->scene.haze = (mari_haze){shade, .start = 3, .density = 0.25f};
+    draw(b);
+    assert_color(b->picture.rgba[TEST_SIDE / 2][TEST_SIDE / 2],
+                 mari_vec3_lerp(shade, under_light(lit), expf(-0.5f)));
+}
+
 /* Head on, a fully rough dielectric adds a quarter of its 4% reflectance to Lambert's term. */
 static void other_materials_are_physically_based_and_take_vertex_colours(void **state)
 {
@@ -361,6 +373,7 @@ int main(void)
         BOARD_TEST(cut_outs_sides_and_the_draw_order_hold),
         BOARD_TEST(outlines_have_their_width_and_colour),
         BOARD_TEST(an_instance_tints_and_its_expressions_drive_materials),
+        BOARD_TEST(haze_grows_with_distance),
         BOARD_TEST(other_materials_are_physically_based_and_take_vertex_colours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

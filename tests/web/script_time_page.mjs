@@ -1,12 +1,11 @@
-// The browser's half of script_time.mjs. Both players draw the whole mesh of every avatar.
+// The browser's half of script_time.mjs.
 import { VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
 import { createVRMAnimationClip, VRMAnimationLoaderPlugin } from '@pixiv/three-vrm-animation';
 import { Crowd, loadBake } from 'marionette';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-const FRAMES = 12;
-const WARM_UPDATES = 120;
+const FRAMES = 60;
 const renderer = new THREE.WebGLRenderer();
 renderer.setSize(64, 64);
 const camera = new THREE.PerspectiveCamera(50);
@@ -15,23 +14,19 @@ const placeOf = (i) => new THREE.Vector3(i % 10 - 4.5, 0, -Math.floor(i / 10));
 
 async function marionettePlayer(count) {
   const crowd = new Crowd(await loadBake('/scratch/bones'), count);
-  crowd.detailPixels = 0;
   for (let i = 0; i < count; i++) {
     crowd.setMatrixAt(i, new THREE.Matrix4().setPosition(placeOf(i)));
     crowd.play(i, 0, { phase: 0.13 * i, repeat: true });
   }
   let time = 0;
-  return { scene: new THREE.Scene().add(crowd), update: (step) => crowd.update(time += step, camera, 64) };
+  return { scene: new THREE.Scene().add(crowd), update: (step) => crowd.update(time += step, camera, 1080) };
 }
 
 /** With the three optimisations that three-vrm recommends, and one copy of each image. */
 async function threeVrmPlayer(count) {
-  const images = new Map();
-  const loader = new GLTFLoader().register((parser) => {
-    parser.sourceCache = images.get(parser.json.images?.length) ?? parser.sourceCache;
-    images.set(parser.json.images?.length, parser.sourceCache);
-    return new VRMLoaderPlugin(parser);
-  }).register((parser) => new VRMAnimationLoaderPlugin(parser));
+  const sourceCache = {};
+  const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(Object.assign(parser, { sourceCache })))
+    .register((parser) => new VRMAnimationLoaderPlugin(parser));
   const [animation] = (await loader.loadAsync('/scratch/motion.vrma')).userData.vrmAnimations;
   const file = await (await fetch('/scratch/avatar.vrm')).arrayBuffer();
   const scene = new THREE.Scene().add(new THREE.DirectionalLight());
@@ -51,11 +46,14 @@ async function threeVrmPlayer(count) {
   return { scene, update: (step) => players.forEach((player) => player.update(step)) };
 }
 
-/** Waiting for the GPU, which may be software, is left out of the time. */
+/**
+ * Waiting for the GPU is left out of the time. Every draw is cut to one triangle, which leaves the
+ * script's work as it is and keeps a software GPU from holding it up.
+ */
 function timeFrames({ scene, update }) {
   const gl = renderer.getContext();
   const best = { update: Infinity, render: Infinity, total: Infinity };
-  for (let i = 0; i < WARM_UPDATES; i++) update(1 / 60);
+  scene.traverse(({ geometry }) => geometry?.setDrawRange(geometry.drawRange.start, 3));
   for (let frame = 0; frame < FRAMES; frame++) {
     const start = performance.now();
     update(1 / 60);

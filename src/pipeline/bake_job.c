@@ -5,8 +5,9 @@
 #include "formats/bake/folder.h"
 #include "math/geometry.h"
 #include "pipeline/bake_extras.h"
+#include "pipeline/own_take.h"
 
-static const float usual_error = 0.0005f, megabyte = 1e6f;
+static const float usual_error = 0.0005f, unlikely_size = 30.0f, megabyte = 1e6f;
 
 typedef struct bake_settings {
     mari_bake_options options;
@@ -56,15 +57,18 @@ static bool read_settings(bake_settings *settings, mari_job *job, mari_error *er
     return true;
 }
 
-static mari_bake *bake_takes(const mari_job *job, const mari_bake_options *options,
-                             mari_error *error)
+static mari_bake *bake_takes(mari_job *job, const mari_bake_options *options, mari_error *error)
 {
+    if (job->recipe->input_count == 1) mari_own_take_warn(job->recipe, &job->observer);
     if (job->take_count > 0) {
         return mari_bake_create(job->avatar, job->takes, job->take_count, options, error);
     }
     mari_warn(&job->observer, "%s has no clip of its own, so it stands still; give a motion too",
               job->recipe->inputs[0]);
-    mari_take *rest = mari_take_create(job->avatar, "rest", 1, 30.0f, error);
+    mari_clip_settings still = mari_clip_settings_defaults();
+    if (!mari_recipe_fill(&still, &mari_placement_settings, job->recipe, NULL, &job->arena, error))
+        return NULL;
+    mari_take *rest = mari_own_take(job->avatar, NULL, MARI_NONE, &still.options, error);
     if (!rest) return NULL;
     mari_bake *bake = mari_bake_create(job->avatar, (const mari_take *[]){rest}, 1, options, error);
     mari_take_destroy(rest);
@@ -75,9 +79,10 @@ static void warn_of_error(const mari_bake *bake, const mari_observer *observer)
 {
     if (bake->position_error <= usual_error) return;
     float size = mari_vec3_distance(bake->bounds.min, bake->bounds.max);
-    mari_warn(observer, "vertices are off by up to %s mm, in a bake that measures %s m across",
-              mari_number_fixed(bake->position_error * 1000.0, 2).text,
-              mari_number_fixed(size, 1).text);
+    mari_warn(
+        observer, "vertices are off by up to %s mm, in a bake that measures %s m across%s",
+        mari_number_fixed(bake->position_error * 1000.0, 2).text, mari_number_fixed(size, 1).text,
+        size > unlikely_size ? "; if the model is not in metres, give --scale or --height" : "");
 }
 
 bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error)

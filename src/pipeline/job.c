@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "pipeline/bone_map.h"
+#include "pipeline/own_take.h"
 #include "retarget/mapping.h"
 #include "support/file.h"
 #include <string.h>
@@ -133,8 +134,7 @@ static bool add_clips(mari_job *job, const mari_motion *motion, const char *path
         const mari_clip_settings *settings = &setup.settings;
         mari_take *take = NULL;
         if (mari_clip_setup_begin(&setup, job, motion, i, error)) {
-            take = own ? mari_take_from_own_clip(job->avatar, motion, i,
-                                                 settings->options.frame_rate, error)
+            take = own ? mari_own_take(job->avatar, motion, i, &settings->options, error)
                        : mari_retarget(&clip.report, job->avatar, motion, i, &settings->options,
                                        error);
         }

@@ -25,6 +25,9 @@ compgen -G 'crowd/*.1004.png' >/dev/null || fail "no UDIM tiles"
 expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --texture-size 128 -o fox
 expect_text fox/manifest.json '"name": "Survey"'
 expect_text fox/manifest.json '"layerSide": 128'
+expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --mode vat --height 0.5 --mirror -o fox
+expect_text out.txt "worst error 0.01" # it is 79 m tall as it comes, and then 1.8 mm off
+expect_text err.txt "--mirror is ignored"
 expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/animated_morph_cube.glb" -o cube
 expect_text out.txt "2 targets"
 expect_status 0 "$MARIONETTE" bake "$avatar" -o still

@@ -14,12 +14,7 @@ async function serve(roots) {
     const [, root, ...rest] = normalize(decodeURIComponent(request.url.split('?')[0])).split('/');
     const path = Object.hasOwn(roots, root) && join(roots[root], ...rest);
     if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return response.writeHead(404).end();
-    return response.writeHead(200, {
-      'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream',
-      // Isolated pages get a clock of 5 microseconds, not 100.
-      'Cross-Origin-Opener-Policy': 'same-origin',
-      'Cross-Origin-Embedder-Policy': 'require-corp',
-    }).end(readFileSync(path));
+    return response.writeHead(200, { 'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream' }).end(readFileSync(path));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return server;
@@ -54,8 +49,9 @@ function connect(chromium, onEvent) {
 }
 
 /**
- * Calls `use` with a page: `open(path)`, `run(function, ...JSON values)`, `screenshot()`, and the
- * `complaints` of its console. The scratch folder is served as /scratch/ and the project as /source/.
+ * Calls `use` with a page: `open(path)`, `run(function, ...JSON values)`, `screenshot()`, the
+ * processor time of its thread, and the `complaints` of its console.
+ * The scratch folder is served as /scratch/ and the project as /source/.
  */
 export async function withBrowser(use) {
   const chromium = startChromium();
@@ -73,7 +69,7 @@ export async function withBrowser(use) {
     const { targetId } = await send('Target.createTarget', { url: 'about:blank' });
     const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
     const ask = (method, params) => send(method, params, sessionId);
-    await Promise.all(['Page', 'Runtime', 'Log'].map((domain) => ask(`${domain}.enable`)));
+    await Promise.all(['Page', 'Runtime', 'Log', 'Performance'].map((domain) => ask(`${domain}.enable`)));
     return await use({
       complaints,
       async open(path) {
@@ -86,6 +82,10 @@ export async function withBrowser(use) {
         const { result, exceptionDetails } = await ask('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true });
         if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
         return result.value;
+      },
+      async threadSeconds() {
+        const { metrics } = await ask('Performance.getMetrics');
+        return metrics.find(({ name }) => name === 'ThreadTime').value;
       },
       screenshot: async () => Buffer.from((await ask('Page.captureScreenshot')).data, 'base64'),
     });

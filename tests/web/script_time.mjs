@@ -12,6 +12,21 @@ const count = Number(process.argv[4] ?? 100);
 const source = process.env.MARIONETTE_SOURCE ??= fileURLToPath(new URL('../..', import.meta.url));
 process.env.MARIONETTE ??= join(source, 'build', 'marionette');
 
+/** The page's processor time for a frame, in the best of several runs. */
+async function measure(page, player) {
+  const frames = 20;
+  const call = (...words) => page.run(async (name, ...values) => (await import('./script_time_page.mjs'))[name](...values), ...words);
+  await call('begin', player, count);
+  let best = Infinity;
+  for (let run = 0; run < 5; run++) {
+    const start = await page.threadSeconds();
+    await call('play', frames);
+    best = Math.min(best, (await page.threadSeconds() - start) / frames);
+  }
+  console.log(`${player}: ${(1000 * best).toFixed(2)} ms and ${await call('play', 1)} draw calls a frame`);
+  return best;
+}
+
 const scratch = mkdtempSync(join(tmpdir(), 'marionette-'));
 try {
   process.chdir(scratch);
@@ -20,11 +35,9 @@ try {
   marionette('bake', avatar, motion, '--web', '--three', join(source, 'node_modules', 'three'), '-o', 'bones');
   const [ours, theirs] = await withBrowser(async (page) => {
     await page.open('/source/tests/web/stage.html');
-    return page.run(async (size) => (await import('./script_time_page.mjs')).measure(size), count);
+    return [await measure(page, 'Marionette'), await measure(page, 'three-vrm')];
   });
-  console.log(`${count} avatars, ms of script a frame, best of the frames`);
-  console.table({ Marionette: ours, 'three-vrm': theirs });
-  console.log(`three-vrm takes ${(theirs.total / ours.total).toFixed(0)} times as long`);
+  console.log(`With ${count} avatars, three-vrm takes ${(theirs / ours).toFixed(0)} times as long.`);
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -5,7 +5,6 @@ import { Crowd, loadBake } from 'marionette';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-const FRAMES = 60;
 const renderer = new THREE.WebGLRenderer();
 renderer.setSize(64, 64);
 const camera = new THREE.PerspectiveCamera(50);
@@ -46,27 +45,23 @@ async function threeVrmPlayer(count) {
   return { scene, update: (step) => players.forEach((player) => player.update(step)) };
 }
 
+let player;
+
 /**
- * Waiting for the GPU is left out of the time. Every draw is cut to one triangle, which leaves the
- * script's work as it is and keeps a software GPU from holding it up.
+ * Every draw is cut to one triangle, which leaves the script's work as it is and keeps a software
+ * GPU from holding it up.
  */
-function timeFrames({ scene, update }) {
-  const gl = renderer.getContext();
-  const best = { update: Infinity, render: Infinity, total: Infinity };
-  scene.traverse(({ geometry }) => geometry?.setDrawRange(geometry.drawRange.start, 3));
-  for (let frame = 0; frame < FRAMES; frame++) {
-    const start = performance.now();
-    update(1 / 60);
-    const updated = performance.now();
-    renderer.render(scene, camera);
-    const end = performance.now();
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-    const times = { update: updated - start, render: end - updated, total: end - start };
-    for (const key of Object.keys(best)) best[key] = Math.min(best[key], Number(times[key].toFixed(3)));
-  }
-  return { ...best, draws: renderer.info.render.calls };
+export async function begin(name, count) {
+  player = await (name === 'three-vrm' ? threeVrmPlayer : marionettePlayer)(count);
+  player.scene.traverse(({ geometry }) => geometry?.setDrawRange(geometry.drawRange.start, 3));
 }
 
-export async function measure(count) {
-  return [timeFrames(await marionettePlayer(count)), timeFrames(await threeVrmPlayer(count))];
+/** Returns the draw calls of a frame. */
+export function play(frames) {
+  for (let frame = 0; frame < frames; frame++) {
+    player.update(1 / 60);
+    renderer.render(player.scene, camera);
+  }
+  renderer.getContext().finish();
+  return renderer.info.render.calls;
 }

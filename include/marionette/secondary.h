@@ -25,7 +25,9 @@ typedef struct mari_face_options {
 MARI_API mari_face_options mari_face_defaults(void);
 
 typedef enum mari_hair_colliders {
-    MARI_HAIR_COLLIDERS_AUTO, /* the avatar's own, and the body's for a chain that has none */
+    /* The avatar's own, and the body's for a skirt and for a chain that has none. With this and
+     * with BODY, the cloth between a skirt's chains collides too. */
+    MARI_HAIR_COLLIDERS_AUTO,
     MARI_HAIR_COLLIDERS_OWN,  /* the avatar's own alone, as a VRM player has it */
     MARI_HAIR_COLLIDERS_BODY, /* the avatar's own and the body's, for every chain */
     MARI_HAIR_COLLIDERS_NONE

@@ -12,10 +12,6 @@
 /* A vertex with less of its weight than this on swinging bones is held firmly by the body. */
 static const float least_loose_weight = 0.05f;
 
-/* The cloth is put on at rest, and the body takes this many steps to reach its pose. Put on in a
- * stride, a skirt might start with a leg through it, and keep it there. */
-static const float dressing_steps = 45.0f;
-
 /* A fitted capsule runs through the middle of the skin's bumps, and cloth must clear them. */
 static const float capsule_padding = 1.15f;
 
@@ -25,9 +21,7 @@ typedef struct cloth_pass {
     mari_cloth *cloth;
     mari_deformer *deformer;
     void *state;
-    int step;
     int *meshes; /* of each vertex */
-    mari_transform *local;
     mari_mat34 *model, *palette;
     mari_vec3 *positions, *normals; /* of every vertex */
     mari_take_cloth frames;
@@ -176,27 +170,11 @@ bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_av
 }
 
 /* Offsets are kept in the axes of the hips, so that they do not depend on the heading. */
-static mari_quat hips_rotation(const cloth_pass *pass)
+static mari_quat hips_rotation(const cloth_pass *pass, const mari_mat34 *model)
 {
     int hips = pass->take->avatar->humanoid.joints[MARI_BONE_HIPS];
     return hips == MARI_NONE ? mari_quat_identity()
-                             : mari_transform_from_mat34(pass->model[hips]).rotation;
-}
-
-static void pose_body(cloth_pass *pass, const mari_moment *moment)
-{
-    const mari_avatar *avatar = pass->take->avatar;
-    const mari_skeleton *skeleton = avatar->skeleton;
-    float dressed = mari_smoothstep(0.0f, dressing_steps, (float)pass->step++);
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        pass->local[joint] = moment->local[joint];
-        if (dressed < 1.0f && joint > avatar->humanoid.joints[MARI_BONE_HIPS]) {
-            pass->local[joint].rotation = mari_quat_nlerp(skeleton->rest[joint].rotation,
-                                                          moment->local[joint].rotation, dressed);
-        }
-    }
-    mari_skeleton_to_model(pass->model, skeleton, pass->local);
-    mari_avatar_palette(pass->palette, avatar, pass->model);
+                             : mari_transform_from_mat34(model[hips]).rotation;
 }
 
 static void skin_vertex(const cloth_pass *pass, int vertex)
@@ -215,7 +193,7 @@ static void step_cloth(float *values, void *context, const mari_moment *moment)
     cloth_pass *pass = context;
     const mari_cloth_sheet *sheet = &pass->cloth->sheet;
     mari_vec3 *offsets = (mari_vec3 *)values;
-    pose_body(pass, moment);
+    mari_avatar_palette(pass->palette, pass->take->avatar, moment->model);
     for (int i = 0; i < sheet->pin_count; i++) skin_vertex(pass, sheet->particles[i].vertex);
     for (int i = 0; i < sheet->moved_count; i++) {
         int vertex = sheet->moved_vertices[i];
@@ -223,10 +201,10 @@ static void step_cloth(float *values, void *context, const mari_moment *moment)
         offsets[2 * i] = pass->positions[vertex];
         offsets[2 * i + 1] = pass->normals[vertex];
     }
-    mari_cloth_character character = {pass->state, pass->model, pass->positions, pass->normals,
+    mari_cloth_character character = {pass->state, moment->model, pass->positions, pass->normals,
                                       mari_moment_surroundings(moment, pass->hair)};
     mari_cloth_update(&character, 1, pass->cloth, moment->seconds);
-    mari_quat into_hips = mari_quat_inverse(hips_rotation(pass));
+    mari_quat into_hips = mari_quat_inverse(hips_rotation(pass, moment->model));
     for (int i = 0; i < 2 * sheet->moved_count; i++) {
         mari_vec3 moved = (i % 2 ? pass->normals : pass->positions)[sheet->moved_vertices[i / 2]];
         offsets[i] = mari_quat_rotate(into_hips, mari_vec3_sub(moved, offsets[i]));
@@ -241,7 +219,7 @@ static void record_cloth(void *context, int frame, const float *values)
     mari_deformer_run(pass->positions, pass->normals, pass->deformer, 0, pass->take, frame);
     mari_skeleton_to_model(pass->model, pass->take->avatar->skeleton,
                            mari_take_locals(pass->take, frame));
-    mari_quat from_hips = hips_rotation(pass);
+    mari_quat from_hips = hips_rotation(pass, pass->model);
     /* A blend of two shapes that each clear the body, as at a loop's seam, need not clear it. */
     mari_placed_collider placed[MARI_CLOTH_MAX_COLLIDERS];
     mari_colliders_place(placed, pass->cloth->colliders, pass->cloth->collider_count, pass->model);
@@ -265,7 +243,6 @@ static bool allocate(cloth_pass *pass, mari_arena *arena, mari_error *error)
     size_t recorded = (size_t)take->frame_count * (size_t)sheet->moved_count;
     pass->state = mari_arena_alloc(arena, mari_cloth_state_size(pass->cloth), 1);
     pass->meshes = MARI_NEW(arena, int, avatar->vertex_count);
-    pass->local = MARI_NEW(arena, mari_transform, avatar->skeleton->joint_count);
     pass->model = MARI_NEW(arena, mari_mat34, avatar->skeleton->joint_count);
     pass->palette = MARI_NEW(arena, mari_mat34, avatar->bind_count);
     pass->positions = MARI_NEW(arena, mari_vec3, avatar->vertex_count);

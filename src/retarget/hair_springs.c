@@ -2,6 +2,7 @@
 #include "asset/body_parts.h"
 #include "asset/body_shape.h"
 #include "math/geometry.h"
+#include "retarget/hair_webs.h"
 #include "retarget/secondary.h"
 #include "sim/spring.h"
 
@@ -38,8 +39,7 @@ static float clear_share(const mari_collider *capsule, const mari_spring_chain *
     float share = 1.0f;
     for (const mari_spring_bone *bone = chain->bones; bone < chain->bones + chain->bone_count;
          bone++) {
-        mari_vec3 tail = mari_mat34_point(skeleton->rest_model[bone->joint],
-                                          mari_spring_bone_tail(bone, skeleton));
+        mari_vec3 tail = mari_spring_bone_rest_tail(bone, skeleton);
         mari_vec3 nearest =
             mari_vec3_lerp(placed.start, end, mari_segment_nearest(placed.start, end, tail));
         share = mari_min((mari_vec3_distance(tail, nearest) - bone->radius) / placed.radius, share);
@@ -52,8 +52,7 @@ static void add_body(mari_spring_chain *chain, int *indices, body_colliders *bod
 {
     for (int i = 0; i < chain->collider_count; i++) indices[i] = chain->colliders[i];
     chain->colliders = indices;
-    bool is_skirt = !mari_skeleton_is_under(body->avatar->skeleton, chain->bones[0].joint,
-                                            body->avatar->humanoid.joints[MARI_BONE_SPINE]);
+    bool is_skirt = mari_chain_hangs_low(chain, body->avatar);
     for (int i = 0; i < body->shape.count; i++) {
         const mari_collider *capsule = &body->shape.capsules[i];
         float share = clear_share(capsule, chain, body->avatar->skeleton);
@@ -69,14 +68,18 @@ static void add_body(mari_spring_chain *chain, int *indices, body_colliders *bod
     }
 }
 
-static bool wants_body(const mari_spring_chain *chain, const body_colliders *body,
+/* A skirt's own colliders are seldom more than a few spheres down each thigh. */
+static bool wants_body(const mari_springs_desc *desc, int index, const body_colliders *body,
                        mari_hair_colliders choice)
 {
+    const mari_spring_chain *chain = &desc->chains[index];
     if (chain->bone_count == 0 || body->joint_parts[chain->bones[0].joint] != MARI_PART_LOOSE) {
         return false;
     }
-    return choice == MARI_HAIR_COLLIDERS_BODY ||
-           (choice == MARI_HAIR_COLLIDERS_AUTO && chain->collider_count == 0);
+    for (int i = 0; i < desc->web_count; i++) {
+        if (desc->webs[i].chains[0] == index || desc->webs[i].chains[1] == index) return true;
+    }
+    return choice == MARI_HAIR_COLLIDERS_BODY || chain->collider_count == 0;
 }
 
 static bool add_body_colliders(mari_springs_desc *desc, mari_spring_chain *chains,
@@ -86,7 +89,7 @@ static bool add_body_colliders(mari_springs_desc *desc, mari_spring_chain *chain
     body_colliders body = {.avatar = avatar, .joint_parts = mari_avatar_joint_parts(arena, avatar)};
     if (!body.joint_parts) return mari_arena_fail(arena, error);
     int wanting = 0;
-    for (int i = 0; i < desc->chain_count; i++) wanting += wants_body(&chains[i], &body, choice);
+    for (int i = 0; i < desc->chain_count; i++) wanting += wants_body(desc, i, &body, choice);
     if (wanting == 0) return true;
     if (!mari_body_shape_fit(&body.shape, avatar, NULL, error)) return false;
     body.colliders =
@@ -97,7 +100,7 @@ static bool add_body_colliders(mari_springs_desc *desc, mari_spring_chain *chain
     for (int i = 0; i < body.shape.count; i++)
         body.colliders[body.count++] = body.shape.capsules[i];
     for (int i = 0; i < desc->chain_count; i++) {
-        if (!wants_body(&chains[i], &body, choice)) continue;
+        if (!wants_body(desc, i, &body, choice)) continue;
         int *indices = MARI_NEW(arena, int, chains[i].collider_count + body.shape.count);
         if (!indices) return mari_arena_fail(arena, error);
         add_body(&chains[i], indices, &body);
@@ -156,5 +159,9 @@ bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_a
         chain->bones = bones;
         if (options->colliders == MARI_HAIR_COLLIDERS_NONE) chain->collider_count = 0;
     }
-    return add_body_colliders(desc, chains, arena, avatar, options->colliders, error);
+    if (options->colliders == MARI_HAIR_COLLIDERS_OWN ||
+        options->colliders == MARI_HAIR_COLLIDERS_NONE)
+        return true;
+    return mari_hair_find_webs(desc, arena, avatar, error) &&
+           add_body_colliders(desc, chains, arena, avatar, options->colliders, error);
 }

@@ -6,6 +6,11 @@
 
 static const float steps_per_second = 60.0f;
 enum { lead_in_steps = 180 };
+
+/* The lead-in starts from the rest pose, and takes this many steps to reach the clip's. Put on in
+ * mid-stride, a skirt might start with a leg through it, and keep it there. */
+static const float dressing_steps = 45.0f;
+
 static const float seam_seconds = 0.75f;
 
 /* A clip that starts in mid-stride is led into at its mean speed over this long. */
@@ -102,8 +107,19 @@ mari_surroundings mari_moment_surroundings(const mari_moment *moment,
     return surroundings;
 }
 
+static void ease_from_rest(mari_transform *local, const mari_avatar *avatar, float share)
+{
+    const mari_skeleton *skeleton = avatar->skeleton;
+    for (int joint = avatar->humanoid.joints[MARI_BONE_HIPS] + 1; joint < skeleton->joint_count;
+         joint++) {
+        local[joint].rotation =
+            mari_quat_nlerp(skeleton->rest[joint].rotation, local[joint].rotation, share);
+    }
+}
+
 static void pose_body(timeline *line, int step)
 {
+    float dressed = mari_smoothstep(0.0f, dressing_steps, (float)(step + lead_in_steps));
     const mari_take *take = line->take;
     mari_moment *moment = &line->moment;
     float time = (float)step * moment->seconds;
@@ -115,6 +131,7 @@ static void pose_body(timeline *line, int step)
         move.translation = mari_vec3_scale(line->lead_velocity, time);
         move_body(moment->local, take->avatar, move);
     }
+    if (dressed < 1.0f) ease_from_rest(moment->local, take->avatar, dressed);
     mari_skeleton_to_model(moment->model, take->avatar->skeleton, moment->local);
     moment->gust = find_gust(line, time);
 }

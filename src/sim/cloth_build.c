@@ -149,9 +149,8 @@ static void size_probes(const mari_cloth *cloth, const mari_cloth_desc *desc,
         mari_vec3 point = mari_vec3_lerp(rest_position(cloth, desc, probe->ends[0]),
                                          rest_position(cloth, desc, probe->ends[1]), probe->along);
         for (int i = 0; i < cloth->collider_count; i++) {
-            mari_vec3 pushed = point;
-            mari_collider_push(&pushed, cloth->fabric.thickness, &cloth->colliders[i], &placed[i]);
-            *radius++ = cloth->fabric.thickness - mari_vec3_distance(pushed, point);
+            *radius++ = mari_collider_room(point, cloth->fabric.thickness, &cloth->colliders[i],
+                                           &placed[i]);
         }
     }
 }

@@ -78,6 +78,20 @@ bool mari_collider_push(mari_vec3 *centre, float radius, const mari_collider *co
     return true;
 }
 
+float mari_collider_room(mari_vec3 centre, float radius, const mari_collider *collider,
+                         const mari_placed_collider *placed)
+{
+    mari_vec3 pushed = centre;
+    mari_collider_push(&pushed, radius, collider, placed);
+    return radius - mari_vec3_distance(pushed, centre);
+}
+
+float mari_collider_nearest(mari_vec3 a, mari_vec3 b, const mari_placed_collider *placed)
+{
+    return mari_segments_nearest(a, b, placed->start, mari_vec3_add(placed->start, placed->along))
+        .x;
+}
+
 mari_surroundings mari_surroundings_defaults(void)
 {
     return (mari_surroundings){.world_from_model = mari_transform_identity()};

@@ -30,6 +30,13 @@ static inline mari_placed_collider mari_collider_place(const mari_collider *coll
 bool mari_collider_push(mari_vec3 *centre, float radius, const mari_collider *collider,
                         const mari_placed_collider *placed);
 
+/* `radius`, less the depth to which such a ball is in the collider: it may be negative. */
+float mari_collider_room(mari_vec3 centre, float radius, const mari_collider *collider,
+                         const mari_placed_collider *placed);
+
+/* How far from `a` to `b`, 0 to 1, a line comes nearest to a sphere or capsule. */
+float mari_collider_nearest(mari_vec3 a, mari_vec3 b, const mari_placed_collider *placed);
+
 typedef struct mari_placed_surroundings {
     mari_mat34 model_from_world; /* only the turn */
     mari_vec3 up, wind;

@@ -110,6 +110,9 @@ static void step_levels(const state_view *state, const mari_springs *springs,
             mari_simd simd = springs->rows[row].scalar_only ? MARI_SIMD_SCALAR : springs->simd;
             swing_builds[simd](&state->rows[row], &springs->rows[row], step);
         }
+        for (int i = 0; i < level->span_count && step->per_second > 0.0f; i++) {
+            mari_spring_span_collide(state->rows, springs->rows, &level->spans[i], step);
+        }
         for (int row = 0; row < level->rider_row_count; row++) {
             ride_builds[springs->simd](step->model, step->local, &level->riders[row]);
         }

@@ -56,8 +56,19 @@ typedef struct mari_spring_row {
     const mari_collider_run *runs;
 } mari_spring_row;
 
+/* The line between the tails of two bones of one level. */
+typedef struct mari_spring_span {
+    int rows[2], lanes[2];
+    float most_length;
+    int collider_count;
+    int *colliders;
+    float *radii; /* against each: the tails', or less where the line rests nearer */
+} mari_spring_span;
+
 typedef struct mari_spring_level {
     int first_row, row_count;
+    int span_count, span_capacity;
+    mari_spring_span *spans;
     int rider_row_count;
     mari_row_joints *riders; /* joints that hang from a swinging bone and only follow */
     int moved_count;
@@ -111,8 +122,24 @@ mari_ride_function MARI_KERNEL_LIST(mari_spring_ride);
 /* Where the tail rests, in the space of the bone's joint. */
 mari_vec3 mari_spring_bone_tail(const mari_spring_bone *bone, const mari_skeleton *skeleton);
 
+/* The same in model space. */
+static inline mari_vec3 mari_spring_bone_rest_tail(const mari_spring_bone *bone,
+                                                   const mari_skeleton *skeleton)
+{
+    return mari_mat34_point(skeleton->rest_model[bone->joint],
+                            mari_spring_bone_tail(bone, skeleton));
+}
+
 /* Puts a row's bones at rest on their parents, and their tails with them. */
 void mari_spring_row_start(mari_row_state *state, const mari_spring_row *row, mari_mat34 *model);
+
+/* Turns two bones that have just swung until the line between their tails is clear. */
+void mari_spring_span_collide(mari_row_state *states, const mari_spring_row *rows,
+                              const mari_spring_span *span, const mari_spring_step *step);
+
+/* Adds the spans of the description's webs to springs that are otherwise complete. */
+bool mari_springs_add_webs(mari_springs *springs, const mari_springs_desc *desc,
+                           const mari_skeleton *skeleton, mari_error *error);
 
 /* Turns a bone, given as head to tail, until its tail has gained `rise` over its head. */
 mari_vec3 mari_spring_lift(mari_vec3 bone, float rise, const mari_spring_row *row, int lane,

@@ -394,7 +394,8 @@ mari_springs *mari_springs_create(const mari_springs_desc *desc, const mari_skel
                      .desc = desc,
                      .skeleton = skeleton,
                      .scratch = mari_arena_begin(allocator, SIZE_MAX)};
-    bool built = check_desc(&build, error) && lay_out(&build, error);
+    bool built = check_desc(&build, error) && lay_out(&build, error) &&
+                 mari_springs_add_webs(springs, desc, skeleton, error);
     mari_arena_release(&build.scratch);
     if (built) return springs;
     mari_springs_destroy(springs);

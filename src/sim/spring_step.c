@@ -160,6 +160,37 @@ static mari_quat turn_toward(mari_vec3 swung, const swinging_bone *bone, const m
     return (mari_quat){axis.x * factor, axis.y * factor, axis.z * factor, w * factor};
 }
 
+static mari_vec3 keep_above_floor(mari_vec3 swung, const swinging_bone *bone,
+                                  const mari_spring_row *row, int lane,
+                                  const mari_spring_step *step)
+{
+    if (!step->around.has_floor) return swung;
+    float rise = step->around.floor_level + row->floor_radius[lane] -
+                 mari_vec3_dot(bone->head, step->around.up);
+    bool below = mari_vec3_dot(swung, step->around.up) < rise;
+    return below ? mari_spring_lift(swung, rise, row, lane, step) : swung;
+}
+
+static void pose_bone(mari_vec3 swung, const swinging_bone *bone, const mari_spring_row *row,
+                      int lane, const mari_spring_step *step)
+{
+    mari_quat rotation =
+        mari_quat_mul(turn_toward(swung, bone, row, lane), rest_rotation(row, lane));
+    step->local[row->bones.joints[lane]].rotation = rotation;
+    place_bone(step->model, row, lane, bone->parent, rotation);
+}
+
+/* The last bone's also go into the unused lanes, so any instruction set can carry on. */
+static void store_tail(mari_row_state *state, const mari_spring_row *row, int lane, mari_vec3 tail,
+                       mari_vec3 velocity)
+{
+    int end = lane == row->bones.count - 1 ? MARI_ROW_LANES : lane + 1;
+    for (; lane < end; lane++) {
+        mari_row_set_vec3(state->tail, lane, tail);
+        mari_row_set_vec3(state->velocity, lane, velocity);
+    }
+}
+
 void mari_spring_swing_scalar(mari_row_state *state, const mari_spring_row *row,
                               const mari_spring_step *step)
 {
@@ -171,24 +202,60 @@ void mari_spring_swing_scalar(mari_row_state *state, const mari_spring_row *row,
         mari_vec3 velocity = mari_mat34_vector(*carry, mari_row_vec3(before->velocity, lane));
         velocity = next_velocity(velocity, &bone, row, lane, step);
         mari_vec3 swung = aim_at(mari_vec3_add_scaled(tail, velocity, step->seconds), &bone);
-        swung = collide(swung, &bone, row, lane, step);
-        if (step->around.has_floor) {
-            float rise = step->around.floor_level + row->floor_radius[lane] -
-                         mari_vec3_dot(bone.head, step->around.up);
-            if (mari_vec3_dot(swung, step->around.up) < rise) {
-                swung = mari_spring_lift(swung, rise, row, lane, step);
-            }
-        }
+        swung = keep_above_floor(collide(swung, &bone, row, lane, step), &bone, row, lane, step);
         if (step->per_second > 0.0f) {
             mari_vec3 next = mari_vec3_add(bone.head, swung);
-            mari_row_set_vec3(state->tail, lane, next);
-            mari_row_set_vec3(state->velocity, lane,
-                              mari_vec3_scale(mari_vec3_sub(next, tail), step->per_second));
+            store_tail(state, row, lane, next,
+                       mari_vec3_scale(mari_vec3_sub(next, tail), step->per_second));
         }
-        mari_quat rotation =
-            mari_quat_mul(turn_toward(swung, &bone, row, lane), rest_rotation(row, lane));
-        step->local[row->bones.joints[lane]].rotation = rotation;
-        place_bone(step->model, row, lane, bone.parent, rotation);
+        pose_bone(swung, &bone, row, lane, step);
+    }
+}
+
+/* False when nothing touches the line. Each tail takes the push as far as it is near the contact.
+ */
+static bool push_span(mari_vec3 *tails, const mari_spring_span *span, const mari_spring_step *step)
+{
+    bool touched = false;
+    for (int i = 0; i < span->collider_count; i++) {
+        const mari_placed_collider *placed = &step->placed[span->colliders[i]];
+        float b = mari_collider_nearest(tails[0], tails[1], placed), a = 1.0f - b;
+        mari_vec3 point = mari_vec3_lerp(tails[0], tails[1], b), pushed = point;
+        if (!mari_collider_push(&pushed, span->radii[i], &step->colliders[span->colliders[i]],
+                                placed)) {
+            continue;
+        }
+        mari_vec3 push = mari_vec3_scale(mari_vec3_sub(pushed, point), 1.0f / (a * a + b * b));
+        tails[0] = mari_vec3_add_scaled(tails[0], push, a);
+        tails[1] = mari_vec3_add_scaled(tails[1], push, b);
+        touched = true;
+    }
+    return touched;
+}
+
+void mari_spring_span_collide(mari_row_state *states, const mari_spring_row *rows,
+                              const mari_spring_span *span, const mari_spring_step *step)
+{
+    const mari_row_state *before = states;
+    mari_vec3 tails[2];
+    for (int k = 0; k < 2; k++)
+        tails[k] = mari_row_vec3(before[span->rows[k]].tail, span->lanes[k]);
+    mari_vec3 apart = mari_vec3_sub(tails[1], tails[0]);
+    mari_vec3 excess = mari_vec3_sub(apart, mari_vec3_limit(apart, span->most_length));
+    tails[0] = mari_vec3_add_scaled(tails[0], excess, 0.5f);
+    tails[1] = mari_vec3_add_scaled(tails[1], excess, -0.5f);
+    if (!push_span(tails, span, step) && mari_vec3_dot(excess, excess) == 0.0f) return;
+    for (int k = 0; k < 2; k++) {
+        int index = span->rows[k], lane = span->lanes[k];
+        const mari_spring_row *row = &rows[index];
+        swinging_bone bone = find_bone(row, lane, step->model);
+        mari_vec3 swung = keep_above_floor(aim_at(tails[k], &bone), &bone, row, lane, step);
+        mari_vec3 next = mari_vec3_add(bone.head, swung);
+        mari_vec3 moved = mari_vec3_sub(next, mari_row_vec3(before[index].tail, lane));
+        store_tail(&states[index], row, lane, next,
+                   mari_vec3_add_scaled(mari_row_vec3(before[index].velocity, lane), moved,
+                                        step->per_second));
+        pose_bone(swung, &bone, row, lane, step);
     }
 }
 

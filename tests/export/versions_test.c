@@ -80,7 +80,7 @@ static void constraints_limits_and_inside_colliders_survive(void **state)
                                     .radius = 0.7f,
                                     .inside = true};
     chain = (mari_spring_chain){"one", 1, &bone, 1, (int[]){0}, joints[MARI_BONE_HIPS]};
-    avatar->springs = (mari_springs_desc){1, &chain, 1, &collider};
+    avatar->springs = (mari_springs_desc){1, &chain, 1, &collider, 0, NULL};
     assert_survives_vrm1(avatar);
     mari_avatar_destroy(avatar);
 }

@@ -29,7 +29,7 @@ static void describe(strand *hair, int bone_count)
     }
     test_rig_finish(&hair->rig);
     hair->chain = (mari_spring_chain){NULL, bone_count, hair->bones, 0, first_collider, MARI_NONE};
-    hair->desc = (mari_springs_desc){1, &hair->chain, 1, &hair->collider};
+    hair->desc = (mari_springs_desc){1, &hair->chain, 1, &hair->collider, 0, NULL};
 }
 
 static void create(strand *hair)
@@ -196,6 +196,42 @@ static void each_shape_of_collider_stops_the_tail_at_its_surface(void **unused)
     }
 }
 
+/* Two bones hang 12 cm apart, and a post 4 cm thick moves 3 cm past the line between them. */
+static void a_web_keeps_a_leg_from_slipping_between_two_chains(void **unused)
+{
+    (void)unused;
+    for (int web_count = 0; web_count < 2; web_count++) {
+        test_rig rig = {0};
+        int root = test_rig_add(&rig, MARI_NONE, 0, 1, 0),
+            leg = test_rig_add(&rig, root, 0, 0, -0.1f);
+        mari_spring_bone bones[2];
+        mari_spring_chain chains[2];
+        for (int i = 0; i < 2; i++) {
+            bones[i] = (mari_spring_bone){test_rig_add(&rig, root, i ? 0.06f : -0.06f, 0, 0),
+                                          MARI_NONE,
+                                          {0, -0.2f, 0},
+                                          stiffness,
+                                          drag,
+                                          .radius = 0.01f};
+            chains[i] = (mari_spring_chain){NULL, 1, &bones[i], 1, first_collider, MARI_NONE};
+        }
+        test_rig_finish(&rig);
+        mari_collider post = {MARI_COLLIDER_CAPSULE, leg, .tail = {0, -1, 0}, .radius = 0.02f};
+        mari_springs_desc desc = {2, chains, 1, &post, web_count, &(mari_spring_web){{0, 1}}};
+        mari_springs *springs = mari_springs_create(&desc, rig.skeleton, NULL, NULL);
+        require(springs);
+        void *state = test_state(mari_springs_state_size(springs));
+        for (int i = 0; i < 120; i++) {
+            rig.local[leg].translation.z = mari_min(-0.1f + 0.005f * (float)i, 0.03f);
+            update(&rig, springs, state, TEST_TICK);
+        }
+        assert_near(mari_mat34_point(rig.model[bones[1].joint], bones[1].tail).z,
+                    web_count ? 0.06f : 0.0f, 0.001);
+        mari_springs_destroy(springs);
+        mari_skeleton_destroy(rig.skeleton);
+    }
+}
+
 static void tails_lie_on_the_floor_even_when_they_meet_it_straight_on(void **unused)
 {
     (void)unused;
@@ -315,8 +351,10 @@ static void grow(thicket *hair)
         collider->normal = test_random_axis(&random);
     }
     test_rig_finish(&hair->rig);
-    hair->desc =
-        (mari_springs_desc){thicket_chains, hair->chains, thicket_colliders, hair->colliders};
+    static const mari_spring_web webs[] = {{{2, 1}},   {{3, 8}},   {{29, 26}},
+                                           {{27, 29}}, {{35, 31}}, {{5, 6}}};
+    hair->desc = (mari_springs_desc){thicket_chains,  hair->chains,        thicket_colliders,
+                                     hair->colliders, MARI_COUNT_OF(webs), webs};
 }
 
 static void shake(thicket *hair)
@@ -362,7 +400,7 @@ static void every_instruction_set_gives_the_bits_of_the_scalar_code(void **unuse
 static void bad_descriptions_are_refused(void **unused)
 {
     (void)unused;
-    for (int fault = 0; fault < 7; fault++) {
+    for (int fault = 0; fault < 8; fault++) {
         strand hair;
         describe(&hair, 2);
         if (fault == 0) hair.bones[0].joint = 99;
@@ -372,6 +410,8 @@ static void bad_descriptions_are_refused(void **unused)
         if (fault == 4) hair.chain.center_joint = 99;
         if (fault == 5) hair.collider.joint = MARI_NONE;
         if (fault == 6) hair.chain.collider_count = 1, hair.desc.collider_count = 0;
+        mari_spring_web web = {{0, 1}};
+        if (fault == 7) hair.desc.web_count = 1, hair.desc.webs = &web;
         mari_error error = {0};
         assert_null(mari_springs_create(&hair.desc, hair.rig.skeleton, NULL, &error));
         assert_int_equal(error.code, MARI_ERROR_INVALID);
@@ -406,6 +446,7 @@ int main(void)
         cmocka_unit_test(teleports_and_a_centre_cause_no_swing),
         cmocka_unit_test(no_time_poses_the_bones_and_changes_nothing),
         cmocka_unit_test(each_shape_of_collider_stops_the_tail_at_its_surface),
+        cmocka_unit_test(a_web_keeps_a_leg_from_slipping_between_two_chains),
         cmocka_unit_test(tails_lie_on_the_floor_even_when_they_meet_it_straight_on),
         cmocka_unit_test(limits_hold_the_bone_to_their_angles),
         cmocka_unit_test(hair_recovers_from_a_pose_that_is_not_finite_or_has_no_size),

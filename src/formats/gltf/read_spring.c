@@ -348,7 +348,7 @@ bool mari_gltf_read_springs(mari_gltf_reader *reader)
         return false;
     qsort(springs.chains, (size_t)springs.chain_count, sizeof *springs.chains,
           compare_first_joints);
-    reader->avatar->springs = (mari_springs_desc){springs.chain_count, springs.chains,
-                                                  springs.collider_count, springs.colliders};
+    reader->avatar->springs = (mari_springs_desc){
+        springs.chain_count, springs.chains, springs.collider_count, springs.colliders, 0, NULL};
     return true;
 }

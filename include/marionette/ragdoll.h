@@ -15,13 +15,15 @@ MARI_BEGIN_C
 /* Constant; any number of threads and characters may share it. */
 typedef struct mari_ragdoll mari_ragdoll;
 
-enum { MARI_RAGDOLL_MAX_COLLIDERS = 48 };
+enum { MARI_RAGDOLL_MAX_COLLIDERS = 256 };
 
 /* The skeleton rests upright and facing +Z, in a T-pose or an A-pose. Up to 16 rigid parts, their
  * masses and a person's joint limits follow from it. */
 typedef struct mari_ragdoll_desc {
     mari_humanoid humanoid; /* needs the bones that VRM demands */
-    /* The body's spheres and capsules. A part that has none gets one in proportion to its bone. */
+    /* The body's spheres and capsules. A part that has none gets one in proportion to its bone.
+     * Up to 48 may have a radius. One without is a corner of the skin, such as a heel or a nose,
+     * which meets only the ground. */
     int collider_count;
     const mari_collider *colliders;
     float gravity;     /* m/s^2 */

@@ -5,6 +5,7 @@
 #include "asset/body_parts.h"
 #include "base/random.h"
 #include "math/geometry.h"
+#include "sim/collider.h"
 #include <stdlib.h>
 
 /* Points are spread by area, so that a face's many vertices count for no more than a thigh's few.
@@ -16,6 +17,11 @@ static const float outlier_share = 0.02f;
 
 /* Of a limb whose skin is missing, as under a long dress: its radius over its length. */
 static const float usual_slimness = 0.13f;
+
+/* Skin that stands out from a part's capsules by between these shares of the body's trunk gets a
+ * corner. Farther out it is more likely a wing or a coat than something to lie on. */
+static const float least_stand_out = 0.008f, most_stand_out = 0.2f;
+enum { corners_a_part = 12, direction_count = 27 };
 
 typedef enum part_kind { PART_TRUNK, PART_LIMB, PART_LUMP } part_kind;
 
@@ -223,6 +229,72 @@ static void fit_lump(fitter *fit, mari_bone bone, part_kind kind)
                 (mari_vec3){ends[1][0], ends[1][1], ends[1][2]}, radius);
 }
 
+/* Towards a face, edge or corner of a cube; one of them is zero. */
+static mari_vec3 direction(int index)
+{
+    int x = index % 3 - 1, y = index / 3 % 3 - 1, z = index / 9 - 1;
+    return mari_vec3_normalize((mari_vec3){(float)x, (float)y, (float)z}, MARI_VEC3_ZERO);
+}
+
+/* How far a bone's capsules and corners reach in a direction. */
+static float shape_reach(const fitter *fit, int joint, mari_vec3 way)
+{
+    float reach = -INFINITY;
+    for (int i = 0; i < fit->shape->count_with_corners; i++) {
+        if (fit->shape->capsules[i].joint != joint) continue;
+        mari_placed_collider placed =
+            mari_collider_place(&fit->shape->capsules[i], fit->avatar->skeleton->rest_model);
+        reach = mari_max(reach, mari_vec3_dot(placed.start, way) + placed.radius +
+                                    mari_max(mari_vec3_dot(placed.along, way), 0.0f));
+    }
+    return reach;
+}
+
+/* The skin's farthest point in each direction, short of what stands out too far. */
+static void find_extremes(mari_vec3 *extremes, const fitter *fit, mari_bone bone, float trunk)
+{
+    int count = choose_points(fit, bone, mari_transform_identity(), -INFINITY, INFINITY);
+    for (int d = 0; d < direction_count; d++) {
+        mari_vec3 way = direction(d);
+        float best = shape_reach(fit, fit->avatar->humanoid.joints[bone], way);
+        float limit = best + most_stand_out * trunk;
+        extremes[d] = mari_vec3_scale(way, best);
+        for (int i = 0; i < count; i++) {
+            float reach = mari_vec3_dot(fit->chosen[i], way);
+            if (reach <= best || reach > limit) continue;
+            best = reach;
+            extremes[d] = fit->chosen[i];
+        }
+    }
+}
+
+/* Each goes where the shape so far falls shortest of the skin. */
+static void add_corners(const fitter *fit, mari_bone bone)
+{
+    const mari_avatar *avatar = fit->avatar;
+    int joint = avatar->humanoid.joints[bone];
+    float trunk = mari_vec3_distance(rest_position(avatar, MARI_BONE_HIPS),
+                                     rest_position(avatar, MARI_BONE_HEAD));
+    mari_vec3 extremes[direction_count];
+    find_extremes(extremes, fit, bone, trunk);
+    for (int added = 0; added < corners_a_part; added++) {
+        int worst = MARI_NONE;
+        float most = least_stand_out * trunk;
+        for (int d = 0; d < direction_count; d++) {
+            float lack =
+                mari_vec3_dot(extremes[d], direction(d)) - shape_reach(fit, joint, direction(d));
+            if (!(lack > most)) continue;
+            most = lack;
+            worst = d;
+        }
+        if (worst == MARI_NONE) return;
+        fit->shape->capsules[fit->shape->count_with_corners++] = (mari_collider){
+            .joint = joint,
+            .offset = mari_mat34_point(mari_mat34_inverse(avatar->skeleton->rest_model[joint]),
+                                       extremes[worst])};
+    }
+}
+
 static void fit_parts(fitter *fit)
 {
     for (const part_rule *rule = rules; rule < rules + MARI_COUNT_OF(rules); rule++) {
@@ -236,6 +308,11 @@ static void fit_parts(fitter *fit)
             }
         }
     }
+    mari_body_shape *shape = fit->shape;
+    shape->count_with_corners = shape->count;
+    for (int i = 0; i < shape->count; i++) {
+        if (i == 0 || shape->bones[i] != shape->bones[i - 1]) add_corners(fit, shape->bones[i]);
+    }
 }
 
 bool mari_body_shape_is_arm(const mari_body_shape *shape, int capsule)
@@ -248,7 +325,7 @@ bool mari_body_shape_is_arm(const mari_body_shape *shape, int capsule)
 bool mari_body_shape_fit(mari_body_shape *shape, const mari_avatar *avatar, const bool *left_out,
                          mari_error *error)
 {
-    shape->count = 0;
+    shape->count = shape->count_with_corners = 0;
     if (!mari_humanoid_is_complete(&avatar->humanoid)) return true;
     mari_arena arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
     fitter fit = {.avatar = avatar,

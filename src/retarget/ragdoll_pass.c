@@ -61,7 +61,7 @@ static mari_ragdoll *create_ragdoll(const mari_avatar *avatar, const mari_ragdol
     if (!fitted) return NULL;
     mari_ragdoll_desc desc = mari_ragdoll_defaults();
     desc.humanoid = avatar->humanoid;
-    desc.collider_count = shape.count;
+    desc.collider_count = shape.count_with_corners;
     desc.colliders = shape.capsules;
     desc.friction = options->friction;
     desc.damping = options->damping;

@@ -11,7 +11,7 @@
 #include <marionette/ragdoll.h>
 
 enum { MARI_RAGDOLL_MAX_PARTS = 16 };
-enum { MARI_RAGDOLL_MAX_CAPSULES = MARI_RAGDOLL_MAX_COLLIDERS + MARI_RAGDOLL_MAX_PARTS };
+enum { MARI_RAGDOLL_MAX_CAPSULES = 48 + MARI_RAGDOLL_MAX_PARTS };
 
 typedef struct mari_ragdoll_part {
     mari_bone bone;
@@ -38,6 +38,12 @@ typedef struct mari_ragdoll_capsule {
     float radius;
 } mari_ragdoll_capsule;
 
+/* A point of skin. It shares the ground that is found under the nearest end of a capsule. */
+typedef struct mari_ragdoll_corner {
+    int capsule, end;
+    mari_vec3 point; /* from the part's centre of mass */
+} mari_ragdoll_corner;
+
 typedef struct mari_ragdoll_pair {
     int capsules[2];
     float distance; /* between their axes: less than the radii add up to if they overlap at rest */
@@ -54,6 +60,8 @@ struct mari_ragdoll {
     mari_ragdoll_link *links;
     int capsule_count;
     mari_ragdoll_capsule capsules[MARI_RAGDOLL_MAX_CAPSULES];
+    int corner_count;
+    mari_ragdoll_corner corners[MARI_RAGDOLL_MAX_COLLIDERS];
     int pair_count;
     mari_ragdoll_pair *pairs;
 };

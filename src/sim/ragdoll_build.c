@@ -73,9 +73,16 @@ static bool check_humanoid(const mari_humanoid *humanoid, const mari_skeleton *s
 static bool check_desc(const mari_ragdoll_desc *desc, const mari_skeleton *skeleton,
                        mari_error *error)
 {
-    if (desc->collider_count < 0 || desc->collider_count > MARI_RAGDOLL_MAX_COLLIDERS) {
-        return mari_fail(error, MARI_ERROR_LIMIT, "a ragdoll takes at most %d colliders, not %d",
-                         MARI_RAGDOLL_MAX_COLLIDERS, desc->collider_count);
+    enum { most_solid = MARI_RAGDOLL_MAX_CAPSULES - MARI_RAGDOLL_MAX_PARTS };
+    bool fits = desc->collider_count >= 0 && desc->collider_count <= MARI_RAGDOLL_MAX_COLLIDERS;
+    for (int i = 0, solid = 0; fits && i < desc->collider_count; i++) {
+        solid += desc->colliders[i].radius > 0.0f;
+        fits = solid <= most_solid;
+    }
+    if (!fits) {
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "a ragdoll takes at most %d colliders, %d of them with a radius",
+                         MARI_RAGDOLL_MAX_COLLIDERS, most_solid);
     }
     if (!(desc->friction >= 0.0f && desc->damping >= 0.0f && desc->flexibility >= 0.0f) ||
         !isfinite(desc->gravity + desc->friction + desc->damping + desc->flexibility)) {
@@ -290,6 +297,35 @@ static void weigh_parts(mari_ragdoll *ragdoll)
     }
 }
 
+static void add_corner(const builder *build, int part, mari_vec3 in_model)
+{
+    mari_ragdoll *ragdoll = build->ragdoll;
+    mari_ragdoll_corner *corner = &ragdoll->corners[ragdoll->corner_count++];
+    corner->point = mari_vec3_add(
+        mari_transform_point(mari_transform_inverse(build->model_from_part[part]), in_model),
+        ragdoll->parts[part].pivot);
+    float nearest = INFINITY;
+    for (int i = 0; i < 2 * ragdoll->capsule_count; i++) {
+        float distance = mari_vec3_distance(ragdoll->capsules[i / 2].ends[i % 2], corner->point);
+        if (ragdoll->capsules[i / 2].part != part || !(distance < nearest)) continue;
+        nearest = distance;
+        corner->capsule = i / 2;
+        corner->end = i % 2;
+    }
+}
+
+static void add_corners(const builder *build)
+{
+    for (int i = 0; i < build->desc->collider_count; i++) {
+        const mari_collider *collider = &build->desc->colliders[i];
+        int part = part_above(build, collider->joint);
+        if (part == MARI_NONE || collider->shape != MARI_COLLIDER_SPHERE ||
+            collider->radius != 0.0f)
+            continue;
+        add_corner(build, part, mari_collider_place(collider, build->skeleton->rest_model).start);
+    }
+}
+
 /* Parts that share a joint are held apart by its limits, as is the trunk from itself and from the
  * top of each limb. */
 static bool may_collide(const mari_ragdoll *ragdoll, int a, int b)
@@ -334,6 +370,7 @@ static bool build_ragdoll(builder *build, mari_error *error)
     if (!add_parts(build, error) || !link_parts(build, error)) return false;
     add_capsules(build);
     weigh_parts(build->ragdoll);
+    add_corners(build);
     return pair_capsules(build, error);
 }
 

@@ -24,6 +24,8 @@ typedef struct solver {
     float seconds, per_second; /* of one step */
     int near_count;
     int near_pairs[most_near_pairs];
+    int low_count;
+    int low_corners[MARI_RAGDOLL_MAX_COLLIDERS];
 } solver;
 
 /* By a small rotation vector. */
@@ -167,14 +169,15 @@ static float solve_contact(const solver *solve, grip a, grip b, mari_vec3 normal
     return push;
 }
 
-static void solve_ground(const solver *solve, int index, int end)
+/* For a ball on the part of capsule `index`, over the ground that was found under its `end`. */
+static void solve_ground(const solver *solve, int index, int end, mari_vec3 centre, float radius)
 {
     const mari_ragdoll_capsule *capsule = &solve->ragdoll->capsules[index];
     const mari_ground_plane *ground = &solve->forces->ground[index][end];
     const mari_rigid_body *body = &solve->bodies[capsule->part];
     if (!ground->exists) return;
-    mari_vec3 arm = mari_vec3_add_scaled(mari_quat_rotate(body->rotation, capsule->ends[end]),
-                                         ground->normal, -capsule->radius);
+    mari_vec3 arm =
+        mari_vec3_add_scaled(mari_quat_rotate(body->rotation, centre), ground->normal, -radius);
     float depth = ground->level - mari_vec3_dot(mari_vec3_add(body->position, arm), ground->normal);
     if (depth <= 0.0f) return;
     float friction = solve->ragdoll->friction;
@@ -246,6 +249,36 @@ static void find_near_pairs(solver *solve, float seconds)
     }
 }
 
+/* The corners that could reach the ground within `seconds`. */
+static void find_low_corners(solver *solve, float seconds)
+{
+    const mari_ragdoll *ragdoll = solve->ragdoll;
+    for (int i = 0; i < ragdoll->corner_count; i++) {
+        const mari_ragdoll_corner *corner = &ragdoll->corners[i];
+        const mari_ground_plane *ground = &solve->forces->ground[corner->capsule][corner->end];
+        const mari_rigid_body *body = &solve->bodies[ragdoll->capsules[corner->capsule].part];
+        float speed = mari_vec3_length(body->velocity) +
+                      mari_vec3_length(body->spin) * mari_vec3_length(corner->point);
+        float height =
+            mari_vec3_dot(mari_rigid_point(body, corner->point), ground->normal) - ground->level;
+        if (height < 2.0f * speed * seconds + 0.03f * ragdoll->size)
+            solve->low_corners[solve->low_count++] = i;
+    }
+}
+
+static void meet_ground(const solver *solve)
+{
+    const mari_ragdoll *ragdoll = solve->ragdoll;
+    for (int i = 0; i < 2 * ragdoll->capsule_count; i++) {
+        const mari_ragdoll_capsule *capsule = &ragdoll->capsules[i / 2];
+        solve_ground(solve, i / 2, i % 2, capsule->ends[i % 2], capsule->radius);
+    }
+    for (int i = 0; i < solve->low_count; i++) {
+        const mari_ragdoll_corner *corner = &ragdoll->corners[solve->low_corners[i]];
+        solve_ground(solve, corner->capsule, corner->end, corner->point, 0.0f);
+    }
+}
+
 void mari_ragdoll_solve(mari_rigid_body *bodies, const mari_ragdoll *ragdoll,
                         const mari_ragdoll_forces *forces, float seconds)
 {
@@ -256,6 +289,7 @@ void mari_ragdoll_solve(mari_rigid_body *bodies, const mari_ragdoll *ragdoll,
                     .seconds = seconds / (float)step_count,
                     .per_second = (float)step_count / seconds};
     find_near_pairs(&solve, seconds);
+    find_low_corners(&solve, seconds);
     for (int step = 0; step < step_count; step++) {
         move_freely(&solve);
         for (int i = 1; i < ragdoll->part_count; i++) {
@@ -265,6 +299,6 @@ void mari_ragdoll_solve(mari_rigid_body *bodies, const mari_ragdoll *ragdoll,
         for (int i = 0; i < solve.near_count; i++) {
             solve_pair(&solve, &ragdoll->pairs[solve.near_pairs[i]]);
         }
-        for (int i = 0; i < 2 * ragdoll->capsule_count; i++) solve_ground(&solve, i / 2, i % 2);
+        meet_ground(&solve);
     }
 }

@@ -227,6 +227,25 @@ static void friction_stops_a_slide_where_it_should(void **unused)
     destroy(&body);
 }
 
+static void a_corner_of_the_skin_props_its_part_up(void **unused)
+{
+    (void)unused;
+    person body;
+    describe(&body);
+    int chest = body.rig.humanoid.joints[MARI_BONE_CHEST];
+    mari_collider pack[] = {{.joint = chest, .offset = {-0.2f, 0, -0.25f}},
+                            {.joint = chest, .offset = {0.2f, 0, -0.25f}}};
+    body.desc.colliders = pack;
+    body.desc.collider_count = MARI_COUNT_OF(pack);
+    create(&body);
+    local(&body, MARI_BONE_HIPS)->rotation = mari_quat_from_axis_angle(MARI_AXIS_X, -MARI_PI / 2);
+    local(&body, MARI_BONE_HIPS)->translation.y = 0.3f;
+    fall_until_rest(&body);
+    for (int i = 0; i < 2; i++)
+        assert_near(mari_mat34_point(body.rig.model[chest], pack[i].offset).y, 0.0f, 0.003);
+    destroy(&body);
+}
+
 static bool cast_at_slope(void *context, mari_vec3 from, float distance, mari_ground_hit *hit)
 {
     (void)context;
@@ -363,6 +382,7 @@ int main(void)
         cmocka_unit_test(every_fall_keeps_its_limits_stays_above_the_floor_and_stops_dead),
         cmocka_unit_test(a_pose_in_the_floor_and_past_the_limits_does_not_throw_it),
         cmocka_unit_test(friction_stops_a_slide_where_it_should),
+        cmocka_unit_test(a_corner_of_the_skin_props_its_part_up),
         cmocka_unit_test(it_rests_on_the_callers_ground),
         cmocka_unit_test(it_stays_put_under_a_moved_character_and_blends_back),
         cmocka_unit_test(a_teleport_takes_the_body_along_and_gives_it_no_speed),

@@ -1,0 +1,123 @@
+#include "puppet.h"
+
+#include "anim/humanoid.h"
+#include <string.h>
+
+int test_load_puppet(void **state)
+{
+    *state = mari_sample_avatar(NULL);
+    return *state ? 0 : -1;
+}
+
+int test_free_puppet(void **state)
+{
+    mari_avatar_destroy(*state);
+    return 0;
+}
+
+mari_take *test_try_clip(const mari_avatar *avatar, mari_sample_clip clip,
+                         const mari_retarget_options *options, mari_error *error)
+{
+    mari_motion *motion = mari_sample_motion(clip, error);
+    require(motion);
+    mari_take *take = mari_retarget(NULL, avatar, motion, 0, options, error);
+    mari_motion_destroy(motion);
+    return take;
+}
+
+mari_take *test_play_clip(const mari_avatar *avatar, mari_sample_clip clip,
+                          const mari_retarget_options *options)
+{
+    mari_error error;
+    mari_take *take = test_try_clip(avatar, clip, options, &error);
+    assert_done(take, error);
+    return take;
+}
+
+mari_take *test_stand_still(const mari_avatar *avatar, int frame_count)
+{
+    mari_take *take = mari_take_create(avatar, "still", frame_count, 30.0f, NULL);
+    require(take);
+    return take;
+}
+
+mari_take *test_raise_thigh(const mari_avatar *avatar)
+{
+    mari_take *take = test_stand_still(avatar, 16);
+    int thigh = avatar->humanoid.joints[MARI_BONE_LEFT_UPPER_LEG];
+    for (int frame = 0; frame < 16; frame++) {
+        mari_quat *rotation = &mari_take_locals(take, frame)[thigh].rotation;
+        *rotation =
+            mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_X, -0.08f * (float)frame), *rotation);
+    }
+    return take;
+}
+
+const mari_mat34 *test_model_at(const mari_take *take, int frame)
+{
+    static mari_mat34 model[512];
+    require(take->avatar->skeleton->joint_count <= MARI_COUNT_OF(model));
+    mari_skeleton_to_model(model, take->avatar->skeleton, mari_take_locals(take, frame));
+    return model;
+}
+
+const mari_vec3 *test_vertices_at(const mari_take *take, int frame)
+{
+    static mari_vec3 positions[1 << 16];
+    static mari_mat34 palette[1024];
+    const mari_avatar *avatar = take->avatar;
+    require(avatar->vertex_count <= MARI_COUNT_OF(positions));
+    require(avatar->bind_count <= MARI_COUNT_OF(palette));
+    mari_avatar_palette(palette, avatar, test_model_at(take, frame));
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        for (int v = 0; v < mesh->vertex_count; v++) {
+            positions[mesh->first_vertex + v] =
+                mari_mat34_point(mari_mesh_skin_matrix(mesh, v, palette), mesh->positions[v]);
+        }
+    }
+    for (int i = 0; i < take->cloth.vertex_count; i++) {
+        positions[take->cloth.vertices[i]] =
+            take->cloth.positions[frame * take->cloth.vertex_count + i];
+    }
+    return positions;
+}
+
+static float part_to_line(const mari_mesh *mesh, const mari_mesh_part *part,
+                          const mari_vec3 *vertices, mari_vec3 start, mari_vec3 end)
+{
+    const uint32_t *indices = mesh->indices + part->first_index;
+    float least = INFINITY;
+    for (int i = 0; i < part->index_count; i++) {
+        mari_vec3 a = vertices[indices[i]], b = vertices[indices[i / 3 * 3 + (i + 1) % 3]];
+        mari_vec2 at = mari_segments_nearest(a, b, start, end);
+        least = mari_min(least, mari_vec3_distance(mari_vec3_lerp(a, b, at.x),
+                                                   mari_vec3_lerp(start, end, at.y)));
+    }
+    return least;
+}
+
+float test_skirt_to_thighs(const mari_take *take)
+{
+    const mari_avatar *avatar = take->avatar;
+    float least = INFINITY;
+    for (int i = 0; i < 2 * take->frame_count; i++) {
+        const mari_vec3 *vertices = test_vertices_at(take, i / 2);
+        const mari_mat34 *model = test_model_at(take, i / 2);
+        const int *leg =
+            &avatar->humanoid.joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, i % 2)];
+        for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+             mesh++) {
+            for (int p = 0; p < mesh->part_count; p++) {
+                if (strcmp(avatar->materials[mesh->parts[p].material].name, MARI_SAMPLE_SKIRT) != 0)
+                    continue;
+                least = mari_min(least,
+                                 part_to_line(mesh, &mesh->parts[p], vertices + mesh->first_vertex,
+                                              mari_mat34_translation(model[leg[0]]),
+                                              mari_mat34_translation(model[leg[1]])));
+            }
+        }
+    }
+    require(least < INFINITY);
+    return least;
+}

@@ -1,6 +1,7 @@
 #include "pipeline/demo.h"
 
 #include "base/buffer.h"
+#include "math/geometry.h"
 #include "pipeline/bake_job.h"
 #include "pipeline/export_job.h"
 #include "pipeline/picture.h"
@@ -8,7 +9,7 @@
 #include "support/file.h"
 #include <string.h>
 
-/* In the order in which they are played; a crowd shows them in turn. */
+/* Viewers play the first. */
 static const mari_sample_clip clips[] = {MARI_SAMPLE_WALK, MARI_SAMPLE_WAVE, MARI_SAMPLE_RUN,
                                          MARI_SAMPLE_IDLE};
 enum { clip_count = MARI_COUNT_OF(clips) };
@@ -90,7 +91,8 @@ static bool bake_job(mari_job *job, mari_error *error)
     return done;
 }
 
-/* As `marionette retarget` or `bake` would with the avatar, every motion and --blink. */
+/* As `marionette retarget` or `bake` would with the avatar and every motion. The idle
+ * blinks; the gaits are too short to, and the wave has a blink of its own. */
 static bool run_job(const demo *d, const char *output, const mari_setting_table *own_settings,
                     mari_root_motion root_motion, bool (*work)(mari_job *, mari_error *),
                     mari_error *error)
@@ -109,15 +111,18 @@ static bool run_job(const demo *d, const char *output, const mari_setting_table 
     return done;
 }
 
+/* Small and short, because a machine with no graphics card draws it on its processor. */
 static bool draw_crowd(const demo *d, mari_error *error)
 {
     mari_picture_options options = mari_picture_defaults();
     options.output = d->picture;
     options.observer = *d->observer;
-    options.count = 7;
+    options.count = 14;
     options.frame_rate = 20.0f;
-    options.clip = "walk";
-    options.size = (mari_picture_size){640, 400};
+    options.clip = options.hero = "walk";
+    options.size = (mari_picture_size){640, 360};
+    options.pitch = 5.0f * MARI_RADIANS_PER_DEGREE;
+    options.zoom = 1.15f;
     mari_error failure;
     if (mari_picture_from_files(&d->crowd, 1, &options, NULL, &failure)) {
         tell(d, d->picture, "that crowd, walking: open it in a browser");
@@ -135,7 +140,7 @@ static void suggest_more(const demo *d)
     mari_buffer_format(d->summary,
                        "\nTry next:\n"
                        "  marionette render %s%s%s --clip wave -o wave.webp\n"
-                       "  marionette render %s%s%s --count 200 -o crowd.png\n"
+                       "  marionette render %s%s%s --count 200 --hero wave -o crowd.png\n"
                        "  marionette retarget YOUR.vrm %s%s%s -o walk.glb\n"
                        "  marionette retarget %s%s%s YOUR.fbx -o dance.glb\n",
                        quote, d->animated, quote, quote, d->crowd, quote, quote, d->motions[0],

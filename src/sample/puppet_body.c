@@ -53,7 +53,7 @@ static const mari_sweep trunk[] = {
 };
 
 static const mari_ellipsoid trunk_beads[] = {
-    {PAINT_BRASS, 8, {0, 0.866f, 0.068f}, {0.011f, 0.012f, 0.009f}, UPPER_CHEST},
+    {PAINT_BRASS, 10, {0, 0.866f, 0.068f}, {0.011f, 0.012f, 0.009f}, UPPER_CHEST},
     {PAINT_BRASS, 8, {0, 0.790f, 0.069f}, {0.007f, 0.007f, 0.004f}, CHEST},
     {PAINT_BRASS, 8, {0, 0.752f, 0.063f}, {0.007f, 0.007f, 0.004f}, CHEST},
 };
@@ -108,7 +108,7 @@ static const mari_sweep limbs[] = {
         {LEG(0.460f, 0), 0.042f, 0.043f, THIGH},
         {LEG(0.520f, 0), 0.043f, 0.045f, THIGH}}},
     /* sock */
-    {PAINT_LINEN, 14, 1, X, Y, {
+    {PAINT_SOCK, 14, 1, X, Y, {
         {LEG(0.100f, 0), 0.023f, 0.024f, SHIN},
         {LEG(0.160f, -0.001f), 0.026f, 0.027f, SHIN},
         {LEG(0.210f, -0.003f), 0.032f, 0.034f, SHIN},
@@ -117,10 +117,6 @@ static const mari_sweep limbs[] = {
         {LEG(0.324f, 0), 0.032f, 0.033f, SHIN},
         {LEG(0.331f, 0), 0.025f, 0.025f, SHIN},
         {LEG(0.340f, 0), 0.018f, 0.018f, KNEE_BALL}}},
-    /* its band */
-    {PAINT_DRESS, 14, 1, X, Y, {
-        {LEG(0.286f, -0.002f), 0.0355f, 0.0370f, SHIN},
-        {LEG(0.302f, -0.002f), 0.0348f, 0.0360f, SHIN}}},
     /* the cuff of the boot */
     {PAINT_LEATHER, 16, 1, X, Y, {
         {LEG(0.112f, 0), 0.026f, 0.028f, SHIN},

@@ -21,14 +21,14 @@ static const struct morph {
     [BLINK_LEFT] = {"blinkLeft", {.shut = {1, 0}}},
     [BLINK_RIGHT] = {"blinkRight", {.shut = {0, 1}}},
     [JOY] = {"joy", {.shut = {1, 1}, .arch = 0.024f, .brow_lift = 0.002f}},
-    [SMILE] = {"smile", {.mouth_width = 0.006f, .mouth_open = 0.017f, .mouth_corners = 0.001f}},
+    [SMILE] = {"smile", {.mouth_width = 0.006f, .mouth_open = 0.017f, .mouth_corners = 0.0005f}},
     [AA] = {"aa", {.mouth_width = 0.002f, .mouth_open = 0.023f, .mouth_corners = -0.002f, .mouth_round = 0.5f}},
     [IH] = {"ih", {.mouth_width = 0.006f, .mouth_open = 0.007f, .mouth_corners = -0.002f, .mouth_round = 0.5f}},
-    [OU] = {"ou", {.mouth_width = -0.008f, .mouth_open = 0.010f, .mouth_corners = -0.005f, .mouth_round = 1}},
+    [OU] = {"ou", {.mouth_width = -0.008f, .mouth_open = 0.010f, .mouth_corners = -0.006f, .mouth_round = 1}},
     [EE] = {"ee", {.mouth_width = 0.004f, .mouth_open = 0.013f, .mouth_corners = -0.003f, .mouth_round = 0.6f}},
-    [OH] = {"oh", {.mouth_width = -0.004f, .mouth_open = 0.021f, .mouth_corners = -0.005f, .mouth_round = 1}},
-    [SORROW] = {"sorrow", {.shut = {0.15f, 0.15f}, .brow_slope = -0.006f, .mouth_width = -0.003f, .mouth_corners = -0.009f}},
-    [ANGER] = {"anger", {.shut = {0.22f, 0.22f}, .brow_lift = -0.007f, .brow_slope = 0.008f, .mouth_width = -0.005f, .mouth_corners = -0.008f}},
+    [OH] = {"oh", {.mouth_width = -0.004f, .mouth_open = 0.021f, .mouth_corners = -0.006f, .mouth_round = 1}},
+    [SORROW] = {"sorrow", {.shut = {0.15f, 0.15f}, .brow_slope = -0.006f, .mouth_width = -0.003f, .mouth_corners = -0.0105f}},
+    [ANGER] = {"anger", {.shut = {0.22f, 0.22f}, .brow_lift = -0.007f, .brow_slope = 0.008f, .mouth_width = -0.005f, .mouth_corners = -0.0095f}},
     [WONDER] = {"wonder", {.brow_lift = 0.006f, .brow_slope = -0.002f}},
 };
 
@@ -60,8 +60,9 @@ static const mari_expression expressions[] = {
 static const float head_middle = 1.075f, head_half_height = 0.14f;
 static const float eye_half_width = 0.031f, eye_above = 0.029f, eye_below = 0.0315f;
 
-/* Between layers: enough to cover the corner that a morph target cuts on its straight way. */
-static const float layer_gap = 0.0009f;
+/* Between layers: enough to cover the corner that a morph target cuts on its straight way. An iris
+ * lies two above its white, so that it stays whole in a coarser level of detail. */
+static const float layer_gap = 0.001f;
 
 enum { columns = 13 }; /* of every feature */
 
@@ -139,7 +140,7 @@ static void lay_stroke(mari_clay *clay, const mari_vec2 *path, float thickness, 
         edges.low[i] = (mari_vec2){path[i].x - up.x, path[i].y - up.y};
         edges.high[i] = (mari_vec2){path[i].x + up.x, path[i].y + up.y};
     }
-    lay_band(clay, &edges, 2, material, 3, HEAD);
+    lay_band(clay, &edges, 2, material, 4, HEAD);
 }
 
 /* A stroke between two points, bowed upwards by `bow`. */
@@ -179,7 +180,7 @@ static void model_eye(mari_clay *clay, const face_look *look)
         lash[i] = in_eye(look, side, 1.03f * eye_half_width * lid, eye_above * oval(lid, 2.6f));
     }
     lay_band(clay, &white, 5, PAINT_EYE_WHITE, 1, HEAD);
-    lay_band(clay, &iris, 5, PAINT_IRIS, 2, EYE);
+    lay_band(clay, &iris, 5, PAINT_IRIS, 3, EYE);
     lay_stroke(clay, lash, 0.0092f - 0.003f * look->shut[side], 0.3f, PAINT_INK);
     mari_vec2 corner = lash[columns - 4], flick = {corner.x + 0.019f, corner.y + 0.002f};
     lay_arc(clay, corner, flick, -0.0025f, 0.0065f, -0.7f, PAINT_INK);
@@ -192,11 +193,11 @@ static void model_eye(mari_clay *clay, const face_look *look)
 
 static void model_mouth(mari_clay *clay, const face_look *look)
 {
-    const float height = 0.981f, lip = 0.0013f;
+    const float height = 0.98f, lip = 0.0013f;
     band mouth, tongue;
     for (int i = 0; i < columns; i++) {
         float across = across_oval(i), x = (0.0155f + look->mouth_width) * across;
-        float line = height + (0.005f + look->mouth_corners) * across * across;
+        float line = height + (0.0062f + look->mouth_corners) * across * across;
         float open = look->mouth_open * oval(across, 2.0f), edge = lip * oval(across * 0.95f, 4.0f);
         float top = line + 0.5f * look->mouth_round * open, bottom = top - open;
         mouth.low[i] = (mari_vec2){x, bottom - edge};

@@ -68,6 +68,13 @@ static mari_vec3 paint_skirt(float x, float y)
     return over(color, CREAM, stripe(height, -1.0f, 0.024f, 0.001f));
 }
 
+static mari_vec3 paint_sock(float x, float y)
+{
+    (void)x;
+    mari_vec3 color = over(rgb(CREAM), NAVY, stripe(y, 0.294f, 0.308f, 0.0005f));
+    return over(color, NAVY, stripe(y, 0.279f, 0.285f, 0.0005f));
+}
+
 static mari_vec3 paint_eye_white(float x, float y)
 {
     (void)x;
@@ -93,7 +100,7 @@ static mari_vec3 paint_gloss(float x, float y)
     return over(color, 0xffffff, spot(x + 0.35f, y - 0.5f, 0.24f, 0.18f, 0.35f));
 }
 
-enum { PLAIN = MARI_NONE, FACE, HAIR, SKIRT, EYE_WHITE, IRIS, GLOSS, PICTURES };
+enum { PLAIN = MARI_NONE, FACE, HAIR, SKIRT, SOCK, EYE_WHITE, IRIS, GLOSS, PICTURES };
 
 /* clang-format off */
 static const struct picture {
@@ -106,6 +113,7 @@ static const struct picture {
     [FACE] = {"face", paint_face, 256, 256, 0.135f, 0.93f, 1.22f, false},
     [HAIR] = {"hair", paint_hair, 512, 512, 0.3f, 0.73f, 1.29f, false},
     [SKIRT] = {"skirt", paint_skirt, 4, 256, 0.2f, PUPPET_HEM - 0.005f, PUPPET_WAIST, false},
+    [SOCK] = {"sock", paint_sock, 4, 256, 0.1f, 0.09f, 0.35f, false},
     [EYE_WHITE] = {"eye white", paint_eye_white, 4, 32, 0.035f, 1.0f, 1.07f, true},
     [IRIS] = {"iris", paint_iris, 128, 128, 0.025f, 1.001f, 1.067f, true},
     [GLOSS] = {"gloss", paint_gloss, 64, 64, 1.0f, -1.0f, 1.0f, false},
@@ -126,6 +134,7 @@ static const struct paint {
     [PAINT_DRESS] = {"Dress", PLAIN, NAVY, 0x222f6a, 0x151b3d, 0x405888, 0, -0.35f},
     [PAINT_SKIRT] = {MARI_SAMPLE_SKIRT, SKIRT, 0xffffff, 0xa8a4cc, 0x151b3d, 0x304468, 0, -0.45f},
     [PAINT_LINEN] = {"Linen", PLAIN, CREAM, 0xc6c2e0, 0x625e86, 0, 0, -0.25f},
+    [PAINT_SOCK] = {"Socks", SOCK, 0xffffff, 0xc6c6ee, 0x625e86, 0, 0, -0.25f},
     [PAINT_RIBBON] = {"Ribbon", PLAIN, 0xe8485a, 0xa82848, 0x5e1830, 0x603030, 0, -0.3f},
     [PAINT_LEATHER] = {"Leather", PLAIN, 0xb03848, 0x74203c, 0x40142a, 0x502828, 0xa08888, -0.3f},
     [PAINT_BRASS] = {"Brass", PLAIN, GOLD, 0xc2842e, 0x6e4618, 0x605020, 0xfff4d0, -0.3f},

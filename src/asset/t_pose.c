@@ -188,7 +188,7 @@ static void set_upper_bone(calibration *c, mari_bone upper, mari_vec3 goal, mari
         total += bend * bend * bend;
         most_bend = mari_max(most_bend, bend);
     }
-    float evidence = mari_smoothstep(0.1f, c->designed ? 0.5f : 0.2f, most_bend);
+    float evidence = mari_smoothstep(0.1f, c->designed ? 0.35f : 0.2f, most_bend);
     if (mari_vec3_length(sum) > 0.7f * total) roll(c, upper, goal, sum, hinge, evidence);
 }
 

@@ -141,7 +141,7 @@ static mari_vec3 level_velocity(const finder *f, mari_vec3 from, mari_vec3 to)
                        (to.z - from.z) * f->source->frame_rate};
 }
 
-/* The usual velocity of a planted foot. */
+/* The velocity that planted feet share, if they do share one. */
 static mari_vec3 find_floor_velocity(const finder *f)
 {
     const mari_figure_pose *poses = f->source->poses;
@@ -162,7 +162,11 @@ static mari_vec3 find_floor_velocity(const finder *f)
     }
     if (!count) return MARI_VEC3_ZERO;
     mari_vec3 usual = {mari_percentile(x, count, 0.5f), 0.0f, mari_percentile(z, count, 0.5f)};
-    return mari_vec3_length(usual) > 0.5f * flawed_slide * f->leg ? usual : MARI_VEC3_ZERO;
+    for (int i = 0; i < count; i++) x[i] = hypotf(x[i] - usual.x, z[i] - usual.z);
+    float speed = mari_vec3_length(usual);
+    return speed > flawed_slide * f->leg && mari_percentile(x, count, 0.5f) < 0.35f * speed
+               ? usual
+               : MARI_VEC3_ZERO;
 }
 
 /* Over the floor, of a joint or of the point on the floor that it rolls over, whichever is slower.

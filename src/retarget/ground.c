@@ -8,8 +8,8 @@ static const float sinking_tolerance = 0.0002f;
 static const struct {
     float height, speed;
 } tolerances[MARI_SUPPORT_COUNT] = {
-    {0.001f, 0.01f}, {0.001f, 0.01f}, {0.002f, 0.02f}, {0.002f, 0.02f}, {0.015f, 0.1f},
-    {0.015f, 0.1f},  {0.03f, 0.3f},   {0.03f, 0.3f},   {0.01f, 0.1f},   {0.02f, 0.3f},
+    {0.001f, 0.01f},  {0.001f, 0.01f}, {0.002f, 0.02f}, {0.002f, 0.02f}, {0.006f, 0.012f},
+    {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.01f, 0.1f},   {0.02f, 0.3f},
 };
 
 /* A swinging foot keeps half of the source's clearance, up to this, so that it does not scuff. */
@@ -200,7 +200,7 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
     mari_vec3 excess = mari_vec3_sub(pivot_velocity(fit, frame, &pivot), contact->velocity);
     /* A slide that the source means need not be matched as closely as standing still. */
     float tolerance = tolerances[support].speed * fit->surface->size +
-                      0.05f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
+                      0.035f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
     for (int i = 0; i < 2; i++) {
         mari_vec3 along = i ? MARI_AXIS_Z : MARI_AXIS_X;
         mari_slopes now = {{0.0f}}, before = {{0.0f}};

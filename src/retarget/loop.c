@@ -47,16 +47,21 @@ static mari_vec3 turn_between(mari_quat from, mari_quat to)
     return mari_quat_to_rotation_vector(mari_quat_mul(to, mari_quat_inverse(from)));
 }
 
-/* Where the motion would be one frame after its last. */
+/* Where the motion would be one frame after its last, on its way into its first. */
 static mari_figure_pose carried_on(const mari_performance *performance)
 {
     const mari_figure_pose *last = &performance->poses[performance->frame_count - 1],
-                           *before = last - 1;
+                           *before = last - 1, *first = performance->poses;
     mari_figure_pose next = *last;
     for (int i = 0; i < performance->figure.bone_count; i++) {
         mari_bone bone = performance->figure.bones[i];
-        next.turn[bone] = mari_quat_slerp(before->turn[bone], last->turn[bone], 2.0f);
-        next.at[bone] = mari_vec3_lerp(before->at[bone], last->at[bone], 2.0f);
+        mari_vec3 turn =
+            mari_vec3_lerp(turn_between(before->turn[bone], last->turn[bone]),
+                           turn_between(first[0].turn[bone], first[1].turn[bone]), 0.5f);
+        mari_vec3 move = mari_vec3_lerp(mari_vec3_sub(last->at[bone], before->at[bone]),
+                                        mari_vec3_sub(first[1].at[bone], first[0].at[bone]), 0.5f);
+        next.turn[bone] = mari_quat_mul(mari_quat_from_rotation_vector(turn), last->turn[bone]);
+        next.at[bone] = mari_vec3_add(last->at[bone], move);
     }
     return next;
 }

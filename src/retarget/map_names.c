@@ -252,7 +252,9 @@ static void complete(mari_humanoid *map, const named_rig *rig)
         joints[MARI_BONE_HIPS] =
             mari_common_ancestor(skeleton, joints[MARI_BONE_LEFT_UPPER_LEG], neck);
     }
-    if (neck != MARI_NONE && joints[MARI_BONE_SPINE] == MARI_NONE) {
+    int top = joints[MARI_BONE_UPPER_CHEST];
+    bool has_more = neck != MARI_NONE && top != MARI_NONE && skeleton->parents[neck] > top;
+    if (has_more || (neck != MARI_NONE && joints[MARI_BONE_SPINE] == MARI_NONE)) {
         mari_map_spine(map, skeleton, skeleton->parents[neck]);
     }
     for (int side = 0; side < 2; side++) {

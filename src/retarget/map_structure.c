@@ -22,7 +22,6 @@ typedef struct shaped_rig {
     const mari_motion *motion;
     int pose_count; /* the rest pose, then frames of the longest clip */
     const mari_mat34 *poses[most_poses];
-    bool *turns; /* whether a clip rotates the joint; NULL with no clip */
 } shaped_rig;
 
 static mari_vec3 between(const mari_mat34 *pose, int from, int to)
@@ -180,17 +179,24 @@ static void map_head(mari_humanoid *map, const shaped_rig *rig, const limb_pair 
     while (head + 1 < count &&
            (head == 0 || tree->next_sibling[tree->first_child[chain[head]]] == MARI_NONE))
         head++;
-    if (head >= 2 && head == count - 1) { /* a leaf may only mark the top of the head */
-        bool long_way = length_of(tree, chain[head - 1], chain[head]) >
-                        length_of(tree, chain[head - 2], chain[head - 1]);
-        head -= rig->turns ? !rig->turns[chain[head]] : long_way;
-    }
+    /* A rig that marks the tips of its toes marks the top of its head too. */
+    int toes = map->joints[MARI_BONE_LEFT_TOES];
+    bool has_tips = (toes != MARI_NONE && tree->heir[toes] != MARI_NONE) ||
+                    (rig->motion && rig->motion->format == MARI_MOTION_BVH);
+    if (has_tips && head > 0 && head == count - 1) head--;
     map->joints[MARI_BONE_HEAD] = chain[head];
-    if (head > 0) map->joints[MARI_BONE_NECK] = chain[0];
+    if (head > 0) {
+        map->joints[MARI_BONE_NECK] = chain[0];
+    } else if (map->joints[MARI_BONE_UPPER_CHEST] !=
+               MARI_NONE) { /* Biped's clavicles hang from its neck */
+        map->joints[MARI_BONE_NECK] = arms->fork;
+        mari_map_spine(map, tree->skeleton, tree->skeleton->parents[arms->fork]);
+    }
 }
 
 typedef struct finger {
-    int joints[3];
+    int joints[4];
+    int first;         /* 1 when a metacarpal comes before the knuckle */
     mari_vec3 knuckle; /* from the wrist */
 } finger;
 
@@ -202,7 +208,8 @@ static bool find_finger(finger *found, const mari_joint_tree *tree, int hand, in
     float first = length_of(tree, chain[0], chain[1]);
     int skip = count > 3 && first > 1.4f * length_of(tree, chain[1], chain[2]) &&
                first > length_of(tree, hand, base);
-    *found = (finger){{chain[skip], chain[skip + 1], chain[skip + 2]},
+    *found = (finger){{chain[0], chain[1], chain[2], chain[skip + 2]},
+                      skip,
                       between(tree->skeleton->rest_model, hand, chain[skip])};
     return true;
 }
@@ -235,7 +242,8 @@ void mari_map_fingers_by_structure(mari_humanoid *humanoid, const mari_joint_tre
     for (int i = 0; i < count; i++) {
         if (i > 0)
             take_nearest(fingers + i, count - i, i == 1 ? thumb_side : fingers[i - 1].knuckle);
-        for (int k = 0; k < 3; k++) bones[3 * i + k] = fingers[i].joints[k];
+        for (int k = 0; k < 3; k++)
+            bones[3 * i + k] = fingers[i].joints[k + (i > 0 ? fingers[i].first : 0)];
     }
 }
 
@@ -271,7 +279,6 @@ static bool gather_poses(shaped_rig *rig, mari_arena *arena)
         if (rig->motion->clips[i].duration > clip->duration) clip = &rig->motion->clips[i];
     }
     mari_transform *local = MARI_NEW(arena, mari_transform, skeleton->joint_count);
-    rig->turns = MARI_NEW(arena, bool, skeleton->joint_count);
     for (; rig->pose_count < most_poses; rig->pose_count++) {
         mari_mat34 *model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
         if (arena->failure) return false;
@@ -279,12 +286,15 @@ static bool gather_poses(shaped_rig *rig, mari_arena *arena)
                                 clip->duration * (float)rig->pose_count / most_poses);
         mari_skeleton_to_model(model, skeleton, local);
         rig->poses[rig->pose_count] = model;
-        for (int joint = 0; joint < skeleton->joint_count; joint++) {
-            rig->turns[joint] |= mari_quat_angle_between(local[joint].rotation,
-                                                         skeleton->rest[joint].rotation) > 1e-3f;
-        }
     }
     return true;
+}
+
+static float off_pelvis(const mari_joint_tree *tree, int joint, const limb_pair *legs)
+{
+    const mari_mat34 *rest = tree->skeleton->rest_model;
+    return mari_vec3_length(mari_vec3_add(between(rest, joint, legs->limbs[0].upper),
+                                          between(rest, joint, legs->limbs[1].upper)));
 }
 
 static int steps_up(const mari_skeleton *skeleton, int joint, int ancestor)
@@ -308,10 +318,14 @@ bool mari_map_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree,
     int standing = find_standing_pose(&rig, legs, arms);
     if (standing == MARI_NONE) return false;
 
+    /* Biped hangs the thighs from the first spine joint, above a pelvis that lies between them. */
+    int above = skeleton->parents[hips];
+    if (above != MARI_NONE && off_pelvis(tree, above, legs) < 0.25f * off_pelvis(tree, hips, legs))
+        hips = above;
     *humanoid = mari_humanoid_empty();
     humanoid->joints[MARI_BONE_HIPS] = hips;
     mari_map_spine(humanoid, skeleton, arms->fork);
-    map_head(humanoid, &rig, arms, hips, standing);
     map_limbs(humanoid, &rig, legs, arms);
+    map_head(humanoid, &rig, arms, hips, standing);
     return mari_humanoid_is_complete(humanoid);
 }

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 
 /* In metres on a person of ordinary size. Soles are kept finer, since a millimetre shows there. */
-static const float sole_spacing = 0.002f, hand_spacing = 0.005f, body_spacing = 0.008f,
-                   patch_side = 0.05f;
+static const float sole_spacing = 0.002f, body_spacing = 0.005f, patch_side = 0.05f;
 static const float ordinary_height = 1.6f;
 
 /* The most by which skin between two bones is taken to stretch. */
@@ -226,9 +225,7 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
     for (int v = 0; v < avatar->vertex_count; v++) {
         int part = surface->parts[v];
         if (part == MARI_PART_LOOSE) continue;
-        float spacing = is_foot(part)                                            ? sole_spacing
-                        : mari_bone_lower_arm_side((mari_bone)part) != MARI_NONE ? hand_spacing
-                                                                                 : body_spacing;
+        float spacing = is_foot(part) ? sole_spacing : body_spacing;
         mari_vec3 at = surface->vertices[v].t_at;
         keyed[count++] = (keyed_vertex){mari_grid_key(part, at, patch_side * surface->size),
                                         mari_grid_key(0, at, spacing * surface->size), v};

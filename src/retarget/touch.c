@@ -4,6 +4,10 @@
 /* In lengths of the hand from wrist to knuckles: where the middle of the palm is, and how near two
  * palms are when they begin to aim for each other, and when they have met. */
 static const float palm_along = 0.65f, palm_below = 0.15f, aiming = 3.0f, met = 1.2f;
+static const float layer_thickness = 0.3f, flesh = 0.06f; /* by which palms press together */
+
+/* The share by which facing palms that half miss each other are brought square. */
+static const float squaring = 0.4f;
 
 /* Metres on a person of ordinary size. */
 static const float meeting_tolerance = 0.003f, resting_tolerance = 0.01f, longest_pull = 0.12f;
@@ -14,8 +18,9 @@ typedef struct hand {
 } hand;
 
 typedef struct touch {
-    float meeting;   /* the weight of `apart` */
-    mari_vec3 apart; /* from the right palm to the left */
+    float meeting;    /* the weight of `apart` */
+    mari_vec3 apart;  /* from the right palm to the left */
+    float source_gap; /* between its palms, in hand lengths, where they are face to face */
     float resting[2][MARI_VOLUME_HEAD + 1];
 } touch;
 
@@ -39,21 +44,29 @@ static hand hand_from_joints(const mari_figure *figure, int side)
                   length};
 }
 
-/* The avatar's palm is as low as the skin of its hand comes around that place. */
+/* The avatar's palm is the first layer of skin under the bone there: a cuff may hang lower. */
 static hand hand_from_skin(const mari_figure *figure, const mari_surface *surface, int side)
 {
     hand found = hand_from_joints(figure, side);
     mari_bone wrist = mari_bone_on_side(MARI_BONE_LEFT_HAND, side);
-    float lowest = INFINITY;
-    for (int i = surface->first_patch[wrist]; i < surface->first_patch[wrist + 1]; i++) {
-        const mari_skin_point *points = surface->points + surface->patches[i].first_point;
-        for (int k = 0; k < surface->patches[i].point_count; k++) {
-            mari_vec3 way = mari_vec3_sub(points[k].t_at, found.palm.t_at);
-            if (hypotf(way.x, way.z) < 0.4f * found.length)
-                lowest = mari_min(lowest, points[k].t_at.y);
+    float below = figure->t_at[wrist].y, palm = below;
+    for (int pass = 0; pass < 2; pass++) {
+        float first = -INFINITY;
+        for (int i = surface->first_patch[wrist]; i < surface->first_patch[wrist + 1]; i++) {
+            const mari_skin_point *points = surface->points + surface->patches[i].first_point;
+            for (int k = 0; k < surface->patches[i].point_count; k++) {
+                mari_vec3 at = points[k].t_at;
+                if (at.y > below || hypotf(at.x - found.palm.t_at.x, at.z - found.palm.t_at.z) >
+                                        0.4f * found.length)
+                    continue;
+                first = mari_max(first, at.y);
+                if (pass && at.y > found.palm.t_at.y - layer_thickness * found.length)
+                    palm = mari_min(palm, at.y);
+            }
         }
+        if (!isfinite(first)) return found;
+        found.palm.t_at.y = pass ? palm : first;
     }
-    if (isfinite(lowest)) found.palm.t_at.y = lowest;
     return found;
 }
 
@@ -71,29 +84,50 @@ static mari_vec3 facing(const mari_figure_pose *pose)
     mari_vec3 left_back = mari_quat_rotate(pose->turn[MARI_BONE_LEFT_HAND], MARI_AXIS_Y);
     mari_vec3 right_back = mari_quat_rotate(pose->turn[MARI_BONE_RIGHT_HAND], MARI_AXIS_Y);
     mari_vec3 way = mari_vec3_normalize(mari_vec3_sub(left_back, right_back), MARI_AXIS_X);
-    return mari_vec3_scale(way, mari_smoothstep(0.0f, -0.6f, mari_vec3_dot(left_back, right_back)));
+    return mari_vec3_scale(way,
+                           mari_smoothstep(-0.1f, -0.6f, mari_vec3_dot(left_back, right_back)));
 }
 
-/* The palms keep the source's offset, in lengths of their own hand. How thick the source's hands
- * were is not known, so the nearest that its facing palms come is taken as touching. */
+/* How thick the source's hands were is not known, and a frame seldom catches the very moment of a
+ * clap. So the nearest that facing palms come, within a beat, is taken as touching. */
+static float gap_at_touch(const mari_performance *source, const touch *frames, int frame)
+{
+    static const float beat_seconds = 0.17f, thickest = 0.6f;
+    int reach = (int)(beat_seconds * source->frame_rate), last = source->frame_count - 1;
+    float nearest = INFINITY;
+    for (int at = frame - reach; at <= frame + reach; at++) {
+        nearest = mari_min(
+            nearest, frames[source->loops ? (at % last + last) % last : mari_clamp_int(at, 0, last)]
+                         .source_gap);
+    }
+    return mari_clamp(nearest, 0.0f, thickest) *
+           mari_smoothstep(1.5f * thickest, thickest, nearest);
+}
+
+/* The palms keep the source's offset, in lengths of their own hand. Palms that pass through each
+ * other in the source stop where they meet. */
 static void find_meetings(const mari_fit *fit, const hand *source_hands)
 {
     const mari_performance *source = fit->source;
     touch *frames = fit->touches->frames;
-    float length = source_hands[MARI_LEFT].length, nearest = INFINITY;
     for (int frame = 0; frame < source->frame_count; frame++) {
         mari_vec3 apart = mari_vec3_sub(palm_at(source, &source_hands[MARI_LEFT], frame),
                                         palm_at(source, &source_hands[MARI_RIGHT], frame));
         mari_vec3 way = facing(&source->poses[frame]);
-        frames[frame].apart = apart = mari_vec3_scale(apart, 1.0f / length);
-        if (mari_vec3_length(way) > 0.99f && mari_vec3_length(apart) < met)
-            nearest = mari_min(nearest, mari_vec3_dot(apart, way));
+        frames[frame].apart = apart = mari_vec3_scale(apart, 1.0f / source_hands[MARI_LEFT].length);
+        bool face_to_face = mari_vec3_length(way) > 0.99f && mari_vec3_length(apart) < met;
+        frames[frame].source_gap = face_to_face ? mari_vec3_dot(apart, way) : INFINITY;
     }
-    float thickness = fabsf(nearest) < 0.6f ? nearest : 0.0f;
     for (int frame = 0; frame < source->frame_count; frame++) {
         touch *now = &frames[frame];
-        mari_vec3 apart =
-            mari_vec3_add_scaled(now->apart, facing(&source->poses[frame]), -thickness);
+        mari_vec3 way = facing(&source->poses[frame]),
+                  normal = mari_vec3_normalize(way, MARI_AXIS_X);
+        float near = mari_smoothstep(2.0f * met, met, mari_vec3_length(now->apart)),
+              touching = gap_at_touch(source, frames, frame);
+        float overlap = near * mari_max(touching - mari_vec3_dot(now->apart, normal), 0.0f);
+        mari_vec3 apart = mari_vec3_add_scaled(now->apart, way, overlap - touching - flesh);
+        apart = mari_vec3_add_scaled(apart, mari_vec3_reject(apart, normal),
+                                     -squaring * near * mari_vec3_length(way));
         float on_floor = mari_max(fit->contacts->of[MARI_SUPPORT_HAND][frame].near,
                                   fit->contacts->of[MARI_SUPPORT_HAND + 1][frame].near);
         now->meeting = mari_smoothstep(aiming, met, mari_vec3_length(apart)) * (1.0f - on_floor);
@@ -188,8 +222,8 @@ static void add_meeting(const mari_fit *fit, mari_solver *solver, int frame)
     mari_vec3 apart = mari_vec3_sub(palm_at(solver->performance, &hands[MARI_LEFT], frame),
                                     palm_at(solver->performance, &hands[MARI_RIGHT], frame));
     mari_vec3 excess = mari_vec3_sub(apart, now->apart);
-    float tolerance = meeting_tolerance * fit->surface->size +
-                      0.25f * mari_vec3_length(excess) / solver->softness;
+    float tolerance =
+        meeting_tolerance * fit->surface->size + 0.1f * mari_vec3_length(excess) / solver->softness;
     for (int i = 0; i < 3; i++) {
         mari_vec3 along = i == 0 ? MARI_AXIS_X : i == 1 ? MARI_AXIS_Y : MARI_AXIS_Z;
         mari_slopes slopes = {{0.0f}};

@@ -68,11 +68,9 @@ void mari_take_spread_twist(mari_take *take)
                 mari_skeleton_is_under(skeleton, joint, hand)) {
                 continue;
             }
-            /* One that sits on the elbow still moves skin further down. */
-            float share =
-                mari_max(mari_segment_nearest(elbow, wrist,
-                                              mari_mat34_translation(skeleton->rest_model[joint])),
-                         0.25f);
+            float share = mari_segment_nearest(elbow, wrist,
+                                               mari_mat34_translation(skeleton->rest_model[joint]));
+            if (share < 0.1f) share = 0.5f; /* one that sits on the elbow stands for the middle */
             for (int frame = 0; frame < take->frame_count; frame++) {
                 mari_transform *local = mari_take_locals(take, frame);
                 roll_joint(local, skeleton, joint, axis,

@@ -1,0 +1,247 @@
+#include "fixture.h"
+
+typedef struct skinned_part {
+    const mari_vec3 *skin;
+    const bool *chosen;
+    int count;
+} skinned_part;
+
+static skinned_part part_of(const mari_take *take, const mari_vec3 *skin, mari_bone first,
+                            mari_bone last, int side)
+{
+    return (skinned_part){
+        skin,
+        vertices_of(take->avatar, mari_bone_on_side(first, side), mari_bone_on_side(last, side)),
+        take->avatar->vertex_count};
+}
+
+static float lowest(skinned_part part, int frame)
+{
+    float y = INFINITY;
+    for (int v = 0; v < part.count; v++)
+        y = part.chosen[v] ? mari_min(y, part.skin[frame * part.count + v].y) : y;
+    return y;
+}
+
+/* The speed over the floor of the slowest vertex that is on it in two frames; below 0 for none. */
+static float slide(skinned_part part, int frame, mari_vec3 floor_velocity, float touching)
+{
+    float slowest = INFINITY;
+    for (int v = 0; v < part.count; v++) {
+        mari_vec3 now = part.skin[frame * part.count + v],
+                  before = part.skin[(frame - 1) * part.count + v];
+        if (!part.chosen[v] || mari_max(now.y, before.y) > touching) continue;
+        slowest = mari_min(slowest, hypotf(30.0f * (now.x - before.x) - floor_velocity.x,
+                                           30.0f * (now.z - before.z) - floor_velocity.z));
+    }
+    return isfinite(slowest) ? slowest : -1.0f;
+}
+
+static void assert_walks_on_the_floor(const mari_take *take, mari_vec3 floor_velocity)
+{
+    const mari_vec3 *skin = skin_of(take);
+    skinned_part feet[2] = {
+        part_of(take, skin, MARI_BONE_LEFT_FOOT, MARI_BONE_LEFT_TOES, MARI_LEFT),
+        part_of(take, skin, MARI_BONE_LEFT_FOOT, MARI_BONE_LEFT_TOES, MARI_RIGHT)};
+    for (int frame = 1; frame < take->frame_count; frame++) {
+        assert_near(mari_min(lowest(feet[0], frame), lowest(feet[1], frame)), 0.0, 0.001);
+        float left = slide(feet[0], frame, floor_velocity, 0.002f),
+              right = slide(feet[1], frame, floor_velocity, 0.002f);
+        assert_at_most(left < 0.0f || (right >= 0.0f && right < left) ? right : left, 0.02);
+    }
+}
+
+static void a_walk_always_has_a_sole_still_on_the_floor(void **state)
+{
+    (void)state;
+    assert_walks_on_the_floor(take_of(avatar_named(NULL), sample_motion(MARI_SAMPLE_WALK), NULL),
+                              MARI_VEC3_ZERO);
+}
+
+static void a_walk_on_the_spot_moves_with_its_floor(void **state)
+{
+    (void)state;
+    const mari_avatar *avatar = avatar_named(NULL);
+    const mari_motion *walk = sample_motion(MARI_SAMPLE_WALK);
+    int hips = walk->humanoid.joints[MARI_BONE_HIPS];
+    mari_transform *start = scratch((size_t)walk->skeleton->joint_count, sizeof *start),
+                   *end = scratch((size_t)walk->skeleton->joint_count, sizeof *end);
+    mari_motion_sample(start, walk, 0, 0.0f);
+    mari_motion_sample(end, walk, 0, walk->clips[0].duration);
+    mari_vec3 belt = {0.0f, 0.0f,
+                      (start[hips].translation.z - end[hips].translation.z) /
+                          walk->clips[0].duration};
+    const mari_take *travelling = take_of(avatar, walk, NULL),
+                    *on_the_spot = take_of(avatar, rebuilt(walk, (rig_change){.belt = belt}), NULL);
+    int last = travelling->frame_count - 1;
+    float speed =
+        (bone_at(travelling, last, MARI_BONE_HIPS).z - bone_at(travelling, 0, MARI_BONE_HIPS).z) /
+        mari_take_duration(travelling);
+    assert_vec3_near(bone_at(on_the_spot, last, MARI_BONE_HIPS),
+                     bone_at(on_the_spot, 0, MARI_BONE_HIPS), 1e-4);
+    assert_walks_on_the_floor(on_the_spot, (mari_vec3){0.0f, 0.0f, -speed});
+}
+
+static float knee_bend(const mari_take *take, int frame, int side)
+{
+    mari_bone knee = mari_bone_on_side(MARI_BONE_LEFT_LOWER_LEG, side);
+    mari_vec3 thigh = mari_vec3_sub(bone_at(take, frame, knee), bone_at(take, frame, knee - 1));
+    mari_vec3 shin = mari_vec3_sub(bone_at(take, frame, knee + 1), bone_at(take, frame, knee));
+    mari_vec3 left = mari_vec3_sub(bone_at(take, frame, MARI_BONE_LEFT_UPPER_LEG),
+                                   bone_at(take, frame, MARI_BONE_RIGHT_UPPER_LEG));
+    return copysignf(mari_vec3_angle(thigh, shin),
+                     mari_vec3_dot(mari_vec3_cross(thigh, shin), left)) /
+           DEGREES;
+}
+
+/* Against the rotation copy, whose knees are the source's. */
+static void knees_neither_pop_nor_flip_nor_crouch(void **state)
+{
+    (void)state;
+    static const char *const avatars[] = {"avatars/vipe_arla.vrm", "avatars/godette.vrm",
+                                          "avatars/pm_crimsom.vrm"};
+    static const char *const motions[] = {"mixamo/walk.fbx", "mixamo/run.fbx",
+                                          "motions/pab_walk.fbx"};
+    mari_retarget_options raw = mari_retarget_defaults();
+    raw.raw = true;
+    for (int i = 0; i < 9; i++) {
+        const mari_avatar *avatar = avatar_named(avatars[i / 3]);
+        const mari_motion *motion = motion_named(motions[i % 3]);
+        const mari_take *takes[2] = {take_of(avatar, motion, &raw), take_of(avatar, motion, NULL)};
+        float sharpest[2] = {0}, height[2] = {0}, straightest[2] = {0};
+        for (int k = 0; k < 4; k++) {
+            const mari_take *take = takes[k / 2];
+            for (int frame = 1; frame + 1 < take->frame_count; frame++) {
+                float bend = knee_bend(take, frame, k % 2);
+                sharpest[k / 2] = mari_max(sharpest[k / 2],
+                                           fabsf(knee_bend(take, frame - 1, k % 2) - 2.0f * bend +
+                                                 knee_bend(take, frame + 1, k % 2)));
+                height[k / 2] += bone_at(take, frame, MARI_BONE_HIPS).y /
+                                 (2.0f * (float)(take->frame_count - 2));
+                straightest[k / 2] = mari_min(straightest[k / 2], bend);
+            }
+        }
+        assert_at_most(sharpest[1], 1.25f * sharpest[0]);
+        assert_at_most(height[0] - height[1], 0.01f * height[0]);
+        assert_at_most(straightest[0] - 1.0f, straightest[1]);
+    }
+}
+
+static void a_jump_still_leaves_the_floor(void **state)
+{
+    (void)state;
+    const mari_avatar *avatar = avatar_named(NULL);
+    mari_retarget_options options = mari_retarget_defaults();
+    float rise[2];
+    for (int fitted = 0; fitted < 2; fitted++) {
+        options.raw = !fitted;
+        const mari_take *take = take_of(avatar, motion_named("mixamo/jump.fbx"), &options);
+        skinned_part foot =
+            part_of(take, skin_of(take), MARI_BONE_LEFT_FOOT, MARI_BONE_LEFT_TOES, MARI_LEFT);
+        rise[fitted] = 0.0f;
+        for (int frame = 0; frame < take->frame_count; frame++)
+            rise[fitted] = mari_max(rise[fitted], lowest(foot, frame));
+    }
+    assert_true(rise[0] > 0.1f);
+    assert_near(rise[1] / rise[0], 1.0, 0.1);
+}
+
+static void a_crawl_rests_on_palms_and_knees_that_stay_put(void **state)
+{
+    (void)state;
+    const mari_take *take =
+        take_of(avatar_named("avatars/pm_crimsom.vrm"), motion_named("mixamo/crawl.fbx"), NULL);
+    const mari_vec3 *skin = skin_of(take);
+    skinned_part body = {skin, vertices_of(take->avatar, 0, MARI_BONE_COUNT - 1),
+                         take->avatar->vertex_count};
+    for (int frame = 0; frame < take->frame_count; frame++)
+        assert_at_most(-lowest(body, frame), 0.01);
+    for (int side = 0; side < 2; side++) {
+        skinned_part hand =
+            part_of(take, skin, MARI_BONE_LEFT_HAND, MARI_BONE_LEFT_LITTLE_DISTAL, side);
+        skinned_part knee =
+            part_of(take, skin, MARI_BONE_LEFT_UPPER_LEG, MARI_BONE_LEFT_LOWER_LEG, side);
+        int still_hand = 0, still_knee = 0;
+        for (int frame = 1; frame < take->frame_count; frame++) {
+            float hand_slide = slide(hand, frame, MARI_VEC3_ZERO, 0.002f);
+            float knee_slide = slide(knee, frame, MARI_VEC3_ZERO, 0.01f);
+            still_hand += hand_slide >= 0.0f && hand_slide < 0.02f;
+            still_knee += knee_slide >= 0.0f && knee_slide < 0.05f;
+        }
+        assert_true(still_hand > take->frame_count / 3);
+        assert_true(still_knee > take->frame_count / 4);
+    }
+}
+
+static float lying_turn, lying_height;
+
+static void hold_rest_pose_turned(mari_transform *local, const mari_motion *original, float time)
+{
+    (void)time;
+    for (int joint = 0; joint < original->skeleton->joint_count; joint++)
+        local[joint] = original->skeleton->rest[joint];
+    mari_transform *hips = &local[original->humanoid.joints[MARI_BONE_HIPS]];
+    hips->rotation =
+        mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_X, lying_turn), hips->rotation);
+    hips->translation = (mari_vec3){0.0f, lying_height, 0.0f};
+    for (int side = 0; lying_turn == 0.0f && side < 2; side++) { /* sitting, legs out in front */
+        mari_quat *thigh =
+            &local[original->humanoid.joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)]]
+                 .rotation;
+        *thigh = mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_X, -0.5f * MARI_PI), *thigh);
+    }
+}
+
+static void lying_and_sitting_rest_on_the_floor(void **state)
+{
+    (void)state;
+    static const float turns[] = {-0.5f * MARI_PI, 0.5f * MARI_PI, 0.0f};
+    const mari_avatar *avatar = avatar_named("avatars/vipe_arla.vrm");
+    for (int i = 0; i < MARI_COUNT_OF(turns); i++) {
+        lying_turn = turns[i];
+        lying_height = turns[i] == 0.0f ? 0.16f : 0.11f;
+        const mari_take *take = take_of(
+            avatar,
+            rebuilt(motion_named("mixamo/run.fbx"), (rig_change){.edit = hold_rest_pose_turned}),
+            NULL);
+        const mari_vec3 *skin = skin_of(take);
+        assert_at_most(-lowest((skinned_part){skin, vertices_of(avatar, 0, MARI_BONE_COUNT - 1),
+                                              avatar->vertex_count},
+                               5),
+                       0.003);
+        float trunk =
+            lowest((skinned_part){skin, vertices_of(avatar, MARI_BONE_HIPS, MARI_BONE_UPPER_CHEST),
+                                  avatar->vertex_count},
+                   5);
+        assert_at_most(mari_min(trunk, lowest(part_of(take, skin, MARI_BONE_LEFT_UPPER_LEG,
+                                                      MARI_BONE_LEFT_UPPER_LEG, MARI_LEFT),
+                                              5)),
+                       0.01);
+    }
+}
+
+static void the_floor_offset_lifts_the_soles(void **state)
+{
+    (void)state;
+    mari_retarget_options options = mari_retarget_defaults();
+    options.fit.floor_offset = 0.03f;
+    const mari_take *take = take_of(avatar_named(NULL), sample_motion(MARI_SAMPLE_IDLE), &options);
+    assert_near(
+        lowest(part_of(take, skin_of(take), MARI_BONE_LEFT_FOOT, MARI_BONE_LEFT_TOES, MARI_LEFT),
+               3),
+        0.03, 0.001);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_walk_always_has_a_sole_still_on_the_floor),
+        cmocka_unit_test(a_walk_on_the_spot_moves_with_its_floor),
+        cmocka_unit_test(knees_neither_pop_nor_flip_nor_crouch),
+        cmocka_unit_test(a_jump_still_leaves_the_floor),
+        cmocka_unit_test(a_crawl_rests_on_palms_and_knees_that_stay_put),
+        cmocka_unit_test(lying_and_sitting_rest_on_the_floor),
+        cmocka_unit_test(the_floor_offset_lifts_the_soles),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_all);
+}

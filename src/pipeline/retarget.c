@@ -60,7 +60,8 @@ static bool finish(mari_take *take, const mari_retarget_options *options, mari_e
            mari_progress(&options->observer, "hair", 0.0f, error) &&
            mari_take_simulate_hair(take, &options->hair, error) &&
            mari_progress(&options->observer, "hair", 1.0f, error) &&
-           mari_take_simulate_cloth(take, &options->cloth, &options->hair, error) &&
+           mari_take_simulate_cloth(take, &options->cloth, &options->hair, &options->observer,
+                                    error) &&
            mari_take_set_root_motion(take, options->root_motion, error);
 }
 

@@ -18,6 +18,7 @@ static const float capsule_padding = 1.15f;
 typedef struct cloth_pass {
     mari_take *take;
     const mari_hair_options *hair;
+    const mari_observer *observer;
     mari_cloth *cloth;
     mari_deformer *deformer;
     void *state;
@@ -274,7 +275,8 @@ static bool simulate(cloth_pass *pass, const mari_cloth_options *options, mari_a
     }
     pass->deformer = mari_deformer_create(take->avatar, false, 1, error);
     if (!pass->deformer || !allocate(pass, arena, error)) return false;
-    mari_simulation simulation = {6 * pass->frames.vertex_count, step_cloth, record_cloth, pass};
+    mari_simulation simulation = {
+        6 * pass->frames.vertex_count, step_cloth, record_cloth, pass, pass->observer, "cloth"};
     take->cloth = (mari_take_cloth){0};
     if (!mari_timeline_run(take, &simulation, error)) return false;
     take->cloth = pass->frames;
@@ -282,11 +284,12 @@ static bool simulate(cloth_pass *pass, const mari_cloth_options *options, mari_a
 }
 
 bool mari_take_simulate_cloth(mari_take *take, const mari_cloth_options *options,
-                              const mari_hair_options *hair, mari_error *error)
+                              const mari_hair_options *hair, const mari_observer *observer,
+                              mari_error *error)
 {
     if (!options->materials || options->materials[0] == '\0') return true;
     mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
-    cloth_pass pass = {.take = take, .hair = hair};
+    cloth_pass pass = {.take = take, .hair = hair, .observer = observer};
     bool done = simulate(&pass, options, &arena, error);
     mari_deformer_destroy(pass.deformer);
     mari_cloth_destroy(pass.cloth);

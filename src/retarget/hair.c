@@ -80,7 +80,8 @@ static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
             pass->joints[pass->joint_count++] = desc.chains[c].bones[i].joint;
         }
     }
-    mari_simulation simulation = {4 * pass->joint_count, step_hair, record_hair, pass};
+    mari_simulation simulation = {
+        4 * pass->joint_count, step_hair, record_hair, pass, NULL, "hair"};
     return mari_timeline_run(pass->take, &simulation, error);
 }
 

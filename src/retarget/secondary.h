@@ -35,6 +35,7 @@ bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_av
 
 /* Fills the take's `cloth`. `hair` gives the wind and the floor. */
 bool mari_take_simulate_cloth(mari_take *take, const mari_cloth_options *options,
-                              const mari_hair_options *hair, mari_error *error);
+                              const mari_hair_options *hair, const mari_observer *observer,
+                              mari_error *error);
 
 #endif

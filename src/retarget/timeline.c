@@ -159,13 +159,18 @@ static void finish_frame(const timeline *line, int frame)
     simulation->record(simulation->context, frame, line->between);
 }
 
-static void run_steps(timeline *line)
+static bool run_steps(timeline *line, mari_error *error)
 {
     const mari_take *take = line->take;
     double steps_per_frame = steps_per_second / take->frame_rate;
     if (line->loops) steps_per_frame = (double)line->step_count / (take->frame_count - 1);
     int frame = -line->seam_frames;
     for (int step = -lead_in_steps; frame < take->frame_count; step++) {
+        float done =
+            (float)((step + lead_in_steps) / (take->frame_count * steps_per_frame + lead_in_steps));
+        if (step % 30 == 0 &&
+            !mari_progress(line->simulation->observer, line->simulation->stage, done, error))
+            return false;
         float *spent = line->earlier;
         line->earlier = line->later;
         line->later = spent;
@@ -178,6 +183,7 @@ static void run_steps(timeline *line)
             finish_frame(line, frame);
         }
     }
+    return true;
 }
 
 bool mari_timeline_run(const mari_take *take, const mari_simulation *simulation, mari_error *error)
@@ -202,11 +208,11 @@ bool mari_timeline_run(const mari_take *take, const mari_simulation *simulation,
     line.later = MARI_NEW(&arena, float, count);
     line.between = MARI_NEW(&arena, float, count);
     line.lead_in = MARI_NEW(&arena, float, (size_t)(line.seam_frames + 1) * count);
-    bool ready = mari_arena_check(&arena, error);
-    if (ready) {
+    bool done = mari_arena_check(&arena, error);
+    if (done) {
         line.lead_velocity = find_lead_velocity(&line);
-        run_steps(&line);
+        done = run_steps(&line, error);
     }
     mari_arena_release(&arena);
-    return ready;
+    return done;
 }

@@ -28,6 +28,8 @@ typedef struct mari_simulation {
     /* Called once for each frame, in order. It may change joints that `step` replaces. */
     void (*record)(void *context, int frame, const float *values);
     void *context;
+    const mari_observer *observer; /* may be NULL */
+    const char *stage;
 } mari_simulation;
 
 bool mari_timeline_run(const mari_take *take, const mari_simulation *simulation, mari_error *error);

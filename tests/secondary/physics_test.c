@@ -105,7 +105,7 @@ static void a_raised_thigh_lifts_a_cloth_skirt(void **state)
     options.materials = MARI_SAMPLE_SKIRT;
     mari_hair_options hair = mari_hair_defaults();
     mari_error error;
-    assert_done(mari_take_simulate_cloth(take, &options, &hair, &error), error);
+    assert_done(mari_take_simulate_cloth(take, &options, &hair, NULL, &error), error);
     require(test_skirt_to_thighs(take) > 0.03f);
     mari_take_destroy(take);
 }

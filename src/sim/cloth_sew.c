@@ -2,6 +2,7 @@
 #include "math/geometry.h"
 #include "sim/cloth.h"
 #include <stdlib.h>
+#include <string.h>
 
 /* Vertices in one cell of a grid this many times finer than the cloth's size are one particle. */
 static const float weld_cells = 50000.0f;
@@ -281,6 +282,20 @@ static bool keep_edges(const sewing *sew, mari_arena *arena)
     return true;
 }
 
+/* Neighbours in a list share particles, so each would wait for the one before. Taking turns among
+ * several stretches of the list lets the processor overlap them. */
+static bool interleave(void *items, int count, size_t size, mari_arena *scratch)
+{
+    enum { stretches = 6 };
+    const char *copy = mari_arena_copy(scratch, items, (size_t)count, size);
+    int length = count / stretches;
+    for (int i = 0; copy && i < length * stretches; i++) {
+        size_t from = (size_t)(i % stretches) * (size_t)length + (size_t)(i / stretches);
+        memcpy((char *)items + (size_t)i * size, copy + from * size, size);
+    }
+    return copy != NULL;
+}
+
 bool mari_cloth_sew(mari_cloth_sheet *sheet, mari_arena *arena, const mari_cloth_desc *desc,
                     mari_error *error)
 {
@@ -304,6 +319,11 @@ bool mari_cloth_sew(mari_cloth_sheet *sheet, mari_arena *arena, const mari_cloth
         number_knots(&sew);
         done = (keep_particles(&sew, arena) && keep_edges(&sew, arena)) ||
                mari_arena_fail(arena, error);
+    }
+    if (done) {
+        done = (interleave(sheet->edges, sheet->edge_count, sizeof *sheet->edges, &scratch) &&
+                interleave(sheet->hinges, sheet->hinge_count, sizeof *sheet->hinges, &scratch)) ||
+               mari_arena_fail(&scratch, error);
     }
     mari_arena_release(&scratch);
     return done;

@@ -48,10 +48,17 @@ bool mari_baker_add_rig(mari_baker *baker);
 /* Records, vertex frames, bounds and the measured error. */
 bool mari_baker_add_frames(mari_baker *baker);
 
-/* For each of the avatar's vertices, given at rest, whether another part that moves with it hides
- * it: skin in a boot. `size` is the model's longest side. NULL on failure. */
-const bool *mari_baker_find_covered(mari_baker *baker, const mari_vec3 *positions,
-                                    const mari_vec3 *normals, float size);
+/* What lies over or under a vertex. */
+typedef struct mari_layering {
+    bool covered;   /* by another material that moves with it, as skin is in a boot */
+    float gap;      /* metres to a close layer of another colour, or INFINITY */
+    float bare_gap; /* the same, once covered triangles are gone */
+} mari_layering;
+
+/* For each of the avatar's vertices, given at rest. `size` is the model's longest side. NULL on
+ * failure. */
+const mari_layering *mari_baker_find_layering(mari_baker *baker, const mari_vec3 *positions,
+                                              const mari_vec3 *normals, float size);
 
 /* `roots` and `travels` receive a texel for each frame of the clip. */
 bool mari_baker_split_travel(mari_vec4 *roots, mari_vec4 *travels, mari_baker *baker, int clip);

@@ -20,6 +20,9 @@ enum { first_bare_level = 2 };
 /* A triangle with a longer edge, as a share of the model's size, may show between its corners. */
 static const float longest_covered_edge = 0.08f;
 
+/* Layers closer than this share of the model's size are held apart. */
+static const float close_share = 0.0034f;
+
 /* A level that keeps more of the last one's triangles is not worth its draw call. */
 static const float most_kept = 0.8f;
 
@@ -39,13 +42,14 @@ typedef struct piece {
     float errors[MARI_BAKE_MAX_LEVELS];
     uint32_t *uncovered;
     int uncovered_count;
+    mari_vec3 *points; /* scratch memory: three for each vertex */
 } piece;
 
 typedef struct piece_list {
     int count, level_count;
     piece *pieces;
     mari_vec3 *bent; /* for every avatar vertex, as is the next */
-    const bool *covered;
+    const mari_layering *layering;
     float size;
 } piece_list;
 
@@ -82,6 +86,7 @@ static bool fill_piece(piece *filled, mari_baker *baker, const mari_mesh *mesh,
         filled->indices[level] = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
     }
     filled->uncovered = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
+    filled->points = MARI_NEW(&baker->scratch, mari_vec3, 3 * part->vertex_count);
     if (!mari_baker_check(baker)) return false;
     for (int i = 0; i < part->index_count; i++) {
         filled->indices[0][i] = mesh->indices[part->first_index + i] - (uint32_t)part->first_vertex;
@@ -119,7 +124,7 @@ static bool study_model(piece_list *list, mari_baker *baker)
     size_t count = (size_t)avatar->vertex_count;
     mari_deformer_run(list->bent, normals, baker->deformer, 0, pose, 0);
     list->size = meshopt_simplifyScale(&list->bent->x, count, sizeof(mari_vec3));
-    list->covered = mari_baker_find_covered(baker, list->bent, normals, list->size);
+    list->layering = mari_baker_find_layering(baker, list->bent, normals, list->size);
 
     mari_vec3 oblique = mari_vec3_normalize((mari_vec3){1.0f, 1.0f, 1.0f}, MARI_AXIS_X);
     mari_quat bend = mari_quat_from_axis_angle(oblique, joint_bend);
@@ -128,19 +133,19 @@ static bool study_model(piece_list *list, mari_baker *baker)
     }
     mari_deformer_run(list->bent, NULL, baker->deformer, 0, pose, 0);
     mari_take_destroy(pose);
-    return list->covered != NULL;
+    return list->layering != NULL;
 }
 
 static void list_uncovered(piece *stripped, const piece_list *list)
 {
-    const bool *covered = list->covered + stripped->first_vertex;
+    const mari_layering *layering = list->layering + stripped->first_vertex;
     const mari_vec3 *positions = list->bent + stripped->first_vertex;
     for (int i = 0; i < stripped->index_counts[0]; i += 3) {
         const uint32_t *corners = stripped->indices[0] + i;
         bool hidden = true;
         for (int k = 0; k < 3; k++) {
             float edge = mari_vec3_distance(positions[corners[k]], positions[corners[(k + 1) % 3]]);
-            hidden &= covered[corners[k]] && edge < longest_covered_edge * list->size;
+            hidden &= layering[corners[k]].covered && edge < longest_covered_edge * list->size;
         }
         if (hidden) continue;
         memcpy(stripped->uncovered + stripped->uncovered_count, corners, 3 * sizeof *corners);
@@ -148,13 +153,31 @@ static void list_uncovered(piece *stripped, const piece_list *list)
     }
 }
 
-static void simplify(piece *simplified, int level, const mari_vec3 *positions, float allowed)
+/* Copies the piece's positions, and returns their count. Until the sloppy levels, a vertex that
+ * could cross a layer close to it is pinned: meshoptimizer leaves alone a place that three vertices
+ * share, so it is listed twice more. */
+static size_t list_points(piece *pinned, const piece_list *list, int level)
 {
+    size_t count = (size_t)pinned->vertex_count;
+    memcpy(pinned->points, list->bent + pinned->first_vertex, count * sizeof(mari_vec3));
+    for (int i = 0; level < first_sloppy_level && i < pinned->vertex_count; i++) {
+        mari_layering layers = list->layering[pinned->first_vertex + i];
+        if ((level < first_bare_level ? layers.gap : layers.bare_gap) > close_share * list->size)
+            continue;
+        pinned->points[count++] = pinned->points[i];
+        pinned->points[count++] = pinned->points[i];
+    }
+    return count;
+}
+
+static void simplify(piece *simplified, const piece_list *list, int level, float allowed)
+{
+    const mari_vec3 *positions = simplified->points;
     bool bare = level >= first_bare_level;
     const uint32_t *whole = bare ? simplified->uncovered : simplified->indices[0];
     uint32_t *out = simplified->indices[level];
     size_t whole_count = (size_t)(bare ? simplified->uncovered_count : simplified->index_counts[0]);
-    size_t vertices = (size_t)simplified->vertex_count, stride = sizeof *positions;
+    size_t vertices = list_points(simplified, list, level), stride = sizeof *positions;
     float size = meshopt_simplifyScale(&positions->x, vertices, stride), error = 0.0f;
     if (whole_count == 0 || !(size > 0.0f) || !isfinite(size)) return;
     float share = mari_min(allowed / size, 1.0f), sloppy_error = 0.0f;
@@ -181,7 +204,7 @@ static void prepare_piece(void *context, int index, int worker)
     float allowed = list->size * first_error_share;
     if (list->level_count > first_bare_level) list_uncovered(prepared, list);
     for (int level = 1; level < list->level_count; level++) {
-        simplify(prepared, level, list->bent + prepared->first_vertex, allowed);
+        simplify(prepared, list, level, allowed);
         allowed *= error_growth;
     }
     /* Blended triangles stay in the order in which their author layered them. */

@@ -123,8 +123,9 @@ static void dress_first_arm(mari_avatar *avatar, bool same_bones)
 static void assert_skin_shows(const mari_avatar *avatar, bool from_afar)
 {
     mari_bake *bake = bake_still(avatar, NULL);
-    assert_true(triangles_of(bake, 1, 0) > 0 && triangles_of(bake, 2, 1) > 0);
-    assert_int_equal(triangles_of(bake, 2, 0) > 0, from_afar);
+    int last = bake->mesh.level_count - 1;
+    assert_true(last > 0 && triangles_of(bake, last, 1) > 0);
+    assert_int_equal(triangles_of(bake, last, 0) > 0, from_afar);
     mari_bake_destroy(bake);
 }
 
@@ -138,6 +139,20 @@ static void coarse_levels_leave_out_only_what_stays_covered(void **state)
     assert_skin_shows(avatar, false);
     avatar->materials[1].alpha_cutoff = 0.5f; /* half of the sleeve's checks become holes */
     assert_skin_shows(avatar, true);
+}
+
+static void close_layers_are_pinned_when_their_colours_differ(void **state)
+{
+    mari_avatar *avatar = *state;
+    dress_first_arm(avatar, false);
+    for (int i = 0; i < 2; i++) avatar->materials[i].slots[MARI_SLOT_BASE].texture = MARI_NONE;
+    mari_bake *alike = bake_still(avatar, NULL);
+    avatar->materials[1].base_color.x = 0;
+    mari_bake *striking = bake_still(avatar, NULL);
+    assert_true(alike->mesh.levels[1].error < 0.004f);
+    assert_true(striking->mesh.levels[1].error > 0.004f); /* the fine levels saved too little */
+    mari_bake_destroy(alike);
+    mari_bake_destroy(striking);
 }
 
 static void first_person_meshes_and_mirrored_ones(void **state)
@@ -259,6 +274,7 @@ int main(void)
         WITH_AVATAR(all_modes_share_one_mesh),
         WITH_AVATAR(coarse_levels_still_bend_at_the_joints),
         WITH_AVATAR(coarse_levels_leave_out_only_what_stays_covered),
+        WITH_AVATAR(close_layers_are_pinned_when_their_colours_differ),
         WITH_AVATAR(first_person_meshes_and_mirrored_ones),
         WITH_AVATAR(uvs_lie_in_their_tiles_and_lead_back),
         WITH_AVATAR(small_pictures_share_a_layer_and_keep_their_texels),

@@ -39,7 +39,8 @@ struct mari_clip {
     const mari_clip_band *bands;
     const int32_t *frames; /* may be read for 8 words before and 16 after */
     int frame_words;
-    bool scales; /* whether any scale leaves rest */
+    float last_position; /* the number of the last frame */
+    bool scales;         /* whether any scale leaves rest */
     mari_track_map map;
     mari_clip_info info;
 
@@ -65,19 +66,18 @@ bool mari_clip_unpack(mari_clip_keys *keys, mari_arena *arena, const mari_clip *
 /* `position` counts frames, and is clamped. */
 static inline mari_clip_place mari_clip_at_position(const mari_clip *clip, float position)
 {
-    int last = clip->info.frame_count - 1;
     position = position > 0.0f ? position : 0.0f;
-    position = position < (float)last ? position : (float)last;
-    int frame = (int)position;
-    const int32_t *before = clip->frames + (ptrdiff_t)frame * clip->frame_words;
-    const int32_t *after = frame < last ? before + clip->frame_words : before;
+    position = position < clip->last_position ? position : clip->last_position;
+    ptrdiff_t frame = (ptrdiff_t)position;
+    const int32_t *before = clip->frames + frame * clip->frame_words;
+    const int32_t *after = position < clip->last_position ? before + clip->frame_words : before;
     return (mari_clip_place){before, after, position - (float)frame};
 }
 
 static inline mari_clip_place mari_clip_at_time(const mari_clip *clip, float time)
 {
-    double duration = clip->info.duration;
-    if (clip->info.loops && (time < 0.0f || time > duration)) {
+    if ((time < 0.0f || time > clip->info.duration) && clip->info.loops) {
+        double duration = clip->info.duration;
         time = (float)(time - floor(time / duration) * duration);
     }
     return mari_clip_at_position(clip, time * clip->info.frame_rate);

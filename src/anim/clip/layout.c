@@ -209,6 +209,7 @@ static mari_clip *fill_clip(char *block, const layout *plan, const mari_clip_inf
                         .bands = memcpy(bands, plan->bands, band_table_bytes(plan)),
                         .frames = (const int32_t *)frames,
                         .frame_words = plan->word_count,
+                        .last_position = (float)(keys->frame_count - 1),
                         .map = keys->map,
                         .info = *info,
                         .skeleton = keys->skeleton,

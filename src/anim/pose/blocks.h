@@ -7,9 +7,15 @@
 
 /* For a function that must vanish into its caller, taking its constant arguments with it. */
 #define INLINED static inline __attribute__((always_inline))
+
 /* For a hot loop, which must not share its registers with its caller. */
 #define APART static __attribute__((noinline))
+
+#if defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 enum { lanes = MARI_LANE_COUNT, blocks_per_band = MARI_BAND / lanes };
 
@@ -234,7 +240,8 @@ INLINED void block_to_transforms(mari_transform *local, int count, quats q, vect
     mari_lanes_transpose_quads(b, q.y, q.z, q.w, s.x);
     mari_lanes_transpose_quads(c, q.w, s.x, s.y, s.z);
     UNROLLED
-    for (int turn = 0; turn < 4 && turn < count; turn++) {
+    for (int turn = 0; turn < 4; turn++) {
+        if (turn >= count) continue;
         float *floats = (float *)(local + turn);
         int quads = count_at_turn(count, turn);
         mari_lanes_store_spaced(floats, 4 * transform_floats, a[turn], quads);

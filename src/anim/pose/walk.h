@@ -35,6 +35,12 @@ INLINED cold_output begin_output(const mari_mat34 *model, int joint_count, int c
 INLINED void fetch_output(cold_output *output, size_t bytes)
 {
     size_t at = output->fetched, end = at + bytes < output->size ? at + bytes : output->size;
+    for (; at + 8 * cache_line <= end; at += 8 * cache_line) {
+        UNROLLED
+        for (size_t line = 0; line < 8; line++) {
+            __builtin_prefetch(output->start + at + line * cache_line, 0, 2);
+        }
+    }
     for (; at < end; at += cache_line) __builtin_prefetch(output->start + at, 0, 2);
     output->fetched = at;
 }

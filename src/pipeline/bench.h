@@ -22,6 +22,7 @@ typedef struct mari_bench_scene {
 } mari_bench_scene;
 
 /* One figure. It is `value`, or a time when it has `run`, or a quotient of two other rows. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of a table's columns */
 typedef struct mari_bench_row {
     const char *key; /* in JSON */
     const char *label, *unit;

@@ -9,7 +9,6 @@
 #include "support/file.h"
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
-#include <string.h>
 
 enum { most_clips = 32 };
 
@@ -99,12 +98,6 @@ static bool add_takes(mari_bench *bench, const char *const *paths, int path_coun
     return path_count > 1 || add_sample_takes(bench, error);
 }
 
-static bool same_hierarchy(const mari_skeleton *a, const mari_skeleton *b)
-{
-    return a->joint_count == b->joint_count &&
-           memcmp(a->parents, b->parents, (size_t)a->joint_count * sizeof *a->parents) == 0;
-}
-
 static bool add_own_frames(mari_bench *bench, const char *path, const mari_load_options *load,
                            mari_error *error)
 {
@@ -116,18 +109,12 @@ static bool add_own_frames(mari_bench *bench, const char *path, const mari_load_
     mari_frames_options options = {.observer = load->observer};
     if (!mari_bench_keep(bench, frames, release_frames, error) ||
         !mari_motion_pick_clip(&clip, motion, NULL, NULL, error) ||
-        !mari_motion_frames_sample(frames, motion, clip, &options, error)) {
+        !mari_motion_frames_sample(frames, motion, clip, &options, error) ||
+        (scene->clip_count &&
+         !mari_motion_frames_rebind(frames, scene->descs->skeleton, &load->observer, error))) {
         mari_error_prefix(error, "%s", path);
         return false;
     }
-    const mari_skeleton *shared = scene->clip_count ? scene->descs->skeleton : frames->skeleton;
-    if (!same_hierarchy(shared, frames->skeleton)) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s: its skeleton is not that of the first motion; name an avatar first, "
-                         "to put them all on it",
-                         path);
-    }
-    frames->desc.skeleton = shared;
     scene->descs[scene->clip_count++] = frames->desc;
     return true;
 }

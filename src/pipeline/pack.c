@@ -189,6 +189,64 @@ bool mari_motion_frames_sample(mari_motion_frames *frames, const mari_motion *mo
     return true;
 }
 
+/* Prefers the same place, since names may repeat or be empty. */
+static int matching_joint(const mari_skeleton *in, const mari_skeleton *of, int joint)
+{
+    bool in_place = joint < in->joint_count && strcmp(in->names[joint], of->names[joint]) == 0;
+    return in_place ? joint : mari_skeleton_find(in, of->names[joint]);
+}
+
+/* `sources` receives the joint of `from` for each of `to`. */
+static bool match_joints(int *sources, const mari_skeleton *to, const mari_skeleton *from,
+                         const mari_observer *observer, mari_error *error)
+{
+    int found = 0;
+    for (int joint = 0; joint < to->joint_count; joint++) {
+        int source = sources[joint] = matching_joint(from, to, joint), parent = to->parents[joint];
+        if (source == MARI_NONE) continue;
+        found++;
+        if (from->parents[source] == (parent == MARI_NONE ? MARI_NONE : sources[parent])) continue;
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "joint '%s' hangs from another parent than in the shared skeleton; "
+                         "retarget both motions onto one avatar instead",
+                         to->names[joint]);
+    }
+    if (2 * found < to->joint_count) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "it has only %d of the shared skeleton's %d joints; retarget both motions "
+                         "onto one avatar instead",
+                         found, to->joint_count);
+    }
+    if (found < to->joint_count || found < from->joint_count) {
+        mari_warn(observer, "%d of the motion's %d joints are among the shared skeleton's %d",
+                  found, from->joint_count, to->joint_count);
+    }
+    return true;
+}
+
+bool mari_motion_frames_rebind(mari_motion_frames *frames, const mari_skeleton *skeleton,
+                               const mari_observer *observer, mari_error *error)
+{
+    mari_clip_desc *desc = &frames->desc;
+    size_t joints = (size_t)skeleton->joint_count, count = (size_t)desc->frame_count;
+    int *sources = MARI_NEW(&frames->arena, int, joints);
+    mari_transform *locals = MARI_NEW(&frames->arena, mari_transform, count * joints);
+    if (!mari_arena_check(&frames->arena, error) ||
+        !match_joints(sources, skeleton, desc->skeleton, observer, error)) {
+        return false;
+    }
+    for (size_t frame = 0; frame < count; frame++) {
+        const mari_transform *pose = desc->locals + frame * (size_t)desc->skeleton->joint_count;
+        for (size_t joint = 0; joint < joints; joint++) {
+            locals[frame * joints + joint] =
+                sources[joint] == MARI_NONE ? skeleton->rest[joint] : pose[sources[joint]];
+        }
+    }
+    desc->skeleton = skeleton;
+    desc->locals = locals;
+    return true;
+}
+
 void mari_motion_frames_release(mari_motion_frames *frames)
 {
     mari_skeleton_destroy(frames->skeleton);

@@ -29,6 +29,11 @@ bool mari_motion_frames_sample(mari_motion_frames *frames, const mari_motion *mo
                                const mari_frames_options *options, mari_error *error);
 void mari_motion_frames_release(mari_motion_frames *frames);
 
+/* Puts the frames on another skeleton of the same rig, which they then borrow. Joints are matched
+ * by name, and must hang from the same parents. Those that the motion lacks stay at rest. */
+bool mari_motion_frames_rebind(mari_motion_frames *frames, const mari_skeleton *skeleton,
+                               const mari_observer *observer, mari_error *error);
+
 /* The clip with this name, or given NULL the first that moves. Warns of others that move. */
 bool mari_motion_pick_clip(int *clip, const mari_motion *motion, const char *name,
                            const mari_observer *observer, mari_error *error);

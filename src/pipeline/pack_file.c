@@ -14,6 +14,8 @@ static const mari_setting rows[] = {
     {"shell", MARI_SETTING_FLOAT, FIELD(compression.shell), "MM",
      "how far from each joint that point lies [30]", .low = 1, .high = 1e5f, .unit = 1e-3f},
     {"clip", MARI_SETTING_TEXT, FIELD(clip), "NAME", .help = "which clip [the first that moves]"},
+    {"skeleton", MARI_SETTING_PATH, FIELD(skeleton_path), "FILE.mclip",
+     .help = "share this clip's skeleton, so that the two can blend"},
     {"fps", MARI_SETTING_FLOAT, FIELD(frames.frame_rate), "N",
      "frames a second [the file's, or 30]", .low = 1, .high = 1000},
     {"loop", MARI_SETTING_CHOICE, FIELD(loop), "auto|on|off",
@@ -30,16 +32,39 @@ mari_pack_settings mari_pack_settings_defaults(void)
     return (mari_pack_settings){.compression = mari_clip_defaults()};
 }
 
-static mari_clip *compress_file(mari_motion_frames *frames, const char *path,
-                                const mari_pack_settings *settings, const mari_load_options *load,
-                                mari_error *error)
+/* What a packed clip borrows from. */
+typedef struct sources {
+    mari_motion_frames frames;
+    mari_clip *skeleton_owner;
+} sources;
+
+static mari_clip *load_clip(const char *path, const mari_load_options *load, mari_error *error)
 {
+    mari_buffer bytes = {0};
+    if (!mari_file_read(&bytes, path, load->limits.file_bytes, error)) return NULL;
+    mari_clip *clip = mari_clip_from_bytes(mari_buffer_bytes(&bytes), NULL, NULL, error);
+    mari_buffer_release(&bytes);
+    if (!clip) mari_error_prefix(error, "%s", path);
+    return clip;
+}
+
+static mari_clip *compress_file(sources *from, const char *path, const mari_pack_settings *settings,
+                                const mari_load_options *load, mari_error *error)
+{
+    if (settings->skeleton_path) {
+        from->skeleton_owner = load_clip(settings->skeleton_path, load, error);
+        if (!from->skeleton_owner) return NULL;
+    }
     mari_motion *motion = mari_motion_load(path, load, error);
     if (!motion) return NULL;
+    mari_motion_frames *frames = &from->frames;
+    const mari_observer *observer = &settings->frames.observer;
     int index = 0;
-    bool sampled =
-        mari_motion_pick_clip(&index, motion, settings->clip, &settings->frames.observer, error) &&
-        mari_motion_frames_sample(frames, motion, index, &settings->frames, error);
+    bool sampled = mari_motion_pick_clip(&index, motion, settings->clip, observer, error) &&
+                   mari_motion_frames_sample(frames, motion, index, &settings->frames, error) &&
+                   (!from->skeleton_owner ||
+                    mari_motion_frames_rebind(frames, mari_clip_skeleton(from->skeleton_owner),
+                                              observer, error));
     mari_motion_destroy(motion);
     if (settings->loop != MARI_PACK_LOOP_AUTO) {
         frames->desc.loops = settings->loop == MARI_PACK_LOOP_ON;
@@ -72,13 +97,16 @@ static void describe(mari_buffer *report, const mari_clip *clip, size_t file_byt
 bool mari_pack_file(mari_buffer *report, const char *path, const mari_pack_settings *settings,
                     const mari_load_options *load, mari_error *error)
 {
-    if (mari_path_same(path, settings->output)) {
+    const char *other = settings->skeleton_path;
+    if (mari_path_same(path, settings->output) ||
+        (other && mari_path_same(other, settings->output))) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s: writing there would replace the input; choose another place", path);
+                         "%s: writing there would replace an input; choose another place",
+                         settings->output);
     }
-    mari_motion_frames frames = {0};
+    sources from = {0};
     mari_buffer bytes = {0}, bare = {0};
-    mari_clip *clip = compress_file(&frames, path, settings, load, error);
+    mari_clip *clip = compress_file(&from, path, settings, load, error);
     bool done = clip && mari_clip_save(&bytes, clip, true, error) &&
                 mari_clip_save(&bare, clip, false, error) &&
                 mari_file_write(settings->output, mari_buffer_bytes(&bytes), error);
@@ -86,6 +114,7 @@ bool mari_pack_file(mari_buffer *report, const char *path, const mari_pack_setti
     mari_buffer_release(&bare);
     mari_buffer_release(&bytes);
     mari_clip_destroy(clip);
-    mari_motion_frames_release(&frames);
+    mari_clip_destroy(from.skeleton_owner);
+    mari_motion_frames_release(&from.frames);
     return done;
 }

@@ -13,7 +13,8 @@ typedef enum mari_pack_loop {
 
 typedef struct mari_pack_settings {
     const char *output;
-    const char *clip; /* NULL for the first that moves */
+    const char *clip;          /* NULL for the first that moves */
+    const char *skeleton_path; /* of a .mclip whose skeleton to share, or NULL */
     mari_frames_options frames;
     mari_clip_options compression;
     mari_pack_loop loop;

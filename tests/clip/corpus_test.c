@@ -88,12 +88,43 @@ static void linear_keys_are_followed_between_frames_too(void **state)
     check_file("mixamo/walk_emote.glb", 1e-4f);
 }
 
+static void frames_move_to_a_skeleton_with_other_joints(void **state)
+{
+    (void)state;
+    mari_error error;
+    mari_motion *walk = mari_motion_load(test_corpus_path("motions/pab_walk.fbx"), NULL, &error);
+    assert_done(walk, error);
+    const mari_skeleton *own = walk->skeleton;
+    int hips = mari_skeleton_find(own, "Hips"), spine = mari_skeleton_find(own, "Spine");
+    require(hips != MARI_NONE && own->parents[spine] == hips);
+    mari_transform rest[3] = {own->rest[hips], own->rest[spine], own->rest[spine]};
+    mari_skeleton_desc bones = {3, (const int[]){MARI_NONE, 0, 0}, rest,
+                                (const char *const[]){"Hips", "Tail", "Spine"}};
+    mari_skeleton *other = mari_skeleton_create(&bones, NULL, NULL);
+    mari_motion_frames frames;
+    int index = 0;
+    assert_done(mari_motion_pick_clip(&index, walk, NULL, NULL, &error), error);
+    assert_done(mari_motion_frames_sample(&frames, walk, index, &(mari_frames_options){0}, &error),
+                error);
+    mari_transform expected = frames.desc.locals[7 * own->joint_count + spine];
+    test_warnings warnings = {0};
+    mari_observer observer = test_observer(&warnings);
+    assert_done(mari_motion_frames_rebind(&frames, other, &observer, &error), error);
+    assert_memory_equal(&frames.desc.locals[7 * 3 + 1], &rest[1], sizeof expected);
+    assert_memory_equal(&frames.desc.locals[7 * 3 + 2], &expected, sizeof expected);
+    assert_int_equal(warnings.count, 1);
+    mari_motion_frames_release(&frames);
+    mari_skeleton_destroy(other);
+    mari_motion_destroy(walk);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walk_is_smaller_than_acl_makes_it),
         cmocka_unit_test(other_motions_hold_the_tolerance),
         cmocka_unit_test(linear_keys_are_followed_between_frames_too),
+        cmocka_unit_test(frames_move_to_a_skeleton_with_other_joints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

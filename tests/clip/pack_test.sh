@@ -18,6 +18,11 @@ cmp walk.mclip scalar.mclip || fail "the bytes depend on the instruction set"
 expect_status 0 "$MARIONETTE" pack "$walk" -o coarse.mclip --tolerance 2
 (($(stat -c %s coarse.mclip) < size)) || fail "a looser tolerance saved nothing"
 
+skeleton_hash() { od -An -tx1 -j16 -N4 "$1"; }
+expect_status 0 "$MARIONETTE" pack "$CORPUS/motions/pab_crossarms.fbx" -o shared.mclip --skeleton walk.mclip
+[[ $(skeleton_hash shared.mclip) == "$(skeleton_hash walk.mclip)" ]] || fail "skeletons differ"
+expect_status 1 "$MARIONETTE" pack "$CORPUS/mixamo/walk.fbx" -o none.mclip --skeleton walk.mclip
+
 expect_status 0 "$MARIONETTE" pack "$CORPUS/motions/bandai_walk.bvh" -o bvh.mclip
 expect_text err.txt "states no units"
 expect_status 0 "$MARIONETTE" pack "$CORPUS/gltf/fox.glb" -o fox.mclip

@@ -100,7 +100,7 @@ static int miss_class(int64_t unrest)
 {
     int64_t size = unrest + unrest_unit / 4;
     uint32_t capped = size < INT32_MAX ? (uint32_t)size : INT32_MAX;
-    int length = mari_bit_length(capped);
+    int length = mari_max_int(mari_bit_length(capped), 3);
     return mari_min_int(2 * (length - 3) + (int)(capped >> (length - 2) & 1), miss_classes - 1);
 }
 

@@ -95,18 +95,18 @@ static void frames_move_to_a_skeleton_with_other_joints(void **state)
     mari_motion *walk = mari_motion_load(test_corpus_path("motions/pab_walk.fbx"), NULL, &error);
     assert_done(walk, error);
     const mari_skeleton *own = walk->skeleton;
-    int hips = mari_skeleton_find(own, "Hips"), spine = mari_skeleton_find(own, "Spine");
-    require(hips != MARI_NONE && own->parents[spine] == hips);
-    mari_transform rest[3] = {own->rest[hips], own->rest[spine], own->rest[spine]};
+    int hips = mari_skeleton_find(own, "Hips"), pelvis = mari_skeleton_find(own, "Pelvis");
+    require(hips != MARI_NONE && own->parents[pelvis] == hips);
+    mari_transform rest[3] = {own->rest[hips], own->rest[pelvis], own->rest[pelvis]};
     mari_skeleton_desc bones = {3, (const int[]){MARI_NONE, 0, 0}, rest,
-                                (const char *const[]){"Hips", "Tail", "Spine"}};
+                                (const char *const[]){"Hips", "Tail", "Pelvis"}};
     mari_skeleton *other = mari_skeleton_create(&bones, NULL, NULL);
     mari_motion_frames frames;
     int index = 0;
     assert_done(mari_motion_pick_clip(&index, walk, NULL, NULL, &error), error);
     assert_done(mari_motion_frames_sample(&frames, walk, index, &(mari_frames_options){0}, &error),
                 error);
-    mari_transform expected = frames.desc.locals[7 * own->joint_count + spine];
+    mari_transform expected = frames.desc.locals[7 * own->joint_count + pelvis];
     test_warnings warnings = {0};
     mari_observer observer = test_observer(&warnings);
     assert_done(mari_motion_frames_rebind(&frames, other, &observer, &error), error);

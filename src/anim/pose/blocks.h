@@ -3,10 +3,10 @@
 #define MARI_ANIM_POSE_BLOCKS_H
 
 #include "anim/pose/poser.h"
-#include "math/lanes.h"
+#include "math/lanes_vector.h"
 
 /* For a function that must vanish into its caller, taking its constant arguments with it. */
-#define INLINED static inline __attribute__((always_inline))
+#define INLINED MARI_LANES_INLINE
 
 /* For a hot loop, which must not share its registers with its caller. */
 #define APART static __attribute__((noinline))
@@ -19,13 +19,8 @@
 
 enum { lanes = MARI_LANE_COUNT, blocks_per_band = MARI_BAND / lanes };
 
-typedef struct quats {
-    mari_lanes x, y, z, w;
-} quats;
-
-typedef struct vectors {
-    mari_lanes x, y, z;
-} vectors;
+typedef mari_lanes4 quats;
+typedef mari_lanes3 vectors;
 
 typedef struct block {
     quats rotation;
@@ -67,38 +62,15 @@ INLINED quats quats_with_length(quats q, mari_lanes length)
     return quats_scale(q, length * mari_lanes_inverse_sqrt_fast(quats_length_sq(q)));
 }
 
-INLINED quats quats_mul(quats a, quats b)
-{
-    return (quats){mul_add(a.w, b.x, mul_add(a.x, b.w, mul_add(a.y, b.z, -(a.z * b.y)))),
-                   mul_add(a.w, b.y, mul_add(a.y, b.w, mul_add(a.z, b.x, -(a.x * b.z)))),
-                   mul_add(a.w, b.z, mul_add(a.z, b.w, mul_add(a.x, b.y, -(a.y * b.x)))),
-                   mul_add(a.w, b.w, -mul_add(a.x, b.x, mul_add(a.y, b.y, a.z * b.z)))};
-}
-
 /* Adds `q` or its negation, whichever is nearer to the sum. */
 INLINED quats quats_add_near(quats sum, quats q, mari_lanes weight)
 {
-    mari_lanes near = times_sign(weight, quats_dot(sum, q));
-    return (quats){mul_add(q.x, near, sum.x), mul_add(q.y, near, sum.y), mul_add(q.z, near, sum.z),
-                   mul_add(q.w, near, sum.w)};
+    mari_lanes factor = times_sign(weight, quats_dot(sum, q));
+    return (quats){mul_add(q.x, factor, sum.x), mul_add(q.y, factor, sum.y),
+                   mul_add(q.z, factor, sum.z), mul_add(q.w, factor, sum.w)};
 }
 
-INLINED vectors vectors_add(vectors a, vectors b)
-{
-    return (vectors){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-INLINED vectors vectors_sub(vectors a, vectors b)
-{
-    return (vectors){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-INLINED vectors vectors_scale(vectors v, mari_lanes factor)
-{
-    return (vectors){v.x * factor, v.y * factor, v.z * factor};
-}
-
-INLINED vectors vectors_add_scaled(vectors a, vectors b, mari_lanes factor)
+INLINED vectors vectors_mul_add(vectors a, vectors b, mari_lanes factor)
 {
     return (vectors){mul_add(b.x, factor, a.x), mul_add(b.y, factor, a.y),
                      mul_add(b.z, factor, a.z)};
@@ -257,7 +229,7 @@ INLINED void block_to_matrices(mari_lanes out[MARI_MATRIX_FLOATS], quats q, vect
 {
     mari_lanes xx = mul_add(q.x, q.x, mari_lanes_splat(least_length_sq));
     mari_lanes yy = q.y * q.y, zz = q.z * q.z, xx_yy = xx + yy;
-    vectors factor = vectors_scale(scale, 2.0f / (xx_yy + mul_add(q.w, q.w, zz)));
+    vectors factor = mari_lanes3_scale(scale, 2.0f / (xx_yy + mul_add(q.w, q.w, zz)));
     mari_lanes xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
     mari_lanes wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
     mari_lanes_transpose_quads(out, mul_add(-(yy + zz), factor.x, scale.x), (xy - wz) * factor.y,

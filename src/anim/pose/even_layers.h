@@ -76,8 +76,8 @@ INLINED void mix_translations(const workspace *work, even_clip *clips, int count
             for (int at = 0; at < count; at++) {
                 if (!has_block(moved[at], index)) continue;
                 const sampler *from = &clips[at].at;
-                mixed = vectors_add_scaled(mixed, decode_vectors(from, find_row(from, 0, index)),
-                                           mari_lanes_splat(clips[at].weight));
+                mixed = vectors_mul_add(mixed, decode_vectors(from, find_row(from, 0, index)),
+                                        mari_lanes_splat(clips[at].weight));
             }
             store_vectors(&sum[index].translation, mixed);
         }

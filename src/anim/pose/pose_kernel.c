@@ -25,8 +25,8 @@ static void make_room(const workspace *work, weighting totals)
         mari_lanes left = at_least(1.0f - totals.values[index * totals.stride], 0.0f);
         block *sum = &work->sum[index];
         store_quats(&sum->rotation, quats_with_length(sum->rotation, left));
-        store_vectors(&sum->translation, vectors_scale(sum->translation, left));
-        if (work->scales) store_vectors(&sum->scale, vectors_scale(sum->scale, left));
+        store_vectors(&sum->translation, mari_lanes3_scale(sum->translation, left));
+        if (work->scales) store_vectors(&sum->scale, mari_lanes3_scale(sum->scale, left));
     }
 }
 
@@ -94,10 +94,11 @@ APART void apply_additive(workspace *work, const mari_layer *layer)
         if (!mari_lanes_any(weight > 0.0f)) continue;
         quats from = source_rotation(work, &base, index);
         from.w = -from.w;
-        quats turn = quats_mul(from, source_rotation(work, &value, index));
+        quats turn = mari_lanes4_quat_mul(from, source_rotation(work, &value, index));
         turn = quats_with_length(turn, times_sign(weight, turn.w));
         turn.w += 1.0f - weight;
-        store_quats(&work->sum[index].rotation, quats_mul(work->sum[index].rotation, turn));
+        store_quats(&work->sum[index].rotation,
+                    mari_lanes4_quat_mul(work->sum[index].rotation, turn));
     }
     add_vectors(work, &value, (weighting){work->weights, 1});
     add_vectors(work, &base, (weighting){work->totals, 1});
@@ -145,8 +146,9 @@ INLINED void write_local_block(mari_transform *local, const block *sum, const bl
                                bool scales, int count)
 {
     block_to_transforms(local, count, load_quats(&sum->rotation),
-                        vectors_add(rest->translation, sum->translation),
-                        scales ? vectors_add(rest->scale, sum->scale) : load_vectors(&rest->scale));
+                        mari_lanes3_add(rest->translation, sum->translation),
+                        scales ? mari_lanes3_add(rest->scale, sum->scale)
+                               : load_vectors(&rest->scale));
 }
 
 APART void write_locals(mari_transform *local, const workspace *work)
@@ -180,8 +182,8 @@ INLINED void write_matrices_of(mari_lanes *matrices, const workspace *work, bool
         size_t index = (unsigned)*kept;
         const block *sum = &sums[index], *rest = &rests[index];
         block_to_matrices(matrices + index * MARI_MATRIX_FLOATS * MARI_ABREAST, sum->rotation,
-                          vectors_add(rest->translation, sum->translation),
-                          scales ? vectors_add(rest->scale, sum->scale) : rest->scale);
+                          mari_lanes3_add(rest->translation, sum->translation),
+                          scales ? mari_lanes3_add(rest->scale, sum->scale) : rest->scale);
     }
 }
 

@@ -23,8 +23,9 @@ INLINED void take_given_block(const workspace *work, const mari_transform *local
 {
     block pose = block_from_transforms(local + index * lanes, count), *to = &work->given[index];
     store_quats(&to->rotation, pose.rotation);
-    store_vectors(&to->translation, vectors_sub(pose.translation, work->rest[index].translation));
-    store_vectors(&to->scale, vectors_sub(pose.scale, work->rest[index].scale));
+    store_vectors(&to->translation,
+                  mari_lanes3_sub(pose.translation, work->rest[index].translation));
+    store_vectors(&to->scale, mari_lanes3_sub(pose.scale, work->rest[index].scale));
 }
 
 APART void take_given_pose(const workspace *work, const mari_transform *local)
@@ -91,9 +92,8 @@ APART void add_clip_vectors(const workspace *work, const source *from, mari_part
         for (size_t index = 0; index < blocks_per_band; index++) {
             if (!has_block(wanted, index)) continue;
             vectors *sum = block_part(&sums[first + index], part);
-            store_vectors(sum,
-                          vectors_add_scaled(*sum, decode_vectors(&at, find_row(&at, 0, index)),
-                                             weights.values[(first + index) * weights.stride]));
+            store_vectors(sum, vectors_mul_add(*sum, decode_vectors(&at, find_row(&at, 0, index)),
+                                               weights.values[(first + index) * weights.stride]));
         }
         skip_rows(&at, 3);
     }
@@ -106,8 +106,8 @@ static void add_given_vectors(const workspace *work, weighting weights)
         mari_lanes weight = weights.values[index * weights.stride];
         block *sum = &work->sum[index], *given = &work->given[index];
         store_vectors(&sum->translation,
-                      vectors_add_scaled(sum->translation, given->translation, weight));
-        store_vectors(&sum->scale, vectors_add_scaled(sum->scale, given->scale, weight));
+                      vectors_mul_add(sum->translation, given->translation, weight));
+        store_vectors(&sum->scale, vectors_mul_add(sum->scale, given->scale, weight));
     }
 }
 

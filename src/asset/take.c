@@ -104,6 +104,14 @@ bool mari_take_has_root(const mari_take *take)
            mari_vec3_length(mari_quat_vector(placed.rotation)) > 0.0f;
 }
 
+static bool differs(mari_transform a, mari_transform b)
+{
+    mari_quat p = a.rotation, q = b.rotation;
+    return p.x != q.x || p.y != q.y || p.z != q.z || p.w != q.w ||
+           mari_vec3_distance(a.translation, b.translation) > 0.0f ||
+           mari_vec3_distance(a.scale, b.scale) > 0.0f;
+}
+
 void mari_take_sample(mari_transform *local, const mari_take *take, float time)
 {
     float position = mari_clamp(time * take->frame_rate, 0.0f, (float)(take->frame_count - 1));
@@ -112,6 +120,7 @@ void mari_take_sample(mari_transform *local, const mari_take *take, float time)
     const mari_transform *from = mari_take_locals(take, frame);
     const mari_transform *to = mari_take_locals(take, t > 0.0f ? frame + 1 : frame);
     for (int joint = 0; joint < take->avatar->skeleton->joint_count; joint++) {
-        local[joint] = t > 0.0f ? mari_transform_lerp(from[joint], to[joint], t) : from[joint];
+        bool moves = t > 0.0f && differs(from[joint], to[joint]);
+        local[joint] = moves ? mari_transform_lerp(from[joint], to[joint], t) : from[joint];
     }
 }

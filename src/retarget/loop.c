@@ -66,13 +66,26 @@ static mari_figure_pose carried_on(const mari_performance *performance)
     return next;
 }
 
+/* Whether the way from the last pose to the first is most of one more step of the motion. */
 static bool stops_a_frame_short(const mari_performance *performance)
 {
-    const mari_figure_pose *first = performance->poses, next = carried_on(performance);
-    float unused,
-        gap = pose_gap(&performance->figure, first, first + performance->frame_count - 1, &unused);
-    return gap > 0.25f * MARI_RADIANS_PER_DEGREE &&
-           pose_gap(&performance->figure, first, &next, &unused) < 0.6f * gap;
+    const mari_figure *figure = &performance->figure;
+    const mari_figure_pose *first = performance->poses,
+                           *last = first + performance->frame_count - 1;
+    mari_figure_pose next = carried_on(performance);
+    float along = 0.0f, step_sq = 0.0f, gap_sq = 0.0f;
+    for (int i = 1; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i], parent = (mari_bone)figure->parents[bone];
+        if (!mari_bone_is_required(bone)) continue;
+        mari_quat from = mari_pose_relative(last, parent, bone);
+        mari_vec3 step = turn_between(from, mari_pose_relative(&next, parent, bone));
+        mari_vec3 gap = turn_between(from, mari_pose_relative(first, parent, bone));
+        along += mari_vec3_dot(step, gap);
+        step_sq += mari_vec3_dot(step, step);
+        gap_sq += mari_vec3_dot(gap, gap);
+    }
+    bool same_way = along * along > 0.4f * step_sq * gap_sq;
+    return step_sq > 1e-5f && along > 0.5f * step_sq && same_way;
 }
 
 bool mari_performance_is_cycle(const mari_performance *performance)

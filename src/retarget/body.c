@@ -22,7 +22,7 @@ static bool prepare_source(body_work *work, mari_retarget_report *report, mari_a
     if (loop == MARI_LOOP_ON || (loop == MARI_LOOP_AUTO && mari_performance_is_cycle(source))) {
         float seam = mari_performance_seam(source);
         report->before[MARI_FAULT_SEAM] = (mari_measure){seam, seam, source->frame_count - 1};
-        mari_performance_close_loop(source);
+        mari_performance_close_loop(source, loop == MARI_LOOP_AUTO);
     }
     return mari_contacts_find(&work->contacts, source, work->source.rest_stands, arena);
 }

@@ -99,7 +99,9 @@ void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame)
             mari_slopes slopes = {{0.0f}};
             mari_slopes_of_point(&slopes, solver, frame, press->point, press->depth.out);
             mari_solver_add(solver, frame, &slopes, NULL, -press->depth.metres,
-                            tolerance * fit->surface->size, 1.0f);
+                            mari_solver_yielding(solver, tolerance * fit->surface->size,
+                                                 0.3f * press->depth.metres),
+                            1.0f);
         }
     }
 }

@@ -15,13 +15,6 @@ static const struct {
 /* A swinging foot keeps half of the source's clearance, up to this, so that it does not scuff. */
 static const float most_swing_clearance = 0.015f;
 
-/* A demand that cannot be met pulls no harder for being missed by more, and so does not wrench the
- * whole body (Huber's loss). */
-static float yielding(float tolerance, float excess, const mari_solver *solver)
-{
-    return tolerance * sqrtf(mari_max(fabsf(excess) / (tolerance * solver->softness), 1.0f));
-}
-
 static int support_of(mari_bone bone)
 {
     int side = mari_bone_side(bone);
@@ -106,7 +99,7 @@ static void keep_above_floor(const mari_fit *fit, mari_solver *solver, int frame
         if (!lowest.point) continue;
         mari_slopes slopes = {{0.0f}};
         mari_slopes_of_point(&slopes, solver, frame, lowest.point, MARI_AXIS_Y);
-        float tolerance = sinking_tolerance * surface->size * (is_foot(support) ? 1.0f : 4.0f);
+        float tolerance = sinking_tolerance * surface->size * (is_foot(support) ? 1.0f : 2.0f);
         mari_solver_add(solver, frame, &slopes, NULL, lowest.y - level, tolerance, 1.0f);
     }
 }
@@ -124,7 +117,7 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
     float excess = lowest.y - contact->height,
           tolerance = tolerances[support].height * fit->surface->size;
     mari_solver_add(solver, frame, &slopes, NULL, excess,
-                    yielding(tolerance, 0.3f * excess, solver), contact->near);
+                    mari_solver_yielding(solver, tolerance, 0.3f * excess), contact->near);
 }
 
 /* A sole or palm that is nearly flat is laid flat; a palm also keeps its bearing as the arm bends.
@@ -209,7 +202,8 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
         mari_slopes_of_point(&before, solver, frame - 1, &pivot,
                              mari_vec3_scale(along, -fit->source->frame_rate));
         mari_solver_add(solver, frame, &now, &before, mari_vec3_dot(excess, along),
-                        yielding(tolerance, mari_vec3_length(excess), solver), contact->held);
+                        mari_solver_yielding(solver, tolerance, mari_vec3_length(excess)),
+                        contact->held);
     }
 }
 

@@ -84,8 +84,7 @@ static bool stops_a_frame_short(const mari_performance *performance)
         step_sq += mari_vec3_dot(step, step);
         gap_sq += mari_vec3_dot(gap, gap);
     }
-    bool same_way = along * along > 0.4f * step_sq * gap_sq;
-    return step_sq > 1e-5f && along > 0.5f * step_sq && same_way;
+    return step_sq > 1e-5f && along > 0.5f * step_sq && gap_sq < 9.0f * step_sq;
 }
 
 bool mari_performance_is_cycle(const mari_performance *performance)
@@ -209,10 +208,10 @@ static void ease_velocity(mari_performance *performance)
     }
 }
 
-void mari_performance_close_loop(mari_performance *performance)
+void mari_performance_close_loop(mari_performance *performance, bool may_lengthen)
 {
     if (performance->frame_count < 2) return;
-    if (performance->frame_count >= 3 && stops_a_frame_short(performance)) {
+    if (may_lengthen && performance->frame_count >= 3 && stops_a_frame_short(performance)) {
         performance->poses[performance->frame_count] = carried_on(performance);
         performance->frame_count++;
     }

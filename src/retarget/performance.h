@@ -42,8 +42,8 @@ void mari_performance_scale(mari_performance *performance, float factor);
 bool mari_performance_is_cycle(const mari_performance *performance);
 
 /* Makes the last frame repeat the first, with no jump in velocity. A cycle that stops one frame
- * short of repeating is given that frame. */
-void mari_performance_close_loop(mari_performance *performance);
+ * short of repeating may be given that frame. */
+void mari_performance_close_loop(mari_performance *performance, bool may_lengthen);
 
 /* The largest angle between a bone's turn in the last frame and in the first, as its parent sees
  * it. */

@@ -81,6 +81,13 @@ void mari_slopes_of_point(mari_slopes *slopes, const mari_solver *solver, int fr
 void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
                      const mari_slopes *before, float excess, float tolerance, float weight);
 
+/* The tolerance for a demand that may be impossible: it then pulls no harder for being missed by
+ * more, and so does not wrench the whole body (Huber's loss). */
+static inline float mari_solver_yielding(const mari_solver *solver, float tolerance, float excess)
+{
+    return tolerance * sqrtf(mari_max(fabsf(excess) / (tolerance * solver->softness), 1.0f));
+}
+
 /* Asks a direction of a bone, given in the T-pose, to point along the unit vector `goal`. */
 void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
                      mari_vec3 goal, float tolerance, float weight);

@@ -70,7 +70,7 @@ bool apply_effect(out vec3 strengths, inout Vertex a, inout Vertex b, inout Vert
     float reach = max(distance(a.position, centre), distance(b.position, centre)) + 1e-9;
     float fleck = 0.012 * effect_body.y / reach;
     float area = length(cross(b.position - a.position, c.position - a.position));
-    if (fract(random.x * 61.0) > 6000.0 * area / (effect_body.y * effect_body.y)) fleck = 0.0;
+    if (fract(random.x * 61.0) > 2500.0 * area / (effect_body.y * effect_body.y)) fleck = 0.0;
     float size = mix(1.0, min(fleck, 3.0), smoothstep(0.0, 0.25, age)) * (1.0 - age * age);
     strengths = vec3(smoothstep(0.0, 0.1 + 0.6 * fract(random.y * 61.0), age));
     return fly_triangle(a, b, c,

@@ -130,8 +130,8 @@ static bool measure_crowd(mari_subject *subject, mari_arena *arena, int count, m
         mari_bake_box box = subject->bake->clips[instance->clip.index].bounds;
         const mari_vec3 corners[4] = {{box.min.x, box.max.y, 0.0f},
                                       {box.max.x, box.max.y, 0.0f},
-                                      {0.0f, subject->floor_height, box.min.z},
-                                      {0.0f, subject->floor_height, box.max.z}};
+                                      {0.0f, subject->floor_height, 0.7f * box.min.z},
+                                      {0.0f, subject->floor_height, 0.7f * box.max.z}};
         mari_vec3 place = mari_vec3_sub(instance->position, subject->track[0]);
         for (int k = 0; k < 4; k++)
             subject->points[subject->point_count++] =
@@ -267,13 +267,13 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
     scene.floor.grid_spacing = options->grid ? grid_spacing(subject->height) : 0.0f;
     scene.floor.color =
         mari_vec4_make(pool_of_light(options->background), options->transparent ? 0.0f : 1.0f);
+    mari_vec3 shadow = mari_vec3_mul(options->background, (mari_vec3){0.2f, 0.2f, 0.27f});
     scene.floor.shadow_color =
-        mari_vec4_make(mari_vec3_mul(options->background, (mari_vec3){0.2f, 0.2f, 0.27f}),
-                       options->transparent ? 0.45f : 0.68f);
+        options->transparent ? (mari_vec4){.w = 0.4f} : mari_vec4_make(shadow, 0.68f);
     if (options->hero && !options->transparent) { /* sets the hero off from the crowd */
         scene.haze =
             (mari_haze){mari_vec3_lerp(options->background, mari_vec4_xyz(scene.floor.color), 0.4f),
-                        mari_vec3_length(framing->eye), 0.12f / subject->height};
+                        mari_vec3_length(framing->eye), 0.08f / subject->height};
     }
     scene.time = time;
     scene.detail_pixels = isnan(options->detail_pixels) ? (float)(subject->instance_count > 1)

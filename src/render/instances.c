@@ -2,6 +2,9 @@
 #include "render/model.h"
 #include <string.h>
 
+/* The shader gets an instance's number as a float. */
+static const int most_instances = 1 << 24;
+
 mari_instance mari_instance_defaults(void)
 {
     return (mari_instance){.rotation = mari_quat_identity(),
@@ -49,16 +52,19 @@ static bool reserve(mari_render_model *model, int count, mari_error *error)
 {
     if (count <= model->capacity) return true;
     mari_arena *arena = &model->instance_arena;
-    int capacity = count < INT32_MAX / 2 ? count + count / 4 : count;
+    int block_count = count / MARI_SPHERES_A_BLOCK * 5 / 4 + 1; /* with room to grow */
+    int capacity = block_count * MARI_SPHERES_A_BLOCK;
     int group_count = mari_model_group_count(model);
     mari_arena_release(arena);
     *arena = mari_arena_begin(NULL, SIZE_MAX);
     model->records = (mari_bake_texture){0};
     model->instances = MARI_NEW(arena, mari_gpu_instance, capacity);
-    model->spheres = MARI_NEW(arena, mari_instance_sphere, capacity);
-    model->selection = (mari_selection){.keys = MARI_NEW(arena, int, capacity),
-                                        .starts = MARI_NEW(arena, int, group_count + 1),
-                                        .batches = MARI_NEW(arena, mari_batch, group_count)};
+    model->spheres = MARI_NEW(arena, mari_sphere_block, block_count);
+    model->selection = (mari_selection){
+        .keys = MARI_NEW(arena, int, capacity),
+        .starts = MARI_NEW(arena, int, group_count + 1),
+        .moments = MARI_NEW(arena, mari_bake_cursor, model->bake->span_count ? capacity : 0),
+        .batches = MARI_NEW(arena, mari_batch, group_count)};
     model->capacity = arena->failure == MARI_OK ? capacity : 0;
     return mari_arena_check(arena, error);
 }
@@ -122,20 +128,22 @@ static mari_bake_box live_box(const mari_render_model *model, const mari_mat34 *
     return box;
 }
 
-static mari_instance_sphere bound_instance(const mari_render_model *model,
-                                           const mari_instance *instance, mari_quat rotation)
+static void bound_instance(mari_render_model *model, const mari_instance *instance, int index)
 {
     static const float outline_room = 1.03f, effect_room = 3.0f;
     const mari_bake *bake = model->bake;
     mari_bake_box box = instance->palette ? live_box(model, instance->palette)
                                           : bake->clips[instance->clip.index].bounds;
     if (fades(bake, instance)) box = merge_boxes(box, bake->clips[instance->previous.index].bounds);
-    mari_vec3 centre = mari_quat_rotate(rotation, mari_vec3_lerp(box.min, box.max, 0.5f));
+    mari_vec3 centre =
+        mari_quat_rotate(model->instances[index].rotation, mari_vec3_lerp(box.min, box.max, 0.5f));
     float room = instance->effect_progress > 0.0f ? effect_room : outline_room;
-    return (mari_instance_sphere){mari_vec3_add_scaled(instance->position, centre, instance->scale),
-                                  0.5f * mari_vec3_distance(box.min, box.max) * instance->scale *
-                                      room,
-                                  instance->full_detail ? 0.0f : 1.0f / instance->scale};
+    centre = mari_vec3_add_scaled(instance->position, centre, instance->scale);
+    mari_sphere_block *block = &model->spheres[index / MARI_SPHERES_A_BLOCK];
+    int lane = index % MARI_SPHERES_A_BLOCK;
+    block->x[lane] = centre.x, block->y[lane] = centre.y, block->z[lane] = centre.z;
+    block->radius[lane] = 0.5f * mari_vec3_distance(box.min, box.max) * instance->scale * room;
+    block->coarseness[lane] = instance->full_detail ? 0.0f : 1.0f / instance->scale;
 }
 
 /* A live character has a whole record, and a baked one with expressions has a record's head. */
@@ -169,6 +177,9 @@ static bool upload_records(mari_render_model *model, const mari_instance *instan
 bool mari_render_model_set_instances(mari_render_model *model, const mari_instance *instances,
                                      int count, mari_error *error)
 {
+    if (count > most_instances)
+        return mari_fail(error, MARI_ERROR_LIMIT, "a model takes at most %d instances",
+                         most_instances);
     for (int i = 0; i < count; i++) {
         if (check_instance(model->bake, &instances[i], error)) continue;
         mari_error_prefix(error, "instance %d", i);
@@ -182,7 +193,7 @@ bool mari_render_model_set_instances(mari_render_model *model, const mari_instan
     for (int i = 0; i < count; i++) {
         mari_gpu_instance *packed = &model->instances[i];
         *packed = pack_instance(model->bake, &instances[i], i);
-        model->spheres[i] = bound_instance(model, &instances[i], packed->rotation);
+        bound_instance(model, &instances[i], i);
         model->fades |= packed->fade.rate > 0.0f;
         model->has_faces |= packed->clock.face >= 0.0f;
         model->any_effect |= packed->tint.w > 0.0f;

@@ -3,6 +3,7 @@
 #ifndef MARI_RENDER_MODEL_H
 #define MARI_RENDER_MODEL_H
 
+#include "asset/bake_decode.h"
 #include "render/material_table.h"
 #include "render/scene.h"
 #include "render/state.h"
@@ -54,12 +55,14 @@ typedef struct mari_gpu_instance {
     } fade;
 } mari_gpu_instance;
 
-/* What culling needs of an instance, kept apart so that many fit in the cache. */
-typedef struct mari_instance_sphere {
-    mari_vec3 centre;
-    float radius;
-    float coarseness; /* multiplies the allowed error: the inverse of the scale, or 0 */
-} mari_instance_sphere;
+enum { MARI_SPHERES_A_BLOCK = 4 };
+
+/* What culling needs of four instances, side by side. */
+typedef struct mari_sphere_block {
+    float x[MARI_SPHERES_A_BLOCK], y[MARI_SPHERES_A_BLOCK], z[MARI_SPHERES_A_BLOCK];
+    float radius[MARI_SPHERES_A_BLOCK];
+    float coarseness[MARI_SPHERES_A_BLOCK]; /* of the allowed error: 1 / scale, or 0 */
+} mari_sphere_block;
 
 /* Instances that one call draws. */
 typedef struct mari_batch {
@@ -82,6 +85,7 @@ typedef struct mari_selection {
     mari_selection_view view;
     int *keys;   /* for each instance: its group, which is level * spans + span; or the last */
     int *starts; /* for each group, and one more for those that are not seen */
+    mari_bake_cursor *moments; /* for each instance, in `geometry` */
     int visible_count, batch_count;
     mari_batch *batches; /* from near to far */
 } mari_selection;
@@ -112,7 +116,7 @@ struct mari_render_model {
     mari_arena instance_arena; /* what follows, for `capacity` instances */
     int instance_count, capacity;
     mari_gpu_instance *instances;
-    mari_instance_sphere *spheres;
+    mari_sphere_block *spheres;
     mari_bake_texture records; /* of live characters, or else of faces; made when first needed */
     bool fades, has_faces, any_effect; /* whether any instance does, or has */
     mari_selection selection;

@@ -1,12 +1,17 @@
 /* Frustum culling and the choice of detail: a counting sort of the instances into batches. */
-#include "asset/bake_decode.h"
-#include "math/geometry.h"
-#include "render/model.h"
-#include <string.h>
+#define MARI_LANE_COUNT                                                                            \
+    4 /* which every processor has; the copy that follows costs more than this */
 
-static float plane_distance(mari_vec4 plane, mari_vec3 point)
+#include "math/geometry.h"
+#include "math/lanes.h"
+#include "render/model.h"
+
+_Static_assert(MARI_LANE_COUNT == MARI_SPHERES_A_BLOCK, "a block fills the lanes");
+
+static mari_lanes plane_distances(mari_vec4 plane, const mari_sphere_block *block)
 {
-    return mari_vec3_dot(mari_vec4_xyz(plane), point) + plane.w;
+    return plane.x * mari_lanes_load(block->x) + plane.y * mari_lanes_load(block->y) +
+           plane.z * mari_lanes_load(block->z) + plane.w;
 }
 
 mari_selection_view mari_selection_view_of(const mari_scene *scene, const mari_scene_block *block,
@@ -36,44 +41,36 @@ static void choose_levels(int *keys, const mari_render_model *model,
                           const mari_selection_view *view, int hidden)
 {
     const mari_bake_mesh *mesh = &model->bake->mesh;
-    float errors[MARI_BAKE_MAX_LEVELS];
-    for (int level = 0; level < MARI_BAKE_MAX_LEVELS; level++)
-        errors[level] =
-            level > 0 && level < mesh->level_count ? mesh->levels[level].error : INFINITY;
+    for (int i = 0; i < model->instance_count; i += MARI_SPHERES_A_BLOCK) {
+        const mari_sphere_block *block = &model->spheres[i / MARI_SPHERES_A_BLOCK];
+        mari_lanes radius = mari_lanes_load(block->radius);
+        mari_lanes height = radius + mari_lanes_max(mari_lanes_load(block->y) - view->floor_height,
+                                                    mari_lanes_splat(0.0f));
+        mari_int_lanes seen = ~(mari_int_lanes){0}, level = {0};
+        for (int p = 0; p < 6; p++)
+            seen &=
+                plane_distances(view->planes[p], block) + view->shadow_reach[p] * height >= -radius;
 
-    for (int i = 0; i < model->instance_count; i++) {
-        mari_instance_sphere sphere = model->spheres[i];
-        float height = mari_max(sphere.centre.y - view->floor_height, 0.0f) + sphere.radius;
-        float inside = INFINITY;
-        for (int p = 0; p < 6; p++) {
-            inside = mari_min(inside, plane_distance(view->planes[p], sphere.centre) +
-                                          view->shadow_reach[p] * height);
-        }
-        float allowed =
-            plane_distance(view->depth, sphere.centre) * view->error_per_depth * sphere.coarseness;
-        int level = 0;
-        for (int l = 0; l < MARI_BAKE_MAX_LEVELS; l++) level += errors[l] < allowed;
-        keys[i] = inside >= -sphere.radius ? level : hidden;
+        mari_lanes allowed = plane_distances(view->depth, block) * view->error_per_depth *
+                             mari_lanes_load(block->coarseness);
+        for (int l = 1; l < mesh->level_count; l++) level -= mesh->levels[l].error < allowed;
+        level = (seen & level) | (~seen & hidden);
+        memcpy(keys + i, &level, sizeof level);
     }
 }
 
-static mari_bake_cursor seek_instance(const mari_bake *bake, const mari_gpu_instance *instance,
-                                      float time)
-{
-    mari_bake_clip clip = bake->clips[(int)instance->clock.clip];
-    clip.loops = instance->clip.w > 0.0f;
-    return mari_bake_seek(&clip, instance->clock.phase + instance->clock.speed * time);
-}
-
-static void add_spans(int *keys, const mari_render_model *model, float time, int hidden)
+static void add_spans(mari_selection *selection, const mari_render_model *model, int hidden)
 {
     const mari_bake *bake = model->bake;
     for (int i = 0; i < model->instance_count; i++) {
-        if (keys[i] == hidden) continue;
+        if (selection->keys[i] == hidden) continue;
         const mari_gpu_instance *instance = &model->instances[i];
-        int span = mari_bake_live_span(&bake->clips[(int)instance->clock.clip],
-                                       seek_instance(bake, instance, time));
-        keys[i] = keys[i] * bake->span_count + span;
+        mari_bake_clip clip = bake->clips[(int)instance->clock.clip];
+        clip.loops = instance->clip.w > 0.0f;
+        float time = instance->clock.phase + instance->clock.speed * selection->view.time;
+        selection->moments[i] = mari_bake_seek(&clip, time);
+        selection->keys[i] = selection->keys[i] * bake->span_count +
+                             mari_bake_live_span(&clip, selection->moments[i]);
     }
 }
 
@@ -107,22 +104,19 @@ bool mari_model_select(mari_render_model *model, const mari_selection_view *view
     selection->visible_count = selection->batch_count = 0;
     if (model->instance_count == 0) return false;
     choose_levels(selection->keys, model, &wanted, mari_model_group_count(model));
-    if (by_span) add_spans(selection->keys, model, wanted.time, mari_model_group_count(model));
+    if (by_span) add_spans(selection, model, mari_model_group_count(model));
     list_batches(selection, model);
     return selection->visible_count > 0;
 }
 
 /* Were the GPU to round its way into the next span, the character would vanish for a frame. So it
  * gets the very moment that chose the span, as a clip of one interval that stands still. */
-static mari_gpu_instance hold_at_moment(const mari_bake *bake, mari_gpu_instance instance,
-                                        float time)
+static void hold_at_moment(mari_gpu_instance *instance, mari_bake_cursor moment)
 {
-    mari_bake_cursor cursor = seek_instance(bake, &instance, time);
-    instance.clip =
-        (mari_vec4){(float)cursor.frame, (float)(cursor.next - cursor.frame), 1.0f, 0.0f};
-    instance.clock.phase = cursor.blend;
-    instance.clock.speed = 0.0f;
-    return instance;
+    instance->clip =
+        (mari_vec4){(float)moment.frame, (float)(moment.next - moment.frame), 1.0f, 0.0f};
+    instance->clock.phase = moment.blend;
+    instance->clock.speed = 0.0f;
 }
 
 void mari_model_gather(mari_gpu_instance *out, mari_render_model *model)
@@ -134,10 +128,8 @@ void mari_model_gather(mari_gpu_instance *out, mari_render_model *model)
         int key = selection->keys[i];
         if (key == hidden) continue;
         mari_gpu_instance *to = &out[selection->starts[key]++];
-        if (bake->mode == MARI_BAKE_GEOMETRY)
-            *to = hold_at_moment(bake, model->instances[i], selection->view.time);
-        else
-            *to = model->instances[i];
+        *to = model->instances[i];
+        if (bake->mode == MARI_BAKE_GEOMETRY) hold_at_moment(to, selection->moments[i]);
     }
 }
 

@@ -92,6 +92,8 @@ vec3 bend_normal(vec3 normal, vec3 texel, Slopes slopes)
     vec3 bitangent = across_y * slopes.uvs_dx.y + across_x * slopes.uvs_dy.y;
     float size = max(dot(tangent, tangent), dot(bitangent, bitangent));
     float strength = material_column(v_material, COLUMN_PBR).w * inversesqrt(max(size, 1e-36));
+    // Whichever way the screen runs; and on a back face they are reversed with the normal.
+    strength *= sign(dot(cross(slopes.world_dx, slopes.world_dy), v_normal));
     vec3 bend = texel * 2.0 - 1.0;
     // A map's green points up, and glTF's V runs down.
     return mari_unit((tangent * bend.x - bitangent * bend.y) * strength + normal * bend.z);

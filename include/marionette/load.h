@@ -48,6 +48,11 @@ MARI_API void mari_avatar_destroy(mari_avatar *avatar);
 MARI_API const mari_skeleton *mari_avatar_skeleton(const mari_avatar *avatar);
 MARI_API const mari_humanoid *mari_avatar_humanoid(const mari_avatar *avatar);
 
+/* `palette` receives one skinning matrix a bind, from one model matrix a joint. */
+MARI_API int mari_avatar_bind_count(const mari_avatar *avatar);
+MARI_API void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar,
+                                  const mari_mat34 *model);
+
 /* Reads FBX, glTF, VRMA, BVH or COLLADA. A file's only clip is named after the file when its own
  * name says nothing, as "mixamo.com" does. */
 MARI_API mari_motion *mari_motion_load(const char *path, const mari_load_options *options,

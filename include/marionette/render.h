@@ -51,8 +51,9 @@ typedef struct mari_instance {
     /* A weight for each of the bake's expressions, added to the clip's own face; or NULL. */
     const float *expressions;
 
-    /* A bake with no clips draws live characters, skinned in the vertex shader. Each needs the
-     * avatar's skinning palette. `morphs`, the avatar's morph weights, may be NULL. */
+    /* A bake with no clips draws live characters, skinned in the vertex shader. Each needs a
+     * palette, as mari_avatar_palette fills it. `morphs`, the avatar's morph weights, may be NULL.
+     */
     const mari_mat34 *palette;
     const float *morphs;
 } mari_instance;

@@ -55,6 +55,11 @@ int mari_avatar_find_expression(const mari_avatar *avatar, const char *name)
     return alike;
 }
 
+int mari_avatar_bind_count(const mari_avatar *avatar)
+{
+    return avatar->bind_count;
+}
+
 void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar, const mari_mat34 *model)
 {
     for (int i = 0; i < avatar->bind_count; i++) {

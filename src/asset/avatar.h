@@ -62,9 +62,6 @@ void mari_avatar_count_meshes(mari_avatar *avatar);
 /* By exact name, or else without regard to case; MARI_NONE when there is none. */
 int mari_avatar_find_expression(const mari_avatar *avatar, const char *name);
 
-/* `palette` receives one skinning matrix a bind. */
-void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar, const mari_mat34 *model);
-
 /* Where each vertex is at rest, in model space, counted across all meshes and without morph
  * targets. NULL when the arena refuses. */
 mari_vec3 *mari_avatar_rest_positions(mari_arena *arena, const mari_avatar *avatar);

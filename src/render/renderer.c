@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "math/geometry.h"
 #include "render/model.h"
 #include <stdlib.h>
 
@@ -50,6 +51,14 @@ void mari_renderer_destroy(mari_renderer *renderer)
     free(renderer);
 }
 
+/* As a view in a mirror is, or one that draws upside down into a texture. */
+static bool is_mirrored(const mari_view *view)
+{
+    return mari_mat34_determinant(view->view_from_world) * view->clip_from_view[0][0] *
+               view->clip_from_view[1][1] <
+           0.0f;
+}
+
 mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *renderer,
                                   const mari_scene *scene)
 {
@@ -60,7 +69,7 @@ mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *render
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL); /* VRoid lays eyes and brows on the very surface of the face */
     glDepthMask(GL_TRUE);
-    glFrontFace(GL_CCW);
+    glFrontFace(is_mirrored(&scene->view) ? GL_CW : GL_CCW);
     return state;
 }
 

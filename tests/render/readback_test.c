@@ -252,7 +252,7 @@ static void a_live_character_is_skinned_as_on_the_cpu(void **state)
     fixture *f = *state;
     const int frame = 7;
     mari_mat34 *model = MARI_NEW(&f->arena, mari_mat34, f->avatar->skeleton->joint_count);
-    mari_mat34 *palette = MARI_NEW(&f->arena, mari_mat34, f->avatar->bind_count);
+    mari_mat34 *palette = MARI_NEW(&f->arena, mari_mat34, mari_avatar_bind_count(f->avatar));
     require(model && palette);
     mari_skeleton_to_model(model, f->avatar->skeleton, mari_take_locals(f->takes[1], frame));
     mari_avatar_palette(palette, f->avatar, model);

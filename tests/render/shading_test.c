@@ -223,6 +223,11 @@ static void a_normal_map_leans_right_for_red_and_up_for_green(void **state)
     b->scene.light.direction = (mari_vec3){1, 1, 0};
     draw(b);
     for (int i = 0; i < 4; i++) assert_color(pixel(b, i, 0, 0), under_light(i % 2 ? shade : lit));
+
+    b->scene.view.clip_from_view[1][1] *= -1, b->scene.view.clip_from_view[1][3] *= -1;
+    draw(b); /* upside down, so the first row of cells is the last */
+    for (int i = 0; i < 4; i++)
+        assert_color(pixel(b, 12 + i, 0, 0), under_light(i % 2 ? shade : lit));
 }
 
 static void uvs_scroll_and_turn_before_their_transform(void **state)
@@ -331,6 +336,16 @@ static void an_instance_tints_and_its_expressions_drive_materials(void **state)
     assert_color(pixel(b, 1, 4, -4), under_light(mari_vec3_mul(lit, instance.tint)));
 }
 
+/* The canvas encodes too, so here the curve is applied twice. */
+static void the_shader_can_encode_srgb_itself(void **state)
+{
+    board *b = *state;
+    add_square(b, 0, 0, 1)->shading = MARI_SHADING_UNLIT;
+    b->scene.encode_srgb = true;
+    draw(b);
+    assert_color(pixel(b, 0, 0, 0), mari_vec3_make(0.9063f, 0.7354f, 0.4845f));
+}
+
 static void haze_grows_with_distance(void **state)
 {
     board *b = *state;
@@ -373,6 +388,7 @@ int main(void)
         BOARD_TEST(cut_outs_sides_and_the_draw_order_hold),
         BOARD_TEST(outlines_have_their_width_and_colour),
         BOARD_TEST(an_instance_tints_and_its_expressions_drive_materials),
+        BOARD_TEST(the_shader_can_encode_srgb_itself),
         BOARD_TEST(haze_grows_with_distance),
         BOARD_TEST(other_materials_are_physically_based_and_take_vertex_colours),
     };

@@ -263,7 +263,8 @@ void mari_ragdoll_push(void *state, const mari_ragdoll *ragdoll, int bone, mari_
     for (int i = 0; i < ragdoll->part_count; i++) {
         float share = 1.0f;
         int from = bone == MARI_NONE ? i : ragdoll->part_of_bone[bone];
-        for (int to = i; from != to; share *= blow_falloff) {
+        for (int to = i; from != to;) {
+            share *= blow_falloff;
             int *later = from > to ? &from : &to;
             *later = ragdoll->parts[*later].parent;
         }

@@ -55,7 +55,7 @@ struct mari_ragdoll {
     float size; /* hips to head, to judge speeds by */
     int part_count;
     mari_ragdoll_part parts[MARI_RAGDOLL_MAX_PARTS];
-    int8_t part_of_bone[MARI_BONE_COUNT];
+    int part_of_bone[MARI_BONE_COUNT];
     int link_count;
     mari_ragdoll_link *links;
     int capsule_count;

@@ -190,7 +190,7 @@ static bool add_parts(builder *build, mari_error *error)
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         int part = part_above(build, humanoid->joints[bone]);
         if (part == MARI_NONE) part = build->ragdoll->part_of_bone[mari_bone_parent(bone)];
-        build->ragdoll->part_of_bone[bone] = (int8_t)part;
+        build->ragdoll->part_of_bone[bone] = part;
     }
     return true;
 }

@@ -170,8 +170,9 @@ MARI_API mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton,
                                             const mari_humanoid *humanoid);
 
 /* Each foot keeps its animated height above the ground beneath it and tilts with that ground, and
- * the hips follow the lowest foot. On the animation's own floor nothing changes. */
-MARI_API void mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state,
+ * the hips follow the lowest foot. On the animation's own floor nothing changes, and the result is
+ * false. */
+MARI_API bool mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state,
                                  const mari_mat34 *model, const mari_ik_feet *feet,
                                  const mari_ik_feet_frame *frame);
 

@@ -274,7 +274,7 @@ static mari_quat tilt_in_model(mari_quat tilt, mari_mat34 model_from_world, floa
                            weight);
 }
 
-static void apply(mari_transform *local, mari_ik_feet_state *state, const scene *s,
+static bool apply(mari_transform *local, mari_ik_feet_state *state, const scene *s,
                   const footing *footings)
 {
     /* Metres and radians that nobody can see: on a level floor the solver costs only its rays. */
@@ -282,29 +282,32 @@ static void apply(mari_transform *local, mari_ik_feet_state *state, const scene 
     float weight = mari_clamp(s->frame->weight, 0.0f, 1.0f);
     mari_mat34 model_from_world = mari_mat34_inverse(s->world_from_model);
     mari_vec3 up = mari_mat34_column(model_from_world, 1);
+    bool changed = false;
     for (int i = 0; i < s->feet->leg_count; i++) {
         float lift = weight * (state->feet[i].level - state->hips_level);
         float sine = weight * mari_vec3_length(mari_quat_vector(footings[i].tilt));
         if (fabsf(lift) < negligible && sine < negligible) continue;
+        changed = true;
         place_leg(local, s, &s->feet->legs[i].limb, up, lift,
                   tilt_in_model(footings[i].tilt, model_from_world, weight));
     }
     state->hips_offset = weight * (state->hips_level - s->floor);
-    if (fabsf(state->hips_offset) < negligible) return;
+    if (fabsf(state->hips_offset) < negligible) return changed;
     mari_transform *hips = &local[s->feet->hips];
     mari_vec3 own_up = mari_mat34_vector(mari_mat34_inverse(s->model[s->feet->hips]), up);
     mari_vec3 parent_up = mari_quat_rotate(hips->rotation, mari_vec3_mul(hips->scale, own_up));
     hips->translation = mari_vec3_add_scaled(hips->translation, parent_up, state->hips_offset);
+    return true;
 }
 
-void mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const mari_mat34 *model,
+bool mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const mari_mat34 *model,
                         const mari_ik_feet *feet, const mari_ik_feet_frame *frame)
 {
     assert(feet->leg_count <= MARI_IK_MAX_LEGS);
     if (feet->leg_count < 1 || !frame->ground.cast || !(frame->weight > 0.0f)) {
         state->started = false;
         state->hips_offset = 0.0f;
-        return;
+        return false;
     }
     scene s = {.feet = feet,
                .frame = frame,
@@ -324,5 +327,5 @@ void mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const 
         footings[i] = follow_ground(&state->feet[i], &s, &feet->legs[i], by);
     }
     follow_feet(state, &s, footings);
-    apply(local, state, &s, footings);
+    return apply(local, state, &s, footings);
 }

@@ -5,16 +5,7 @@
 
 static int run(const mari_recipe *recipe)
 {
-    mari_observer observer = cli_observer();
-    mari_buffer summary = {0};
-    mari_error error;
-    mari_job job;
-    bool done = mari_job_begin(&job, recipe, MARI_ROOT_MOTION_IN_PLACE, &observer, &error) &&
-                mari_job_bake(&summary, &job, &error);
-    int status = done ? cli_finish_job(&job) : cli_fail(&error);
-    cli_print(&summary);
-    mari_job_release(&job);
-    return status;
+    return cli_run_in_place(recipe, mari_job_bake);
 }
 
 static const mari_setting_table *const tables[] = {&mari_bake_settings_table, MARI_JOB_TABLES,

@@ -36,4 +36,9 @@ void cli_print(mari_buffer *text);
  * exit status. */
 int cli_finish_job(const mari_job *job);
 
+typedef bool cli_job_work(mari_buffer *summary, mari_job *job, mari_error *error);
+
+/* The whole of a command whose takes are in place by default. Returns the exit status. */
+int cli_run_in_place(const mari_recipe *recipe, cli_job_work *work);
+
 #endif

@@ -13,6 +13,7 @@
     X(bake) \
     X(render) \
     X(pack) \
+    X(package) \
     X(bench) \
     /* end of the list */
 /* clang-format on */

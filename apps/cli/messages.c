@@ -72,3 +72,17 @@ int cli_finish_job(const mari_job *job)
     mari_buffer_release(&text);
     return missed ? CLI_LIMIT_MISSED : CLI_DONE;
 }
+
+int cli_run_in_place(const mari_recipe *recipe, cli_job_work *work)
+{
+    mari_observer observer = cli_observer();
+    mari_buffer summary = {0};
+    mari_error error;
+    mari_job job;
+    bool done = mari_job_begin(&job, recipe, MARI_ROOT_MOTION_IN_PLACE, &observer, &error) &&
+                work(&summary, &job, &error);
+    int status = done ? cli_finish_job(&job) : cli_fail(&error);
+    cli_print(&summary);
+    mari_job_release(&job);
+    return status;
+}

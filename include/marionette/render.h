@@ -66,6 +66,11 @@ MARI_API bool mari_render_model_set_instances(mari_render_model *model,
                                               const mari_instance *instances, int count,
                                               mari_error *error);
 
+/* For a live character that the CPU skins, as it must with cloth: replaces the model's mesh with an
+ * item for each of the avatar's vertices. Draw it with a palette of identities and no morphs. */
+MARI_API bool mari_render_model_set_vertices(mari_render_model *model, const mari_vec3 *positions,
+                                             const mari_vec3 *normals, mari_error *error);
+
 typedef enum mari_effect {
     MARI_EFFECT_NONE,
     MARI_EFFECT_DISSOLVE, /* from the top down, into glowing triangles that drift away */

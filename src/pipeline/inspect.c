@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "character/package.h"
 #include "formats/gltf/names.h"
 #include "pipeline/bone_map.h"
 #include "pipeline/load.h"
@@ -171,6 +172,65 @@ static json_t *inspect_clip(mari_bytes bytes, mari_error *error)
     return json;
 }
 
+static json_t *packed_clips_json(const mari_package_info *package)
+{
+    json_t *clips = json_array();
+    for (int i = 0; i < package->clip_count; i++) {
+        const mari_clip_info *clip = mari_clip_describe(package->clips[i]);
+        float way =
+            mari_vec3_length(mari_clip_travel(package->clips[i], 0.0, clip->duration).translation);
+        json_array_append_new(
+            clips,
+            json_pack("{s:s, s:o, s:b, s:o, s:i, s:o}", "name", clip->name, "seconds",
+                      rounded(clip->duration, 3), "loops", clip->loops, "speed",
+                      rounded(clip->duration > 0.0f ? way / clip->duration : 0.0f, 3), "events",
+                      clip->event_count, "errorMm", rounded(1000.0 * clip->error, 3)));
+    }
+    return clips;
+}
+
+/* NULL for a machine with no layers. */
+static json_t *machine_json(const mari_machine_desc *machine)
+{
+    if (machine->layer_count == 0) return NULL;
+    json_t *parameters = json_array(), *states = json_array();
+    for (int i = 0; i < machine->parameter_count; i++)
+        json_array_append_new(parameters, json_string(machine->parameters[i].name));
+    for (int layer = 0; layer < machine->layer_count; layer++) {
+        for (int i = 0; i < machine->layers[layer].state_count; i++)
+            json_array_append_new(states, json_string(machine->layers[layer].states[i].name));
+    }
+    return json_pack("{s:i, s:o, s:o}", "layers", machine->layer_count, "parameters", parameters,
+                     "states", states);
+}
+
+json_t *mari_inspect_package(mari_bytes bytes, mari_error *error)
+{
+    mari_package *package = mari_package_from_bytes(bytes, NULL, error);
+    if (!package) return NULL;
+    const mari_package_info *info = mari_package_describe(package);
+    const mari_character_desc *character = &info->character;
+    json_t *expressions = json_array();
+    for (int i = 0; i < character->expression_count; i++)
+        json_array_append_new(expressions, json_string(character->expressions[i].name));
+    json_t *json = json_pack(
+        "{s:s, s:s*, s:I, s:i, s:b, s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:b, s:b, s:b, s:o, s:o, "
+        "s:o*, s:o}",
+        "format", "runtime package", "credit", *info->credit ? info->credit : NULL, "fileBytes",
+        (json_int_t)bytes.size, "joints", character->skeleton->joint_count, "humanoid",
+        mari_humanoid_is_complete(character->humanoid), "vertices", info->mesh.skin.vertex_count,
+        "triangles", info->mesh.index_count / 3, "materials", info->mesh.material_count, "images",
+        info->mesh.image_count, "morphTargets", character->morph_count, "springBones",
+        character->springs ? mari_springs_bone_count(character->springs) : 0, "constraints",
+        character->constraint_count, "gaze", character->gaze->kind != MARI_GAZE_NONE, "ragdoll",
+        character->ragdoll != NULL, "cloth", character->cloth != NULL, "expressions", expressions,
+        "clips", packed_clips_json(info), "machine", machine_json(&package->contents.machine),
+        "jointNames", strings_json(character->skeleton->names, character->skeleton->joint_count));
+    mari_package_destroy(package);
+    if (!json) mari_error_set(error, MARI_ERROR_MEMORY, "out of memory");
+    return json;
+}
+
 static json_t *inspect_bake(const char *folder, const mari_load_options *options, mari_error *error)
 {
     static const char *const modes[] = {"bones", "vat", "geometry"};
@@ -198,6 +258,7 @@ static const struct {
     json_t *(*inspect)(mari_bytes bytes, mari_error *error);
 } packed_formats[] = {
     {"MCLIP", inspect_clip},
+    {MARI_PACKAGE_MAGIC, mari_inspect_package},
 };
 
 json_t *mari_inspect(const char *path, const char *bone_map_path, const mari_load_options *options,

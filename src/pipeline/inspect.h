@@ -10,6 +10,9 @@
 json_t *mari_inspect(const char *path, const char *bone_map_path, const mari_load_options *options,
                      mari_error *error);
 
+/* The same for a package in memory. */
+json_t *mari_inspect_package(mari_bytes bytes, mari_error *error);
+
 /* Appends such a description for people to read. */
 void mari_inspect_text(mari_buffer *text, const json_t *description);
 

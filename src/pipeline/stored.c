@@ -61,15 +61,22 @@ static bool check_members(json_t *root, const char *const *members, mari_error *
     return true;
 }
 
+json_t *mari_stored_parse(mari_bytes text, const char *kind, int newest, mari_error *error)
+{
+    json_t *root = mari_json_parse(text, error);
+    if (root && check_header(root, kind, newest, error)) return root;
+    json_decref(root);
+    return NULL;
+}
+
 json_t *mari_stored_load(const char *path, const char *kind, int newest, const char *const *members,
                          mari_error *error)
 {
     mari_buffer text = {0};
     if (!mari_file_read(&text, path, largest_file, error)) return NULL;
-    json_t *root = mari_json_parse(mari_buffer_bytes(&text), error);
+    json_t *root = mari_stored_parse(mari_buffer_bytes(&text), kind, newest, error);
     mari_buffer_release(&text);
-    if (root && check_header(root, kind, newest, error) && check_members(root, members, error))
-        return root;
+    if (root && check_members(root, members, error)) return root;
     json_decref(root);
     mari_error_prefix(error, "%s", path);
     return NULL;

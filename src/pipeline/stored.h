@@ -16,4 +16,7 @@ bool mari_stored_save(const char *path, json_t *object, mari_error *error);
 json_t *mari_stored_load(const char *path, const char *kind, int newest, const char *const *members,
                          mari_error *error);
 
+/* The same from memory, for a caller that checks the members itself. */
+json_t *mari_stored_parse(mari_bytes text, const char *kind, int newest, mari_error *error);
+
 #endif

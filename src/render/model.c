@@ -212,6 +212,46 @@ void mari_render_model_destroy(mari_render_model *model)
     mari_arena_release(&model->arena);
 }
 
+/* Around the whole of a mesh that no bone moves. */
+static mari_vec4 enclose(const mari_vec3 *positions, const mari_bake *bake)
+{
+    mari_vec4 sphere = {0.0f, 0.0f, 0.0f, -1.0f};
+    for (int i = 0; i < bake->mesh.vertex_count; i++) {
+        mari_vec3 position = positions[bake->vertex_sources[i]];
+        if (i == 0) sphere = mari_vec4_make(position, 0.0f);
+        sphere.w = mari_max(sphere.w, mari_vec3_distance(mari_vec4_xyz(sphere), position));
+    }
+    return sphere;
+}
+
+bool mari_render_model_set_vertices(mari_render_model *model, const mari_vec3 *positions,
+                                    const mari_vec3 *normals, mari_error *error)
+{
+    const mari_bake *bake = model->bake;
+    if (!mari_model_is_live(model) || !bake->vertex_sources) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "vertices need a bake with no clips, made from its avatar");
+    }
+    size_t count = (size_t)bake->mesh.vertex_count;
+    if (count == 0) return true;
+    /* The two streams follow those of ids, texture coordinates and colours. */
+    size_t offset = count * (sizeof *bake->mesh.ids + sizeof *bake->mesh.uvs + 4);
+    mari_gl_state state = mari_gl_save();
+    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[MARI_BUFFER_VERTICES]);
+    mari_vec3 *streams = glMapBufferRange(GL_ARRAY_BUFFER, (GLintptr)offset,
+                                          (GLsizeiptr)(2 * count * sizeof *streams),
+                                          GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
+    for (size_t i = 0; streams && i < count; i++) {
+        streams[i] = positions[bake->vertex_sources[i]];
+        streams[count + i] = normals[bake->vertex_sources[i]];
+    }
+    bool done = streams && glUnmapBuffer(GL_ARRAY_BUFFER);
+    mari_gl_restore(&state);
+    mari_vec4 sphere = enclose(positions, bake);
+    for (int bone = 0; bone < bake->bone_count; bone++) model->bone_spheres[bone] = sphere;
+    return done || mari_fail(error, MARI_ERROR_GRAPHICS, "the vertex buffer could not be written");
+}
+
 bool mari_render_model_set_effect(mari_render_model *model, mari_effect effect, mari_vec3 color,
                                   mari_error *error)
 {

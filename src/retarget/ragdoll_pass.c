@@ -50,23 +50,32 @@ static bool check_options(const mari_take *take, const mari_ragdoll_options *opt
     return true;
 }
 
+bool mari_ragdoll_describe(mari_ragdoll_desc *desc, mari_body_shape *shape,
+                           const mari_avatar *avatar, const mari_ragdoll_options *options,
+                           const mari_cloth_options *cloth, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
+    const bool *is_cloth = mari_cloth_choose_materials(&arena, avatar, cloth, error);
+    bool fitted = is_cloth && mari_body_shape_fit(shape, avatar, is_cloth, error);
+    mari_arena_release(&arena);
+    if (!fitted) return false;
+    *desc = mari_ragdoll_defaults();
+    desc->humanoid = avatar->humanoid;
+    desc->collider_count = shape->count_with_corners;
+    desc->colliders = shape->capsules;
+    desc->friction = options->friction;
+    desc->damping = options->damping;
+    desc->flexibility = options->flexibility;
+    desc->self_collision = options->self_collision;
+    return true;
+}
+
 static mari_ragdoll *create_ragdoll(const mari_avatar *avatar, const mari_ragdoll_options *options,
                                     const mari_cloth_options *cloth, mari_error *error)
 {
     mari_body_shape shape;
-    mari_arena arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
-    const bool *is_cloth = mari_cloth_choose_materials(&arena, avatar, cloth, error);
-    bool fitted = is_cloth && mari_body_shape_fit(&shape, avatar, is_cloth, error);
-    mari_arena_release(&arena);
-    if (!fitted) return NULL;
-    mari_ragdoll_desc desc = mari_ragdoll_defaults();
-    desc.humanoid = avatar->humanoid;
-    desc.collider_count = shape.count_with_corners;
-    desc.colliders = shape.capsules;
-    desc.friction = options->friction;
-    desc.damping = options->damping;
-    desc.flexibility = options->flexibility;
-    desc.self_collision = options->self_collision;
+    mari_ragdoll_desc desc;
+    if (!mari_ragdoll_describe(&desc, &shape, avatar, options, cloth, error)) return NULL;
     return mari_ragdoll_create(&desc, avatar->skeleton, &avatar->arena.allocator, error);
 }
 

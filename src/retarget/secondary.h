@@ -3,8 +3,15 @@
 #ifndef MARI_RETARGET_SECONDARY_H
 #define MARI_RETARGET_SECONDARY_H
 
+#include "asset/body_shape.h"
 #include "asset/take.h"
+#include <marionette/ragdoll.h>
 #include <marionette/secondary.h>
+
+/* The avatar's body as the options have it. The description points into `shape`. */
+bool mari_ragdoll_describe(mari_ragdoll_desc *desc, mari_body_shape *shape,
+                           const mari_avatar *avatar, const mari_ragdoll_options *options,
+                           const mari_cloth_options *cloth, mari_error *error);
 
 /* Replaces the take from `options->start` on, and gives it the length that the fall needs. What is
  * to be cloth is left out of the body. */

@@ -2,6 +2,7 @@
 #include "anim/clip/clip.h"
 
 #include "anim/clip/stream.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -19,21 +20,13 @@ typedef struct clip_file {
     mari_skeleton_desc skeleton;
 } clip_file;
 
-/* FNV-1a. */
-static const uint32_t empty_hash = 2166136261u;
-
-static uint32_t hash_bytes(uint32_t hash, const void *bytes, size_t size)
-{
-    for (size_t at = 0; at < size; at++) hash = (hash ^ ((const uint8_t *)bytes)[at]) * 16777619u;
-    return hash;
-}
-
 /* Keys count from the rest pose, so they mean nothing on another. Names may differ. */
 static uint32_t hash_skeleton(const mari_skeleton *skeleton)
 {
     size_t count = (size_t)skeleton->joint_count;
-    uint32_t hash = hash_bytes(empty_hash, skeleton->parents, count * sizeof *skeleton->parents);
-    return hash_bytes(hash, skeleton->rest, count * sizeof *skeleton->rest);
+    uint32_t hash =
+        mari_hash_bytes(MARI_EMPTY_HASH, skeleton->parents, count * sizeof *skeleton->parents);
+    return mari_hash_bytes(hash, skeleton->rest, count * sizeof *skeleton->rest);
 }
 
 static float code_float(mari_coder *coder, float value)
@@ -107,7 +100,7 @@ void mari_clip_seal(uint8_t *bytes, size_t size)
 {
     if (size < header_bytes) return;
     uint32_t stated_size = (uint32_t)size;
-    uint32_t checksum = hash_bytes(empty_hash, bytes + checked_from, size - checked_from);
+    uint32_t checksum = mari_hash_bytes(MARI_EMPTY_HASH, bytes + checked_from, size - checked_from);
     memcpy(bytes + size_at, &stated_size, sizeof stated_size);
     memcpy(bytes + checksum_at, &checksum, sizeof checksum);
 }
@@ -165,7 +158,8 @@ static bool read_header(uint32_t *skeleton_hash, mari_bytes bytes, mari_error *e
                          bytes.size);
     }
     if (stated_version != version ||
-        checksum != hash_bytes(empty_hash, bytes.data + checked_from, size - checked_from)) {
+        checksum !=
+            mari_hash_bytes(MARI_EMPTY_HASH, bytes.data + checked_from, size - checked_from)) {
         return mari_fail(error, MARI_ERROR_CORRUPT, "the clip is damaged; copy or pack it again");
     }
     return true;

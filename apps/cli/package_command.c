@@ -1,0 +1,23 @@
+#include "cli.h"
+
+#include "pipeline/package_job.h"
+#include <limits.h>
+
+static int run(const mari_recipe *recipe)
+{
+    return cli_run_in_place(recipe, mari_job_package);
+}
+
+static const mari_setting_table *const tables[] = {&mari_package_settings_table, MARI_JOB_TABLES,
+                                                   NULL};
+
+const cli_command cli_package = {
+    .name = "package",
+    .arguments = "AVATAR [MOTION...] -o OUT.mpack [--machine FILE.json] [options]",
+    .summary = "Write a character with its motions, or its own clips, for the runtime library.",
+    .example = "package girl.vrm Idle.fbx Walking.fbx -o girl.mpack --machine moves.json",
+    .tables = tables,
+    .least_inputs = 1,
+    .most_inputs = INT_MAX,
+    .needs_output = true,
+    .run = run};

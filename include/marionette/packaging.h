@@ -1,0 +1,39 @@
+/* What the full library makes for the runtime: packages, and state machines from JSON. */
+#ifndef MARIONETTE_PACKAGING_H
+#define MARIONETTE_PACKAGING_H
+
+#include <marionette/package.h>
+#include <marionette/secondary.h>
+#include <marionette/take.h>
+
+MARI_BEGIN_C
+
+typedef struct mari_package_options {
+    mari_clip_options compression;
+    mari_hair_options hair;       /* for live springs; wind and floor are the game's to set */
+    mari_ragdoll_options ragdoll; /* the body's friction, damping, flexibility and collisions */
+    mari_cloth_options cloth;
+    mari_bytes machine; /* JSON text (docs/state-machine.md) that names the takes, or empty */
+    int corrective_count;
+    const mari_corrective *correctives; /* their morph targets count across all meshes */
+    bool images;                        /* includes those of the base colours */
+    mari_observer observer;
+} mari_package_options;
+
+MARI_API mari_package_options mari_package_defaults(void);
+
+/* Replaces the content of `bytes` with a package. Each take becomes a clip, and all must be of
+ * `avatar`; make them in place, so that their travel becomes root motion. Joints, expressions,
+ * morph targets and materials keep the avatar's numbers. `options` may be NULL. */
+MARI_API bool mari_package_save(mari_buffer *bytes, const mari_avatar *avatar,
+                                const mari_take *const *takes, int take_count,
+                                const mari_package_options *options, mari_error *error);
+
+/* Reads a machine that names the clips and joints of `package`, which must outlive it. For clips
+ * of your own, fill in the clips and the character of a mari_package_info that is otherwise 0. */
+MARI_API mari_machine *mari_machine_from_json(mari_bytes text, const mari_package_info *package,
+                                              const mari_allocator *allocator, mari_error *error);
+
+MARI_END_C
+
+#endif

@@ -1,0 +1,268 @@
+/* From an avatar and its takes to a runtime package. */
+#include "asset/avatar_skin.h"
+#include "asset/body_shape.h"
+#include "asset/take.h"
+#include "character/crowd.h"
+#include "character/package.h"
+#include "pipeline/machine_file.h"
+#include "retarget/mapping.h"
+#include "retarget/secondary.h"
+
+#include <assert.h>
+
+typedef struct packer {
+    mari_arena arena;
+    const mari_avatar *avatar;
+    const mari_package_options *options;
+    mari_error *error;
+    mari_package_contents contents;
+    mari_clip **clips;
+    mari_body_shape shape;
+} packer;
+
+mari_package_options mari_package_defaults(void)
+{
+    return (mari_package_options){.compression = mari_clip_defaults(),
+                                  .hair = mari_hair_defaults(),
+                                  .ragdoll = mari_ragdoll_options_defaults(),
+                                  .cloth = mari_cloth_options_defaults(),
+                                  .images = true};
+}
+
+static bool is_placed(const mari_take *take)
+{
+    mari_transform none = mari_transform_identity(), place = take->placement;
+    return mari_vec3_distance(place.translation, none.translation) > 0.0f ||
+           mari_vec3_distance(place.scale, none.scale) > 0.0f || place.rotation.y != 0.0f;
+}
+
+static bool add_clips(packer *pack, const mari_take *const *takes, int count)
+{
+    mari_package_info *info = &pack->contents.info;
+    const mari_observer *observer = &pack->options->observer;
+    pack->clips = MARI_NEW(&pack->arena, mari_clip *, count);
+    if (!pack->clips) return mari_arena_fail(&pack->arena, pack->error);
+    info->clips = (const mari_clip *const *)pack->clips;
+    for (int i = 0; i < count; i++) {
+        assert(takes[i]->avatar == pack->avatar);
+        if (!mari_progress(observer, "compressing", (float)i / (float)count, pack->error))
+            return false;
+        if (is_placed(takes[i])) {
+            mari_warn(observer,
+                      "a package leaves out the size, heading and offset of \"%s\"; the game "
+                      "places each character",
+                      takes[i]->name);
+        }
+        pack->clips[i] = mari_clip_from_take(takes[i], &pack->options->compression, pack->error);
+        if (!pack->clips[i]) {
+            mari_error_prefix(pack->error, "clip \"%s\"", takes[i]->name);
+            return false;
+        }
+        info->clip_count++;
+    }
+    return true;
+}
+
+static int add_image(mari_package_mesh *mesh, mari_bytes *images, mari_bytes file)
+{
+    for (int i = 0; i < mesh->image_count; i++) {
+        if (images[i].data == file.data) return i;
+    }
+    images[mesh->image_count] = file;
+    return mesh->image_count++;
+}
+
+static bool add_materials(packer *pack)
+{
+    const mari_avatar *avatar = pack->avatar;
+    mari_package_mesh *mesh = &pack->contents.info.mesh;
+    mari_package_material *materials =
+        MARI_NEW(&pack->arena, mari_package_material, avatar->material_count);
+    mari_bytes *images = MARI_NEW(&pack->arena, mari_bytes, avatar->material_count);
+    if (!materials || !images) return mari_arena_fail(&pack->arena, pack->error);
+    for (int i = 0; i < avatar->material_count; i++) {
+        const mari_material *own = &avatar->materials[i];
+        int texture = pack->options->images ? own->slots[MARI_SLOT_BASE].texture : MARI_NONE;
+        materials[i] = (mari_package_material){
+            .name = own->name,
+            .base_color = own->base_color,
+            .image =
+                texture == MARI_NONE
+                    ? MARI_NONE
+                    : add_image(mesh, images, avatar->images[avatar->textures[texture].image].file),
+            .alpha_cutoff = own->alpha_mode == MARI_ALPHA_MASK ? own->alpha_cutoff : 0.0f,
+            .blends = own->alpha_mode == MARI_ALPHA_BLEND,
+            .double_sided = own->double_sided};
+    }
+    mesh->material_count = avatar->material_count;
+    mesh->materials = materials;
+    mesh->images = images;
+    return true;
+}
+
+/* The arrays of a package's mesh, while they are filled. */
+typedef struct surface {
+    mari_vec2 *uvs;
+    uint32_t *indices;
+    mari_package_part *parts;
+    const char **morph_names;
+} surface;
+
+static void add_mesh(mari_package_mesh *all, const surface *arrays, const mari_mesh *mesh,
+                     const mari_material *materials)
+{
+    for (int i = 0; i < mesh->morph_count; i++) {
+        arrays->morph_names[mesh->first_morph + i] = mesh->morphs[i].name;
+    }
+    for (const mari_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
+        const mari_texture_use *use = &materials[part->material].slots[MARI_SLOT_BASE];
+        const mari_vec2 *uvs = mesh->uvs[use->uv_set];
+        for (int v = part->first_vertex; uvs && v < part->first_vertex + part->vertex_count; v++) {
+            arrays->uvs[mesh->first_vertex + v] = mari_texture_use_uv(use, uvs[v]);
+        }
+        if (mesh->view == MARI_VIEW_FIRST_PERSON) continue;
+        arrays->parts[all->part_count++] =
+            (mari_package_part){part->material, all->index_count, part->index_count};
+        for (int i = part->first_index; i < part->first_index + part->index_count; i++) {
+            arrays->indices[all->index_count++] = (uint32_t)mesh->first_vertex + mesh->indices[i];
+        }
+    }
+}
+
+static bool add_meshes(packer *pack)
+{
+    const mari_avatar *avatar = pack->avatar;
+    mari_package_mesh *mesh = &pack->contents.info.mesh;
+    size_t index_count = 0, part_count = 0;
+    for (int i = 0; i < avatar->mesh_count; i++) {
+        index_count += (size_t)avatar->meshes[i].index_count;
+        part_count += (size_t)avatar->meshes[i].part_count;
+    }
+    surface arrays = {MARI_NEW(&pack->arena, mari_vec2, avatar->vertex_count),
+                      MARI_NEW(&pack->arena, uint32_t, index_count),
+                      MARI_NEW(&pack->arena, mari_package_part, part_count),
+                      MARI_NEW(&pack->arena, const char *, avatar->morph_count)};
+    if (!mari_arena_check(&pack->arena, pack->error)) return false;
+    for (int i = 0; i < avatar->mesh_count; i++) {
+        add_mesh(mesh, &arrays, &avatar->meshes[i], avatar->materials);
+    }
+    mesh->uvs = arrays.uvs;
+    mesh->indices = arrays.indices;
+    mesh->parts = arrays.parts;
+    mesh->morph_names = arrays.morph_names;
+    return mari_avatar_describe_skin(&mesh->skin, &pack->arena, avatar, pack->error);
+}
+
+static void *move_items(packer *pack, const void *items, size_t size, const uint32_t *places)
+{
+    size_t count = (size_t)pack->avatar->vertex_count;
+    char *moved = items ? mari_arena_alloc(&pack->arena, count, size) : NULL;
+    for (size_t i = 0; moved && i < count; i++) {
+        memcpy(moved + places[i] * size, (const char *)items + i * size, size);
+    }
+    return moved;
+}
+
+static uint32_t *renumber(packer *pack, const uint32_t *vertices, int count, const uint32_t *places)
+{
+    uint32_t *moved = MARI_NEW(&pack->arena, uint32_t, count);
+    for (int i = 0; moved && i < count; i++) moved[i] = places[vertices[i]];
+    return moved;
+}
+
+/* Stores the vertices in the order that skins fastest, so that loading need not sort them. */
+static bool sort_vertices(packer *pack)
+{
+    mari_package_mesh *mesh = &pack->contents.info.mesh;
+    mari_skin_desc *desc = &mesh->skin;
+    mari_skin *skin = mari_skin_create(desc, NULL, pack->error);
+    if (!skin) return false;
+    const uint32_t *places = mari_skin_places(skin);
+    size_t influences = (size_t)desc->influence_count;
+    desc->positions = move_items(pack, desc->positions, sizeof *desc->positions, places);
+    desc->normals = move_items(pack, desc->normals, sizeof *desc->normals, places);
+    desc->tangents = move_items(pack, desc->tangents, sizeof *desc->tangents, places);
+    desc->binds = move_items(pack, desc->binds, influences * sizeof *desc->binds, places);
+    desc->weights = move_items(pack, desc->weights, influences * sizeof *desc->weights, places);
+    mesh->uvs = move_items(pack, mesh->uvs, sizeof *mesh->uvs, places);
+    mesh->indices = renumber(pack, mesh->indices, mesh->index_count, places);
+    mari_morph *morphs = MARI_COPY(&pack->arena, mari_morph, desc->morphs, desc->morph_count);
+    for (int i = 0; morphs && i < desc->morph_count; i++) {
+        morphs[i].vertices = renumber(pack, morphs[i].vertices, morphs[i].delta_count, places);
+    }
+    desc->morphs = morphs;
+    mari_skin_destroy(skin);
+    return mari_arena_check(&pack->arena, pack->error);
+}
+
+/* A package with cloth keeps the avatar's order of vertices, in which a renderer takes them. */
+static bool add_cloth_or_sort(packer *pack)
+{
+    const mari_cloth_options *cloth = &pack->options->cloth;
+    if (!cloth->materials || !*cloth->materials) return sort_vertices(pack);
+    return mari_cloth_describe(&pack->contents.cloth, &pack->arena, pack->avatar, cloth,
+                               pack->error);
+}
+
+static bool add_simulations(packer *pack)
+{
+    const mari_package_options *options = pack->options;
+    mari_package_contents *contents = &pack->contents;
+    contents->has_ragdoll = mari_humanoid_is_complete(&pack->avatar->humanoid);
+    return (!options->hair.enabled ||
+            mari_hair_describe(&contents->springs, &pack->arena, pack->avatar, &options->hair,
+                               pack->error)) &&
+           (!contents->has_ragdoll ||
+            mari_ragdoll_describe(&contents->ragdoll, &pack->shape, pack->avatar, &options->ragdoll,
+                                  &options->cloth, pack->error));
+}
+
+static bool add_machine(packer *pack)
+{
+    mari_package_contents *contents = &pack->contents;
+    if (pack->options->machine.size == 0) return true;
+    mari_machine *machine = NULL;
+    if (mari_machine_read(&contents->machine, &pack->arena, pack->options->machine, &contents->info,
+                          pack->error)) {
+        machine = mari_machine_create(&contents->machine, NULL, pack->error);
+    }
+    if (!machine) {
+        mari_error_prefix(pack->error, "the state machine");
+        return false;
+    }
+    mari_machine_destroy(machine);
+    return true;
+}
+
+static void describe_character(packer *pack)
+{
+    const mari_avatar *avatar = pack->avatar;
+    pack->contents.humanoid = avatar->humanoid;
+    pack->contents.gaze = avatar->gaze;
+    pack->contents.info.credit = mari_licence_credit(&pack->arena, &avatar->licence);
+    pack->contents.info.character =
+        (mari_character_desc){.skeleton = avatar->skeleton,
+                              .humanoid = &avatar->humanoid,
+                              .expression_count = avatar->expression_count,
+                              .morph_count = avatar->morph_count,
+                              .expressions = avatar->expressions,
+                              .constraint_count = avatar->constraint_count,
+                              .corrective_count = pack->options->corrective_count,
+                              .constraints = avatar->constraints,
+                              .correctives = pack->options->correctives};
+}
+
+bool mari_package_save(mari_buffer *bytes, const mari_avatar *avatar, const mari_take *const *takes,
+                       int take_count, const mari_package_options *options, mari_error *error)
+{
+    mari_package_options settings = options ? *options : mari_package_defaults();
+    packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, &settings, .error = error};
+    describe_character(&pack);
+    bool done = mari_character_check(&pack.contents.info.character, error) &&
+                add_clips(&pack, takes, take_count) && add_machine(&pack) && add_materials(&pack) &&
+                add_meshes(&pack) && add_cloth_or_sort(&pack) && add_simulations(&pack) &&
+                mari_package_write(bytes, &pack.contents, error);
+    for (int i = 0; i < pack.contents.info.clip_count; i++) mari_clip_destroy(pack.clips[i]);
+    mari_arena_release(&pack.arena);
+    return done;
+}

@@ -138,20 +138,28 @@ static inline mari_lanes mari_lanes_inverse_sqrt_fast(mari_lanes a)
 #endif
 }
 
-/* Each lane takes `words[indices[lane]]`. Indices are below 16; eight lanes take them modulo 8.
- * A whole vector of words may be read. */
-static inline mari_int_lanes mari_lanes_pick_words(const int32_t *words, const uint8_t *indices)
+/* Keeps a loaded value in a register, where the compiler would load it again for each use. */
+static inline mari_int_lanes mari_lanes_hold(mari_int_lanes lanes)
+{
+#if MARI_LANE_COUNT >= 8
+    __asm__("" : "+v"(lanes));
+#endif
+    return lanes;
+}
+
+/* Each lane takes the word that the low byte of its index names. That is below 16, and eight lanes
+ * take it modulo 8. A whole vector of words may be read. */
+static inline mari_int_lanes mari_lanes_pick_words(const int32_t *words, const int32_t *indices)
 {
 #if MARI_LANE_COUNT == 16
-    __m512i wide = _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)indices));
-    return (mari_int_lanes)_mm512_permutexvar_epi32(wide, _mm512_loadu_si512(words));
+    return (mari_int_lanes)_mm512_permutexvar_epi32(_mm512_loadu_si512(indices),
+                                                    _mm512_loadu_si512(words));
 #elif MARI_LANE_COUNT == 8
-    __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)indices));
-    __m256i window = _mm256_loadu_si256((const __m256i *)(words));
-    return (mari_int_lanes)_mm256_permutevar8x32_epi32(window, wide);
+    return (mari_int_lanes)_mm256_permutevar8x32_epi32(
+        _mm256_loadu_si256((const __m256i *)words), _mm256_loadu_si256((const __m256i *)indices));
 #else
-    return (mari_int_lanes){words[indices[0]], words[indices[1]], words[indices[2]],
-                            words[indices[3]]};
+    return (mari_int_lanes){words[indices[0] & 0xff], words[indices[1] & 0xff],
+                            words[indices[2] & 0xff], words[indices[3] & 0xff]};
 #endif
 }
 

@@ -32,11 +32,11 @@ bool mari_clip_decode(float channels[4], const mari_clip *clip, mari_clip_place 
     for (int channel = 0; channel < mari_part_width(part); channel++) {
         const mari_clip_row *row = &clip->rows[first_row + channel];
         const mari_clip_window *window = &clip->windows[first_row + channel];
-        int word = window->start[0] + window->word[lane];
+        int word = window->start[0] + mari_row_word(row, lane);
         float before = (float)(place.before[word] & row->mask[lane]);
         float after = (float)(place.after[word] & row->mask[lane]);
         float field = before + (after - before) * place.fraction;
-        channels[channel] = row->offset[lane] + row->scale[lane] * field;
+        channels[channel] = row->offset[lane] + mari_row_scale(row, lane) * field;
     }
     return true;
 }

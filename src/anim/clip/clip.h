@@ -13,16 +13,32 @@
 
 #include "anim/clip/keys.h"
 #include <marionette/clip.h>
+#include <string.h>
 
 typedef struct mari_clip_row {
     int32_t mask[MARI_BAND];
-    float scale[MARI_BAND];
+    /* A scale has only three bits of mantissa, so its lowest byte is free to name the word. */
+    int32_t scale_and_word[MARI_BAND];
     float offset[MARI_BAND];
 } mari_clip_row;
 
+enum { MARI_WORD_BITS = 0xff };
+
+static inline int mari_row_word(const mari_clip_row *row, int lane)
+{
+    return row->scale_and_word[lane] & MARI_WORD_BITS;
+}
+
+static inline float mari_row_scale(const mari_clip_row *row, int lane)
+{
+    int32_t bits = row->scale_and_word[lane] & ~MARI_WORD_BITS;
+    float scale = 0.0f;
+    memcpy(&scale, &bits, sizeof scale);
+    return scale;
+}
+
 /* Kept apart from the row, which is then a whole number of cache lines. */
 typedef struct mari_clip_window {
-    uint8_t word[MARI_BAND];
     /* Each half of the row has its words among the eight from its own start, for processors that
      * permute only eight. The second is equal to the first, or 8 more. */
     int32_t start[2];

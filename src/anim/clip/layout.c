@@ -146,9 +146,10 @@ static void fill_row(mari_clip_row *row, mari_clip_window *window, uint32_t *fra
         float step = track->frame_count ? mari_step_size(track->step_code) : 0.0f;
         float origin = decoded_origin(plan->keys->skeleton, source->part, index, source->channel);
         uint32_t mask = ((1u << at.bits) - 1) << at.shift;
-        window->word[lane] = (uint8_t)(at.bits ? at.word - source->start[0] : 0);
         row->mask[lane] = (int32_t)mask;
-        row->scale[lane] = ldexpf(step, -at.shift);
+        float scale = ldexpf(step, -at.shift);
+        memcpy(&row->scale_and_word[lane], &scale, sizeof scale);
+        row->scale_and_word[lane] |= at.bits ? at.word - source->start[0] : 0;
         row->offset[lane] = (float)(origin + (double)base * step);
         for (int frame = 0; at.bits && frame < track->frame_count; frame++) {
             uint32_t value = (uint32_t)(track->keys[frame * width + source->channel] - base);
@@ -274,7 +275,7 @@ static bool unpack_track(mari_key_track *track, mari_arena *arena, const mari_cl
     int lane = index % MARI_BAND, width = mari_part_width(part), first_row = (int)band.first_row;
     if (!(band.moved >> lane & 1)) return true;
     const mari_clip_row *rows = &clip->rows[first_row];
-    float step = ldexpf(rows->scale[lane], lowest_bit(rows->mask[lane]));
+    float step = ldexpf(mari_row_scale(rows, lane), lowest_bit(rows->mask[lane]));
     *track = (mari_key_track){.frame_count = 1, .step_code = mari_step_code(step)};
     for (int channel = 0; channel < width; channel++) {
         if (rows[channel].mask[lane]) track->frame_count = clip->info.frame_count;
@@ -282,7 +283,8 @@ static bool unpack_track(mari_key_track *track, mari_arena *arena, const mari_cl
     track->keys = MARI_NEW(arena, int32_t, track->frame_count * width);
     for (int channel = 0; track->keys && channel < width; channel++) {
         const mari_clip_window *window = &clip->windows[first_row + channel];
-        const int32_t *words = clip->frames + window->start[0] + window->word[lane];
+        const int32_t *words =
+            clip->frames + window->start[0] + mari_row_word(&rows[channel], lane);
         int32_t mask = rows[channel].mask[lane];
         double origin = decoded_origin(clip->skeleton, part, index, channel);
         double base = floor((rows[channel].offset[lane] - origin) / step + 0.5);

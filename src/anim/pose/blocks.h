@@ -98,31 +98,38 @@ INLINED void skip_rows(sampler *at, size_t count)
 
 /* The lanes of one block, in the first row of their band. */
 typedef struct row_part {
-    const float *row;
-    const uint8_t *words;
-    const int32_t *start;
+    const mari_clip_row *row;
+    size_t lane;
+    const mari_clip_window *window;
+    size_t half;
 } row_part;
 
 INLINED row_part find_row(const sampler *from, size_t row, size_t index)
 {
-    size_t lane = index % blocks_per_band * lanes;
-    const mari_clip_window *window = &from->windows[row];
-    return (row_part){(const float *)&from->rows[row] + lane, window->word + lane,
-                      window->start + (lanes == 8 ? index % 2 : 0)};
+    return (row_part){&from->rows[row], index % blocks_per_band * lanes, &from->windows[row],
+                      lanes == 8 ? index % 2 : 0};
+}
+
+INLINED mari_int_lanes load_ints(const int32_t *values)
+{
+    mari_int_lanes loaded;
+    memcpy(&loaded, values, sizeof loaded);
+    return loaded;
 }
 
 INLINED mari_lanes decode(const sampler *from, row_part at, size_t channel)
 {
-    const float *row = at.row + channel * sizeof(mari_clip_row) / sizeof(float);
-    const uint8_t *words = at.words + channel * sizeof(mari_clip_window);
-    ptrdiff_t start = at.start[channel * sizeof(mari_clip_window) / sizeof(int32_t)];
-    mari_int_lanes mask = (mari_int_lanes)mari_lanes_load(row);
+    const mari_clip_row *row = at.row + channel;
+    const int32_t *words = row->scale_and_word + at.lane;
+    ptrdiff_t start = at.window[channel].start[at.half];
+    mari_int_lanes mask = mari_lanes_hold(load_ints(row->mask + at.lane));
     mari_int_lanes first = mari_lanes_pick_words(from->before + start, words) & mask;
     mari_int_lanes second = mari_lanes_pick_words(from->after + start, words) & mask;
     mari_lanes before = __builtin_convertvector(first, mari_lanes);
     mari_lanes after = __builtin_convertvector(second, mari_lanes);
-    return mul_add(mul_add(after - before, from->fraction, before),
-                   mari_lanes_load(row + MARI_BAND), mari_lanes_load(row + 2 * MARI_BAND));
+    mari_lanes scale = (mari_lanes)(load_ints(words) & ~MARI_WORD_BITS);
+    return mul_add(mul_add(after - before, from->fraction, before), scale,
+                   mari_lanes_load(row->offset + at.lane));
 }
 
 INLINED quats decode_quats(const sampler *from, row_part at)

@@ -44,7 +44,7 @@ INLINED void mix_rotations(const workspace *work, even_clip *clips, int count, b
         UNROLLED
         for (size_t index = 0; index < blocks_per_band; index++) {
             if (!has_block(wanted, index)) continue;
-            quats mixed = load_quats(&(opens ? rest : sum)[index].rotation);
+            quats mixed = opens ? (quats){0} : load_quats(&sum[index].rotation);
             UNROLLED
             for (int at = 0; at < count; at++) {
                 const sampler *from = &clips[at].at;

@@ -130,8 +130,7 @@ APART void rest_dropped_joints(const workspace *work, bool whole_blocks_too)
         uint32_t kept = poser->kept_bands[index / blocks_per_band];
         if (!has_block(~kept, (size_t)index)) continue;
         if (!whole_blocks_too && !has_block(kept, (size_t)index)) continue;
-        mari_int_lanes keep;
-        memcpy(&keep, poser->kept + index * lanes, sizeof keep);
+        mari_int_lanes keep = load_ints(poser->kept + index * lanes);
         mari_lanes *channels = (mari_lanes *)&work->sum[index];
         const mari_lanes *rest = (const mari_lanes *)&work->rest[index];
         UNROLLED

@@ -57,6 +57,7 @@ if(NOT MARIONETTE_RUNTIME_ONLY)
     formats/bake retarget bake render sample)
   mari_library(marionette)
   add_subdirectory(apps/cli)
+  add_subdirectory(apps/studio)
 endif()
 
 if(MARIONETTE_EXAMPLES)

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "pipeline/bake_job.h"
 #include "pipeline/export_job.h"
+#include "pipeline/package_job.h"
 #include "pipeline/stored.h"
 #include "support/file.h"
 #include <string.h>
@@ -11,7 +12,8 @@ static const char kind[] = "recipe";
 enum { version = 1 };
 
 const mari_setting_table *const mari_recipe_tables[] = {MARI_JOB_TABLES, &mari_export_settings,
-                                                        &mari_bake_settings_table, NULL};
+                                                        &mari_bake_settings_table,
+                                                        &mari_package_settings_table, NULL};
 
 static const char *resolve(mari_arena *arena, const char *folder, const char *path)
 {

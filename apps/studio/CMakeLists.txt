@@ -1,0 +1,15 @@
+pkg_check_modules(gtk QUIET IMPORTED_TARGET gtk4>=4.6)
+option(MARIONETTE_STUDIO "Build marionette-studio, which needs GTK 4.6" ${gtk_FOUND})
+if(NOT MARIONETTE_STUDIO)
+  message(STATUS "marionette-studio is left out; with GTK 4, -DMARIONETTE_STUDIO=ON adds it")
+  return()
+endif()
+pkg_check_modules(gtk REQUIRED IMPORTED_TARGET gtk4>=4.6)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(marionette-studio ${sources})
+mari_embed(marionette-studio studio_styles apps/studio/*.css)
+target_link_libraries(marionette-studio PRIVATE marionette mari_headers PkgConfig::gtk)
+# Later versions keep this interface, but would warn of the parts that they have replaced.
+target_compile_definitions(marionette-studio PRIVATE GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6)
+set_target_properties(marionette-studio PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,299 @@
+/* A row of widgets for any setting, made from its row in the library's tables. */
+#include "studio.h"
+
+#include "base/number.h"
+#include "base/text.h"
+
+/* What the tables cannot say: a plainer label, and the useful part of a wide range. A number
+ * gets a slider when it is listed with a range here, or when its whole range is small. */
+static const struct wording {
+    const char *name, *label;
+    float low, high;
+} wordings[] = {
+    {"ground", .label = "Stand on the _floor"},
+    {"pin", .label = "_Pin planted feet and hands"},
+    {"clearance", .label = "Keep arms out of the _body"},
+    {"touch", .label = "Keep claps and _touches"},
+    {"twist", .label = "Spread the _wrists' twist"},
+    {"raw", .label = "Correct _nothing"},
+    {"arm-spread", "_Arm spread", -30, 45},
+    {"floor-offset", "Above floor", -50, 50},
+    {"left-arm-scale", .label = "Left arm"},
+    {"right-arm-scale", .label = "Right arm"},
+    {"left-leg-scale", .label = "Left leg"},
+    {"right-leg-scale", .label = "Right leg"},
+    {"fps", .label = "Frames a second"},
+    {"speed", NULL, 0.25f, 3},
+    {"root-motion", .label = "Travel"},
+    {"name", .label = "This clip's name"},
+    {"heading", NULL, -180, 180},
+    {"blink-interval", "Interval", 1, 10},
+    {"hair", .label = "Swing"},
+    {"hair-stiffness", NULL, 0, 4},
+    {"hair-drag", NULL, 0, 4},
+    {"hair-radius", NULL, 0, 4},
+    {"hair-gravity", NULL, -1, 2},
+    {"hair-trail", NULL, 0, 6},
+    {"hair-floor", .label = "Stay above the floor"},
+    {"cloth", .label = "Materials"},
+    {"cloth-stiffness", NULL, 0, 200},
+    {"cloth-shape", NULL, 0, 4},
+    {"cloth-drag", NULL, 0, 12},
+    {"cloth-thickness", NULL, 0, 50},
+    {"ragdoll", .label = "Go limp at"},
+    {"ragdoll-seconds", .label = "Longest fall"},
+    {"ragdoll-damping", NULL, 0, 80},
+    {"bone-map", .label = "Bone map file"},
+    {"up", .label = "Up axis"},
+    {"rest", .label = "Rest pose"},
+    {"levels", .label = "Levels of detail"},
+    {"udim", .label = "UDIM tiles"},
+    {"web", .label = "Web page"},
+    {"three", .label = "three.js folder"},
+};
+
+typedef struct control {
+    studio *s;
+    const mari_setting *setting;
+    bool per_clip;
+    char usual[48]; /* the default, as the help gives it in brackets */
+    GtkWidget *row, *input, *slider, *reset;
+} control;
+
+static bool is_flag(const mari_setting *setting)
+{
+    return setting->kind == MARI_SETTING_FLAG || setting->kind == MARI_SETTING_SWITCH;
+}
+
+static void read_default(control *c)
+{
+    const char *bracket = strrchr(c->setting->help, '[');
+    const char *text = bracket ? bracket + 1 : is_flag(c->setting) ? "off" : "";
+    g_strlcpy(c->usual, text, MIN(strcspn(text, ";]") + 1, sizeof c->usual));
+}
+
+/* A name is never for all clips. */
+static const char *scope_of(const control *c)
+{
+    const mari_preview_clip *clip = studio_clip(c->s);
+    if (clip && g_str_equal(c->setting->name, "name")) return clip->name;
+    return c->per_clip ? studio_scope(c->s) : NULL;
+}
+
+static const char *own_value(const control *c)
+{
+    return mari_recipe_get_for(&c->s->recipe, c->setting->name, scope_of(c));
+}
+
+static const char *inherited_value(const control *c)
+{
+    const char *text = scope_of(c) ? mari_recipe_get(&c->s->recipe, c->setting->name) : NULL;
+    return text ? text : c->usual;
+}
+
+/* A value that would apply anyway is left out of the recipe, unless the default varies. */
+static void set_value(control *c, const char *text)
+{
+    studio *s = c->s;
+    if (s->notifying || !s->files) return;
+    const char *bracket = strrchr(c->setting->help, '[');
+    bool varies = bracket && strchr(bracket, ';');
+    if (text && (!*text || (!varies && g_str_equal(text, inherited_value(c))))) text = NULL;
+    if (g_strcmp0(text, own_value(c)) == 0) return;
+    mari_error error;
+    studio_begin_edit(s);
+    bool done = mari_recipe_set(&s->recipe, c->setting->name, text, scope_of(c), &error);
+    studio_end_edit(s, c->setting->name, done ? NULL : &error);
+}
+
+static void reset(control *c)
+{
+    set_value(c, NULL);
+}
+
+static void flip(control *c)
+{
+    set_value(c, gtk_switch_get_active(GTK_SWITCH(c->input)) ? "on" : "off");
+}
+
+static void choose(control *c)
+{
+    g_auto(GStrv) choices = g_strsplit(c->setting->value, "|", -1);
+    set_value(c, choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(c->input))]);
+}
+
+static void enter_text(control *c)
+{
+    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(c->input))));
+    if (c->setting->kind == MARI_SETTING_FLOAT) g_strdelimit(text, ",", '.');
+    set_value(c, text);
+}
+
+static void slide(control *c)
+{
+    GtkAdjustment *range = gtk_range_get_adjustment(GTK_RANGE(c->slider));
+    double width = gtk_adjustment_get_upper(range) - gtk_adjustment_get_lower(range);
+    double steps = c->setting->kind == MARI_SETTING_INT || width > 30.0 ? 1.0
+                   : width > 1.5                                        ? 20.0
+                                                                        : 100.0;
+    float value = (float)(round(gtk_adjustment_get_value(range) * steps) / steps);
+    set_value(c, mari_number_shortest(value + 0.0f).text);
+}
+
+static void take_path(studio *s, const char *const *paths, const void *c)
+{
+    (void)s;
+    set_value((control *)c, paths[0]);
+}
+
+static void ask_for_path(control *c)
+{
+    bool folder = g_str_equal(c->setting->value, "FOLDER");
+    studio_ask_for_files(c->s, &(studio_question){folder ? "Choose a folder" : "Choose a file",
+                                                  folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                                         : GTK_FILE_CHOOSER_ACTION_OPEN,
+                                                  .answer = take_path, .context = c});
+}
+
+static void show_choice(const control *c, const char *text)
+{
+    g_auto(GStrv) choices = g_strsplit(c->setting->value, "|", -1);
+    for (guint i = 0; choices[i]; i++) {
+        if (mari_text_same(choices[i], text))
+            gtk_drop_down_set_selected(GTK_DROP_DOWN(c->input), i);
+    }
+}
+
+static void show_text(const control *c, const char *own, const char *inherited)
+{
+    if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(c->input)), own ? own : ""))
+        gtk_editable_set_text(GTK_EDITABLE(c->input), own ? own : "");
+    bool is_vector = c->setting->kind == MARI_SETTING_VECTOR;
+    gtk_entry_set_placeholder_text(GTK_ENTRY(c->input), *inherited  ? inherited
+                                                        : is_vector ? "x, y, z"
+                                                                    : "–");
+    double value;
+    if (c->slider && mari_number_from_string(&value, own ? own : inherited))
+        gtk_range_set_value(GTK_RANGE(c->slider), value);
+}
+
+static void update(studio *s, void *part, studio_change changes)
+{
+    (void)s, (void)changes;
+    control *c = part;
+    const char *own = own_value(c), *inherited = inherited_value(c), *text = own ? own : inherited;
+    studio_mark_changed(c->row, c->reset, own != NULL);
+    if (is_flag(c->setting)) {
+        gtk_switch_set_active(GTK_SWITCH(c->input), mari_text_same(text, "on") ||
+                                                        mari_text_same(text, "true") ||
+                                                        mari_text_same(text, "yes"));
+    } else if (c->setting->kind == MARI_SETTING_CHOICE) {
+        show_choice(c, text);
+    } else if (c->setting->kind == MARI_SETTING_PATH) {
+        g_autofree char *name = text != c->usual ? g_filename_display_basename(text) : NULL;
+        gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(c->input))),
+                           name ? name : "Choose…");
+    } else {
+        show_text(c, own, inherited);
+    }
+}
+
+static GtkWidget *make_chooser(const mari_setting *setting)
+{
+    g_auto(GStrv) choices = g_strsplit(setting->value, "|", -1);
+    GtkStringList *labels = gtk_string_list_new(NULL);
+    for (GStrv choice = choices; *choice; choice++) {
+        gtk_string_list_take(labels,
+                             **choice == '-' ? g_ascii_strup(*choice, -1) : studio_words(*choice));
+    }
+    return gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
+}
+
+static GtkWidget *make_entry(control *c)
+{
+    bool is_number = c->setting->kind == MARI_SETTING_INT || c->setting->kind == MARI_SETTING_FLOAT;
+    int width = c->slider ? 4 : is_number ? 7 : 13;
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "width-chars", width, "max-width-chars", width,
+                                    "xalign", 1.0, NULL);
+    g_signal_connect_swapped(entry, "activate", G_CALLBACK(enter_text), c);
+    GtkEventController *focus = gtk_event_controller_focus_new();
+    g_signal_connect_swapped(focus, "leave", G_CALLBACK(enter_text), c);
+    gtk_widget_add_controller(entry, focus);
+    return entry;
+}
+
+static GtkWidget *make_input(control *c)
+{
+    GtkWidget *input;
+    if (is_flag(c->setting)) {
+        input = gtk_switch_new();
+        g_signal_connect_swapped(input, "notify::active", G_CALLBACK(flip), c);
+    } else if (c->setting->kind == MARI_SETTING_CHOICE) {
+        input = make_chooser(c->setting);
+        g_signal_connect_swapped(input, "notify::selected", G_CALLBACK(choose), c);
+    } else if (c->setting->kind == MARI_SETTING_PATH) {
+        GtkWidget *name = studio_label("Choose…", NULL);
+        gtk_label_set_max_width_chars(GTK_LABEL(name), 14);
+        input = g_object_new(GTK_TYPE_BUTTON, "child", name, NULL);
+        g_signal_connect_swapped(input, "clicked", G_CALLBACK(ask_for_path), c);
+    } else {
+        input = make_entry(c);
+    }
+    gtk_widget_set_valign(input, GTK_ALIGN_CENTER);
+    return input;
+}
+
+static struct wording wording_of(const mari_setting *setting)
+{
+    static const float small_range = 10.0f;
+    struct wording wording = {0};
+    for (int i = 0; i < MARI_COUNT_OF(wordings); i++) {
+        if (g_str_equal(wordings[i].name, setting->name)) wording = wordings[i];
+    }
+    bool is_number = setting->kind == MARI_SETTING_INT || setting->kind == MARI_SETTING_FLOAT;
+    if (is_number && wording.low == wording.high && setting->high - setting->low <= small_range) {
+        wording.low = setting->low;
+        wording.high = setting->high;
+    }
+    return wording;
+}
+
+static char *label_of(const mari_setting *setting, const char *label, const char *prefix)
+{
+    static const char *const units[][2] = {{"MM", "mm"},     {"CM/S", "cm/s"}, {"METRES", "m"},
+                                           {"SECONDS", "s"}, {"DEGREES", "°"}, {"MB", "MB"}};
+    const char *name = setting->name;
+    if (prefix && g_str_has_prefix(name, prefix) && name[strlen(prefix)] == '-')
+        name += strlen(prefix) + 1;
+    g_autofree char *words = label ? g_strdup(label) : studio_words(name);
+    for (int i = 0; i < MARI_COUNT_OF(units); i++) {
+        if (g_strcmp0(setting->value, units[i][0]) == 0)
+            return g_strconcat(words, ", ", units[i][1], NULL);
+    }
+    return g_steal_pointer(&words);
+}
+
+GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix, bool per_clip)
+{
+    control *c = g_new(control, 1);
+    *c = (control){s, setting, per_clip,
+                   .row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "setting")};
+    read_default(c);
+    struct wording wording = wording_of(setting);
+    g_autofree char *tip = g_strdup_printf("%c%s\n--%s", g_ascii_toupper(*setting->help),
+                                           setting->help + 1, setting->name);
+    g_autofree char *text = label_of(setting, wording.label, prefix);
+    bool slides = wording.low < wording.high;
+    GtkWidget *label = studio_add(c->row, studio_row_label(text, slides));
+    gtk_widget_set_tooltip_text(c->row, tip);
+    c->reset = studio_add(c->row, studio_reset_button());
+    g_signal_connect_swapped(c->reset, "clicked", G_CALLBACK(reset), c);
+    if (slides) {
+        c->slider = studio_add(c->row, studio_slider(wording.low, wording.high));
+        g_signal_connect_swapped(c->slider, "value-changed", G_CALLBACK(slide), c);
+    }
+    c->input = studio_add(c->row, make_input(c));
+    g_object_set(label, "use-underline", TRUE, "mnemonic-widget", c->input, NULL);
+    studio_watch(s, STUDIO_RECIPE, update, c);
+    return c->row;
+}

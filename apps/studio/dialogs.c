@@ -1,0 +1,349 @@
+/* The actions behind buttons and keys, and the dialogs that they open. */
+#include "studio.h"
+
+#include "base/text.h"
+#include "support/file.h"
+#include <marionette/export.h>
+
+#define AVATAR_PATTERNS "*.vrm *.glb *.gltf"
+#define MOTION_PATTERNS "*.fbx *.bvh *.vrma *.dae *.glb *.gltf"
+
+static const struct {
+    const char *label, *extension;
+} formats[] = {
+    {"GLB, for engines and the web", ".glb"},
+    {"FBX, for Unity and Unreal", ".fbx"},
+    {"VRM, with live hair", ".vrm"},
+    {"VRMA, for any VRM avatar", ".vrma"},
+    {"BVH, the skeleton alone", ".bvh"},
+    {"USDZ, in one file", ".usdz"},
+    {"USDA, as text", ".usda"},
+    {"A package, for the runtime library", ".mpack"},
+};
+
+/* ---- Choosing files ---- */
+
+static void add_path(GPtrArray *paths, studio *s, GFile *file)
+{
+    char *path = g_file_get_path(file);
+    if (path) g_ptr_array_add(paths, path);
+    if (!path) studio_tell(s, true, "That file is not on this computer. Save a copy here first.");
+}
+
+static void take_answer(GtkNativeDialog *dialog, int response, studio *s)
+{
+    const studio_question *question = g_object_get_data(G_OBJECT(dialog), "question");
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (response == GTK_RESPONSE_ACCEPT) {
+        g_autoptr(GListModel) files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog));
+        for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
+            g_autoptr(GFile) file = g_list_model_get_item(files, i);
+            add_path(paths, s, file);
+        }
+    }
+    g_ptr_array_add(paths, NULL);
+    if (paths->len > 1) question->answer(s, (const char *const *)paths->pdata, question->context);
+    g_object_unref(dialog);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *patterns)
+{
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, name);
+    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
+    for (GStrv pattern = list; *pattern; pattern++) {
+        if (g_str_has_prefix(*pattern, "*.")) {
+            gtk_file_filter_add_suffix(filter, *pattern + 2); /* in either case */
+        } else {
+            gtk_file_filter_add_pattern(filter, *pattern);
+        }
+    }
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+void studio_ask_for_files(studio *s, const studio_question *question)
+{
+    GtkFileChooserNative *dialog =
+        gtk_file_chooser_native_new(question->title, s->window, question->action, NULL, NULL);
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
+    gtk_file_chooser_set_select_multiple(chooser, question->many);
+    if (question->name) gtk_file_chooser_set_current_name(chooser, question->name);
+    if (question->patterns) {
+        add_filter(chooser, question->patterns, question->patterns);
+        add_filter(chooser, "All files", "*");
+    }
+    g_object_set_data_full(G_OBJECT(dialog), "question", g_memdup2(question, sizeof *question),
+                           g_free);
+    g_signal_connect(dialog, "response", G_CALLBACK(take_answer), s);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}
+
+/* ---- Opening ---- */
+
+static const struct opening {
+    const char *title, *patterns;
+    mari_file_role role;
+} openings[] = {
+    {"Open an avatar, motions or a recipe", "*.vrm " MOTION_PATTERNS " *.json", MARI_ROLE_ANY},
+    {"Open an avatar", AVATAR_PATTERNS, MARI_ROLE_AVATAR},
+    {"Add motions", MOTION_PATTERNS, MARI_ROLE_MOTION},
+};
+
+static void open_paths(studio *s, const char *const *paths, const void *opening)
+{
+    studio_open(s, &s->recipe, paths, ((const struct opening *)opening)->role);
+}
+
+static void ask_to_open(studio *s, int role)
+{
+    const struct opening *opening = &openings[role];
+    studio_ask_for_files(s, &(studio_question){opening->title, GTK_FILE_CHOOSER_ACTION_OPEN,
+                                               role != MARI_ROLE_AVATAR, opening->patterns,
+                                               .answer = open_paths, .context = opening});
+}
+
+static gboolean take_drop(GtkDropTarget *target, const GValue *value, double x, double y, studio *s)
+{
+    (void)target, (void)x, (void)y;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const GSList *file = g_value_get_boxed(value); file; file = file->next)
+        add_path(paths, s, file->data);
+    g_ptr_array_add(paths, NULL);
+    if (paths->len > 1) open_paths(s, (const char *const *)paths->pdata, &openings[MARI_ROLE_ANY]);
+    return paths->len > 1;
+}
+
+static void remove_motion(studio *s, int unused)
+{
+    (void)unused;
+    if (s->clip == MARI_NONE) return;
+    mari_recipe recipe;
+    mari_error error;
+    if (mari_recipe_copy(&recipe, &s->recipe, &error) &&
+        mari_recipe_remove_motion(&recipe, s->files, s->clip, &error)) {
+        studio_open(s, &recipe, NULL, MARI_ROLE_ANY);
+    } else {
+        studio_tell(s, true, error.message);
+    }
+    mari_recipe_release(&recipe);
+}
+
+/* ---- Saving ---- */
+
+/* The avatar's name with an ending, to be freed. */
+static char *proposed_name(const studio *s, const char *ending)
+{
+    const char *name = mari_path_name(s->recipe.inputs[0]);
+    return g_strdup_printf("%.*s%s", (int)(mari_path_extension(name) - name), name, ending);
+}
+
+/* The dialog has asked before replacing `path`, but knows nothing of a name that is made here. */
+static char *with_extension(studio *s, const char *path, bool has_one, const char *extension)
+{
+    char *whole = g_strconcat(path, has_one ? "" : extension, NULL);
+    if (has_one || !mari_path_exists(whole)) return whole;
+    g_autofree char *text = g_strdup_printf("%s exists; give its whole name to replace it", whole);
+    studio_tell(s, true, text);
+    g_free(whole);
+    return NULL;
+}
+
+static void save_recipe(studio *s, const char *const *paths, const void *unused)
+{
+    (void)unused;
+    char *path = with_extension(s, paths[0], g_str_has_suffix(paths[0], ".json"), ".json");
+    if (!path) return;
+    mari_error error;
+    if (!mari_recipe_save_whole(path, &s->recipe, s->scratch, &error)) {
+        studio_tell(s, true, error.message);
+        g_free(path);
+        return;
+    }
+    g_free(s->recipe_path);
+    s->recipe_path = path;
+    s->is_saved = true;
+    g_autofree char *text = g_strdup_printf("Saved %s", path);
+    studio_tell(s, false, text);
+}
+
+static void ask_to_save(studio *s, int always_ask)
+{
+    if (s->recipe_path && !always_ask) {
+        save_recipe(s, (const char *[]){s->recipe_path}, NULL);
+        return;
+    }
+    g_autofree char *name = proposed_name(s, ".recipe.json");
+    studio_ask_for_files(s, &(studio_question){"Save the recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
+                                               .name = name, .answer = save_recipe});
+}
+
+static void export_to(studio *s, const char *const *paths, const void *extension)
+{
+    mari_export_format format;
+    bool is_whole = !extension || mari_text_ends_with(paths[0], ".mpack") ||
+                    mari_export_format_of(&format, paths[0], NULL);
+    g_autofree char *path = with_extension(s, paths[0], is_whole, extension);
+    if (!path) return;
+    studio_export(s, path,
+                  !extension                            ? MARI_OUTPUT_BAKE
+                  : mari_text_ends_with(path, ".mpack") ? MARI_OUTPUT_PACKAGE
+                                                        : MARI_OUTPUT_FILE);
+}
+
+static void ask_to_export(studio *s, int format)
+{
+    studio_question question = {"Bake into an empty folder", GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                .answer = export_to};
+    g_autofree char *name = NULL;
+    if (format != MARI_NONE) {
+        g_autofree char *ending = g_strconcat("-animated", formats[format].extension, NULL);
+        question.title = "Export";
+        question.action = GTK_FILE_CHOOSER_ACTION_SAVE;
+        question.name = name = proposed_name(s, ending);
+        question.context = formats[format].extension;
+    }
+    studio_ask_for_files(s, &question);
+}
+
+GMenuModel *studio_export_menu(void)
+{
+    GMenu *menu = g_menu_new();
+    g_autoptr(GMenu) files = g_menu_new(), others = g_menu_new();
+    for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
+        g_autofree char *action = g_strdup_printf("studio.export(%d)", i);
+        g_menu_append(files, formats[i].label, action);
+    }
+    g_menu_append(others, "A baked crowd, in a folder", "studio.export(-1)");
+    g_menu_append(others, "The recipe, under a new name", "studio.save(1)");
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(files));
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(others));
+    return G_MENU_MODEL(menu);
+}
+
+/* ---- Closing ---- */
+
+static void take_closing_answer(GtkWindow *dialog, int response, studio *s)
+{
+    gtk_window_destroy(dialog);
+    if (response == GTK_RESPONSE_CLOSE) gtk_widget_hide(GTK_WIDGET(s->window));
+    if (response == GTK_RESPONSE_ACCEPT) ask_to_save(s, false);
+}
+
+/* The program ends when its window is hidden. */
+static gboolean ask_to_close(studio *s)
+{
+    if (s->is_saved && !s->tasks[STUDIO_EXPORTING]) {
+        gtk_widget_hide(GTK_WIDGET(s->window));
+        return TRUE;
+    }
+    GtkWidget *dialog = gtk_message_dialog_new(
+        s->window, GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION, GTK_BUTTONS_NONE, "%s",
+        s->is_saved ? "An export is under way." : "Your settings are not saved in a recipe.");
+    gtk_window_set_title(GTK_WINDOW(dialog), "Close the studio?");
+    gtk_dialog_add_buttons(GTK_DIALOG(dialog), "_Close anyway", GTK_RESPONSE_CLOSE, "_Go back",
+                           GTK_RESPONSE_CANCEL, s->is_saved ? NULL : "_Save recipe",
+                           GTK_RESPONSE_ACCEPT, NULL);
+    g_signal_connect(dialog, "response", G_CALLBACK(take_closing_answer), s);
+    gtk_window_present(GTK_WINDOW(dialog));
+    return TRUE;
+}
+
+/* ---- The table of actions ---- */
+
+static void quit(studio *s, int unused)
+{
+    (void)unused;
+    ask_to_close(s);
+}
+
+static void reload(studio *s, int unused)
+{
+    (void)unused;
+    studio_open(s, &s->recipe, NULL, MARI_ROLE_ANY);
+}
+
+static void undo(studio *s, int redo)
+{
+    studio_undo(s, redo);
+}
+
+static void show(studio *s, int view)
+{
+    studio_show(s, view == 1, view == 2);
+}
+
+static void tick_clips(studio *s, int all)
+{
+    if (s->clip == MARI_NONE || s->tasks[STUDIO_OPENING]) return;
+    g_autofree bool *chosen = g_new(bool, (gsize)s->files->clip_count);
+    for (int i = 0; i < s->files->clip_count; i++) chosen[i] = all || i == s->clip;
+    mari_error error;
+    studio_begin_edit(s);
+    bool done = mari_recipe_set_chosen(&s->recipe, s->files, chosen, &error);
+    studio_end_edit(s, "the ticked clips", done ? NULL : &error);
+}
+
+/* Each takes a number. */
+static const struct {
+    const char *name;
+    void (*run)(studio *s, int number);
+} actions[] = {
+    {"open", ask_to_open}, {"remove", remove_motion}, {"reload", reload},
+    {"save", ask_to_save}, {"export", ask_to_export}, {"undo", undo},
+    {"show", show},        {"tick", tick_clips},      {"quit", quit},
+};
+
+static const struct {
+    const char *keys, *action;
+    int number;
+} shortcuts[] = {
+    {"<Control>o", "studio.open", MARI_ROLE_ANY},
+    {"<Control>s", "studio.save", false},
+    {"<Control><Shift>s", "studio.save", true},
+    {"<Control>e", "studio.export", 0},
+    {"<Control>b", "studio.export", MARI_NONE},
+    {"<Control>z", "studio.undo", false},
+    {"<Control><Shift>z", "studio.undo", true},
+    {"<Control>1", "studio.show", 0},
+    {"<Control>2", "studio.show", 1},
+    {"<Control>3", "studio.show", 2},
+    {"<Control>q", "studio.quit", 0},
+    {"F5", "studio.reload", 0},
+};
+
+static void run_action(GSimpleAction *action, GVariant *number, studio *s)
+{
+    void (*run)(studio *, int) = actions[studio_index(action)].run;
+    if (s->files || run == quit || run == ask_to_open) run(s, g_variant_get_int32(number));
+}
+
+void studio_add_actions(studio *s)
+{
+    GtkWidget *window = GTK_WIDGET(s->window);
+    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+    for (int i = 0; i < MARI_COUNT_OF(actions); i++) {
+        g_autoptr(GSimpleAction) action =
+            g_simple_action_new(actions[i].name, G_VARIANT_TYPE_INT32);
+        studio_set_index(action, i);
+        g_signal_connect(action, "activate", G_CALLBACK(run_action), s);
+        g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
+    }
+    gtk_widget_insert_action_group(window, "studio", G_ACTION_GROUP(group));
+
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    for (int i = 0; i < MARI_COUNT_OF(shortcuts); i++) {
+        gtk_shortcut_controller_add_shortcut(
+            GTK_SHORTCUT_CONTROLLER(keys),
+            gtk_shortcut_new_with_arguments(gtk_shortcut_trigger_parse_string(shortcuts[i].keys),
+                                            gtk_named_action_new(shortcuts[i].action), "i",
+                                            shortcuts[i].number));
+    }
+    gtk_widget_add_controller(window, keys);
+
+    GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect(drop, "drop", G_CALLBACK(take_drop), s);
+    gtk_widget_add_controller(window, GTK_EVENT_CONTROLLER(drop));
+    g_signal_connect_swapped(window, "close-request", G_CALLBACK(ask_to_close), s);
+}

@@ -14,6 +14,7 @@
     X(render) \
     X(pack) \
     X(package) \
+    X(batch) \
     X(bench) \
     /* end of the list */
 /* clang-format on */

@@ -5,9 +5,11 @@
 #include "pipeline/report.h"
 #include "support/clock.h"
 #include "support/file.h"
+#include <stdatomic.h>
 #include <stdio.h>
 
-static bool progress_shows;
+/* A batch reports its progress from many threads. */
+static atomic_bool progress_shows;
 
 static void clear_progress(void)
 {
@@ -25,13 +27,16 @@ static void print_warning(void *context, const char *message)
 static bool print_progress(void *context, const char *stage, float done)
 {
     static const double pause_seconds = 0.1;
-    static double last_time;
+    static _Atomic double last_time;
+    static const char bar[] = "####################";
+    int width = (int)sizeof bar - 1;
     (void)context;
     double now = mari_clock_seconds();
     if (done >= 1.0f) {
         clear_progress();
     } else if (now - last_time > pause_seconds) {
-        fprintf(stderr, "\r\033[K%s %d%%", stage, (int)(100.0f * done));
+        fprintf(stderr, "\r\033[K%s [%-*.*s] %d%%", stage, width, (int)(done * (float)width), bar,
+                (int)(100.0f * done));
         progress_shows = true;
         last_time = now;
     }

@@ -192,24 +192,36 @@ static bool add_file(mari_job *job, const char *path, bool own, mari_buffer *nam
     return done;
 }
 
+bool mari_job_list_folder(char ***paths, int *count, mari_arena *arena, const char *folder,
+                          bool avatars, mari_error *error)
+{
+    const char *extensions = avatars ? ".vrm .glb .gltf " : ".fbx .bvh .glb .gltf .vrma .dae ";
+    int listed;
+    if (!mari_folder_list(paths, &listed, arena, folder, error)) return false;
+    *count = 0;
+    for (int i = 0; i < listed; i++) {
+        const char *extension = mari_arena_format(arena, "%s ", mari_path_extension((*paths)[i]));
+        if (!extension) return mari_arena_fail(arena, error);
+        if (*extension == '.' && mari_text_contains(extensions, extension))
+            (*paths)[(*count)++] = (*paths)[i];
+    }
+    return *count || mari_fail(error, MARI_ERROR_INVALID,
+                               "%s: holds no file that ends in one of %s- check the folder", folder,
+                               extensions);
+}
+
 static bool add_folder(mari_job *job, const char *folder, mari_buffer *names, mari_error *error)
 {
-    static const char *const extensions[] = {".fbx", ".bvh", ".glb", ".gltf", ".vrma", ".dae"};
     char **paths;
-    int count, found = 0;
-    if (!mari_folder_list(&paths, &count, &job->arena, folder, error)) return false;
+    int count;
+    if (!mari_job_list_folder(&paths, &count, &job->arena, folder, false, error)) return false;
     for (int i = 0; i < count; i++) {
-        if (mari_path_same(paths[i], job->recipe->inputs[0])) continue;
-        for (int k = 0; k < MARI_COUNT_OF(extensions); k++) {
-            if (!mari_text_ends_with(paths[i], extensions[k])) continue;
-            if (!add_file(job, paths[i], false, names, error)) return false;
-            found++;
-        }
+        if (!mari_path_same(paths[i], job->recipe->inputs[0]) &&
+            !add_file(job, paths[i], false, names, error))
+            return false;
     }
-    return found ||
-           mari_fail(error, MARI_ERROR_INVALID,
-                     "%s: no .fbx, .bvh, .glb, .gltf, .vrma or .dae file is in this folder",
-                     folder);
+    return job->take_count || job->settings.clip_count ||
+           mari_fail(error, MARI_ERROR_INVALID, "%s: holds no motion, only the avatar", folder);
 }
 
 /* A misspelt clip name must not pass in silence, whether it chooses a clip or holds its options. */
@@ -224,27 +236,37 @@ static bool check_clip_name(const mari_job *job, const char *name, mari_buffer *
                      names->size ? (const char *)names->data : " none");
 }
 
+mari_avatar *mari_job_load_avatar(const char *path, bool for_retargeting,
+                                  const mari_load_options *options, mari_error *error)
+{
+    mari_avatar *avatar = mari_avatar_load(path, options, error);
+    if (!avatar) return NULL;
+    if (!avatar->vertex_count) {
+        mari_error_set(
+            error, MARI_ERROR_INVALID,
+            "has no mesh, so it is no avatar. The avatar comes first: are the arguments swapped?");
+    } else if (!for_retargeting || mari_humanoid_check(&avatar->humanoid, error)) {
+        return avatar;
+    }
+    mari_error_prefix(error, "%s", path);
+    mari_avatar_destroy(avatar);
+    return NULL;
+}
+
 static bool load_avatar(mari_job *job, mari_error *error)
 {
     const char *path = job->recipe->inputs[0];
     if (!check_not_output(job, path, error)) return false;
-    if (!job->avatar) job->avatar = job->loaded_avatar = mari_avatar_load(path, &job->load, error);
-    if (!job->avatar) return false;
-    if (!job->avatar->vertex_count) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s: has no mesh, so it is no avatar. The avatar comes first: are the "
-                         "arguments swapped?",
-                         path);
-    }
-    if (job->recipe->input_count == 1 || mari_humanoid_check(&job->avatar->humanoid, error))
-        return true;
-    mari_error_prefix(error, "%s", path);
-    return false;
+    if (!job->avatar)
+        job->avatar = job->loaded_avatar =
+            mari_job_load_avatar(path, job->recipe->input_count > 1, &job->load, error);
+    return job->avatar != NULL;
 }
 
 bool mari_job_run(mari_job *job, mari_error *error)
 {
     const mari_recipe *recipe = job->recipe;
+    if (job->take_count) return true;
     if (!recipe->input_count) return mari_fail(error, MARI_ERROR_INVALID, "no avatar was given");
     mari_buffer names = {0};
     bool done = load_avatar(job, error);

@@ -38,8 +38,17 @@ bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_root_motion r
 void mari_job_release(mari_job *job);
 
 /* Loads the recipe's inputs and makes every take. With no motion among them, the takes are the
- * model's own clips, if it has any. Refuses an output or report that would replace an input. */
+ * model's own clips, if it has any. Refuses an output or report that would replace an input. A job
+ * that already has takes is left as it is. */
 bool mari_job_run(mari_job *job, mari_error *error);
+
+/* Refuses a file with no mesh, and for retargeting one that is no humanoid. */
+mari_avatar *mari_job_load_avatar(const char *path, bool for_retargeting,
+                                  const mari_load_options *options, mari_error *error);
+
+/* The files in a folder whose extensions are those of avatars, or of motions; at least one. */
+bool mari_job_list_folder(char ***paths, int *count, mari_arena *arena, const char *folder,
+                          bool avatars, mari_error *error);
 
 /* For callers that load files themselves: retargets the chosen clips of one motion, named by
  * `path` in messages, onto `job->avatar`. */

@@ -118,8 +118,7 @@ static bool read_beside(mari_buffer *bytes, void *context, const char *name, mar
 {
     open_file *file = context;
     const char *folder = mari_path_folder(&file->arena, file->path);
-    const char *path =
-        folder && !mari_path_is_absolute(name) ? mari_path_join(&file->arena, folder, name) : name;
+    const char *path = folder ? mari_path_resolve(&file->arena, folder, name) : name;
     if (!mari_arena_check(&file->arena, error)) return false;
     if (!file->options.allow_outside_files && mari_path_exists(path) &&
         !mari_path_is_inside(path, folder)) {

@@ -15,13 +15,6 @@ const mari_setting_table *const mari_recipe_tables[] = {MARI_JOB_TABLES, &mari_e
                                                         &mari_bake_settings_table,
                                                         &mari_package_settings_table, NULL};
 
-static const char *resolve(mari_arena *arena, const char *folder, const char *path)
-{
-    return mari_path_is_absolute(path) || strcmp(folder, ".") == 0
-               ? path
-               : mari_path_join(arena, folder, path);
-}
-
 static bool read_value(mari_recipe *recipe, const mari_setting *setting, const json_t *value,
                        const char *clip, const char *folder, mari_error *error)
 {
@@ -40,7 +33,7 @@ static bool read_value(mari_recipe *recipe, const mari_setting *setting, const j
         return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs a text, a number, true or false",
                          setting->name);
     } else if (setting->kind == MARI_SETTING_PATH) {
-        text = resolve(arena, folder, text);
+        text = mari_path_resolve(arena, folder, text);
     }
     return mari_arena_check(arena, error) &&
            mari_recipe_set(recipe, setting->name, text, clip, error);
@@ -116,7 +109,7 @@ static bool read_input(mari_recipe *recipe, const json_t *value, const char *fol
         return mari_fail(error, MARI_ERROR_INVALID,
                          "\"avatar\" must be a path, and \"motions\" a list of paths");
     }
-    const char *path = resolve(&recipe->arena, folder, json_string_value(value));
+    const char *path = mari_path_resolve(&recipe->arena, folder, json_string_value(value));
     return path ? mari_recipe_add_input(recipe, path, error)
                 : mari_arena_fail(&recipe->arena, error);
 }

@@ -105,17 +105,37 @@ static char *hidden_beside(mari_arena *arena, const char *path, mari_error *erro
     return hidden && mari_folder_create(folder, error) ? hidden : NULL;
 }
 
-static bool write_new_file(const char *path, mari_bytes bytes)
+static bool write_all(int file, mari_bytes bytes)
 {
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0) return false;
-    size_t done = 0;
-    while (done < bytes.size) {
+    for (size_t done = 0; done < bytes.size;) {
         ssize_t wrote = write(file, bytes.data + done, bytes.size - done);
-        if (wrote < 0 && errno != EINTR) break;
+        if (wrote < 0 && errno != EINTR) return false;
         if (wrote > 0) done += (size_t)wrote;
     }
-    return close(file) == 0 && done == bytes.size;
+    return true;
+}
+
+/* The file gets its name only once it is whole, so a kill leaves nothing behind. Not every file
+ * system can do this. */
+static bool write_nameless_file(const char *folder, const char *path, mari_bytes bytes)
+{
+    int file = folder ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+    if (file < 0) return false;
+    char name[32];
+    snprintf(name, sizeof name, "/proc/self/fd/%d", file);
+    bool done =
+        write_all(file, bytes) && linkat(AT_FDCWD, name, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    close(file);
+    return done;
+}
+
+static bool write_new_file(mari_arena *arena, const char *path, mari_bytes bytes)
+{
+    if (write_nameless_file(mari_path_folder(arena, path), path, bytes)) return true;
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0) return false;
+    bool done = write_all(file, bytes);
+    return close(file) == 0 && done;
 }
 
 bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error)
@@ -127,7 +147,7 @@ bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error)
     }
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     char *hidden = hidden_beside(&arena, path, error);
-    bool done = hidden && write_new_file(hidden, bytes) && rename(hidden, path) == 0;
+    bool done = hidden && write_new_file(&arena, hidden, bytes) && rename(hidden, path) == 0;
     if (hidden && !done) {
         fail_from_errno(error, path, "write");
         unlink(hidden);

@@ -33,6 +33,9 @@ char *mari_path_stem(mari_arena *arena, const char *path);
 char *mari_path_folder(mari_arena *arena, const char *path);
 char *mari_path_join(mari_arena *arena, const char *folder, const char *name);
 
+/* `path` as seen from `folder`; an absolute one stays as it is. */
+char *mari_path_resolve(mari_arena *arena, const char *folder, const char *path);
+
 /* The way from `folder`, which exists, to `path`, whose own folder does; failing that, `path`
  * made absolute. */
 char *mari_path_relative(mari_arena *arena, const char *path, const char *folder);

@@ -72,6 +72,12 @@ char *mari_path_join(mari_arena *arena, const char *folder, const char *name)
     return mari_arena_format(arena, "%s%s%s", folder, separated ? "" : "/", name);
 }
 
+char *mari_path_resolve(mari_arena *arena, const char *folder, const char *path)
+{
+    return mari_path_join(
+        arena, mari_path_is_absolute(path) || strcmp(folder, ".") == 0 ? "" : folder, path);
+}
+
 /* With a slash at its end. */
 static char *real_folder(mari_arena *arena, const char *folder)
 {

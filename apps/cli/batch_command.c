@@ -1,0 +1,62 @@
+#include "cli.h"
+
+#include "pipeline/batch.h"
+#include "support/threads.h"
+
+static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_error *error)
+{
+    (void)arena;
+    mari_batch_options *options = field;
+    float numbers[2] = {0};
+    if (!mari_setting_numbers(numbers, 2, '/', text) || numbers[0] < 1.0f ||
+        numbers[0] > numbers[1] || numbers[1] > 1e7f || numbers[0] != floorf(numbers[0]) ||
+        numbers[1] != floorf(numbers[1])) {
+        return mari_fail(error, MARI_ERROR_INVALID, "give I/N, with I from 1 to N, such as 2/8");
+    }
+    options->shard = (int)numbers[0];
+    options->shard_count = (int)numbers[1];
+    return true;
+}
+
+static const mari_setting rows[] = {
+    {"shard", MARI_SETTING_CUSTOM, 0, "I/N", "do the Ith of N equal parts, counting from 1 [1/1]",
+     .parse = parse_shard},
+    {"jobs", MARI_SETTING_INT, offsetof(mari_batch_options, thread_count), "N",
+     "pairs at once [one a core]", .low = 1, .high = 256},
+};
+
+static const mari_setting_table table = MARI_SETTING_TABLE("Options", rows, mari_batch_options);
+
+static int run(const mari_recipe *recipe)
+{
+    mari_error error;
+    mari_batch_options options = {1, 1, mari_thread_count(), cli_observer()};
+    mari_batch_plan plan;
+    mari_buffer summary = {0};
+    int totals[MARI_BATCH_OUTCOME_COUNT];
+    bool done = mari_batch_plan_load(&plan, recipe->inputs[0], &error) &&
+                mari_recipe_fill(&options, &table, recipe, NULL, &plan.recipe.arena, &error) &&
+                mari_batch_run(totals, &summary, &plan, &options, &error);
+    mari_recipe_release(&plan.recipe);
+    if (!done) {
+        mari_buffer_release(&summary);
+        return cli_fail(&error);
+    }
+    cli_print(&summary);
+    return totals[MARI_BATCH_FAILED]         ? CLI_FAILED
+           : totals[MARI_BATCH_LIMIT_MISSED] ? CLI_LIMIT_MISSED
+                                             : CLI_DONE;
+}
+
+static const mari_setting_table *const tables[] = {&table, NULL};
+
+const cli_command cli_batch = {
+    .name = "batch",
+    .arguments = "JOBS.json [--shard I/N] [--jobs N]",
+    .summary = "Run a list of avatars against a list of motions, and resume where a run stopped.",
+    .example = "batch jobs.json    # {\"avatars\": [\"vrm/\"], \"motions\": [\"fbx/\"], "
+               "\"output\": \"out\"}",
+    .tables = tables,
+    .least_inputs = 1,
+    .most_inputs = 1,
+    .run = run};

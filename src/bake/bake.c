@@ -34,7 +34,14 @@ static bool check_request(const mari_bake_options *options, const mari_take *con
                          mari_bake_mode_names[options->mode]);
     }
     int64_t frames = 0;
-    for (int i = 0; i < take_count; i++) frames += takes[i]->frame_count;
+    for (int i = 0; i < take_count; i++) {
+        frames += takes[i]->frame_count;
+        if (takes[i]->cloth.vertex_count == 0 || options->mode != MARI_BAKE_BONES) continue;
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "clip '%s' has simulated cloth, which bones cannot hold; use the vat "
+                         "mode, or turn cloth off",
+                         takes[i]->name);
+    }
     if (frames <= MARI_BAKE_MAX_FRAMES) return true;
     return mari_fail(error, MARI_ERROR_LIMIT, "a bake holds at most %d frames; bake fewer clips",
                      MARI_BAKE_MAX_FRAMES);
@@ -108,20 +115,9 @@ static bool check_size(const mari_baker *baker)
     return true;
 }
 
-static void warn_of_lost_cloth(const mari_baker *baker)
-{
-    for (int i = 0; baker->bake->mode == MARI_BAKE_BONES && i < baker->bake->clip_count; i++) {
-        if (baker->takes[i]->cloth.vertex_count == 0) continue;
-        mari_warn(&baker->options.observer,
-                  "the cloth of '%s' is lost, since bones cannot hold it; use the vat mode",
-                  baker->bake->clips[i].name);
-    }
-}
-
 static bool run_stages(mari_baker *baker)
 {
     if (!add_labels(baker) || !check_size(baker)) return false;
-    warn_of_lost_cloth(baker);
     baker->deformer = mari_deformer_create(baker->avatar, baker->options.dual_quaternion,
                                            baker->options.thread_count, baker->error);
     return baker->deformer && mari_baker_add_materials(baker) && mari_baker_add_pictures(baker) &&

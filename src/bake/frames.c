@@ -373,7 +373,7 @@ static bool begin_recorder(recorder *begun, mari_baker *baker)
         memory->model = MARI_NEW(scratch, mari_mat34, avatar->skeleton->joint_count);
         memory->palette = MARI_NEW(scratch, mari_mat34, avatar->bind_count);
     }
-    return mari_baker_check(baker);
+    return mari_baker_check(baker) && begun->workers;
 }
 
 /* A bake for live characters has the bounds of the rest pose, and takes any palette. */

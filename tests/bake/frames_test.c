@@ -252,7 +252,7 @@ static void bounds_hold_every_frame_tightly(void **state)
     mari_bake_destroy(bake);
 }
 
-static void vat_holds_cloth_and_bones_reports_it_lost(void **state)
+static void vat_holds_cloth_and_bones_refuses_it(void **state)
 {
     const scene *s = *state;
     mari_vec3 places[31], normals[31];
@@ -261,15 +261,16 @@ static void vat_holds_cloth_and_bones_reports_it_lost(void **state)
         normals[i] = MARI_AXIS_X;
     }
     s->take->cloth = (mari_take_cloth){1, (uint32_t[]){0}, places, normals};
-    test_warnings warnings = {0};
-    for (mari_bake_mode mode = MARI_BAKE_BONES; mode <= MARI_BAKE_VAT; mode++) {
-        mari_bake_options options = test_bake_options(mode);
-        options.observer = test_observer(&warnings);
-        mari_bake *bake = test_bake(s->take, &options);
-        assert_int_equal(warnings.count, 1);
-        assert_int_equal(bake->position_error < half_millimetre, mode == MARI_BAKE_VAT);
-        mari_bake_destroy(bake);
+    mari_bake *bake = bake_in(s, MARI_BAKE_VAT);
+    decode(s, bake, (mari_bake_playback){0});
+    for (int i = 0; i < bake->mesh.vertex_count; i++) {
+        if (bake->vertex_sources[i] == 0)
+            assert_vec3_near(s->decoded.positions[i], places[0], half_millimetre);
     }
+    mari_bake_destroy(bake);
+    mari_error error;
+    assert_null(mari_bake_create(s->avatar, (const mari_take *[]){s->take}, 1, NULL, &error));
+    assert_int_equal(error.code, MARI_ERROR_UNSUPPORTED);
 }
 
 static void threads_change_no_byte(void **state)
@@ -354,7 +355,7 @@ int main(void)
         IN_SCENE(far_travel_costs_no_precision),
         IN_SCENE(travel_is_shown_only_when_extracted),
         IN_SCENE(bounds_hold_every_frame_tightly),
-        IN_SCENE(vat_holds_cloth_and_bones_reports_it_lost),
+        IN_SCENE(vat_holds_cloth_and_bones_refuses_it),
         IN_SCENE(threads_change_no_byte),
         IN_SCENE(too_many_pages_are_refused_at_once),
         IN_SCENE(a_refusing_allocator_leaks_nothing),

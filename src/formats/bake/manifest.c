@@ -19,57 +19,32 @@ typedef enum field_kind {
 typedef struct field {
     const char *key;
     field_kind kind;
+    int least; /* for integers */
     size_t offset, size;
     const struct field *members;
     size_t count_offset; /* of a list's count */
     const char *const *names;
-    int least; /* for integers */
 } field;
 
+/* clang-format off */
 /* The tables below name members of the struct that TYPE stands for. */
 #define AT(member) .offset = offsetof(TYPE, member)
-#define INTS(key, member, count)                                                                   \
-    {                                                                                              \
-        key, FIELD_INTS, AT(member), .size = (count)                                               \
-    }
+#define INTS(key, member, count) {key, FIELD_INTS, AT(member), .size = (count)}
 #define INT(key, member) INTS(key, member, 1)
-#define INT_OR_NONE(key, member)                                                                   \
-    {                                                                                              \
-        key, FIELD_INTS, AT(member), .size = 1, .least = MARI_NONE                                 \
-    }
-#define FLOATS(key, member, count)                                                                 \
-    {                                                                                              \
-        key, FIELD_FLOATS, AT(member), .size = (count)                                             \
-    }
+#define INT_OR_NONE(key, member) {key, FIELD_INTS, AT(member), .size = 1, .least = MARI_NONE}
+#define FLOATS(key, member, count) {key, FIELD_FLOATS, AT(member), .size = (count)}
 #define FLOAT(key, member) FLOATS(key, member, 1)
-#define BOOL(key, member)                                                                          \
-    {                                                                                              \
-        key, FIELD_BOOL, AT(member)                                                                \
-    }
-#define TEXT(key, member)                                                                          \
-    {                                                                                              \
-        key, FIELD_TEXT, AT(member)                                                                \
-    }
-#define CHOICE(key, member, list)                                                                  \
-    {                                                                                              \
-        key, FIELD_CHOICE, AT(member), .names = (list)                                             \
-    }
-#define OBJECT(key, member, table)                                                                 \
-    {                                                                                              \
-        key, FIELD_OBJECT, AT(member), .members = (table)                                          \
-    }
-#define TEXTURE(key, slot)                                                                         \
-    {                                                                                              \
-        key, FIELD_TEXTURE, AT(slots[slot]), .members = texture_use_fields                         \
-    }
-#define ITEMS(key, kind, member, count, type, item)                                                \
-    {                                                                                              \
-        key, kind, AT(member), sizeof(type), item, offsetof(TYPE, count), NULL, 0                  \
-    }
-#define LIST(key, member, count, type, table)                                                      \
-    ITEMS(key, FIELD_LIST, member, count, type,                                                    \
-          (&(const field){"", FIELD_OBJECT, .members = table}))
-#define NAMES(key, member, count)                                                                  \
+#define BOOL(key, member) {key, FIELD_BOOL, AT(member)}
+#define TEXT(key, member) {key, FIELD_TEXT, AT(member)}
+#define CHOICE(key, member, list) {key, FIELD_CHOICE, AT(member), .names = (list)}
+#define OBJECT(key, member, table) {key, FIELD_OBJECT, AT(member), .members = (table)}
+#define TEXTURE(key, slot) {key, FIELD_TEXTURE, AT(slots[slot]), .members = texture_use_fields}
+#define ITEMS(key, kind, member, count, type, item) \
+    {key, kind, AT(member), sizeof(type), item, offsetof(TYPE, count), NULL}
+#define LIST(key, member, count, type, table) \
+    ITEMS(key, FIELD_LIST, member, count, type, \
+          (&(const field){"", FIELD_OBJECT, .members = (table)}))
+#define NAMES(key, member, count) \
     ITEMS(key, FIELD_LIST, member, count, char *, (&(const field){"", FIELD_TEXT, .offset = 0}))
 
 static const char *const shadings[] = {"pbr", "unlit", "mtoon", NULL};
@@ -80,7 +55,6 @@ static const char *const overrides[] = {"none", "block", "blend", NULL};
 static const char *const values[] = {"baseColor", "emission",     "shadeColor",  "matcapColor",
                                      "rimColor",  "outlineColor", "uvTransform", NULL};
 
-/* clang-format off */
 #define TYPE mari_bake_box
 static const field box_fields[] = {FLOATS("min", min, 3), FLOATS("max", max, 3), {0}};
 #undef TYPE

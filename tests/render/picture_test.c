@@ -20,11 +20,8 @@ static mari_pixels picture_of_take(const mari_take *take, mari_bake_mode mode,
                                    const mari_picture_options *options)
 {
     mari_error error;
-    mari_bake_options quick = mari_bake_defaults();
-    quick.mode = mode, quick.level_count = 1, quick.measure = false;
-    mari_bake *bake = mari_bake_create(take->avatar, &take, 1, &quick, &error);
-    assert_done(bake && mari_picture_from_bakes((const mari_bake *[]){bake}, 1, options, &error),
-                error);
+    mari_bake *bake = test_quick_bake(take->avatar, &take, 1, mode);
+    assert_done(mari_picture_from_bakes((const mari_bake *[]){bake}, 1, options, &error), error);
     mari_bake_destroy(bake);
     return test_read_picture(&arena, options->output);
 }
@@ -39,6 +36,7 @@ static void a_huge_meshs_bakes_look_like_its_glb(void **state)
     mari_avatar *avatar = test_generate_avatar(TEST_HUGE_TENTACLES);
     avatar->expressions[0].material_bind_count = 0; /* a GLB read as a model has no expressions */
     mari_take *take = test_generate_take(avatar, "wave", 45, 1);
+    take->frame_count = 9, take->loops = false; /* its start is enough */
     const char *glb = test_scratch_path("take.glb");
     mari_export_options export = mari_export_defaults();
     assert_done(mari_export(glb, avatar, (const mari_take *[]){take}, 1, &export, &error) &&

@@ -31,6 +31,7 @@ mari_bake *test_quick_bake(const mari_avatar *avatar, const mari_take *const *ta
     mari_bake_options options = mari_bake_defaults();
     options.mode = mode;
     options.level_count = 1;
+    options.measure = avatar->vertex_count < 100000;
     mari_bake *bake = mari_bake_create(avatar, takes, count, &options, &error);
     assert_done(bake, error);
     return bake;

@@ -22,7 +22,7 @@ test_stage test_stage_open(mari_gl_api api);
 /* Fails the test when OpenGL has recorded an error. */
 void test_stage_close(test_stage *stage);
 
-/* With no levels of detail. */
+/* With no levels of detail, and for a huge mesh no measured error. */
 mari_bake *test_quick_bake(const mari_avatar *avatar, const mari_take *const *takes, int count,
                            mari_bake_mode mode);
 

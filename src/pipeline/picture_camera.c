@@ -18,7 +18,8 @@ typedef struct sampling {
 /* Only on baked frames do all modes give the same vertices. */
 static int sample_frame(const sampling *s, int sample)
 {
-    return (int)((int64_t)sample * (s->clip->frame_count - 1) / (s->subject->track_count - 1));
+    return (int)((int64_t)sample * (s->clip->frame_count - 1) /
+                 mari_max_int(s->subject->track_count - 1, 1));
 }
 
 static float sample_share(const sampling *s, int sample)

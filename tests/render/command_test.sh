@@ -2,6 +2,9 @@
 # The render command as a user meets it, and on the oldest OpenGL that it claims.
 # shellcheck source=tests/harness/harness.sh
 source "$MARIONETTE_SOURCE/tests/harness/harness.sh"
+expect_status 0 "$MARIONETTE_BUILD/examples/render"
+expect_text out.txt "25 characters"
+
 need_corpus
 fox=$CORPUS/gltf/fox.glb
 render() { "$MARIONETTE" render --size 64x48 "$@"; }

@@ -151,7 +151,8 @@ static float mean_column(const test_picture *picture)
 {
     float sum = 0, total = 0;
     for (int i = 0; i < TEST_SIDE * TEST_SIDE; i++) {
-        float alpha = picture->rgba[i / TEST_SIDE][i % TEST_SIDE][3];
+        const uint8_t *pixel = picture->rgba[i / TEST_SIDE][i % TEST_SIDE];
+        float alpha = pixel[3];
         sum += alpha * (float)(i % TEST_SIDE);
         total += alpha;
     }

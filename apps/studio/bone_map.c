@@ -34,10 +34,8 @@ static void show_bone(const bone_map *b, mari_bone bone, int joint)
 {
     GtkWidget *row = gtk_widget_get_parent(b->choosers[bone]);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(b->choosers[bone]), (guint)(joint + 1));
-    const char *styles[] = {"setting", NULL, NULL};
-    if (joint != b->motion->humanoid.joints[bone]) styles[1] = "changed";
-    if (joint == MARI_NONE && mari_bone_is_required(bone)) styles[1] = "missing";
-    gtk_widget_set_css_classes(row, styles);
+    studio_set_style(row, "changed", joint != b->motion->humanoid.joints[bone]);
+    studio_set_style(row, "missing", joint == MARI_NONE && mari_bone_is_required(bone));
 }
 
 static void update(studio *s, void *part, studio_change changes)

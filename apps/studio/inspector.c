@@ -14,10 +14,11 @@ static const struct section {
     GtkWidget *(*build)(studio *s);
 } sections[] = {
     {"Fit", "Corrections", &mari_fit_settings,
-     .starts = {"ground", "pin", "clearance", "touch", "twist", "raw"}},
+     .starts = {"ground", "pin", "clearance", "touch", "twist"}},
     {"Fit", "Size of each limb's movement", &mari_fit_settings, .starts = {"left-", "right-"}},
-    {"Fit", "Stance", .table = &mari_fit_settings},
+    {"Fit", "Stance", &mari_fit_settings, .starts = {"arm-spread", "floor-offset"}},
     {"Fit", "Skin", &mari_export_settings, .starts = {"skinning"}},
+    {"Fit", "More", .table = &mari_fit_settings},
     {"Clip", "Timing", .table = &mari_timing_settings},
     {"Clip", "Size and place", .table = &mari_placement_settings},
     {"Face", "Eyes and timed faces", &mari_secondary_settings, .starts = {"blink", "seed", "face"}},

@@ -32,8 +32,7 @@ static void update_banner(studio *s, void *part, studio_change changes)
     gtk_widget_set_visible(b->box, s->message != NULL);
     if (!s->message) return;
     gtk_label_set_text(GTK_LABEL(b->text), s->message);
-    (s->message_is_error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(b->box,
-                                                                                   "failed");
+    studio_set_style(b->box, "failed", s->message_is_error);
     if (!s->message_is_error) b->timer = g_timeout_add_seconds(news_seconds, expire, b);
 }
 

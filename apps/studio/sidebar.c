@@ -177,12 +177,13 @@ static void show_quality(studio *s, sidebar *bar)
     gtk_widget_set_visible(bar->quality, preview->raw != NULL);
     for (int fault = 0; preview->raw && fault < MARI_FAULT_COUNT; fault++) {
         float unit = mari_fault_names[fault].per_si_unit;
+        float before = preview->report.before[fault].worst * unit,
+              after = preview->report.after[fault].worst * unit;
+        studio_set_style(bar->after[fault], "better", after < before - 0.05f);
         gtk_widget_set_visible(bar->faults[fault],
                                fault != MARI_FAULT_SEAM || preview->take->loops);
-        gtk_label_set_text(GTK_LABEL(bar->before[fault]),
-                           mari_number_fixed(preview->report.before[fault].worst * unit, 1).text);
-        gtk_label_set_text(GTK_LABEL(bar->after[fault]),
-                           mari_number_fixed(preview->report.after[fault].worst * unit, 1).text);
+        gtk_label_set_text(GTK_LABEL(bar->before[fault]), mari_number_fixed(before, 1).text);
+        gtk_label_set_text(GTK_LABEL(bar->after[fault]), mari_number_fixed(after, 1).text);
     }
 }
 
@@ -242,7 +243,8 @@ GtkWidget *studio_sidebar(studio *s)
     gtk_widget_set_size_request(box, 210, -1);
     add_flat_button(heading(box, "Avatar"), "Change…", "Open a VRM or GLB", "studio.open(1)");
     GtkWidget *card = studio_add(box, studio_box(GTK_ORIENTATION_VERTICAL, 4, "card"));
-    bar->avatar = studio_add(card, studio_label("", "name"));
+    bar->avatar = studio_add(card, studio_paragraph("", "name"));
+    g_object_set(bar->avatar, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     bar->terms = studio_add(card, studio_box(GTK_ORIENTATION_VERTICAL, 1, NULL));
 
     GtkWidget *row = heading(box, "Clips");

@@ -155,6 +155,9 @@ GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *pr
 
 /* ---- widgets.c ---- */
 
+/* A style is a class in style.css, and may be NULL where a widget is made. */
+void studio_set_style(GtkWidget *widget, const char *style, bool on);
+
 GtkWidget *studio_box(GtkOrientation orientation, int spacing, const char *style);
 GtkWidget *studio_add(GtkWidget *box, GtkWidget *child);
 void studio_empty(GtkWidget *box);

@@ -7,6 +7,11 @@ static GtkWidget *styled(GtkWidget *widget, const char *style)
     return widget;
 }
 
+void studio_set_style(GtkWidget *widget, const char *style, bool on)
+{
+    (on ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, style);
+}
+
 GtkWidget *studio_box(GtkOrientation orientation, int spacing, const char *style)
 {
     return styled(gtk_box_new(orientation, spacing), style);
@@ -72,6 +77,8 @@ GtkWidget *studio_scroller(GtkWidget *child)
                         GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
 }
 
+enum { NARROW = 6, WIDE = 28 }; /* characters */
+
 /* Joint names differ at their ends, so that is the part to keep. */
 static void set_up_name(GtkListItemFactory *factory, GtkListItem *item, gpointer least_width)
 {
@@ -82,18 +89,20 @@ static void set_up_name(GtkListItemFactory *factory, GtkListItem *item, gpointer
     gtk_list_item_set_child(item, label);
 }
 
-static void bind_name(GtkListItemFactory *factory, GtkListItem *item)
+/* Where room is short, a prefix such as "mixamorig:" goes first. */
+static void bind_name(GtkListItemFactory *factory, GtkListItem *item, gpointer least_width)
 {
     (void)factory;
-    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
-                       gtk_string_object_get_string(gtk_list_item_get_item(item)));
+    const char *name = gtk_string_object_get_string(gtk_list_item_get_item(item));
+    const char *colon = GPOINTER_TO_INT(least_width) == NARROW ? strrchr(name, ':') : NULL;
+    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)), colon ? colon + 1 : name);
 }
 
 static GtkListItemFactory *name_factory(gpointer least_width)
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     g_signal_connect(factory, "setup", G_CALLBACK(set_up_name), least_width);
-    g_signal_connect(factory, "bind", G_CALLBACK(bind_name), NULL);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_name), least_width);
     return factory;
 }
 
@@ -101,8 +110,8 @@ GtkWidget *studio_name_chooser(void)
 {
     GtkWidget *chooser = gtk_drop_down_new(
         NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
-    g_autoptr(GtkListItemFactory) narrow = name_factory(GINT_TO_POINTER(6));
-    g_autoptr(GtkListItemFactory) wide = name_factory(GINT_TO_POINTER(28));
+    g_autoptr(GtkListItemFactory) narrow = name_factory(GINT_TO_POINTER(NARROW));
+    g_autoptr(GtkListItemFactory) wide = name_factory(GINT_TO_POINTER(WIDE));
     g_object_set(chooser, "factory", narrow, "list-factory", wide, "enable-search", TRUE, "hexpand",
                  TRUE, NULL);
     return chooser;
@@ -158,6 +167,6 @@ GtkWidget *studio_reset_button(void)
 
 void studio_mark_changed(GtkWidget *row, GtkWidget *reset, bool changed)
 {
-    (changed ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(row, "changed");
+    studio_set_style(row, "changed", changed);
     gtk_widget_set_sensitive(reset, changed);
 }

@@ -46,7 +46,7 @@ static GtkWidget *view_switcher(studio *s, frame *f)
         {"Compare", "The source, a plain copy of it and the result, side by side (Ctrl+2)"},
         {"Crowd", "The ticked clips, baked and played by the GPU (Ctrl+3)"}};
     GtkWidget *box = studio_box(GTK_ORIENTATION_HORIZONTAL, 0, "linked");
-    gtk_box_set_homogeneous(GTK_BOX(box), TRUE);
+    g_object_set(box, "homogeneous", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
     for (int i = 0; i < VIEW_COUNT; i++) {
         f->views[i] = studio_add(box, gtk_toggle_button_new_with_label(views[i][0]));
         g_object_set(f->views[i], "tooltip-text", views[i][1], "group", i ? f->views[0] : NULL,

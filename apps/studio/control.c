@@ -178,10 +178,19 @@ static void show_text(const control *c, const char *own, const char *inherited)
         gtk_range_set_value(GTK_RANGE(c->slider), value);
 }
 
+static void hint_at_materials(GtkWidget *entry, const mari_avatar *avatar)
+{
+    g_autoptr(GString) tip = g_string_new("Names or parts of names, with commas between:");
+    for (int i = 0; i < avatar->material_count; i++)
+        g_string_append_printf(tip, "%s%s", i ? ", " : "\n", avatar->materials[i].name);
+    gtk_widget_set_tooltip_text(entry, tip->str);
+}
+
 static void update(studio *s, void *part, studio_change changes)
 {
-    (void)s, (void)changes;
     control *c = part;
+    if (changes & STUDIO_FILES && g_str_equal(c->setting->name, "cloth"))
+        hint_at_materials(c->input, s->files->avatar);
     const char *own = own_value(c), *inherited = inherited_value(c), *text = own ? own : inherited;
     studio_mark_changed(c->row, c->reset, own != NULL);
     if (is_flag(c->setting)) {
@@ -295,6 +304,6 @@ GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *pr
     }
     c->input = studio_add(c->row, make_input(c));
     g_object_set(label, "use-underline", TRUE, "mnemonic-widget", c->input, NULL);
-    studio_watch(s, STUDIO_RECIPE, update, c);
+    studio_watch(s, STUDIO_FILES | STUDIO_RECIPE, update, c);
     return c->row;
 }

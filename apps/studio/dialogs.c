@@ -315,6 +315,7 @@ static const struct {
 static void run_action(GSimpleAction *action, GVariant *number, studio *s)
 {
     void (*run)(studio *, int) = actions[studio_index(action)].run;
+    if (run != undo) gtk_window_set_focus(s->window, NULL); /* which enters half-typed text */
     if (s->files || run == quit || run == ask_to_open) run(s, g_variant_get_int32(number));
 }
 

@@ -89,7 +89,13 @@ void studio_log(const studio *s, const char *format, ...)
 void studio_tell(studio *s, bool is_error, const char *text)
 {
     g_free(s->message);
-    s->message = text ? g_utf8_make_valid(text, -1) : NULL;
+    s->message = NULL;
+    if (text) { /* where the sample's files lie is of no interest */
+        g_autofree char *folder = g_strconcat(s->scratch, "/", NULL);
+        g_autoptr(GString) plain = g_string_new(text);
+        g_string_replace(plain, folder, "", 0);
+        s->message = g_utf8_make_valid(plain->str, -1);
+    }
     s->message_is_error = is_error;
     s->message_is_of_preview = false;
     if (text) studio_log(s, "%s%s", is_error ? "error: " : "", s->message);

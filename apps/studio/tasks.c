@@ -1,6 +1,7 @@
 /* Work that runs off the interface thread, each task on its own copy of the recipe. */
 #include "studio.h"
 
+#include "base/text.h"
 #include "support/file.h"
 
 struct studio_task {
@@ -163,6 +164,18 @@ static bool has_same_inputs(const mari_recipe *a, const mari_recipe *b)
     return same;
 }
 
+/* Saving goes to the recipe that was opened last, never to one that it replaced. */
+static void note_opened_paths(studio *s, const studio_task *task)
+{
+    s->is_saved &= !s->recipe_path;
+    for (GStrv path = task->paths; path && *path; path++) {
+        if (task->role != MARI_ROLE_ANY || !mari_text_ends_with(*path, ".json")) continue;
+        g_free(s->recipe_path);
+        s->recipe_path = g_strdup(*path);
+        s->is_saved = !task->paths[1];
+    }
+}
+
 static void finish_opening(studio *s, studio_task *task)
 {
     if (!task->done) {
@@ -172,6 +185,7 @@ static void finish_opening(studio *s, studio_task *task)
     }
     if (task->paths || !has_same_inputs(&s->recipe, &task->recipe)) {
         studio_forget_edits(s);
+        note_opened_paths(s, task);
         s->viewing.time = 0.0f;
         s->viewing.laps = 0;
         s->viewing.weight_joint = MARI_NONE;

@@ -89,13 +89,20 @@ static void set_up_name(GtkListItemFactory *factory, GtkListItem *item, gpointer
     gtk_list_item_set_child(item, label);
 }
 
-/* Where room is short, a prefix such as "mixamorig:" goes first. */
+/* Without a prefix such as "mixamorig:", which takes up room and defeats a search. */
+static char *short_name(GtkStringObject *item)
+{
+    const char *name = gtk_string_object_get_string(item), *colon = strrchr(name, ':');
+    return g_strdup(colon ? colon + 1 : name);
+}
+
 static void bind_name(GtkListItemFactory *factory, GtkListItem *item, gpointer least_width)
 {
     (void)factory;
-    const char *name = gtk_string_object_get_string(gtk_list_item_get_item(item));
-    const char *colon = GPOINTER_TO_INT(least_width) == NARROW ? strrchr(name, ':') : NULL;
-    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)), colon ? colon + 1 : name);
+    GtkStringObject *name = gtk_list_item_get_item(item);
+    g_autofree char *brief = GPOINTER_TO_INT(least_width) == NARROW ? short_name(name) : NULL;
+    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                       brief ? brief : gtk_string_object_get_string(name));
 }
 
 static GtkListItemFactory *name_factory(gpointer least_width)
@@ -108,8 +115,9 @@ static GtkListItemFactory *name_factory(gpointer least_width)
 
 GtkWidget *studio_name_chooser(void)
 {
-    GtkWidget *chooser = gtk_drop_down_new(
-        NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
+    GtkWidget *chooser =
+        gtk_drop_down_new(NULL, gtk_cclosure_expression_new(G_TYPE_STRING, NULL, 0, NULL,
+                                                            G_CALLBACK(short_name), NULL, NULL));
     g_autoptr(GtkListItemFactory) narrow = name_factory(GINT_TO_POINTER(NARROW));
     g_autoptr(GtkListItemFactory) wide = name_factory(GINT_TO_POINTER(WIDE));
     g_object_set(chooser, "factory", narrow, "list-factory", wide, "enable-search", TRUE, "hexpand",

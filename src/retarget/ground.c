@@ -2,14 +2,14 @@
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-/* Tolerances, in metres and m/s on a person of ordinary size. A knee, an elbow or a back gives way
- * to the hands and feet when the avatar's limbs cannot put them all on the floor. */
+/* Tolerances, in metres and m/s on a person of ordinary size. An elbow or a back gives way
+ * to the other parts when the avatar's shape cannot put them all on the floor. */
 static const float sinking_tolerance = 0.0002f;
 static const struct {
     float height, speed;
 } tolerances[MARI_SUPPORT_COUNT] = {
     {0.001f, 0.01f},  {0.001f, 0.01f}, {0.002f, 0.02f}, {0.002f, 0.02f}, {0.006f, 0.012f},
-    {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.01f, 0.1f},   {0.02f, 0.3f},
+    {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.002f, 0.05f},   {0.02f, 0.3f},
 };
 
 /* A swinging foot keeps half of the source's clearance, up to this, so that it does not scuff. */
@@ -42,6 +42,12 @@ static bool is_arm(int support)
 static bool is_foot(int support)
 {
     return support == MARI_SUPPORT_FOOT || support == MARI_SUPPORT_FOOT + 1;
+}
+
+/* Arms beside a body that sits or lies bear no weight, and need not reach the floor at its cost. */
+static float slackness(const mari_fit *fit, int frame, int support)
+{
+    return is_arm(support) ? 1.0f + 7.0f * fit->contacts->of[MARI_SUPPORT_SEAT][frame].near : 1.0f;
 }
 
 static float height_of(const mari_skin_point *point, const mari_skin_pose *skin)
@@ -115,7 +121,7 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
     mari_slopes slopes = {{0.0f}};
     mari_slopes_of_point(&slopes, solver, frame, &joint, MARI_AXIS_Y);
     float excess = lowest.y - contact->height,
-          tolerance = tolerances[support].height * fit->surface->size;
+          tolerance = tolerances[support].height * fit->surface->size * slackness(fit, frame, support);
     mari_solver_add(solver, frame, &slopes, NULL, excess,
                     mari_solver_yielding(solver, tolerance, 0.3f * excess), contact->near);
 }
@@ -192,7 +198,7 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
     if (!find_pivot(&pivot, fit, frame, support)) return;
     mari_vec3 excess = mari_vec3_sub(pivot_velocity(fit, frame, &pivot), contact->velocity);
     /* A slide that the source means need not be matched as closely as standing still. */
-    float tolerance = tolerances[support].speed * fit->surface->size +
+    float tolerance = tolerances[support].speed * fit->surface->size * slackness(fit, frame, support) +
                       0.035f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
     for (int i = 0; i < 2; i++) {
         mari_vec3 along = i ? MARI_AXIS_Z : MARI_AXIS_X;

@@ -1,7 +1,8 @@
 #include "retarget/fit.h"
 
 /* Metres on a person of ordinary size. A sleeve may press in further than a hand. */
-static const float hand_margin = 0.002f, forearm_margin = -0.002f, tolerance = 0.0015f;
+static const float hand_margin = 0.002f, forearm_margin = -0.002f, tolerance = 0.0015f,
+                   most_leeway = 0.02f;
 
 static float margin_of(const mari_fit *fit, mari_bone bone)
 {
@@ -14,17 +15,21 @@ typedef struct sounding {
     float metres;
 } sounding;
 
-static void find_deeper(sounding *deepest, const mari_fit *fit, const mari_patch *patch,
-                        mari_volume_map *map, mari_vec3 centre)
+/* Returns about how far the patch is from having such a point, if its centre alone rules that out.
+ */
+static float find_deeper(sounding *deepest, const mari_fit *fit, const mari_patch *patch,
+                         mari_volume_map *map, mari_vec3 centre)
 {
     float within = patch->radius + mari_max(-deepest->metres, 0.0f);
-    if (mari_volume_sounding(map, centre, within) + patch->radius < deepest->metres) return;
+    float room = deepest->metres - patch->radius - mari_volume_sounding(map, centre, within);
+    if (room > 0.0f) return room;
     for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
         float metres = mari_volume_sounding(
                            map, mari_skin_point_at(&fit->surface->points[i], map->skin), within) -
                        fit->volumes.allowance[i];
         if (metres > deepest->metres) *deepest = (sounding){i, metres};
     }
+    return 0.0f;
 }
 
 static mari_approach approach_of(const mari_fit *fit, const mari_volume_map *map, sounding found)
@@ -33,7 +38,7 @@ static mari_approach approach_of(const mari_fit *fit, const mari_volume_map *map
     const mari_skin_point *point = &fit->surface->points[found.point];
     mari_approach approach = {point, mari_volume_depth(map, mari_skin_point_at(point, map->skin))};
     approach.depth.metres -= fit->volumes.allowance[found.point];
-    return approach;
+    return isfinite(approach.depth.metres) ? approach : (mari_approach){0};
 }
 
 static mari_vec3 centre_of(const mari_fit *fit, const mari_patch *patch, int frame)
@@ -68,19 +73,40 @@ static void keep_if_deep(mari_pressings *pressings, mari_approach approach)
     *place = approach;
 }
 
+int mari_fit_arm_patch_count(const mari_surface *surface)
+{
+    int count = 0;
+    for (int side = 0; side < 2; side++)
+        count += (int)(end_of_hand(surface, side) -
+                       first_patch(surface, MARI_BONE_LEFT_LOWER_ARM, side));
+    return count;
+}
+
+void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame)
+{
+    int count = mari_fit_arm_patch_count(fit->surface);
+    mari_volumes_pose(&fit->volumes, slot, &fit->solver.frames[frame].skin);
+    for (int i = 0; i < count; i++) fit->leeways[slot * count + i].radius = 0.0f;
+}
+
 void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margin)
 {
+    mari_leeway *leeway = fit->leeways + slot * mari_fit_arm_patch_count(fit->surface);
     for (int side = 0; side < 2; side++) {
         mari_pressings *pressings = &fit->pressings[slot][side];
         pressings->count = 0;
         for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_LOWER_ARM, side);
-             patch < end_of_hand(fit->surface, side); patch++) {
+             patch < end_of_hand(fit->surface, side); patch++, leeway++) {
             mari_vec3 centre = centre_of(fit, patch, frame);
+            if (mari_vec3_distance(centre, leeway->centre) < leeway->radius) continue;
+            *leeway = (mari_leeway){centre, most_leeway * fit->surface->size};
             float margin = with_margin ? margin_of(fit, patch->bone) : 0.0f;
             for (mari_volume_map *map = fit->volumes.maps[slot];
                  map < fit->volumes.maps[slot] + MARI_VOLUME_COUNT; map++) {
                 sounding deepest = {MARI_NONE, -margin};
-                find_deeper(&deepest, fit, patch, map, centre);
+                leeway->radius =
+                    mari_min(leeway->radius, 0.5f * find_deeper(&deepest, fit, patch, map, centre));
+                if (deepest.point == MARI_NONE) continue;
                 mari_approach approach = approach_of(fit, map, deepest);
                 approach.depth.metres += margin;
                 if (approach.point && approach.depth.metres > 0.0f)
@@ -120,7 +146,7 @@ mari_approach mari_fit_find_approach(mari_fit *fit, int frame, int side, mari_vo
 
 float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame)
 {
-    mari_volumes_pose(&fit->volumes, slot, &fit->solver.frames[frame].skin);
+    mari_fit_pose_volumes(fit, slot, frame);
     mari_fit_find_pressings(fit, slot, frame, false);
     float deepest = 0.0f;
     for (int side = 0; side < 2; side++) {

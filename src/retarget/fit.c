@@ -17,7 +17,7 @@ static void search_slot(void *context, int slot, int worker)
     const mari_solver *solver = &fit->solver;
     int frame = (solver->window_start + slot) % (fit->source->frame_count - fit->source->loops);
     if (solver->step == 0 || solver->step == redrawing_step) {
-        mari_volumes_pose(&fit->volumes, slot, &solver->frames[frame].skin);
+        mari_fit_pose_volumes(fit, slot, frame);
     }
     if (fit->options->clearance) mari_fit_find_pressings(fit, slot, frame, true);
 }
@@ -41,6 +41,8 @@ bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_ava
 {
     int slots = mari_min_int(performance->frame_count, MARI_SOLVER_WINDOW);
     fit->pressings = mari_arena_alloc(arena, (size_t)slots, sizeof *fit->pressings);
+    fit->leeways = MARI_NEW(arena, mari_leeway,
+                            (size_t)slots * (size_t)mari_fit_arm_patch_count(fit->surface));
     fit->faults = mari_arena_alloc(arena, (size_t)performance->frame_count, sizeof *fit->faults);
     return mari_solver_begin(&fit->solver, performance, fit->surface->size, arena) &&
            mari_volumes_build(&fit->volumes, avatar, &performance->figure, fit->surface, slots,

@@ -19,6 +19,12 @@ typedef struct mari_pressings {
     mari_approach of[MARI_MOST_PRESSINGS];
 } mari_pressings;
 
+/* While a patch's centre stays in this ball it touches nothing, and need not be looked at again. */
+typedef struct mari_leeway {
+    mari_vec3 centre;
+    float radius;
+} mari_leeway;
+
 typedef struct mari_fit {
     const mari_fit_options *options;
     const mari_performance *source; /* at the avatar's size */
@@ -26,6 +32,7 @@ typedef struct mari_fit {
     const mari_surface *surface;
     mari_volumes volumes;
     mari_pressings (*pressings)[2];
+    mari_leeway *leeways; /* for each slot, one for each patch of the forearms and hands */
     float (*faults)[MARI_FAULT_SEAM]; /* of each frame, when last measured */
     mari_solver solver;
     int moving; /* MARI_FREE_BODY, MARI_FREE_ARMS or both, in the solve under way */
@@ -54,6 +61,8 @@ void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame);
 
 /* Hands and forearms stay out of the body. A slot is a place in `volumes.maps` and `pressings`;
  * calls for different slots may run at once. */
+int mari_fit_arm_patch_count(const mari_surface *surface);
+void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame);
 void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margin);
 void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame);
 float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame);

@@ -9,7 +9,7 @@ static const struct {
     float height, speed;
 } tolerances[MARI_SUPPORT_COUNT] = {
     {0.001f, 0.01f},  {0.001f, 0.01f}, {0.002f, 0.02f}, {0.002f, 0.02f}, {0.006f, 0.012f},
-    {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.002f, 0.05f},   {0.02f, 0.3f},
+    {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.002f, 0.05f}, {0.02f, 0.3f},
 };
 
 /* A swinging foot keeps half of the source's clearance, up to this, so that it does not scuff. */
@@ -121,7 +121,8 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
     mari_slopes slopes = {{0.0f}};
     mari_slopes_of_point(&slopes, solver, frame, &joint, MARI_AXIS_Y);
     float excess = lowest.y - contact->height,
-          tolerance = tolerances[support].height * fit->surface->size * slackness(fit, frame, support);
+          tolerance =
+              tolerances[support].height * fit->surface->size * slackness(fit, frame, support);
     mari_solver_add(solver, frame, &slopes, NULL, excess,
                     mari_solver_yielding(solver, tolerance, 0.3f * excess), contact->near);
 }
@@ -198,8 +199,9 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
     if (!find_pivot(&pivot, fit, frame, support)) return;
     mari_vec3 excess = mari_vec3_sub(pivot_velocity(fit, frame, &pivot), contact->velocity);
     /* A slide that the source means need not be matched as closely as standing still. */
-    float tolerance = tolerances[support].speed * fit->surface->size * slackness(fit, frame, support) +
-                      0.035f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
+    float tolerance =
+        tolerances[support].speed * fit->surface->size * slackness(fit, frame, support) +
+        0.035f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
     for (int i = 0; i < 2; i++) {
         mari_vec3 along = i ? MARI_AXIS_Z : MARI_AXIS_X;
         mari_slopes now = {{0.0f}}, before = {{0.0f}};

@@ -274,9 +274,13 @@ static inline float columns_a_metre(const bearing *b)
 static void draw_map(mari_volume_map *map)
 {
     memset(map->radii, 0, sizeof map->radii);
+    map->first_row = MARI_MAP_ROWS;
+    map->last_row = 0.0f;
     for (int i = 0; i < map->volume->sample_count; i++) {
         bearing b = way_to(map, mari_skin_point_at(&map->volume->samples[i], map->skin));
         find_cell(&b, map);
+        map->first_row = mari_min(map->first_row, b.row);
+        map->last_row = mari_max(map->last_row, b.row);
         float half = 0.8f * map->spacing;
         float rows = mari_clamp(half * rows_a_metre(&b, map) - 0.5f, 0.0f, 3.0f);
         float columns =
@@ -328,7 +332,9 @@ float mari_volume_sounding(mari_volume_map *map, mari_vec3 point, float within)
     if (!map->drawn) draw_map(map);
     find_cell(&b, map);
     float radius = cells_around(map, &b).radius;
-    return radius > 0.0f ? radius - b.distance : NAN;
+    if (radius > 0.0f) return radius - b.distance;
+    float past_rim = mari_max(map->first_row - b.row, b.row - map->last_row) - 1.0f;
+    return past_rim > 0.0f ? -past_rim / rows_a_metre(&b, map) : NAN;
 }
 
 mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point)
@@ -338,6 +344,7 @@ mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point)
     bearing b = way_to(map, point);
     find_cell(&b, map);
     cells c = cells_around(map, &b);
+    if (c.radius == 0.0f) return (mari_depth){-INFINITY, MARI_AXIS_Y};
     float *radii = c.radii;
     for (int k = 0; k < 4; k++) radii[k] = radii[k] > 0.0f ? radii[k] : c.radius;
     float row_slope =

@@ -32,7 +32,9 @@ typedef struct mari_volume_map {
     float spacing;
     mari_vec3 start, along, side, front;
     float length, shrink, rows_a_metre; /* `shrink` takes a posed length to the T-pose's */
-    bool drawn;                         /* it is, when first asked about a point nearby */
+    float first_row,
+        last_row; /* between which there is skin; a part is open where it joins the next */
+    bool drawn;   /* it is, when first asked about a point nearby */
     float radii[MARI_MAP_ROWS][MARI_MAP_COLUMNS]; /* 0 where there is no skin */
 } mari_volume_map;
 
@@ -57,10 +59,11 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
 void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *skin);
 
 /* How far under the skin a point is, straight out from the line. It may be -INFINITY for one that
- * is further out than `within`, and is NaN in a direction that has no skin. */
+ * is further out than `within`, and is NaN at a hole in the skin. Past a rim, it is minus the way
+ * to that. */
 float mari_volume_sounding(mari_volume_map *map, mari_vec3 point, float within);
 
-/* For a point whose sounding was finite: its depth, and the way out, by the slope of the skin. */
+/* For a point that has been sounded: its depth, and the way out, by the slope of the skin. */
 mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point);
 
 #endif

@@ -12,7 +12,6 @@ for avatar in "$CORPUS"/avatars/*.vrm; do
 done
 
 for motion in "$CORPUS"/{mixamo,motions}/*; do
-  [[ $motion == */rocketbox_biped.fbx ]] && status=1 || status=0 # it has no clip
-  expect_status "$status" "$m" retarget "$CORPUS/avatars/godette.vrm" "$motion" -o out.vrma --end 0.2 \
+  expect_status 0 "$m" retarget "$CORPUS/avatars/godette.vrm" "$motion" -o out.vrma --end 0.2 \
     --max-sole-depth 3
 done

@@ -122,7 +122,8 @@ typedef struct mari_ground_hit {
 } mari_ground_hit;
 
 /* The caller's world, with +Y up. `cast` finds the first ground straight below `from` and within
- * `distance` of it, or returns false. It is called two or three times a foot. */
+ * `distance` of it, or returns false. It is called two or three times a foot, and four times
+ * more for one that lies across an edge. */
 typedef struct mari_ground_query {
     bool (*cast)(void *context, mari_vec3 from, float distance, mari_ground_hit *hit);
     void *context;

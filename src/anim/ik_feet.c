@@ -18,6 +18,9 @@ static const float swing_clearance = 0.04f, swing_speed = 5.0f;
 static const float slight_correction = 0.005f;
 /* The hips sink before a leg passes this share of its length, beyond which a knee snaps. */
 static const float longest_reach = 0.99f;
+/* In max_steps: a smaller drop under a sole is no edge. Each cast halves the search for one. */
+static const float least_edge = 0.04f;
+enum { edge_casts = 4 };
 
 typedef struct mari_ik_foot_state foot_state;
 
@@ -131,14 +134,39 @@ static mari_quat tilt_to(mari_vec3 normal, float max_tilt)
     return mari_quat_between(MARI_AXIS_Y, normal);
 }
 
-/* The heel and the toe as animated, and the ground under each. */
+/* The heel and the toe as animated, any point between them that lies on an edge, and the ground
+ * under each. */
 typedef struct sole {
-    mari_vec3 ankle, points[2];
-    mari_ground_hit hits[2];
-    bool found[2];
+    mari_vec3 ankle, points[3];
+    mari_ground_hit hits[3];
+    bool found[3];
     mari_vec3 normal;
     float clearance; /* of the lower point, above the animation's floor */
 } sole;
+
+/* A foot that lies across the edge of a stair rolls over that edge, which neither of its ends
+ * feels. The point found is just past it, so the sole errs upwards. */
+static void find_edge(sole *under, const scene *s)
+{
+    const mari_ground_hit *hits = under->hits;
+    if (!under->found[0] || !under->found[1]) return;
+    int high = hits[1].height > hits[0].height;
+    mari_vec3 on = under->points[high], off = under->points[!high];
+    float drop =
+        hits[high].height + rise(hits[high].normal, mari_vec3_sub(off, on)) - hits[!high].height;
+    /* While the end over the higher ground is the lower end, it touches first. */
+    if (!(drop > least_edge * s->feet->max_step) || on.y <= off.y) return;
+    for (int i = 0; i < edge_casts; i++) {
+        mari_vec3 middle = mari_vec3_lerp(on, off, 0.5f);
+        mari_ground_hit hit;
+        bool is_on = cast(&hit, s, middle) && hit.height > hits[high].height - 0.5f * drop;
+        *(is_on ? &on : &off) = middle;
+    }
+    under->points[2] = off;
+    under->hits[2] = hits[high];
+    under->hits[2].height += rise(hits[high].normal, mari_vec3_sub(off, under->points[high]));
+    under->found[2] = true;
+}
 
 static sole probe_sole(const scene *s, const mari_ik_leg *leg)
 {
@@ -149,6 +177,7 @@ static sole probe_sole(const scene *s, const mari_ik_leg *leg)
         under.found[i] = cast(&under.hits[i], s, under.points[i]);
         if (under.found[i]) under.normal = mari_vec3_add(under.normal, under.hits[i].normal);
     }
+    find_edge(&under, s);
     under.normal = mari_vec3_normalize(under.normal, MARI_AXIS_Y);
     under.clearance = mari_min(under.points[0].y, under.points[1].y) - s->floor;
     return under;
@@ -158,7 +187,7 @@ static sole probe_sole(const scene *s, const mari_ik_leg *leg)
 static float level_for(const sole *under, mari_quat tilt, float floor)
 {
     float lift = -INFINITY;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < MARI_COUNT_OF(under->points); i++) {
         if (!under->found[i]) continue;
         mari_vec3 arm = mari_vec3_sub(under->points[i], under->ankle);
         mari_vec3 shift = mari_vec3_sub(mari_quat_rotate(tilt, arm), arm);

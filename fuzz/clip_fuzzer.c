@@ -2,24 +2,10 @@
  * start from. The checksum is repaired first, or no change would get past it. */
 #include "anim/clip/clip.h"
 #include "base/buffer.h"
+#include "little_memory.h"
 #include <marionette/pose.h>
-#include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void *allocate_little(void *context, size_t size)
-{
-    size_t *left = context;
-    if (size > *left) return NULL;
-    *left -= size;
-    return malloc(size);
-}
-
-static void release(void *context, void *block)
-{
-    (void)context;
-    free(block);
-}
 
 static void play(const mari_clip *clip)
 {
@@ -49,7 +35,7 @@ static void play(const mari_clip *clip)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     size_t memory_left = (size_t)64 << 20;
-    mari_allocator allocator = {allocate_little, release, &memory_left};
+    mari_allocator allocator = little_memory(&memory_left);
     mari_buffer bytes = {0};
     mari_buffer_append(&bytes, data, size);
     mari_clip_seal(bytes.data, bytes.size);

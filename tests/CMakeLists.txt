@@ -49,3 +49,6 @@ foreach(script IN LISTS scripts)
   register(${name} script bash ${CMAKE_CURRENT_SOURCE_DIR}/harness/run-script
     ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
+
+target_link_options(test_character_allocation PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -26,7 +26,7 @@ static void fade_level(mari_turn *turn, const mari_crowd *crowd, float seconds)
 
 /* A new interval is cut short once, differently for each character, so that a crowd's poses spread
  * evenly over the frames. */
-static float next_interval(const mari_turn *turn, const mari_crowd *crowd)
+static float next_interval(const mari_turn *turn, const mari_crowd *crowd, float seconds)
 {
     const uint32_t golden_ratio = 2654435769u;
     mari_inner *inner = turn->inner;
@@ -34,7 +34,8 @@ static float next_interval(const mari_turn *turn, const mari_crowd *crowd)
     bool every_frame = !inner->started || turn->character->limp > 0.0f;
     inner->interval = every_frame ? 0.0f : crowd->levels[turn->level].interval;
     if (inner->interval == before) return before;
-    return inner->interval * (float)((uint32_t)turn->index * golden_ratio) * 0x1p-32f;
+    float share = (float)((uint32_t)turn->index * golden_ratio) * 0x1p-32f;
+    return mari_min(seconds + share * inner->interval, inner->interval);
 }
 
 static mari_transform moved(mari_transform place, mari_transform travel)
@@ -77,7 +78,7 @@ static void follow_ground(const mari_turn *turn, const mari_crowd *crowd)
 static void look_ahead(mari_turn *turn, const mari_crowd *crowd, float seconds, void *scratch)
 {
     const mari_crowd_options *options = &crowd->options;
-    turn->seconds = mari_max(seconds - turn->inner->ahead, next_interval(turn, crowd));
+    turn->seconds = mari_max(seconds - turn->inner->ahead, next_interval(turn, crowd, seconds));
     turn->inner->ahead += turn->seconds;
     if (crowd->desc.machine) run_machine(turn, crowd, scratch);
     if (options->root_motion && !options->move && options->ground.cast &&

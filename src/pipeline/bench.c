@@ -9,10 +9,7 @@
 
 /* In the order of the table. */
 static mari_bench_group *const groups[] = {
-    mari_bench_pose,
-    mari_bench_skin,
-    mari_bench_springs,
-    mari_bench_assets,
+    mari_bench_pose, mari_bench_skin, mari_bench_springs, mari_bench_crowd, mari_bench_assets,
 };
 
 typedef struct mari_bench_possession {

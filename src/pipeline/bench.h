@@ -82,6 +82,7 @@ const mari_clip *mari_bench_compress(mari_bench *bench, const mari_clip_desc *de
                                      mari_error *error);
 
 typedef bool mari_bench_group(mari_bench *bench, mari_error *error);
-mari_bench_group mari_bench_pose, mari_bench_skin, mari_bench_springs, mari_bench_assets;
+mari_bench_group mari_bench_pose, mari_bench_skin, mari_bench_springs, mari_bench_crowd,
+    mari_bench_assets;
 
 #endif

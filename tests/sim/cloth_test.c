@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "harness/rig.h"
 #include <marionette/cloth.h>
 
 enum { columns = 13, rows = 11, vertex_count = columns * rows };

@@ -1,5 +1,5 @@
 #include "harness/random_maths.h"
-#include "rig.h"
+#include "harness/rig.h"
 #include <marionette/constraint.h>
 #include <string.h>
 

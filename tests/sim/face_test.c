@@ -1,5 +1,5 @@
 /* Expressions and gaze, against the worked rules of VRM. */
-#include "rig.h"
+#include "harness/rig.h"
 #include <marionette/gaze.h>
 
 enum { happy, angry, blink, aa, look_left, look_right, look_down, look_up, expression_count };

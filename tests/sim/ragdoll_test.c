@@ -1,6 +1,6 @@
 #include "anim/humanoid.h"
 #include "harness/random_maths.h"
-#include "rig.h"
+#include "harness/rig.h"
 #include "sim/ragdoll.h"
 
 typedef struct person {

@@ -1,5 +1,5 @@
 #include "harness/random_maths.h"
-#include "rig.h"
+#include "harness/rig.h"
 #include <string.h>
 
 /* A root, and under it a chain that hangs straight down from a height of 1 m. */

@@ -1,6 +1,6 @@
 /* A posed skeleton and a state for the simulations' tests. It needs the runtime alone. */
-#ifndef MARI_TESTS_SIM_RIG_H
-#define MARI_TESTS_SIM_RIG_H
+#ifndef MARI_TESTS_HARNESS_RIG_H
+#define MARI_TESTS_HARNESS_RIG_H
 
 #include "anim/skeleton.h"
 #include "harness/harness.h"

@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "harness/rig.h"
 
 #include "anim/humanoid.h"
 #include <string.h>

@@ -64,9 +64,14 @@ static mari_bake *bake_model(const char *path, const mari_picture_options *optio
     model m = {.avatar = mari_avatar_load(path, load, error)};
     mari_load_options quietly = load ? *load : mari_load_defaults();
     quietly.observer.warn = NULL; /* the same file, so the same warnings */
-    if (m.avatar) m.motion = mari_motion_load(path, &quietly, error);
+    m.motion = mari_motion_load(path, &quietly, m.avatar ? error : NULL);
     mari_bake *bake = NULL;
-    if (m.motion) {
+    if (m.motion && m.motion->format != MARI_MOTION_GLTF) {
+        mari_error_set(error, MARI_ERROR_UNSUPPORTED,
+                       "%s: this is a motion; put it on an avatar with 'marionette retarget', and "
+                       "render the result",
+                       path);
+    } else if (m.avatar && m.motion) {
         if (choose_takes(&m, options, error)) bake = bake_takes(&m, options, error);
         if (!bake) mari_error_prefix(error, "%s", path);
     }

@@ -44,6 +44,8 @@ expect_status 2 render bones -o refused.gif
 expect_status 2 render bones -o refused.png --size 64
 expect_status 2 render bones -o refused.png --turntable
 expect_status 2 render bones -o refused.webp --time 2 --to 1
+expect_status 1 render "$CORPUS/mixamo/walk.fbx" -o refused.png
+expect_text err.txt retarget
 expect_status 1 render missing.glb -o refused.png
 expect_status 1 render bones -o refused.png --clip Fly
 expect_text err.txt Fly

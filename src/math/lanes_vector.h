@@ -6,8 +6,13 @@
 #include "math/lanes_store.h"
 #include <marionette/math.h>
 
-/* Left to itself, the compiler passes the larger of these through memory. */
+/* Left to itself, the compiler passes the larger of these through memory. With a sanitizer's
+ * checks in every copy, though, a kernel would take minutes to compile. */
+#ifdef MARI_SANITIZED
+#define MARI_LANES_INLINE static inline
+#else
 #define MARI_LANES_INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef struct mari_lanes3 {
     mari_lanes x, y, z;

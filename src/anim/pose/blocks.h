@@ -11,7 +11,9 @@
 /* For a hot loop, which must not share its registers with its caller. */
 #define APART static __attribute__((noinline))
 
-#if defined(__clang__)
+#if defined(MARI_SANITIZED)
+#define UNROLLED
+#elif defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")

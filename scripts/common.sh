@@ -37,3 +37,9 @@ install_node_packages() {
 configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
 }
+
+# build-asan, which serves both the tests and the fuzzers.
+configure_sanitizers() {
+  configure build-asan -DMARIONETTE_SANITIZE=address,undefined -DMARIONETTE_FUZZ=ON \
+    -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS=-O1 -DCMAKE_C_COMPILER=clang
+}

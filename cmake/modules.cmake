@@ -7,6 +7,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(mari_lane_flags_16 -mavx2 -mfma -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
 
+# For what a parent project builds only if it uses it.
+set(mari_on_demand "")
+if(NOT top_level AND NOT MARIONETTE_INSTALL)
+  set(mari_on_demand EXCLUDE_FROM_ALL)
+endif()
+
 add_library(mari_headers INTERFACE)
 target_include_directories(mari_headers INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
@@ -62,7 +68,8 @@ function(mari_module folder)
   endif()
 endfunction()
 
-# mari_library(<name> [RUNTIME]): a static library of the modules so far, or the runtime's alone.
+# mari_library(<name> [RUNTIME]): a static library of the modules so far, or the runtime's alone,
+# and <name>-shared from the same objects.
 function(mari_library name)
   if("RUNTIME" IN_LIST ARGN)
     get_property(objects GLOBAL PROPERTY mari_runtime_objects)
@@ -71,7 +78,20 @@ function(mari_library name)
     get_property(links GLOBAL PROPERTY mari_links)
   endif()
   add_library(${name} STATIC ${objects})
-  add_library(marionette::${name} ALIAS ${name})
-  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${name} PRIVATE ${links} PUBLIC m)
+  set(libraries ${name})
+  # A DLL would need objects of its own, compiled with MARI_BUILDING_DLL.
+  get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+  if(UNIX AND can_share)
+    add_library(${name}-shared SHARED ${mari_on_demand} ${objects})
+    set_target_properties(${name}-shared PROPERTIES OUTPUT_NAME ${name} SOVERSION ${mari_soversion}
+      VERSION ${mari_soversion}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
+    # Calls within the library go straight, and not through the linkage table.
+    target_link_options(${name}-shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
+    list(APPEND libraries ${name}-shared)
+  endif()
+  foreach(library IN LISTS libraries)
+    add_library(marionette::${library} ALIAS ${library})
+    target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_libraries(${library} PRIVATE ${links} PUBLIC m)
+  endforeach()
 endfunction()

@@ -1,7 +1,7 @@
 # Each example is one file on the public headers alone, and becomes build/examples/<name>.
-add_executable(example_package package.c)
-set_target_properties(example_package PROPERTIES OUTPUT_NAME package)
-target_link_libraries(example_package PRIVATE marionette::marionette-runtime)
+add_executable(example_standalone standalone.c)
+set_target_properties(example_standalone PROPERTIES OUTPUT_NAME standalone)
+target_link_libraries(example_standalone PRIVATE marionette::marionette-runtime)
 
 if(NOT MARIONETTE_RUNTIME_ONLY)
   add_library(example_stage STATIC stage.c)
@@ -13,5 +13,5 @@ if(NOT MARIONETTE_RUNTIME_ONLY)
   endforeach()
   add_executable(example_render render.c)
   set_target_properties(example_render PROPERTIES OUTPUT_NAME render)
-  target_link_libraries(example_render PRIVATE marionette::marionette PkgConfig::epoxy)
+  target_link_libraries(example_render PRIVATE marionette::marionette PkgConfig::mari_epoxy)
 endif()

@@ -62,10 +62,15 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
     return true;
 }
 
+const char *cli_value_of(const mari_setting *setting)
+{
+    return setting->kind == MARI_SETTING_SWITCH ? "on|off" : setting->value;
+}
+
 static void print_setting(const mari_setting *setting)
 {
     enum { help_column = 32 };
-    const char *value = setting->kind == MARI_SETTING_SWITCH ? "on|off" : setting->value;
+    const char *value = cli_value_of(setting);
     int used = printf("  --%s%s%s", setting->name, value ? " " : "", value ? value : "");
     if (used >= help_column) {
         putchar('\n');

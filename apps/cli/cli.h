@@ -23,6 +23,13 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
 
 void cli_print_help(const cli_command *command);
 
+/* What follows the option's name: "N", "on|off", or NULL for nothing. */
+const char *cli_value_of(const mari_setting *setting);
+
+/* Both describe `commands`, which ends with NULL: as a page for man, and as a script for bash. */
+void cli_print_manual(const cli_command *const *commands);
+void cli_print_completion(const cli_command *const *commands);
+
 /* Prints warnings, and progress when standard error is a terminal. */
 mari_observer cli_observer(void);
 

@@ -90,6 +90,14 @@ static int run(int count, char **words)
         puts("marionette " MARI_VERSION);
         return CLI_DONE;
     }
+    if (strcmp(words[1], "--manual") == 0) {
+        cli_print_manual(commands);
+        return CLI_DONE;
+    }
+    if (strcmp(words[1], "--bash-completion") == 0) {
+        cli_print_completion(commands);
+        return CLI_DONE;
+    }
     bool help = asks_for_help(words[1]) || strcmp(words[1], "help") == 0;
     if (help && count == 2) {
         print_overview(stdout);

@@ -1,12 +1,12 @@
 # assimp is loaded when a COLLADA file is opened, so only its headers and its name are needed here.
 option(MARIONETTE_COLLADA "Read COLLADA through assimp, where it is installed" ON)
 if(MARIONETTE_COLLADA)
-  pkg_check_modules(assimp QUIET assimp>=5)
+  pkg_check_modules(mari_assimp QUIET assimp>=5)
 endif()
-if(MARIONETTE_COLLADA AND assimp_FOUND)
-  target_include_directories(${target} SYSTEM PRIVATE ${assimp_INCLUDE_DIRS})
+if(MARIONETTE_COLLADA AND mari_assimp_FOUND)
+  target_include_directories(${target} SYSTEM PRIVATE ${mari_assimp_INCLUDE_DIRS})
   # The structs of one series differ from those of the next, so the name is that of these headers.
-  string(REGEX MATCH "^[0-9]+" series ${assimp_VERSION})
+  string(REGEX MATCH "^[0-9]+" series ${mari_assimp_VERSION})
   if(APPLE)
     set(file libassimp.${series}.dylib)
   else()

@@ -1,7 +1,7 @@
 /* Plays each clip of a package, and skins the mesh. It links libmarionette-runtime alone.
  *
  *     marionette package girl.vrm Walking.fbx -o girl.mpack
- *     build/examples/package girl.mpack */
+ *     build/examples/standalone girl.mpack */
 #include <marionette/package.h>
 #include <stdio.h>
 #include <stdlib.h>

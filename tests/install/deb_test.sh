@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# The Debian package: what it holds and depends on, and the demo run from it with no environment.
+# shellcheck source=tests/harness/harness.sh
+source "$MARIONETTE_SOURCE/tests/harness/harness.sh"
+need_program dpkg-shlibdeps
+need_program file
+
+expect_status 0 cpack --config "$MARIONETTE_BUILD/CPackConfig.cmake" -B "$SCRATCH/packed"
+dpkg-deb --raw-extract packed/marionette_*.deb root
+
+files=(bin/marionette include/marionette/marionette.h share/man/man1/marionette.1
+  share/bash-completion/completions/marionette share/marionette/players/web/marionette.js
+  share/doc/marionette/{copyright,docs/install.md})
+depends=(libc6 libjansson4 libepoxy0 libegl1 libgl1-mesa-dri)
+if grep -q 'MARIONETTE_STUDIO:BOOL=\(1\|ON\)' "$MARIONETTE_BUILD/CMakeCache.txt"; then
+  files+=(bin/marionette-studio share/applications/marionette-studio.desktop)
+  depends+=(libgtk-4-1)
+fi
+if grep -qF libassimp.so root/usr/bin/marionette; then depends+=(libassimp); fi
+for file in "${files[@]}"; do [[ -s root/usr/$file ]] || fail "the package lacks $file"; done
+grep '^Depends:' root/DEBIAN/control >depends.txt
+for package in "${depends[@]}"; do expect_text depends.txt "$package"; done
+if readelf -d root/usr/bin/* | grep -E 'RPATH|RUNPATH'; then fail "a program has a search path"; fi
+
+expect_status 0 env -i "$SCRATCH/root/usr/bin/marionette" demo
+for file in animated.glb crowd/manifest.json crowd.webp; do
+  [[ -s marionette-demo/$file ]] || fail "the demo wrote no $file: $(cat err.txt)"
+done

@@ -106,8 +106,8 @@ function drawFrame(milliseconds) {
   meter.frames++;
   if (milliseconds - meter.since < 500) return;
   const rate = 1000 * meter.frames / (milliseconds - meter.since);
-  element('status').textContent = `${mode} mode · ${rate.toFixed(0)} fps · `
-    + `${renderer.info.render.calls} draws · ${(meter.script / meter.frames).toFixed(2)} ms of script`;
+  element('status').textContent = `${mode} · ${rate.toFixed(0)} fps · `
+    + `${renderer.info.render.calls} draws · ${(meter.script / meter.frames).toFixed(2)} ms CPU`;
   Object.assign(meter, { since: milliseconds, frames: 0, script: 0 });
 }
 

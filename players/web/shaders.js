@@ -102,6 +102,7 @@ void main()
 
 const fragmentMain = /* glsl */ `
 #include <fog_pars_fragment>
+#include <packing>
 ${decoders.pbr}
 
 uniform vec3 light_direction; // towards it, in the world
@@ -210,7 +211,7 @@ void main()
     if (!is_toon) color *= v_color;
 #if defined(PASS_shadow)
     if (color.a < (blends ? 0.5 : kind.w)) discard;
-    gl_FragColor = vec4(vec3(1.0 - gl_FragCoord.z), 1.0);
+    gl_FragColor = packDepthToRGBA(gl_FragCoord.z); // newer releases of three.js read the depth buffer
 #else
 #ifdef PASS_outline
     if (color.a < (blends ? 0.95 : kind.w)) discard;

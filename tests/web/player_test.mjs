@@ -7,7 +7,7 @@ import { withBrowser } from './browser.mjs';
 import { assertLooksNative } from './compare.mjs';
 
 process.env.THREE = join(process.env.MARIONETTE_SOURCE, 'node_modules', 'three');
-const bakes = { bones: ['bones'], vat: ['vat'], dual: ['bones', 'dual'], stretched: ['bones', 'stretched'] };
+const bakes = { bones: ['bones', 'dual'], vat: ['vat'], stretched: ['bones', 'stretched'] };
 for (const [folder, words] of Object.entries(bakes)) tool('web_scene', 'generate', folder, ...words);
 for (const folder of ['newer', 'cut']) cpSync('vat', folder, { recursive: true });
 writeFileSync('newer/manifest.json', readFileSync('vat/manifest.json', 'utf8').replace('"version": 1', '"version": 2'));
@@ -34,7 +34,7 @@ async function thePageRunsFromItsFolder(page) {
   const { status, shown, outside } = await page.run(async () => {
     const text = (id) => document.getElementById(id).textContent;
     const set = (id, value, event) => Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event(event));
-    set('count', 10, 'input');
+    set('count', 0, 'input');
     while (text('status').startsWith('Loading')) await new Promise((done) => { setTimeout(done, 50); });
     set('count', 25, 'input');
     set('clip', 1, 'change');
@@ -43,7 +43,7 @@ async function thePageRunsFromItsFolder(page) {
     const names = performance.getEntriesByType('resource').map(({ name }) => name);
     return { status: text('status'), shown: text('shown'), outside: names.filter((name) => !name.startsWith(new URL('.', location))) };
   });
-  assert.match(status, /bones mode .* draws/);
+  assert.match(status, /bones .* draws/);
   assert.equal(shown, '10');
   assert.deepEqual(outside, []);
 }

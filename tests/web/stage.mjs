@@ -56,6 +56,8 @@ export async function countWork(folder, count) {
     const z = i % 2 ? 10 : 1 - 400 ** (i / count);
     crowd.setMatrixAt(i, new THREE.Matrix4().setPosition(0, 0, z * size));
   }
+  scene.fog = new THREE.Fog(0, size, 400 * size); // these two only have to compile
+  renderer.toneMapping = THREE.NeutralToneMapping;
   crowd.update(0, camera, HEIGHT * 4);
   renderer.render(scene, camera);
   const byLevel = crowd.children.filter(({ name }) => name === 'opaque').map(({ geometry }) => geometry.instanceCount);

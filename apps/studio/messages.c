@@ -47,8 +47,8 @@ GtkWidget *studio_banner(studio *s)
 {
     banner *b = g_new(banner, 1);
     *b = (banner){floating_box(GTK_ALIGN_START), studio_paragraph("", NULL), .s = s};
-    g_object_set(studio_add(b->box, b->text), "selectable", TRUE, "focusable", FALSE,
-                 "max-width-chars", 80, NULL);
+    g_object_set(studio_add(b->box, b->text), "selectable", TRUE, "focusable", FALSE, "hexpand",
+                 TRUE, "max-width-chars", 80, NULL);
     GtkWidget *close =
         studio_add(b->box, studio_button("Dismiss", "window-close-symbolic", "Dismiss", NULL));
     gtk_button_set_has_frame(GTK_BUTTON(close), FALSE);

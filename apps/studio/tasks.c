@@ -191,6 +191,8 @@ static void finish_opening(studio *s, studio_task *task)
         s->viewing.weight_joint = MARI_NONE;
     }
     if (task->paths) studio_tell(s, false, NULL);
+    if (s->files && !g_str_equal(s->recipe.inputs[0], task->recipe.inputs[0]))
+        s->viewing.orbit = (mari_orbit){0};
     s->clip = clip_to_select(s, task);
     mari_recipe earlier = s->recipe;
     s->recipe = task->recipe;
@@ -240,6 +242,19 @@ static void show_preview(studio *s, mari_preview *preview)
     studio_notify(s, STUDIO_PREVIEW | STUDIO_VIEW);
 }
 
+/* The library's advice is for the command line. */
+static void advise_on_bone_map(mari_error *error, const studio_task *task)
+{
+    if (error->code != MARI_ERROR_NOT_HUMANOID || task->crowd || task->clip == MARI_NONE) return;
+    const mari_preview_clip *clip = &task->files->clips[task->clip];
+    mari_humanoid map = mari_recipe_get_bone_map(&task->recipe, clip);
+    if (mari_humanoid_is_complete(&map)) return;
+    mari_error_set(error, error->code,
+                   "%s: some bones that a humanoid needs have no joint. Choose them on the Rig "
+                   "page, where they are in red.",
+                   mari_path_name(clip->path));
+}
+
 static void finish_preview(studio *s, studio_task *task)
 {
     if (s->preview_is_stale) {
@@ -248,6 +263,7 @@ static void finish_preview(studio *s, studio_task *task)
     }
     if (task->preview) show_preview(s, task->preview);
     if (!task->done) {
+        advise_on_bone_map(&task->error, task);
         tell_failure(s, task, "Cancelled. Change a setting or press F5 to try again.");
         s->message_is_of_preview = true;
         return;

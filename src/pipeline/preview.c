@@ -170,6 +170,19 @@ static void add_points(mari_subject *subject, const mari_avatar *avatar,
     }
 }
 
+static void add_source_points(mari_preview *preview, int frame)
+{
+    mari_subject *subject = &preview->subject;
+    mari_transform root =
+        mari_take_root(preview->raw, mari_min_int(frame, preview->raw->frame_count - 1));
+    for (int i = 0; i < preview->source.bone_count; i++) {
+        mari_vec3 at =
+            mari_transform_point(root, preview->source_poses[frame].at[preview->source.bones[i]]);
+        subject->points[subject->point_count + preview->source_point_count++] =
+            mari_vec3_sub(at, subject->track[frame]);
+    }
+}
+
 static bool measure_subject(mari_preview *preview, mari_error *error)
 {
     enum { most_samples = 24, points_a_sample = 400 };
@@ -177,7 +190,7 @@ static bool measure_subject(mari_preview *preview, mari_error *error)
     const mari_avatar *avatar = take->avatar;
     mari_arena *arena = &preview->arena;
     int samples = mari_min_int(take->frame_count, most_samples);
-    int most_points = samples * (points_a_sample + avatar->mesh_count) + 1;
+    int most_points = samples * (points_a_sample + avatar->mesh_count + MARI_BONE_COUNT) + 1;
     mari_subject *subject = &preview->subject;
     *subject = (mari_subject){.duration = mari_take_duration(take),
                               .height = 1e-3f,
@@ -200,6 +213,8 @@ static bool measure_subject(mari_preview *preview, mari_error *error)
         mari_preview_pose_set(&pose, take, time, MARI_VEC3_ZERO);
         add_points(subject, avatar, &pose, avatar->vertex_count / points_a_sample + 1);
     }
+    for (int i = 0; preview->raw && i < samples; i++)
+        add_source_points(preview, (int)((int64_t)i * take->frame_count / samples));
     return true;
 }
 

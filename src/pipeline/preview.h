@@ -33,7 +33,8 @@ typedef struct mari_preview {
     mari_retarget_report report;
     mari_figure source;             /* at the avatar's size */
     mari_figure_pose *source_poses; /* in the space of the raw take's poses */
-    unsigned *planted;              /* a bit for each mari_support */
+    int source_point_count; /* follow the subject's points, for a camera that sees the source */
+    unsigned *planted;      /* a bit for each mari_support */
 } mari_preview;
 
 /* `clip` counts the files' clips; MARI_NONE shows the avatar at rest. Both hold `files`, and the

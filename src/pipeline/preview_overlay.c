@@ -28,7 +28,7 @@ mari_overlay mari_sketch_overlay(const mari_sketch *sketch)
 
 mari_vec3 mari_sketch_side_color(int side)
 {
-    if (side == MARI_NONE) return (mari_vec3){0.045f, 0.055f, 0.09f};
+    if (side == MARI_NONE) return (mari_vec3){0.16f, 0.18f, 0.25f};
     return side == MARI_LEFT ? (mari_vec3){0.04f, 0.28f, 0.85f} : (mari_vec3){0.90f, 0.24f, 0.04f};
 }
 

@@ -60,7 +60,7 @@ mari_viewing mari_viewing_defaults(void)
     return (mari_viewing){.pixel_scale = 1.0f,
                           .contacts = true,
                           .weight_joint = MARI_NONE,
-                          .effect_progress = 0.5f,
+                          .effect_progress = 0.3f,
                           .crowd_count = 100};
 }
 
@@ -287,8 +287,9 @@ bool mari_viewer_draw(mari_pixels *pixels, mari_render_stats *stats, mari_viewer
                                       mari_effect_glow(viewing->effect), error))
         return false;
 
-    set_scene(&s, preview->take ? &preview->subject : &viewer->crowd, &look,
-              (float)width / (float)pixels->height);
+    mari_subject subject = preview->take ? preview->subject : viewer->crowd;
+    if (panes > 1) subject.point_count += preview->source_point_count;
+    set_scene(&s, &subject, &look, (float)width / (float)pixels->height);
     for (int i = 0; i < panes; i++) {
         mari_canvas_clear(s.canvas, mari_vec4_make(look.background, 1.0f));
         mari_pane pane = panes > 1 ? (mari_pane)i : MARI_PANE_RESULT;

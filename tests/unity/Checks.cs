@@ -35,7 +35,7 @@ static class Checks
         Clip once = generated.FindClip("once"), arc = generated.FindClip("arc");
         foreach (double laps in new[] { 0, -3, 2e6 }) // the last is 11 days
         {
-            Cursor cursor = arc.Seek(0.5 * laps + 4.25 / 30);
+            FrameCursor cursor = arc.Seek(0.5 * laps + 4.25 / 30);
             Require(cursor.Frame == 20 && cursor.Next == 21, "the loop's frames");
             Near(cursor.Blend, 0.25);
         }
@@ -67,7 +67,7 @@ static class Checks
 
         actor = new Actor(sample);
         actor.Play("walk");
-        Near(Walk(actor, 500).Z, actor.Clip.TravelAt(actor.Time).Z);
+        Near(Walk(actor, 500).Z, (actor.Clip.TravelAt(0).Inverse * actor.Clip.TravelAt(actor.Time)).Z);
         Require(actor.Clip.TravelAt(5).Z > 2, "the sample walks forwards");
     }
 

@@ -100,7 +100,7 @@ namespace Marionette.Core
         {
             if (headIsStale) Expression.WriteHead(head, Manifest.Expressions, weights);
             headIsStale = false;
-            Cursor now = Clip.Seek(Time), before = fadeLeft > 0 ? previous.Seek(previousTime) : now;
+            FrameCursor now = Clip.Seek(Time), before = fadeLeft > 0 ? previous.Seek(previousTime) : now;
             return new Moment
             {
                 Now = new Float4(now.Frame, now.Next, now.Blend, Fade),

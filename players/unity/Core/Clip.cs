@@ -3,7 +3,7 @@ using System;
 namespace Marionette.Core
 {
     /// <summary>A moment between two frames of the bake.</summary>
-    public struct Cursor
+    public struct FrameCursor
     {
         public int Frame, Next;
         public float Blend;
@@ -53,12 +53,12 @@ namespace Marionette.Core
         int Intervals => FrameCount - 1;
 
         /// <summary>A loop wraps <paramref name="seconds"/>; any other clip holds its ends.</summary>
-        public Cursor Seek(double seconds)
+        public FrameCursor Seek(double seconds)
         {
             double at = seconds * FrameRate - Lap(seconds) * Intervals;
             at = at > 0 ? Math.Min(at, Intervals) : 0;
             int whole = Math.Min((int)at, Math.Max(Intervals - 1, 0));
-            return new Cursor
+            return new FrameCursor
             {
                 Frame = FirstFrame + whole,
                 Next = FirstFrame + Math.Min(whole + 1, Intervals),
@@ -69,7 +69,7 @@ namespace Marionette.Core
         /// <summary>Where the character has got to, further on with each lap of a loop.</summary>
         public Travel TravelAt(double seconds)
         {
-            Cursor cursor = Seek(seconds);
+            FrameCursor cursor = Seek(seconds);
             Travel within = Travel.Mix(TravelOfFrame(cursor.Frame), TravelOfFrame(cursor.Next), cursor.Blend);
             long laps = (long)Lap(seconds);
             if (laps == 0) return within;
@@ -101,7 +101,7 @@ namespace Marionette.Core
             }
         }
 
-        internal int SpanAt(Cursor cursor) => firstSpan + (cursor.Frame - FirstFrame) / SpanIntervals;
+        internal int SpanAt(FrameCursor cursor) => firstSpan + (cursor.Frame - FirstFrame) / SpanIntervals;
 
         double Lap(double seconds) => Loops ? Math.Floor(seconds * FrameRate / Intervals) : 0;
 

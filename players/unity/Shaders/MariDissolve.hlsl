@@ -56,7 +56,7 @@ MariFlight MariFlightOf(float3 a, float3 b, float3 c, float3 vertices, float pro
     // Each becomes a fleck of one size. Of tiny ones only a few do, or a finely modelled face would
     // turn into a solid cloud.
     float reach = max(distance(a, flight.from), distance(b, flight.from)) + 1e-9;
-    bool survives = frac(random.x * 61) <= 6000 * length(cross(b - a, c - a)) / (height * height);
+    bool survives = frac(random.x * 61) <= 2500 * length(cross(b - a, c - a)) / (height * height);
     float fleck = survives ? min(0.012 * height / reach, 3) : 0;
     flight.size = lerp(1, fleck, smoothstep(0, 0.25, age)) * (1 - age * age);
     flight.glow = smoothstep(0, 0.1 + 0.6 * frac(random.y * 61), age);

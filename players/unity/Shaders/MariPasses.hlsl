@@ -209,7 +209,7 @@ void MariAddLights(inout float3 color, inout float3 sum, MariPixel pixel, MariVa
     InputData inputData = (InputData)0; // LIGHT_LOOP_BEGIN reads it by this name
     inputData.positionWS = input.world;
     inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.clipPosition);
-#if USE_FORWARD_PLUS
+#if USE_FORWARD_PLUS || USE_CLUSTER_LIGHT_LOOP
     [loop] for (uint i = 0; i < min(URP_FP_DIRECTIONAL_LIGHTS_COUNT, MAX_VISIBLE_LIGHTS); i++)
         MariAddLight(color, sum, pixel, GetAdditionalLight(i, input.world, noMask), false);
 #endif
@@ -297,7 +297,7 @@ float4 MariFragment(MariVaryings input, bool front : SV_IsFrontFace) : SV_Target
     [branch] if (pixel.shading != MARI_SHADING_UNLIT)
     {
         pixel.toEye = GetWorldSpaceNormalizeViewDir(input.world);
-        pixel.normal = MariBendNormal(pixel.normal, spot, worldDx, worldDy);
+        pixel.normal = MariBendNormal(pixel.normal, input.normal, spot, worldDx, worldDy);
         MariReadFinish(pixel, spot, playback, tint.rgb, normalChange);
         color = MariShade(pixel, spot, input, playback, normalChange);
     }

@@ -155,15 +155,15 @@ void MariAnimateUvs(inout MariSpot spot, float seconds)
 }
 
 // Tangents come from screen derivatives. Their orientation undoes the handedness of the world and
-// whichever way the screen's Y runs.
-float3 MariBendNormal(float3 normal, MariSpot spot, float3 worldDx, float3 worldDy)
+// whichever way the screen's Y runs. On a back face they are reversed with the normal.
+float3 MariBendNormal(float3 normal, float3 frontNormal, MariSpot spot, float3 worldDx, float3 worldDy)
 {
     [branch] if (MariHasPicture(spot.material, MARI_SLOT_NORMAL))
     {
         float3 acrossY = cross(worldDy, normal), acrossX = cross(normal, worldDx);
         float3 tangent = acrossY * spot.dx.x + acrossX * spot.dy.x;
         float3 bitangent = acrossY * spot.dx.y + acrossX * spot.dy.y;
-        float orientation = dot(worldDx, acrossY) < 0 ? -1 : 1;
+        float orientation = dot(cross(worldDx, worldDy), frontNormal) < 0 ? -1 : 1;
         float size = max(max(dot(tangent, tangent), dot(bitangent, bitangent)), 1e-36);
         float strength = orientation * MariStrength(spot.material, MARI_SLOT_NORMAL) * rsqrt(size);
         float3 bend = 2 * MariPictureData(spot, MARI_SLOT_NORMAL) - 1;

@@ -26,6 +26,9 @@ endif()
 
 # No fused multiply-add behind our back: written files must not depend on the processor.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno)
+if(MINGW)
+  add_compile_options(-Wno-float-conversion) # its own isfinite() sets that off for every double
+endif()
 if(MARIONETTE_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -82,5 +85,7 @@ endif()
 if(MARIONETTE_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
+  if(NOT MARIONETTE_RUNTIME_ONLY)
+    add_subdirectory(bench)
+  endif()
 endif()

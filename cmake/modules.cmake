@@ -5,6 +5,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND mari_lane_counts 8 16)
   set(mari_lane_flags_8 -mavx2 -mfma)
   set(mari_lane_flags_16 -mavx2 -mfma -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC cannot align a Windows stack beyond 16 bytes, yet spills AVX registers as if it had.
+    list(APPEND mari_lane_flags_8 -Wa,-muse-unaligned-vector-move)
+    list(APPEND mari_lane_flags_16 -Wa,-muse-unaligned-vector-move)
+  endif()
 endif()
 
 # For what a parent project builds only if it uses it.
@@ -34,6 +39,9 @@ endfunction()
 # A module.cmake in the folder may add to the target, whose name it finds in ${target}.
 function(mari_module folder)
   cmake_parse_arguments(module RUNTIME "" "USES;LINKS" ${ARGN})
+  if(module_RUNTIME)
+    set_property(GLOBAL APPEND PROPERTY mari_runtime_folders ${folder})
+  endif()
   string(REPLACE "/" "_" target "mari_${folder}")
   list(TRANSFORM module_USES REPLACE "/" "_")
   list(TRANSFORM module_USES PREPEND mari_)

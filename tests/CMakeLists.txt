@@ -3,8 +3,28 @@
 #   <name>_test.sh, <name>_test.mjs  a script, run under the same kind of name
 #   <name>_tool.c                    build/tests/<folder>_<name>, a program for scripts to call
 # Any other C file in the folder, or in harness/, is linked into those programs.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+#
+# With MARIONETTE_RUNTIME_ONLY, only the C tests that need no more than the runtime are built.
+if(MARIONETTE_RUNTIME_ONLY)
+  include(harness/runtime_only.cmake)
+  add_library(cmocka_stand_in INTERFACE)
+  target_include_directories(cmocka_stand_in INTERFACE harness/stand_in)
+  set(tested marionette-runtime cmocka_stand_in)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  set(tested marionette PkgConfig::cmocka)
+endif()
+
+# find_sources(<variable> <pattern>...): the C files that match, and that this build can link.
+function(find_sources variable)
+  file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  if(MARIONETTE_RUNTIME_ONLY)
+    list(FILTER found EXCLUDE REGEX "_tool\\.c$")
+    keep_runtime_sources(found)
+  endif()
+  set(${variable} "${found}" PARENT_SCOPE)
+endfunction()
 
 cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 set(environment MARIONETTE=${PROJECT_BINARY_DIR}/marionette MARIONETTE_BUILD=${PROJECT_BINARY_DIR}
@@ -16,13 +36,13 @@ function(register name label)
     ENVIRONMENT "${environment}" LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS harness/*.c)
+find_sources(sources harness/*.c)
 add_library(test_harness STATIC ${sources})
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_harness PUBLIC _GNU_SOURCE PRIVATE TEST_SHARED="${shared}")
-target_link_libraries(test_harness PUBLIC marionette mari_headers PkgConfig::cmocka)
+target_link_libraries(test_harness PUBLIC ${tested} mari_headers)
 
-file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_tool.c)
+find_sources(programs */*_test.c */*_tool.c)
 foreach(program IN LISTS programs)
   string(REGEX MATCH "^(.*)/(.*)_(test|tool)\\.c$" _ ${program})
   set(folder ${CMAKE_MATCH_1})
@@ -33,7 +53,7 @@ foreach(program IN LISTS programs)
   else()
     set(target ${folder}_${name})
   endif()
-  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+  find_sources(helpers ${folder}/*.c)
   list(FILTER helpers EXCLUDE REGEX "_(test|tool)\\.c$")
   if(helpers AND NOT TARGET helpers_${folder})
     add_library(helpers_${folder} STATIC ${helpers})
@@ -43,6 +63,9 @@ foreach(program IN LISTS programs)
   target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:helpers_${folder}> test_harness)
 endforeach()
 
+if(MARIONETTE_RUNTIME_ONLY)
+  return()
+endif()
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.sh */*_test.mjs)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "_test\\.[a-z]+$" "" name ${script})

@@ -5,10 +5,12 @@
 #include "math/geometry.h"
 #include "math/simd.h"
 #include <marionette/load.h>
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#ifndef __wasi__
+#include <setjmp.h>
+#endif
 
 #include <cmocka.h>
 

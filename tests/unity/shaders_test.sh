@@ -60,7 +60,7 @@ check bones plain
 check bones triangles 40
 bake_sample dual --skinning dual-quaternion
 check dual plain
-bake_sample vat --mode vat --root-motion extract
+bake_sample vat --mode vat --root-motion extract --fps 130 # enough for a second page
 check vat plain
 bake_sample geometry --mode geometry --root-motion extract
 check geometry triangles

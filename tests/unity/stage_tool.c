@@ -227,6 +227,7 @@ static void check_corners(stage *s, mari_bake_range range, const mari_vec3 (*cor
     assert_at_most(farthest, 1e-5);
     /* The axes of a sliver turn with the last bit of its corners, which differs on the GPU. */
     if (s->exact_normals) assert_at_most(s->bake->mode == MARI_BAKE_GEOMETRY ? most : widest, 0.05);
+    assert_at_most(most, 5);
     s->checked_corners += range.index_count;
 }
 

@@ -23,6 +23,7 @@ namespace Marionette
 
     /// <summary>Draws many characters of one bake with instancing, and no object for any of them.</summary>
     [AddComponentMenu("Marionette/Marionette Crowd"), ExecuteAlways]
+    [DefaultExecutionOrder(1000)] // after the scripts that move the camera that it culls for
     public sealed class MarionetteCrowd : MonoBehaviour
     {
         [Tooltip("Changing it empties the crowd.")]

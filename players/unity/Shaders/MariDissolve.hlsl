@@ -40,11 +40,11 @@ struct MariFlight
     float size, age, glow;
 };
 
-MariFlight MariFlightOf(float3 a, float3 b, float3 c, float3 vertices, float progress)
+MariFlight MariFlightOf(float3 a, float3 b, float3 c, float3 numbers, float progress)
 {
     MariFlight flight;
     float height = _MariBody.y;
-    float3 random = MariRandom((uint3)vertices);
+    float3 random = MariRandom((uint3)numbers);
     flight.from = (a + b + c) / 3;
     float age = flight.age = MariDissolveAge(flight.from.y, random.x, progress);
 

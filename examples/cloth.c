@@ -10,6 +10,9 @@ int main(int argc, char **argv)
     stage s;
     mari_package_options options = mari_package_defaults();
     options.cloth.materials = MARI_SAMPLE_SKIRT;
+    options.cloth.fabric.bend_length = 0.03f;
+    options.cloth.fabric.shape_hertz = 0.0f;
+    options.cloth.fabric.air_drag *= 2.0f;
     stage_open(&s, argc, argv, &options);
     mari_crowd *crowd = mari_crowd_create(&s.info->character, 1, NULL, &s.error);
     stage_check(&s, crowd);
@@ -31,7 +34,8 @@ int main(int argc, char **argv)
         layers[1].weight = fminf(fmaxf(2.0f * time - 1.0f, 0.0f), 1.0f);
         layers[0].weight = 1.0f - layers[1].weight;
         place->z += layers[1].weight * clip_speed(layers[1].clip) * STAGE_STEP;
-        puppet->surroundings.wind.z = -fmaxf(time - 2.5f, 0.0f) * (1.0f + 0.3f * sinf(7.0f * time));
+        puppet->surroundings.wind.z =
+            -2.0f * fmaxf(time - 2.5f, 0.0f) * (1.0f + 0.3f * sinf(7.0f * time));
 
         mari_crowd_update(crowd, STAGE_STEP);
         mari_crowd_skin(mesh, crowd, 0, 0);

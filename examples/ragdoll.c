@@ -13,7 +13,7 @@ static void play(stage *s, mari_crowd *crowd)
     mari_crowd_update(crowd, STAGE_STEP);
     mari_vec3 hips = mari_ragdoll_hips(mari_crowd_characters(crowd)->ragdoll).translation;
     focus = mari_vec3_lerp(focus, (mari_vec3){hips.x, 0.5f, hips.z}, 0.2f);
-    stage_show(s, crowd, focus, (mari_vec3){-3.0f, 1.0f, 1.2f});
+    stage_show(s, crowd, focus, (mari_vec3){-3.2f, 1.0f, 1.3f});
 }
 
 int main(int argc, char **argv)

@@ -53,6 +53,9 @@ typedef struct mari_character {
     mari_surroundings surroundings;
     int level; /* of detail, from 0; past the last counts as the last */
 
+    /* Out of sight, it moves and meets its events, but keeps its last pose unless it is limp. */
+    bool hidden;
+
     /* Applied over the machine's pose, or without a machine over the rest pose. */
     int layer_count; /* at most MARI_CHARACTER_MAX_LAYERS */
     const mari_layer *layers;

@@ -221,6 +221,7 @@ static void bind_parts(mari_crowd *crowd)
 {
     mari_character_desc *desc = &crowd->desc;
     const mari_crowd_options *options = &crowd->options;
+    crowd->simd = mari_simd_choose();
     crowd->joint_count = desc->skeleton->joint_count;
     crowd->scalar_count = desc->expression_count + desc->morph_count;
     crowd->feet =
@@ -234,10 +235,31 @@ static void bind_parts(mari_crowd *crowd)
     if (desc->springs && mari_springs_bone_count(desc->springs) == 0) desc->springs = NULL;
 }
 
+static bool is_solved(const mari_crowd *crowd, int joint)
+{
+    const mari_skeleton *skeleton = crowd->desc.skeleton;
+    const mari_ik_look *look = &crowd->look;
+    bool solved = look->joint_count > 0 &&
+                  mari_skeleton_is_under(skeleton, look->joints[look->joint_count - 1], joint);
+    for (int i = 0; i < crowd->feet.leg_count; i++) {
+        solved |= mari_skeleton_is_under(skeleton, crowd->feet.legs[i].limb.end, joint);
+    }
+    return solved;
+}
+
+static void list_solved_joints(mari_crowd *crowd)
+{
+    crowd->solved_joints = MARI_NEW(&crowd->arena, int, crowd->joint_count);
+    for (int joint = 0; crowd->solved_joints && joint < crowd->joint_count; joint++) {
+        if (is_solved(crowd, joint)) crowd->solved_joints[crowd->solved_count++] = joint;
+    }
+}
+
 static bool build(mari_crowd *crowd, mari_error *error)
 {
     bind_parts(crowd);
     if (!add_levels(crowd, error)) return false;
+    list_solved_joints(crowd);
     add_columns(crowd);
     add_workers(crowd);
     if (!mari_arena_check(&crowd->arena, error)) return false;
@@ -293,7 +315,7 @@ void mari_crowd_reset(mari_crowd *crowd, int index)
     assert(is_below(index, crowd->count));
     const float *scalars = fill(crowd->scalars, index, NULL);
     fill(crowd->cloths, index, NULL);
-    crowd->inners[index] = (mari_inner){.pending = mari_transform_identity()};
+    crowd->inners[index] = (mari_inner){.unposed = true, .pending = mari_transform_identity()};
     crowd->characters[index] =
         (mari_character){.surroundings = mari_surroundings_defaults(),
                          .face = fill(crowd->faces, index, NULL),

@@ -4,6 +4,7 @@
 #define MARI_CHARACTER_CROWD_H
 
 #include "base/arena.h"
+#include "math/simd.h"
 #include <marionette/character.h>
 
 /* Characters that go through the stages of a frame together, while they are in the cache. */
@@ -19,6 +20,8 @@ typedef struct mari_crowd_level {
 /* What a character keeps to itself. */
 typedef struct mari_inner {
     bool started, swings, falls;
+    bool unposed;                      /* whether its matrices are too old to move on from */
+    bool stepped;                      /* whether the ground changed its last pose */
     bool teleported, cloth_teleported; /* since it was last posed, and skinned */
     float level;                       /* on its way to the one that was asked for */
     float interval;
@@ -49,7 +52,10 @@ struct mari_crowd {
     int count, joint_count, scalar_count, most_layers;
     mari_ik_feet feet;
     mari_ik_look look;
+    int solved_count;
+    int *solved_joints; /* those whose matrices the two above read, rising */
     mari_gaze gaze;
+    mari_simd simd;
     const float *no_scalars;
     int level_count;
     mari_crowd_level levels[MARI_CROWD_MAX_LEVELS];
@@ -75,7 +81,8 @@ typedef struct mari_turn {
     int index;
     mari_character *character;
     mari_inner *inner;
-    bool due;      /* whether it is posed in this frame */
+    bool due;      /* whether its machine runs in this frame */
+    bool hidden;   /* unless it is, a character that is due is posed too */
     float seconds; /* since its last pose, to that one */
     float share;   /* of the way to its newest pose that it covers in this frame */
     int level;

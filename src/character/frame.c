@@ -1,6 +1,8 @@
 /* The order of a frame. A squad goes through each stage together, and a stage that a character
  * does not use costs it nothing. */
+#include "anim/machine/machine.h"
 #include "anim/skeleton.h"
+#include "character/approach.h"
 #include "character/crowd.h"
 #include "math/geometry.h"
 
@@ -9,6 +11,8 @@
 
 /* Travel that has lasted about this long is steady. */
 static const float steady_seconds = 0.3f;
+
+enum { fetch_ahead = 2 }; /* characters */
 
 /* A character that is being posed. */
 typedef struct sitter {
@@ -87,7 +91,9 @@ static mari_pose_job plan_job(sitter *who, mari_layer *layers, const mari_crowd 
     bool edits = crowd->desc.constraint_count > 0 || who->character->limp > 0.0f || who->turns_eyes;
     bool reads = crowd->options.keep_locals || crowd->desc.corrective_count > 0 || who->falls ||
                  who->springs > 0.0f;
-    who->stale = edits && !solves;
+    /* When the matrices will be found again anyway, the feet and head need only their own. */
+    bool will_change = edits || who->turns_head || (who->feet > 0.0f && who->turn->inner->stepped);
+    who->stale = will_change && !crowd->options.adjust;
     return (mari_pose_job){
         layers, list_layers(layers, crowd, who->turn), .model = who->stale ? NULL : who->model,
         .local = solves || edits || reads ? who->local : NULL, .scalars = who->scalars};
@@ -135,6 +141,15 @@ static void refresh(squad *team)
     }
 }
 
+static void refresh_solved_joints(const sitter *who, const mari_crowd *crowd)
+{
+    for (int i = 0; i < crowd->solved_count; i++) {
+        int joint = crowd->solved_joints[i], parent = crowd->desc.skeleton->parents[joint];
+        mari_mat34 own = mari_mat34_from_transform(who->local[joint]);
+        who->model[joint] = parent == MARI_NONE ? own : mari_mat34_mul(who->model[parent], own);
+    }
+}
+
 static void place_feet(sitter *who, const mari_crowd *crowd)
 {
     const mari_turn *turn = who->turn;
@@ -148,7 +163,8 @@ static void place_feet(sitter *who, const mari_crowd *crowd)
     mari_mat34 world_from_model = mari_mat34_from_transform(turn->around.world_from_model);
     mari_ik_feet_frame frame = {crowd->options.ground, &world_from_model, .seconds = turn->seconds,
                                 .weight = who->feet};
-    who->stale |= mari_ik_place_feet(who->local, state, who->model, &crowd->feet, &frame);
+    turn->inner->stepped = mari_ik_place_feet(who->local, state, who->model, &crowd->feet, &frame);
+    who->stale |= turn->inner->stepped;
 }
 
 static mari_vec3 target_in_model(const sitter *who)
@@ -302,6 +318,7 @@ static void pose(squad *team)
     sitter *first = team->sitters, *end = first + team->count;
     blend(team);
     for (sitter *who = first; who < end; who++) {
+        if (who->stale && (who->feet > 0.0f || who->turns_head)) refresh_solved_joints(who, crowd);
         place_feet(who, crowd);
         if (who->turns_head) turn_head(who, crowd);
     }
@@ -316,25 +333,39 @@ static void pose(squad *team)
     refresh(team);
 }
 
-/* In fours, which compilers turn into vector instructions. */
-static void approach(mari_column shown, mari_column goals, const mari_turn *turn)
+void mari_approach_scalar(float *values, const float *goals, size_t count, float share)
 {
-    float *restrict values = mari_column_at(shown, turn->index);
-    const float *restrict goal = mari_column_at(goals, turn->index);
-    size_t count = shown.stride / sizeof(float), at = 0;
-    float share = turn->share;
-    for (; at + 4 <= count; at += 4) {
-        float four[4];
-        for (size_t i = 0; i < 4; i++) four[i] = mari_lerp(values[at + i], goal[at + i], share);
-        memcpy(values + at, four, sizeof four);
-    }
-    for (; at < count; at++) values[at] = mari_lerp(values[at], goal[at], share);
+    for (size_t at = 0; at < count; at++) values[at] = mari_lerp(values[at], goals[at], share);
 }
 
 static void approach_goal(const mari_crowd *crowd, const mari_turn *turn)
 {
-    approach(crowd->models, crowd->goal_models, turn);
-    approach(crowd->scalars, crowd->goal_scalars, turn);
+    static mari_approach_function *const builds[] = MARI_KERNEL_TABLE(mari_approach);
+    const mari_column shown[] = {crowd->models, crowd->scalars};
+    const mari_column goals[] = {crowd->goal_models, crowd->goal_scalars};
+    for (int i = 0; i < MARI_COUNT_OF(shown); i++) {
+        if (shown[i].stride == 0) continue;
+        builds[crowd->simd](mari_column_at(shown[i], turn->index),
+                            mari_column_at(goals[i], turn->index), shown[i].stride / sizeof(float),
+                            turn->share);
+    }
+}
+
+static void fetch(const void *start, size_t size)
+{
+    enum { cache_line = 64 };
+    for (size_t at = 0; at < size; at += cache_line)
+        __builtin_prefetch((const char *)start + at, 1);
+}
+
+/* The poses of a squad push everything else out of the cache, and the processor cannot guess what
+ * a character will read next. */
+static void fetch_character(const mari_crowd *crowd, int index)
+{
+    fetch(&crowd->characters[index], sizeof *crowd->characters);
+    fetch(&crowd->inners[index], offsetof(mari_inner, feet.feet[2]));
+    if (crowd->desc.machine)
+        fetch(mari_column_at(crowd->machines, index), crowd->desc.machine->inertia_at);
 }
 
 void mari_crowd_update_range(mari_crowd *crowd, int first, int count, int worker, float seconds)
@@ -347,12 +378,10 @@ void mari_crowd_update_range(mari_crowd *crowd, int first, int count, int worker
         mari_turn turns[MARI_SQUAD];
         for (; index < end && team.count < MARI_SQUAD; index++) {
             mari_turn *turn = &turns[team.count];
+            if (index + fetch_ahead < end) fetch_character(crowd, index + fetch_ahead);
             mari_crowd_pace(turn, crowd, index, seconds, team.worker->scratch);
-            if (turn->due) {
-                seat(&team, turn);
-            } else {
-                approach_goal(crowd, turn);
-            }
+            if (!turn->due) approach_goal(crowd, turn);
+            if (turn->due && !turn->hidden) seat(&team, turn);
         }
         pose(&team);
         for (int i = 0; i < team.count; i++) {

@@ -31,7 +31,7 @@ static float next_interval(const mari_turn *turn, const mari_crowd *crowd, float
     const uint32_t golden_ratio = 2654435769u;
     mari_inner *inner = turn->inner;
     float before = inner->interval;
-    bool every_frame = !inner->started || turn->character->limp > 0.0f;
+    bool every_frame = inner->unposed || turn->hidden || turn->character->limp > 0.0f;
     inner->interval = every_frame ? 0.0f : crowd->levels[turn->level].interval;
     if (inner->interval == before) return before;
     float share = (float)((uint32_t)turn->index * golden_ratio) * 0x1p-32f;
@@ -123,20 +123,27 @@ void mari_crowd_pace(mari_turn *turn, const mari_crowd *crowd, int index, float 
     mari_character *character = turn->character = &crowd->characters[index];
     mari_inner *inner = turn->inner = &crowd->inners[index];
     turn->index = index;
+    turn->hidden = character->hidden && !(character->limp > 0.0f);
     fade_level(turn, crowd, seconds);
     character->event_count = 0;
-    turn->due = inner->ahead < mari_max(nearly_all * seconds, no_time);
+    turn->due = inner->unposed || inner->ahead < mari_max(nearly_all * seconds, no_time);
     if (turn->due) look_ahead(turn, crowd, seconds, scratch);
     bool arrives = inner->ahead <= seconds / nearly_all + no_time;
     turn->share = arrives ? 1.0f : seconds / inner->ahead;
     inner->ahead -= seconds;
     travel(turn, crowd);
 
-    bool jumped = character->surroundings.teleported || !inner->started;
+    bool jumped = character->surroundings.teleported || inner->unposed;
     inner->teleported |= jumped;
     inner->cloth_teleported |= jumped;
     inner->cloth_seconds += seconds;
     inner->started = true;
     character->surroundings.teleported = false;
-    if (turn->due) find_surroundings(turn, crowd);
+    if (!turn->due) return;
+    inner->unposed = turn->hidden;
+    if (turn->hidden) {
+        inner->swings = false;
+    } else {
+        find_surroundings(turn, crowd);
+    }
 }

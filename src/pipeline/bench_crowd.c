@@ -127,7 +127,7 @@ static void add_ratio(mari_bench *bench, const char *key, const char *label, con
                                            .denominator = denominator});
 }
 
-enum { usual, large, no_springs, no_feet, distant, crowd_count };
+enum { usual, large, no_springs, no_feet, distant, hidden, crowd_count };
 
 static bool make_crowds(mari_crowd **crowds, mari_bench *bench, mari_error *error)
 {
@@ -146,6 +146,8 @@ static bool make_crowds(mari_crowd **crowds, mari_bench *bench, mari_error *erro
             make_crowd(bench, &desc, i == large ? large_count : usual_count, &details[i], error);
         if (!crowds[i]) return false;
     }
+    for (int i = 0; desc.springs && i < usual_count; i++)
+        mari_crowd_characters(crowds[hidden])[i].hidden = true;
     return desc.springs != NULL;
 }
 
@@ -172,5 +174,7 @@ bool mari_bench_crowd(mari_bench *bench, mari_error *error)
             (scene){crowds[no_feet], NULL});
     add_row(bench, "scene_distant_ns_per_character", "  the body alone, posed at 15 Hz",
             (scene){crowds[distant], NULL});
+    add_row(bench, "scene_hidden_ns_per_character", "  hidden: the machine alone",
+            (scene){crowds[hidden], NULL});
     return true;
 }

@@ -127,6 +127,27 @@ static void a_level_floor_changes_nothing(void **state)
     }
 }
 
+/* The heel is over the upper step and the toe over the lower, as the heel rises. */
+static void a_foot_across_an_edge_rolls_over_it(void **state)
+{
+    walker *w = *state;
+    w->ground.riser = -0.15f;
+    w->placement.m[2][3] = 0.93f;
+    for (int degrees = 10; degrees <= 30; degrees += 10) {
+        w->state.started = false;
+        memcpy(w->local, w->skeleton->rest, sizeof w->local);
+        w->local[3].rotation =
+            mari_quat_from_axis_angle(MARI_AXIS_X, (float)degrees * MARI_RADIANS_PER_DEGREE);
+        mari_skeleton_to_model(w->model, w->skeleton, w->local);
+        w->local[0].translation.y -= mari_mat34_point(w->model[3], w->feet.legs[0].toe).y;
+        mari_skeleton_to_model(w->model, w->skeleton, w->local);
+        place_feet(w, 1.0f);
+        mari_vec3 heel = mari_mat34_point(w->model[3], w->feet.legs[0].heel);
+        mari_vec3 toe = mari_mat34_point(w->model[3], w->feet.legs[0].toe);
+        assert_near(mari_lerp(heel.y, toe.y, (1.0f - heel.z) / (toe.z - heel.z)), 0.004, 0.004);
+    }
+}
+
 static void the_hips_sink_to_the_lower_foot_and_the_other_knee_bends_forward(void **state)
 {
     walker *w = *state;
@@ -252,6 +273,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         walker_test(a_level_floor_changes_nothing),
+        walker_test(a_foot_across_an_edge_rolls_over_it),
         walker_test(the_hips_sink_to_the_lower_foot_and_the_other_knee_bends_forward),
         walker_test(soles_lie_on_a_slope_at_any_heading_size_and_hand),
         walker_test(a_model_in_the_world_needs_no_placement),

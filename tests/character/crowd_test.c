@@ -146,6 +146,26 @@ static void levels_of_detail_neither_lag_nor_pop(void **state)
     mari_crowd_destroy(crowd);
 }
 
+static void a_hidden_character_keeps_moving_and_is_right_when_it_shows(void **state)
+{
+    const test_walker *w = *state;
+    mari_crowd *crowd = make_crowd(w, 2, with_levels(), TEST_WALK_SPEED);
+    mari_character *all = mari_crowd_characters(crowd);
+    all[0].level = 2;
+    play(crowd, 10);
+    all[0].hidden = true;
+    play(crowd, 10);
+    assert_int_equal(play(crowd, 60), 2);
+    mari_mat34 held = all[0].model[w->follower];
+    play(crowd, 17);
+    assert_memory_equal(&held, &all[0].model[w->follower], sizeof held);
+    all[0].hidden = false;
+    play(crowd, 1);
+    assert_vec3_near(bone_in_world(w, &all[0], MARI_BONE_LEFT_HAND),
+                     bone_in_world(w, &all[1], MARI_BONE_LEFT_HAND), 1e-4);
+    mari_crowd_destroy(crowd);
+}
+
 static void count_poses(void *context, mari_character *character, int index)
 {
     (void)index;
@@ -277,6 +297,7 @@ int main(void)
         cmocka_unit_test(the_head_and_then_the_eyes_find_their_target),
         cmocka_unit_test(a_character_and_its_soles_follow_a_slope_at_any_rate),
         cmocka_unit_test(levels_of_detail_neither_lag_nor_pop),
+        cmocka_unit_test(a_hidden_character_keeps_moving_and_is_right_when_it_shows),
         cmocka_unit_test(hooks_move_and_adjust_and_a_low_rate_spreads_over_the_frames),
         cmocka_unit_test(a_limp_body_falls_on_with_its_speed_and_blends_back),
         cmocka_unit_test(skinning_morphs_and_moves_cloth_and_a_teleport_stirs_nothing),

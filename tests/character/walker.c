@@ -189,6 +189,7 @@ void test_direct(mari_character *character, const mari_character_desc *desc, int
         mari_machine_set(character->machine, desc->machine, TEST_NOD, act == 1 ? 1.0f : 0.0f);
     }
     character->level = act / 3;
+    character->hidden = act == 4;
     character->look_target = (mari_vec3){1.0f, 2.0f, 9.0f};
     character->head_weight = character->eye_weight = act % 2 ? 0.7f : 0.0f;
     character->can_fall = index % 2;

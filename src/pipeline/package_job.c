@@ -39,6 +39,7 @@ static bool fill_settings(package_settings *settings, mari_job *job, mari_error 
     settings->options.hair = clip.options.hair;
     settings->options.ragdoll = clip.options.ragdoll;
     settings->options.cloth = clip.options.cloth;
+    settings->options.strict = mari_recipe_get(job->recipe, "tolerance") != NULL;
     settings->options.observer = job->observer;
     return true;
 }
@@ -47,6 +48,9 @@ static bool read_machine(mari_buffer *text, const char *path, const mari_job *jo
                          mari_error *error)
 {
     if (!path) return true;
+    if (job->settings.report_path && mari_path_same(path, job->settings.report_path)) {
+        return mari_fail(error, MARI_ERROR_IO, "%s: the report would replace this input; choose another place", path);
+    }
     return mari_file_read(text, path, job->load.limits.file_bytes, error) &&
            (text->size > 0 || mari_fail(error, MARI_ERROR_CORRUPT, "%s: is empty", path));
 }

@@ -2,6 +2,7 @@
 #include "asset/avatar_skin.h"
 #include "asset/body_shape.h"
 #include "asset/take.h"
+#include "base/number.h"
 #include "character/crowd.h"
 #include "character/package.h"
 #include "pipeline/machine_file.h"
@@ -36,6 +37,25 @@ static bool is_placed(const mari_take *take)
            mari_vec3_distance(place.scale, none.scale) > 0.0f || place.rotation.y != 0.0f;
 }
 
+static mari_clip *compress(const packer *pack, const mari_take *take)
+{
+    enum { most_retries = 4 };
+    mari_clip_options options = pack->options->compression;
+    mari_error error;
+    mari_clip *clip = mari_clip_from_take(take, &options, &error);
+    for (int retry = 0; !clip && error.code == MARI_ERROR_LIMIT && !pack->options->strict && retry < most_retries; retry++) {
+        options.tolerance *= 4.0f;
+        clip = mari_clip_from_take(take, &options, &error);
+    }
+    if (!clip) {
+        mari_error_set(pack->error, error.code, "clip \"%s\": %s", take->name, error.message);
+    } else if (options.tolerance > pack->options->compression.tolerance) {
+        mari_warn(&pack->options->observer, "\"%s\" is too large for the tolerance, so it is kept to %s mm",
+                  take->name, mari_number_fixed(1000.0 * options.tolerance, 2).text);
+    }
+    return clip;
+}
+
 static bool add_clips(packer *pack, const mari_take *const *takes, int count)
 {
     mari_package_info *info = &pack->contents.info;
@@ -53,11 +73,8 @@ static bool add_clips(packer *pack, const mari_take *const *takes, int count)
                       "places each character",
                       takes[i]->name);
         }
-        pack->clips[i] = mari_clip_from_take(takes[i], &pack->options->compression, pack->error);
-        if (!pack->clips[i]) {
-            mari_error_prefix(pack->error, "clip \"%s\"", takes[i]->name);
-            return false;
-        }
+        pack->clips[i] = compress(pack, takes[i]);
+        if (!pack->clips[i]) return false;
         info->clip_count++;
     }
     return true;

@@ -17,15 +17,18 @@ grep -qE 'trailed up to 0\.[2-9]' out.txt || fail "$(cat out.txt)"
 expect_status 0 "$examples/crowd"
 grep -qE 'met [0-9]{3} events' out.txt || fail "$(cat out.txt)"
 
+code_blocks() { awk -v fence='```' -v kind="$1" '$0 == fence { on = 0 } on; $0 == fence kind { on = 1 }'; }
+
 # What the manual quotes is what the examples say.
-sed -n '/^## Threads/,$p' "$MARIONETTE_SOURCE/docs/runtime.md" | sed -n '/^```c/,/^```$/{/^```/d;p}' >quoted.txt
+sed -n '/^## Threads/,$p' "$MARIONETTE_SOURCE/docs/runtime.md" | code_blocks c >quoted.txt
+[[ -s quoted.txt ]] || fail "docs/runtime.md quotes nothing"
 while read -r line; do
   grep -qF -- "$line" "$MARIONETTE_SOURCE"/examples/*.c || fail "docs/runtime.md misquotes: $line"
 done <quoted.txt
 
 # The machine is the one that the manual shows.
 "$MARIONETTE_BUILD/tests/package_sample"
-sed -n '/^```json/,/^```$/{/^```/d;p}' "$MARIONETTE_SOURCE/docs/state-machine.md" >moves.json
+code_blocks json <"$MARIONETTE_SOURCE/docs/state-machine.md" >moves.json
 expect_status 0 "$MARIONETTE" package avatar.vrm idle.bvh walk.bvh run.bvh wave.vrma -o puppet.mpack \
   --machine moves.json --fps 10 --tolerance 1
 expect_status 0 "$MARIONETTE" inspect puppet.mpack

@@ -10,7 +10,8 @@ MARI_BEGIN_C
 
 typedef struct mari_package_options {
     mari_clip_options compression;
-    bool strict; /* fails on a clip too large for the tolerance, instead of raising it with a warning */
+    bool strict; /* fails on a clip too large for the tolerance, instead of raising it with a
+                    warning */
     mari_hair_options hair;       /* for live springs; wind and floor are the game's to set */
     mari_ragdoll_options ragdoll; /* the body's friction, damping, flexibility and collisions */
     mari_cloth_options cloth;

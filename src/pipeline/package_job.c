@@ -49,7 +49,8 @@ static bool read_machine(mari_buffer *text, const char *path, const mari_job *jo
 {
     if (!path) return true;
     if (job->settings.report_path && mari_path_same(path, job->settings.report_path)) {
-        return mari_fail(error, MARI_ERROR_IO, "%s: the report would replace this input; choose another place", path);
+        return mari_fail(error, MARI_ERROR_IO,
+                         "%s: the report would replace this input; choose another place", path);
     }
     return mari_file_read(text, path, job->load.limits.file_bytes, error) &&
            (text->size > 0 || mari_fail(error, MARI_ERROR_CORRUPT, "%s: is empty", path));

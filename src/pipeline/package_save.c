@@ -43,15 +43,18 @@ static mari_clip *compress(const packer *pack, const mari_take *take)
     mari_clip_options options = pack->options->compression;
     mari_error error;
     mari_clip *clip = mari_clip_from_take(take, &options, &error);
-    for (int retry = 0; !clip && error.code == MARI_ERROR_LIMIT && !pack->options->strict && retry < most_retries; retry++) {
+    for (int retry = 0;
+         !clip && error.code == MARI_ERROR_LIMIT && !pack->options->strict && retry < most_retries;
+         retry++) {
         options.tolerance *= 4.0f;
         clip = mari_clip_from_take(take, &options, &error);
     }
     if (!clip) {
         mari_error_set(pack->error, error.code, "clip \"%s\": %s", take->name, error.message);
     } else if (options.tolerance > pack->options->compression.tolerance) {
-        mari_warn(&pack->options->observer, "\"%s\" is too large for the tolerance, so it is kept to %s mm",
-                  take->name, mari_number_fixed(1000.0 * options.tolerance, 2).text);
+        mari_warn(&pack->options->observer,
+                  "\"%s\" is too large for the tolerance, so it is kept to %s mm", take->name,
+                  mari_number_fixed(1000.0 * options.tolerance, 2).text);
     }
     return clip;
 }

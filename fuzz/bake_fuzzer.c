@@ -5,25 +5,32 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "formats/bake/files.h"
+#include "formats/bake/manifest.h"
+#include "json_mutator.h"
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static bool get_file(mari_buffer *bytes, void *context, const char *name, size_t limit,
-                     mari_error *error)
+/* Its data is NULL when there is none. */
+static mari_bytes find_file(mari_bytes input, const char *name)
 {
-    mari_cursor cursor = mari_cursor_begin(*(const mari_bytes *)context);
-    while (!cursor.overrun) {
+    mari_cursor cursor = mari_cursor_begin(input);
+    for (;;) {
         size_t start = cursor.offset;
         while (mari_cursor_u8(&cursor)) continue;
         mari_bytes file = mari_cursor_take(&cursor, mari_cursor_u32(&cursor));
-        if (cursor.overrun || file.size > limit) break;
-        if (strcmp((const char *)cursor.bytes.data + start, name) != 0) continue;
-        mari_buffer_release(bytes);
-        mari_buffer_append(bytes, file.data, file.size);
-        return mari_buffer_check(bytes, error);
+        if (cursor.overrun || strcmp((const char *)input.data + start, name) == 0) return file;
     }
-    return mari_fail(error, MARI_ERROR_IO, "no %s", name);
+}
+
+static bool get_file(mari_buffer *bytes, void *context, const char *name, size_t limit,
+                     mari_error *error)
+{
+    mari_bytes file = find_file(*(const mari_bytes *)context, name);
+    if (!file.data || file.size > limit) return mari_fail(error, MARI_ERROR_IO, "no %s", name);
+    mari_buffer_release(bytes);
+    mari_buffer_append(bytes, file.data, file.size);
+    return mari_buffer_check(bytes, error);
 }
 
 static void play(const mari_bake *bake)
@@ -54,4 +61,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (bake) play(bake);
     mari_bake_destroy(bake);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    mari_bytes manifest = find_file((mari_bytes){data, size}, MARI_MANIFEST_NAME);
+    if (!manifest.size) return LLVMFuzzerMutate(data, size, most);
+    size_t start = (size_t)(manifest.data - data);
+    return mutate_json_within(data, size, most, seed, start - sizeof(uint32_t), start);
 }

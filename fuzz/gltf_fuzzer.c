@@ -1,7 +1,9 @@
 /* glTF, VRM and VRMA, read both as an avatar and as a motion. */
 #include "asset/avatar.h"
 #include "asset/motion.h"
+#include "base/text.h"
 #include "formats/gltf/read.h"
+#include "json_mutator.h"
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -44,4 +46,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (motion) play(motion);
     mari_motion_destroy(motion);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    bool binary = mari_bytes_start_with((mari_bytes){data, size}, "glTF");
+    return mutate_json_within(data, size, most, seed, binary ? 12 : 0, binary ? 20 : 0);
 }

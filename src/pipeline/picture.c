@@ -51,14 +51,14 @@ bool mari_picture_check(const mari_picture_options *options, mari_error *error)
                          "%s: a picture's name must end in .png or .webp", options->output);
     }
     if (options->end_time < options->time)
-        return mari_fail(error, MARI_ERROR_INVALID, "--to must not come before --time");
+        return mari_fail(error, MARI_ERROR_INVALID, "--end must not come before --time");
     if (options->hero && options->count < 2)
         return mari_fail(error, MARI_ERROR_INVALID, "--hero needs a crowd: add --count N");
     bool has_frames = is_webp(options) || options->sheet > 0;
     if (!has_frames && (options->turntable || !isnan(options->end_time))) {
         return mari_fail(
             error, MARI_ERROR_INVALID,
-            "--to and --turntable need several frames: write a .webp, or add --sheet N");
+            "--end and --turntable need several frames: write a .webp, or add --sheet N");
     }
     return true;
 }
@@ -89,7 +89,7 @@ static float natural_length(const shoot *s)
     if (length < least)
         length = subject->loops && length > 0.0f ? length * ceilf(least / length) : least;
     if (length <= longest_animation) return length;
-    mari_warn(&options->observer, "the picture shows %d of the clip's %s seconds; --to shows more",
+    mari_warn(&options->observer, "the picture shows %d of the clip's %s seconds; --end shows more",
               (int)longest_animation, mari_number_fixed(subject->duration, 1).text);
     return longest_animation;
 }

@@ -64,7 +64,7 @@ static const mari_setting rows[] = {
     {"hero", MARI_SETTING_TEXT, AT(hero), "CLIP", .help = "one who plays it stands before the crowd"},
     {"tint", MARI_SETTING_FLOAT, AT(tint), "SHARE", "how much a crowd's colours vary [0.04]", .high = 1},
     {"time", MARI_SETTING_FLOAT, AT(time), "SECONDS", "the moment shown, or the first [0]", .high = 1e5f},
-    {"to", MARI_SETTING_FLOAT, AT(end_time), "SECONDS", "the end of a sheet or WebP", .high = 1e5f},
+    {"end", MARI_SETTING_FLOAT, AT(end_time), "SECONDS", "the end of a sheet or WebP", .high = 1e5f},
     {"sheet", MARI_SETTING_INT, AT(sheet), "N", "N frames in one picture, and NAME.sheet.json",
      .low = 1, .high = 4096},
     {"columns", MARI_SETTING_INT, AT(columns), "N", "frames in a row of the sheet", .low = 1, .high = 4096},
@@ -89,7 +89,7 @@ static const mari_setting rows[] = {
      .high = 100},
     {"effect", MARI_SETTING_CHOICE, AT(effect), "none|dissolve|shatter|hologram",
      .help = "of the geometry shader [none]"},
-    {"progress", MARI_SETTING_FLOAT, AT(progress), "SHARE", "of the effect [0 to 1; in a still 0.5]", .high = 1},
+    {"effect-progress", MARI_SETTING_FLOAT, AT(progress), "SHARE", "of the effect [0 to 1; in a still 0.5]", .high = 1},
     {"expression", MARI_SETTING_CUSTOM, AT(face), "NAME=WEIGHT", "added to a VRM or a bones bake",
      .repeats = true, .parse = mari_parse_expression},
 };

@@ -17,7 +17,7 @@ cmp pair.png again.png
 
 expect_status 0 "$MARIONETTE" bake "$fox" -o bones
 expect_status 0 "$MARIONETTE" bake "$fox" -o geometry --mode geometry
-expect_status 0 render bones -o crowd.webp --count 12 --hero Survey --fps 10 --to 0.5 --turntable
+expect_status 0 render bones -o crowd.webp --count 12 --hero Survey --fps 10 --end 0.5 --turntable
 (($(grep -ao ANMF crowd.webp | wc -l) == 5)) || fail "half a second at 10 fps is not 5 frames"
 
 export LIBGL_ALWAYS_SOFTWARE=1
@@ -43,7 +43,7 @@ MARIONETTE_GL=gles expect_status 0 render geometry -o es32.png --effect hologram
 expect_status 2 render bones -o refused.gif
 expect_status 2 render bones -o refused.png --size 64
 expect_status 2 render bones -o refused.png --turntable
-expect_status 2 render bones -o refused.webp --time 2 --to 1
+expect_status 2 render bones -o refused.webp --time 2 --end 1
 expect_status 1 render "$CORPUS/mixamo/walk.fbx" -o refused.png
 expect_text err.txt retarget
 expect_status 1 render missing.glb -o refused.png

@@ -37,8 +37,8 @@ void stage_open(stage *s, int argc, char **argv, const mari_package_options *opt
     for (mari_sample_clip i = 0; i < MARI_SAMPLE_CLIP_COUNT; i++) takes[i] = make_take(s, i);
 
     mari_buffer file = {0};
-    stage_check(s, mari_package_save(&file, s->avatar, (const mari_take *const *)takes,
-                                     MARI_SAMPLE_CLIP_COUNT, options, &s->error));
+    stage_check(s, mari_package_to_bytes(&file, s->avatar, (const mari_take *const *)takes,
+                                         MARI_SAMPLE_CLIP_COUNT, options, &s->error));
     s->package = mari_package_from_bytes((mari_bytes){file.data, file.size}, NULL, &s->error);
     stage_check(s, s->package);
     s->info = mari_package_describe(s->package);

@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mari_clip *clip = mari_clip_from_bytes(mari_buffer_bytes(&bytes), NULL, &allocator, NULL);
     if (clip) {
         play(clip);
-        mari_clip_save(&bytes, clip, true, NULL);
+        mari_clip_to_bytes(&bytes, clip, true, NULL);
     }
     mari_clip_destroy(clip);
     mari_buffer_release(&bytes);

@@ -69,10 +69,10 @@ MARI_API mari_clip *mari_clip_create(const mari_clip_desc *desc, const mari_clip
                                      mari_error *error);
 MARI_API void mari_clip_destroy(mari_clip *clip);
 
-/* Appends the clip to `bytes` as a .mclip, with nothing more lost. With its skeleton it stands
- * alone; without, it is smaller and loads only on that skeleton. */
-MARI_API bool mari_clip_save(mari_buffer *bytes, const mari_clip *clip, bool with_skeleton,
-                             mari_error *error);
+/* Replaces the content of `bytes` with a .mclip, with nothing more lost. With its skeleton it
+ * stands alone; without, it is smaller and loads only on that skeleton. */
+MARI_API bool mari_clip_to_bytes(mari_buffer *bytes, const mari_clip *clip, bool with_skeleton,
+                                 mari_error *error);
 
 /* Checks everything, and keeps no pointer to `bytes`. The clip borrows `skeleton`, which must have
  * the hierarchy and rest pose that it was made on; given NULL, it owns the one in the bytes. */

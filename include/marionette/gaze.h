@@ -31,7 +31,8 @@ typedef struct mari_gaze_angles {
     float yaw, pitch;
 } mari_gaze_angles;
 
-/* A description with its joints and expressions looked up. It borrows nothing. */
+/* A description with its joints and expressions looked up. It borrows nothing, and its fields
+ * are private: it is open only so that it needs no allocation. */
 typedef struct mari_gaze {
     mari_gaze_desc desc;
     int joint_count, expression_count;

@@ -43,8 +43,8 @@ typedef struct mari_ik_reach {
 MARI_API mari_ik_reach mari_ik_reach_defaults(void);
 
 /* Returns how far the end stays from the target. */
-MARI_API float mari_ik_two_bone(mari_transform *local, const mari_mat34 *model,
-                                const mari_ik_limb *limb, const mari_ik_reach *reach);
+MARI_API float mari_ik_solve_two_bone(mari_transform *local, const mari_mat34 *model,
+                                      const mari_ik_limb *limb, const mari_ik_reach *reach);
 
 /* Points a ray that is fixed to one joint at a target: a turret, or a gun in a hand. */
 typedef struct mari_ik_aiming {
@@ -58,7 +58,7 @@ typedef struct mari_ik_aiming {
 } mari_ik_aiming;
 
 /* Joint 0, along +Z with +Y up, at full weight, with no roll and no limit. */
-MARI_API mari_ik_aiming mari_ik_aim_defaults(void);
+MARI_API mari_ik_aiming mari_ik_aiming_defaults(void);
 MARI_API void mari_ik_aim(mari_transform *local, const mari_mat34 *model,
                           const mari_ik_aiming *aiming);
 

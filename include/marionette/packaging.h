@@ -10,8 +10,8 @@ MARI_BEGIN_C
 
 typedef struct mari_package_options {
     mari_clip_options compression;
-    bool strict; /* fails on a clip too large for the tolerance, instead of raising it with a
-                    warning */
+    /* Fails on a clip too large for the tolerance, instead of raising it with a warning. */
+    bool strict_tolerance;
     mari_hair_options hair;       /* for live springs; wind and floor are the game's to set */
     mari_ragdoll_options ragdoll; /* the body's friction, damping, flexibility and collisions */
     mari_cloth_options cloth;
@@ -27,9 +27,9 @@ MARI_API mari_package_options mari_package_defaults(void);
 /* Replaces the content of `bytes` with a package. Each take becomes a clip, and all must be of
  * `avatar`; make them in place, so that their travel becomes root motion. Joints, expressions,
  * morph targets and materials keep the avatar's numbers. `options` may be NULL. */
-MARI_API bool mari_package_save(mari_buffer *bytes, const mari_avatar *avatar,
-                                const mari_take *const *takes, int take_count,
-                                const mari_package_options *options, mari_error *error);
+MARI_API bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avatar,
+                                    const mari_take *const *takes, int take_count,
+                                    const mari_package_options *options, mari_error *error);
 
 /* Reads a machine that names the clips and joints of `package`, which must outlive it. For clips
  * of your own, fill in the clips and the character of a mari_package_info that is otherwise 0. */

@@ -34,7 +34,7 @@ typedef struct mari_ragdoll_desc {
 } mari_ragdoll_desc;
 
 /* With an empty map and no colliders. */
-MARI_API mari_ragdoll_desc mari_ragdoll_defaults(void);
+MARI_API mari_ragdoll_desc mari_ragdoll_desc_defaults(void);
 
 /* Checks and copies the description. Borrows nothing. */
 MARI_API mari_ragdoll *mari_ragdoll_create(const mari_ragdoll_desc *desc,

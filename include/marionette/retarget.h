@@ -97,6 +97,7 @@ typedef struct mari_retarget_options {
     mari_observer observer;
 } mari_retarget_options;
 
+/* 30 frames a second, every correction on, and the travel kept. */
 MARI_API mari_retarget_options mari_retarget_defaults(void);
 
 typedef enum mari_fault {

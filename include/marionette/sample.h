@@ -25,8 +25,9 @@ MARI_API mari_avatar *mari_sample_avatar(mari_error *error);
 MARI_API mari_motion *mari_sample_motion(mari_sample_clip clip, mari_error *error);
 
 /* Both replace the content of `bytes` with that file. The avatar is VRM 1.0. */
-MARI_API bool mari_sample_avatar_file(mari_buffer *bytes, mari_error *error);
-MARI_API bool mari_sample_motion_file(mari_buffer *bytes, mari_sample_clip clip, mari_error *error);
+MARI_API bool mari_sample_avatar_to_bytes(mari_buffer *bytes, mari_error *error);
+MARI_API bool mari_sample_motion_to_bytes(mari_buffer *bytes, mari_sample_clip clip,
+                                          mari_error *error);
 
 /* "idle.bvh", "walk.bvh", "run.bvh" or "wave.vrma". */
 MARI_API const char *mari_sample_motion_file_name(mari_sample_clip clip);

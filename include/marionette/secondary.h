@@ -19,7 +19,6 @@ typedef struct mari_face_options {
     bool blink;           /* at uneven intervals */
     float blink_interval; /* mean seconds from one blink to the next */
     int seed;             /* picks the moments of the blinks */
-    mari_observer observer;
 } mari_face_options;
 
 MARI_API mari_face_options mari_face_defaults(void);
@@ -63,7 +62,7 @@ typedef struct mari_ragdoll_options {
     bool self_collision;
 } mari_ragdoll_options;
 
-MARI_API mari_ragdoll_options mari_ragdoll_options_defaults(void);
+MARI_API mari_ragdoll_options mari_ragdoll_defaults(void);
 
 /* What the avatar's own bones hold firmly stays pinned; so does the top of each piece. The wind,
  * its gusts and the floor are those of the hair. */
@@ -73,7 +72,7 @@ typedef struct mari_cloth_options {
     mari_fabric fabric;
 } mari_cloth_options;
 
-MARI_API mari_cloth_options mari_cloth_options_defaults(void);
+MARI_API mari_cloth_options mari_cloth_defaults(void);
 
 MARI_END_C
 

@@ -89,8 +89,7 @@ MARI_API void mari_springs_destroy(mari_springs *springs);
 MARI_API int mari_springs_bone_count(const mari_springs *springs);
 
 /* The bytes that one character's state takes: a multiple of 64. A state holds no pointer, so it
- * can be copied. All zeros is hair at rest on whichever pose comes first; clear it
- * to start again.
+ * can be copied. All zeros is hair at rest on whichever pose comes first; clear it to start again.
  */
 MARI_API size_t mari_springs_state_size(const mari_springs *springs);
 

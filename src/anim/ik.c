@@ -147,8 +147,8 @@ mari_quat mari_ik_bend_limb(mari_transform *local, mari_vec3 *end, const mari_ma
     return mari_quat_mul(swing, bend);
 }
 
-float mari_ik_two_bone(mari_transform *local, const mari_mat34 *model, const mari_ik_limb *limb,
-                       const mari_ik_reach *reach)
+float mari_ik_solve_two_bone(mari_transform *local, const mari_mat34 *model,
+                             const mari_ik_limb *limb, const mari_ik_reach *reach)
 {
     mari_vec3 end;
     mari_quat carried = mari_ik_bend_limb(local, &end, model, limb, reach);
@@ -161,7 +161,7 @@ float mari_ik_two_bone(mari_transform *local, const mari_mat34 *model, const mar
     return mari_vec3_distance(end, reach->target);
 }
 
-mari_ik_aiming mari_ik_aim_defaults(void)
+mari_ik_aiming mari_ik_aiming_defaults(void)
 {
     return (mari_ik_aiming){.forward = MARI_AXIS_Z,
                             .up = MARI_AXIS_Y,

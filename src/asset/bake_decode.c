@@ -23,18 +23,6 @@ static void add_vertex(vertex *sum, vertex added, float weight)
     sum->normal = mari_vec3_add_scaled(sum->normal, added.normal, weight);
 }
 
-mari_bake_cursor mari_bake_seek(const mari_bake_clip *clip, float seconds)
-{
-    int intervals = clip->frame_count - 1;
-    float at = seconds * clip->frame_rate;
-    if (clip->loops && intervals > 0) at -= (float)intervals * floorf(at / (float)intervals);
-    at = mari_clamp(at, 0.0f, (float)intervals);
-    int whole = mari_min_int((int)at, mari_max_int(intervals - 1, 0));
-    return (mari_bake_cursor){clip->first_frame + whole,
-                              clip->first_frame + mari_min_int(whole + 1, intervals),
-                              at - (float)whole};
-}
-
 mari_vec4 mari_bake_record_at(const mari_bake *bake, mari_bake_cursor cursor, int texel)
 {
     return mix(mari_bake_frame_record(bake, cursor.frame)[texel],

@@ -4,6 +4,7 @@
 #define MARI_ASSET_BAKE_DECODE_H
 
 #include "asset/bake.h"
+#include "math/geometry.h"
 
 /* A moment between two records. */
 typedef struct mari_bake_cursor {
@@ -12,7 +13,17 @@ typedef struct mari_bake_cursor {
 } mari_bake_cursor;
 
 /* A loop wraps `seconds`, negative ones too; any other clip holds its ends. */
-mari_bake_cursor mari_bake_seek(const mari_bake_clip *clip, float seconds);
+static inline mari_bake_cursor mari_bake_seek(const mari_bake_clip *clip, float seconds)
+{
+    int intervals = clip->frame_count - 1;
+    float at = seconds * clip->frame_rate;
+    if (clip->loops && intervals > 0) at -= (float)intervals * floorf(at / (float)intervals);
+    at = mari_clamp(at, 0.0f, (float)intervals);
+    int whole = mari_min_int((int)at, mari_max_int(intervals - 1, 0));
+    return (mari_bake_cursor){clip->first_frame + whole,
+                              clip->first_frame + mari_min_int(whole + 1, intervals),
+                              at - (float)whole};
+}
 
 /* One texel of the record at the cursor. */
 mari_vec4 mari_bake_record_at(const mari_bake *bake, mari_bake_cursor cursor, int texel);

@@ -56,7 +56,7 @@ static void code_skeleton(package_file *file)
 static bool write_clip(package_file *file, const mari_clip *clip)
 {
     mari_buffer bytes = {0};
-    bool saved = mari_clip_save(&bytes, clip, false, file->error);
+    bool saved = mari_clip_to_bytes(&bytes, clip, false, file->error);
     mari_codec_bytes(&file->codec, mari_buffer_bytes(&bytes));
     mari_buffer_release(&bytes);
     return saved;

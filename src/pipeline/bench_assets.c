@@ -8,7 +8,7 @@ bool mari_bench_assets(mari_bench *bench, mari_error *error)
     const mari_clip *clip = bench->scene.clips[0];
     const mari_clip_info *info = mari_clip_describe(clip);
     mari_buffer bytes = {0};
-    bool saved = mari_clip_save(&bytes, clip, false, error);
+    bool saved = mari_clip_to_bytes(&bytes, clip, false, error);
     const mari_bench_row rows[] = {
         {"clip_stored_bytes", "First clip at 0.1 mm, stored without its skeleton", "bytes", 0,
          .value = (double)bytes.size},

@@ -66,11 +66,11 @@ static void tell(const demo *d, const char *path, const char *what)
 static bool write_sample(const demo *d, mari_error *error)
 {
     mari_buffer file = {0};
-    bool done = mari_sample_avatar_file(&file, error) &&
+    bool done = mari_sample_avatar_to_bytes(&file, error) &&
                 mari_file_write(d->avatar, mari_buffer_bytes(&file), error);
     tell(d, d->avatar, "a puppet, as VRM 1.0");
     for (int i = 0; done && i < clip_count; i++) {
-        done = mari_sample_motion_file(&file, clips[i], error) &&
+        done = mari_sample_motion_to_bytes(&file, clips[i], error) &&
                mari_file_write(d->motions[i], mari_buffer_bytes(&file), error);
         tell(d, d->motions[i], "a motion, on an adult's rig");
     }

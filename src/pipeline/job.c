@@ -36,7 +36,7 @@ static bool read_settings(mari_clip_settings *settings, mari_job *job, const cha
     static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES};
     *settings = mari_clip_settings_defaults();
     settings->options.root_motion = job->root_motion;
-    settings->options.observer = settings->options.face.observer = job->observer;
+    settings->options.observer = job->observer;
     for (int i = 0; i < MARI_COUNT_OF(tables); i++) {
         if (!mari_recipe_fill(settings, tables[i], job->recipe, clip, &job->arena, error)) {
             return false;

@@ -107,8 +107,8 @@ bool mari_pack_file(mari_buffer *report, const char *path, const mari_pack_setti
     sources from = {0};
     mari_buffer bytes = {0}, bare = {0};
     mari_clip *clip = compress_file(&from, path, settings, load, error);
-    bool done = clip && mari_clip_save(&bytes, clip, true, error) &&
-                mari_clip_save(&bare, clip, false, error) &&
+    bool done = clip && mari_clip_to_bytes(&bytes, clip, true, error) &&
+                mari_clip_to_bytes(&bare, clip, false, error) &&
                 mari_file_write(settings->output, mari_buffer_bytes(&bytes), error);
     if (done) describe(report, clip, bytes.size, bare.size, settings);
     mari_buffer_release(&bare);

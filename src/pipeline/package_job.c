@@ -39,7 +39,7 @@ static bool fill_settings(package_settings *settings, mari_job *job, mari_error 
     settings->options.hair = clip.options.hair;
     settings->options.ragdoll = clip.options.ragdoll;
     settings->options.cloth = clip.options.cloth;
-    settings->options.strict = mari_recipe_get(job->recipe, "tolerance") != NULL;
+    settings->options.strict_tolerance = mari_recipe_get(job->recipe, "tolerance") != NULL;
     settings->options.observer = job->observer;
     return true;
 }
@@ -83,8 +83,8 @@ bool mari_job_package(mari_buffer *summary, mari_job *job, mari_error *error)
                 mari_job_run(job, error);
     settings.options.machine = mari_buffer_bytes(&machine);
     done = done &&
-           mari_package_save(&bytes, job->avatar, job->takes, job->take_count, &settings.options,
-                             error) &&
+           mari_package_to_bytes(&bytes, job->avatar, job->takes, job->take_count,
+                                 &settings.options, error) &&
            save(summary, mari_buffer_bytes(&bytes), output, error);
     mari_buffer_release(&machine);
     mari_buffer_release(&bytes);

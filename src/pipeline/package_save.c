@@ -25,8 +25,8 @@ mari_package_options mari_package_defaults(void)
 {
     return (mari_package_options){.compression = mari_clip_defaults(),
                                   .hair = mari_hair_defaults(),
-                                  .ragdoll = mari_ragdoll_options_defaults(),
-                                  .cloth = mari_cloth_options_defaults(),
+                                  .ragdoll = mari_ragdoll_defaults(),
+                                  .cloth = mari_cloth_defaults(),
                                   .images = true};
 }
 
@@ -43,8 +43,8 @@ static mari_clip *compress(const packer *pack, const mari_take *take)
     mari_clip_options options = pack->options->compression;
     mari_error error;
     mari_clip *clip = mari_clip_from_take(take, &options, &error);
-    for (int retry = 0;
-         !clip && error.code == MARI_ERROR_LIMIT && !pack->options->strict && retry < most_retries;
+    for (int retry = 0; !clip && error.code == MARI_ERROR_LIMIT &&
+                        !pack->options->strict_tolerance && retry < most_retries;
          retry++) {
         options.tolerance *= 4.0f;
         clip = mari_clip_from_take(take, &options, &error);
@@ -272,8 +272,9 @@ static void describe_character(packer *pack)
                               .correctives = pack->options->correctives};
 }
 
-bool mari_package_save(mari_buffer *bytes, const mari_avatar *avatar, const mari_take *const *takes,
-                       int take_count, const mari_package_options *options, mari_error *error)
+bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avatar,
+                           const mari_take *const *takes, int take_count,
+                           const mari_package_options *options, mari_error *error)
 {
     mari_package_options settings = options ? *options : mari_package_defaults();
     packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, &settings, .error = error};

@@ -245,7 +245,7 @@ static bool retarget(mari_preview *preview, const mari_preview_clip *clip,
     mari_retarget_options plain = *options;
     plain.raw = true;
     plain.fit = mari_retarget_defaults().fit;
-    plain.observer.warn = plain.face.observer.warn = NULL; /* they have been given */
+    plain.observer.warn = NULL; /* they have been given */
     preview->raw = mari_retarget(NULL, avatar, clip->motion, clip->index, &plain, error);
     return preview->raw && read_source(preview, clip, &plain, error) &&
            mari_hair_describe(&preview->hair, &preview->arena, avatar, &options->hair, error) &&

@@ -29,11 +29,11 @@ bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_erro
                                              MARI_SAMPLE_IDLE};
     mari_buffer file = {0};
     recipe->input_count = 0;
-    bool done = mari_sample_avatar_file(&file, error) &&
+    bool done = mari_sample_avatar_to_bytes(&file, error) &&
                 add_sample_file(recipe, scratch, "puppet.vrm", &file, error);
     for (int i = 0; done && i < MARI_COUNT_OF(clips); i++) {
         done =
-            mari_sample_motion_file(&file, clips[i], error) &&
+            mari_sample_motion_to_bytes(&file, clips[i], error) &&
             add_sample_file(recipe, scratch, mari_sample_motion_file_name(clips[i]), &file, error);
     }
     mari_buffer_release(&file);

@@ -20,8 +20,8 @@ mari_retarget_options mari_retarget_defaults(void)
                                            .limb_scale = {1.0f, 1.0f, 1.0f, 1.0f}},
                                    .face = mari_face_defaults(),
                                    .hair = mari_hair_defaults(),
-                                   .ragdoll = mari_ragdoll_options_defaults(),
-                                   .cloth = mari_cloth_options_defaults()};
+                                   .ragdoll = mari_ragdoll_defaults(),
+                                   .cloth = mari_cloth_defaults()};
 }
 
 static bool check_options(const mari_retarget_options *options, const mari_motion *motion,
@@ -55,9 +55,11 @@ static bool finish(mari_take *take, const mari_retarget_options *options, mari_e
 {
     if (!mari_take_simulate_ragdoll(take, &options->ragdoll, &options->cloth, error)) return false;
     if (options->fit.twist && !options->raw) mari_take_spread_twist(take);
-    return mari_take_apply_face(take, &options->face, error) &&
-           mari_take_apply_constraints(take, error) &&
-           mari_progress(&options->observer, "hair", 0.0f, error) &&
+    if (!mari_take_apply_face(take, &options->face, &options->observer, error)) return false;
+    const mari_avatar *avatar = take->avatar;
+    mari_constraints_apply(take->locals, avatar->skeleton, avatar->constraints,
+                           avatar->constraint_count, take->frame_count);
+    return mari_progress(&options->observer, "hair", 0.0f, error) &&
            mari_take_simulate_hair(take, &options->hair, error) &&
            mari_progress(&options->observer, "hair", 1.0f, error) &&
            mari_take_simulate_cloth(take, &options->cloth, &options->hair, &options->observer,

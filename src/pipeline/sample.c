@@ -16,7 +16,7 @@ const char *mari_sample_motion_file_name(mari_sample_clip clip)
     return names[clip];
 }
 
-bool mari_sample_avatar_file(mari_buffer *bytes, mari_error *error)
+bool mari_sample_avatar_to_bytes(mari_buffer *bytes, mari_error *error)
 {
     mari_avatar *puppet = mari_puppet_create(error);
     bool done =
@@ -25,7 +25,7 @@ bool mari_sample_avatar_file(mari_buffer *bytes, mari_error *error)
     return done;
 }
 
-bool mari_sample_motion_file(mari_buffer *bytes, mari_sample_clip clip, mari_error *error)
+bool mari_sample_motion_to_bytes(mari_buffer *bytes, mari_sample_clip clip, mari_error *error)
 {
     mari_export_format format;
     if (!mari_export_format_of(&format, mari_sample_motion_file_name(clip), error)) return false;
@@ -41,7 +41,7 @@ bool mari_sample_motion_file(mari_buffer *bytes, mari_sample_clip clip, mari_err
 mari_avatar *mari_sample_avatar(mari_error *error)
 {
     mari_buffer file = {0};
-    mari_avatar *avatar = mari_sample_avatar_file(&file, error)
+    mari_avatar *avatar = mari_sample_avatar_to_bytes(&file, error)
                               ? mari_avatar_from_bytes(mari_buffer_bytes(&file), NULL, error)
                               : NULL;
     mari_buffer_release(&file);
@@ -51,7 +51,7 @@ mari_avatar *mari_sample_avatar(mari_error *error)
 mari_motion *mari_sample_motion(mari_sample_clip clip, mari_error *error)
 {
     mari_buffer file = {0};
-    mari_motion *motion = mari_sample_motion_file(&file, clip, error)
+    mari_motion *motion = mari_sample_motion_to_bytes(&file, clip, error)
                               ? mari_motion_from_bytes(mari_buffer_bytes(&file), NULL, error)
                               : NULL;
     mari_buffer_release(&file);

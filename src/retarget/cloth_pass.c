@@ -28,7 +28,7 @@ typedef struct cloth_pass {
     mari_take_cloth frames;
 } cloth_pass;
 
-mari_cloth_options mari_cloth_options_defaults(void)
+mari_cloth_options mari_cloth_defaults(void)
 {
     return (mari_cloth_options){.fabric = mari_fabric_defaults()};
 }

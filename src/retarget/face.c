@@ -1,4 +1,4 @@
-/* Expressions, blinks and gaze over a take, and the constraints that follow them. */
+/* Expressions, blinks and gaze over a take. */
 #include "base/number.h"
 #include "base/random.h"
 #include "math/geometry.h"
@@ -105,7 +105,8 @@ static int find_lids(const mari_avatar *avatar, const char *name)
 }
 
 /* One blink at a random moment in each of equal slots: uneven, but never bunched. */
-static void add_blinks(mari_take *take, const mari_face_options *options)
+static void add_blinks(mari_take *take, const mari_face_options *options,
+                       const mari_observer *observer)
 {
     int lids[2] = {find_lids(take->avatar, "blink"), MARI_NONE};
     if (lids[0] == MARI_NONE) {
@@ -113,13 +114,13 @@ static void add_blinks(mari_take *take, const mari_face_options *options)
         lids[1] = find_lids(take->avatar, "blinkRight");
     }
     if (lids[0] == MARI_NONE && lids[1] == MARI_NONE) {
-        mari_warn(&options->observer, "the avatar has no blink expression, so it does not blink");
+        mari_warn(observer, "the avatar has no blink expression, so it does not blink");
         return;
     }
     float duration = mari_take_duration(take);
     if (duration < least_blink_interval) return;
     if (take->loops && duration < 0.5f * options->blink_interval) {
-        mari_warn(&options->observer, "\"%s\" loops in %s s, and so blinks that often", take->name,
+        mari_warn(observer, "\"%s\" loops in %s s, and so blinks that often", take->name,
                   mari_number_fixed(duration, 1).text);
     }
     int count = mari_max_int((int)roundf(duration / options->blink_interval), 1);
@@ -164,8 +165,8 @@ static void apply_gaze(mari_take *take, const mari_observer *observer)
     mari_gaze_apply(take->locals, take->expressions, &gaze, take->gaze, take->frame_count);
 }
 
-static bool apply_face(mari_take *take, const mari_face_options *options, mari_arena *arena,
-                       mari_error *error)
+static bool apply_face(mari_take *take, const mari_face_options *options,
+                       const mari_observer *observer, mari_arena *arena, mari_error *error)
 {
     const mari_avatar *avatar = take->avatar;
     mari_face_track track;
@@ -186,32 +187,24 @@ static bool apply_face(mari_take *take, const mari_face_options *options, mari_a
                                .key_count = 1,
                                .times = &time,
                                .values = &held->weight};
-        add_expression(take, held->name, &constant, &options->observer);
+        add_expression(take, held->name, &constant, observer);
     }
     for (int i = 0; i < track.expression_count; i++) {
-        add_expression(take, track.names[i], &track.weights[i], &options->observer);
+        add_expression(take, track.names[i], &track.weights[i], observer);
     }
     if (take->loops && take->frame_count > 1) close_loop(take);
-    if (options->blink) add_blinks(take, options);
-    if (take->gaze) apply_gaze(take, &options->observer);
+    if (options->blink) add_blinks(take, options, observer);
+    if (take->gaze) apply_gaze(take, observer);
     mari_expressions_to_morphs(take->morphs, avatar->morph_count, avatar->expressions,
                                avatar->expression_count, take->expressions, take->frame_count);
     return true;
 }
 
-bool mari_take_apply_face(mari_take *take, const mari_face_options *options, mari_error *error)
+bool mari_take_apply_face(mari_take *take, const mari_face_options *options,
+                          const mari_observer *observer, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
-    bool done = apply_face(take, options, &arena, error);
+    bool done = apply_face(take, options, observer, &arena, error);
     mari_arena_release(&arena);
     return done;
-}
-
-bool mari_take_apply_constraints(mari_take *take, mari_error *error)
-{
-    (void)error;
-    const mari_avatar *avatar = take->avatar;
-    mari_constraints_apply(take->locals, avatar->skeleton, avatar->constraints,
-                           avatar->constraint_count, take->frame_count);
-    return true;
 }

@@ -21,9 +21,9 @@ typedef struct fall {
     int step;                /* the character's, counted from the start */
 } fall;
 
-mari_ragdoll_options mari_ragdoll_options_defaults(void)
+mari_ragdoll_options mari_ragdoll_defaults(void)
 {
-    mari_ragdoll_desc desc = mari_ragdoll_defaults();
+    mari_ragdoll_desc desc = mari_ragdoll_desc_defaults();
     return (mari_ragdoll_options){.start = -1.0f,
                                   .most_seconds = 6.0f,
                                   .friction = desc.friction,
@@ -59,7 +59,7 @@ bool mari_ragdoll_describe(mari_ragdoll_desc *desc, mari_body_shape *shape,
     bool fitted = is_cloth && mari_body_shape_fit(shape, avatar, is_cloth, error);
     mari_arena_release(&arena);
     if (!fitted) return false;
-    *desc = mari_ragdoll_defaults();
+    *desc = mari_ragdoll_desc_defaults();
     desc->humanoid = avatar->humanoid;
     desc->collider_count = shape->count_with_corners;
     desc->colliders = shape->capsules;

@@ -20,9 +20,8 @@ bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *opt
 
 /* Adds to the take's expressions, turns its gaze into eye rotations or look expressions, and
  * resolves the expressions into morph weights. */
-bool mari_take_apply_face(mari_take *take, const mari_face_options *options, mari_error *error);
-
-bool mari_take_apply_constraints(mari_take *take, mari_error *error);
+bool mari_take_apply_face(mari_take *take, const mari_face_options *options,
+                          const mari_observer *observer, mari_error *error);
 
 /* The avatar's springs as the options have them: for this pass, and for playing them live. The
  * description lives in `arena` and the avatar. Wind and floor are not part of it. */

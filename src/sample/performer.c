@@ -142,7 +142,7 @@ static void pose_leg(const poser *p, const mari_mat34 *model, const mari_foot_po
                                mari_vec3_scale(mari_point_on_side(ahead, p->side), 2.0f));
     reach.end_rotation = on_side(turn(foot->pitch, foot->splay, 0.0f), p->side);
     reach.pole_weight = reach.end_rotation_weight = 1.0f;
-    mari_ik_two_bone(p->local, model, &leg, &reach);
+    mari_ik_solve_two_bone(p->local, model, &leg, &reach);
     set(p, MARI_BONE_LEFT_TOES, turn(-foot->toe_bend, 0.0f, 0.0f));
 }
 

@@ -46,7 +46,7 @@ typedef struct builder {
     mari_placed_collider placed[MARI_RAGDOLL_MAX_CAPSULES]; /* at rest */
 } builder;
 
-mari_ragdoll_desc mari_ragdoll_defaults(void)
+mari_ragdoll_desc mari_ragdoll_desc_defaults(void)
 {
     return (mari_ragdoll_desc){.humanoid = mari_humanoid_empty(),
                                .gravity = 9.81f,

@@ -82,7 +82,7 @@ static void animate(walker *w, float time)
         reach.target = (mari_vec3){side ? -0.1f : 0.1f, 0.08f + 0.4f * swing * (1.0f - swing),
                                    speed * stride_seconds * (0.3f - phase + swing)};
         reach.end_rotation_weight = 1.0f;
-        mari_ik_two_bone(w->local, w->model, &w->feet.legs[side].limb, &reach);
+        mari_ik_solve_two_bone(w->local, w->model, &w->feet.legs[side].limb, &reach);
     }
     mari_skeleton_to_model(w->model, w->skeleton, w->local);
 }

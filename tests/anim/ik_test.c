@@ -79,7 +79,7 @@ static void a_unit_arm_with_two_right_angles_ends_at_minus_one_one(void **state)
     rig *r = *state;
     mari_ik_reach reach = mari_ik_reach_defaults();
     reach.target = (mari_vec3){-1.0f, 1.0f, 0.0f};
-    assert_at_most(mari_ik_two_bone(r->local, r->model, &arm, &reach), 1e-6);
+    assert_at_most(mari_ik_solve_two_bone(r->local, r->model, &arm, &reach), 1e-6);
     mari_quat right_angle = {0.0f, 0.0f, sqrtf(0.5f), sqrtf(0.5f)};
     assert_quat_near(r->local[0].rotation, right_angle, 1e-6);
     assert_quat_near(r->local[1].rotation, right_angle, 1e-6);
@@ -101,7 +101,7 @@ static void two_bones_reach_with_the_elbow_to_the_pole_and_the_hand_as_asked(voi
                                .pole_weight = 1.0f,
                                .end_rotation = test_random_rotation(&r->random, MARI_PI),
                                .end_rotation_weight = 1.0f};
-        mari_ik_two_bone(r->local, r->model, &limb, &reach);
+        mari_ik_solve_two_bone(r->local, r->model, &limb, &reach);
         refresh(r);
         assert_vec3_near(at(r, 5), reach.target, 2e-5);
         mari_vec3 elbow = mari_vec3_reject(mari_vec3_sub(at(r, 3), root), direction);
@@ -120,7 +120,7 @@ static void a_hinge_bends_one_way_even_when_slanted_or_overextended(void **state
         refresh(r);
         mari_ik_reach reach = mari_ik_reach_defaults();
         reach.target = mari_vec3_add_scaled(at(r, 0), test_random_axis(&r->random), 0.7f);
-        mari_ik_two_bone(r->local, r->model, &limb, &reach);
+        mari_ik_solve_two_bone(r->local, r->model, &limb, &reach);
         refresh(r);
         assert_vec3_near(at(r, 2), reach.target, 2e-5);
         assert_vec3_near(mari_quat_rotate(r->local[1].rotation, limb.hinge), limb.hinge, 1e-5);
@@ -136,7 +136,7 @@ static float worst_elbow_jump(rig *r, float softness)
         rest(r);
         float distance = 0.001f * (float)millimetres;
         mari_ik_reach reach = {.target = {0, distance, 0}, .weight = 1.0f, .softness = softness};
-        float miss = mari_ik_two_bone(r->local, r->model, &arm, &reach);
+        float miss = mari_ik_solve_two_bone(r->local, r->model, &arm, &reach);
         if (distance < 2.0f - 2.0f * softness) assert_at_most(miss, 1e-5);
         if (distance > 2.55f) assert_near(miss, distance - 2.0f, 1e-3);
         float angle = mari_quat_twist_angle(r->local[1].rotation, arm.hinge);
@@ -156,7 +156,7 @@ static void weight_scales_the_turns_and_odd_targets_do_no_harm(void **state)
 {
     rig *r = *state;
     mari_ik_reach reach = {.target = {-1.0f, 1.0f, 0.0f}, .weight = 0.5f};
-    mari_ik_two_bone(r->local, r->model, &arm, &reach);
+    mari_ik_solve_two_bone(r->local, r->model, &arm, &reach);
     assert_near(mari_quat_twist_angle(r->local[0].rotation, MARI_AXIS_Z), MARI_PI / 4, 1e-6);
     assert_near(mari_quat_twist_angle(r->local[1].rotation, MARI_AXIS_Z), MARI_PI / 4, 1e-6);
 
@@ -165,7 +165,7 @@ static void weight_scales_the_turns_and_odd_targets_do_no_harm(void **state)
     for (int i = 0; i < MARI_COUNT_OF(targets); i++) {
         rest(r);
         reach = (mari_ik_reach){.target = targets[i], .weight = 1.0f, .pole_weight = 1.0f};
-        mari_ik_two_bone(r->local, r->model, &arm, &reach);
+        mari_ik_solve_two_bone(r->local, r->model, &arm, &reach);
         refresh(r);
         assert_vec3_near(at(r, 2), ends[i], 1e-5);
     }
@@ -180,7 +180,7 @@ static float ray_miss(mari_mat34 matrix, mari_vec3 origin, mari_vec3 forward, ma
 static void an_offset_ray_meets_the_target_upright(void **state)
 {
     rig *r = *state;
-    mari_ik_aiming aiming = mari_ik_aim_defaults();
+    mari_ik_aiming aiming = mari_ik_aiming_defaults();
     aiming.joint = 2;
     aiming.origin = (mari_vec3){0.3f, 0.2f, 0.1f};
     aiming.upward_weight = 1.0f;
@@ -199,7 +199,7 @@ static void an_offset_ray_meets_the_target_upright(void **state)
 static void aiming_stops_at_its_limit(void **state)
 {
     rig *r = *state;
-    mari_ik_aiming aiming = mari_ik_aim_defaults();
+    mari_ik_aiming aiming = mari_ik_aiming_defaults();
     aiming.target = MARI_AXIS_X;
     aiming.max_angle = 0.5f;
     mari_ik_aim(r->local, r->model, &aiming);

@@ -142,7 +142,7 @@ static void add_parts(test_walker *w)
         (mari_gaze_desc){MARI_GAZE_BONES, {0, 0.1f, 0}, {1, 1}, {1, 1}, {1, 1}, {1, 1}};
     contents->springs = (mari_springs_desc){1, &chain, 1, .colliders = &ball};
     contents->has_ragdoll = true;
-    contents->ragdoll = mari_ragdoll_defaults();
+    contents->ragdoll = mari_ragdoll_desc_defaults();
 }
 
 int test_walker_begin(void **state)

@@ -54,7 +54,7 @@ static sizes check_file(const char *name, float between)
         if (between > 0.0f) assert_at_most(worst_shift(clip, motion, index, 0.5f), between);
     }
     mari_buffer bytes = {0};
-    assert_done(mari_clip_save(&bytes, clip, false, &error), error);
+    assert_done(mari_clip_to_bytes(&bytes, clip, false, &error), error);
     sizes result = {bytes.size, mari_clip_describe(clip)->memory_bytes};
     mari_buffer_release(&bytes);
     mari_clip_destroy(made);

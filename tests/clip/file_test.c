@@ -27,7 +27,7 @@ static int make_file(void **state)
     made.desc.events = events;
     made.clip = test_compress(&made.desc, 1e-4f);
     *state = &made;
-    return !mari_clip_save(&made.file, made.clip, true, NULL);
+    return !mari_clip_to_bytes(&made.file, made.clip, true, NULL);
 }
 
 static int free_file(void **state)
@@ -74,9 +74,9 @@ static void a_file_loses_nothing(void **state)
 
     mari_buffer again = {0};
     mari_buffer_text(&again, "before");
-    require(mari_clip_save(&again, whole, true, NULL));
-    assert_int_equal(again.size, made->file.size + 6);
-    assert_memory_equal(again.data + 6, made->file.data, made->file.size);
+    require(mari_clip_to_bytes(&again, whole, true, NULL));
+    assert_int_equal(again.size, made->file.size);
+    assert_memory_equal(again.data, made->file.data, made->file.size);
     mari_buffer_release(&again);
     mari_clip_destroy(bare);
     mari_clip_destroy(whole);
@@ -128,7 +128,7 @@ static void the_first_version_keeps_its_bytes_and_its_meaning(void **state)
     assert_at_most(test_clip_error(old, &desc), 1e-4);
     mari_clip *fresh = test_compress(&desc, 1e-4f);
     mari_buffer bytes = {0};
-    assert_done(mari_clip_save(&bytes, fresh, true, &error), error);
+    assert_done(mari_clip_to_bytes(&bytes, fresh, true, &error), error);
     assert_int_equal(bytes.size, stored.size);
     assert_memory_equal(bytes.data, stored.data, stored.size);
     mari_buffer_release(&bytes);
@@ -149,7 +149,7 @@ static void a_clip_needs_its_own_skeleton(void **state)
     mari_random random = {9};
     mari_skeleton *other = test_skeleton(&random, joints, 0.0f);
     mari_buffer bare = {0};
-    require(mari_clip_save(&bare, made->clip, false, NULL));
+    require(mari_clip_to_bytes(&bare, made->clip, false, NULL));
     expect_refusal(mari_buffer_bytes(&bare), NULL, MARI_ERROR_INVALID);
     expect_refusal(mari_buffer_bytes(&bare), other, MARI_ERROR_INVALID);
     expect_refusal(mari_buffer_bytes(&made->file), other, MARI_ERROR_INVALID);
@@ -199,7 +199,7 @@ static bool run_with(const fixture *made, mari_allocator allocator, mari_error *
     desc.event_count = 0;
     mari_buffer bytes = {0};
     mari_clip *clip = mari_clip_create(&desc, &options, error), *loaded = NULL;
-    if (clip && mari_clip_save(&bytes, clip, true, error)) {
+    if (clip && mari_clip_to_bytes(&bytes, clip, true, error)) {
         loaded = mari_clip_from_bytes(mari_buffer_bytes(&bytes), NULL, &allocator, error);
     }
     mari_poser_options for_poser = {.allocator = allocator};

@@ -97,7 +97,7 @@ mari_clip *test_reload(const mari_clip *clip, bool with_skeleton)
 {
     mari_buffer bytes = {0};
     mari_error error;
-    assert_done(mari_clip_save(&bytes, clip, with_skeleton, &error), error);
+    assert_done(mari_clip_to_bytes(&bytes, clip, with_skeleton, &error), error);
     const mari_skeleton *skeleton = with_skeleton ? NULL : mari_clip_skeleton(clip);
     mari_clip *loaded = mari_clip_from_bytes(mari_buffer_bytes(&bytes), skeleton, NULL, &error);
     assert_done(loaded, error);

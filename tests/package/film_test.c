@@ -61,7 +61,7 @@ static void a_character_and_a_box_stand_where_they_are_however_it_is_skinned(voi
     mari_package_options options = mari_package_defaults();
     options.cloth.materials = MARI_SAMPLE_SKIRT;
     mari_buffer file = {0};
-    assert_done(avatar && mari_package_save(&file, avatar, NULL, 0, &options, &error), error);
+    assert_done(avatar && mari_package_to_bytes(&file, avatar, NULL, 0, &options, &error), error);
     mari_package *package = mari_package_from_bytes(mari_buffer_bytes(&file), NULL, &error);
     assert_done(package, error);
 

@@ -59,8 +59,9 @@ static void compare(mari_avatar *avatar, mari_motion *motion, mari_take *take)
 {
     mari_error error;
     mari_buffer file = {0};
-    assert_done(mari_package_save(&file, avatar, (const mari_take *const *)&take, 1, NULL, &error),
-                error);
+    assert_done(
+        mari_package_to_bytes(&file, avatar, (const mari_take *const *)&take, 1, NULL, &error),
+        error);
     mari_package *package =
         mari_package_from_bytes((mari_bytes){file.data, file.size}, NULL, &error);
     assert_done(package, error);

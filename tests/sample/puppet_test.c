@@ -12,7 +12,7 @@ static int load(void **state)
     test_warnings warnings = {0};
     mari_load_options options = mari_load_defaults();
     options.observer = test_observer(&warnings);
-    assert_done(mari_sample_avatar_file(&file, &error), error);
+    assert_done(mari_sample_avatar_to_bytes(&file, &error), error);
     assert_done(*state = mari_avatar_from_bytes(mari_buffer_bytes(&file), &options, &error), error);
     assert_string_equal(warnings.text, "");
     mari_buffer_release(&file);

@@ -16,7 +16,7 @@ static mari_take *make_face(const mari_avatar *avatar, int frame_count, bool loo
     mari_take *take = test_stand_still(avatar, frame_count);
     take->loops = loops;
     mari_error error;
-    assert_done(mari_take_apply_face(take, options, &error), error);
+    assert_done(mari_take_apply_face(take, options, NULL, &error), error);
     return take;
 }
 
@@ -109,8 +109,10 @@ static void what_an_avatar_cannot_do_is_a_warning(void **state)
     test_warnings warnings = {0};
     mari_face_options options = with_track("{\"gaze\": [[0, 10, 0]]}");
     options.blink = true;
-    options.observer = test_observer(&warnings);
-    mari_take_destroy(make_face(avatar, 30, false, &options));
+    mari_observer observer = test_observer(&warnings);
+    mari_take *take = test_stand_still(avatar, 30);
+    require(mari_take_apply_face(take, &options, &observer, NULL));
+    mari_take_destroy(take);
     assert_int_equal(warnings.count, 2);
     mari_avatar_destroy(avatar);
 }
@@ -136,7 +138,7 @@ static void a_bad_track_is_refused_and_changes_nothing(void **state)
     for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
         mari_face_options options = with_track(cases[i].track);
         mari_error error = {0};
-        assert_false(mari_take_apply_face(take, &options, &error));
+        assert_false(mari_take_apply_face(take, &options, NULL, &error));
         assert_int_equal(error.code, cases[i].code);
         assert_near(weight(take, 0, "happy"), 0.0f, 0.0);
         if (i == 0) require(strstr(error.message, "\"hapy\"") && strstr(error.message, "blink"));

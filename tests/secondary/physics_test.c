@@ -41,7 +41,7 @@ static void check_rest_on_skin(const mari_avatar *avatar)
     require(parts);
     for (int way = -1; way <= 1; way += 2) {
         mari_take *take = test_stand_still(avatar, 1);
-        mari_ragdoll_options options = mari_ragdoll_options_defaults();
+        mari_ragdoll_options options = mari_ragdoll_defaults();
         options.start = 0.0f;
         options.push.z = 3.0f * (float)way;
         mari_error error;
@@ -101,7 +101,7 @@ static void a_raised_thigh_lifts_a_cloth_skirt(void **state)
 {
     mari_take *take = test_raise_thigh(*state);
     require(test_skirt_to_thighs(take) < 0.01f);
-    mari_cloth_options options = mari_cloth_options_defaults();
+    mari_cloth_options options = mari_cloth_defaults();
     options.materials = MARI_SAMPLE_SKIRT;
     mari_hair_options hair = mari_hair_defaults();
     mari_error error;

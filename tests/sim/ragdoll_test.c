@@ -12,7 +12,7 @@ typedef struct person {
 
 static void describe(person *body)
 {
-    *body = (person){.desc = mari_ragdoll_defaults()};
+    *body = (person){.desc = mari_ragdoll_desc_defaults()};
     test_rig_add_person(&body->rig);
     body->desc.humanoid = body->rig.humanoid;
 }

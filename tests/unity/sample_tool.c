@@ -15,8 +15,8 @@ static void write_sample(const char *folder)
     for (mari_sample_clip clip = 0; clip <= MARI_SAMPLE_CLIP_COUNT; clip++) {
         bool avatar = clip == MARI_SAMPLE_CLIP_COUNT;
         const char *name = avatar ? "avatar.vrm" : mari_sample_motion_file_name(clip);
-        assert_done(avatar ? mari_sample_avatar_file(&file, &error)
-                           : mari_sample_motion_file(&file, clip, &error),
+        assert_done(avatar ? mari_sample_avatar_to_bytes(&file, &error)
+                           : mari_sample_motion_to_bytes(&file, clip, &error),
                     error);
         assert_done(
             mari_file_write(mari_path_join(&arena, folder, name), mari_buffer_bytes(&file), &error),

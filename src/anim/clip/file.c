@@ -105,11 +105,11 @@ void mari_clip_seal(uint8_t *bytes, size_t size)
     memcpy(bytes + checksum_at, &checksum, sizeof checksum);
 }
 
-bool mari_clip_save(mari_buffer *bytes, const mari_clip *clip, bool with_skeleton,
-                    mari_error *error)
+bool mari_clip_to_bytes(mari_buffer *bytes, const mari_clip *clip, bool with_skeleton,
+                        mari_error *error)
 {
     const mari_skeleton *skeleton = clip->skeleton;
-    size_t start = bytes->size;
+    mari_buffer_release(bytes);
     mari_buffer_append(bytes, magic, sizeof magic);
     mari_buffer_u16(bytes, version);
     mari_buffer_extend(bytes, checked_from - size_at);
@@ -130,10 +130,10 @@ bool mari_clip_save(mari_buffer *bytes, const mari_clip *clip, bool with_skeleto
     mari_arena_release(&file.arena);
     mari_coder_finish(&file.coder);
     if (!done || !mari_buffer_check(bytes, error)) {
-        bytes->size = start;
+        mari_buffer_release(bytes);
         return false;
     }
-    mari_clip_seal(bytes->data + start, bytes->size - start);
+    mari_clip_seal(bytes->data, bytes->size);
     return true;
 }
 

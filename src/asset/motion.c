@@ -19,6 +19,18 @@ mari_motion *mari_motion_create(const mari_load_options *options, mari_error *er
     return motion;
 }
 
+mari_motion *mari_motion_read_with(mari_motion_filler *fill, mari_bytes file,
+                                   const mari_load_options *options, mari_error *error)
+{
+    mari_motion *motion = mari_motion_create(options, error);
+    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
+    bool done = motion && fill(motion, file, &scratch, options, error);
+    mari_arena_release(&scratch);
+    if (done) return motion;
+    mari_motion_destroy(motion);
+    return NULL;
+}
+
 void mari_motion_destroy(mari_motion *motion)
 {
     if (!motion) return;

@@ -54,6 +54,7 @@ struct mari_motion {
     const char *mapped_by;  /* how the map was found, for people; NULL while there is none */
 
     bool states_units;         /* false for BVH, whose numbers are left as they are */
+    float implied_unit;        /* metres, where such a file shows what wrote it; or 0 */
     float metres_per_unit;     /* that the reader applied, or 1 */
     mari_quat model_from_file; /* the turn that the reader applied to the roots */
 
@@ -63,6 +64,14 @@ struct mari_motion {
 
 /* A motion with nothing in it, inside its own arena. */
 mari_motion *mari_motion_create(const mari_load_options *options, mari_error *error);
+
+/* Fills an empty motion. `scratch` is for what is not kept. */
+typedef bool mari_motion_filler(mari_motion *motion, mari_bytes file, mari_arena *scratch,
+                                const mari_load_options *options, mari_error *error);
+
+/* NULL, with everything freed, when `fill` fails. */
+mari_motion *mari_motion_read_with(mari_motion_filler *fill, mari_bytes file,
+                                   const mari_load_options *options, mari_error *error);
 
 /* As mari_motion_sample, for a clip that need not be the motion's own. */
 void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,

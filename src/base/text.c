@@ -68,6 +68,15 @@ void mari_text_make_printable(char *text)
     }
 }
 
+size_t mari_text_line_at(const char *start, const char *at, const char *end)
+{
+    size_t line = 1;
+    for (const char *c = start; c < at; c++) {
+        line += *c == '\n' || (*c == '\r' && (c + 1 == end || c[1] != '\n'));
+    }
+    return line;
+}
+
 mari_bytes mari_text_skip_bom(mari_bytes text)
 {
     if (text.size < 3 || memcmp(text.data, "\xef\xbb\xbf", 3) != 0) return text;

@@ -34,6 +34,9 @@ typedef struct mari_suggestion {
 
 void mari_text_suggest(mari_suggestion *best, const char *typed, const char *known);
 
+/* The line, from 1, on which `at` lies. Lines end in LF, CRLF or CR. */
+size_t mari_text_line_at(const char *start, const char *at, const char *end);
+
 /* Drops a leading UTF-8 byte order mark. */
 mari_bytes mari_text_skip_bom(mari_bytes text);
 

@@ -76,6 +76,7 @@ static float skeleton_size(const mari_skeleton *skeleton)
 static float length_factor(const mari_motion *motion, const mari_frames_options *options)
 {
     if (options->metres_per_unit > 0.0f) return options->metres_per_unit / motion->metres_per_unit;
+    if (motion->implied_unit > 0.0f) return motion->implied_unit;
     float size = skeleton_size(motion->skeleton);
     if (motion->states_units || !(size > 1e-6f)) return 1.0f;
     mari_warn(&options->observer,

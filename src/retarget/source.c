@@ -176,10 +176,12 @@ static mari_quat choose_axes(const reader *r)
                                                          : mari_quat_between(up, MARI_AXIS_Y);
 }
 
-/* Metres, centimetres, inches, millimetres, or the unit of the CMU library: whichever makes the
- * legs most like a person's. */
-static float guess_unit(float leg_length)
+/* Where the file gives no sign: metres, centimetres, inches, millimetres, or the unit of the CMU
+ * library, whichever makes the legs most like a person's. */
+static float choose_unit(const mari_motion *motion, float leg_length)
 {
+    if (motion->states_units) return motion->metres_per_unit;
+    if (motion->implied_unit > 0.0f) return motion->implied_unit;
     static const float units[] = {1.0f, 0.01f, 0.0254f, 0.001f, 0.056444f};
     static const float usual_leg = 0.85f;
     float best = units[0];
@@ -223,10 +225,8 @@ static mari_transform calibrate(mari_source *source, reader *r)
     const mari_motion *motion = r->motion;
     survey_clip(r);
     source->metres_per_unit = r->options->metres_per_unit;
-    if (source->metres_per_unit == 0.0f) {
-        source->metres_per_unit =
-            motion->states_units ? motion->metres_per_unit : guess_unit(r->figure.leg_length);
-    }
+    if (source->metres_per_unit == 0.0f)
+        source->metres_per_unit = choose_unit(motion, r->figure.leg_length);
     float scale = source->metres_per_unit / motion->metres_per_unit;
     mari_transform stage = {.rotation = choose_axes(r), .scale = {scale, scale, scale}};
     mari_quat file_from_ours =

@@ -12,12 +12,30 @@ static const charset utf16 = {"UTF-16", NULL}, japanese = {"CP932", "Shift-JIS"}
                      korean = {"CP949", "Korean (CP949)"}, chinese = {"GBK", "Chinese (GBK)"},
                      western = {"CP1252", "Western (CP1252)"};
 
+bool mari_charset_is_utf16(mari_bytes text)
+{
+    return text.size >= 2 && text.data[0] + text.data[1] == 0xfe + 0xff;
+}
+
+mari_bytes mari_charset_opening(mari_text_opening *room, mari_bytes text)
+{
+    if (!mari_charset_is_utf16(text)) {
+        text = mari_text_skip_bom(text);
+        return (mari_bytes){text.data, text.size < sizeof *room ? text.size : sizeof *room};
+    }
+    size_t size = 0, low = text.data[0] == 0xfe;
+    for (size_t at = 2; at + 1 < text.size && size < sizeof *room; at += 2) {
+        room->data[size++] = text.data[at + 1 - low] ? '?' : text.data[at + low];
+    }
+    return (mari_bytes){room->data, size};
+}
+
 /* Shift-JIS keeps its kana and common kanji behind the lead bytes 81 to 9F. Korean and Chinese use
  * pairs from A1 up, and Hangul only the leads B0 to C8. Western accents stand among ASCII. */
 static charset guess(mari_bytes text)
 {
     const uint8_t *at = text.data, *end = at + text.size;
-    if (text.size >= 2 && at[0] + at[1] == 0xfe + 0xff) return utf16;
+    if (mari_charset_is_utf16(text)) return utf16;
     size_t kana = 0, hangul = 0, hanzi = 0, accents = 0;
     for (; at < end; at++) {
         if (*at < 0x80) continue;

@@ -9,4 +9,14 @@
  * all of a file's names at once. Zero bytes survive. False when the arena refuses. */
 bool mari_charset_to_utf8(mari_bytes *text, mari_arena *arena, const mari_observer *observer);
 
+bool mari_charset_is_utf16(mari_bytes text);
+
+/* The start of a text, for telling its format: no byte order mark, and one byte for each unit of
+ * UTF-16. Only its ASCII means anything. */
+typedef struct mari_text_opening {
+    uint8_t data[4096];
+} mari_text_opening;
+
+mari_bytes mari_charset_opening(mari_text_opening *room, mari_bytes text);
+
 #endif

@@ -3,32 +3,20 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "support/c_locale.h"
 #include <float.h>
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-/* jansson reads and writes numbers through the C library, which follows the thread's locale. */
-static locale_t enter_c_locale(void)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : plain;
-}
-
-static void leave_c_locale(locale_t before)
-{
-    if (before) freelocale(uselocale(before));
-}
 
 json_t *mari_json_parse(mari_bytes text, mari_error *error)
 {
     text = mari_text_skip_bom(text);
     json_error_t fault;
-    locale_t before = enter_c_locale();
+    locale_t before = mari_c_locale_enter();
     json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size, 0, &fault);
-    leave_c_locale(before);
+    mari_c_locale_leave(before);
     if (value) return value;
     bool wide = text.size >= 2 && text.data[0] + text.data[1] == 0xff + 0xfe;
     if (wide || json_error_code(&fault) == json_error_invalid_utf8) {
@@ -133,9 +121,9 @@ static void write_value(const json_writer *writer, const json_t *value, int dept
 bool mari_json_write(mari_buffer *out, const json_t *value, bool indent, mari_error *error)
 {
     if (!value) return mari_fail(error, MARI_ERROR_MEMORY, "out of memory while making JSON");
-    locale_t before = enter_c_locale();
+    locale_t before = mari_c_locale_enter();
     write_value(&(json_writer){out, indent}, value, 0);
-    leave_c_locale(before);
+    mari_c_locale_leave(before);
     if (indent) mari_buffer_u8(out, '\n');
     return mari_buffer_check(out, error);
 }

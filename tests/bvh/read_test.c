@@ -65,33 +65,19 @@ static void a_joint_may_be_called_end_have_no_length_or_lack_channels(void **sta
     mari_motion_destroy(motion);
 }
 
-/* With one of `zeros` after every byte, the file is UTF-16. */
-static void expect_same_when_saved(const char *mark, const char *line_end, size_t zeros)
+static void expect_the_named_spine(mari_motion *motion)
 {
-    static const char text[] =
-        SKELETON("the hips ", "Bip01 Spine") "frames :\t2\nFrame Time:3.333333E-2\n0 0 0\t+0 1e2 "
-                                             "-0.\n90 .9e+2 0\n" SECOND_ROW;
-    mari_buffer file = {0};
-    mari_buffer_text(&file, mark);
-    for (const char *c = text; *c; c++) {
-        for (const char *put = *c == '\n' ? line_end : (const char[]){*c, 0}; *put; put++) {
-            mari_buffer_u8(&file, (uint8_t)*put);
-            mari_buffer_extend(&file, zeros);
-        }
-    }
-    assert_true(mari_bvh_recognise(mari_buffer_bytes(&file)));
-    expect_the_two_frames(test_read_motion(mari_motion_from_bvh, mari_buffer_bytes(&file), NULL),
-                          "Bip01 Spine_End");
-    mari_buffer_release(&file);
+    expect_the_two_frames(motion, "Bip01 背骨_End");
 }
 
 static void the_way_a_file_was_saved_changes_nothing(void **state)
 {
     (void)state;
-    expect_same_when_saved("\xef\xbb\xbf", "\r\n", 0);
-    expect_same_when_saved("# a note\r", "\r", 0);
-    expect_same_when_saved("\n", " \t\n\n\t", 0);
-    expect_same_when_saved("\xff\xfe", "\r\n", 1);
+    test_read_as_saved(
+        "# a note\n" SKELETON("the hips ",
+                              "Bip01 背骨") "frames :\t2\nFrame Time:3.333333E-2\n0 0 0\t+0 1e2 "
+                                            "-0.\n90 .9e+2 0\n" SECOND_ROW,
+        expect_the_named_spine);
 }
 
 static void legacy_names_become_utf8(void **state)
@@ -123,7 +109,9 @@ static void a_wrong_count_or_a_cut_off_row_gives_the_whole_rows_and_a_warning(vo
         SKELETON("Hips", "Spine") "Frames: 2000000000\nFrame Time: 0.033\n" FIRST_ROW SECOND_ROW,
         SKELETON("Hips", "Spine") "Frames: 1\nFrame Time: 0.033333\n" FIRST_ROW SECOND_ROW,
         SKELETON("Hips", "Spine") "Frames: 2\nFrame Time: 0\n" FIRST_ROW SECOND_ROW,
-        PLAIN "1 2 3 -", PLAIN "1 2 3 4 5 6 7 8 -"};
+        SKELETON("Hips", "Spine") "Frames: 2\nFrame Time: 33.3\n" FIRST_ROW SECOND_ROW,
+        PLAIN "1 2 3 -",
+        PLAIN "1 2 3 4 5 6 7 8 -"};
     for (int i = 0; i < MARI_COUNT_OF(texts); i++) {
         test_warnings warnings;
         expect_the_two_frames(load(texts[i], &warnings), "Spine_End");
@@ -168,6 +156,10 @@ static void an_ambiguous_file_is_refused_with_its_cause(void **state)
     expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 0 0 100 0 90 90\n" SECOND_ROW, "9 channels");
     expect_corrupt(SKELETON("a", "b") "Frames: 2\nFrame Time: 0,04\n" FIRST_ROW SECOND_ROW,
                    "commas");
+    expect_corrupt(SKELETON("a", "b") TWO_FRAMES FIRST_ROW "90,90,0,1,2,3,0,0,0", "commas");
+    expect_corrupt(SKELETON("a", "b") TWO_FRAMES FIRST_ROW "90 90 0 1,5 2 3 0 0 0\n",
+                   "line 20: found \"1,5\"");
+    expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 0 0 inf 0 90 90 0\n" SECOND_ROW, "inf");
     expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 nan 0 100 0 90 90 0\n" SECOND_ROW, "line 19");
     expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 1e99 0 100 0 90 90 0\n" SECOND_ROW, "1e99");
     expect_corrupt("HIERARCHY\nROOT a\n{\nCHANNELS 1 Wrotation\n}", "Wrotation");
@@ -200,7 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rotations_multiply_as_listed_and_positions_replace_the_offset),
         cmocka_unit_test(a_joint_may_be_called_end_have_no_length_or_lack_channels),
-        cmocka_unit_test(the_way_a_file_was_saved_changes_nothing),
+        cmocka_unit_test_teardown(the_way_a_file_was_saved_changes_nothing, test_use_decimal_point),
         cmocka_unit_test(legacy_names_become_utf8),
         cmocka_unit_test(a_wrong_count_or_a_cut_off_row_gives_the_whole_rows_and_a_warning),
         cmocka_unit_test(a_rounded_frame_time_gives_the_rate_that_was_meant),

@@ -74,11 +74,32 @@ static void what_bvh_cannot_hold_is_said(void **state)
     mari_avatar_destroy(avatar);
 }
 
+static void no_name_from_a_file_reaches_the_text_and_the_locale_changes_nothing(void **state)
+{
+    (void)state;
+    mari_avatar *avatar = make_avatar();
+    mari_take *take = mari_take_create(avatar, "}\n\"MOTION\" {\x1b", 2, 40, NULL);
+    require(take);
+    mari_take_locals(take, 1)[1].translation.y = 12.5f;
+    test_use_decimal_comma();
+    test_warnings warnings = {0};
+    mari_motion *motion = write_and_read(avatar, take, &warnings);
+    assert_int_equal(motion->skeleton->joint_count, 3);
+    assert_near(motion->clips[0].duration, 0.025, 1e-7);
+    assert_near(test_joint_position(motion, 0, 1, "hips").y, 12.5, 1e-4);
+    mari_motion_destroy(motion);
+    mari_take_destroy(take);
+    mari_avatar_destroy(avatar);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_take_it_stands_at_rest_with_no_rotations),
         cmocka_unit_test(what_bvh_cannot_hold_is_said),
+        cmocka_unit_test_teardown(
+            no_name_from_a_file_reaches_the_text_and_the_locale_changes_nothing,
+            test_use_decimal_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

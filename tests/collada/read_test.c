@@ -25,15 +25,17 @@
 #define MATRIX(x) "<matrix sid='pose'>1 0 0 " x " 0 1 0 0 0 0 1 0 0 0 0 1</matrix>"
 #define OPENING "<?xml version='1.0'?>\r\n<COLLADA version='1.4.1'>"
 
-static const char small_file[] =
-    OPENING "<asset><unit meter='0.1'/><up_axis>Z_UP</up_axis></asset><!-- <node> -->"
-    "<library_animations>" ANIMATION("n1", "1 3") ANIMATION("n3", "0 9") "</library_animations>"
-    "<library_visual_scenes><visual_scene id='scene'>"
-    "<node id='n1' name='Hips' type='JOINT'>" MATRIX("0")
-    "<node id='n2' name='tip' type='JOINT'>" MATRIX("10") "</node></node>"
-    "<node id='n3' name='target'>" MATRIX("0") "</node>"
-    "</visual_scene></library_visual_scenes>"
-    "<scene><instance_visual_scene url='#scene'/></scene></COLLADA>";
+#define SCENE(unit, hips, length) \
+    "<asset><unit meter='" unit "'/>\n<up_axis>\nZ_UP\n</up_axis></asset><!-- <node> -->\n" \
+    "<library_animations>" ANIMATION("n1", "\n1\n3\n") ANIMATION("n3", "0 9") "</library_animations>" \
+    "<library_visual_scenes><visual_scene id='scene'>" \
+    "<node id='n1'\nname='" hips "' type='JOINT'>" MATRIX("0") \
+    "<node id='n2' name='tip' type='JOINT'>" MATRIX(length) "</node></node>" \
+    "<node id='n3' name='target'>" MATRIX("0") "</node>" \
+    "</visual_scene></library_visual_scenes>" \
+    "<scene><instance_visual_scene url='#scene'/></scene></COLLADA>"
+
+static const char small_file[] = OPENING SCENE("0.1", "Hips", "10");
 /* clang-format on */
 
 static mari_motion *load(mari_bytes file)
@@ -47,10 +49,8 @@ static mari_motion *load(mari_bytes file)
     return motion;
 }
 
-static void units_axes_and_matrix_keys_are_applied(void **state)
+static void expect_the_small_scene(mari_motion *motion)
 {
-    (void)state;
-    mari_motion *motion = load(test_text(small_file));
     require(motion->clip_count == 1);
     assert_near(motion->clips[0].duration, 3, 1e-6);
     assert_vec3_near(motion->skeleton->rest[0].scale, mari_vec3_make(1, 1, 1), 1e-6);
@@ -58,6 +58,37 @@ static void units_axes_and_matrix_keys_are_applied(void **state)
     assert_vec3_near(test_joint_position(motion, 0, 2, "tip"),
                      mari_vec3_make(sqrtf(0.5f), 0.5f, -sqrtf(0.5f)), 1e-5);
     mari_motion_destroy(motion);
+}
+
+static void units_axes_and_matrix_keys_are_applied(void **state)
+{
+    (void)state;
+    expect_the_small_scene(load(test_text(small_file)));
+}
+
+static void the_way_a_file_was_saved_changes_nothing(void **state)
+{
+    (void)state;
+    expect_the_small_scene(load(test_text(OPENING SCENE("0,1", "Hips", "0,1e2"))));
+    test_read_as_saved(OPENING SCENE("0.01e1", "腰", "0.1E+02"), expect_the_small_scene);
+}
+
+static void legacy_names_become_utf8(void **state)
+{
+    (void)state;
+#define NAMED(encoding, name)                                                                      \
+    {                                                                                              \
+        encoding, name,                                                                            \
+            "<?xml version='1.0' encoding='" encoding                                              \
+            "'?><COLLADA version='1.4.1'>" SCENE("0.1", name, "10")                                \
+    }
+    static const char *const cases[][3] = {NAMED("Shift_JIS", "腰の骨"), NAMED("CP949", "허리"),
+                                           NAMED("ISO-8859-1", "Hüfte")};
+    for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
+        mari_motion *motion = load(test_encode(cases[i][2], cases[i][0]));
+        assert_string_equal(motion->skeleton->names[0], cases[i][1]);
+        expect_the_small_scene(motion);
+    }
 }
 
 static void a_real_file_matches_its_fbx_twin(void **state)
@@ -162,6 +193,15 @@ static void files_that_would_exhaust_assimp_never_reach_it(void **state)
     assert_int_equal(refusal(small_file, &limits), MARI_ERROR_LIMIT);
 }
 
+static void what_is_not_a_number_is_refused(void **state)
+{
+    (void)state;
+    mari_motion_destroy(load(test_text(small_file)));
+    assert_int_equal(refusal(OPENING SCENE("0", "Hips", "10"), NULL), MARI_ERROR_CORRUPT);
+    assert_int_equal(refusal(OPENING SCENE("0.1", "Hips", "nan"), NULL), MARI_ERROR_CORRUPT);
+    assert_int_equal(refusal(OPENING SCENE("0.1", "Hips", "1e99"), NULL), MARI_ERROR_CORRUPT);
+}
+
 static void a_cut_off_file_or_no_memory_is_a_clean_error(void **state)
 {
     (void)state;
@@ -174,6 +214,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(units_axes_and_matrix_keys_are_applied),
+        cmocka_unit_test_teardown(the_way_a_file_was_saved_changes_nothing, test_use_decimal_point),
+        cmocka_unit_test(legacy_names_become_utf8),
+        cmocka_unit_test(what_is_not_a_number_is_refused),
         cmocka_unit_test(a_real_file_matches_its_fbx_twin),
         cmocka_unit_test(a_skin_gives_the_bind_pose_unless_its_shape_was_moved),
         cmocka_unit_test(a_mixamo_file_is_read_in_metres),

@@ -198,6 +198,25 @@ static void a_time_code_or_an_early_start_is_moved_to_zero(void **state)
     expect_moved_to_zero(P("LocalStart", "-46186158000"), -1);
 }
 
+static void curves_with_their_own_key_counts_are_read_by_time(void **state)
+{
+    (void)state;
+    made_scene scene = {.settings = P("TimeMode", "3") P("UnitScaleFactor", "100")};
+    int bone = made_bone(&scene, 0, "bone", "");
+    made_animation(&scene, bone, "Lcl Translation", "d|X",
+                   (made_curve){.key_count = 1, .values = {7}});
+    made_animation(
+        &scene, made_bone(&scene, bone, "child", ""), "Lcl Translation", "d|Y",
+        (made_curve){.key_count = 4, .seconds = {0, 0.1, 0.11, 0.51}, .values = {0, 1, 2, 6}});
+    mari_motion *motion = made_motion(&scene, NULL);
+    assert_near(motion->clips[0].frame_rate, 60, 0);
+    assert_vec3_near(test_joint_position(motion, 0, 0.105f, "child"), mari_vec3_make(7, 1.5f, 0),
+                     exact);
+    assert_vec3_near(test_joint_position(motion, 0, 0.31f, "child"), mari_vec3_make(7, 4, 0),
+                     exact);
+    mari_motion_destroy(motion);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +229,7 @@ int main(void)
         cmocka_unit_test(layers_add_mix_and_replace),
         cmocka_unit_test(a_clip_runs_from_zero_to_the_last_key_of_its_bones),
         cmocka_unit_test(a_time_code_or_an_early_start_is_moved_to_zero),
+        cmocka_unit_test(curves_with_their_own_key_counts_are_read_by_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

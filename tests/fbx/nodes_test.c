@@ -112,6 +112,22 @@ static void the_rest_is_the_static_pose_and_the_bind_pose_is_kept_apart(void **s
     mari_motion_destroy(motion);
 }
 
+/* The origin is 1 m from the pivot, so doubling takes it to -1, and the offset then adds its part.
+ */
+static void scale_acts_about_its_own_pivot(void **state)
+{
+    (void)state;
+    made_scene scene = {0};
+    int base = made_bone(&scene, 0, "base",
+                         P("ScalingPivot", "100,0,0") P("ScalingOffset", "0,0,50")
+                             P("Lcl Rotation", "0,0,90"));
+    made_animation(&scene, base, "Lcl Scaling", "d|X", RAMP(1, 2));
+    mari_motion *motion = made_motion(&scene, NULL);
+    assert_vec3_near(AT_REST(motion, "base"), mari_vec3_make(0, 0, 0.5f), exact);
+    assert_vec3_near(AT(motion, 1, "base"), mari_vec3_make(0, -1, 0.5f), exact);
+    mari_motion_destroy(motion);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +137,7 @@ int main(void)
         cmocka_unit_test(each_way_of_inheriting_scale),
         cmocka_unit_test(a_blender_armature_keeps_its_world_size),
         cmocka_unit_test(the_rest_is_the_static_pose_and_the_bind_pose_is_kept_apart),
+        cmocka_unit_test(scale_acts_about_its_own_pivot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,33 +18,75 @@ static void expect_refusal(made_scene *scene, const mari_limits *limits, mari_er
     made_release(scene);
 }
 
-static void line_ends_blanks_and_a_byte_order_mark_change_nothing(void **state)
+static void expect_the_quarter_turn(mari_motion *motion)
+{
+    assert_string_equal(motion->skeleton->names[0], "left \"腕\"");
+    assert_vec3_near(test_joint_position(motion, 0, 1, "tip; {1}"), mari_vec3_make(0, 2.5f, 0),
+                     1e-5);
+    mari_motion_destroy(motion);
+}
+
+static void the_way_a_file_was_saved_changes_nothing(void **state)
 {
     (void)state;
-    made_scene scene = two_bones("left &quot;arm&quot;", "tip; {1}");
-    mari_bytes plain = made_file(&scene);
-    mari_buffer file = {0};
-    mari_buffer_text(&file, "\xef\xbb\xbf\r\n");
-    for (size_t i = 0; i < plain.size; i++) {
-        if (plain.data[i] == '\n') mari_buffer_text(&file, " \r\n\t\r");
-        mari_buffer_u8(&file, plain.data[i]);
-    }
-    assert_true(mari_fbx_recognise(mari_buffer_bytes(&file)));
-    mari_motion *motion = test_read_motion(mari_motion_from_fbx, mari_buffer_bytes(&file), NULL);
-    assert_string_equal(motion->skeleton->names[0], "left \"arm\"");
-    assert_vec3_near(test_joint_position(motion, 0, 1, "tip; {1}"), MARI_AXIS_Y, 1e-5);
-    mari_motion_destroy(motion);
-    mari_buffer_release(&file);
+    made_scene scene = two_bones("left &quot;腕&quot;", "tip; {1}");
+    scene.settings = P("UnitScaleFactor", "2.5");
+    test_read_as_saved((const char *)made_file(&scene).data, expect_the_quarter_turn);
     made_release(&scene);
 }
 
-static void shift_jis_names_become_utf8(void **state)
+static void legacy_names_become_utf8(void **state)
 {
     (void)state;
-    made_scene scene = two_bones("\x8d\x98", "\x93\xaa");
+    static const char *const cases[][3] = {{"CP932", "腰", "頭ボ表"}, {"CP949", "허리", "머리"}};
+    for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
+        made_scene scene = two_bones(cases[i][1], cases[i][2]);
+        mari_bytes file = test_encode((const char *)made_file(&scene).data, cases[i][0]);
+        mari_motion *motion = test_read_motion(mari_motion_from_fbx, file, NULL);
+        assert_string_equal(motion->skeleton->names[0], cases[i][1]);
+        assert_string_equal(motion->skeleton->names[1], cases[i][2]);
+        mari_motion_destroy(motion);
+        made_release(&scene);
+    }
+}
+
+static void expect_cause(made_scene *scene, const char *cause)
+{
+    const mari_error *error = test_refuse_motion(mari_motion_from_fbx, made_file(scene), NULL);
+    if (!strstr(error->message, cause)) test_stop(__FILE__, __LINE__, "%s", error->message);
+    made_release(scene);
+}
+
+static void decimal_commas_and_nans_are_refused_with_their_cause(void **state)
+{
+    (void)state;
+    made_scene scene = {0};
+    made_bone(&scene, 0, "hips", P("Lcl Translation", "0,104,5,0"));
+    expect_cause(
+        &scene,
+        "line 12: \"Lcl Translation\" has too many numbers; if the file has decimal commas");
+    scene = two_bones("base", "tip");
+    scene.settings = P("UnitScaleFactor", "2,54");
+    expect_cause(&scene, "decimal commas");
+    made_curve curve = RAMP(0, 1);
+    curve.data = "0,5,0,0,0";
+    made_animation(&scene, made_bone(&scene, 0, "bone", ""), "Lcl Scaling", "d|X", curve);
+    expect_cause(&scene, "decimal commas");
+    made_bone(&scene, 0, "hips", P("PreRotation", "0,-1.#IND,0"));
+    expect_cause(&scene, "not a number");
+    made_bone(&scene, 0, "hips", P("Lcl Rotation", "nan,0,inf"));
+    expect_cause(&scene, "not a number");
+}
+
+static void connections_to_nothing_are_passed_over(void **state)
+{
+    (void)state;
+    made_scene scene = two_bones("base", "tip");
+    made_animation(&scene, 77, "Lcl Rotation", "d|X", RAMP(0, 90));
+    mari_buffer_text(&scene.connections,
+                     "C: \"OO\",-1,1\nC: \"OO\",2,2\nC: \"OP\",1,99\nC:\"OO\"\n");
     mari_motion *motion = made_motion(&scene, NULL);
-    assert_string_equal(motion->skeleton->names[0], "腰");
-    assert_string_equal(motion->skeleton->names[1], "頭");
+    assert_vec3_near(test_joint_position(motion, 0, 1, "tip"), MARI_AXIS_Y, 1e-5);
     mari_motion_destroy(motion);
 }
 
@@ -52,8 +94,10 @@ static void fbx_6_is_refused_with_a_way_round(void **state)
 {
     (void)state;
     static const uint8_t binary[] = "Kaydara FBX Binary  \0\x1a\0\xd4\x17\0\0";
-    const mari_bytes files[] = {{binary, sizeof binary},
-                                test_text("FBXHeaderExtension: { FBXVersion: 6100 }")};
+    const mari_bytes files[] = {
+        {binary, sizeof binary},
+        test_text("FBXHeaderExtension: { FBXVersion: 6100 }"),
+        test_text("; FBX 6.1.0 project file\nFBXHeaderExtension:  {\n\tFBXVersion: 6100\n}\n")};
     for (int i = 0; i < MARI_COUNT_OF(files); i++) {
         assert_true(mari_fbx_recognise(files[i]));
         const mari_error *error = test_refuse_motion(mari_motion_from_fbx, files[i], NULL);
@@ -120,8 +164,10 @@ static void a_cut_off_file_or_no_memory_is_a_clean_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(line_ends_blanks_and_a_byte_order_mark_change_nothing),
-        cmocka_unit_test(shift_jis_names_become_utf8),
+        cmocka_unit_test_teardown(the_way_a_file_was_saved_changes_nothing, test_use_decimal_point),
+        cmocka_unit_test(legacy_names_become_utf8),
+        cmocka_unit_test(decimal_commas_and_nans_are_refused_with_their_cause),
+        cmocka_unit_test(connections_to_nothing_are_passed_over),
         cmocka_unit_test(fbx_6_is_refused_with_a_way_round),
         cmocka_unit_test(broken_scenes_are_errors),
         cmocka_unit_test(limits_are_kept),

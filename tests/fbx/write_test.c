@@ -92,12 +92,30 @@ static void a_binary_file_that_is_cut_off_is_a_clean_error(void **state)
     release(&f);
 }
 
+static void names_stay_text(void **state)
+{
+    (void)state;
+    static const char name[] = "a \"b\" {c}; d::e\n\t\1\x1b[0m &quot; 腕";
+    fixture f = {.avatar = test_generate_avatar(TEST_SMALL_TENTACLES)};
+    f.avatar->skeleton->names[f.avatar->binds[0].joint] = name;
+    for (int i = 0; i < 2; i++) f.takes[i] = test_generate_take(f.avatar, name, 3, 1.0f);
+    mari_error error;
+    assert_done(write_file(&f.file, &f, &error), error);
+    mari_motion *motion = test_read_motion(mari_motion_from_fbx, mari_buffer_bytes(&f.file), NULL);
+    assert_int_not_equal(mari_skeleton_find(motion->skeleton, name), MARI_NONE);
+    require(motion->clip_count == 2);
+    assert_string_equal(motion->clips[0].name, name);
+    mari_motion_destroy(motion);
+    release(&f);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_take_is_a_stack_with_a_name_of_its_own),
         cmocka_unit_test(without_memory_it_fails_and_with_it_gives_the_same_bytes),
         cmocka_unit_test(a_binary_file_that_is_cut_off_is_a_clean_error),
+        cmocka_unit_test(names_stay_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "harness/motion_reader.h"
 
+#include "base/buffer.h"
+#include <iconv.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +47,39 @@ mari_vec3 test_joint_position(const mari_motion *motion, int clip, float time, c
     if (clip != MARI_NONE) mari_motion_sample(local, motion, clip, time);
     mari_skeleton_to_model(model, skeleton, clip == MARI_NONE ? skeleton->rest : local);
     return mari_mat34_translation(model[joint]);
+}
+
+mari_bytes test_encode(const char *text, const char *encoding)
+{
+    static char encoded[1 << 16];
+    char *in = (char *)text, *out = encoded;
+    size_t left = strlen(text), room = sizeof encoded;
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    require((intptr_t)converter != -1 && iconv(converter, &in, &left, &out, &room) == 0);
+    iconv_close(converter);
+    return (mari_bytes){(const uint8_t *)encoded, sizeof encoded - room};
+}
+
+void test_read_as_saved(const char *text, void (*check)(mari_motion *motion))
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    static const struct {
+        const char *start, *line_end, *encoding;
+    } ways[] = {{"", "\n", "UTF-8"},          {"", "\r\n", "UTF-8"},   {"", "\r", "UTF-8"},
+                {"\n", " \t\n\n\t", "UTF-8"}, {mark, "\r\n", "UTF-8"}, {mark, "\r\n", "UTF-16LE"},
+                {mark, "\r\n", "UTF-16BE"}};
+    for (int i = 0; i < MARI_COUNT_OF(ways); i++) {
+        mari_buffer saved = {0};
+        mari_buffer_text(&saved, ways[i].start);
+        for (const char *c = text; *c; c++) {
+            mari_buffer_text(&saved, *c == '\n' ? ways[i].line_end : (const char[]){*c, 0});
+        }
+        mari_bytes file = test_encode((const char *)saved.data, ways[i].encoding);
+        mari_buffer_release(&saved);
+        check(test_read_motion(mari_motion_from_bytes, file, NULL));
+    }
+    test_use_decimal_comma();
+    check(test_read_motion(mari_motion_from_bytes, test_text(text), NULL));
 }
 
 /* From an exact copy, so that a sanitizer sees any read past the end. */

@@ -1,7 +1,9 @@
 /* The MOTION half of a BVH file: a row of numbers for each frame. */
+#include "base/number.h"
 #include "formats/bvh/reader.h"
 #include "math/euler.h"
 #include "math/geometry.h"
+#include <string.h>
 
 /* The keys of one joint. An array is NULL when the joint has no channel of its kind. */
 typedef struct joint_keys {
@@ -34,9 +36,11 @@ static double last_place(double seconds)
  * digits fit several whole rates, a multiple of 6 is the likely one. */
 static double frame_rate_from(double seconds, const bvh_reader *reader)
 {
-    if (!(seconds >= 1e-4 && seconds <= 1e3)) {
+    if (!(seconds >= 1e-4 && seconds <= 4.0)) { /* some tools give milliseconds, or the rate */
         mari_warn(&reader->options->observer,
-                  "the Frame Time is unusable; taking 30 frames a second");
+                  "the Frame Time, %s, cannot be the seconds that a frame lasts; taking 30 frames "
+                  "a second",
+                  mari_number_shortest((float)seconds).text);
         return 30.0;
     }
     double rate = 1.0 / seconds, whole = round(rate), usual = 6.0 * round(rate / 6.0);
@@ -53,13 +57,15 @@ static void drop_broken_ending(bvh_reader *reader)
     bvh_reader last = *reader;
     last.at = word;
     double value;
-    if (!mari_bvh_number(&value, &last)) reader->end = word;
+    if (!mari_bvh_number(&value, &last) && !memchr(word, ',', (size_t)(reader->end - word)))
+        reader->end = word;
 }
 
 typedef struct word_census {
     size_t words, lines;
     size_t full_lines; /* with exactly one row on them */
     size_t first_line_words, last_line_words;
+    const char *with_comma; /* the first such word, or NULL */
 } word_census;
 
 static word_census count_words(bvh_reader reader, size_t row_size)
@@ -68,9 +74,12 @@ static word_census count_words(bvh_reader reader, size_t row_size)
     while (mari_bvh_skip(&reader)) {
         size_t words = 0;
         bool blank = true;
+        const char *word = reader.at;
         for (;
              reader.at < reader.end && !bvh_ends_line(*reader.at) && !(blank && *reader.at == '#');
              reader.at++) {
+            if (blank) word = reader.at;
+            if (*reader.at == ',' && !census.with_comma) census.with_comma = word;
             words += blank && !bvh_is_blank(*reader.at);
             blank = bvh_is_blank(*reader.at);
         }
@@ -84,12 +93,16 @@ static word_census count_words(bvh_reader reader, size_t row_size)
 
 /* Rows may be wrapped over lines in any way when the totals agree. Otherwise the lines must be the
  * rows, or a missing number would shift every later one into the wrong channel. */
-static bool count_frames(int *frames, const bvh_reader *reader, double stated)
+static bool count_frames(int *frames, bvh_reader *reader, double stated)
 {
     size_t row_size = 0;
     for (int joint = 0; joint < reader->joint_count; joint++)
         row_size += (size_t)reader->joints[joint].channel_count;
     word_census census = count_words(*reader, row_size);
+    if (census.with_comma) {
+        reader->at = census.with_comma;
+        return mari_bvh_expected(reader, "a number");
+    }
     size_t rows = row_size ? census.words / row_size : 0;
     bool cut_off = rows * row_size < census.words;
     bool lines_are_rows = census.full_lines + (census.last_line_words < row_size) >= census.lines;
@@ -168,9 +181,9 @@ static bool read_clip(mari_motion *motion, bvh_reader *reader, int frames, doubl
     int columns = reader->column_count;
     float *times = MARI_NEW(&motion->arena, float, frames);
     mari_track *tracks = MARI_NEW(&motion->arena, mari_track, 3 * (size_t)columns);
-    joint_keys *keys = MARI_NEW(&reader->arena, joint_keys, columns);
+    joint_keys *keys = MARI_NEW(reader->arena, joint_keys, columns);
     motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, 1);
-    if (!keys) return mari_arena_fail(&reader->arena, reader->error);
+    if (!keys) return mari_arena_fail(reader->arena, reader->error);
     if (!mari_arena_check(&motion->arena, reader->error)) return false;
 
     for (int frame = 0; frame < frames; frame++) times[frame] = (float)(frame / rate);

@@ -14,7 +14,7 @@ static const char *read_name(bvh_reader *reader)
     }
     reader->at = last;
     while (last > first && bvh_is_blank(last[-1])) last--;
-    return mari_arena_text(&reader->arena, first, (size_t)(last - first));
+    return mari_arena_text(reader->arena, first, (size_t)(last - first));
 }
 
 static bool open_joint(bvh_reader *reader, int parent, bool is_end, int depth)
@@ -27,10 +27,10 @@ static bool open_joint(bvh_reader *reader, int parent, bool is_end, int depth)
                          limits->joints, limits->depth);
     }
     const char *name = read_name(reader);
-    if (is_end) name = mari_arena_format(&reader->arena, "%s_End", reader->joints[parent].name);
-    bvh_joint *joints = mari_arena_grow(&reader->arena, reader->joints, reader->joint_count,
+    if (is_end) name = mari_arena_format(reader->arena, "%s_End", reader->joints[parent].name);
+    bvh_joint *joints = mari_arena_grow(reader->arena, reader->joints, reader->joint_count,
                                         &reader->joint_capacity, sizeof *joints);
-    if (!name || !joints) return mari_arena_fail(&reader->arena, reader->error);
+    if (!name || !joints) return mari_arena_fail(reader->arena, reader->error);
     reader->joints = joints;
     joints[reader->joint_count++] = (bvh_joint){.name = name, .parent = parent};
     return mari_bvh_accept(reader, "{") || mari_bvh_expected(reader, "{");
@@ -67,9 +67,9 @@ static bool read_channels(bvh_reader *reader, int index)
         joint->channels[joint->channel_count++] = channel;
     }
     if (!joint->channel_count) return true;
-    reader->columns = mari_arena_grow(&reader->arena, reader->columns, reader->column_count,
+    reader->columns = mari_arena_grow(reader->arena, reader->columns, reader->column_count,
                                       &reader->column_capacity, sizeof *reader->columns);
-    if (!reader->columns) return mari_arena_fail(&reader->arena, reader->error);
+    if (!reader->columns) return mari_arena_fail(reader->arena, reader->error);
     reader->columns[reader->column_count++] = index;
     return true;
 }
@@ -98,10 +98,10 @@ static bool read_statement(bvh_reader *reader, int *open, int *depth)
 static bool make_skeleton(mari_motion *motion, bvh_reader *reader)
 {
     int count = reader->joint_count;
-    int *parents = MARI_NEW(&reader->arena, int, count);
-    mari_transform *rest = MARI_NEW(&reader->arena, mari_transform, count);
-    const char **names = MARI_NEW(&reader->arena, const char *, count);
-    if (!mari_arena_check(&reader->arena, reader->error)) return false;
+    int *parents = MARI_NEW(reader->arena, int, count);
+    mari_transform *rest = MARI_NEW(reader->arena, mari_transform, count);
+    const char **names = MARI_NEW(reader->arena, const char *, count);
+    if (!mari_arena_check(reader->arena, reader->error)) return false;
     for (int joint = 0; joint < count; joint++) {
         parents[joint] = reader->joints[joint].parent;
         names[joint] = reader->joints[joint].name;

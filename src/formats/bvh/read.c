@@ -1,48 +1,60 @@
 #include "formats/bvh/read.h"
 
 #include "formats/bvh/reader.h"
+#include "formats/bvh/write.h"
 #include "support/charset.h"
+#include <string.h>
 
-/* Passes over byte order marks and the zeros of UTF-16, as well as blanks and comments. */
 bool mari_bvh_recognise(mari_bytes file)
 {
-    static const char keyword[] = "hierarchy";
-    size_t matched = 0;
-    bool comment = false;
-    for (size_t i = 0; i < file.size && i < 4096 && keyword[matched]; i++) {
-        uint8_t c = file.data[i];
-        comment = c == '#' || (comment && c != '\n' && c != '\r');
-        if (comment || c == 0 || (!matched && (c <= ' ' || (i < 3 && c >= 0x80)))) continue;
-        if (mari_ascii_lower((char)c) != keyword[matched++]) return false;
-    }
-    return !keyword[matched];
+    mari_text_opening room;
+    mari_bytes start = mari_charset_opening(&room, file);
+    if (!start.size) return false;
+    bvh_reader reader = {.at = (const char *)start.data,
+                         .end = (const char *)start.data + start.size};
+    return mari_bvh_accept(&reader, "hierarchy");
 }
 
-static bool read_motion(mari_motion *motion, bvh_reader *reader, mari_bytes file)
+static bool is_vrm_name(const char *name)
+{
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (strcmp(name, mari_bone_name(bone)) == 0) return true;
+    }
+    return false;
+}
+
+/* A rig that has VRM's own names throughout was written from an avatar, as ours are. That may be of
+ * any size, so its lengths tell no more than that they are not metres. */
+static bool is_avatar_in_centimetres(const bvh_reader *reader)
+{
+    float longest = 0.0f;
+    for (int i = 0; i < reader->column_count; i++) {
+        const bvh_joint *joint = &reader->joints[reader->columns[i]];
+        if (!is_vrm_name(joint->name)) return false;
+        if (i > 0) longest = fmaxf(longest, mari_vec3_length(joint->offset));
+    }
+    return longest > 1.0f;
+}
+
+static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
 {
     /* Before any tokens are cut, since the second byte of a Shift-JIS character can be a brace. */
     file = mari_text_skip_bom(file);
-    if (!mari_charset_to_utf8(&file, &reader->arena, &reader->options->observer)) {
-        return mari_arena_fail(&reader->arena, reader->error);
-    }
-    reader->start = reader->at = (const char *)file.data;
-    reader->end = reader->start + file.size;
+    if (!mari_charset_to_utf8(&file, scratch, &options->observer))
+        return mari_arena_fail(scratch, error);
+    const char *text = (const char *)file.data;
+    bvh_reader reader = {scratch,       options,    error,
+                         .start = text, .at = text, .end = text + file.size};
     motion->format = MARI_MOTION_BVH;
     motion->states_units = false;
-    return mari_bvh_read_hierarchy(motion, reader) && mari_bvh_read_frames(motion, reader);
+    if (!mari_bvh_read_hierarchy(motion, &reader)) return false;
+    if (is_avatar_in_centimetres(&reader)) motion->implied_unit = 1.0f / BVH_UNITS_PER_METRE;
+    return mari_bvh_read_frames(motion, &reader);
 }
 
 mari_motion *mari_motion_from_bvh(mari_bytes file, const mari_load_options *options,
                                   mari_error *error)
 {
-    mari_motion *motion = mari_motion_create(options, error);
-    bvh_reader reader = {.arena =
-                             mari_arena_begin(&options->allocator, options->limits.memory_bytes),
-                         .options = options,
-                         .error = error};
-    bool done = motion && read_motion(motion, &reader, file);
-    mari_arena_release(&reader.arena);
-    if (done) return motion;
-    mari_motion_destroy(motion);
-    return NULL;
+    return mari_motion_read_with(read_motion, file, options, error);
 }

@@ -17,7 +17,7 @@ typedef struct bvh_joint {
 } bvh_joint;
 
 typedef struct bvh_reader {
-    mari_arena arena; /* for what is not kept */
+    mari_arena *arena; /* for what is not kept */
     const mari_load_options *options;
     mari_error *error;
     const char *start, *at, *end;

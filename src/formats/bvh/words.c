@@ -42,10 +42,7 @@ bool mari_bvh_expected(const bvh_reader *reader, const char *what)
         return mari_fail(reader->error, MARI_ERROR_CORRUPT,
                          "the file ends where %s should be; download or export it again", what);
     }
-    size_t line = 1;
-    for (const char *c = reader->start; c < reader->at; c++) {
-        line += *c == '\n' || (*c == '\r' && c[1] != '\n');
-    }
+    size_t line = mari_text_line_at(reader->start, reader->at, reader->end);
     char word[32] = {0};
     for (size_t i = 0;
          i + 1 < sizeof word && reader->at + i < reader->end && !bvh_is_blank(reader->at[i]); i++) {

@@ -6,7 +6,6 @@
 #include "math/euler.h"
 #include "math/geometry.h"
 
-static const float units_per_metre = 100.0f;
 static const mari_euler_order z_x_y = {{2, 0, 1}};
 enum { decimals = 4 };
 
@@ -95,7 +94,7 @@ static void write_point(mari_buffer *out, mari_vec3 metres)
     const float parts[] = {metres.x, metres.y, metres.z};
     for (int i = 0; i < 3; i++) {
         if (i) mari_buffer_text(out, " ");
-        mari_buffer_fixed(out, (double)parts[i] * units_per_metre, decimals);
+        mari_buffer_fixed(out, (double)parts[i] * BVH_UNITS_PER_METRE, decimals);
     }
 }
 

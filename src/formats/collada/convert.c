@@ -51,6 +51,7 @@ static void list_nodes(converter *c, const struct aiNode *node, int parent)
     }
 }
 
+/* The file is UTF-8 by now, but a character reference can still spell what is not. */
 static const char *name_from(mari_arena *arena, const struct aiString *name)
 {
     mari_bytes text = {(const uint8_t *)name->data, name->length};
@@ -85,6 +86,11 @@ static bool make_skeleton(converter *c)
     for (int joint = 0; joint < c->joint_count; joint++) {
         names[joint] = name_from(&c->scratch, &c->nodes[joint]->mName);
         rest[joint] = to_model(c, c->parents[joint] == MARI_NONE, transform_of(c->nodes[joint]));
+        if (names[joint] && !mari_transform_is_finite(rest[joint])) {
+            return mari_fail(c->error, MARI_ERROR_CORRUPT,
+                             "the transform of node \"%s\" is not a number; export the file again",
+                             names[joint]);
+        }
     }
     if (!mari_arena_check(&c->scratch, c->error)) return false;
     mari_skeleton_desc desc = {count, c->parents, rest, names};

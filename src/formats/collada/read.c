@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/collada/import.h"
+#include "support/charset.h"
 #include <string.h>
 
 /* assimp's stack frames are large, and worker threads have small stacks. */
@@ -30,8 +31,8 @@ static size_t after(mari_bytes text, size_t at, const char *ending)
 
 bool mari_collada_recognise(mari_bytes file)
 {
-    mari_bytes start = mari_text_skip_bom(file);
-    if (start.size > 4096) start.size = 4096;
+    mari_text_opening room;
+    mari_bytes start = mari_charset_opening(&room, file);
     while (start.size && start.data[0] <= ' ') start = from(start, 1);
     return mari_bytes_start_with(start, "<") && after(start, 0, "<COLLADA") < start.size;
 }
@@ -127,13 +128,37 @@ bool mari_collada_import(mari_motion *motion, mari_bytes file, collada_traits tr
 }
 #endif
 
+/* assimp takes an axis with blanks around it for Y, so those are moved out of the element. */
+static bool trim_up_axis(mari_bytes *file, mari_arena *scratch)
+{
+    static const char closing[] = "</up_axis>";
+    size_t start = after(*file, 0, "<up_axis>"), end = after(*file, start, closing), size = 0;
+    if (end == file->size || end - start == strlen("Y_UP") + strlen(closing)) return true;
+    uint8_t *text = MARI_COPY(scratch, uint8_t, file->data, file->size);
+    if (!text) return false;
+    memset(text + start, ' ', end - start);
+    for (size_t at = start; at < end; at++) {
+        if (file->data[at] > ' ') text[start + size++] = file->data[at];
+    }
+    file->data = text;
+    return true;
+}
+
+static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
+{
+    file = mari_text_skip_bom(file);
+    if (!mari_charset_to_utf8(&file, scratch, &options->observer) || !trim_up_axis(&file, scratch))
+        return mari_arena_fail(scratch, error);
+    /* The declaration may name the encoding that the text had. */
+    if (mari_bytes_start_with(file, "<?xml")) file = from(file, after(file, 0, "?>"));
+    outline found = scan(file);
+    return check_outline(found, file, &options->limits, error) &&
+           mari_collada_import(motion, file, found.traits, options, error);
+}
+
 mari_motion *mari_motion_from_collada(mari_bytes file, const mari_load_options *options,
                                       mari_error *error)
 {
-    outline found = scan(file);
-    if (!check_outline(found, file, &options->limits, error)) return NULL;
-    mari_motion *motion = mari_motion_create(options, error);
-    if (motion && mari_collada_import(motion, file, found.traits, options, error)) return motion;
-    mari_motion_destroy(motion);
-    return NULL;
+    return mari_motion_read_with(read_motion, file, options, error);
 }

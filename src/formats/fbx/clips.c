@@ -78,23 +78,14 @@ static void widen(key_range *range, const fbx_signal *signal)
     }
 }
 
-static bool is_fixed_part(mari_bytes property)
-{
-    static const char *const names[] = {"PreRotation",   "PostRotation",  "RotationOffset",
-                                        "RotationPivot", "ScalingOffset", "ScalingPivot"};
-    for (int i = 0; i < MARI_COUNT_OF(names); i++) {
-        if (fbx_is(property, names[i])) return true;
-    }
-    return false;
-}
-
 static bool add_driver(clip_reader *reader, const fbx_layer *layer, const fbx_object *curve_node)
 {
     static const char *const axes[] = {"d|X", "d|Y", "d|Z"};
     int joint = curve_node->target->joint, channel = 0;
     while (!fbx_is(curve_node->target_property, mari_fbx_channel_names[channel])) {
         if (++channel < FBX_CHANNEL_COUNT) continue;
-        reader->skipped_pivots |= curve_node->first && is_fixed_part(curve_node->target_property);
+        reader->skipped_pivots |=
+            curve_node->first && mari_fbx_is_fixed_part(curve_node->target_property);
         return true;
     }
     const fbx_node *node = &reader->scene->nodes[joint];

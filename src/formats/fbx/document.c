@@ -85,3 +85,13 @@ const fbx_record *mari_fbx_property(const fbx_record *owner, const char *name)
     }
     return NULL;
 }
+
+bool mari_fbx_is_fixed_part(mari_bytes property)
+{
+    static const char *const names[] = {"PreRotation",   "PostRotation",  "RotationOffset",
+                                        "RotationPivot", "ScalingOffset", "ScalingPivot"};
+    for (int i = 0; i < MARI_COUNT_OF(names); i++) {
+        if (fbx_is(property, names[i])) return true;
+    }
+    return false;
+}

@@ -9,6 +9,8 @@
 
 #define FBX_BINARY_MAGIC "Kaydara FBX Binary  \0\x1a" /* the terminating zero is part of it */
 #define FBX_TICKS_PER_SECOND 46186158000.0
+#define FBX_COMMA_ADVICE                                                                           \
+    "if the file has decimal commas, export it again with points, or as binary FBX"
 
 typedef enum fbx_value_kind {
     FBX_NUMBER,
@@ -74,6 +76,9 @@ double mari_fbx_number(const fbx_record *record, int index, double fallback);
 /* A property is a "P" record in "Properties70": four texts, then its value. */
 enum { FBX_PROPERTY_VALUE = 4 };
 const fbx_record *mari_fbx_property(const fbx_record *owner, const char *name);
+
+/* Whether a property is one of the pivots, offsets and fixed rotations of a node. */
+bool mari_fbx_is_fixed_part(mari_bytes property);
 
 typedef struct fbx_array {
     int count;

@@ -1,6 +1,8 @@
 /* ASCII FBX: `Name: value, "text", *count { a: numbers } { children }`, with ; comments. */
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/fbx/document.h"
+#include "support/charset.h"
 
 typedef struct parser {
     fbx_document *document;
@@ -11,10 +13,9 @@ typedef struct parser {
 
 static bool fail_here(const parser *p, const char *cause)
 {
-    size_t line = 1;
-    for (const char *c = p->start; c < p->at; c++) line += *c == '\n';
     return mari_fail(p->document->error, MARI_ERROR_CORRUPT,
-                     "line %zu: %s; download or export the FBX file again", line,
+                     "line %zu: %s; download or export the FBX file again",
+                     mari_text_line_at(p->start, p->at, p->end),
                      p->at == p->end ? "the file is cut off" : cause);
 }
 
@@ -128,6 +129,37 @@ static bool read_values(fbx_record *record, parser *p)
     return mari_arena_check(arena, p->document->error);
 }
 
+/* How many numbers a property that places a node has; 0 for any other. */
+static int numbers_wanted(const fbx_record *record)
+{
+    mari_bytes name = mari_fbx_text(record, 0);
+    if (!fbx_is(record->name, "P")) return 0;
+    if (fbx_is(name, "UnitScaleFactor")) return 1;
+    return mari_bytes_start_with(name, "Lcl ") || mari_fbx_is_fixed_part(name) ? 3 : 0;
+}
+
+/* The syntax would take 1,5 for two numbers, and nan for a word. */
+static bool check_property(const fbx_record *record, const parser *p)
+{
+    int wanted = numbers_wanted(record);
+    if (!wanted) return true;
+    const char *fault = NULL;
+    for (int i = FBX_PROPERTY_VALUE; i < record->value_count; i++) {
+        if (record->values[i].kind != FBX_NUMBER)
+            fault = "a value that is not a number; export the file again";
+    }
+    if (!fault && record->value_count > FBX_PROPERTY_VALUE + wanted)
+        fault = "too many numbers; " FBX_COMMA_ADVICE;
+    if (!fault) return true;
+    mari_bytes name = mari_fbx_text(record, 0);
+    char shown[32] = {0};
+    memcpy(shown, name.data, name.size < sizeof shown ? name.size : sizeof shown - 1);
+    mari_text_make_printable(shown);
+    return mari_fail(p->document->error, MARI_ERROR_CORRUPT, "line %zu: \"%s\" has %s",
+                     mari_text_line_at(p->start, (const char *)record->name.data, p->end), shown,
+                     fault);
+}
+
 static fbx_record *read_record(parser *p, fbx_record *parent, int depth)
 {
     mari_bytes name = take(p, word_end(p));
@@ -137,7 +169,7 @@ static fbx_record *read_record(parser *p, fbx_record *parent, int depth)
     }
     p->at++;
     fbx_record *record = mari_fbx_add_record(p->document, parent, name, depth);
-    if (!record || !read_values(record, p)) return NULL;
+    if (!record || !read_values(record, p) || !check_property(record, p)) return NULL;
     bool states_version = depth == 2 && fbx_is(name, "FBXVersion");
     if (states_version && !mari_fbx_set_version(p->document, mari_fbx_number(record, 0, 0))) {
         return NULL;
@@ -147,6 +179,11 @@ static fbx_record *read_record(parser *p, fbx_record *parent, int depth)
 
 bool mari_fbx_parse_ascii(fbx_document *document, mari_bytes file)
 {
+    /* Other encodings leave the syntax alone, so only their names are converted, later. */
+    if (mari_charset_is_utf16(file) && !mari_charset_to_utf8(&file, document->arena, NULL)) {
+        return mari_arena_fail(document->arena, document->error);
+    }
+    file = mari_text_skip_bom(file);
     const char *text = (const char *)file.data;
     parser p = {.document = document, .start = text, .at = text, .end = text + file.size};
     fbx_record *open = &document->root;

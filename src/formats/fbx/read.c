@@ -3,13 +3,15 @@
 #include "base/text.h"
 #include "formats/fbx/pose.h"
 #include "math/geometry.h"
+#include "support/charset.h"
 
 /* An ASCII file opens with a comment that names the format, or with comments and the header. */
 bool mari_fbx_recognise(mari_bytes file)
 {
     if (mari_bytes_start_with(file, FBX_BINARY_MAGIC)) return true;
     bool comment = false;
-    for (mari_bytes rest = mari_text_skip_bom(file); rest.size; rest.data++, rest.size--) {
+    mari_text_opening room;
+    for (mari_bytes rest = mari_charset_opening(&room, file); rest.size; rest.data++, rest.size--) {
         uint8_t c = rest.data[0];
         if (mari_bytes_start_with(rest, "; FBX ")) return true;
         comment = c == ';' || (comment && c != '\n' && c != '\r');
@@ -52,12 +54,14 @@ static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
     return motion->skeleton;
 }
 
-static bool read_motion(mari_motion *motion, fbx_document *document, mari_bytes file)
+static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
 {
-    fbx_scene scene = {.document = document};
+    fbx_document document = {.arena = scratch, .options = options, .error = error};
+    fbx_scene scene = {.document = &document};
     bool parsed = mari_bytes_start_with(file, FBX_BINARY_MAGIC)
-                      ? mari_fbx_parse_binary(document, file)
-                      : mari_fbx_parse_ascii(document, mari_text_skip_bom(file));
+                      ? mari_fbx_parse_binary(&document, file)
+                      : mari_fbx_parse_ascii(&document, file);
     if (!parsed || !mari_fbx_read_objects(&scene)) return false;
     mari_fbx_read_settings(&scene);
     motion->format = MARI_MOTION_FBX;
@@ -70,12 +74,5 @@ static bool read_motion(mari_motion *motion, fbx_document *document, mari_bytes 
 mari_motion *mari_motion_from_fbx(mari_bytes file, const mari_load_options *options,
                                   mari_error *error)
 {
-    mari_motion *motion = mari_motion_create(options, error);
-    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
-    fbx_document document = {.arena = &scratch, .options = options, .error = error};
-    bool done = motion && read_motion(motion, &document, file);
-    mari_arena_release(&scratch);
-    if (done) return motion;
-    mari_motion_destroy(motion);
-    return NULL;
+    return mari_motion_read_with(read_motion, file, options, error);
 }

@@ -29,7 +29,7 @@ const source = await loadGltf(corpus('gltf/rigged_figure.glb'));
 const [skinned] = meshesOf(source.scene);
 const mixer = new AnimationMixer(source.scene);
 mixer.clipAction(source.animations[0]).play();
-const spans = await bakeSpans(corpus('gltf/rigged_figure.glb'));
+const spans = await bakeSpans(corpus('gltf/rigged_figure.glb'), '--root-motion', 'keep');
 const { attributes } = meshesOf(spans.nodes[2])[0].geometry;
 assert.deepEqual([...attributes._playback.array.slice(0, 4)], [8, 4, 30, 0]);
 

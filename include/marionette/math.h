@@ -205,6 +205,16 @@ static inline mari_mat34 mari_mat34_from_transform(mari_transform t)
 static inline mari_mat34 mari_mat34_mul(mari_mat34 a, mari_mat34 b)
 {
     mari_mat34 c;
+#if defined(__GNUC__) /* the same bits, twice as fast as what compilers make of the loops below */
+    typedef float row4 __attribute__((vector_size(16), aligned(4), may_alias));
+    const row4 *b_rows = (const row4 *)b.m;
+#pragma GCC unroll 3
+    for (int row = 0; row < 3; row++) {
+        const row4 shift = {-0.0f, -0.0f, -0.0f, a.m[row][3]};
+        *(row4 *)c.m[row] =
+            a.m[row][0] * b_rows[0] + a.m[row][1] * b_rows[1] + a.m[row][2] * b_rows[2] + shift;
+    }
+#else
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) {
             c.m[row][column] = a.m[row][0] * b.m[0][column] + a.m[row][1] * b.m[1][column] +
@@ -212,6 +222,7 @@ static inline mari_mat34 mari_mat34_mul(mari_mat34 a, mari_mat34 b)
         }
         c.m[row][3] += a.m[row][3];
     }
+#endif
     return c;
 }
 

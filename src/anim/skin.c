@@ -11,22 +11,10 @@ mari_skin_options mari_skin_defaults(void)
     return (mari_skin_options){.method = MARI_SKINNING_LINEAR, .unit_directions = true};
 }
 
-/* A row of mari_mat34_mul in a form that compiles to vector code, which is three times as fast. */
-static void multiply_row(float *restrict row, const float *restrict a, const mari_mat34 *restrict b)
-{
-    static const float last_row[4] = {0.0f, 0.0f, 0.0f, 1.0f};
-    for (int i = 0; i < 4; i++) {
-        row[i] = a[0] * b->m[0][i] + a[1] * b->m[1][i] + a[2] * b->m[2][i] + a[3] * last_row[i];
-    }
-}
-
 void mari_skin_palette(mari_mat34 *palette, const mari_skin *skin, const mari_mat34 *model)
 {
     for (int bind = 0; bind < skin->bind_count; bind++) {
-        const mari_mat34 *joint = &model[skin->bind_joints[bind]];
-        for (int row = 0; row < 3; row++) {
-            multiply_row(palette[bind].m[row], joint->m[row], &skin->joint_from_mesh[bind]);
-        }
+        palette[bind] = mari_mat34_mul(model[skin->bind_joints[bind]], skin->joint_from_mesh[bind]);
     }
 }
 

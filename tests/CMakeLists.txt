@@ -75,3 +75,4 @@ endforeach()
 
 target_link_options(test_character_allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_libraries(helpers_retarget PUBLIC helpers_fbx)

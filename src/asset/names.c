@@ -55,3 +55,11 @@ const char **mari_unique_names(mari_arena *arena, const char *const *names, int 
     }
     return unique;
 }
+
+const char *mari_names_append(mari_arena *arena, const char *list, int index, const char *name)
+{
+    enum { most = 40 };
+    if (index == 0) return name;
+    if (!list || index > most) return list;
+    return mari_arena_format(arena, "%s, %s", list, index < most ? name : "...");
+}

@@ -1,4 +1,4 @@
-/* Names for formats that find things by name. */
+/* Names for formats that find things by name, and for messages. */
 #ifndef MARI_ASSET_NAMES_H
 #define MARI_ASSET_NAMES_H
 
@@ -9,5 +9,9 @@
  * point at the given text. NULL when the arena refuses. */
 const char **mari_unique_names(mari_arena *arena, const char *const *names, int count,
                                const char *fallback);
+
+/* For a message that lists the choices: `list` with its entry number `index` added, after a comma.
+ * It grows no further after 40. NULL when the arena refuses, or has refused. */
+const char *mari_names_append(mari_arena *arena, const char *list, int index, const char *name);
 
 #endif

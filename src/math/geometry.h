@@ -59,6 +59,17 @@ static inline mari_vec3 mari_vec3_negate(mari_vec3 v)
     return (mari_vec3){-v.x, -v.y, -v.z};
 }
 
+/* From left to right: through the plane X = 0. */
+static inline mari_vec3 mari_vec3_mirror(mari_vec3 v)
+{
+    return (mari_vec3){-v.x, v.y, v.z};
+}
+
+static inline mari_quat mari_quat_mirror(mari_quat q)
+{
+    return (mari_quat){q.x, -q.y, -q.z, q.w};
+}
+
 static inline mari_vec3 mari_vec3_mul(mari_vec3 a, mari_vec3 b)
 {
     return (mari_vec3){a.x * b.x, a.y * b.y, a.z * b.z};

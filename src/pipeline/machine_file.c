@@ -1,5 +1,6 @@
 #include "pipeline/machine_file.h"
 
+#include "asset/names.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "pipeline/stored.h"
@@ -62,9 +63,7 @@ static bool read_clip(void *field, const json_t *value, reader *from)
         const char *name = mari_clip_describe(from->package->clips[i])->name;
         *(const mari_clip **)field = from->package->clips[i];
         if (strcmp(name, wanted) == 0) return true;
-        known = i == 0   ? name
-                : i < 40 ? mari_arena_format(from->arena, "%s, %s", known, name)
-                         : known;
+        known = mari_names_append(from->arena, known, i, name);
     }
     return mari_arena_check(from->arena, from->error) &&
            mari_fail(from->error, MARI_ERROR_INVALID, "there is no clip \"%s\"; there are: %s",

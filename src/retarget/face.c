@@ -1,4 +1,5 @@
 /* Expressions, blinks and gaze over a take. */
+#include "asset/names.h"
 #include "base/number.h"
 #include "base/random.h"
 #include "math/geometry.h"
@@ -21,9 +22,9 @@ static bool check_name(const mari_avatar *avatar, const char *name, mari_arena *
                        mari_error *error)
 {
     if (mari_avatar_find_expression(avatar, name) != MARI_NONE) return true;
-    const char *known = avatar->expression_count > 0 ? avatar->expressions[0].name : "none";
-    for (int i = 1; known && i < mari_min_int(avatar->expression_count, 200); i++) {
-        known = mari_arena_format(arena, "%s, %s", known, avatar->expressions[i].name);
+    const char *known = "none";
+    for (int i = 0; i < avatar->expression_count; i++) {
+        known = mari_names_append(arena, known, i, avatar->expressions[i].name);
     }
     if (!known) return mari_arena_fail(arena, error);
     return mari_fail(error, MARI_ERROR_INVALID, "the avatar has no expression \"%s\"; it has %s",

@@ -1,142 +1,20 @@
 /* From a clip on any rig, in any units, axes and rest pose, to a performance. */
-#include "retarget/performance.h"
+#include "retarget/source.h"
 
 #include "asset/motion_resample.h"
 #include "asset/t_pose.h"
 #include "asset/take.h"
 #include "base/number.h"
 #include "retarget/mapping.h"
-#include <string.h>
 
 /* Calibration sees the whole clip, so that trimming it does not change the T-pose. */
 enum { most_survey_frames = 240 };
 
-typedef struct reader {
-    const mari_motion *motion;
-    const mari_motion_clip *clip;
-    const mari_humanoid *map;
-    const mari_source_options *options;
-    mari_transform *local;
-    mari_mat34 *model, *rest_model;
-    mari_figure figure;
-    float first_time; /* after any calibration frame */
-    int survey_count;
-    mari_figure_pose *survey;
-} reader;
-
-static void read_joints(mari_figure_pose *joints, reader *r, float time)
+void mari_source_joints(mari_figure_pose *joints, mari_source_reader *r, float time)
 {
     mari_motion_clip_sample(r->local, r->motion->skeleton, r->clip, time);
     mari_skeleton_to_model(r->model, r->motion->skeleton, r->local);
     mari_figure_read_joints(joints, &r->figure, r->model);
-}
-
-/* Returns whether that pose is a designed one. */
-static bool rest_in(reader *r, const mari_transform *local)
-{
-    mari_quat stance;
-    mari_skeleton_to_model(r->rest_model, r->motion->skeleton, local);
-    r->figure = mari_figure_make(r->motion->skeleton, r->map, r->rest_model);
-    return mari_figure_find_stance(&stance, &r->figure);
-}
-
-static bool rest_at(reader *r, float time)
-{
-    mari_motion_clip_sample(r->local, r->motion->skeleton, r->clip, time);
-    return rest_in(r, r->local);
-}
-
-/* How far the arms' bones turn from one time to another. */
-static float arm_change(reader *r, float from, float to)
-{
-    mari_figure_pose a, b;
-    read_joints(&a, r, from);
-    read_joints(&b, r, to);
-    float sum = 0.0f;
-    for (int side = 0; side < 2; side++) {
-        mari_bone arm = mari_bone_on_side(MARI_BONE_LEFT_UPPER_ARM, side);
-        sum += mari_quat_angle_between(a.turn[arm], b.turn[arm]) +
-               mari_quat_angle_between(a.turn[arm + 1], b.turn[arm + 1]);
-    }
-    return sum / 4.0f;
-}
-
-/* Capture files often open with one frame of T-pose, from which the body jumps into the motion. */
-static bool opens_with_calibration(reader *r)
-{
-    float step = r->clip->frame_rate > 0.0f ? 1.0f / r->clip->frame_rate : 0.0f;
-    if (step == 0.0f || r->clip->duration < 2.0f * step || !rest_at(r, 0.0f)) return false;
-    float jump = arm_change(r, 0.0f, step);
-    if (jump < 25.0f * MARI_RADIANS_PER_DEGREE || jump < 5.0f * arm_change(r, step, 2.0f * step))
-        return false;
-    r->first_time = step;
-    return true;
-}
-
-static bool borrow_rest(reader *r, mari_error *error)
-{
-    const mari_skeleton *skeleton = r->motion->skeleton;
-    const mari_motion *other = r->options->rest_motion;
-    const mari_transform *pose = other->skeleton->rest;
-    if (r->options->rest == MARI_REST_BIND && other->bind_pose) pose = other->bind_pose;
-    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    if (other->clip_count &&
-        (r->options->rest == MARI_REST_FRAME ||
-         (r->options->rest == MARI_REST_AUTO && other->format == MARI_MOTION_BVH))) {
-        mari_transform *frame = MARI_NEW(&arena, mari_transform, other->skeleton->joint_count);
-        if (!frame) return mari_arena_fail(&arena, error);
-        mari_motion_sample(frame, other, 0, r->options->rest_time);
-        pose = frame;
-    }
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        int twin = mari_skeleton_find(other->skeleton, skeleton->names[joint]);
-        r->local[joint] = twin == MARI_NONE ? skeleton->rest[joint] : pose[twin];
-    }
-    mari_arena_release(&arena);
-    rest_in(r, r->local);
-    for (int i = 0; i < r->figure.bone_count; i++) {
-        const char *name = skeleton->names[r->map->joints[r->figure.bones[i]]];
-        if (mari_skeleton_find(other->skeleton, name) != MARI_NONE) continue;
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "the rest file has no joint '%s'; use a file of the same rig", name);
-    }
-    return true;
-}
-
-static bool choose_rest(mari_rest_pose *chosen, reader *r, const mari_observer *observer,
-                        mari_error *error)
-{
-    const mari_motion *motion = r->motion;
-    bool calibrated = opens_with_calibration(r);
-    *chosen = r->options->rest;
-    if (r->options->rest_motion) {
-        if (*chosen == MARI_REST_AUTO) *chosen = MARI_REST_STATIC;
-        return borrow_rest(r, error);
-    }
-    if (*chosen == MARI_REST_BIND && !motion->bind_pose) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "has no skin, and so no bind pose; choose another --rest");
-    }
-    bool automatic = *chosen == MARI_REST_AUTO;
-    if (automatic && calibrated) {
-        *chosen = MARI_REST_FRAME;
-    } else if (automatic) {
-        bool bound = !rest_in(r, motion->skeleton->rest) && motion->bind_pose &&
-                     rest_in(r, motion->bind_pose);
-        *chosen = bound ? MARI_REST_BIND : MARI_REST_STATIC;
-    }
-    bool designed =
-        *chosen == MARI_REST_FRAME
-            ? rest_at(r, automatic ? 0.0f : r->options->rest_time)
-            : rest_in(r, *chosen == MARI_REST_BIND ? motion->bind_pose : motion->skeleton->rest);
-    if (!designed && automatic) {
-        mari_warn(
-            observer,
-            "%s: the rest pose is neither a T nor an A, so one was worked out from the motion; "
-            "if the posture looks wrong, give --rest-file",
-            r->clip->name);
-    }
-    return true;
 }
 
 static const mari_vec3 up_vectors[] = {{0, 1, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1},
@@ -153,7 +31,7 @@ static mari_up_axis axis_nearest(mari_vec3 direction)
 }
 
 /* The turn that brings the clip to +Y up, facing +Z. */
-static mari_quat choose_axes(const reader *r)
+static mari_quat choose_axes(const mari_source_reader *r)
 {
     mari_quat stance;
     bool designed = mari_figure_find_stance(&stance, &r->figure);
@@ -193,7 +71,7 @@ static float choose_unit(const mari_motion *motion, float leg_length)
     return best;
 }
 
-static bool rest_stands(const reader *r)
+static bool rest_stands(const mari_source_reader *r)
 {
     mari_quat stance;
     const mari_figure *figure = &r->figure;
@@ -211,16 +89,43 @@ static bool rest_stands(const reader *r)
     return true;
 }
 
-static void survey_clip(reader *r)
+/* The first bone whose turn is not a number or that lies absurdly far away, or MARI_NONE. */
+static int find_lost_bone(const mari_figure_pose *pose, const mari_figure *figure)
+{
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        if (!(mari_vec3_length(pose->at[bone]) < 1e6f * figure->leg_length) ||
+            !isfinite(mari_quat_dot(pose->turn[bone], pose->turn[bone])))
+            return (int)bone;
+    }
+    return MARI_NONE;
+}
+
+static bool check_rest(const mari_figure *figure, mari_error *error)
+{
+    if (!(figure->leg_length > 1e-6f && figure->leg_length < 1e6f)) {
+        return mari_fail(
+            error, MARI_ERROR_NOT_HUMANOID,
+            "the legs have no length, or no real one; check the rig's offsets and its bone map");
+    }
+    int lost = find_lost_bone(&figure->rest, figure);
+    return lost == MARI_NONE ||
+           mari_fail(error, MARI_ERROR_CORRUPT, "%s rests in no real place; export the file again",
+                     mari_bone_name((mari_bone)lost));
+}
+
+/* A damaged frame may lie outside the part that is kept, so here it is only passed over. */
+static void survey_clip(mari_source_reader *r)
 {
     for (int i = 0; i < r->survey_count; i++) {
         float t = r->survey_count > 1 ? (float)i / (float)(r->survey_count - 1) : 0.0f;
-        read_joints(&r->survey[i], r, mari_lerp(r->first_time, r->clip->duration, t));
+        mari_source_joints(&r->survey[i], r, mari_lerp(r->first_time, r->clip->duration, t));
+        if (find_lost_bone(&r->survey[i], &r->figure) != MARI_NONE) r->survey[i] = r->figure.rest;
     }
 }
 
 /* Settles units and axes, and the T-pose in them. Returns what takes the clip's space to ours. */
-static mari_transform calibrate(mari_source *source, reader *r)
+static mari_transform calibrate(mari_source *source, mari_source_reader *r)
 {
     const mari_motion *motion = r->motion;
     survey_clip(r);
@@ -245,7 +150,7 @@ static mari_transform calibrate(mari_source *source, reader *r)
 }
 
 /* The frames span the trimmed clip exactly, so its speed is off by at most half a frame in all. */
-static bool choose_frames(mari_source *source, const reader *r,
+static bool choose_frames(mari_source *source, const mari_source_reader *r,
                           const mari_retarget_options *options, mari_error *error)
 {
     float duration = r->clip->duration,
@@ -264,31 +169,35 @@ static bool choose_frames(mari_source *source, const reader *r,
     return true;
 }
 
-static bool read_frames(mari_source *source, reader *r, mari_transform stage, mari_error *error)
+static bool read_frames(mari_source *source, mari_source_reader *r, mari_transform stage,
+                        mari_error *error)
 {
     mari_performance *performance = &source->performance;
     const mari_figure *figure = &r->figure;
     for (int frame = 0; frame < performance->frame_count; frame++) {
         mari_figure_pose *pose = &performance->poses[frame];
-        read_joints(
+        mari_source_joints(
             pose, r,
             mari_max(source->start + (float)frame * source->seconds_per_frame, r->first_time));
         mari_figure_move(pose, figure, stage);
+        int lost = find_lost_bone(pose, figure);
+        if (lost != MARI_NONE) {
+            return mari_fail(error, MARI_ERROR_CORRUPT,
+                             "%s flies off to no real place at frame %d; export the clip again",
+                             mari_bone_name((mari_bone)lost), frame);
+        }
         for (int i = 0; i < figure->bone_count; i++) {
             mari_bone bone = figure->bones[i];
             mari_quat in_t_pose = mari_quat_mul(figure->t_from_rest[bone], figure->rest.turn[bone]);
             pose->turn[bone] =
                 mari_quat_normalize(mari_quat_mul(pose->turn[bone], mari_quat_inverse(in_t_pose)));
-            if (mari_vec3_length(pose->at[bone]) < 1e6f * figure->leg_length) continue;
-            return mari_fail(error, MARI_ERROR_CORRUPT,
-                             "%s flies off to no real place at frame %d; export the clip again",
-                             mari_bone_name(bone), frame);
         }
     }
     return true;
 }
 
-static bool choose_curves(mari_motion_clip *copy, reader *r, mari_arena *arena, mari_error *error)
+static bool choose_curves(mari_motion_clip *copy, mari_source_reader *r, mari_arena *arena,
+                          mari_error *error)
 {
     static const mari_interpolation curves[] = {[MARI_KEYS_STEP] = MARI_INTERPOLATION_STEP,
                                                 [MARI_KEYS_LINEAR] = MARI_INTERPOLATION_LINEAR,
@@ -306,13 +215,14 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
                       const mari_retarget_options *options, mari_arena *arena, mari_error *error)
 {
     int joint_count = motion->skeleton->joint_count;
-    reader r = {.motion = motion,
-                .clip = &motion->clips[clip],
-                .map = options->source.bone_map ? options->source.bone_map : &motion->humanoid,
-                .options = &options->source,
-                .local = MARI_NEW(arena, mari_transform, joint_count),
-                .model = MARI_NEW(arena, mari_mat34, joint_count),
-                .rest_model = MARI_NEW(arena, mari_mat34, joint_count)};
+    mari_source_reader r = {.motion = motion,
+                            .clip = &motion->clips[clip],
+                            .map = options->source.bone_map ? options->source.bone_map
+                                                            : &motion->humanoid,
+                            .options = &options->source,
+                            .local = MARI_NEW(arena, mari_transform, joint_count),
+                            .model = MARI_NEW(arena, mari_mat34, joint_count),
+                            .rest_model = MARI_NEW(arena, mari_mat34, joint_count)};
     r.survey_count = (int)mari_min(30.0f * r.clip->duration + 1.5f, most_survey_frames);
     r.survey = MARI_NEW(arena, mari_figure_pose, r.survey_count);
     *source = (mari_source){
@@ -323,13 +233,10 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
         MARI_NEW(arena, mari_figure_pose, source->performance.frame_count + 1);
     mari_motion_clip resampled;
     if (!mari_arena_check(arena, error) || !choose_curves(&resampled, &r, arena, error) ||
-        !choose_rest(&source->rest, &r, &options->observer, error))
+        !mari_source_choose_rest(&source->rest, &r, &options->observer, arena, error))
         return false;
-    if (!(r.figure.leg_length > 1e-6f && r.figure.leg_length < 1e6f)) {
-        return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                         "the legs have no length; check the rig's offsets and its bone map");
-    }
-    if (!read_frames(source, &r, calibrate(source, &r), error)) return false;
+    if (!check_rest(&r.figure, error) || !read_frames(source, &r, calibrate(source, &r), error))
+        return false;
     source->performance.figure = r.figure;
     mari_performance_mend(&source->performance);
     if (options->mirror) mari_performance_mirror(&source->performance);

@@ -51,7 +51,7 @@ static mari_quat turn(float x, float y, float z)
 
 static mari_quat on_side(mari_quat left, int side)
 {
-    return side == MARI_RIGHT ? (mari_quat){left.x, -left.y, -left.z, left.w} : left;
+    return side == MARI_RIGHT ? mari_quat_mirror(left) : left;
 }
 
 mari_foot_pose mari_foot_on_floor(float x, float z, float pitch, float splay)

@@ -24,7 +24,7 @@ typedef struct mari_rig {
 
 static inline mari_vec3 mari_point_on_side(mari_vec3 left, int side)
 {
-    return (mari_vec3){side == MARI_RIGHT ? -left.x : left.x, left.y, left.z};
+    return side == MARI_RIGHT ? mari_vec3_mirror(left) : left;
 }
 
 /* Of a role's left joint. */

@@ -37,12 +37,17 @@ static void put_array(mari_buffer *out, const char *name, const double *numbers,
     mari_buffer_text(out, " }\n");
 }
 
-void made_animation(made_scene *scene, int target, const char *property, const char *part,
-                    made_curve curve)
+int made_curve_node(made_scene *scene, int target, const char *property)
 {
     if (!scene->stack) made_stack(scene, "take", "");
-    int node = made_object(scene, scene->layer, "AnimationCurveNode", "", "", ""),
-        id = ++scene->last_id;
+    int node = made_object(scene, scene->layer, "AnimationCurveNode", "", "", "");
+    mari_buffer_format(&scene->connections, "C: \"OP\",%d,%d, \"%s\"\n", node, target, property);
+    return node;
+}
+
+void made_keys(made_scene *scene, int node, const char *part, made_curve curve)
+{
+    int id = ++scene->last_id;
     mari_buffer *out = &scene->objects;
     mari_buffer_format(out, "AnimationCurve: %d, \"AnimCurve::\", \"\" {\n", id);
     put_array(out, "KeyTime", curve.seconds, curve.key_count, 46186158000.0, 0);
@@ -52,8 +57,13 @@ void made_animation(made_scene *scene, int target, const char *property, const c
                        "}\nKeyAttrRefCount: *1 { a: %d }\n%s}\n",
                        curve.flags ? curve.flags : 4, curve.data ? curve.data : "0,0,0,0",
                        curve.key_count, curve.extra ? curve.extra : "");
-    mari_buffer_format(&scene->connections, "C: \"OP\",%d,%d, \"%s\"\nC: \"OP\",%d,%d, \"%s\"\n",
-                       node, target, property, id, node, part);
+    mari_buffer_format(&scene->connections, "C: \"OP\",%d,%d, \"%s\"\n", id, node, part);
+}
+
+void made_animation(made_scene *scene, int target, const char *property, const char *part,
+                    made_curve curve)
+{
+    made_keys(scene, made_curve_node(scene, target, property), part, curve);
 }
 
 mari_bytes made_file(made_scene *scene)

@@ -39,6 +39,10 @@ void made_layer(made_scene *scene, const char *properties);
 void made_animation(made_scene *scene, int target, const char *property, const char *part,
                     made_curve curve);
 
+/* The same in two steps, for a property with several parts. */
+int made_curve_node(made_scene *scene, int target, const char *property);
+void made_keys(made_scene *scene, int node, const char *part, made_curve curve);
+
 /* Valid until the scene is released. */
 mari_bytes made_file(made_scene *scene);
 void made_release(made_scene *scene);

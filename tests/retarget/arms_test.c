@@ -1,4 +1,4 @@
-#include "fixture.h"
+#include "person.h"
 
 static float gap_between(const mari_vec3 *skin, int count, const bool *first, const bool *second)
 {
@@ -203,6 +203,35 @@ static void a_twist_bone_takes_its_share_of_the_wrists_roll(void **state)
                 1.0f * DEGREES);
 }
 
+/* The person's arms hang a little inwards, which puts the puppet's hands into her thighs. */
+static void hands_are_kept_out_of_a_wider_body_or_spread_by_hand(void **state)
+{
+    (void)state;
+    person *who = person_make(2, false);
+    person_turn(who, PERSON_EVERY_FRAME, "LeftArm", MARI_AXIS_Z, -95);
+    const mari_motion *motion = person_motion(who);
+    const mari_avatar *avatar = avatar_named(NULL);
+    const bool *hand = vertices_of(avatar, MARI_BONE_LEFT_HAND, MARI_BONE_LEFT_LITTLE_DISTAL),
+               *thigh = vertices_of(avatar, MARI_BONE_LEFT_UPPER_LEG, MARI_BONE_LEFT_UPPER_LEG);
+    mari_retarget_options options = mari_retarget_defaults();
+    options.hair.enabled = false;
+    for (int fitted = 0; fitted < 2; fitted++) {
+        options.raw = !fitted;
+        const mari_vec3 *skin = skin_of(take_of(avatar, motion, &options));
+        float inmost = INFINITY, outmost = -INFINITY;
+        for (int v = 0; v < avatar->vertex_count; v++) {
+            if (hand[v]) inmost = mari_min(inmost, skin[v].x);
+            if (thigh[v]) outmost = mari_max(outmost, skin[v].x);
+        }
+        assert_true(fitted ? inmost > outmost - 0.01f : inmost < outmost - 0.03f);
+    }
+    options.raw = true;
+    options.fit.arm_spread = 35.0f * DEGREES;
+    assert_quat_near(
+        bone_in(take_of(bare_adult(), motion, &options), 0, MARI_BONE_LEFT_UPPER_ARM).rotation,
+        mari_quat_from_axis_angle(MARI_AXIS_Z, -60.0f * DEGREES), 1e-3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +240,7 @@ int main(void)
         cmocka_unit_test(arms_that_touch_nothing_stay_as_they_were),
         cmocka_unit_test(a_limb_scale_calms_that_limb_alone),
         cmocka_unit_test(a_twist_bone_takes_its_share_of_the_wrists_roll),
+        cmocka_unit_test(hands_are_kept_out_of_a_wider_body_or_spread_by_hand),
     };
     return cmocka_run_group_tests(tests, NULL, release_all);
 }

@@ -3,6 +3,7 @@
 #include "asset/body_parts.h"
 #include "asset/deformer.h"
 #include "retarget/mapping.h"
+#include "sample/sample.h"
 #include <string.h>
 
 enum { most_kept = 256 };
@@ -65,6 +66,22 @@ mari_motion *sample_motion(mari_sample_clip clip)
     return motion;
 }
 
+mari_motion *motion_from(mari_bytes file)
+{
+    mari_error error;
+    mari_motion *motion = mari_motion_from_bytes(file, NULL, &error);
+    keep(NULL, motion, NULL, &error);
+    return motion;
+}
+
+mari_avatar *bare_adult(void)
+{
+    mari_error error;
+    mari_avatar *avatar = mari_performer_create(&error);
+    keep(avatar, NULL, NULL, &error);
+    return avatar;
+}
+
 static int moving_clip(const mari_motion *motion)
 {
     int clip = 0;
@@ -72,13 +89,19 @@ static int moving_clip(const mari_motion *motion)
     return clip;
 }
 
+mari_take *take_and_report(mari_retarget_report *report, const mari_avatar *avatar,
+                           const mari_motion *motion, const mari_retarget_options *options)
+{
+    mari_error error;
+    mari_take *take = mari_retarget(report, avatar, motion, moving_clip(motion), options, &error);
+    keep(NULL, NULL, take, &error);
+    return take;
+}
+
 mari_take *take_of(const mari_avatar *avatar, const mari_motion *motion,
                    const mari_retarget_options *options)
 {
-    mari_error error;
-    mari_take *take = mari_retarget(NULL, avatar, motion, moving_clip(motion), options, &error);
-    keep(NULL, NULL, take, &error);
-    return take;
+    return take_and_report(NULL, avatar, motion, options);
 }
 
 mari_transform bone_in(const mari_take *take, int frame, mari_bone bone)

@@ -19,10 +19,16 @@ void *scratch(size_t count, size_t size);
 mari_avatar *avatar_named(const char *name);
 mari_motion *motion_named(const char *name);
 mari_motion *sample_motion(mari_sample_clip clip);
+mari_motion *motion_from(mari_bytes file);
+
+/* The performer of the sample's motions: bones in a T-pose on world-aligned axes, and no skin. */
+mari_avatar *bare_adult(void);
 
 /* Of the first clip that moves. `options` may be NULL. */
 mari_take *take_of(const mari_avatar *avatar, const mari_motion *motion,
                    const mari_retarget_options *options);
+mari_take *take_and_report(mari_retarget_report *report, const mari_avatar *avatar,
+                           const mari_motion *motion, const mari_retarget_options *options);
 
 /* A bone in model space, with the take's root above it. */
 mari_transform bone_in(const mari_take *take, int frame, mari_bone bone);

@@ -1,4 +1,4 @@
-#include "fixture.h"
+#include "person.h"
 
 typedef struct skinned_part {
     const mari_vec3 *skin;
@@ -232,6 +232,92 @@ static void the_floor_offset_lifts_the_soles(void **state)
         0.03, 0.001);
 }
 
+static const mari_take *puppet_as(const person *who)
+{
+    return take_of(avatar_named(NULL), person_motion(who), NULL);
+}
+
+static skinned_part whole_body(const mari_take *take)
+{
+    return (skinned_part){skin_of(take), vertices_of(take->avatar, 0, MARI_BONE_COUNT - 1),
+                          take->avatar->vertex_count};
+}
+
+/* Upside down on straight arms, with the wrists 3.5 cm above the floor, swaying about them. The
+ * thumbs are level. The puppet's head reaches further than her arms, and must give way. */
+static void a_handstand_rests_on_flat_palms(void **state)
+{
+    (void)state;
+    person *who = person_make(16, true);
+    person_turn(who, PERSON_EVERY_FRAME, "LeftArm", MARI_AXIS_Z, 90);
+    person_turn(who, PERSON_EVERY_FRAME, "RightArm", MARI_AXIS_Z, -90);
+    person_turn(who, PERSON_EVERY_FRAME, "LeftHandThumb1", MARI_AXIS_Z, 30);
+    person_turn(who, PERSON_EVERY_FRAME, "RightHandThumb1", MARI_AXIS_Z, -30);
+    for (int frame = 0; frame < who->frame_count; frame++) {
+        float sway = 3.0f * sinf(0.2f * (float)frame), wrists_to_hips = 99.0f;
+        person_turn(who, frame, "Hips", MARI_AXIS_X, 180 + sway);
+        person_shift(who, frame, "Hips",
+                     (mari_vec3){0, wrists_to_hips * cosf(sway * DEGREES) + 3.5f - 100,
+                                 wrists_to_hips * sinf(sway * DEGREES)});
+        for (int side = 0; side < 2; side++) { /* level, with the fingers along +Z */
+            mari_quat level =
+                mari_quat_from_axis_angle(MARI_AXIS_Y, (side ? 90.0f : -90.0f) * DEGREES);
+            mari_quat arm = person_turn_of(who, frame, side ? "RightForeArm" : "LeftForeArm");
+            person_find(who, side ? "RightHand" : "LeftHand")->turns[frame] =
+                mari_quat_mul(mari_quat_inverse(arm), level);
+        }
+    }
+    const mari_take *take = puppet_as(who);
+    skinned_part body = whole_body(take);
+    for (int side = 0; side < 2; side++) {
+        mari_bone wrist = mari_bone_on_side(MARI_BONE_LEFT_HAND, side);
+        skinned_part palm =
+            part_of(take, body.skin, MARI_BONE_LEFT_HAND, MARI_BONE_LEFT_HAND, side);
+        for (int frame = 0; frame < take->frame_count; frame++) {
+            mari_vec3 back = mari_quat_rotate(bone_in(take, frame, wrist).rotation, MARI_AXIS_Y);
+            assert_at_most(-lowest(body, frame), 0.001);
+            assert_at_most(lowest(palm, frame), 0.005);
+            assert_at_most(mari_vec3_angle(back, MARI_AXIS_Y), 2.0f * DEGREES);
+            assert_vec3_near(bone_at(take, frame, wrist), bone_at(take, 0, wrist), 0.005);
+            assert_true(bone_at(take, frame, MARI_BONE_LEFT_FOOT).y > 1.0f);
+        }
+    }
+}
+
+static void a_leap_keeps_its_height_in_leg_lengths(void **state)
+{
+    (void)state;
+    person *who = person_make(25, false);
+    for (int frame = 6; frame <= 18; frame++) {
+        float t = (float)(frame - 12) / 6.0f;
+        person_shift(who, frame, "Hips", (mari_vec3){0, 0.25f * PERSON_LEG * (1.0f - t * t), 0});
+    }
+    const mari_take *take = puppet_as(who);
+    float leg = mari_vec3_distance(bone_at(take, 12, MARI_BONE_LEFT_UPPER_LEG),
+                                   bone_at(take, 12, MARI_BONE_LEFT_FOOT));
+    skinned_part body = whole_body(take);
+    assert_near(lowest(body, 0), 0, 0.001);
+    assert_near(lowest(body, 12), 0.25f * leg, 0.01);
+    assert_near(lowest(body, 24), 0, 0.001);
+}
+
+static void a_body_on_its_back_rests_there_and_not_on_its_feet(void **state)
+{
+    (void)state;
+    person *who = person_make(3, false);
+    person_turn(who, PERSON_EVERY_FRAME, "Hips", MARI_AXIS_X, -90);
+    person_turn(who, PERSON_EVERY_FRAME, "LeftUpLeg", MARI_AXIS_X, -60);
+    person_turn(who, PERSON_EVERY_FRAME, "RightUpLeg", MARI_AXIS_X, -60);
+    person_shift(who, PERSON_EVERY_FRAME, "Hips", (mari_vec3){0, -90, 0});
+    const mari_take *take = puppet_as(who);
+    skinned_part body = whole_body(take);
+    assert_at_most(-lowest(body, 1), 0.003);
+    assert_at_most(
+        lowest(part_of(take, body.skin, MARI_BONE_HIPS, MARI_BONE_UPPER_CHEST, MARI_LEFT), 1),
+        0.01);
+    assert_true(bone_at(take, 1, MARI_BONE_LEFT_FOOT).y > 0.3f);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +328,9 @@ int main(void)
         cmocka_unit_test(a_crawl_rests_on_palms_and_knees_that_stay_put),
         cmocka_unit_test(lying_and_sitting_rest_on_the_floor),
         cmocka_unit_test(the_floor_offset_lifts_the_soles),
+        cmocka_unit_test(a_handstand_rests_on_flat_palms),
+        cmocka_unit_test(a_leap_keeps_its_height_in_leg_lengths),
+        cmocka_unit_test(a_body_on_its_back_rests_there_and_not_on_its_feet),
     };
     return cmocka_run_group_tests(tests, NULL, release_all);
 }

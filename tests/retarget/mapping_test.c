@@ -5,48 +5,66 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Joints in order down each chain. In the sided ones "%" stands for the side and "#" for a finger's
- * joint number. A joint that plays no bone is in brackets. */
+/* Joints in order down each chain. In the sided ones "%" stands for the side, "#" for a finger's
+ * joint number and "~" for a space. A joint that plays no bone is in brackets, and one that is no
+ * parent either is in braces. */
 typedef struct named_rig {
     const char *prefix, *sides[2];
     const char *trunk, *arm, *leg, *fingers;
+    const char *eye;
+    const char *metacarpal;       /* added to a finger's name, for a joint before its first */
+    mari_bone legs_from;          /* the hips, unless given */
+    bool two_joints, from_zero;   /* of each finger; from zero, there is one before the first */
+    bool arms_from_neck, no_tree; /* in the latter, limbs hang from nothing */
 } named_rig;
 
 /* clang-format off */
 static const named_rig rigs[] = {
-    {"mixamorig7:", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head [HeadTop_End]",
+    {.prefix = "mixamorig7:", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head [HeadTop_End]",
      "%Shoulder %Arm %ForeArm %Hand", "%UpLeg %Leg %Foot %ToeBase",
      "%HandThumb# %HandIndex# %HandMiddle# %HandRing# %HandPinky#"},
-    {"mixamorig_", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head",
+    {.prefix = "mixamorig_", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head",
      "%Shoulder %Arm %ForeArm %Hand", "%UpLeg %Leg %Foot %ToeBase", ""},
-    {"mixamorig", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head",
+    {.prefix = "mixamorig", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head",
      "%Shoulder %Arm %ForeArm %Hand", "%UpLeg %Leg %Foot %Toe", ""},
-    {"", {"l", "r"}, "[root] pelvis spine_01 spine_02 spine_03 neck_01 head",
-     "clavicle_% upperarm_% lowerarm_% hand_%", "thigh_% calf_% foot_% ball_%",
+    {.prefix = "", {"l", "r"}, "[root] pelvis spine_01 spine_02 spine_03 neck_01 head",
+     "{ik_hand_%} clavicle_% upperarm_% {upperarm_twist_01_%} lowerarm_% {lowerarm_twist_01_%} hand_%",
+     "{ik_foot_%} thigh_% {thigh_twist_01_%} calf_% {calf_twist_01_%} foot_% ball_%",
      "thumb_0#_% index_0#_% middle_0#_% ring_0#_% pinky_0#_%"},
-    {"", {"l", "r"}, "[root] pelvis [spine_01] spine_02 [spine_03] spine_04 spine_05 neck_01 [neck_02] head",
-     "clavicle_% upperarm_% lowerarm_% hand_%", "thigh_% calf_% foot_% ball_%", ""},
-    {"", {"Left", "Right"}, "Hips LowerBack Spine Spine1 Neck [Neck1] Head",
-     "%Shoulder %Arm %ForeArm %Hand [%FingerBase] [%HandIndex1]", "[%HipJoint] %UpLeg %Leg %Foot %ToeBase", ""},
-    {"", {"l", "r"}, "hip abdomen chest - neck head", "%Collar %Shldr %ForeArm %Hand",
-     "[%Buttock] %Thigh %Shin %Foot", "%Thumb# %Index# %Mid# %Ring# %Pinky#"},
-    {"", {"L", "R"}, "[joint_Root] Hips Spine Chest - Neck Head", "Shoulder_% UpperArm_% LowerArm_% Hand_%",
+    {.prefix = "", {"l", "r"}, "[root] pelvis [spine_01] spine_02 [spine_03] spine_04 spine_05 neck_01 [neck_02] head",
+     "clavicle_% upperarm_% lowerarm_% hand_%", "thigh_% calf_% foot_% ball_%",
+     "thumb_0#_% index_0#_% middle_0#_% ring_0#_% pinky_0#_%", .metacarpal = "_metacarpal_%"},
+    {.prefix = "", {"Left", "Right"}, "Hips LowerBack Spine Spine1 Neck [Neck1] Head",
+     "%Shoulder %Arm %ForeArm %Hand [%FingerBase] {%Thumb} [%HandIndex1]", "[%HipJoint] %UpLeg %Leg %Foot %ToeBase", ""},
+    {.prefix = "", {"l", "r"}, "hip abdomen chest - neck head", "%Collar %Shldr %ForeArm %Hand",
+     "[%Buttock] %Thigh %Shin %Foot", "%Thumb# %Index# %Mid# %Ring# %Pinky#", .two_joints = true},
+    {.prefix = "", {"L", "R"}, "[joint_Root] Hips Spine Chest - Neck Head", "Shoulder_% UpperArm_% LowerArm_% Hand_%",
      "UpperLeg_% LowerLeg_% Foot_% Toes_%", ""},
-    {"", {"l", "r"}, "root [torso_1] [torso_2] torso_3 [torso_4] torso_5 [torso_6] torso_7 neck_1 [neck_2] head",
+    {.prefix = "", {"l", "r"}, "root [torso_1] [torso_2] torso_3 [torso_4] torso_5 [torso_6] torso_7 neck_1 [neck_2] head",
      "%_shoulder %_up_arm %_low_arm %_hand", "%_up_leg %_low_leg %_foot %_toes", ""},
-    {"DEF-", {"L", "R"}, "spine spine.001 spine.002 spine.003 spine.004 [spine.005] spine.006",
+    {.prefix = "DEF-", {"L", "R"}, "spine spine.001 spine.002 spine.003 spine.004 [spine.005] spine.006",
      "shoulder.% upper_arm.% [upper_arm.%.001] forearm.% hand.%", "thigh.% shin.% foot.% toe.%",
-     "thumb.0#.% f_index.0#.% f_middle.0#.% f_ring.0#.% f_pinky.0#.%"},
-    {"Bip001_", {"L", "R"}, "Pelvis Spine Spine1 Spine2 Neck Head", "%_Clavicle %_UpperArm %_Forearm %_Hand",
-     "%_Thigh %_Calf %_Foot %_Toe0", "%_Finger0@ %_Finger1@ %_Finger2@ %_Finger3@ %_Finger4@"},
-    {"CC_Base_", {"L", "R"}, "Hip Waist Spine01 Spine02 NeckTwist01 [NeckTwist02] Head",
-     "%_Clavicle %_Upperarm %_Forearm %_Hand", "%_Thigh %_Calf %_Foot %_ToeBase",
+     "thumb.0#.% f_index.0#.% f_middle.0#.% f_ring.0#.% f_pinky.0#.%", .no_tree = true},
+    {.prefix = "Bip001 ", {"L", "R"}, "Pelvis Spine Spine1 Spine2 Neck Head", "%~Clavicle %~UpperArm %~Forearm %~Hand",
+     "%~Thigh %~Calf %~Foot %~Toe0", "%~Finger0@ %~Finger1@ %~Finger2@ %~Finger3@ %~Finger4@",
+     .legs_from = MARI_BONE_SPINE, .arms_from_neck = true},
+    {.prefix = "CC_Base_", {"L", "R"}, "Hip Waist Spine01 Spine02 NeckTwist01 [NeckTwist02] Head",
+     "%_Clavicle %_Upperarm %_Forearm %_Hand", "[Pelvis] %_Thigh %_Calf %_Foot %_ToeBase",
      "%_Thumb# %_Index# %_Mid# %_Ring# %_Pinky#"},
-    {"", {"left", "right"}, "pelvis spine1 spine2 spine3 neck head", "%_collar %_shoulder %_elbow %_wrist [%_hand]",
+    {.prefix = "", {"left", "right"}, "pelvis spine1 spine2 spine3 neck head", "%_collar %_shoulder %_elbow %_wrist [%_hand]",
      "%_hip %_knee %_ankle %_foot", ""},
-    {"J_Bip_", {"L", "R"}, "C_Hips C_Spine C_Chest C_UpperChest C_Neck C_Head",
+    {.prefix = "", {"left", "right"}, "pelvis spine1 spine2 spine3 neck head", "%_collar %_shoulder %_elbow %_wrist",
+     "%_hip %_knee %_ankle %_foot", "%_thumb# %_index# %_middle# %_ring# %_pinky#"},
+    {.prefix = "J_Bip_", {"L", "R"}, "C_Hips C_Spine C_Chest C_UpperChest C_Neck C_Head",
      "%_Shoulder %_UpperArm %_LowerArm %_Hand", "%_UpperLeg %_LowerLeg %_Foot %_ToeBase",
      "%_Thumb# %_Index# %_Middle# %_Ring# %_Little#"},
+    {.prefix = "", {"LEFT", "RIGHT"}, "HIPS SPINE SPINE1 SPINE2 NECK HEAD", "%SHOULDER %ARM %FOREARM %HAND",
+     "%UPLEG %LEG %FOOT %TOEBASE", "%HANDTHUMB# %HANDINDEX# %HANDMIDDLE# %HANDRING# %HANDPINKY#"},
+    {.prefix = "", {"Left", "Right"}, "Hips Spine Spine1 Spine2 Neck Head", "%Shoulder %Arm %ForeArm %Hand",
+     "%UpLeg %Leg %Foot %ToeBase", "%HandThumb# %HandIndex# %HandMiddle# %HandRing# %HandPinky#",
+     .eye = "%Eye", .from_zero = true},
+    {.prefix = "", {"L", "R"}, "spine spine.001 spine.002 spine.003 spine.004 [spine.005] spine.006",
+     "shoulder.% upper_arm.% forearm.% hand.%", "{pelvis.%} thigh.% shin.% foot.% toe.%", ""},
 };
 /* clang-format on */
 
@@ -66,7 +84,7 @@ static int add_joint(builder *b, const char *word, size_t length, int side, int 
         if (word[i] == '%') next += sprintf(next, "%s", b->rig->sides[side]);
         if (word[i] == '#' || (word[i] == '@' && number))
             next += sprintf(next, "%d", number + (word[i] == '#'));
-        if (!strchr("%#@[]", word[i])) *next++ = word[i];
+        if (!strchr("%#@[]{}", word[i])) *next++ = (char)(word[i] == '~' ? ' ' : word[i]);
     }
     b->names[b->count] = name;
     b->parents[b->count] = parent;
@@ -78,6 +96,10 @@ static int add_joint(builder *b, const char *word, size_t length, int side, int 
 static void add_chain(builder *b, const char *words, int side, mari_bone bone, int parent)
 {
     for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] != 0)) {
+        if (*words == '{') {
+            add_joint(b, words, length, side, 0, parent);
+            continue;
+        }
         if (*words != '-') parent = add_joint(b, words, length, side, 0, parent);
         if (*words != '[') b->expected.joints[bone++] = *words == '-' ? MARI_NONE : parent;
     }
@@ -88,10 +110,36 @@ static void add_fingers(builder *b, int side)
     mari_bone hand = mari_bone_on_side(MARI_BONE_LEFT_HAND, side), bone = hand + 1;
     const char *words = b->rig->fingers;
     for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] != 0)) {
-        for (int number = 0, parent = b->expected.joints[hand]; number < 3; number++) {
-            b->expected.joints[bone++] = parent = add_joint(b, words, length, side, number, parent);
+        int parent = b->expected.joints[hand];
+        if (b->rig->from_zero) parent = add_joint(b, words, length, side, -1, parent);
+        if (b->rig->metacarpal && bone > hand + 1) {
+            char name[64];
+            int size = sprintf(name, "%.*s%s", (int)strcspn(words, "_"), words, b->rig->metacarpal);
+            parent = add_joint(b, name, (size_t)size, side, 0, parent);
         }
+        for (int number = 0; number < 3 - b->rig->two_joints; number++) {
+            b->expected.joints[(int)bone + number] = parent =
+                add_joint(b, words, length, side, number, parent);
+        }
+        bone += 3;
     }
+}
+
+static void add_limbs(builder *b, int side)
+{
+    const named_rig *rig = b->rig;
+    const int *joints = b->expected.joints;
+    int neck = joints[MARI_BONE_NECK];
+    add_chain(b, rig->arm, side, mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side),
+              rig->no_tree          ? MARI_NONE
+              : rig->arms_from_neck ? neck
+                                    : b->parents[neck]);
+    add_chain(b, rig->leg, side, mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side),
+              rig->no_tree ? MARI_NONE : joints[rig->legs_from]);
+    if (rig->eye)
+        add_chain(b, rig->eye, side, mari_bone_on_side(MARI_BONE_LEFT_EYE, side),
+                  joints[MARI_BONE_HEAD]);
+    add_fingers(b, side);
 }
 
 static void every_naming_scheme_maps_every_bone(void **state)
@@ -100,13 +148,7 @@ static void every_naming_scheme_maps_every_bone(void **state)
     for (int i = 0; i < MARI_COUNT_OF(rigs); i++) {
         builder b = {.rig = &rigs[i], .expected = mari_humanoid_empty()};
         add_chain(&b, rigs[i].trunk, 0, MARI_BONE_HIPS, MARI_NONE);
-        for (int side = 0; side < 2; side++) {
-            add_chain(&b, rigs[i].arm, side, mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side),
-                      b.parents[b.expected.joints[MARI_BONE_NECK]]);
-            add_chain(&b, rigs[i].leg, side, mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side),
-                      b.expected.joints[MARI_BONE_HIPS]);
-            add_fingers(&b, side);
-        }
+        for (int side = 0; side < 2; side++) add_limbs(&b, side);
         mari_error error;
         mari_humanoid found;
         mari_skeleton *skeleton = mari_skeleton_create(

@@ -26,6 +26,12 @@ static mari_take *copy_of(const mari_avatar *avatar, const mari_motion *motion)
     return take_of(avatar, motion, &options);
 }
 
+/* The state is a file of the corpus, or NULL for the sample. */
+static mari_motion *walk_of(void **state)
+{
+    return *state ? motion_named(*state) : sample_motion(MARI_SAMPLE_WALK);
+}
+
 static mari_transform *rest_of(const mari_motion *motion)
 {
     size_t count = (size_t)motion->skeleton->joint_count;
@@ -73,18 +79,18 @@ static mari_quat *random_axes(const mari_motion *motion)
 
 static void a_renamed_rig_in_another_rest_pose_gives_the_same_result(void **state)
 {
-    (void)state;
     const mari_avatar *avatar = avatar_named(NULL);
-    const mari_motion *original = motion_named("mixamo/walk.fbx");
+    const mari_motion *original = walk_of(state);
     const mari_motion *other = rebuilt(
         original,
         (rig_change){.nameless = true, .axes = random_axes(original), .rest = a_pose(original)});
     assert_string_equal(other->mapped_by, "the skeleton's structure");
-    const mari_take *a = take_of(avatar, original, NULL), *b = take_of(avatar, other, NULL);
+    const mari_take *a = *state ? take_of(avatar, original, NULL) : copy_of(avatar, original),
+                    *b = *state ? take_of(avatar, other, NULL) : copy_of(avatar, other);
     for (mari_bone bone = 0; bone < MARI_BONE_RIGHT_SHOULDER; bone++) {
         /* Nothing shows how a curled finger was rolled about its own length. */
         bool is_finger = bone > MARI_BONE_LEFT_HAND && bone <= MARI_BONE_LEFT_LITTLE_DISTAL;
-        assert_at_most(worst_angle(a, b, bone), is_finger ? 5.0 : 0.5);
+        assert_at_most(worst_angle(a, b, bone), !is_finger ? 0.5 : *state ? 5.0 : 6.0);
         if (avatar->humanoid.joints[bone] == MARI_NONE) continue;
         for (int frame = 0; frame < a->frame_count; frame++)
             assert_vec3_near(bone_at(a, frame, bone), bone_at(b, frame, bone), 0.001);
@@ -120,8 +126,7 @@ static void assert_ends_follow(const mari_take *take, const mari_motion *t_posed
 
 static void wrists_and_ankles_roll_rightly_from_an_a_pose(void **state)
 {
-    (void)state;
-    const mari_motion *original = rebuilt(motion_named("mixamo/walk.fbx"), (rig_change){0});
+    const mari_motion *original = rebuilt(walk_of(state), (rig_change){0});
     mari_transform *rest = a_pose(original);
     bend(rest, original, MARI_BONE_LEFT_UPPER_LEG, MARI_AXIS_Z, 18.0f);
     bend(rest, original, MARI_BONE_LEFT_FOOT, MARI_AXIS_Z, -7.0f);
@@ -131,8 +136,7 @@ static void wrists_and_ankles_roll_rightly_from_an_a_pose(void **state)
 
 static void wrists_and_ankles_roll_rightly_from_a_heap_of_bones(void **state)
 {
-    (void)state;
-    const mari_motion *original = rebuilt(motion_named("mixamo/walk.fbx"), (rig_change){0});
+    const mari_motion *original = rebuilt(walk_of(state), (rig_change){0});
     const mari_skeleton *skeleton = original->skeleton;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_joint_tree tree;
@@ -152,9 +156,8 @@ static void wrists_and_ankles_roll_rightly_from_a_heap_of_bones(void **state)
 
 static void a_rest_that_is_only_frame_zero_is_brought_to_a_t_pose(void **state)
 {
-    (void)state;
     const mari_avatar *avatar = avatar_named(NULL);
-    const mari_motion *original = rebuilt(motion_named("mixamo/walk.fbx"), (rig_change){0});
+    const mari_motion *original = rebuilt(walk_of(state), (rig_change){0});
     mari_transform *rest = rest_of(original);
     mari_motion_sample(rest, original, 0, 0.0f);
     const mari_motion *other = rebuilt(original, (rig_change){.rest = rest});
@@ -213,13 +216,16 @@ static void a_calibration_frame_is_not_played(void **state)
                      0.02);
 }
 
+#define ON_BOTH_WALKS(test)                                                                        \
+    cmocka_unit_test(test), cmocka_unit_test_prestate(test, "mixamo/walk.fbx")
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_renamed_rig_in_another_rest_pose_gives_the_same_result),
-        cmocka_unit_test(wrists_and_ankles_roll_rightly_from_an_a_pose),
-        cmocka_unit_test(wrists_and_ankles_roll_rightly_from_a_heap_of_bones),
-        cmocka_unit_test(a_rest_that_is_only_frame_zero_is_brought_to_a_t_pose),
+        ON_BOTH_WALKS(a_renamed_rig_in_another_rest_pose_gives_the_same_result),
+        ON_BOTH_WALKS(wrists_and_ankles_roll_rightly_from_an_a_pose),
+        ON_BOTH_WALKS(wrists_and_ankles_roll_rightly_from_a_heap_of_bones),
+        ON_BOTH_WALKS(a_rest_that_is_only_frame_zero_is_brought_to_a_t_pose),
         cmocka_unit_test(units_and_the_up_axis_are_inferred),
         cmocka_unit_test(a_calibration_frame_is_not_played),
     };

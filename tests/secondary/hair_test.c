@@ -237,6 +237,19 @@ static void settings_that_are_not_numbers_are_refused(void **state)
     mari_take_destroy(take);
 }
 
+static void a_scaled_avatars_hair_swings_as_at_her_own_size(void **state)
+{
+    mari_retarget_options options = mari_retarget_defaults();
+    options.raw = true;
+    mari_take *own = test_play_clip(*state, MARI_SAMPLE_RUN, &options);
+    options.scale = 10.0f;
+    mari_take *giant = test_play_clip(*state, MARI_SAMPLE_RUN, &options);
+    assert_near(mari_take_root(giant, 9).scale.y, 10, 1e-5);
+    assert_at_most(most_difference(own, 9, giant, 9), 1e-6);
+    mari_take_destroy(own);
+    mari_take_destroy(giant);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +262,7 @@ int main(void)
         cmocka_unit_test(a_raised_thigh_stays_under_the_skirt_with_no_colliders_of_its_own),
         cmocka_unit_test(the_bytes_do_not_depend_on_the_instruction_set),
         cmocka_unit_test(settings_that_are_not_numbers_are_refused),
+        cmocka_unit_test(a_scaled_avatars_hair_swings_as_at_her_own_size),
     };
     return cmocka_run_group_tests(tests, test_load_puppet, test_free_puppet);
 }

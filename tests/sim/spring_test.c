@@ -437,6 +437,29 @@ static void a_refused_allocation_leaks_nothing(void **unused)
     mari_skeleton_destroy(hair.rig.skeleton);
 }
 
+static void no_length_no_direction_and_a_half_turn_stay_finite(void **unused)
+{
+    (void)unused;
+    for (int way = 0; way < 3; way++) {
+        strand hair;
+        describe(&hair, 1);
+        if (way == 0) hair.bones[0].tail_joint = MARI_NONE; /* and a tail of zero */
+        hair.collider =
+            (mari_collider){MARI_COLLIDER_SPHERE, 0, {0, 1.0f - bone_length, 0}, .radius = 0.02f};
+        hair.chain.collider_count = way == 1;
+        hair.bones[0].gravity_direction = MARI_AXIS_Y;
+        hair.bones[0].gravity_power = way == 2 ? 1000.0f : 0.0f;
+        create(&hair);
+        for (int i = 0; i < 5; i++) {
+            mari_vec3 bone = step(&hair, TEST_TICK);
+            assert_near(mari_vec3_length(bone), bone_length, 1e-5);
+            if (way == 0) assert_near(bone.y, -bone_length, 1e-5);
+            if (way == 2) assert_near(bone.y, bone_length, 1e-5);
+        }
+        destroy(&hair);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -453,6 +476,7 @@ int main(void)
         cmocka_unit_test(every_instruction_set_gives_the_bits_of_the_scalar_code),
         cmocka_unit_test(bad_descriptions_are_refused),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
+        cmocka_unit_test(no_length_no_direction_and_a_half_turn_stay_finite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,8 +97,7 @@ mari_vec3 mari_fbx_convert_translation(const fbx_scene *scene, int joint, mari_v
 
 mari_quat mari_fbx_convert_rotation(const fbx_scene *scene, int joint, mari_quat rotation)
 {
-    if (scene->left_handed)
-        rotation = (mari_quat){rotation.x, -rotation.y, -rotation.z, rotation.w};
+    if (scene->left_handed) rotation = mari_quat_mirror(rotation);
     bool is_root = scene->nodes[joint].parent == MARI_NONE;
     return is_root ? mari_quat_mul(scene->model_from_file, rotation) : rotation;
 }

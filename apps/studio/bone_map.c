@@ -30,11 +30,11 @@ static void reset(studio *s)
     studio_end_edit(s, "the bone map", NULL);
 }
 
-static void show_bone(const bone_map *b, mari_bone bone, int joint)
+static void show_bone(const bone_map *b, mari_bone bone, int joint, int automatic)
 {
     GtkWidget *row = gtk_widget_get_parent(b->choosers[bone]);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(b->choosers[bone]), (guint)(joint + 1));
-    studio_set_style(row, "changed", joint != b->motion->humanoid.joints[bone]);
+    studio_set_style(row, "changed", joint != automatic);
     studio_set_style(row, "missing", joint == MARI_NONE && mari_bone_is_required(bone));
 }
 
@@ -58,7 +58,7 @@ static void update(studio *s, void *part, studio_change changes)
     mari_humanoid map = mari_recipe_get_bone_map(&s->recipe, clip);
     int count = 0;
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        show_bone(b, bone, map.joints[bone]);
+        show_bone(b, bone, map.joints[bone], clip->motion->humanoid.joints[bone]);
         count += map.joints[bone] != MARI_NONE;
     }
     g_autofree char *file = g_filename_display_basename(clip->path);

@@ -200,7 +200,8 @@ static void ask_to_export(studio *s, int format)
         g_autofree char *ending = g_strconcat("-animated", formats[format].extension, NULL);
         question.title = "Export";
         question.action = GTK_FILE_CHOOSER_ACTION_SAVE;
-        question.name = name = proposed_name(s, ending);
+        name = proposed_name(s, ending);
+        question.name = name;
         question.context = formats[format].extension;
     }
     studio_ask_for_files(s, &question);
@@ -276,11 +277,12 @@ static void show(studio *s, int view)
 static void tick_clips(studio *s, int all)
 {
     if (s->clip == MARI_NONE || s->tasks[STUDIO_OPENING]) return;
-    g_autofree bool *chosen = g_new(bool, (gsize)s->files->clip_count);
+    bool *chosen = g_new(bool, (gsize)s->files->clip_count);
     for (int i = 0; i < s->files->clip_count; i++) chosen[i] = all || i == s->clip;
     mari_error error;
     studio_begin_edit(s);
     bool done = mari_recipe_set_chosen(&s->recipe, s->files, chosen, &error);
+    g_free(chosen);
     studio_end_edit(s, "the ticked clips", done ? NULL : &error);
 }
 

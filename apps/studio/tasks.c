@@ -269,7 +269,8 @@ static void finish_preview(studio *s, studio_task *task)
         return;
     }
     if (s->message_is_of_preview) studio_tell(s, false, NULL);
-    studio_log(s, "showing %s", task->crowd ? "the crowd" : task->preview->take->name);
+    studio_log(s, "showing %s",
+               task->preview && !task->crowd ? task->preview->take->name : "the crowd");
 }
 
 void studio_update_preview(studio *s)

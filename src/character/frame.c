@@ -251,6 +251,7 @@ static void turn_eyes(sitter *who, const mari_crowd *crowd)
 
 static void show_face(const sitter *who, const mari_character_desc *desc)
 {
+    assert(who->scalars);
     for (int i = 0; i < desc->expression_count; i++) who->scalars[i] += who->character->face[i];
     mari_expressions_to_morphs(who->scalars + desc->expression_count, desc->morph_count,
                                desc->expressions, desc->expression_count, who->scalars, 1);
@@ -298,6 +299,7 @@ static void swing(sitter *who, const squad *team)
     if (!turn->inner->swings) return;
     mari_spring_character hair = {mari_column_at(crowd->springs, turn->index), who->local,
                                   who->model, turn->around};
+    assert(hair.state);
     if (fresh) memset(hair.state, 0, crowd->springs.stride);
     hair.surroundings.wind =
         mari_vec3_add(turn->around.wind, tail_wind(turn, crowd->options.trail_speed,

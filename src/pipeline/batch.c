@@ -183,7 +183,7 @@ static bool run_round(int *totals, mari_buffer *summary, batch *b, int first, in
                              .output = mari_batch_output(&arena, plan, first + i)};
         *b->pairs[i].avatar = (asset){plan->avatars[avatar].path, .is_avatar = true};
     }
-    bool done = mari_arena_check(&arena, error);
+    bool done = mari_arena_check(&arena, error) && b->pairs;
     if (done) {
         mari_parallel_for(asset_count, threads, digest_asset, b);
         mari_parallel_for(count, threads, check_pair, b);

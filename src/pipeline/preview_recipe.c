@@ -174,7 +174,7 @@ void mari_recipe_prune(mari_recipe *recipe, const mari_preview_files *files,
                 mari_warn(observer, "there is no clip '%s' now, so its setting '%s' was dropped",
                           clip, entry.setting->name);
             remove_entry(recipe, i);
-        } else if (is_entry(&entry, "expression", entry.clip) &&
+        } else if (is_entry(&entry, "expression", entry.clip) && entry.text &&
                    !has_expression(files->avatar, entry.text)) {
             mari_warn(observer, "this avatar lacks the expression %s, so it was dropped",
                       entry.text);

@@ -16,7 +16,7 @@ extern const mari_fault_name mari_fault_names[MARI_FAULT_COUNT];
 json_t *mari_report_source(float metres_per_unit, mari_up_axis up, mari_rest_pose rest);
 
 /* Appends a short table for one take. */
-void mari_report_text(mari_buffer *text, const mari_job *job, int take);
+void mari_report_text(mari_buffer *text, const mari_job *job, int index);
 
 /* Appends a line for each quality limit that a take missed, and returns how many there are. */
 int mari_report_misses(mari_buffer *text, const mari_job *job);

@@ -23,7 +23,7 @@ static void memory_is_zeroed_aligned_and_all_given_back(void **state)
 static void a_refusal_is_remembered_with_its_cause(void **state)
 {
     (void)state;
-    mari_error error;
+    mari_error error = {0};
     mari_arena arena = mari_arena_begin(NULL, 1 << 20);
     assert_null(MARI_NEW(&arena, int, -1));
     assert_null(MARI_NEW(&arena, uint8_t, 1 << 20));

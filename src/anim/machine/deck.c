@@ -2,6 +2,7 @@
 #include "anim/machine/machine.h"
 #include "math/geometry.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <string.h>
 
@@ -301,6 +302,7 @@ mari_stretch mari_deck_play(const mari_deck_view *view, double seconds, double u
                             mari_machine_character *listener)
 {
     mari_deck *deck = view->deck;
+    assert(deck->play_count > 0);
     voice voices[MARI_MOST_PLAYS];
     cast_voices(voices, view);
     float arrival = share_out(voices, deck, seconds);

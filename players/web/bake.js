@@ -1,14 +1,12 @@
 // A bake folder, fetched and turned into three.js attributes and textures.
 import * as THREE from 'three';
+import { checkFinite, checkIndices, checkManifest, PAGE_WIDTH } from './check.js';
 import { createMaterialTable } from './materials.js';
 import { decodePng } from './png.js';
 
 /** @import { Manifest, Pages } from './manifest.js' */
 /** @typedef {(name: string, size?: number) => Promise<ArrayBuffer>} Getter */
 /** @typedef {THREE.BufferAttribute | THREE.InterleavedBufferAttribute} Attribute */
-
-export const PAGE_WIDTH = 2048;
-const NEWEST_VERSION = 1;
 
 /** Constant data that any number of crowds share. `loadBake` makes it. */
 export class Bake {
@@ -132,15 +130,17 @@ async function loadAttributes(get, { mode, mesh }) {
   };
 }
 
-/** @param {Manifest} manifest */
-function checkManifest({ format, version, mode }) {
-  if (format !== 'marionette-bake') throw new Error('manifest.json is not that of a bake');
-  if (version > NEWEST_VERSION) {
-    throw new Error(`the bake is of version ${version}; use the player that came with it`);
-  }
-  if (mode !== 'bones' && mode !== 'vat') {
-    throw new Error(`WebGL cannot play the ${mode} mode; bake with --mode bones or --mode vat`);
-  }
+/** @param {Bake} bake */
+function checkArrays({ manifest, index, attributes, textures }) {
+  const floatsOf = (/** @type {string} */ name, /** @type {number} */ texels) => (
+    new Float32Array(/** @type {{data: Uint32Array}} */ (textures[name].image).data.buffer, 0, 4 * texels));
+  checkIndices(manifest, index.array, attributes.mari_ids.array, attributes.mari_bones0?.array ?? []);
+  checkFinite(attributes.vertex_uvs.array, 'uvs.bin');
+  checkFinite(attributes.mari_position?.array ?? [], 'positions.bin');
+  checkFinite(attributes.mari_normal?.array ?? [], 'normals.bin');
+  checkFinite(floatsOf('mari_frames', manifest.frames.texelCount), 'a page of frames');
+  checkFinite(floatsOf('mari_constants', manifest.bones.length), 'constants.0.bin');
+  checkFinite(/** @type {{data: Float32Array}} */ (textures.materials.image).data, 'manifest.json');
 }
 
 /**
@@ -174,11 +174,13 @@ export async function loadBake(folder) {
     loadLayers(get, manifest),
   ]);
   const index = new THREE.BufferAttribute(new (indexSize === 2 ? Uint16Array : Uint32Array)(indices), 1);
-  return new Bake(manifest, index, attributes, {
+  const bake = new Bake(manifest, index, attributes, {
     mari_frames: frames,
     mari_constants: constants,
     mari_vertices: vertices,
     mari_layers: layers,
     materials: createMaterialTable(manifest),
   });
+  checkArrays(bake);
+  return bake;
 }

@@ -1,6 +1,7 @@
 // Many instances of one bake. The GPU plays them from the time alone.
 import * as THREE from 'three';
-import { createDataTexture, PAGE_WIDTH } from './bake.js';
+import { createDataTexture } from './bake.js';
+import { PAGE_WIDTH } from './check.js';
 import { writeExpressions } from './expressions.js';
 import { createMaterial } from './shaders.js';
 

@@ -77,6 +77,7 @@ export interface Manifest {
   mode: string;
   positionError: number;
   bounds: Box;
+  frameCount: number;
   clips: Clip[];
   mesh: {
     vertexCount: number;
@@ -95,6 +96,7 @@ export interface Manifest {
   dualQuaternion: boolean;
   deltaPositionRange: number;
   deltaNormalRange: number;
+  bones: string[];
   morphs: string[];
   expressions: Expression[];
   layerCount: number;

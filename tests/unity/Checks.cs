@@ -23,6 +23,7 @@ static class Checks
             LoopsWrapAndOtherClipsHold, TravelIsMirroredAndAddsUp, EventsComeOnceALapEitherWay, AFadeKeepsTheClipThatShowsMore,
             ExpressionsOverrideOneAnother, DetailFallsWithDistance, FrontFacesAreClockwise, WrongNamesListTheRightOnes,
             ADamagedManifestIsRefused, DamagedFilesAreRefusedAndReplaceNothing,
+            AManifestMayBeSavedAgainByAnEditor, NothingOutsideTheFolderIsRead,
         })
         {
             Console.WriteLine(check.Method.Name);
@@ -198,10 +199,10 @@ static class Checks
             byte[] whole = File.ReadAllBytes(path);
             File.WriteAllBytes(path, whole.Take(whole.Length / 2).ToArray());
             Refused<BakeException>(save, name);
-            if (name == "ids.bin" || name == "indices.bin" || name == "influences.bin")
+            if (name.EndsWith(".bin", StringComparison.Ordinal) && name != "colors.bin")
             {
                 File.WriteAllBytes(path, Array.ConvertAll(whole, each => (byte)255));
-                Refused<BakeException>(save, name);
+                Refused<BakeException>(save, name.Split('.')[0]);
             }
             File.Delete(path);
             Refused<BakeException>(save, name);
@@ -212,6 +213,26 @@ static class Checks
         Refused<BakeException>(() => BakeFiles.Unpack(new MemoryStream(Encoding.ASCII.GetBytes("version 1"))), "not a packed bake");
         packed[4]++;
         Refused<BakeException>(() => BakeFiles.Unpack(new MemoryStream(packed)), "update the package");
+    }
+
+    static void AManifestMayBeSavedAgainByAnEditor()
+    {
+        string path = Path.Combine(sampleFolder, "manifest.json"), text = File.ReadAllText(path);
+        foreach (Encoding encoding in new[] { Encoding.UTF8, Encoding.Unicode }) // both write a byte order mark
+        {
+            File.WriteAllText(path, text.Replace("\n", "\r\n\r\n\t").Replace("\"walk\"", "\"\uac77\uae30\"")
+                .Replace("\"version\": 1", "\"version\": 10E-1"), encoding);
+            Near(new Manifest(BakeFiles.FromFolder(sampleFolder)).FindClip("\uac77\uae30").Duration, sample.FindClip("walk").Duration);
+        }
+        File.WriteAllText(path, text);
+    }
+
+    static void NothingOutsideTheFolderIsRead()
+    {
+        Refused<BakeException>(() => BakeFiles.FromFolder("linked"), "uvs.bin is a link");
+        File.Delete("linked/uvs.bin");
+        File.WriteAllText("linked/manifest.json", File.ReadAllText("linked/manifest.json").Replace("uvs.bin", "../uvs.bin"));
+        Refused<BakeException>(() => BakeFiles.FromFolder("linked").Save("linked.mbake"), "uvs.bin is missing");
     }
 
     static void Require(bool condition, string what)

@@ -5,6 +5,9 @@ source "$MARIONETTE_SOURCE/tests/unity/unity.sh"
 compile_csharp Checks
 bake_sample bones
 "$MARIONETTE_BUILD/tests/unity_sample" tentacles generated
+cp -r bones linked
+mv linked/uvs.bin .
+ln -s ../uvs.bin linked/uvs.bin
 mono Checks.exe bones tentacles
 mcs --parse -warnaserror "$package"/{Runtime,Editor}/*.cs
 

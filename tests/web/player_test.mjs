@@ -11,6 +11,11 @@ const bakes = { bones: ['bones', 'dual'], vat: ['vat'], stretched: ['bones', 'st
 for (const [folder, words] of Object.entries(bakes)) tool('web_scene', 'generate', folder, ...words);
 for (const folder of ['newer', 'cut']) cpSync('vat', folder, { recursive: true });
 writeFileSync('newer/manifest.json', readFileSync('vat/manifest.json', 'utf8').replace('"version": 1', '"version": 2'));
+const markup = '</p><img src="x"><script>document.title = "run"</script>';
+const named = JSON.parse(readFileSync('bones/manifest.json', 'utf8'));
+cpSync('bones', 'named', { recursive: true });
+named.credit = named.clips[0].name = named.expressions[0].name = markup;
+writeFileSync('named/manifest.json', JSON.stringify(named));
 truncateSync('cut/vertices.0.bin', 800);
 
 async function drawsDoNotGrowWithTheCrowd(page) {
@@ -30,8 +35,8 @@ async function mistakesAreExplained(page) {
 }
 
 async function thePageRunsFromItsFolder(page) {
-  await page.open('/scratch/bones/index.html');
-  const { status, shown, outside } = await page.run(async () => {
+  await page.open('/scratch/named/index.html');
+  const { status, shown, outside, texts, images } = await page.run(async () => {
     const text = (id) => document.getElementById(id).textContent;
     const set = (id, value, event) => Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event(event));
     set('count', 0, 'input');
@@ -41,11 +46,18 @@ async function thePageRunsFromItsFolder(page) {
     set('face', 0, 'change');
     await new Promise(requestAnimationFrame);
     const names = performance.getEntriesByType('resource').map(({ name }) => name);
-    return { status: text('status'), shown: text('shown'), outside: names.filter((name) => !name.startsWith(new URL('.', location))) };
+    return {
+      status: text('status'),
+      shown: text('shown'),
+      outside: names.filter((name) => !name.startsWith(new URL('.', location))),
+      texts: [text('credit'), ...['clip', 'face'].map((id) => document.getElementById(id).options[1].textContent)],
+      images: document.images.length,
+    };
   });
   assert.match(status, /bones .* draws/);
   assert.equal(shown, '10');
   assert.deepEqual(outside, []);
+  assert.deepEqual([...texts, images], [markup, markup, markup, 0]);
 }
 
 await withBrowser(async (page) => {

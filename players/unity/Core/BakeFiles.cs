@@ -23,7 +23,8 @@ namespace Marionette.Core
 
         BakeFiles() { }
 
-        public string ManifestText => Encoding.UTF8.GetString(Read(ManifestName));
+        /// <summary>UTF-8, or what its byte order mark says.</summary>
+        public string ManifestText => new StreamReader(new MemoryStream(Read(ManifestName))).ReadToEnd();
 
         public static BakeFiles FromFolder(string folder)
         {
@@ -31,7 +32,12 @@ namespace Marionette.Core
                 throw new BakeException($"there is no {ManifestName}; choose a folder that 'marionette bake' wrote");
             var found = new BakeFiles();
             foreach (string path in Directory.GetFiles(folder).Where(each => Needed.IsMatch(Path.GetFileName(each))))
-                found.files[Path.GetFileName(path)] = File.ReadAllBytes(path);
+            {
+                string name = Path.GetFileName(path);
+                if ((File.GetAttributes(path) & FileAttributes.ReparsePoint) != 0)
+                    throw new BakeException($"{name} is a link, which may lead out of the folder; put the file itself there");
+                found.files[name] = File.ReadAllBytes(path);
+            }
             return found;
         }
 
@@ -96,6 +102,22 @@ namespace Marionette.Core
             byte[] bytes = Read(name);
             if (bytes.Length != size) throw BakeException.Damaged($"{name} has {bytes.Length} bytes instead of {size}");
             return bytes;
+        }
+
+        internal byte[] ReadFloats(string name, long size)
+        {
+            byte[] bytes = Read(name, size);
+            CheckFinite(bytes, bytes.Length, name);
+            return bytes;
+        }
+
+        internal static void CheckFinite(byte[] floats, int size, string name)
+        {
+            for (int at = 0; at < size; at += sizeof(float))
+            {
+                if (!(Math.Abs(BitConverter.ToSingle(floats, at)) <= float.MaxValue))
+                    throw BakeException.Damaged($"{name} holds numbers that are not finite");
+            }
         }
 
         static byte[] ReadSized(BinaryReader reader)

@@ -27,10 +27,10 @@ namespace Marionette.Core
         {
             this.manifest = manifest;
             long count = manifest.VertexCount;
-            positions = files.Read("positions.bin", count * 12);
-            normals = files.Read("normals.bin", count * 12);
+            positions = files.ReadFloats("positions.bin", count * 12);
+            normals = files.ReadFloats("normals.bin", count * 12);
             colors = files.Read("colors.bin", count * 4);
-            uvs = files.Read("uvs.bin", count * 16);
+            uvs = files.ReadFloats("uvs.bin", count * 16);
             ids = files.Read("ids.bin", count * 16);
             constantCount = Textures.ConstantCount(manifest);
             var sizes = new List<int> { 4, 4 };
@@ -41,7 +41,7 @@ namespace Marionette.Core
             }
             else if (manifest.Mode == BakeMode.Geometry)
             {
-                spans = files.Read("spans.bin", count * manifest.MeshCount * SpanVertexSize);
+                spans = files.ReadFloats("spans.bin", count * manifest.MeshCount * SpanVertexSize);
                 sizes.AddRange(new[] { 3, 3, 3, 3, 3, 2 });
             }
             TexCoordSizes = sizes.ToArray();
@@ -77,7 +77,7 @@ namespace Marionette.Core
             int at = vertex * 16;
             long own = BitConverter.ToUInt32(ids, at), material = BitConverter.ToUInt32(ids, at + 4);
             long first = BitConverter.ToUInt32(ids, at + 8), count = BitConverter.ToUInt32(ids, at + 12);
-            if (own >= manifest.VertexCount || material >= manifest.Surfaces.Length ||
+            if (own >= manifest.VertexCount || material >= manifest.Surfaces.Length || count > manifest.MorphCount ||
                 (count > 0 && (first < manifest.BoneCount || first + count > constantCount)))
                 throw BakeException.Damaged($"vertex {vertex} of ids.bin names what is not there");
             writer.Write((float)own);

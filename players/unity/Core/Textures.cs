@@ -58,7 +58,9 @@ namespace Marionette.Core
 
         static byte[] ReadFrames(Manifest manifest, BakeFiles files)
         {
-            return Join(manifest, files, "frames", (long)manifest.FrameCount * manifest.RecordSize, FloatTexel);
+            byte[] frames = Join(manifest, files, "frames", (long)manifest.FrameCount * manifest.RecordSize, FloatTexel);
+            BakeFiles.CheckFinite(frames, frames.Length, "a page of frames");
+            return frames;
         }
 
         // The pivots, then two texels for each delta: its position and morph, and its normal.
@@ -66,6 +68,7 @@ namespace Marionette.Core
         {
             int count = ConstantCount(manifest);
             byte[] packed = Join(manifest, files, "constants", count, FloatTexel);
+            BakeFiles.CheckFinite(packed, manifest.BoneCount * FloatTexel, "constants.0.bin");
             float positionStep = manifest.Root["deltaPositionRange"].Number / short.MaxValue;
             float normalStep = manifest.Root["deltaNormalRange"].Number / short.MaxValue;
             var texels = Enumerable.Range(0, manifest.BoneCount).Select(bone => ReadTexel(packed, bone)).ToList();

@@ -1,6 +1,7 @@
 #include "asset/avatar.h"
 
 #include "base/text.h"
+#include "math/geometry.h"
 #include <string.h>
 
 mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *error)
@@ -82,6 +83,17 @@ mari_vec3 *mari_avatar_rest_positions(mari_arena *arena, const mari_avatar *avat
         }
     }
     return positions;
+}
+
+mari_mat34 mari_avatar_model_from_mesh(const mari_avatar *avatar, const mari_mesh *mesh)
+{
+    const mari_bind *bind = &avatar->binds[mesh->binds[0]];
+    return mari_mat34_mul(avatar->skeleton->rest_model[bind->joint], bind->joint_from_mesh);
+}
+
+bool mari_avatar_mirrors_mesh(const mari_avatar *avatar, const mari_mesh *mesh)
+{
+    return mari_mat34_determinant(mari_avatar_model_from_mesh(avatar, mesh)) < 0.0f;
 }
 
 void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar)

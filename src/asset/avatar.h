@@ -18,8 +18,7 @@ typedef enum mari_avatar_format {
     MARI_AVATAR_VRM1
 } mari_avatar_format;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, and counts read best by
- * their arrays */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): counts read best by their arrays */
 struct mari_avatar {
     mari_arena arena; /* holds all but the skeleton */
     mari_avatar_format format;
@@ -65,6 +64,12 @@ int mari_avatar_find_expression(const mari_avatar *avatar, const char *name);
 /* Where each vertex is at rest, in model space, counted across all meshes and without morph
  * targets. NULL when the arena refuses. */
 mari_vec3 *mari_avatar_rest_positions(mari_arena *arena, const mari_avatar *avatar);
+
+/* Where a mesh's own space lies at rest, going by the heaviest bind of its first vertex. */
+mari_mat34 mari_avatar_model_from_mesh(const mari_avatar *avatar, const mari_mesh *mesh);
+
+/* Whether that turns its triangles over. Whoever stores the mesh in model space reverses them. */
+bool mari_avatar_mirrors_mesh(const mari_avatar *avatar, const mari_mesh *mesh);
 
 /* `weights` receives each morph target's weight with nothing animated. */
 void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar);

@@ -31,6 +31,25 @@ void mari_bake_destroy(mari_bake *bake)
     if (bake) mari_arena_release(&bake->arena);
 }
 
+bool mari_bake_slot_shows(const mari_bake_material *material, mari_texture_slot slot)
+{
+    const mari_material *surface = &material->surface;
+    if (surface->slots[slot].texture == MARI_NONE) return false;
+    bool lit = surface->shading != MARI_SHADING_UNLIT;
+    switch (slot) {
+    case MARI_SLOT_BASE: return true;
+    case MARI_SLOT_NORMAL: return lit;
+    case MARI_SLOT_EMISSION:
+        return lit && (!mari_color_is_black(surface->emission) ||
+                       material->driven[MARI_MATERIAL_EMISSION_COLOR] != MARI_NONE);
+    case MARI_SLOT_METALLIC_ROUGHNESS:
+    case MARI_SLOT_OCCLUSION: return surface->shading == MARI_SHADING_PBR;
+    case MARI_SLOT_OUTLINE_WIDTH: return mari_material_has_outline(surface);
+    case MARI_SLOT_UV_MASK: return mari_material_moves_uvs(surface);
+    default: return surface->shading == MARI_SHADING_MTOON;
+    }
+}
+
 void mari_bake_lay_out_record(mari_bake *bake)
 {
     mari_bake_record *record = &bake->record;

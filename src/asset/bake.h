@@ -4,7 +4,9 @@
 #define MARI_ASSET_BAKE_H
 
 #include "asset/material.h"
+#include "math/geometry.h"
 #include "support/image.h"
+#include <float.h>
 #include <marionette/bake.h>
 
 enum {
@@ -19,6 +21,14 @@ enum {
 typedef struct mari_bake_box {
     mari_vec3 min, max;
 } mari_bake_box;
+
+#define MARI_EMPTY_BOX                                                                             \
+    ((mari_bake_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+static inline mari_bake_box mari_bake_box_join(mari_bake_box a, mari_bake_box b)
+{
+    return (mari_bake_box){mari_vec3_min(a.min, b.min), mari_vec3_max(a.max, b.max)};
+}
 
 /* ---- The mesh, which is the same in every mode ---- */
 
@@ -72,14 +82,6 @@ typedef struct mari_bake_mesh {
 
 /* ---- Materials and colour textures ---- */
 
-/* OpenGL's numbers, and glTF's. */
-enum { MARI_TEXTURE_REPEAT = 10497, MARI_TEXTURE_CLAMP = 33071, MARI_TEXTURE_MIRROR = 33648 };
-
-static inline int mari_bake_known_wrap(int wrap)
-{
-    return wrap == MARI_TEXTURE_CLAMP || wrap == MARI_TEXTURE_MIRROR ? wrap : MARI_TEXTURE_REPEAT;
-}
-
 /* A rectangle of a layer. Its sides are powers of two and it lies at a multiple of them, so
  * mipmaps keep it apart from its neighbours. */
 typedef struct mari_bake_picture {
@@ -98,6 +100,9 @@ typedef struct mari_bake_material {
      * otherwise MARI_NONE. */
     int driven[MARI_MATERIAL_VALUE_COUNT];
 } mari_bake_material;
+
+/* Whether the slot has a texture that can change the material's look. */
+bool mari_bake_slot_shows(const mari_bake_material *material, mari_texture_slot slot);
 
 /* ---- Animation ---- */
 

@@ -12,11 +12,6 @@ static mari_vec4 mix(mari_vec4 a, mari_vec4 b, float t)
                        mari_lerp(a.w, b.w, t)};
 }
 
-static mari_vec3 xyz(mari_vec4 v)
-{
-    return (mari_vec3){v.x, v.y, v.z};
-}
-
 static void add_vertex(vertex *sum, vertex added, float weight)
 {
     sum->position = mari_vec3_add_scaled(sum->position, added.position, weight);
@@ -38,7 +33,7 @@ static mari_vec4 faded(const mari_bake *bake, const mari_bake_playback *playback
 
 mari_transform mari_bake_ground_transform(mari_vec4 place_and_turn)
 {
-    return (mari_transform){xyz(place_and_turn),
+    return (mari_transform){mari_vec4_xyz(place_and_turn),
                             mari_quat_from_axis_angle(MARI_AXIS_Y, place_and_turn.w),
                             {1.0f, 1.0f, 1.0f}};
 }
@@ -123,8 +118,9 @@ static mari_transform rigid_bone(const mari_bake *bake, const mari_bake_playback
     }
     mari_vec4 place = faded(bake, playback, texel + 1);
     mari_vec3 pivot = mari_quat_rotate(rotation, mari_bake_pivot(bake, bone));
-    return (mari_transform){
-        mari_vec3_add_scaled(xyz(place), pivot, -place.w), rotation, {place.w, place.w, place.w}};
+    return (mari_transform){mari_vec3_add_scaled(mari_vec4_xyz(place), pivot, -place.w),
+                            rotation,
+                            {place.w, place.w, place.w}};
 }
 
 static mari_mat34 bone_matrix(const mari_bake *bake, const mari_bake_playback *playback, int bone)

@@ -20,6 +20,21 @@ mari_material mari_material_defaults(void)
     return material;
 }
 
+bool mari_material_has_outline(const mari_material *material)
+{
+    return material->shading == MARI_SHADING_MTOON &&
+           material->mtoon.outline_mode != MARI_OUTLINE_NONE &&
+           material->mtoon.outline_width > 0.0f;
+}
+
+bool mari_material_moves_uvs(const mari_material *material)
+{
+    const mari_mtoon *toon = &material->mtoon;
+    return material->shading == MARI_SHADING_MTOON &&
+           (toon->uv_scroll_speed.x != 0.0f || toon->uv_scroll_speed.y != 0.0f ||
+            toon->uv_rotation_speed != 0.0f);
+}
+
 static mari_vec4 opaque(mari_vec3 color)
 {
     return (mari_vec4){color.x, color.y, color.z, 1.0f};

@@ -10,6 +10,22 @@ typedef struct mari_image {
 } mari_image;
 
 /* Wraps and filters are glTF's numbers, which are OpenGL's; a filter of 0 was not stated. */
+enum { MARI_TEXTURE_REPEAT = 10497, MARI_TEXTURE_CLAMP = 33071, MARI_TEXTURE_MIRROR = 33648 };
+enum { MARI_FILTER_NEAREST = 9728, MARI_FILTER_LINEAR = 9729 };
+enum { MARI_FILTER_FIRST_MIPMAP = 9984, MARI_FILTER_TRILINEAR = 9987 };
+
+static inline int mari_known_wrap(int wrap)
+{
+    return wrap == MARI_TEXTURE_CLAMP || wrap == MARI_TEXTURE_MIRROR ? wrap : MARI_TEXTURE_REPEAT;
+}
+
+static inline int mari_known_filter(int filter, bool shrinks)
+{
+    bool plain = filter == MARI_FILTER_NEAREST || filter == MARI_FILTER_LINEAR;
+    bool uses_mipmaps = filter >= MARI_FILTER_FIRST_MIPMAP && filter <= MARI_FILTER_TRILINEAR;
+    return plain || (shrinks && uses_mipmaps) ? filter : 0;
+}
+
 typedef struct mari_texture {
     int image;
     int wrap_u, wrap_v;
@@ -82,6 +98,14 @@ typedef struct mari_material {
 
 /* The defaults of glTF and MToon, with no texture. */
 mari_material mari_material_defaults(void);
+
+static inline bool mari_color_is_black(mari_vec3 color)
+{
+    return color.x == 0.0f && color.y == 0.0f && color.z == 0.0f;
+}
+
+bool mari_material_has_outline(const mari_material *material);
+bool mari_material_moves_uvs(const mari_material *material);
 
 /* Scales, turns and shifts a mesh's UV, as KHR_texture_transform does. */
 mari_vec2 mari_texture_use_uv(const mari_texture_use *use, mari_vec2 uv);

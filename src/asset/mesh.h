@@ -10,6 +10,14 @@ typedef struct mari_bind {
     mari_mat34 joint_from_mesh; /* the inverse bind matrix */
 } mari_bind;
 
+static inline bool mari_bind_same(const mari_bind *a, const mari_bind *b)
+{
+    for (int i = 0; i < 12; i++) {
+        if (a->joint_from_mesh.m[i / 4][i % 4] != b->joint_from_mesh.m[i / 4][i % 4]) return false;
+    }
+    return a->joint == b->joint;
+}
+
 /* A run of the palette, as one glTF skin. */
 typedef struct mari_bind_range {
     const char *name;
@@ -69,6 +77,12 @@ typedef struct mari_mesh {
     int morph_count;
     mari_morph_target *morphs;
 } mari_mesh;
+
+/* Place `at` of a list of triangles, which run the other way round when `mirrored`. */
+static inline int mari_triangle_corner(int at, bool mirrored)
+{
+    return mirrored ? at + 2 - 2 * (at % 3) : at;
+}
 
 /* The weighted sum of a vertex's skinning matrices, for work on a few vertices at a time. */
 static inline mari_mat34 mari_mesh_skin_matrix(const mari_mesh *mesh, int vertex,

@@ -1,9 +1,7 @@
 #include "asset/portable_image.h"
 
 #include "base/buffer.h"
-
-/* The most that WebP can hold; the reader has already applied the user's limit. */
-enum { longest_side = 16384 };
+#include <limits.h>
 
 bool mari_image_for_export(mari_bytes *file, mari_buffer *converted, const mari_image *image,
                            const mari_observer *observer)
@@ -17,7 +15,7 @@ bool mari_image_for_export(mari_bytes *file, mari_buffer *converted, const mari_
         *file = image->file;
     } else {
         mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-        usable = mari_image_decode(&pixels, &arena, image->file, longest_side, &error) &&
+        usable = mari_image_decode(&pixels, &arena, image->file, INT_MAX, &error) &&
                  mari_image_encode_png(converted, &pixels, &error);
         *file = mari_buffer_bytes(converted);
         mari_arena_release(&arena);

@@ -27,13 +27,6 @@ static inline bool mari_baker_shows(const mari_mesh *mesh)
     return mesh->view != MARI_VIEW_FIRST_PERSON;
 }
 
-static inline bool mari_baker_has_outline(const mari_material *material)
-{
-    return material->shading == MARI_SHADING_MTOON &&
-           material->mtoon.outline_mode != MARI_OUTLINE_NONE &&
-           material->mtoon.outline_width > 0.0f;
-}
-
 /* After the first, the materials' slots still count the avatar's textures. */
 bool mari_baker_add_materials(mari_baker *baker);
 bool mari_baker_add_pictures(mari_baker *baker);

@@ -51,14 +51,6 @@ struct recorder {
     int first_record;
 };
 
-static const mari_bake_box empty_box = {{FLT_MAX, FLT_MAX, FLT_MAX},
-                                        {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-
-static mari_bake_box join(mari_bake_box a, mari_bake_box b)
-{
-    return (mari_bake_box){mari_vec3_min(a.min, b.min), mari_vec3_max(a.max, b.max)};
-}
-
 static mari_bake_box with_margin(mari_bake_box box)
 {
     float margin = bounds_margin * mari_vec3_distance(box.min, box.max);
@@ -113,12 +105,12 @@ static bool stretches(mari_mat34 matrix)
 
 static mari_bake_box box_of(const frame_job *job, const mari_mat34 *space)
 {
-    mari_bake_box box = empty_box;
+    mari_bake_box box = MARI_EMPTY_BOX;
     bool finite = true;
     for (int i = 0; i < job->bake->mesh.vertex_count; i++) {
         mari_vec3 position = position_of(job, space, i);
         finite &= mari_vec3_dot(position, position) < 1e30f;
-        box = join(box, (mari_bake_box){position, position});
+        box = mari_bake_box_join(box, (mari_bake_box){position, position});
     }
     job->notes->broken |= !finite;
     return box;
@@ -142,9 +134,9 @@ static void survey_frame(const frame_job *job)
 static bool apply_survey(const recorder *survey)
 {
     mari_bake *bake = survey->baker->bake;
-    mari_bake_box stored = bake->bounds = empty_box;
+    mari_bake_box stored = bake->bounds = MARI_EMPTY_BOX;
     for (mari_bake_clip *clip = bake->clips; clip < bake->clips + bake->clip_count; clip++) {
-        mari_bake_box shown = empty_box;
+        mari_bake_box shown = MARI_EMPTY_BOX;
         for (int frame = 0; frame < clip->frame_count; frame++) {
             const frame_notes *notes = &survey->notes[clip->first_frame + frame];
             if (notes->broken) {
@@ -153,12 +145,12 @@ static bool apply_survey(const recorder *survey)
                                  "clip's translations and scales",
                                  frame, clip->name);
             }
-            shown = join(shown, notes->shown);
-            stored = join(stored, notes->stored);
+            shown = mari_bake_box_join(shown, notes->shown);
+            stored = mari_bake_box_join(stored, notes->stored);
             if (notes->stretches && !bake->dual_quaternion) bake->bone_encoding = MARI_BONES_MATRIX;
         }
         clip->bounds = with_margin(shown);
-        bake->bounds = join(bake->bounds, clip->bounds);
+        bake->bounds = mari_bake_box_join(bake->bounds, clip->bounds);
     }
     if (bake->mode == MARI_BAKE_VAT) bake->vat_box = stored;
     return true;

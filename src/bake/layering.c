@@ -202,9 +202,7 @@ static bool is_solid(const mari_bake *bake, const crossing *place)
     const mari_bake_material *material = &bake->materials[place->triangle->material];
     const mari_material *surface = &material->surface;
     if (surface->alpha_mode != MARI_ALPHA_MASK) return surface->alpha_mode == MARI_ALPHA_OPAQUE;
-    const mari_mtoon *toon = &surface->mtoon;
-    bool holes_move = toon->uv_scroll_speed.x != 0.0f || toon->uv_scroll_speed.y != 0.0f ||
-                      toon->uv_rotation_speed != 0.0f ||
+    bool holes_move = mari_material_moves_uvs(surface) ||
                       material->driven[MARI_MATERIAL_BASE_COLOR] != MARI_NONE ||
                       material->driven[MARI_MATERIAL_UV_TRANSFORM] != MARI_NONE;
     return !holes_move && color_at(bake, place).w >= surface->alpha_cutoff;

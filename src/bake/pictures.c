@@ -5,13 +5,17 @@
 #include "bake/resample.h"
 #include "math/geometry.h"
 #include "support/threads.h"
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { gl_nearest = 9728, least_side = 4 };
+enum { least_side = 4 };
 
 /* How much sharpness is worth, by what an image is for. */
 enum { worth_of_detail = 1, worth_of_color = 8, worth_of_face = 32 };
+
+/* Of decoded images that wait to be painted. A small file can unpack to any amount. */
+static const size_t most_held_bytes = (size_t)512 << 20;
 
 typedef struct block {
     int layer, x, y, width, height;
@@ -23,6 +27,7 @@ typedef struct source_image {
     mari_resampling resampling;
     mari_arena arena; /* holds `pixels`; its own, since images are decoded side by side */
     mari_pixels pixels;
+    bool held; /* from decoding to painting; otherwise it is decoded for each */
     mari_error failure;
     block place;
 } source_image;
@@ -39,28 +44,6 @@ typedef struct atlas {
 
 /* ---- Which images show ---- */
 
-static bool is_black(mari_vec3 color)
-{
-    return color.x == 0.0f && color.y == 0.0f && color.z == 0.0f;
-}
-
-static bool slot_shows(const mari_bake_material *material, mari_texture_slot slot)
-{
-    const mari_material *surface = &material->surface;
-    if (surface->slots[slot].texture == MARI_NONE) return false;
-    switch (slot) {
-    case MARI_SLOT_BASE: return true;
-    case MARI_SLOT_NORMAL: return surface->shading != MARI_SHADING_UNLIT;
-    case MARI_SLOT_EMISSION:
-        return !is_black(surface->emission) ||
-               material->driven[MARI_MATERIAL_EMISSION_COLOR] != MARI_NONE;
-    case MARI_SLOT_METALLIC_ROUGHNESS:
-    case MARI_SLOT_OCCLUSION: return surface->shading == MARI_SHADING_PBR;
-    case MARI_SLOT_OUTLINE_WIDTH: return mari_baker_has_outline(surface);
-    default: return surface->shading == MARI_SHADING_MTOON;
-    }
-}
-
 static bool holds_color(mari_texture_slot slot)
 {
     return slot == MARI_SLOT_BASE || slot == MARI_SLOT_EMISSION || slot == MARI_SLOT_SHADE ||
@@ -76,7 +59,7 @@ static void note_material(atlas *plan, int number, bool on_face)
 {
     const mari_bake_material *material = &plan->baker->bake->materials[number];
     for (mari_texture_slot slot = 0; slot < MARI_SLOT_COUNT; slot++) {
-        if (!slot_shows(material, slot)) continue;
+        if (!mari_bake_slot_shows(material, slot)) continue;
         int texture = material->surface.slots[slot].texture;
         source_image *image = image_of(plan, texture);
         int worth = slot != MARI_SLOT_BASE ? worth_of_detail
@@ -84,7 +67,7 @@ static void note_material(atlas *plan, int number, bool on_face)
                                            : worth_of_color;
         if (worth <= image->worth) continue;
         image->worth = worth;
-        bool sharp = plan->baker->avatar->textures[texture].mag_filter == gl_nearest;
+        bool sharp = plan->baker->avatar->textures[texture].mag_filter == MARI_FILTER_NEAREST;
         image->resampling = !holds_color(slot) ? MARI_RESAMPLE_DATA
                             : sharp            ? MARI_RESAMPLE_PIXEL_ART
                                                : MARI_RESAMPLE_COLOR;
@@ -136,17 +119,45 @@ static void halve(block *place)
     place->height = mari_max_int(place->height / 2, 1);
 }
 
-static void decode_image(void *context, int index, int worker)
+static bool decode(source_image *image, const atlas *plan)
+{
+    if (!mari_image_decode(&image->pixels, &image->arena,
+                           plan->baker->avatar->images[image->number].file, INT_MAX,
+                           &image->failure))
+        return false;
+    if (is_flat(&image->pixels)) image->pixels.width = image->pixels.height = 1;
+    return true;
+}
+
+static void let_go(source_image *image)
+{
+    mari_arena_release(&image->arena);
+    image->arena = mari_arena_begin(NULL, SIZE_MAX);
+}
+
+static void choose_held_images(atlas *plan)
+{
+    const mari_avatar *avatar = plan->baker->avatar;
+    size_t room = most_held_bytes;
+    for (int i = 0; i < avatar->image_count; i++) {
+        int width, height;
+        if (plan->images[i].worth == 0 ||
+            !mari_image_measure(&width, &height, avatar->images[i].file, NULL))
+            continue;
+        size_t size = (size_t)width * (size_t)height * 4;
+        plan->images[i].held = size <= room;
+        if (size <= room) room -= size;
+    }
+}
+
+static void size_image(void *context, int index, int worker)
 {
     (void)worker;
     const atlas *plan = context;
     source_image *image = &plan->images[index];
-    if (image->worth == 0 ||
-        !mari_image_decode(&image->pixels, &image->arena, plan->baker->avatar->images[index].file,
-                           mari_load_defaults().limits.image_side, &image->failure)) {
-        return;
-    }
-    if (is_flat(&image->pixels)) image->pixels.width = image->pixels.height = 1;
+    bool shows = image->worth > 0 && decode(image, plan);
+    if (!image->held) let_go(image);
+    if (!shows) return;
     image->place.width = power_of_two_near(mari_max_int(image->pixels.width, least_side));
     image->place.height = power_of_two_near(mari_max_int(image->pixels.height, least_side));
     while (image->place.width > plan->cap || image->place.height > plan->cap) halve(&image->place);
@@ -155,7 +166,8 @@ static void decode_image(void *context, int index, int worker)
 static bool decode_images(atlas *plan)
 {
     const mari_baker *baker = plan->baker;
-    mari_parallel_for(baker->avatar->image_count, baker->options.thread_count, decode_image, plan);
+    choose_held_images(plan);
+    mari_parallel_for(baker->avatar->image_count, baker->options.thread_count, size_image, plan);
     for (int i = 0; i < baker->avatar->image_count; i++) {
         source_image *image = &plan->images[i];
         if (image->failure.code == MARI_ERROR_MEMORY) {
@@ -201,6 +213,8 @@ static void pack(atlas *plan)
     mari_bake *bake = plan->baker->bake;
     qsort(plan->packed, (size_t)plan->packed_count, sizeof(source_image *), compare_sizes);
     bake->layer_side = 1;
+    while (bake->layer_side * bake->layer_side < (plan->packed_count - 1) / MARI_BAKE_MAX_PAGES + 1)
+        bake->layer_side *= 2; /* so that there is room for a pixel each */
     for (int i = 0; i < plan->packed_count; i++) {
         block size = plan->packed[i]->place;
         bake->layer_side = mari_max_int(bake->layer_side, mari_max_int(size.width, size.height));
@@ -265,12 +279,14 @@ static void paint_image(void *context, int index, int worker)
 {
     (void)worker;
     const atlas *plan = context;
-    const source_image *image = plan->packed[index];
+    source_image *image = plan->packed[index];
+    if (!image->held && !decode(image, plan)) return;
     block place = image->place;
     mari_pixels layer = mari_bake_layer(plan->baker->bake, place.layer);
     uint8_t *corner = layer.rgba + ((size_t)place.y * (size_t)layer.width + (size_t)place.x) * 4;
     mari_resample((mari_pixels){place.width, place.height, corner}, layer.width, &image->pixels,
                   image->resampling);
+    let_go(image);
 }
 
 /* `known` holds each texture's picture plus one. */
@@ -287,9 +303,9 @@ static int picture_for_texture(const atlas *plan, int *known, int texture)
                                 place.y,
                                 place.width,
                                 place.height,
-                                mari_bake_known_wrap(sampler->wrap_u),
-                                mari_bake_known_wrap(sampler->wrap_v),
-                                sampler->mag_filter == gl_nearest};
+                                mari_known_wrap(sampler->wrap_u),
+                                mari_known_wrap(sampler->wrap_v),
+                                sampler->mag_filter == MARI_FILTER_NEAREST};
         known[texture] = bake->picture_count;
     }
     return known[texture] - 1;
@@ -305,12 +321,18 @@ static bool fill_layers(atlas *plan)
     int *known = MARI_NEW(&baker->scratch, int, baker->avatar->texture_count);
     if (!mari_baker_check(baker)) return false;
     mari_parallel_for(plan->packed_count, baker->options.thread_count, paint_image, plan);
+    for (int i = 0; i < plan->packed_count; i++) {
+        const mari_error *failure = &plan->packed[i]->failure;
+        if (failure->code != MARI_OK)
+            return mari_fail(baker->error, failure->code, "%s", failure->message);
+    }
     for (int i = 0; i < bake->material_count; i++) {
         mari_bake_material *material = &bake->materials[i];
         for (mari_texture_slot slot = 0; slot < MARI_SLOT_COUNT; slot++) {
             int *texture = &material->surface.slots[slot].texture;
-            *texture =
-                slot_shows(material, slot) ? picture_for_texture(plan, known, *texture) : MARI_NONE;
+            *texture = mari_bake_slot_shows(material, slot)
+                           ? picture_for_texture(plan, known, *texture)
+                           : MARI_NONE;
         }
     }
     return true;

@@ -5,15 +5,6 @@
 #include "math/geometry.h"
 #include <string.h>
 
-static bool same_bind(const mari_bind *a, const mari_bind *b)
-{
-    if (a->joint != b->joint) return false;
-    for (int i = 0; i < 12; i++) {
-        if (a->joint_from_mesh.m[i / 4][i % 4] != b->joint_from_mesh.m[i / 4][i % 4]) return false;
-    }
-    return true;
-}
-
 /* Skins that bind a joint alike share one bone. `known` holds each bind's bone plus one. */
 static int bone_for_bind(mari_baker *baker, int *known, int bind)
 {
@@ -21,7 +12,8 @@ static int bone_for_bind(mari_baker *baker, int *known, int bind)
     mari_bake *bake = baker->bake;
     const mari_bind *binds = baker->avatar->binds;
     int bone = 0;
-    while (bone < bake->bone_count && !same_bind(&binds[bake->bone_binds[bone]], &binds[bind])) {
+    while (bone < bake->bone_count &&
+           !mari_bind_same(&binds[bake->bone_binds[bone]], &binds[bind])) {
         bone++;
     }
     if (bone == bake->bone_count) {
@@ -193,7 +185,7 @@ static bool add_constants(mari_baker *baker, const kept_morph *kept)
     for (int bone = 0; bone < bake->bone_count; bone++) {
         mari_mat34 joint_from_mesh = baker->avatar->binds[bake->bone_binds[bone]].joint_from_mesh;
         mari_vec3 pivot = mari_mat34_translation(mari_mat34_inverse(joint_from_mesh));
-        ((mari_vec4 *)bake->constants.texels)[bone] = (mari_vec4){pivot.x, pivot.y, pivot.z, 0.0f};
+        ((mari_vec4 *)bake->constants.texels)[bone] = mari_vec4_make(pivot, 0.0f);
     }
     return true;
 }

@@ -75,10 +75,8 @@ static bool fill_piece(piece *filled, mari_baker *baker, const mari_mesh *mesh,
     filled->pass = pass_of(material);
     filled->queue = filled->pass == MARI_PASS_OPAQUE ? material->alpha_mode == MARI_ALPHA_MASK
                                                      : material->mtoon.render_queue_offset;
-    filled->outlined = mari_baker_has_outline(material);
-    /* glTF winds the triangles under a mirroring node the other way. */
-    filled->mirrored = mesh->skin == MARI_NONE &&
-                       mari_mat34_determinant(avatar->skeleton->rest_model[mesh->joint]) < 0.0f;
+    filled->outlined = mari_material_has_outline(material);
+    filled->mirrored = mari_avatar_mirrors_mesh(avatar, mesh);
     filled->first_vertex = mesh->first_vertex + part->first_vertex;
     filled->vertex_count = part->vertex_count;
     filled->index_counts[0] = part->index_count;
@@ -239,8 +237,7 @@ static void append_piece(mari_baker *baker, const piece *added, int level)
     mari_bake_mesh *mesh = &baker->bake->mesh;
     const int *slots = baker->vertex_slots + added->first_vertex;
     for (int i = 0; i < added->index_counts[level]; i++) {
-        int corner = added->mirrored ? i + 2 - 2 * (i % 3) : i;
-        int vertex = slots[added->indices[level][corner]];
+        int vertex = slots[added->indices[level][mari_triangle_corner(i, added->mirrored)]];
         if (mesh->index_size == 2) {
             ((uint16_t *)mesh->indices)[mesh->index_count++] = (uint16_t)vertex;
         } else {

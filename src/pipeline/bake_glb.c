@@ -5,8 +5,6 @@
 #include "pipeline/bake_extras.h"
 #include <string.h>
 
-enum { gl_nearest = 9728 };
-
 static const struct span_attribute {
     const char *name;
     size_t offset;
@@ -61,7 +59,7 @@ static bool add_materials(mari_avatar *model, const mari_bake *bake, mari_error 
         int first = 0;
         while (!same_place(&bake->pictures[first], picture)) first++;
         model->textures[i] = (mari_texture){first, picture->wrap_u, picture->wrap_v, 0,
-                                            picture->nearest ? gl_nearest : 0};
+                                            picture->nearest ? MARI_FILTER_NEAREST : 0};
         if (first == i &&
             !cut_out_picture(&model->images[i], &model->arena, bake, picture, error)) {
             return false;

@@ -195,10 +195,9 @@ bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *c
     mari_buffer bytes = {0};
     bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, &chosen, error);
     if (!done) mari_error_prefix(error, "%s", path);
-    /* Textures go first, so that a layer is never seen without them. */
-    if (done && format == MARI_EXPORT_USDA)
-        done = mari_usda_write_textures(path, avatar, &chosen, error);
-    done = done && mari_file_write(path, mari_buffer_bytes(&bytes), error);
+    mari_bytes file = mari_buffer_bytes(&bytes);
+    done = done && (format == MARI_EXPORT_USDA ? mari_usda_save(path, file, avatar, &chosen, error)
+                                               : mari_file_write(path, file, error));
     mari_buffer_release(&bytes);
     return done;
 }

@@ -103,14 +103,9 @@ static mari_gpu_instance pack_instance(const mari_bake *bake, const mari_instanc
     return packed;
 }
 
-static mari_bake_box merge_boxes(mari_bake_box a, mari_bake_box b)
-{
-    return (mari_bake_box){mari_vec3_min(a.min, b.min), mari_vec3_max(a.max, b.max)};
-}
-
 static mari_bake_box live_box(const mari_render_model *model, const mari_mat34 *palette)
 {
-    mari_bake_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    mari_bake_box box = MARI_EMPTY_BOX;
     for (int bone = 0; bone < model->bake->bone_count; bone++) {
         mari_vec4 sphere = model->bone_spheres[bone];
         if (sphere.w < 0.0f) continue;
@@ -122,7 +117,7 @@ static mari_bake_box live_box(const mari_render_model *model, const mari_mat34 *
         }
         mari_vec3 centre = mari_mat34_point(*matrix, mari_vec4_xyz(sphere));
         mari_vec3 half = {reach[0], reach[1], reach[2]};
-        box = merge_boxes(
+        box = mari_bake_box_join(
             box, (mari_bake_box){mari_vec3_sub(centre, half), mari_vec3_add(centre, half)});
     }
     return box;
@@ -134,7 +129,8 @@ static void bound_instance(mari_render_model *model, const mari_instance *instan
     const mari_bake *bake = model->bake;
     mari_bake_box box = instance->palette ? live_box(model, instance->palette)
                                           : bake->clips[instance->clip.index].bounds;
-    if (fades(bake, instance)) box = merge_boxes(box, bake->clips[instance->previous.index].bounds);
+    if (fades(bake, instance))
+        box = mari_bake_box_join(box, bake->clips[instance->previous.index].bounds);
     mari_vec3 centre =
         mari_quat_rotate(model->instances[index].rotation, mari_vec3_lerp(box.min, box.max, 0.5f));
     float room = instance->effect_progress > 0.0f ? effect_room : outline_room;

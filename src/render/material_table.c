@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "math/geometry.h"
-#include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,14 +82,9 @@ typedef struct usage {
     float widest_outline;
 } usage;
 
-static bool is_black(mari_vec3 color)
-{
-    return color.x == 0.0f && color.y == 0.0f && color.z == 0.0f;
-}
-
 static float wrap_number(int wrap)
 {
-    return wrap == GL_CLAMP_TO_EDGE ? 1.0f : wrap == GL_MIRRORED_REPEAT ? 2.0f : 0.0f;
+    return wrap == MARI_TEXTURE_CLAMP ? 1.0f : wrap == MARI_TEXTURE_MIRROR ? 2.0f : 0.0f;
 }
 
 static bool is_all(const mari_bake *bake, const mari_bake_picture *picture, int red, int green)
@@ -111,22 +105,10 @@ static bool is_all(const mari_bake *bake, const mari_bake_picture *picture, int 
 static bool is_needed(const mari_bake *bake, const mari_bake_material *material,
                       mari_texture_slot slot)
 {
-    const mari_material *surface = &material->surface;
-    if (surface->slots[slot].texture == MARI_NONE) return false;
-    const mari_bake_picture *picture = &bake->pictures[surface->slots[slot].texture];
-    bool lit = surface->shading != MARI_SHADING_UNLIT;
-    switch (slot) {
-    case MARI_SLOT_BASE: return true;
-    case MARI_SLOT_NORMAL: return lit && !is_all(bake, picture, 128, 128);
-    case MARI_SLOT_EMISSION:
-        return lit && (!is_black(surface->emission) ||
-                       material->driven[MARI_MATERIAL_EMISSION_COLOR] != MARI_NONE);
-    case MARI_SLOT_METALLIC_ROUGHNESS:
-    case MARI_SLOT_OCCLUSION: return surface->shading == MARI_SHADING_PBR;
-    case MARI_SLOT_MATCAP:
-        return surface->shading == MARI_SHADING_MTOON && !is_all(bake, picture, 0, 0);
-    default: return surface->shading == MARI_SHADING_MTOON;
-    }
+    if (!mari_bake_slot_shows(material, slot)) return false;
+    const mari_bake_picture *picture = &bake->pictures[material->surface.slots[slot].texture];
+    if (slot == MARI_SLOT_NORMAL) return !is_all(bake, picture, 128, 128);
+    return slot != MARI_SLOT_MATCAP || !is_all(bake, picture, 0, 0);
 }
 
 /* Serves no slot where the material needs no picture in this one. */
@@ -202,8 +184,8 @@ static void write_toon_columns(row *out, usage *used, const mari_material *surfa
     used->widest_outline = out->outline_width.y > 0.0f
                                ? INFINITY
                                : mari_max(used->widest_outline, out->outline_width.x);
-    used->rim |= !is_black(toon->rim_color);
-    used->uv_animation |= !is_black(speed);
+    used->rim |= !mari_color_is_black(toon->rim_color);
+    used->uv_animation |= mari_material_moves_uvs(surface);
 }
 
 static void write_row(row *out, usage *used, const mari_bake *bake,

@@ -163,7 +163,6 @@ static void fill_pixels(const mari_pixels *pixels, const struct picture *picture
 
 static bool add_picture(mari_avatar *avatar, const struct picture *picture, mari_error *error)
 {
-    enum { clamp_to_edge = 33071, filter_linear = 9729, filter_trilinear = 9987 };
     mari_arena *arena = &avatar->arena;
     mari_pixels pixels = {picture->width, picture->height,
                           MARI_NEW(arena, uint8_t, 4 * picture->width * picture->height)};
@@ -172,8 +171,9 @@ static bool add_picture(mari_avatar *avatar, const struct picture *picture, mari
     mari_buffer png = {0};
     bool done = mari_image_encode_png(&png, &pixels, error);
     if (done) {
-        avatar->textures[avatar->texture_count++] = (mari_texture){
-            avatar->image_count, clamp_to_edge, clamp_to_edge, filter_trilinear, filter_linear};
+        avatar->textures[avatar->texture_count++] =
+            (mari_texture){avatar->image_count, MARI_TEXTURE_CLAMP, MARI_TEXTURE_CLAMP,
+                           MARI_FILTER_TRILINEAR, MARI_FILTER_LINEAR};
         avatar->images[avatar->image_count++] =
             (mari_image){picture->name, {MARI_COPY(arena, uint8_t, png.data, png.size), png.size}};
     }

@@ -154,23 +154,27 @@ static void a_manifest_that_does_not_fit_is_refused(void **state)
     static const struct {
         const char *from, *to;
         mari_error_code code;
-    } edits[] = {{"\"version\": 1", "\"version\": 2", MARI_ERROR_VERSION},
-                 {"\"bones\",", "\"vat\",", MARI_ERROR_CORRUPT},
-                 {"\"vertexCount\": 900", "\"vertexCount\": 901", MARI_ERROR_CORRUPT},
-                 {"\"vertexCount\": 900", "\"vertexCount\": 2000000000", MARI_ERROR_LIMIT},
-                 {"\"firstFrame\": 0", "\"firstFrame\": 1", MARI_ERROR_CORRUPT},
-                 {"\"frameRate\": 30", "\"frameRate\": 0", MARI_ERROR_CORRUPT},
-                 {"\"opaque\": [0,", "\"opaque\": [3,", MARI_ERROR_CORRUPT},
-                 {"\"boneTexels\": 2", "\"boneTexels\": 3", MARI_ERROR_CORRUPT},
-                 {"\"rows\": 1", "\"rows\": 0", MARI_ERROR_CORRUPT},
-                 {"\"layer\": 0", "\"layer\": 7", MARI_ERROR_CORRUPT},
-                 {"\"layerSide\": 64", "\"layerSide\": 128", MARI_ERROR_CORRUPT},
-                 {"\"picture\": 0", "\"picture\": 4", MARI_ERROR_CORRUPT},
-                 {"\"driven\": [0", "\"driven\": [1", MARI_ERROR_CORRUPT},
-                 {"\"morph\": 0", "\"morph\": -1", MARI_ERROR_CORRUPT},
-                 {"\"material\": 0", "\"material\": 4", MARI_ERROR_CORRUPT},
-                 {"\"loops\": true", "\"loops\": 1", MARI_ERROR_CORRUPT},
-                 {"\"credit\"", "\"addedLater\": [], \"credit\"", MARI_OK}};
+    } edits[] = {
+        {"\"version\": 1", "\"version\": 2", MARI_ERROR_VERSION},
+        {"\"bones\",", "\"vat\",", MARI_ERROR_CORRUPT},
+        {"\"vertexCount\": 900", "\"vertexCount\": 901", MARI_ERROR_CORRUPT},
+        {"\"vertexCount\": 900", "\"vertexCount\": 2000000000", MARI_ERROR_LIMIT},
+        {"\"firstFrame\": 0", "\"firstFrame\": 1", MARI_ERROR_CORRUPT},
+        {"\"frameRate\": 30", "\"frameRate\": 0", MARI_ERROR_CORRUPT},
+        {"\"opaque\": [0,", "\"opaque\": [3,", MARI_ERROR_CORRUPT},
+        {"\"boneTexels\": 2", "\"boneTexels\": 3", MARI_ERROR_CORRUPT},
+        {"\"rows\": 1", "\"rows\": 0", MARI_ERROR_CORRUPT},
+        {"\"layer\": 0", "\"layer\": 7", MARI_ERROR_CORRUPT},
+        {"\"layerSide\": 64", "\"layerSide\": 128", MARI_ERROR_CORRUPT},
+        {"\"picture\": 0", "\"picture\": 4", MARI_ERROR_CORRUPT},
+        {"\"driven\": [0", "\"driven\": [1", MARI_ERROR_CORRUPT},
+        {"\"morph\": 0", "\"morph\": -1", MARI_ERROR_CORRUPT},
+        {"\"material\": 0", "\"material\": 4", MARI_ERROR_CORRUPT},
+        {"\"loops\": true", "\"loops\": 1", MARI_ERROR_CORRUPT},
+        {"\"vertexCount\": 900", "\"vertexCount\": 900.5", MARI_ERROR_CORRUPT},
+        {"\"vertexCount\": 900", "\"vertexCount\":\t\r\n\r\n9.0E+2", MARI_OK},
+        {"\"uvs.bin\"", "\"../uvs.bin\", \"/uvs.bin\", \"http://127.0.0.1:1/uvs.bin\"", MARI_OK},
+        {"\"credit\"", "\"addedLater\": [], \"credit\"", MARI_OK}};
     const char *folder = saved_bones("edited");
     mari_buffer whole = read_file(inside(folder, "manifest.json"));
     for (int i = 0; i < MARI_COUNT_OF(edits); i++) {
@@ -248,6 +252,60 @@ static void a_udim_tile_holds_the_repeats(void **state)
     mari_bake_destroy(bake);
 }
 
+/* Each would have a shader divide by zero. */
+static void collapsed_rotations_and_weights_are_refused(void **state)
+{
+    (void)state;
+    for (int fault = 0; fault < 3; fault++) {
+        mari_bake *bake = small_bake(MARI_BAKE_BONES, 3);
+        mari_vec4 *turn = mari_bake_frame_record(bake, 1) + bake->record.first_bone;
+        if (fault == 0) *turn = (mari_vec4){0};
+        if (fault == 1) *turn = (mari_vec4){-turn->x, -turn->y, -turn->z, -turn->w};
+        if (fault == 2)
+            bake->mesh.influences[0] = (mari_bake_influences){.weights = {0, UINT16_MAX}};
+        assert_int_equal(load_result(saved(bake, "collapsed")), MARI_ERROR_CORRUPT);
+        mari_bake_destroy(bake);
+    }
+}
+
+static void one_texel_more_takes_one_row_more(void **state)
+{
+    (void)state;
+    static const struct {
+        size_t texels;
+        int rows, pages;
+    } sizes[] = {{0, 1, 1},
+                 {2048, 1, 1},
+                 {2049, 2, 1},
+                 {1 << 22, 2048, 1},
+                 {(1 << 22) + 1, 1025, 2},
+                 {1 << 30, 2048, 256}};
+    mari_bake_texture texture;
+    for (int i = 0; i < MARI_COUNT_OF(sizes); i++) {
+        require(mari_bake_texture_plan(&texture, sizes[i].texels, 2, NULL));
+        assert_int_equal(texture.rows, sizes[i].rows);
+        assert_int_equal(texture.pages, sizes[i].pages);
+    }
+    assert_false(mari_bake_texture_plan(&texture, (1 << 30) + 1, 2, NULL));
+}
+
+static void a_name_cannot_lead_a_udim_tile_out_of_the_folder(void **state)
+{
+    (void)state;
+    mari_bake *bake = small_bake(MARI_BAKE_BONES, 2);
+    bake->name = "../a\\\"b\"\n<髪>";
+    const char *folder = test_scratch_path("named");
+    mari_error error;
+    assert_done(mari_bake_save(bake, folder, &(mari_bake_save_options){.udim = true}, &error),
+                error);
+    assert_true(mari_path_exists(inside(folder, "_._a__b___髪_.1001.png")));
+    mari_bake *read = mari_bake_load(folder, NULL, &error);
+    assert_done(read, error);
+    assert_string_equal(read->name, bake->name);
+    mari_bake_destroy(read);
+    mari_bake_destroy(bake);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,6 +317,9 @@ int main(void)
         cmocka_unit_test(damaged_data_is_refused),
         cmocka_unit_test(a_refusing_allocator_leaks_nothing),
         cmocka_unit_test(a_udim_tile_holds_the_repeats),
+        cmocka_unit_test(collapsed_rotations_and_weights_are_refused),
+        cmocka_unit_test(one_texel_more_takes_one_row_more),
+        cmocka_unit_test(a_name_cannot_lead_a_udim_tile_out_of_the_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

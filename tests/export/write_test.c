@@ -6,8 +6,10 @@
 #include "harness/harness.h"
 #include "support/file.h"
 #include "support/json.h"
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 typedef struct scene {
     mari_avatar *avatar;
@@ -292,6 +294,38 @@ static void running_out_of_memory_is_an_error(void **state)
     }
 }
 
+static int entries_of(const char *folder)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    char **paths;
+    int count = 0;
+    require(mari_folder_list_all(&paths, &count, &arena, test_scratch_path(folder), NULL));
+    mari_arena_release(&arena);
+    return count;
+}
+
+static void a_usda_comes_with_all_its_textures_or_leaves_nothing(void **state)
+{
+    scene *s = *state;
+    const char *path = test_scratch_path("usd/stage.usda");
+    s->avatar->images[0].name = "../../name.png";
+    require(mari_folder_create(path, NULL));
+    assert_false(mari_export(path, s->avatar, NULL, 0, NULL, &s->error));
+    mari_folder_remove(path);
+    assert_int_equal(entries_of("usd"), 0);
+
+    struct rlimit before; /* room for each texture, but not for the layer */
+    require(getrlimit(RLIMIT_FSIZE, &before) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    require(setrlimit(RLIMIT_FSIZE, &(struct rlimit){20000, before.rlim_max}) == 0);
+    bool done = mari_export(path, s->avatar, NULL, 0, NULL, &s->error);
+    require(setrlimit(RLIMIT_FSIZE, &before) == 0 && !done);
+    assert_int_equal(entries_of("usd"), 0);
+
+    assert_done(mari_export(path, s->avatar, NULL, 0, NULL, &s->error), s->error);
+    assert_int_equal(entries_of("usd"), 2);
+    assert_int_equal(entries_of("usd/textures"), 4);
+}
+
 #define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -306,6 +340,7 @@ int main(void)
         SCENE_TEST(what_cannot_be_written_is_refused),
         SCENE_TEST(names_stay_text_in_usd),
         SCENE_TEST(running_out_of_memory_is_an_error),
+        SCENE_TEST(a_usda_comes_with_all_its_textures_or_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

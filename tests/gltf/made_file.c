@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "formats/gltf/names.h"
+#include "support/image.h"
 #include "support/json.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,14 @@ void made_set(const char *path, const char *format, ...)
     put(owner, key, value);
 }
 
+json_t *made_find(json_t *owner, const char *path)
+{
+    char parts[256];
+    snprintf(parts, sizeof parts, "%s", path);
+    for (char *rest = parts; rest;) owner = member(owner, strsep(&rest, "/"));
+    return owner;
+}
+
 static int last_of(const json_t *owner, const char *key)
 {
     return (int)json_array_size(json_object_get(owner, key)) - 1;
@@ -98,26 +107,18 @@ int made_floats(const char *type, const float *values, size_t size)
     return made_accessor(type, MARI_GLTF_F32, (int)(size / sizeof(float)) / width, values, size);
 }
 
+static const struct {
+    const char *name, *children;
+    int x, y; /* centimetres */
+} bones[BODY_NODES] = {
+    {"hips", "1,9,12", 0, 100},      {"spine", "2,3,6", 0, 10},       {"head", "", 0, 40},
+    {"leftUpperArm", "4", 20, 30},   {"leftLowerArm", "5", 25, 0},    {"leftHand", "", 25, 0},
+    {"rightUpperArm", "7", -20, 30}, {"rightLowerArm", "8", -25, 0},  {"rightHand", "", -25, 0},
+    {"leftUpperLeg", "10", 10, 0},   {"leftLowerLeg", "11", 0, -45},  {"leftFoot", "", 0, -45},
+    {"rightUpperLeg", "13", -10, 0}, {"rightLowerLeg", "14", 0, -45}, {"rightFoot", "", 0, -45}};
+
 void made_body(made_kind kind)
 {
-    static const struct {
-        const char *name, *children;
-        int x, y; /* centimetres */
-    } bones[BODY_NODES] = {{"hips", "1,9,12", 0, 100},
-                           {"spine", "2,3,6", 0, 10},
-                           {"head", "", 0, 40},
-                           {"leftUpperArm", "4", 20, 30},
-                           {"leftLowerArm", "5", 25, 0},
-                           {"leftHand", "", 25, 0},
-                           {"rightUpperArm", "7", -20, 30},
-                           {"rightLowerArm", "8", -25, 0},
-                           {"rightHand", "", -25, 0},
-                           {"leftUpperLeg", "10", 10, 0},
-                           {"leftLowerLeg", "11", 0, -45},
-                           {"leftFoot", "", 0, -45},
-                           {"rightUpperLeg", "13", -10, 0},
-                           {"rightLowerLeg", "14", 0, -45},
-                           {"rightFoot", "", 0, -45}};
     if (kind == MADE_VRMA) made_set("extensions/VRMC_vrm_animation/specVersion", "'1.0'");
     for (int node = 0; node < BODY_NODES; node++) {
         made_set("nodes/+", "{'name':'%s','children':[%s],'translation':[%de-2,%de-2,0]}",
@@ -135,6 +136,44 @@ void made_body(made_kind kind)
     }
 }
 
+void made_skin(made_kind kind)
+{
+    static const mari_vec3 corners[] = {
+        {-0.05f, -0.1f, -0.05f}, {0.05f, -0.1f, -0.05f}, {0, -0.1f, 0.1f}, {0, 0.05f, 0}};
+    static const uint8_t faces[] = {0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0};
+    mari_vec3 places[BODY_NODES] = {0}, positions[BODY_NODES][4];
+    float matrices[BODY_NODES][16] = {0}, joints[BODY_NODES][4][4] = {0},
+          weights[BODY_NODES][4][4] = {0};
+    uint8_t indices[BODY_NODES][12];
+    float side = kind == MADE_VRM0 ? -1.0f : 1.0f;
+    for (int node = 0; node < BODY_NODES; node++) {
+        mari_vec3 place = mari_vec3_add_scaled(
+            places[node], XYZ(side * (float)bones[node].x, (float)bones[node].y, 0), 0.01f);
+        for (char *next = (char *)bones[node].children; *next; next += *next == ',')
+            places[strtol(next, &next, 10)] = place;
+        for (int i = 0; i < 4; i++) {
+            positions[node][i] =
+                mari_vec3_add(place, mari_vec3_mul(corners[i], XYZ(side, 1, side)));
+            joints[node][i][0] = (float)node;
+            weights[node][i][0] = matrices[node][5 * i] = 1;
+        }
+        for (int i = 0; i < 12; i++) indices[node][i] = (uint8_t)(4 * node + faces[i]);
+        matrices[node][12] = -place.x, matrices[node][13] = -place.y;
+        made_set("skins/0/joints/+", "%d", node);
+    }
+    made_set("skins/0/inverseBindMatrices", "%d",
+             made_floats("MAT4", (const float *)matrices, sizeof matrices));
+    made_set("meshes/0/primitives/0/attributes/POSITION", "%d",
+             made_floats("VEC3", (const float *)positions, sizeof positions));
+    made_set("meshes/0/primitives/0/attributes/JOINTS_0", "%d",
+             made_floats("VEC4", (const float *)joints, sizeof joints));
+    made_set("meshes/0/primitives/0/attributes/WEIGHTS_0", "%d",
+             made_floats("VEC4", (const float *)weights, sizeof weights));
+    made_set("meshes/0/primitives/0/indices", "%d",
+             made_accessor("SCALAR", MARI_GLTF_U8, sizeof indices, indices, sizeof indices));
+    made_set("nodes/+", "{'name':'skin','mesh':0,'skin':0}");
+}
+
 void made_triangle(int node)
 {
     int positions = MADE_FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 2);
@@ -145,6 +184,17 @@ void made_triangle(int node)
     char path[32];
     snprintf(path, sizeof path, "nodes/%d/mesh", node);
     made_set(path, "0");
+}
+
+void made_texture(uint32_t color)
+{
+    uint8_t rgba[8];
+    for (int i = 0; i < 8; i++) rgba[i] = (uint8_t)(color >> (24 - i % 4 * 8));
+    mari_buffer png = {0};
+    require(mari_image_encode_png(&png, &(mari_pixels){2, 1, rgba}, NULL));
+    made_set("images/+", "{'bufferView':%d}", made_view(png.data, png.size));
+    made_set("textures/+", "{'source':%d}", last_of(root, "images"));
+    mari_buffer_release(&png);
 }
 
 void made_channel(int node, const char *path, const char *interpolation, int times, int values)

@@ -6,6 +6,7 @@
 #include "asset/motion.h"
 #include "formats/gltf/read.h"
 #include "harness/harness.h"
+#include "support/json.h"
 #include <string.h>
 
 #define XYZ(x, y, z) mari_vec3_make(x, y, z)
@@ -16,9 +17,12 @@ enum {
     NODE_SPINE,
     NODE_HEAD,
     NODE_LEFT_ARM,
-    NODE_LEFT_HAND = 5,
+    NODE_LEFT_FOREARM,
+    NODE_LEFT_HAND,
+    NODE_LEFT_THIGH = 9,
     NODE_LEFT_FOOT = 11,
-    BODY_NODES = 15
+    BODY_NODES = 15,
+    NODE_SKIN = BODY_NODES
 };
 
 typedef enum made_kind { MADE_VRM0, MADE_VRM1, MADE_VRMA } made_kind;
@@ -35,6 +39,9 @@ int made_begin(void **state);
  * part of "+" appends to an array. */
 void made_set(const char *path, const char *format, ...) MARI_PRINTF(2);
 
+/* The value at such a path in any JSON, or NULL. */
+json_t *made_find(json_t *owner, const char *path);
+
 /* Each gives the index of what it added. */
 int made_view(const void *data, size_t size);
 int made_accessor(const char *type, int component, int count, const void *data, size_t size);
@@ -45,8 +52,15 @@ int made_floats(const char *type, const float *values, size_t size);
 /* The 15 required bones in a T-pose with the hips 1 m up, facing as that kind of file does. */
 void made_body(made_kind kind);
 
+/* After made_body: mesh 0 on node NODE_SKIN, with a tetrahedron skinned to each bone. The soles are
+ * at 0. Its accessors are the bind matrices, positions, joints, weights and indices. */
+void made_skin(made_kind kind);
+
 /* Mesh 0, on `node`: a triangle with normals, and one morph target that moves its last corner. */
 void made_triangle(int node);
+
+/* Adds a texture of one colour, 0xRRGGBBAA, and its image of 2 by 1 pixels. */
+void made_texture(uint32_t color);
 
 /* Adds a channel and its sampler to animation 0. */
 void made_channel(int node, const char *path, const char *interpolation, int times, int values);

@@ -85,7 +85,8 @@ static void uris_stay_inside_the_folder(void **state)
         assert_refused(made_glb(), MARI_ERROR_IO, "outside");
     }
     made_options.allow_outside_files = true;
-    static const char *const remote[] = {"https://example.invalid/a", "//example.invalid/a",
+    static const char *const remote[] = {"https://127.0.0.1:1/a", "//127.0.0.1:1/a",
+                                         "\\\\\\\\127.0.0.1:1\\\\a", "%68ttp%3a//127.0.0.1:1/a",
                                          "file:a"};
     for (int i = 0; i < MARI_COUNT_OF(remote); i++) {
         made_set("buffers/0/uri", "'%s'", remote[i]);
@@ -129,6 +130,16 @@ static void read_with_little_memory(mari_bytes bytes, bool as_avatar)
 static void a_failing_allocator_leaks_nothing(void **state)
 {
     (void)state;
+    made_body(MADE_VRM0);
+    made_skin(MADE_VRM0);
+    made_texture(0xff0000ff);
+    made_set("materials", "[{}]");
+    made_set("extensions/VRM/materialProperties/0",
+             "{'shader':'VRM/"
+             "MToon','floatProperties':{'_UvAnimScrollX':1},'textureProperties':{'_"
+             "UvAnimMaskTexture':0}}");
+    read_with_little_memory(made_glb(), true);
+    read_with_little_memory(made_glb(), false);
     read_with_little_memory(test_corpus_bytes("avatars/godette.vrm"), true);
     read_with_little_memory(test_corpus_bytes("avatars/vrm1_spring_plane.vrm"), true);
     read_with_little_memory(test_corpus_bytes("gltf/simple_skin.gltf"), true);
@@ -185,8 +196,12 @@ static void impossible_hierarchies_and_views_are_refused(void **state)
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "own ancestor");
     made_set("nodes", "[{'children':[1],'scale':[1e8,1,1]},{'scale':[1e8,1,1]}]");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "impossibly large");
-    made_set("nodes", "[{}]");
+    made_set("nodes", "[{'skin':0}]");
     made_triangle(0);
+    made_set("meshes/0/primitives/0/attributes/WEIGHTS_0", "1");
+    made_set("skins/0", "{'joints':[0],'inverseBindMatrices':%d}",
+             MADE_FLOATS("MAT4", 1e-32f, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1e8f, 0, 0, 1));
+    assert_refused(made_glb(), MARI_ERROR_CORRUPT, "impossibly large");
     made_set("bufferViews/0/extensions/EXT_meshopt_compression",
              "{'buffer':0,'byteLength':36,'mode':'ATTRIBUTES','count':3,'byteStride':12}");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "meshopt data");

@@ -162,7 +162,22 @@ static void broken_geometry_is_dropped_or_refused(void **state)
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "NaN");
     made_set("accessors/4", "{'type':'VEC3','componentType':5126,'count':3}");
     made_set("meshes/0/primitives/0/extensions/KHR_draco_mesh_compression", "{}");
-    assert_refused(made_glb(), MARI_ERROR_UNSUPPORTED, "Draco");
+    assert_refused(made_glb(), MARI_ERROR_UNSUPPORTED,
+                   "Draco compression, which is not supported; export without");
+}
+
+static void wrong_bounds_and_empty_arrays_change_nothing(void **state)
+{
+    (void)state;
+    made_triangle(0);
+    made_set("accessors/0/min", "[5,5,5]");
+    made_set("accessors/0/max", "[]");
+    static const char *const lists[] = {
+        "skins",  "images",         "materials",        "animations",
+        "scenes", "extensionsUsed", "nodes/0/children", "meshes/0/weights"};
+    for (int i = 0; i < MARI_COUNT_OF(lists); i++) made_set(lists[i], "[]");
+    assert_vec3_near(made_avatar()->meshes[0].positions[2], XYZ(0, 1, 2), 0);
+    assert_int_equal(made_warnings.count, 0);
 }
 
 int main(void)
@@ -175,6 +190,7 @@ int main(void)
         made_test(weights_are_merged_sorted_and_renormalised),
         made_test(rigid_meshes_follow_their_node_and_only_the_scene_shows),
         made_test(broken_geometry_is_dropped_or_refused),
+        made_test(wrong_bounds_and_empty_arrays_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

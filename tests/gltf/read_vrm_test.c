@@ -1,16 +1,5 @@
-#include "base/buffer.h"
 #include "gltf/made_file.h"
 #include "support/image.h"
-
-static void add_texture(void)
-{
-    mari_buffer png = {0};
-    require(mari_image_encode_png(&png, &(mari_pixels){2, 1, (uint8_t[8]){0}}, NULL));
-    int view = made_view(png.data, png.size);
-    mari_buffer_release(&png);
-    made_set("images/+", "{'bufferView':%d}", view);
-    made_set("textures/+", "{'source':%d}", view);
-}
 
 static void vrm0_is_turned_to_face_forwards(void **state)
 {
@@ -89,6 +78,12 @@ static void vrm0_subtrees_become_chains_with_tails(void **state)
     assert_vec3_near(springs->colliders[0].offset, XYZ(-1, 2, 3), 0);
     assert_near(first->bones[0].stiffness, 3, 0);
     assert_near(first->bones[0].drag, 0.4, 1e-6);
+
+    made_set("extensions/VRM/secondaryAnimation/boneGroups/0/center", "0");
+    assert_int_equal(made_avatar()->springs.chains[1].center_joint, NODE_HIPS);
+    made_set("extensions/VRM/secondaryAnimation/boneGroups/0/center", "99");
+    assert_int_equal(made_avatar()->springs.chains[1].center_joint, MARI_NONE);
+    assert_warned("center");
 }
 
 static void vrm1_springs_keep_shapes_limits_and_order(void **state)
@@ -149,7 +144,7 @@ static void constraints_follow_their_sources(void **state)
 static void vrm0_materials_become_mtoon(void **state)
 {
     (void)state;
-    add_texture();
+    made_texture(0);
     made_body(MADE_VRM0);
     made_set("materials", "[{},{},{},{},{'alphaMode':'MASK'}]");
     made_set(
@@ -187,7 +182,7 @@ static void a_plain_glb_keeps_mtoon_and_does_without_ktx2(void **state)
     (void)state;
     made_set("images/+", "{'bufferView':%d}", made_view("\xabKTX 20\xbb\r\n\x1a\n....", 16));
     made_set("textures/+", "{'extensions':{'KHR_texture_basisu':{'source':0}}}");
-    add_texture();
+    made_texture(0);
     made_set("materials/0",
              "{'emissiveFactor':[1,0.5,0],'normalTexture':{'index':0},'extensions':{'KHR_materials_"
              "unlit':{},'KHR_materials_emissive_strength':{'emissiveStrength':4},"
@@ -203,7 +198,7 @@ static void a_plain_glb_keeps_mtoon_and_does_without_ktx2(void **state)
     assert_vec3_near(XYZ(shift->offset.x, shift->offset.y, shift->strength),
                      material->mtoon.shade_color, 0);
     assert_vec3_near(material->emission, XYZ(4, 2, 0), 0);
-    assert_warned("KTX2");
+    assert_warned("KTX2 is not supported; export with PNG");
     made_options.limits.image_side = 1;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "2 by 1");
 }
@@ -260,7 +255,7 @@ static void vrm1_expressions_keep_overrides_and_binds(void **state)
 
 static void licences_are_never_loosened(void **state)
 {
-    add_texture();
+    made_texture(0);
     made_body(MADE_VRM0);
     made_set("extensions/VRM/meta",
              "{'author':'Someone','licenseName':'CC_BY_NC_ND','commercialUssageName':'Allow','"
@@ -282,6 +277,42 @@ static void licences_are_never_loosened(void **state)
     require(terms->has_terms && terms->author_count == 2 &&
             terms->commercial_use == MARI_COMMERCIAL_CORPORATION && !terms->modification);
     assert_string_equal(terms->licence_name, "CC_BY");
+    assert_int_equal(made_avatar()->thumbnail_image, MARI_NONE);
+    assert_warned("thumbnail");
+}
+
+static int channel_of(const mari_avatar *avatar, mari_texture_slot slot, int channel)
+{
+    const mari_texture *texture = &avatar->textures[avatar->materials[0].slots[slot].texture];
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_pixels pixels;
+    require(mari_image_decode(&pixels, &arena, avatar->images[texture->image].file, 2, NULL));
+    int value = pixels.rgba[channel];
+    mari_arena_release(&arena);
+    return value;
+}
+
+static void vrm0_masks_move_from_red_to_green_and_blue(void **state)
+{
+    (void)state;
+    made_texture(0xc01020ff);
+    made_texture(0x505050ff);
+    made_body(MADE_VRM0);
+    made_set("materials", "[{}]");
+    made_set(
+        "extensions/VRM/materialProperties/0",
+        "{'shader':'VRM/"
+        "MToon','floatProperties':{'_OutlineWidthMode':1,'_OutlineWidth':1,'_UvAnimScrollX':1}}");
+    const char *path = "extensions/VRM/materialProperties/0/textureProperties";
+    made_set(path, "{'_MainTex':0,'_OutlineWidthTexture':0,'_UvAnimMaskTexture':0}");
+    const mari_avatar *avatar = made_avatar();
+    assert_int_equal(channel_of(avatar, MARI_SLOT_OUTLINE_WIDTH, 1), 0xc0);
+    assert_int_equal(channel_of(avatar, MARI_SLOT_UV_MASK, 2), 0xc0);
+    assert_int_equal(channel_of(avatar, MARI_SLOT_BASE, 1), 0x10);
+    assert_int_equal(avatar->image_count, 3);
+
+    made_set(path, "{'_OutlineWidthTexture':1,'_UvAnimMaskTexture':1}");
+    assert_int_equal(made_avatar()->image_count, 2);
 }
 
 int main(void)
@@ -297,6 +328,7 @@ int main(void)
         made_test(vrm0_blend_shapes_become_expressions),
         made_test(vrm1_expressions_keep_overrides_and_binds),
         made_test(licences_are_never_loosened),
+        made_test(vrm0_masks_move_from_red_to_green_and_blue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -292,6 +292,36 @@ static void a_canvas_resolves_edges_in_linear_light(void **state)
     }
 }
 
+/* As an importer may: each vertex keeps its attributes, but not its place in the buffer. */
+static void a_vat_survives_the_reordering_of_its_vertices(void **state)
+{
+    (void)state;
+    fixture *f = get_fixture();
+    mari_scene scene = bare_scene();
+    scene.time = 0.21f;
+    test_draw(&f->first, &f->stage, &scene, f->model);
+    mari_bake turned = *f->bakes[MARI_BAKE_VAT];
+    const mari_bake_mesh *from = &f->model->bake->mesh;
+    mari_bake_mesh *to = &turned.mesh;
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    int last = from->vertex_count - 1;
+    uint16_t *indices = to->indices = MARI_NEW(&arena, uint16_t, from->index_count);
+    to->ids = MARI_NEW(&arena, mari_bake_ids, last + 1);
+    to->uvs = MARI_NEW(&arena, mari_vec4, last + 1);
+    require(indices && to->ids && to->uvs);
+    for (int i = 0; i < from->index_count; i++)
+        indices[i] = (uint16_t)(last - (int)mari_bake_index(from, i));
+    for (int i = 0; i <= last; i++)
+        to->ids[i] = from->ids[last - i], to->uvs[i] = from->uvs[last - i];
+    mari_instance instance = mari_instance_defaults();
+    mari_render_model *model = test_model(&turned, &instance, 1);
+    test_draw(&f->second, &f->stage, &scene, model);
+    require(test_covered_pixels(&f->first) > 1000);
+    assert_at_most(difference(f, 0), 0);
+    mari_render_model_destroy(model);
+    mari_arena_release(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,6 +334,7 @@ int main(void)
         cmocka_unit_test(the_callers_state_survives_a_draw),
         cmocka_unit_test(instances_that_cannot_be_drawn_are_refused),
         cmocka_unit_test(a_canvas_resolves_edges_in_linear_light),
+        cmocka_unit_test(a_vat_survives_the_reordering_of_its_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, free_fixture);
 }

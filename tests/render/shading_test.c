@@ -314,6 +314,24 @@ static void outlines_have_their_width_and_colour(void **state)
     }
 }
 
+static void an_outline_stops_where_its_surface_is_cut_out_or_clear(void **state)
+{
+    board *b = *state;
+    for (int i = 0; i < 2; i++) {
+        mari_material *material = add_square(b, i, 0, 1);
+        turn_last_square_away(b);
+        material->alpha_mode = i ? MARI_ALPHA_BLEND : MARI_ALPHA_MASK;
+        material->slots[MARI_SLOT_BASE].texture = add_texture(b, 0xffffff70, 0xffffffff);
+        material->mtoon.outline_mode = MARI_OUTLINE_WORLD;
+        material->mtoon.outline_width = 0.01f;
+    }
+    draw(b);
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(pixel(b, i, -4, -4)[3], 0);
+        assert_color(pixel(b, i, 4, 4), black);
+    }
+}
+
 static void an_instance_tints_and_its_expressions_drive_materials(void **state)
 {
     board *b = *state;
@@ -387,6 +405,7 @@ int main(void)
         BOARD_TEST(uvs_scroll_and_turn_before_their_transform),
         BOARD_TEST(cut_outs_sides_and_the_draw_order_hold),
         BOARD_TEST(outlines_have_their_width_and_colour),
+        BOARD_TEST(an_outline_stops_where_its_surface_is_cut_out_or_clear),
         BOARD_TEST(an_instance_tints_and_its_expressions_drive_materials),
         BOARD_TEST(the_shader_can_encode_srgb_itself),
         BOARD_TEST(haze_grows_with_distance),

@@ -88,7 +88,7 @@ static bool animation_fits(const mari_bake *bake)
 static bool side_fits(int place, int side, int wrap, int layer_side)
 {
     return is_power_of_two(side) && place % side == 0 && place <= layer_side - side &&
-           wrap == mari_bake_known_wrap(wrap);
+           wrap == mari_known_wrap(wrap);
 }
 
 static bool pictures_fit(const mari_bake *bake)
@@ -210,10 +210,36 @@ static bool influences_fit(const mari_bake *bake)
         const mari_bake_influences *own = bake->mesh.influences + (size_t)vertex * (size_t)sets;
         int sum = 0;
         for (int i = 0; i < 4 * sets; i++) {
-            if (own[i / 4].bones[i % 4] >= bake->bone_count) return false;
-            sum += own[i / 4].weights[i % 4];
+            int weight = own[i / 4].weights[i % 4];
+            bool ends_early = weight == 0 && sum != UINT16_MAX; /* shaders stop at a zero */
+            if (own[i / 4].bones[i % 4] >= bake->bone_count || ends_early) return false;
+            sum += weight;
         }
         if (sum != UINT16_MAX) return false;
+    }
+    return true;
+}
+
+/* Shaders normalise a mix of two frames, which must not come to zero. */
+static bool rotations_fit(const mari_bake *bake, const mari_bake_clip *clip)
+{
+    for (int frame = 0; frame < clip->frame_count; frame++) {
+        const mari_vec4 *now = mari_bake_frame_record(bake, clip->first_frame + frame);
+        const mari_vec4 *last = frame ? now - bake->record.size : now;
+        for (int i = bake->record.first_bone; i < bake->record.size; i += MARI_BONES_RIGID) {
+            mari_quat a = {last[i].x, last[i].y, last[i].z, last[i].w},
+                      b = {now[i].x, now[i].y, now[i].z, now[i].w};
+            if (!(fabsf(mari_quat_dot(b, b) - 1.0f) < 0.01f) || mari_quat_dot(a, b) < -0.01f)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool bones_fit(const mari_bake *bake)
+{
+    for (int i = 0; bake->bone_encoding == MARI_BONES_RIGID && i < bake->clip_count; i++) {
+        if (!rotations_fit(bake, &bake->clips[i])) return false;
     }
     return true;
 }
@@ -224,5 +250,8 @@ bool mari_bake_check_arrays(const mari_bake *bake, mari_error *error)
                  error) &&
            holds(indices_fit(&bake->mesh), "indices.bin names a vertex that is not there", error) &&
            holds(ids_fit(bake), "ids.bin does not fit the materials and morph deltas", error) &&
-           holds(influences_fit(bake), "influences.bin does not fit the bones", error);
+           holds(influences_fit(bake), "influences.bin does not fit the bones", error) &&
+           holds(bones_fit(bake),
+                 "the frames hold rotations that are not of unit length, or flip their sign",
+                 error);
 }

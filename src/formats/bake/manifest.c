@@ -357,7 +357,8 @@ static bool read_number(const reader *in, char *place, const field *row, const j
         memcpy(place, &(float){(float)number}, sizeof(float));
         return true;
     }
-    if (!json_is_integer(value) || number < row->least || number > INT_MAX) {
+    if (!json_is_number(value) || number != floor(number) || number < row->least ||
+        number > INT_MAX) {
         return expected(in, "a whole number within range");
     }
     memcpy(place, &(int){(int)number}, sizeof(int));

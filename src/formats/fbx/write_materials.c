@@ -56,7 +56,6 @@ static void write_picture(picture *made, fbx_writer *writer, int index)
 
 static int64_t write_texture(fbx_writer *writer, const mari_texture *texture, const picture *source)
 {
-    enum { clamp_to_edge = 33071 };
     fbx_encoder *e = &writer->encoder;
     int64_t id = mari_fbx_open_object(writer, FBX_KIND_TEXTURE, source->name, "");
     mari_fbx_put(e, "Type", "S", "TextureVideoClip");
@@ -65,8 +64,8 @@ static int64_t write_texture(fbx_writer *writer, const mari_texture *texture, co
     mari_fbx_open(e, "Properties70", "");
     mari_fbx_put_property(e, "UVSet", "KString", "", "S", "UV0");
     mari_fbx_put_property(e, "UseMaterial", "bool", "", "I", 1);
-    mari_fbx_put_property(e, "WrapModeU", "enum", "", "I", texture->wrap_u == clamp_to_edge);
-    mari_fbx_put_property(e, "WrapModeV", "enum", "", "I", texture->wrap_v == clamp_to_edge);
+    mari_fbx_put_property(e, "WrapModeU", "enum", "", "I", texture->wrap_u == MARI_TEXTURE_CLAMP);
+    mari_fbx_put_property(e, "WrapModeV", "enum", "", "I", texture->wrap_v == MARI_TEXTURE_CLAMP);
     mari_fbx_close(e);
     mari_fbx_put(e, "Media", "N", source->name, "Video");
     mari_fbx_put(e, "FileName", "S", source->file);

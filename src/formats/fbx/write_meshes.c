@@ -43,7 +43,7 @@ static mari_vec3 world_normal(const mesh_writer *m, mari_vec3 normal)
 static void put_corners(const mesh_writer *m, const char *name, bool marks_ends)
 {
     for (int i = 0; i < m->mesh->index_count; i++) {
-        int corner = i % 3, vertex = (int)m->mesh->indices[m->mirrored ? i + 2 - 2 * corner : i];
+        int corner = i % 3, vertex = (int)m->mesh->indices[mari_triangle_corner(i, m->mirrored)];
         fbx_gather_int(m->encoder, marks_ends && corner == 2 ? ~vertex : vertex);
     }
     mari_fbx_put_array(m->encoder, name, 'i');
@@ -244,7 +244,7 @@ static void write_mesh(fbx_writer *writer, int index)
                      .materials = MARI_NEW(&writer->arena, int, mesh->part_count)};
     if (!m.materials) return;
     m.mesh_from_world = mari_mat34_inverse(m.world_from_mesh);
-    m.mirrored = mesh->skin == MARI_NONE && mari_mat34_determinant(m.world_from_mesh) < 0.0f;
+    m.mirrored = mari_avatar_mirrors_mesh(writer->avatar, mesh);
 
     int64_t geometry = write_geometry(&m, name);
     int64_t model = mari_fbx_write_model(writer, name, "Mesh", mari_transform_identity());

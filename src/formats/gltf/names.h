@@ -19,8 +19,6 @@ typedef enum mari_gltf_component {
     MARI_GLTF_F32 = 5126
 } mari_gltf_component;
 
-enum { MARI_GLTF_REPEAT = 10497, MARI_GLTF_CLAMP = 33071, MARI_GLTF_MIRROR = 33648 };
-
 /* Each list is in the order of the enum named beside it, and ends with NULL. */
 extern const char *const mari_gltf_interpolations[];  /* mari_interpolation */
 extern const char *const mari_gltf_paths[];           /* mari_track_kind, up to the morphs */

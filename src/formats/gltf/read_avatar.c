@@ -1,6 +1,8 @@
 #include "formats/gltf/read_avatar.h"
 
 #include "anim/humanoid.h"
+#include "asset/body_parts.h"
+#include "base/number.h"
 #include "formats/gltf/read.h"
 #include <string.h>
 
@@ -57,6 +59,38 @@ static bool read_humanoid(mari_gltf_reader *reader)
     return true;
 }
 
+/* INFINITY when no vertex belongs to a foot, or the arena refuses. */
+static float sole_height(mari_arena *arena, const mari_avatar *avatar)
+{
+    const uint8_t *parts = mari_avatar_vertex_parts(arena, avatar);
+    const mari_vec3 *positions = mari_avatar_rest_positions(arena, avatar);
+    float lowest = INFINITY;
+    for (int i = 0; parts && positions && i < avatar->vertex_count; i++) {
+        if (parts[i] == MARI_BONE_LEFT_FOOT || parts[i] == MARI_BONE_LEFT_TOES ||
+            parts[i] == MARI_BONE_RIGHT_FOOT || parts[i] == MARI_BONE_RIGHT_TOES)
+            lowest = mari_min(positions[i].y, lowest);
+    }
+    return lowest;
+}
+
+static bool warn_of_soles(mari_gltf_reader *reader)
+{
+    static const float slack = 0.03f; /* of the height from soles to hips */
+    const mari_avatar *avatar = reader->avatar;
+    if (avatar->format == MARI_AVATAR_GLTF) return true;
+    float soles = sole_height(&reader->file->scratch, avatar);
+    float hips = mari_mat34_translation(
+                     avatar->skeleton->rest_model[avatar->humanoid.joints[MARI_BONE_HIPS]])
+                     .y;
+    if (isfinite(soles) && fabsf(soles) > slack * fabsf(hips - soles)) {
+        mari_gltf_warn(reader->file,
+                       "the soles rest %s m %s the floor; retargeting stands them on it, but other "
+                       "VRM players may not",
+                       mari_number_fixed(fabsf(soles), 3).text, soles > 0.0f ? "above" : "below");
+    }
+    return true;
+}
+
 static bool read_avatar(mari_avatar *avatar, mari_gltf_file *file)
 {
     static bool (*const steps[])(mari_gltf_reader *) = {read_nodes,
@@ -64,13 +98,15 @@ static bool read_avatar(mari_avatar *avatar, mari_gltf_file *file)
                                                         mari_gltf_read_textures,
                                                         mari_gltf_read_materials,
                                                         mari_gltf_read_vrm0_materials,
+                                                        mari_gltf_read_vrm0_masks,
                                                         mari_gltf_read_meshes,
                                                         mari_gltf_read_licence,
                                                         mari_gltf_read_expressions,
                                                         mari_gltf_read_gaze,
                                                         mari_gltf_read_first_person,
                                                         mari_gltf_read_constraints,
-                                                        mari_gltf_read_springs};
+                                                        mari_gltf_read_springs,
+                                                        warn_of_soles};
     mari_gltf_reader reader = {.file = file, .avatar = avatar, .arena = &avatar->arena};
     for (int i = 0; i < MARI_COUNT_OF(steps); i++) {
         if (!steps[i](&reader) || !mari_gltf_has_memory(&reader)) return false;

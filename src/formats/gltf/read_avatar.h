@@ -48,11 +48,13 @@ static inline int mari_gltf_next_named_mesh(const mari_gltf_reader *reader, int 
     return reader->file->vrm0 ? reader->next_copy[mesh] : MARI_NONE;
 }
 
+/* Leaves room for a copy of each texture, with an image of its own. */
 bool mari_gltf_read_textures(mari_gltf_reader *reader);
 
 /* Materials keep their indices. One more, the default, follows them uncounted until it is used. */
 bool mari_gltf_read_materials(mari_gltf_reader *reader);
 bool mari_gltf_read_vrm0_materials(mari_gltf_reader *reader);
+bool mari_gltf_read_vrm0_masks(mari_gltf_reader *reader);
 
 bool mari_gltf_read_meshes(mari_gltf_reader *reader);
 bool mari_gltf_read_licence(mari_gltf_reader *reader);

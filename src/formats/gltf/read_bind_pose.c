@@ -1,10 +1,12 @@
 /* The pose in which the skins were bound, recovered from their inverse bind matrices. */
+#include "asset/bind_pose.h"
 #include "formats/gltf/read_motion.h"
 
 typedef struct bind_reader {
     mari_gltf_file *file;
     const mari_skeleton *skeleton;
-    mari_mat34 *model;
+    mari_bound_joint *joints;
+    bool any;
     int *skin_sizes;  /* of the skin that placed each joint; the largest wins */
     int *mesh_joints; /* for each skin, 1 + a joint that shows it */
 } bind_reader;
@@ -74,43 +76,23 @@ static bool place_skin(bind_reader *reader, int index)
             mari_mat34_determinant(matrices[i]) == 0.0f)
             continue;
         reader->skin_sizes[joint] = count;
-        reader->model[joint] = mari_mat34_mul(model_from_mesh, mari_mat34_inverse(matrices[i]));
+        reader->joints[joint] = (mari_bound_joint){
+            true, mari_mat34_mul(model_from_mesh, mari_mat34_inverse(matrices[i]))};
+        reader->any = true;
     }
     return true;
-}
-
-/* Joints outside every skin keep their static transform. False when there is no usable pose. */
-static bool make_local(mari_transform *local, bind_reader *reader)
-{
-    const mari_skeleton *skeleton = reader->skeleton;
-    bool any = false;
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        int parent = skeleton->parents[joint];
-        mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : reader->model[parent];
-        if (reader->skin_sizes[joint] == 0) {
-            local[joint] = skeleton->rest[joint];
-            reader->model[joint] = mari_mat34_mul(above, mari_mat34_from_transform(local[joint]));
-            continue;
-        }
-        local[joint] = mari_transform_from_mat34(
-            mari_mat34_mul(mari_mat34_inverse(above), reader->model[joint]));
-        if (!mari_transform_is_finite(local[joint])) return false;
-        any = true;
-    }
-    return any;
 }
 
 bool mari_gltf_read_bind_pose(mari_motion *motion, mari_gltf_file *file)
 {
     int skin_count = mari_gltf_count(file->root, "skins"), count = file->node_count;
     if (skin_count == 0) return true;
-    bind_reader reader = {file, motion->skeleton, MARI_NEW(&file->scratch, mari_mat34, count),
-                          MARI_NEW(&file->scratch, int, count),
-                          MARI_NEW(&file->scratch, int, skin_count)};
-    mari_transform *local = MARI_NEW(&motion->arena, mari_transform, count);
-    if (!mari_arena_check(&file->scratch, file->error) ||
-        !mari_arena_check(&motion->arena, file->error))
-        return false;
+    bind_reader reader = {.file = file,
+                          .skeleton = motion->skeleton,
+                          .joints = MARI_NEW(&file->scratch, mari_bound_joint, count),
+                          .skin_sizes = MARI_NEW(&file->scratch, int, count),
+                          .mesh_joints = MARI_NEW(&file->scratch, int, skin_count)};
+    if (!mari_arena_check(&file->scratch, file->error)) return false;
     for (int joint = 0; joint < count; joint++) {
         int skin = mari_json_int(mari_gltf_node(file, joint), "skin", MARI_NONE);
         if (skin >= 0 && skin < skin_count) reader.mesh_joints[skin] = 1 + joint;
@@ -118,6 +100,6 @@ bool mari_gltf_read_bind_pose(mari_motion *motion, mari_gltf_file *file)
     for (int skin = 0; skin < skin_count; skin++) {
         if (!place_skin(&reader, skin)) return false;
     }
-    if (make_local(local, &reader)) motion->bind_pose = local;
-    return true;
+    return !reader.any ||
+           mari_motion_set_bind_pose(motion, reader.joints, &file->options->observer, file->error);
 }

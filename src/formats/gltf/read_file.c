@@ -4,6 +4,7 @@
 #include "base/cursor.h"
 #include "base/text.h"
 #include "formats/gltf/read.h"
+#include "support/charset.h"
 #include <stdio.h>
 
 enum { most_warnings = 64 };
@@ -42,11 +43,11 @@ bool mari_gltf_count_scan(mari_gltf_file *file, uint64_t bytes)
 {
     size_t limit = file->options->limits.memory_bytes;
     file->scanned_bytes += bytes;
-    return file->scanned_bytes <= limit ||
-           mari_fail(file->error, MARI_ERROR_LIMIT,
-                     "the morph targets unpack to more than the memory limit of %zu MB; raise the "
-                     "limit if the file is sound",
-                     limit >> 20);
+    return file->scanned_bytes <= limit || mari_fail(file->error, MARI_ERROR_LIMIT,
+                                                     "the morph targets or masks unpack to more "
+                                                     "than the memory limit of %zu MB; raise the "
+                                                     "limit if the file is sound",
+                                                     limit >> 20);
 }
 
 void mari_gltf_advise(mari_gltf_file *file)
@@ -67,14 +68,16 @@ bool mari_gltf_recognise(mari_bytes bytes)
 {
     if (is_glb(bytes)) return true;
     static const char key[] = "\"asset\"";
-    mari_bytes text = mari_text_skip_bom(bytes);
+    bool wide = mari_charset_is_utf16(bytes); /* of which only the start is looked at */
+    mari_text_opening room;
+    mari_bytes text = wide ? mari_charset_opening(&room, bytes) : mari_text_skip_bom(bytes);
     size_t at = 0;
     while (at < text.size && text.data[at] <= ' ') at++;
     if (at == text.size || text.data[at] != '{') return false;
     for (; at + sizeof key - 1 <= text.size; at++) {
         if (text.data[at] == '"' && memcmp(text.data + at, key, sizeof key - 1) == 0) return true;
     }
-    return false;
+    return wide && bytes.size > 2 * sizeof room.data;
 }
 
 static bool refuse_version(mari_gltf_file *file, long version)

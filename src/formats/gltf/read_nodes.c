@@ -78,16 +78,21 @@ static bool number_joints(mari_gltf_file *file, const int *parents, int *path, i
     return true;
 }
 
+static bool is_within_reach(mari_mat34 matrix)
+{
+    for (int column = 0; column < 4; column++) {
+        if (!(mari_vec3_length(mari_mat34_column(matrix, column)) <= MARI_GLTF_LARGEST))
+            return false;
+    }
+    return true;
+}
+
 static bool check_extent(mari_gltf_file *file, const mari_skeleton *skeleton)
 {
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        for (int column = 0; column < 4; column++) {
-            if (mari_vec3_length(mari_mat34_column(skeleton->rest_model[joint], column)) <=
-                MARI_GLTF_LARGEST)
-                continue;
-            return mari_gltf_corrupt(file, "node %d is impossibly large or far away",
-                                     file->node_of_joint[joint]);
-        }
+        if (is_within_reach(skeleton->rest_model[joint])) continue;
+        return mari_gltf_corrupt(file, "node %d is impossibly large or far away",
+                                 file->node_of_joint[joint]);
     }
     return true;
 }
@@ -169,6 +174,10 @@ const mari_mat34 *mari_gltf_read_inverse_binds(mari_gltf_file *file, const json_
         matrices[i] =
             stored.values ? from_columns(stored.values + 16 * (size_t)i) : mari_mat34_identity();
         if (file->vrm0) matrices[i] = turn_matrix(matrices[i]);
+        if (is_within_reach(mari_mat34_inverse(matrices[i]))) continue;
+        (void)mari_gltf_corrupt(
+            file, "accessor %d binds a joint that is impossibly large or far away", accessor);
+        return NULL;
     }
     return matrices;
 }

@@ -51,14 +51,6 @@ static bool add_bind(palette_reader *palette, mari_bind bind)
     return true;
 }
 
-static bool same_matrix(const mari_mat34 *a, const mari_mat34 *b)
-{
-    for (int i = 0; i < 12; i++) {
-        if (a->m[i / 4][i % 4] != b->m[i / 4][i % 4]) return false;
-    }
-    return true;
-}
-
 /* A joint that is listed twice with one matrix gets one bind. */
 static bool read_skin(skin_map *map, palette_reader *palette, const json_t *skin)
 {
@@ -77,9 +69,9 @@ static bool read_skin(skin_map *map, palette_reader *palette, const json_t *skin
             continue;
         }
         int last = palette->last_bind_of_joint[joint];
-        bool repeats =
-            last >= first && same_matrix(&avatar->binds[last].joint_from_mesh, &matrices[i]);
-        if (!repeats && !add_bind(palette, (mari_bind){joint, matrices[i]})) return false;
+        mari_bind bind = {joint, matrices[i]};
+        bool repeats = last >= first && mari_bind_same(&avatar->binds[last], &bind);
+        if (!repeats && !add_bind(palette, bind)) return false;
         map->binds[i] = palette->last_bind_of_joint[joint];
     }
     map->skin = avatar->bind_count > first ? avatar->skin_count++ : MARI_NONE;

@@ -33,7 +33,8 @@ static bool read_images(mari_gltf_reader *reader)
     mari_gltf_file *file = reader->file;
     mari_avatar *avatar = reader->avatar;
     int count = mari_gltf_count(file->root, "images");
-    avatar->images = MARI_NEW(reader->arena, mari_image, count);
+    avatar->images = MARI_NEW(reader->arena, mari_image,
+                              (size_t)count + (size_t)mari_gltf_count(file->root, "textures"));
     reader->image_map = MARI_NEW(&file->scratch, int, count);
     for (int i = 0; i < count && mari_gltf_has_memory(reader); i++) {
         const json_t *image = mari_gltf_item(file->root, "images", i);
@@ -58,26 +59,12 @@ static int source_of(const mari_gltf_reader *reader, const json_t *owner)
                             mari_json_int(owner, "source", MARI_NONE));
 }
 
-static int read_wrap(const json_t *sampler, const char *key)
-{
-    int wrap = mari_json_int(sampler, key, MARI_GLTF_REPEAT);
-    return wrap == MARI_GLTF_CLAMP || wrap == MARI_GLTF_MIRROR ? wrap : MARI_GLTF_REPEAT;
-}
-
-static int read_filter(const json_t *sampler, const char *key, bool may_use_mipmaps)
-{
-    enum { nearest = 9728, linear = 9729, first_mipmap = 9984, last_mipmap = 9987 };
-    int filter = mari_json_int(sampler, key, 0);
-    bool uses_mipmaps = filter >= first_mipmap && filter <= last_mipmap;
-    return filter == nearest || filter == linear || (may_use_mipmaps && uses_mipmaps) ? filter : 0;
-}
-
 bool mari_gltf_read_textures(mari_gltf_reader *reader)
 {
     mari_gltf_file *file = reader->file;
     mari_avatar *avatar = reader->avatar;
     int count = mari_gltf_count(file->root, "textures");
-    avatar->textures = MARI_NEW(reader->arena, mari_texture, count);
+    avatar->textures = MARI_NEW(reader->arena, mari_texture, 2 * (size_t)count);
     reader->texture_map = MARI_NEW(&file->scratch, int, count);
     if (!read_images(reader)) return false;
     for (int i = 0; i < count; i++) {
@@ -92,9 +79,11 @@ bool mari_gltf_read_textures(mari_gltf_reader *reader)
             mari_gltf_warn(file, "texture %d has no usable image, and was left out", i);
             continue;
         }
-        avatar->textures[avatar->texture_count++] = (mari_texture){
-            image, read_wrap(sampler, "wrapS"), read_wrap(sampler, "wrapT"),
-            read_filter(sampler, "minFilter", true), read_filter(sampler, "magFilter", false)};
+        avatar->textures[avatar->texture_count++] =
+            (mari_texture){image, mari_known_wrap(mari_json_int(sampler, "wrapS", 0)),
+                           mari_known_wrap(mari_json_int(sampler, "wrapT", 0)),
+                           mari_known_filter(mari_json_int(sampler, "minFilter", 0), true),
+                           mari_known_filter(mari_json_int(sampler, "magFilter", 0), false)};
     }
     return true;
 }

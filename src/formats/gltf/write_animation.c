@@ -108,9 +108,7 @@ static void add_joint_tracks(mari_glb_clip *clip, mari_arena *arena, const take_
 /* How many metres a unit of the mesh spans when the take is shown. */
 static float mesh_scale(const mari_take *take, const mari_mesh *mesh)
 {
-    const mari_bind *bind = &take->avatar->binds[mesh->binds[0]];
-    mari_mat34 model_from_mesh =
-        mari_mat34_mul(take->avatar->skeleton->rest_model[bind->joint], bind->joint_from_mesh);
+    mari_mat34 model_from_mesh = mari_avatar_model_from_mesh(take->avatar, mesh);
     return take->placement.scale.y * mari_vec3_length(mari_mat34_column(model_from_mesh, 1));
 }
 

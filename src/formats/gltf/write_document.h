@@ -58,6 +58,11 @@ json_t *mari_glb_vrm_extension(mari_glb_writer *writer, json_t *object, const ch
 /* An item of a top-level array, such as "nodes". */
 json_t *mari_glb_item(const mari_glb_writer *writer, const char *array, int index);
 
+/* Zeroed memory that lasts until the next call of this, `indices` or `add_deltas`; or NULL. */
+void *mari_glb_scratch(mari_glb_writer *writer, int count, size_t size);
+
+/* write_accessor.c */
+
 typedef enum mari_glb_use {
     MARI_GLB_OTHER,
     MARI_GLB_VERTICES = 34962,
@@ -80,8 +85,6 @@ int mari_glb_add_accessor(mari_glb_writer *writer, mari_glb_array array);
 int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const uint32_t *vertices,
                         int count, const mari_mesh_part *part);
 
-/* Zeroed memory that lasts until the next call of this, `indices` or `add_deltas`; or NULL. */
-void *mari_glb_scratch(mari_glb_writer *writer, int count, size_t size);
 /* Vertices of a mesh, renumbered within their part, in scratch memory. */
 mari_glb_array mari_glb_indices(mari_glb_writer *writer, const uint32_t *vertices, int count,
                                 const mari_mesh_part *part);

@@ -45,7 +45,8 @@ static void add_pointer_track(mari_glb_clip *clip, pointer_track track, const ch
         mari_vec4 now = mari_take_material_value(clip->take, frame, track.material, track.value);
         const float parts[] = {now.x, now.y, now.z, now.w};
         for (int i = track.first; i < track.first + track.width; i++)
-            *next++ = track.strength ? mari_clamp(parts[i] / track.strength, 0.0f, 1.0f) : parts[i];
+            *next++ = track.strength > 0.0f ? mari_clamp(parts[i] / track.strength, 0.0f, 1.0f)
+                                            : parts[i];
     }
     mari_glb_writer *writer = clip->writer;
     json_t *target = json_pack("{ss}", "path", "pointer");

@@ -32,17 +32,13 @@ int mari_glb_image(mari_glb_writer *writer, int image)
 
 static int add_sampler(mari_glb_writer *writer, const mari_texture *texture)
 {
-    enum { nearest = 9728, linear = 9729, first_mipmapped = 9984, last_mipmapped = 9987 };
     json_t *sampler = json_object();
-    int min = texture->min_filter, mag = texture->mag_filter;
-    if (mag == nearest || mag == linear) mari_glb_put_int(writer, sampler, "magFilter", mag);
-    if (min == nearest || min == linear || (min >= first_mipmapped && min <= last_mipmapped))
-        mari_glb_put_int(writer, sampler, "minFilter", min);
-    for (int axis = 0; axis < 2; axis++) {
-        int wrap = axis ? texture->wrap_v : texture->wrap_u;
-        if (wrap != MARI_GLTF_CLAMP && wrap != MARI_GLTF_MIRROR) wrap = MARI_GLTF_REPEAT;
-        mari_glb_put_int(writer, sampler, axis ? "wrapT" : "wrapS", wrap);
-    }
+    int min = mari_known_filter(texture->min_filter, true),
+        mag = mari_known_filter(texture->mag_filter, false);
+    if (mag) mari_glb_put_int(writer, sampler, "magFilter", mag);
+    if (min) mari_glb_put_int(writer, sampler, "minFilter", min);
+    mari_glb_put_int(writer, sampler, "wrapS", mari_known_wrap(texture->wrap_u));
+    mari_glb_put_int(writer, sampler, "wrapT", mari_known_wrap(texture->wrap_v));
     for (int i = 0; mari_glb_item(writer, "samplers", i); i++) {
         if (!json_equal(mari_glb_item(writer, "samplers", i), sampler)) continue;
         json_decref(sampler);

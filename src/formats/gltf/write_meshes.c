@@ -310,20 +310,11 @@ bool mari_glb_takes_morph(const mari_glb_writer *writer, const mari_mesh *mesh)
     return false;
 }
 
-static bool is_identity(mari_mat34 matrix)
-{
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++)
-            if (matrix.m[row][column] != (row == column ? 1.0f : 0.0f)) return false;
-    }
-    return true;
-}
-
 static bool moves_with_node(const mari_avatar *avatar, const mari_mesh *mesh)
 {
-    const mari_bind *bind = &avatar->binds[mesh->binds[0]];
-    return mesh->skin == MARI_NONE && bind->joint == mesh->joint &&
-           is_identity(bind->joint_from_mesh);
+    return mesh->skin == MARI_NONE &&
+           mari_bind_same(&avatar->binds[mesh->binds[0]],
+                          &(mari_bind){mesh->joint, mari_mat34_identity()});
 }
 
 /* A node shows one mesh at most, so meshes that share a joint get a child of it each. */

@@ -51,15 +51,29 @@ static void put_vertices(const cache *frames, json_t *attributes, const mari_mes
                            (base ? frames->base_normals : frames->normals) + first, 3, part);
 }
 
+/* No mirroring node is left to tell a viewer that the triangles run the other way. */
+static mari_mesh wound_for_model(mari_glb_writer *writer, const mari_mesh *mesh)
+{
+    mari_mesh wound = *mesh;
+    if (!mari_avatar_mirrors_mesh(writer->avatar, mesh)) return wound;
+    uint32_t *indices = MARI_NEW(&writer->arena, uint32_t, mesh->index_count);
+    if (!indices) return wound;
+    for (int i = 0; i < mesh->index_count; i++)
+        indices[i] = mesh->indices[mari_triangle_corner(i, true)];
+    wound.indices = indices;
+    return wound;
+}
+
 /* Returns the mesh's node. */
 static int write_base_mesh(const cache *frames, const mari_mesh *mesh)
 {
     mari_glb_writer *writer = frames->writer;
     json_t *json = json_object();
     mari_glb_put_text(writer, json, "name", mesh->name);
+    mari_mesh placed = wound_for_model(writer, mesh);
     for (int p = 0; p < mesh->part_count; p++) {
         if (mesh->parts[p].index_count == 0) continue;
-        json_t *primitive = mari_glb_primitive(writer, mesh, &mesh->parts[p]);
+        json_t *primitive = mari_glb_primitive(writer, &placed, &mesh->parts[p]);
         put_vertices(frames, json_object_get(primitive, "attributes"), mesh, &mesh->parts[p], true);
         mari_glb_push(writer, json, "primitives", primitive);
     }

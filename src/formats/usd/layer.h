@@ -66,6 +66,10 @@ typedef void mari_usd_sampler(mari_buffer *out, const void *context, const mari_
 void mari_usd_samples(mari_usd_layer *layer, const char *declaration, mari_usd_sampler *sample,
                       const void *context);
 
+/* archive.c. The finished layer and its images. */
+
+bool mari_usd_pack(mari_buffer *out, const mari_usd_layer *layer, mari_error *error);
+
 /* materials.c */
 
 /* The images that the materials will name, in the arena. NULL when it refuses. */

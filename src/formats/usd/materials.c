@@ -105,8 +105,7 @@ static void write_coordinates(const surface *of, int slot)
 
 static const char *wrap_name(int wrap)
 {
-    enum { gl_clamp_to_edge = 33071, gl_mirrored_repeat = 33648 };
-    return wrap == gl_clamp_to_edge ? "clamp" : wrap == gl_mirrored_repeat ? "mirror" : "repeat";
+    return wrap == MARI_TEXTURE_CLAMP ? "clamp" : wrap == MARI_TEXTURE_MIRROR ? "mirror" : "repeat";
 }
 
 static void write_texture(const surface *of, int slot, mari_vec4 scale, mari_vec4 bias)

@@ -31,6 +31,18 @@ static void write_run(mari_usd_layer *layer, const char *declaration, int first,
     mari_buffer_text(layer->out, "]\n");
 }
 
+static void write_triangles(mari_usd_layer *layer, const mari_mesh *mesh)
+{
+    bool mirrored = mari_avatar_mirrors_mesh(layer->avatar, mesh);
+    uint32_t *indices = MARI_NEW(layer->arena, uint32_t, mesh->index_count);
+    if (!indices) return;
+    for (int i = 0; i < mesh->index_count; i++)
+        indices[i] = mesh->indices[mari_triangle_corner(i, mirrored)];
+    mari_usd_start(layer, "int[] faceVertexIndices = ");
+    mari_usd_indices(layer->out, indices, mesh->index_count);
+    mari_buffer_u8(layer->out, '\n');
+}
+
 static void write_uvs(mari_usd_layer *layer, const mari_mesh *mesh, int set)
 {
     mari_usd_start(layer, set ? "texCoord2f[] primvars:st1 = [" : "texCoord2f[] primvars:st = [");
@@ -85,9 +97,7 @@ void mari_usd_open_mesh(mari_usd_layer *layer, int index, const char *schemas)
     mari_usd_line(layer, "uniform token subdivisionScheme = \"none\"");
     mari_usd_line(layer, "uniform bool doubleSided = %d", double_sided);
     write_run(layer, "int[] faceVertexCounts", 3, 0, mesh->index_count / 3);
-    mari_usd_start(layer, "int[] faceVertexIndices = ");
-    mari_usd_indices(layer->out, mesh->indices, mesh->index_count);
-    mari_buffer_u8(layer->out, '\n');
+    write_triangles(layer, mesh);
     for (int set = 0; set < 2; set++)
         if (mesh->uvs[set]) write_uvs(layer, mesh, set);
     if (mesh->colors) write_colors(layer, mesh);

@@ -25,9 +25,7 @@ typedef struct usd_rig {
 /* Places the mesh so that a usual skin's joints are bound where they rest. */
 static mari_mat34 model_from_mesh(const mari_avatar *avatar, const mari_mesh *mesh)
 {
-    const mari_bind *bind = &avatar->binds[mesh->binds[0]];
-    mari_mat34 placed =
-        mari_mat34_mul(avatar->skeleton->rest_model[bind->joint], bind->joint_from_mesh);
+    mari_mat34 placed = mari_avatar_model_from_mesh(avatar, mesh);
     return fabsf(mari_mat34_determinant(placed)) > 1e-15f ? placed : mari_mat34_identity();
 }
 

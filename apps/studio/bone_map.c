@@ -47,7 +47,7 @@ static void update(studio *s, void *part, studio_change changes)
     studio_mark_changed(b->box, b->reset,
                         clip && mari_recipe_get_for(&s->recipe, "bone-map", clip->name));
     if (!clip) gtk_label_set_text(GTK_LABEL(b->summary), "Add a motion to see its bones.");
-    if (!clip || !b->choosers[0]) return;
+    if (!clip || !clip->motion || !b->choosers[0]) return;
 
     if (b->motion != clip->motion) {
         b->motion = clip->motion;

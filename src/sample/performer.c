@@ -36,6 +36,7 @@ mari_avatar *mari_performer_create(mari_error *error)
     if (!avatar) return NULL;
     avatar->expression_count = MARI_FACE_COUNT;
     avatar->expressions = MARI_COPY(&avatar->arena, mari_expression, expressions, MARI_FACE_COUNT);
+    avatar->meshes = MARI_NEW(&avatar->arena, mari_mesh, 0);
     mari_rig rig;
     mari_rig_begin(&rig, &avatar->arena, bones, hand_length);
     if (mari_rig_finish(avatar, &rig, error)) return avatar;

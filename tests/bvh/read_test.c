@@ -73,6 +73,8 @@ static void expect_the_named_spine(mari_motion *motion)
 static void the_way_a_file_was_saved_changes_nothing(void **state)
 {
     (void)state;
+    expect_the_named_spine(load(
+        SKELETON("\u00a0Hips", "Bip01\u00a0背骨") TWO_FRAMES "\u00a0" FIRST_ROW SECOND_ROW, NULL));
     test_read_as_saved(
         "# a note\n" SKELETON("the hips ",
                               "Bip01 背骨") "frames :\t2\nFrame Time:3.333333E-2\n0 0 0\t+0 1e2 "

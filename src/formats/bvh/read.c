@@ -36,12 +36,28 @@ static bool is_avatar_in_centimetres(const bvh_reader *reader)
     return longest > 1.0f;
 }
 
+/* Text that was pasted from a web page has no-break spaces. */
+static bool make_spaces_plain(mari_bytes *text, mari_arena *scratch)
+{
+    if (!text->size || !memchr(text->data, 0xa0, text->size)) return true;
+    uint8_t *plain = MARI_NEW(scratch, uint8_t, text->size);
+    size_t size = 0;
+    for (size_t at = 0; plain && at < text->size; at++) {
+        bool is_space = size && text->data[at - 1] == 0xc2 && text->data[at] == 0xa0;
+        size -= is_space;
+        plain[size++] = is_space ? ' ' : text->data[at];
+    }
+    *text = (mari_bytes){plain, size};
+    return plain;
+}
+
 static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratch,
                         const mari_load_options *options, mari_error *error)
 {
     /* Before any tokens are cut, since the second byte of a Shift-JIS character can be a brace. */
     file = mari_text_skip_bom(file);
-    if (!mari_charset_to_utf8(&file, scratch, &options->observer))
+    if (!mari_charset_to_utf8(&file, scratch, &options->observer) ||
+        !make_spaces_plain(&file, scratch))
         return mari_arena_fail(scratch, error);
     const char *text = (const char *)file.data;
     bvh_reader reader = {scratch,       options,    error,

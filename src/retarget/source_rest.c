@@ -65,6 +65,42 @@ static bool opens_with_calibration(mari_source_reader *r)
     return true;
 }
 
+/* COLLADA writes "mixamorig_Hips" for FBX's "mixamorig:Hips". */
+static int find_twin(const mari_skeleton *skeleton, const char *name)
+{
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        const char *a = name, *b = skeleton->names[joint];
+        while (*a && (*a == ':' ? '_' : *a) == (*b == ':' ? '_' : *b)) a++, b++;
+        if (!*a && !*b) return joint;
+    }
+    return MARI_NONE;
+}
+
+/* Rotations mean the same only where a limb lies along the same axis of its joint. `r->local` holds
+ * a pose of the clip. */
+static bool check_same_rig(const mari_source_reader *r, const mari_skeleton *other,
+                           const mari_transform *pose, mari_error *error)
+{
+    for (int i = 0; i < r->figure.bone_count; i++) {
+        mari_bone bone = r->figure.bones[i],
+                  left = mari_bone_side(bone) == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
+        const char *name = r->motion->skeleton->names[r->map->joints[bone]];
+        int twin = find_twin(other, name);
+        if (twin == MARI_NONE) {
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "the rest file has no joint '%s'; use a file of the same rig", name);
+        }
+        if ((left == MARI_BONE_LEFT_HAND || left == MARI_BONE_LEFT_FOOT) &&
+            mari_vec3_angle(pose[twin].translation, r->local[r->map->joints[bone]].translation) >
+                30.0f * MARI_RADIANS_PER_DEGREE) {
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "the rest file has other joint axes at '%s'; use a file of the same rig", name);
+        }
+    }
+    return true;
+}
+
 /* The other file may be of a taller character, or in other units, so its pose is resized. */
 static bool borrow_rest(mari_source_reader *r, mari_arena *arena, mari_error *error)
 {
@@ -81,9 +117,10 @@ static bool borrow_rest(mari_source_reader *r, mari_arena *arena, mari_error *er
         pose = frame;
     }
     rest_at(r, 0.0f);
+    if (!check_same_rig(r, other->skeleton, pose, error)) return false;
     float own_leg = r->figure.leg_length;
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        int twin = mari_skeleton_find(other->skeleton, skeleton->names[joint]);
+        int twin = find_twin(other->skeleton, skeleton->names[joint]);
         r->local[joint] = twin == MARI_NONE ? skeleton->rest[joint] : pose[twin];
     }
     rest_in(r, r->local);
@@ -92,12 +129,6 @@ static bool borrow_rest(mari_source_reader *r, mari_arena *arena, mari_error *er
             mari_vec3_scale(r->local[joint].translation, own_leg / r->figure.leg_length);
     }
     rest_in(r, r->local);
-    for (int i = 0; i < r->figure.bone_count; i++) {
-        const char *name = skeleton->names[r->map->joints[r->figure.bones[i]]];
-        if (mari_skeleton_find(other->skeleton, name) != MARI_NONE) continue;
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "the rest file has no joint '%s'; use a file of the same rig", name);
-    }
     return true;
 }
 

@@ -188,6 +188,24 @@ static void a_rest_file_lends_its_pose_but_not_its_size(void **state)
     assert_non_null(strstr(error.message, "no bind pose"));
 }
 
+static void a_rest_file_may_spell_its_prefix_otherwise_but_must_have_the_same_axes(void **state)
+{
+    (void)state;
+    person *who = stepping(2, false), *other = person_make(1, false);
+    made_scene scene = {0};
+    person_fbx(&scene, who, 0, true);
+    const mari_motion *motion = finish_fbx(&scene), *rest = fbx_of(other);
+    for (int i = 0; i < other->joint_count; i++) *strchr(rest->skeleton->names[i], ':') = '_';
+    expect_steps(copy(motion, &(mari_source_options){.rest_motion = rest}).take, who);
+
+    person_aim_axes(other, MARI_AXIS_Y);
+    mari_retarget_options options = mari_retarget_defaults();
+    options.source.rest_motion = fbx_of(other);
+    mari_error error;
+    assert_null(mari_retarget(NULL, bare_adult(), motion, 0, &options, &error));
+    assert_non_null(strstr(error.message, "other joint axes"));
+}
+
 static const char *saved_as(const char *name, mari_bytes bytes)
 {
     mari_error error;
@@ -375,6 +393,7 @@ int main(void)
         cmocka_unit_test(blenders_turned_and_scaled_armature_changes_nothing),
         cmocka_unit_test(a_static_pose_that_is_frame_zero_gives_way_to_the_bind_pose_or_a_warning),
         cmocka_unit_test(a_rest_file_lends_its_pose_but_not_its_size),
+        cmocka_unit_test(a_rest_file_may_spell_its_prefix_otherwise_but_must_have_the_same_axes),
         cmocka_unit_test(the_stack_that_moves_is_chosen_and_named_after_its_file),
         cmocka_unit_test(a_bvh_in_any_unit_and_with_any_root_offset_gives_the_same_steps),
         cmocka_unit_test(our_own_bvh_is_in_centimetres_whatever_the_size_of_the_avatar),

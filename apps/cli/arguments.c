@@ -44,12 +44,15 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
         }
     }
     const char *file = mari_recipe_get(recipe, "recipe");
-    if (file && !mari_recipe_load(recipe, file, error)) {
+    mari_observer observer = cli_observer();
+    if (file && !mari_recipe_load(recipe, file, &observer, error)) {
         if (error->code == MARI_ERROR_INVALID)
             error->code = MARI_ERROR_CORRUPT; /* the file's fault */
         return false;
     }
     if (recipe->input_count < command->least_inputs) {
+        if (recipe->input_count && mari_recipe_recognise(recipe->inputs[0]))
+            return mari_fail(error, MARI_ERROR_INVALID, "a recipe goes after --recipe");
         return mari_fail(error, MARI_ERROR_INVALID, "too few files were given");
     }
     if (recipe->input_count > command->most_inputs) {

@@ -34,7 +34,7 @@ static int run(const mari_recipe *recipe)
     mari_batch_plan plan;
     mari_buffer summary = {0};
     int totals[MARI_BATCH_OUTCOME_COUNT];
-    bool done = mari_batch_plan_load(&plan, recipe->inputs[0], &error) &&
+    bool done = mari_batch_plan_load(&plan, recipe->inputs[0], &options.observer, &error) &&
                 mari_recipe_fill(&options, &table, recipe, NULL, &plan.recipe.arena, &error) &&
                 mari_batch_run(totals, &summary, &plan, &options, &error);
     mari_recipe_release(&plan.recipe);

@@ -283,10 +283,10 @@ static char *label_of(const mari_setting *setting, const char *label, const char
     return g_steal_pointer(&words);
 }
 
-GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix, bool per_clip)
+GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix)
 {
     control *c = g_new(control, 1);
-    *c = (control){s, setting, per_clip,
+    *c = (control){s, setting, mari_clip_table_with(setting->name) != NULL,
                    .row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "setting")};
     read_default(c);
     struct wording wording = wording_of(setting);

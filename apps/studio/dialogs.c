@@ -152,7 +152,8 @@ static char *with_extension(studio *s, const char *path, bool has_one, const cha
 static void save_recipe(studio *s, const char *const *paths, const void *unused)
 {
     (void)unused;
-    char *path = with_extension(s, paths[0], g_str_has_suffix(paths[0], ".json"), ".json");
+    bool is_whole = paths[0] == s->recipe_path || mari_text_ends_with(paths[0], ".json");
+    char *path = with_extension(s, paths[0], is_whole, ".json");
     if (!path) return;
     mari_error error;
     if (!mari_recipe_save_whole(path, &s->recipe, s->scratch, &error)) {

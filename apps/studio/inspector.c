@@ -48,15 +48,6 @@ static bool belongs(const mari_setting *setting, const struct section *section)
     return !section->starts[0];
 }
 
-static bool is_per_clip(const mari_setting_table *table)
-{
-    static const mari_setting_table *const clip_tables[] = {MARI_CLIP_TABLES};
-    for (int i = 0; i < MARI_COUNT_OF(clip_tables); i++) {
-        if (clip_tables[i] == table) return true;
-    }
-    return false;
-}
-
 /* `placed` holds the names that have a control. Those that repeat need one of their own. */
 static void add_section(studio *s, GtkWidget *page, const struct section *section,
                         GHashTable *placed)
@@ -70,8 +61,7 @@ static void add_section(studio *s, GtkWidget *page, const struct section *sectio
         if (setting->repeats || !belongs(setting, section) ||
             !g_hash_table_add(placed, (gpointer)setting->name))
             continue;
-        studio_add(card,
-                   studio_control(s, setting, section->starts[0], is_per_clip(section->table)));
+        studio_add(card, studio_control(s, setting, section->starts[0]));
     }
     bool has_rows = gtk_widget_get_first_child(card) != NULL;
     gtk_widget_set_visible(title, has_rows);

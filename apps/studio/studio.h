@@ -150,8 +150,7 @@ GtkWidget *studio_notes(studio *s);
 bool studio_fault_shows(mari_measure measure, int fault);
 
 /* A row for one setting. `prefix` is left out of its label. */
-GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix,
-                          bool per_clip);
+GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix);
 
 /* ---- widgets.c ---- */
 

@@ -1,7 +1,7 @@
 /* Work that runs off the interface thread, each task on its own copy of the recipe. */
 #include "studio.h"
 
-#include "base/text.h"
+#include "pipeline/recipe_file.h"
 #include "support/file.h"
 
 struct studio_task {
@@ -24,6 +24,7 @@ struct studio_task {
     /* What one kind or another takes and gives. */
     const char *scratch;
     GStrv paths;
+    const char *recipe_path; /* the last recipe among them */
     mari_file_role role;
     mari_preview_files *files;
     int clip;
@@ -135,8 +136,11 @@ static bool open_files(studio_task *task)
 {
     int count = task->paths ? (int)g_strv_length(task->paths) : 0;
     if (!mari_recipe_open(&task->recipe, (const char *const *)task->paths, count, task->role,
-                          task->scratch, &task->error))
+                          task->scratch, &task->observer, &task->error))
         return false;
+    for (int i = 0; task->role == MARI_ROLE_ANY && i < count; i++) {
+        if (mari_recipe_recognise(task->paths[i])) task->recipe_path = task->paths[i];
+    }
     task->files = mari_preview_files_load(&task->recipe, &task->observer, &task->error);
     if (!task->files) return false;
     mari_recipe_prune(&task->recipe, task->files, &task->observer);
@@ -168,12 +172,10 @@ static bool has_same_inputs(const mari_recipe *a, const mari_recipe *b)
 static void note_opened_paths(studio *s, const studio_task *task)
 {
     s->is_saved &= !s->recipe_path;
-    for (GStrv path = task->paths; path && *path; path++) {
-        if (task->role != MARI_ROLE_ANY || !mari_text_ends_with(*path, ".json")) continue;
-        g_free(s->recipe_path);
-        s->recipe_path = g_strdup(*path);
-        s->is_saved = !task->paths[1];
-    }
+    if (!task->recipe_path) return;
+    g_free(s->recipe_path);
+    s->recipe_path = g_strdup(task->recipe_path);
+    s->is_saved = !task->paths[1];
 }
 
 static void finish_opening(studio *s, studio_task *task)

@@ -45,3 +45,19 @@ bool mari_progress(const mari_observer *observer, const char *stage, float done,
     if (observer->progress(observer->context, stage, done)) return true;
     return mari_fail(error, MARI_ERROR_CANCELLED, "cancelled");
 }
+
+static void relay_warning(void *context, const char *message)
+{
+    const mari_relay *relay = context;
+    mari_warn(relay->to, "%s: %s", relay->prefix, message);
+}
+
+static bool relay_progress(void *context, const char *stage, float done)
+{
+    return mari_progress(((const mari_relay *)context)->to, stage, done, NULL);
+}
+
+mari_observer mari_relay_observer(mari_relay *relay)
+{
+    return (mari_observer){relay_warning, relay_progress, relay};
+}

@@ -29,6 +29,15 @@ static inline bool mari_failed(void)
 /* `observer` may be NULL. */
 void mari_warn(const mari_observer *observer, const char *format, ...) MARI_PRINTF(2);
 
+/* Passes everything on to `to`, which may be NULL, with "<prefix>: " in front of each warning. */
+typedef struct mari_relay {
+    const mari_observer *to;
+    const char *prefix;
+} mari_relay;
+
+/* Borrows the relay. */
+mari_observer mari_relay_observer(mari_relay *relay);
+
 /* False, with MARI_ERROR_CANCELLED, when the observer wants the work stopped. */
 bool mari_progress(const mari_observer *observer, const char *stage, float done, mari_error *error);
 

@@ -29,27 +29,29 @@ bool mari_text_ends_with(const char *text, const char *ending)
     return length >= ending_length && mari_text_starts_with(text + length - ending_length, ending);
 }
 
-size_t mari_utf8_length(const char *text, size_t left)
+size_t mari_utf8_decode(uint32_t *code, const char *text, size_t left)
 {
     const uint8_t *bytes = (const uint8_t *)text;
     if (left == 0) return 0;
+    *code = bytes[0];
     if (bytes[0] < 0x80) return 1;
     size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
     if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || left < length) return 0;
-    uint32_t code = bytes[0] & (0x7fu >> length);
+    *code &= 0x7fu >> length;
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (bytes[i] & 0x3fu);
+        *code = *code << 6 | (bytes[i] & 0x3fu);
     }
     static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < lowest[length] || code > 0x10ffff || surrogate ? 0 : length;
+    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code < lowest[length] || *code > 0x10ffff || surrogate ? 0 : length;
 }
 
 bool mari_utf8_is_valid(const char *text, size_t length)
 {
     for (size_t at = 0, step = 0; at < length; at += step) {
-        step = mari_utf8_length(text + at, length - at);
+        uint32_t code;
+        step = mari_utf8_decode(&code, text + at, length - at);
         if (!step) return false;
     }
     return true;
@@ -58,11 +60,9 @@ bool mari_utf8_is_valid(const char *text, size_t length)
 void mari_text_make_printable(char *text)
 {
     for (size_t left = strlen(text), step = 0; left; text += step, left -= step) {
-        step = mari_utf8_length(text, left);
-        uint8_t first = (uint8_t)text[0];
-        bool control = first < 0x20 || first == 0x7f ||
-                       (step == 2 && first == 0xc2 && (uint8_t)text[1] < 0xa0);
-        if (step && !control) continue;
+        uint32_t code;
+        step = mari_utf8_decode(&code, text, left);
+        if (step && !mari_is_control(code)) continue;
         step = step ? step : 1;
         memset(text, '?', step);
     }

@@ -15,9 +15,16 @@ bool mari_text_contains(const char *text, const char *part);
 bool mari_text_starts_with(const char *text, const char *start);
 bool mari_text_ends_with(const char *text, const char *ending);
 
-/* The length of the well-formed UTF-8 character at `text`, or 0 when there is none. */
-size_t mari_utf8_length(const char *text, size_t left);
+/* Reads one character and returns its length, or 0 when there is no well-formed one. */
+size_t mari_utf8_decode(uint32_t *code, const char *text, size_t left);
 bool mari_utf8_is_valid(const char *text, size_t length);
+
+/* Those that steer a terminal, break a line, or reorder the text that follows them. */
+static inline bool mari_is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
 
 /* Replaces control characters and broken UTF-8 with '?', so that a terminal shows only text. */
 void mari_text_make_printable(char *text);

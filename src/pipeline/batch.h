@@ -29,7 +29,8 @@ typedef struct mari_batch_plan {
 } mari_batch_plan;
 
 /* Release `plan->recipe` whatever happens. */
-bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, mari_error *error);
+bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const mari_observer *observer,
+                          mari_error *error);
 
 /* Where a pair is written. */
 char *mari_batch_output(mari_arena *arena, const mari_batch_plan *plan, int pair);

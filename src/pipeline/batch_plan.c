@@ -1,15 +1,18 @@
 /* Reading a job file. */
 #include "pipeline/batch.h"
 
+#include "asset/names.h"
 #include "base/text.h"
 #include "pipeline/job.h"
 #include "pipeline/recipe_file.h"
-#include "pipeline/stored.h"
 #include "support/file.h"
+#include "support/stored.h"
 #include <limits.h>
 #include <string.h>
 
-enum { version = 1 };
+static const char *const members[] = {"avatars", "motions", "output", "type",
+                                      "recipe",  "options", "clips",  NULL};
+static const mari_stored_format format = {"jobs", 1, members};
 
 static const char *const extensions[] = {".glb", ".vrm", ".vrma", ".bvh", ".fbx", ".usdz", ""};
 static const mari_setting type_setting = {"type", MARI_SETTING_CHOICE,
@@ -20,30 +23,38 @@ typedef struct input_list {
     mari_arena *arena;
     mari_batch_input *items;
     int count, capacity;
-    json_t *taken; /* names in lower case, as some file systems compare them */
 } input_list;
-
-static bool claim_name(input_list *list, const char *name)
-{
-    char *lower = mari_arena_string(list->arena, name);
-    for (char *next = lower; next && *next; next++) *next = mari_ascii_lower(*next);
-    return !lower || (!json_object_get(list->taken, lower) &&
-                      json_object_set_new_nocheck(list->taken, lower, json_null()) <= 0);
-}
 
 static bool add_input(input_list *list, const char *path, mari_error *error)
 {
     mari_arena *arena = list->arena;
-    const char *stem = mari_path_stem(arena, path);
-    char *safe = stem ? mari_path_safe_name(arena, stem) : NULL, *name = safe;
-    for (char *plus = safe ? strchr(safe, '+') : NULL; plus; plus = strchr(plus, '+')) *plus = '_';
-    for (int number = 2; name && !claim_name(list, name); number++)
-        name = mari_arena_format(arena, "%s_%d", safe, number);
+    const char *title = mari_path_title(arena, path, NULL);
+    char *name = title ? mari_path_safe_name(arena, title) : NULL;
+    for (char *plus = name; plus && (plus = strchr(plus, '+'));) *plus = '_';
     list->items =
         mari_arena_grow(arena, list->items, list->count, &list->capacity, sizeof *list->items);
     if (!mari_arena_check(arena, error)) return false;
     list->items[list->count++] = (mari_batch_input){path, name};
     return true;
+}
+
+/* Without regard to case, as some file systems compare them. */
+static bool make_names_unique(const input_list *list, mari_error *error)
+{
+    const char **lower = MARI_NEW(list->arena, const char *, list->count);
+    for (int i = 0; lower && i < list->count; i++) {
+        char *name = mari_arena_string(list->arena, list->items[i].name);
+        for (char *next = name; next && *next; next++) *next = mari_ascii_lower(*next);
+        lower[i] = name;
+    }
+    if (!mari_arena_check(list->arena, error)) return false;
+    const char **unique = mari_unique_names(list->arena, lower, list->count, "_");
+    for (int i = 0; unique && i < list->count; i++) {
+        const char *name = list->items[i].name;
+        list->items[i].name =
+            mari_arena_format(list->arena, "%s%s", name, unique[i] + strlen(name));
+    }
+    return mari_arena_check(list->arena, error);
 }
 
 static bool add_path(input_list *list, const char *path, bool avatars, mari_error *error)
@@ -62,60 +73,76 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_arena *arena,
                         const char *key, const char *folder, mari_error *error)
 {
     const json_t *paths = json_object_get(root, key);
-    input_list list = {.arena = arena, .taken = json_object()};
-    bool listed = json_array_size(paths) > 0, done = true;
-    for (size_t i = 0; done && listed && i < json_array_size(paths); i++) {
-        const char *text = json_string_value(json_array_get(paths, i));
-        listed = text && *text;
-        const char *path = listed ? mari_path_resolve(arena, folder, text) : NULL;
-        done = mari_arena_check(arena, error) &&
-               (!path || add_path(&list, path, strcmp(key, "avatars") == 0, error));
+    bool is_list = json_array_size(paths) > 0;
+    if (!is_list && !json_is_string(paths))
+        return mari_fail(error, MARI_ERROR_CORRUPT, "\"%s\" must be a list of files or folders",
+                         key);
+    input_list list = {.arena = arena};
+    for (size_t i = 0; i < (is_list ? json_array_size(paths) : 1); i++) {
+        const char *path =
+            mari_stored_path(arena, folder, is_list ? json_array_get(paths, i) : paths, key, error);
+        if (!path || !add_path(&list, path, strcmp(key, "avatars") == 0, error)) return false;
     }
-    json_decref(list.taken);
     *items = list.items;
     *count = list.count;
-    return done && (listed || mari_fail(error, MARI_ERROR_CORRUPT,
-                                        "\"%s\" must be a list of files or folders", key));
+    return make_names_unique(&list, error);
+}
+
+static bool read_type(mari_batch_plan *plan, const json_t *root, mari_error *error)
+{
+    const char *type = mari_json_string(root, "type", json_object_get(root, "type") ? "" : "glb");
+    return mari_setting_apply(plan, &type_setting, type, &plan->recipe.arena, NULL) ||
+           mari_fail(error, MARI_ERROR_CORRUPT, "\"type\" must be one of %s", type_setting.value);
+}
+
+static bool read_settings(mari_recipe *recipe, const json_t *root, const char *folder,
+                          const mari_observer *observer, mari_error *error)
+{
+    static const char *const own_files[] = {"output", "report"};
+    if (!mari_recipe_read_settings(recipe, root, folder, error)) return false;
+    for (int i = 0; i < MARI_COUNT_OF(own_files); i++) {
+        if (!mari_recipe_get(recipe, own_files[i])) continue;
+        return mari_fail(
+            error, MARI_ERROR_CORRUPT,
+            "the option \"%s\" names one file, which many pairs cannot share; remove it",
+            own_files[i]);
+    }
+    const json_t *beneath = json_object_get(root, "recipe");
+    if (!beneath) return true;
+    const char *path = mari_stored_path(&recipe->arena, folder, beneath, "recipe", error);
+    if (!path || !mari_recipe_load(recipe, path, observer, error)) return false;
+    recipe->input_count = 0; /* a recipe's own files stand aside */
+    for (int i = 0; i < MARI_COUNT_OF(own_files); i++)
+        mari_recipe_set(recipe, own_files[i], NULL, NULL, NULL);
+    return true;
 }
 
 static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *folder,
-                      mari_error *error)
+                      const mari_observer *observer, mari_error *error)
 {
-    mari_recipe *recipe = &plan->recipe;
-    mari_arena *arena = &recipe->arena;
-    const char *output = mari_json_string(root, "output", ""),
-               *recipe_path = mari_json_string(root, "recipe", NULL);
-    if (!*output) return mari_fail(error, MARI_ERROR_CORRUPT, "\"output\" must name a folder");
-    plan->folder = mari_path_resolve(arena, folder, output);
-    if (recipe_path) recipe_path = mari_path_resolve(arena, folder, recipe_path);
-    if (!mari_arena_check(arena, error) ||
-        !mari_setting_apply(plan, &type_setting, mari_json_string(root, "type", "glb"), arena,
-                            error) ||
+    mari_arena *arena = &plan->recipe.arena;
+    plan->folder =
+        mari_stored_path(arena, folder, json_object_get(root, "output"), "output", error);
+    if (!plan->folder || !read_type(plan, root, error) ||
         !read_inputs(&plan->avatars, &plan->avatar_count, arena, root, "avatars", folder, error) ||
-        !read_inputs(&plan->motions, &plan->motion_count, arena, root, "motions", folder, error) ||
-        !mari_recipe_read_settings(recipe, root, folder, error) ||
-        (recipe_path && !mari_recipe_load(recipe, recipe_path, error))) {
+        !read_inputs(&plan->motions, &plan->motion_count, arena, root, "motions", folder, error)) {
         return false;
     }
     if ((double)plan->avatar_count * plan->motion_count > INT_MAX / 2) {
         return mari_fail(error, MARI_ERROR_LIMIT, "more than a billion pairs; split the file");
     }
-    /* A recipe's own files stand aside. */
-    recipe->input_count = 0;
-    return mari_recipe_set(recipe, "output", NULL, NULL, error) &&
-           mari_recipe_set(recipe, "report", NULL, NULL, error);
+    return read_settings(&plan->recipe, root, folder, observer, error);
 }
 
-bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, mari_error *error)
+bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const mari_observer *observer,
+                          mari_error *error)
 {
-    static const char *const members[] = {"avatars", "motions", "output", "type",
-                                          "recipe",  "options", "clips",  NULL};
     *plan = (mari_batch_plan){.recipe = mari_recipe_begin(mari_recipe_tables)};
-    json_t *root = mari_stored_load(path, "jobs", version, members, error);
+    json_t *root = mari_stored_load(path, &format, observer, error);
     if (!root) return false;
     const char *folder = mari_path_folder(&plan->recipe.arena, path);
-    bool done =
-        folder ? read_plan(plan, root, folder, error) : mari_arena_fail(&plan->recipe.arena, error);
+    bool done = folder ? read_plan(plan, root, folder, observer, error)
+                       : mari_arena_fail(&plan->recipe.arena, error);
     json_decref(root);
     if (!done) mari_error_prefix(error, "%s", path);
     return done;

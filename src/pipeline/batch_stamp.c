@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "pipeline/load.h"
 #include "support/file.h"
 #include <string.h>
 
@@ -46,11 +47,28 @@ static uint64_t digest_of_folder(const char *folder, size_t limit)
     return digest;
 }
 
+/* Whether it is a glTF with a "uri" that does not hold its own data. */
+static bool draws_on_other_files(mari_bytes file)
+{
+    static const char key[] = "\"uri\"";
+    if (!mari_bytes_may_hold_avatar(file)) return false;
+    const uint8_t *at = file.data, *end = at + file.size;
+    while ((at = memchr(at, '"', (size_t)(end - at)))) {
+        bool is_key = mari_bytes_start_with((mari_bytes){at, (size_t)(end - at)}, key);
+        at += is_key ? strlen(key) : 1;
+        if (!is_key) continue;
+        while (at < end && (*at <= ' ' || *at == ':')) at++;
+        if (!mari_bytes_start_with((mari_bytes){at, (size_t)(end - at)}, "\"data:")) return true;
+    }
+    return false;
+}
+
 uint64_t mari_digest_of_path(const char *path, size_t limit)
 {
     if (mari_path_is_folder(path)) return digest_of_folder(path, limit);
     mari_buffer file = {0};
-    bool known = !mari_text_ends_with(path, ".gltf") && mari_file_read(&file, path, limit, NULL);
+    bool known =
+        mari_file_read(&file, path, limit, NULL) && !draws_on_other_files(mari_buffer_bytes(&file));
     uint64_t digest = known ? digest_of(mari_buffer_bytes(&file)) : 0;
     mari_buffer_release(&file);
     return digest;

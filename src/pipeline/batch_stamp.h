@@ -6,7 +6,7 @@
 #include "pipeline/batch.h"
 
 /* Of a file's content, or of a folder's files. 0 stands for content that cannot be vouched for: a
- * file that cannot be read, or a .gltf, which may draw on others. */
+ * file that cannot be read, or a glTF that draws on others. */
 uint64_t mari_digest_of_path(const char *path, size_t limit);
 
 /* Of the settings, the files that they name, and this version of the library. */

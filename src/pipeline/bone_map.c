@@ -2,10 +2,10 @@
 
 #include "anim/skeleton.h"
 #include "base/text.h"
-#include "pipeline/stored.h"
+#include "support/stored.h"
 
-static const char kind[] = "bone-map";
-enum { version = 1 };
+static const char *const members[] = {"bones", NULL};
+static const mari_stored_format format = {"bone-map", 1, members};
 
 json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *skeleton)
 {
@@ -26,7 +26,7 @@ json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *s
 bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
                         const mari_skeleton *skeleton, mari_error *error)
 {
-    json_t *root = mari_stored_begin(kind, version);
+    json_t *root = mari_stored_begin(&format);
     json_object_set_new(root, "bones", mari_bone_map_json(humanoid, skeleton));
     return mari_stored_save(path, root, error);
 }
@@ -63,10 +63,9 @@ static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *
 }
 
 bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
-                        mari_error *error)
+                        const mari_observer *observer, mari_error *error)
 {
-    static const char *const members[] = {"bones", NULL};
-    json_t *root = mari_stored_load(path, kind, version, members, error);
+    json_t *root = mari_stored_load(path, &format, observer, error);
     if (!root) return false;
     *humanoid = mari_humanoid_empty();
     json_t *bones = json_object_get(root, "bones"), *value;

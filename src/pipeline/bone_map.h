@@ -13,6 +13,6 @@ json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *s
 bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
                         const mari_skeleton *skeleton, mari_error *error);
 bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
-                        mari_error *error);
+                        const mari_observer *observer, mari_error *error);
 
 #endif

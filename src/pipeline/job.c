@@ -1,12 +1,15 @@
 #include "pipeline/job.h"
 
 #include "asset/motion.h"
+#include "asset/names.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "pipeline/bone_map.h"
 #include "pipeline/own_take.h"
+#include "retarget/face_track.h"
 #include "retarget/mapping.h"
 #include "support/file.h"
+#include "support/stored.h"
 #include <string.h>
 
 bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_root_motion root_motion,
@@ -45,37 +48,53 @@ static bool read_settings(mari_clip_settings *settings, mari_job *job, const cha
     return true;
 }
 
-static bool has_take(const mari_job *job, const char *name)
+static bool make_names_unique(mari_job *job, mari_error *error)
 {
-    for (int i = 0; i < job->take_count; i++) {
-        if (strcmp(job->takes[i]->name, name) == 0) return true;
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    const char **names = MARI_NEW(&arena, const char *, job->take_count);
+    for (int i = 0; names && i < job->take_count; i++) names[i] = job->takes[i]->name;
+    if (names) names = mari_unique_names(&arena, names, job->take_count, "clip");
+    for (int i = 0; names && i < job->take_count; i++) {
+        mari_take *take = (mari_take *)job->takes[i];
+        if (names[i] != take->name) take->name = mari_arena_string(&job->arena, names[i]);
     }
-    return false;
+    bool done = mari_arena_check(&arena, error) && mari_arena_check(&job->arena, error);
+    mari_arena_release(&arena);
+    return done;
 }
 
 /* Owns the take from here on, even when it fails. */
 static bool keep_take(mari_job *job, mari_take *take, const char *name, mari_job_clip clip,
                       mari_error *error)
 {
-    const char *unique = mari_arena_string(&take->arena, name);
-    for (int number = 2; unique && has_take(job, unique); number++) {
-        unique = mari_arena_format(&take->arena, "%s_%d", name, number);
-    }
+    name = mari_arena_string(&job->arena, name);
     const mari_take **takes = mari_arena_grow(&job->arena, job->takes, job->take_count,
                                               &job->take_capacity, sizeof(void *));
     mari_job_clip *clips =
         mari_arena_grow(&job->arena, job->clips, job->take_count, &job->clip_capacity, sizeof clip);
     clip.source = mari_arena_string(&job->arena, clip.source);
-    if (!unique || !takes || !clips || !clip.source) {
+    if (!name || !takes || !clips || !clip.source) {
         mari_take_destroy(take);
         return mari_arena_fail(&job->arena, error);
     }
-    take->name = unique;
+    take->name = name;
     job->takes = takes;
     job->clips = clips;
     takes[job->take_count] = take;
     clips[job->take_count++] = clip;
     return true;
+}
+
+/* It is checked here, before the work and where its name is known. */
+static bool read_face_track(mari_buffer *text, const char *path, mari_error *error)
+{
+    if (!mari_stored_read(text, path, error)) return false;
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_face_track track;
+    bool sound = mari_face_track_read(&track, &arena, mari_buffer_bytes(text), NULL, error);
+    mari_arena_release(&arena);
+    if (!sound) mari_error_prefix(error, "%s", path);
+    return sound;
 }
 
 bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
@@ -86,7 +105,8 @@ bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_mot
     mari_retarget_options *options = &settings->options;
     if (!read_settings(settings, job, motion->clips[clip].name, error)) return false;
     if (settings->bone_map_path) {
-        if (!mari_bone_map_load(&setup->bone_map, settings->bone_map_path, motion->skeleton, error))
+        if (!mari_bone_map_load(&setup->bone_map, settings->bone_map_path, motion->skeleton,
+                                &job->observer, error))
             return false;
         options->source.bone_map = &setup->bone_map;
     }
@@ -96,9 +116,7 @@ bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_mot
         if (!setup->rest) return false;
     }
     if (settings->face_track_path) {
-        if (!mari_file_read(&setup->track, settings->face_track_path, job->load.limits.file_bytes,
-                            error))
-            return false;
+        if (!read_face_track(&setup->track, settings->face_track_path, error)) return false;
         options->face.track = mari_buffer_bytes(&setup->track);
     }
     return true;
@@ -147,7 +165,7 @@ static bool add_clips(mari_job *job, const mari_motion *motion, const char *path
         if (!keep_take(job, take, settings->name ? settings->name : name, clip, error))
             return false;
     }
-    return true;
+    return make_names_unique(job, error);
 }
 
 bool mari_job_add_motion(mari_job *job, const mari_motion *motion, const char *path,
@@ -171,6 +189,15 @@ static bool check_not_output(const mari_job *job, const char *input, mari_error 
         }
     }
     return true;
+}
+
+static bool check_report(const mari_job_settings *settings, mari_error *error)
+{
+    const char *report = settings->report_path, *output = settings->output;
+    if (!report || !output || (strcmp(report, output) != 0 && !mari_path_same(report, output)))
+        return true;
+    return mari_fail(error, MARI_ERROR_IO,
+                     "%s: the report would replace the output; give it another name", report);
 }
 
 /* `names` collects the clips seen, for the message when a chosen one is not among them. */
@@ -269,7 +296,7 @@ bool mari_job_run(mari_job *job, mari_error *error)
     if (job->take_count) return true;
     if (!recipe->input_count) return mari_fail(error, MARI_ERROR_INVALID, "no avatar was given");
     mari_buffer names = {0};
-    bool done = load_avatar(job, error);
+    bool done = check_report(&job->settings, error) && load_avatar(job, error);
     for (int i = 0; done && i < recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &recipe->entries[i];
         bool written = strcmp(entry->setting->name, "output") == 0 ||
@@ -286,8 +313,7 @@ bool mari_job_run(mari_job *job, mari_error *error)
                                          : add_file(job, path, false, &names, error);
     }
     for (int i = 0; done && i < recipe->entry_count; i++) {
-        const mari_recipe_entry *entry = &recipe->entries[i];
-        const char *name = strcmp(entry->setting->name, "clip") == 0 ? entry->text : entry->clip;
+        const char *name = mari_recipe_entry_names_clip(&recipe->entries[i]);
         if (name) done = check_clip_name(job, name, &names, &job->arena, error);
     }
     mari_buffer_release(&names);

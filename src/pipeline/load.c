@@ -3,13 +3,15 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "character/package.h"
 #include "formats/bvh/read.h"
 #include "formats/collada/read.h"
 #include "formats/fbx/read.h"
 #include "formats/gltf/read.h"
 #include "retarget/mapping.h"
+#include "support/charset.h"
 #include "support/file.h"
-#include <string.h>
+#include "support/stored.h"
 
 typedef struct motion_reader {
     const char *format;
@@ -45,11 +47,17 @@ static void explain_unknown(mari_bytes bytes, const char *wanted, mari_error *er
         {"PK\x03\x04", "it is a ZIP archive or a VRoid project; unpack it, or export a VRM"},
         {"version https://git-lfs", "it is a Git LFS pointer; run 'git lfs pull'"},
         {"BLENDER", "it is a Blender project; export glTF or FBX from it"},
-        {"\xff\xfe", "it is UTF-16 text; save it as UTF-8"},
-        {"\xfe\xff", "it is UTF-16 text; save it as UTF-8"},
+        {"MCLIP", "it is a packed clip, which only the runtime plays; give its source"},
+        {MARI_PACKAGE_MAGIC, "it is a package, which only the runtime plays; give its sources"},
         {"<!DOCTYPE html", "it is a web page; download the file itself"},
     };
     const char *advice = bytes.size ? "export it in one of those formats" : "it is empty";
+    if (mari_charset_is_utf16(bytes)) {
+        advice = "it is UTF-16 text; save it as UTF-8";
+    } else if (mari_stored_recognise(bytes)) {
+        advice =
+            "it is other JSON; a recipe goes after --recipe, and a job file to 'marionette batch'";
+    }
     for (int i = 0; i < MARI_COUNT_OF(lookalikes); i++) {
         if (mari_bytes_start_with(bytes, lookalikes[i].start)) {
             advice = lookalikes[i].advice;
@@ -111,7 +119,7 @@ typedef struct open_file {
     mari_buffer bytes;
     mari_arena arena;
     mari_load_options options;
-    mari_observer caller;
+    mari_relay relay;
 } open_file;
 
 static bool read_beside(mari_buffer *bytes, void *context, const char *name, mari_error *error)
@@ -130,25 +138,14 @@ static bool read_beside(mari_buffer *bytes, void *context, const char *name, mar
     return mari_file_read(bytes, path, file->options.limits.file_bytes, error);
 }
 
-static void warn_with_path(void *context, const char *message)
-{
-    const open_file *file = context;
-    mari_warn(&file->caller, "%s: %s", file->path, message);
-}
-
-static bool pass_progress(void *context, const char *stage, float done)
-{
-    return mari_progress(&((const open_file *)context)->caller, stage, done, NULL);
-}
-
 static bool open_path(open_file *file, const char *path, const mari_load_options *options,
                       mari_error *error)
 {
     *file = (open_file){.path = path,
                         .arena = mari_arena_begin(NULL, SIZE_MAX),
                         .options = options ? *options : mari_load_defaults()};
-    file->caller = file->options.observer;
-    file->options.observer = (mari_observer){warn_with_path, pass_progress, file};
+    file->relay = (mari_relay){options ? &options->observer : NULL, path};
+    file->options.observer = mari_relay_observer(&file->relay);
     if (!file->options.read_resource) {
         file->options.read_resource = read_beside;
         file->options.resource_context = file;
@@ -185,22 +182,19 @@ static bool says_nothing(const char *name)
     return mari_text_contains(name, "mixamo.com");
 }
 
-static bool name_clips(mari_motion *motion, const char *path, mari_error *error)
+static bool name_clips(mari_motion *motion, const open_file *file, mari_error *error)
 {
-    const char *stem = mari_path_stem(&motion->arena, path);
-    if (!stem) return mari_arena_fail(&motion->arena, error);
-    if (!mari_utf8_is_valid(stem, strlen(stem))) stem = "clip";
+    const char *title = NULL;
     int moving = 0;
     for (int i = 0; i < motion->clip_count; i++)
         moving += mari_motion_clip_moves(&motion->clips[i]);
     for (int i = 0; i < motion->clip_count; i++) {
         mari_motion_clip *clip = &motion->clips[i];
         bool alone = motion->clip_count == 1 || (moving == 1 && mari_motion_clip_moves(clip));
-        if (alone && says_nothing(clip->name)) {
-            clip->name = stem;
-        } else if (!*clip->name) {
-            clip->name = mari_arena_format(&motion->arena, "%s_%d", stem, i + 1);
-        }
+        if (*clip->name && !(alone && says_nothing(clip->name))) continue;
+        if (!title) title = mari_path_title(&motion->arena, file->path, &file->options.observer);
+        if (!title) break;
+        clip->name = alone ? title : mari_arena_format(&motion->arena, "%s_%d", title, i + 1);
     }
     return mari_arena_check(&motion->arena, error);
 }
@@ -211,7 +205,7 @@ mari_motion *mari_motion_load(const char *path, const mari_load_options *options
     if (!open_path(&file, path, options, error)) return NULL;
     mari_motion *motion =
         mari_motion_from_bytes(mari_buffer_bytes(&file.bytes), &file.options, error);
-    if (motion && !name_clips(motion, path, error)) {
+    if (motion && !name_clips(motion, &file, error)) {
         mari_motion_destroy(motion);
         motion = NULL;
     }

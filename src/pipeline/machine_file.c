@@ -3,7 +3,7 @@
 #include "asset/names.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "pipeline/stored.h"
+#include "support/stored.h"
 
 #include <string.h>
 
@@ -320,7 +320,8 @@ LIST_READER(mari_machine_desc, layers, layer_count, read_layer)
 LIST_READER(mari_machine_desc, step_events, step_event_count, read_text)
 
 bool mari_machine_read(mari_machine_desc *desc, mari_arena *arena, mari_bytes text,
-                       const mari_package_info *package, mari_error *error)
+                       const mari_package_info *package, const mari_observer *observer,
+                       mari_error *error)
 {
     static const member members[] = {{"layers", read_layers, 0},
                                      {"parameters", read_parameters, 0},
@@ -333,7 +334,8 @@ bool mari_machine_read(mari_machine_desc *desc, mari_arena *arena, mari_bytes te
         (mari_machine_desc){.skeleton = character->skeleton,
                             .scalar_count = character->expression_count + character->morph_count};
     reader from = {arena, package, .error = error};
-    json_t *root = mari_stored_parse(text, "machine", 1, error);
+    static const mari_stored_format format = {"machine", .version = 1};
+    json_t *root = mari_stored_parse(text, &format, observer, error);
     bool done = root && read_object(desc, root, members, &from);
     json_decref(root);
     return done;
@@ -344,7 +346,7 @@ mari_machine *mari_machine_from_json(mari_bytes text, const mari_package_info *p
 {
     mari_arena arena = mari_arena_begin(allocator, SIZE_MAX);
     mari_machine_desc desc;
-    mari_machine *machine = mari_machine_read(&desc, &arena, text, package, error)
+    mari_machine *machine = mari_machine_read(&desc, &arena, text, package, NULL, error)
                                 ? mari_machine_create(&desc, allocator, error)
                                 : NULL;
     mari_arena_release(&arena);

@@ -7,6 +7,7 @@
 
 /* The description lives in `arena`. Only mari_machine_create checks that it makes sense. */
 bool mari_machine_read(mari_machine_desc *desc, mari_arena *arena, mari_bytes text,
-                       const mari_package_info *package, mari_error *error);
+                       const mari_package_info *package, const mari_observer *observer,
+                       mari_error *error);
 
 #endif

@@ -69,14 +69,11 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
 static bool is_ignored(const char *name)
 {
     static const char *const followed[] = {"fps", "loop", "root-motion", "name"};
-    static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES};
     for (int i = 0; i < MARI_COUNT_OF(followed); i++) {
         if (strcmp(name, followed[i]) == 0) return false;
     }
-    for (int i = 0; i < MARI_COUNT_OF(tables); i++) {
-        if (mari_setting_find(tables[i], name)) return tables[i] != &mari_placement_settings;
-    }
-    return false;
+    const mari_setting_table *table = mari_clip_table_with(name);
+    return table && table != &mari_placement_settings;
 }
 
 void mari_own_take_warn(const mari_recipe *recipe, const mari_observer *observer)

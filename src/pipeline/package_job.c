@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "pipeline/inspect.h"
 #include "support/file.h"
+#include "support/stored.h"
 #include <marionette/packaging.h>
 
 typedef struct package_settings {
@@ -44,18 +45,6 @@ static bool fill_settings(package_settings *settings, mari_job *job, mari_error 
     return true;
 }
 
-static bool read_machine(mari_buffer *text, const char *path, const mari_job *job,
-                         mari_error *error)
-{
-    if (!path) return true;
-    if (job->settings.report_path && mari_path_same(path, job->settings.report_path)) {
-        return mari_fail(error, MARI_ERROR_IO,
-                         "%s: the report would replace this input; choose another place", path);
-    }
-    return mari_file_read(text, path, job->load.limits.file_bytes, error) &&
-           (text->size > 0 || mari_fail(error, MARI_ERROR_CORRUPT, "%s: is empty", path));
-}
-
 /* The package is loaded as a game would load it before it is saved. */
 static bool save(mari_buffer *summary, mari_bytes bytes, const char *path, mari_error *error)
 {
@@ -78,9 +67,10 @@ bool mari_job_package(mari_buffer *summary, mari_job *job, mari_error *error)
     }
     package_settings settings;
     mari_buffer machine = {0}, bytes = {0};
-    bool done = fill_settings(&settings, job, error) &&
-                read_machine(&machine, settings.machine_path, job, error) &&
-                mari_job_run(job, error);
+    bool done =
+        fill_settings(&settings, job, error) &&
+        (!settings.machine_path || mari_stored_read(&machine, settings.machine_path, error)) &&
+        mari_job_run(job, error);
     settings.options.machine = mari_buffer_bytes(&machine);
     done = done &&
            mari_package_to_bytes(&bytes, job->avatar, job->takes, job->take_count,

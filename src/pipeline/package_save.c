@@ -243,7 +243,7 @@ static bool add_machine(packer *pack)
     if (pack->options->machine.size == 0) return true;
     mari_machine *machine = NULL;
     if (mari_machine_read(&contents->machine, &pack->arena, pack->options->machine, &contents->info,
-                          pack->error)) {
+                          &pack->options->observer, pack->error)) {
         machine = mari_machine_create(&contents->machine, NULL, pack->error);
     }
     if (!machine) {

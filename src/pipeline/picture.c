@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "math/geometry.h"
 #include "pipeline/picture_stage.h"
-#include "pipeline/stored.h"
 #include "render/canvas.h"
 #include "render/headless.h"
 #include "support/file.h"
+#include "support/stored.h"
 #include <string.h>
 
 /* Every frame is held until the file is encoded. */
@@ -270,7 +270,8 @@ static bool save_sheet_layout(shoot *s)
     int stem = (int)(mari_path_extension(output) - output);
     const char *path = mari_arena_format(&s->arena, "%.*s.sheet.json", stem, output);
     if (!path) return mari_arena_fail(&s->arena, s->error);
-    json_t *layout = mari_stored_begin("sheet", 1), *frames = json_array();
+    static const mari_stored_format format = {"sheet", .version = 1};
+    json_t *layout = mari_stored_begin(&format), *frames = json_array();
     for (int index = 0; index < s->subject_count; index++) {
         for (int frame = 0; frame < s->frame_count; frame++)
             json_array_append_new(frames, sprite_json(s, index, frame));

@@ -74,10 +74,11 @@ static file_kind kind_of(const char *path, mari_file_role role, bool leads)
     return kind;
 }
 
-static bool open_recipe(mari_recipe *recipe, const char *path, mari_error *error)
+static bool open_recipe(mari_recipe *recipe, const char *path, const mari_observer *observer,
+                        mari_error *error)
 {
     mari_recipe loaded = mari_recipe_begin(recipe->tables);
-    bool done = mari_recipe_load(&loaded, path, error);
+    bool done = mari_recipe_load(&loaded, path, observer, error);
     for (int i = loaded.input_count ? recipe->input_count : 0; done && i < recipe->input_count; i++)
         done = mari_recipe_add_input(&loaded, recipe->inputs[i], error);
     mari_recipe_release(recipe);
@@ -99,13 +100,13 @@ static bool add_motion(mari_recipe *recipe, const char *path, const char *scratc
 }
 
 bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, mari_file_role role,
-                      const char *scratch, mari_error *error)
+                      const char *scratch, const mari_observer *observer, mari_error *error)
 {
     if (!recipe->input_count && !mari_recipe_open_sample(recipe, scratch, error)) return false;
     for (int i = 0; i < count; i++) {
         const char *path = paths[i];
-        if (role == MARI_ROLE_ANY && mari_text_ends_with(path, ".json")) {
-            if (!open_recipe(recipe, path, error)) return false;
+        if (role == MARI_ROLE_ANY && mari_recipe_recognise(path)) {
+            if (!open_recipe(recipe, path, observer, error)) return false;
             continue;
         }
         file_kind kind = kind_of(path, role, i == 0 && count > 1);
@@ -133,12 +134,6 @@ bool mari_recipe_remove_motion(mari_recipe *recipe, const mari_preview_files *fi
 }
 
 /* ---- Settings ---- */
-
-static bool is_entry(const mari_recipe_entry *entry, const char *name, const char *clip)
-{
-    return strcmp(entry->setting->name, name) == 0 &&
-           (entry->clip && clip ? strcmp(entry->clip, clip) == 0 : entry->clip == clip);
-}
 
 static void remove_entry(mari_recipe *recipe, int index)
 {
@@ -168,27 +163,19 @@ void mari_recipe_prune(mari_recipe *recipe, const mari_preview_files *files,
 {
     for (int i = recipe->entry_count - 1; i >= 0; i--) {
         mari_recipe_entry entry = recipe->entries[i];
-        const char *clip = is_entry(&entry, "clip", NULL) ? entry.text : entry.clip;
+        const char *clip = mari_recipe_entry_names_clip(&entry);
         if (clip && mari_preview_find_clip(files, clip, NULL) == MARI_NONE) {
             if (entry.clip)
                 mari_warn(observer, "there is no clip '%s' now, so its setting '%s' was dropped",
                           clip, entry.setting->name);
             remove_entry(recipe, i);
-        } else if (is_entry(&entry, "expression", entry.clip) && entry.text &&
+        } else if (mari_recipe_entry_is(&entry, "expression", entry.clip) && entry.text &&
                    !has_expression(files->avatar, entry.text)) {
             mari_warn(observer, "this avatar lacks the expression %s, so it was dropped",
                       entry.text);
             remove_entry(recipe, i);
         }
     }
-}
-
-const char *mari_recipe_get_for(const mari_recipe *recipe, const char *name, const char *clip)
-{
-    for (int i = recipe->entry_count - 1; i >= 0; i--) {
-        if (is_entry(&recipe->entries[i], name, clip)) return recipe->entries[i].text;
-    }
-    return NULL;
 }
 
 void mari_recipe_get_chosen(bool *chosen, const mari_recipe *recipe,
@@ -222,7 +209,8 @@ static int find_expression(const mari_recipe *recipe, const char *name, const ch
 {
     for (int i = recipe->entry_count - 1; i >= 0; i--) {
         const mari_recipe_entry *entry = &recipe->entries[i];
-        if (is_entry(entry, "expression", clip) && expression_weight(entry->text, name)) return i;
+        if (mari_recipe_entry_is(entry, "expression", clip) && expression_weight(entry->text, name))
+            return i;
     }
     return MARI_NONE;
 }
@@ -255,7 +243,7 @@ mari_humanoid mari_recipe_get_bone_map(const mari_recipe *recipe, const mari_pre
     const char *path = mari_recipe_get_for(recipe, "bone-map", clip->name);
     if (!path) path = mari_recipe_get(recipe, "bone-map");
     mari_humanoid map;
-    bool loaded = path && mari_bone_map_load(&map, path, clip->motion->skeleton, NULL);
+    bool loaded = path && mari_bone_map_load(&map, path, clip->motion->skeleton, NULL, NULL);
     return loaded ? map : clip->motion->humanoid;
 }
 

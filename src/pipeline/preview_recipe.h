@@ -18,7 +18,7 @@ typedef enum mari_file_role {
  * and replace the sample's. A recipe file replaces every setting, and the inputs if it names any.
  * A failure may leave the recipe half changed, so work on a copy. */
 bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, mari_file_role role,
-                      const char *scratch, mari_error *error);
+                      const char *scratch, const mari_observer *observer, mari_error *error);
 
 /* Takes out the motion that has this clip. */
 bool mari_recipe_remove_motion(mari_recipe *recipe, const mari_preview_files *files, int clip,
@@ -27,9 +27,6 @@ bool mari_recipe_remove_motion(mari_recipe *recipe, const mari_preview_files *fi
 /* Drops settings for clips and expressions that the files lack, and warns of each. */
 void mari_recipe_prune(mari_recipe *recipe, const mari_preview_files *files,
                        const mari_observer *observer);
-
-/* The value set for exactly this clip, or with NULL for all clips; NULL when there is none. */
-const char *mari_recipe_get_for(const mari_recipe *recipe, const char *name, const char *clip);
 
 /* `chosen` has a flag for each of the files' clips: whether a job takes it. One must be set. */
 void mari_recipe_get_chosen(bool *chosen, const mari_recipe *recipe,

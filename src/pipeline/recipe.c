@@ -25,16 +25,9 @@ bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *er
     return true;
 }
 
-static const mari_setting_table *table_with(const mari_recipe *recipe, const char *name)
-{
-    const mari_setting_table *const *table = recipe->tables;
-    while (*table && !mari_setting_find(*table, name)) table++;
-    return *table;
-}
-
 const mari_setting *mari_recipe_find(const mari_recipe *recipe, const char *name, mari_error *error)
 {
-    const mari_setting_table *owner = table_with(recipe, name);
+    const mari_setting_table *owner = mari_setting_table_with(recipe->tables, name);
     if (owner) return mari_setting_find(owner, name);
     mari_suggestion nearest = {0};
     for (const mari_setting_table *const *table = recipe->tables; *table; table++) {
@@ -56,12 +49,18 @@ static bool same_clip(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static void remove_entries(mari_recipe *recipe, const mari_setting *setting, const char *clip)
+bool mari_recipe_entry_is(const mari_recipe_entry *entry, const char *name, const char *clip)
+{
+    return same_clip(entry->clip, clip) && strcmp(entry->setting->name, name) == 0;
+}
+
+/* Of the first `count`. */
+static void remove_entries(mari_recipe *recipe, int count, const char *name, const char *clip)
 {
     int kept = 0;
     for (int i = 0; i < recipe->entry_count; i++) {
         mari_recipe_entry entry = recipe->entries[i];
-        if (entry.setting != setting || !same_clip(entry.clip, clip))
+        if (i >= count || !mari_recipe_entry_is(&entry, name, clip))
             recipe->entries[kept++] = entry;
     }
     recipe->entry_count = kept;
@@ -78,14 +77,13 @@ static bool check_value(const mari_setting_table *table, const mari_setting *set
     return valid;
 }
 
-bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, const char *clip,
+bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
                      mari_error *error)
 {
     const mari_setting *setting = mari_recipe_find(recipe, name, error);
-    if (!setting) return false;
-    if (text && !check_value(table_with(recipe, name), setting, text, error)) return false;
-    if (!text || !setting->repeats) remove_entries(recipe, setting, clip);
-    if (!text) return true;
+    if (!setting ||
+        !check_value(mari_setting_table_with(recipe->tables, name), setting, text, error))
+        return false;
     mari_arena *arena = &recipe->arena;
     mari_recipe_entry entry = {setting, mari_arena_string(arena, text),
                                clip ? mari_arena_string(arena, clip) : NULL};
@@ -97,6 +95,16 @@ bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, co
     return true;
 }
 
+bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, const char *clip,
+                     mari_error *error)
+{
+    int earlier = recipe->entry_count;
+    const mari_setting *setting = mari_recipe_find(recipe, name, error);
+    if (!setting || (text && !mari_recipe_add(recipe, name, text, clip, error))) return false;
+    if (!text || !setting->repeats) remove_entries(recipe, earlier, name, clip);
+    return true;
+}
+
 bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *error)
 {
     *copy = mari_recipe_begin(recipe->tables);
@@ -105,19 +113,28 @@ bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *
     }
     for (int i = 0; i < recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &recipe->entries[i];
-        if (!mari_recipe_set(copy, entry->setting->name, entry->text, entry->clip, error))
+        if (!mari_recipe_add(copy, entry->setting->name, entry->text, entry->clip, error))
             return false;
     }
     return true;
 }
 
-const char *mari_recipe_get(const mari_recipe *recipe, const char *name)
+const char *mari_recipe_get_for(const mari_recipe *recipe, const char *name, const char *clip)
 {
     for (int i = recipe->entry_count - 1; i >= 0; i--) {
-        const mari_recipe_entry *entry = &recipe->entries[i];
-        if (!entry->clip && strcmp(entry->setting->name, name) == 0) return entry->text;
+        if (mari_recipe_entry_is(&recipe->entries[i], name, clip)) return recipe->entries[i].text;
     }
     return NULL;
+}
+
+const char *mari_recipe_get(const mari_recipe *recipe, const char *name)
+{
+    return mari_recipe_get_for(recipe, name, NULL);
+}
+
+const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry)
+{
+    return mari_recipe_entry_is(entry, "clip", NULL) ? entry->text : entry->clip;
 }
 
 bool mari_recipe_fill(void *target, const mari_setting_table *table, const mari_recipe *recipe,
@@ -126,9 +143,9 @@ bool mari_recipe_fill(void *target, const mari_setting_table *table, const mari_
     for (int pass = 0; pass < (clip ? 2 : 1); pass++) {
         for (int i = 0; i < recipe->entry_count; i++) {
             const mari_recipe_entry *entry = &recipe->entries[i];
+            if (!same_clip(entry->clip, pass ? clip : NULL)) continue;
             const mari_setting *setting = mari_setting_find(table, entry->setting->name);
-            if (setting && same_clip(entry->clip, pass ? clip : NULL) &&
-                !mari_setting_apply(target, setting, entry->text, arena, error)) {
+            if (setting && !mari_setting_apply(target, setting, entry->text, arena, error)) {
                 return false;
             }
         }

@@ -37,8 +37,18 @@ const mari_setting *mari_recipe_find(const mari_recipe *recipe, const char *name
 bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, const char *clip,
                      mari_error *error);
 
-/* The last value for all clips, or NULL. */
+/* The same for a caller that knows that there is no earlier value to replace. */
+bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
+                     mari_error *error);
+
+/* The last value for all clips, or for exactly this one; NULL when there is none. */
 const char *mari_recipe_get(const mari_recipe *recipe, const char *name);
+const char *mari_recipe_get_for(const mari_recipe *recipe, const char *name, const char *clip);
+
+bool mari_recipe_entry_is(const mari_recipe_entry *entry, const char *name, const char *clip);
+
+/* The clip that the entry chooses or is for, or NULL. */
+const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry);
 
 /* Stores the recipe's values for one table in `target`, which already holds the defaults: those
  * for all clips, then those for `clip`, which may be NULL. `target` borrows from the recipe and

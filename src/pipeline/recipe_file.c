@@ -1,15 +1,17 @@
 #include "pipeline/recipe_file.h"
 
+#include "base/buffer.h"
 #include "base/number.h"
 #include "pipeline/bake_job.h"
 #include "pipeline/export_job.h"
+#include "pipeline/load.h"
 #include "pipeline/package_job.h"
-#include "pipeline/stored.h"
 #include "support/file.h"
+#include "support/stored.h"
 #include <string.h>
 
-static const char kind[] = "recipe";
-enum { version = 1 };
+static const char *const members[] = {"avatar", "motions", "options", "clips", NULL};
+static const mari_stored_format format = {"recipe", 1, members};
 
 const mari_setting_table *const mari_recipe_tables[] = {MARI_JOB_TABLES, &mari_export_settings,
                                                         &mari_bake_settings_table,
@@ -21,7 +23,10 @@ static bool read_value(mari_recipe *recipe, const mari_setting *setting, const j
     mari_arena *arena = &recipe->arena;
     const char *text = json_string_value(value);
     float vector[3];
-    if (json_is_boolean(value)) {
+    if (setting->kind == MARI_SETTING_PATH) {
+        text = mari_stored_path(arena, folder, value, setting->name, error);
+        if (!text) return false;
+    } else if (json_is_boolean(value)) {
         text = json_is_true(value) ? "on" : "off";
     } else if (json_is_number(value)) {
         text = mari_arena_string(arena, mari_number_shortest((float)json_number_value(value)).text);
@@ -30,26 +35,20 @@ static bool read_value(mari_recipe *recipe, const mari_setting *setting, const j
                                  mari_number_shortest(vector[1]).text,
                                  mari_number_shortest(vector[2]).text);
     } else if (!text || !*text) {
-        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs a text, a number, true or false",
-                         setting->name);
-    } else if (setting->kind == MARI_SETTING_PATH) {
-        text = mari_path_resolve(arena, folder, text);
+        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs %s", setting->name,
+                         setting->kind == MARI_SETTING_VECTOR
+                             ? "three numbers, with a point before any decimals"
+                             : "a text, a number, true or false");
     }
     return mari_arena_check(arena, error) &&
-           mari_recipe_set(recipe, setting->name, text, clip, error);
+           mari_recipe_add(recipe, setting->name, text, clip, error);
 }
 
-static bool is_for_one_clip(const char *name)
+/* What is set for all clips also outweighs a later file's value for one. */
+static bool is_set(const mari_recipe *recipe, int entry_count, const char *name, const char *clip)
 {
-    static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES, NULL};
-    mari_recipe clip_recipe = mari_recipe_begin(tables);
-    return mari_recipe_find(&clip_recipe, name, NULL) != NULL;
-}
-
-static bool is_set(const mari_recipe *recipe, int entry_count, const char *name)
-{
-    for (int i = 0; i < entry_count; i++) {
-        if (!recipe->entries[i].clip && strcmp(recipe->entries[i].setting->name, name) == 0)
+    for (const mari_recipe_entry *entry = recipe->entries; entry_count-- > 0; entry++) {
+        if (mari_recipe_entry_is(entry, name, NULL) || mari_recipe_entry_is(entry, name, clip))
             return true;
     }
     return false;
@@ -69,11 +68,11 @@ static bool read_options(mari_recipe *recipe, int given, const json_t *options, 
     json_object_foreach ((json_t *)options, name, value) {
         const mari_setting *setting = mari_recipe_find(recipe, name, NULL);
         if (!setting && !mari_recipe_find(&any, name, error)) return false;
-        if (strcmp(name, "recipe") == 0 || (clip && !is_for_one_clip(name))) {
+        if (strcmp(name, "recipe") == 0 || (clip && !mari_clip_table_with(name))) {
             return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" cannot be set %s", name,
                              clip ? "for one clip" : "in a recipe");
         }
-        if (!setting || is_set(recipe, given, name)) continue;
+        if (!setting || is_set(recipe, given, name, clip)) continue;
         bool list = setting->repeats && json_is_array(value);
         for (size_t i = 0; i < (list ? json_array_size(value) : 1); i++) {
             if (!read_value(recipe, setting, list ? json_array_get(value, i) : value, clip, folder,
@@ -105,13 +104,9 @@ bool mari_recipe_read_settings(mari_recipe *recipe, const json_t *object, const 
 static bool read_input(mari_recipe *recipe, const json_t *value, const char *folder,
                        mari_error *error)
 {
-    if (!json_is_string(value)) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "\"avatar\" must be a path, and \"motions\" a list of paths");
-    }
-    const char *path = mari_path_resolve(&recipe->arena, folder, json_string_value(value));
-    return path ? mari_recipe_add_input(recipe, path, error)
-                : mari_arena_fail(&recipe->arena, error);
+    const char *name = recipe->input_count ? "motions" : "avatar";
+    const char *path = mari_stored_path(&recipe->arena, folder, value, name, error);
+    return path && mari_recipe_add_input(recipe, path, error);
 }
 
 static bool read_inputs(mari_recipe *recipe, const json_t *root, const char *folder,
@@ -128,10 +123,21 @@ static bool read_inputs(mari_recipe *recipe, const json_t *root, const char *fol
     return true;
 }
 
-bool mari_recipe_load(mari_recipe *recipe, const char *path, mari_error *error)
+bool mari_recipe_recognise(const char *path)
 {
-    static const char *const members[] = {"avatar", "motions", "options", "clips", NULL};
-    json_t *root = mari_stored_load(path, kind, version, members, error);
+    mari_buffer text = {0};
+    bool is_json =
+        mari_stored_read(&text, path, NULL) && mari_stored_recognise(mari_buffer_bytes(&text));
+    bool is_recipe = is_json && (!mari_bytes_may_hold_avatar(mari_buffer_bytes(&text)) ||
+                                 strstr((const char *)text.data, "\"marionette-recipe\""));
+    mari_buffer_release(&text);
+    return is_recipe;
+}
+
+bool mari_recipe_load(mari_recipe *recipe, const char *path, const mari_observer *observer,
+                      mari_error *error)
+{
+    json_t *root = mari_stored_load(path, &format, observer, error);
     if (!root) return false;
     const char *folder = mari_path_folder(&recipe->arena, path);
     bool done = mari_arena_check(&recipe->arena, error) &&
@@ -159,7 +165,7 @@ bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *e
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     const char *folder = mari_path_folder(&arena, path);
     if (!folder) return mari_arena_fail(&arena, error);
-    json_t *root = mari_stored_begin(kind, version);
+    json_t *root = mari_stored_begin(&format);
     int failures = !mari_folder_create(folder, NULL);
     for (int i = 0; i < recipe->input_count; i++) {
         json_t *input = text_json(&arena, recipe->inputs[i], true, folder);

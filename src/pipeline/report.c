@@ -4,10 +4,10 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "math/geometry.h"
-#include "pipeline/stored.h"
+#include "support/stored.h"
 #include <stdio.h>
 
-enum { version = 1 };
+static const mari_stored_format format = {"report", .version = 1};
 
 const mari_fault_name mari_fault_names[MARI_FAULT_COUNT] = {
     {"sole depth", "soleDepthMm", "mm", 1000.0f},
@@ -139,7 +139,7 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
 
 bool mari_report_save(const char *path, const mari_job *job, mari_error *error)
 {
-    json_t *root = mari_stored_begin("report", version), *clips = json_array();
+    json_t *root = mari_stored_begin(&format), *clips = json_array();
     for (int i = 0; i < job->take_count; i++) {
         json_array_append_new(clips, clip_json(job->takes[i], &job->clips[i]));
     }

@@ -13,6 +13,13 @@ const mari_setting *mari_setting_find(const mari_setting_table *table, const cha
     return NULL;
 }
 
+const mari_setting_table *mari_setting_table_with(const mari_setting_table *const *tables,
+                                                  const char *name)
+{
+    while (*tables && !mari_setting_find(*tables, name)) tables++;
+    return *tables;
+}
+
 bool mari_setting_numbers(float *values, int count, char separator, const char *text)
 {
     for (int i = 0; i < count; i++) {
@@ -51,12 +58,13 @@ static bool parse_numbers(void *field, const mari_setting *setting, const char *
         if (setting->unit != 0.0f) values[i] *= setting->unit;
     }
     if (!valid) {
-        return mari_fail(error, MARI_ERROR_INVALID, "give %s from %s to %s",
+        return mari_fail(error, MARI_ERROR_INVALID, "give %s from %s to %s%s",
                          count > 1 ? "three numbers, as X,Y,Z,"
                          : whole   ? "a whole number"
                                    : "a number",
                          mari_number_shortest(setting->low).text,
-                         mari_number_shortest(setting->high).text);
+                         mari_number_shortest(setting->high).text,
+                         !whole && strchr(text, ',') ? ", with a point before any decimals" : "");
     }
     if (whole) {
         *(int *)field = (int)values[0];
@@ -82,6 +90,9 @@ static bool parse_value(void *field, const mari_setting *setting, const char *te
         return choice != MARI_NONE ||
                mari_fail(error, MARI_ERROR_INVALID, "give one of %s", setting->value);
     case MARI_SETTING_TEXT:
+        *(const char **)field = text;
+        return mari_utf8_is_valid(text, strlen(text)) ||
+               mari_fail(error, MARI_ERROR_INVALID, "give the text in UTF-8");
     case MARI_SETTING_PATH: *(const char **)field = text; return true;
     case MARI_SETTING_CUSTOM: return setting->parse(field, text, arena, error);
     default: return parse_numbers(field, setting, text, error);

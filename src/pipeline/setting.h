@@ -43,6 +43,10 @@ typedef struct mari_setting_table {
 
 const mari_setting *mari_setting_find(const mari_setting_table *table, const char *name);
 
+/* The first of `tables`, which ends with NULL, that has the setting; or NULL. */
+const mari_setting_table *mari_setting_table_with(const mari_setting_table *const *tables,
+                                                  const char *name);
+
 /* Stores `text`, which must outlive `target`, in the setting's field of `target`. */
 bool mari_setting_apply(void *target, const mari_setting *setting, const char *text,
                         mari_arena *arena, mari_error *error);

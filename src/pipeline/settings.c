@@ -3,11 +3,12 @@
 #include "math/geometry.h"
 #include <string.h>
 
-/* A copy of an array with one more item, zeroed. Settings hold few, so the copying is cheap. */
+/* Room for one more item in an array that only this has made, so its capacity is a power of two. */
 static void *with_one_more(mari_arena *arena, const void *items, int count, size_t size)
 {
-    void *larger = mari_arena_alloc(arena, (size_t)count + 1, size);
-    return larger && count ? memcpy(larger, items, (size_t)count * size) : larger;
+    int capacity = count ? 8 : 0;
+    while (capacity < count) capacity *= 2;
+    return mari_arena_grow(arena, (void *)items, count, &capacity, size);
 }
 
 static bool parse_megabytes(void *field, const char *text, mari_arena *arena, mari_error *error)
@@ -225,4 +226,10 @@ mari_clip_settings mari_clip_settings_defaults(void)
     mari_clip_settings settings = {.options = mari_retarget_defaults()};
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) settings.limits[fault] = INFINITY;
     return settings;
+}
+
+const mari_setting_table *mari_clip_table_with(const char *name)
+{
+    static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES, NULL};
+    return mari_setting_table_with(tables, name);
 }

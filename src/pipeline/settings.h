@@ -29,6 +29,9 @@ extern const mari_setting_table mari_timing_settings, mari_source_settings, mari
     &mari_timing_settings, &mari_source_settings, &mari_fit_settings, &mari_secondary_settings,    \
         &mari_placement_settings, &mari_quality_settings
 
+/* The one of those that has the setting, which may then be given for one clip; or NULL. */
+const mari_setting_table *mari_clip_table_with(const char *name);
+
 typedef struct mari_job_settings {
     const char *output, *recipe_path, *report_path;
     int clip_count; /* 0 takes every clip that moves */

@@ -171,7 +171,7 @@ static bool apply_face(mari_take *take, const mari_face_options *options,
 {
     const mari_avatar *avatar = take->avatar;
     mari_face_track track;
-    if (!mari_face_track_read(&track, arena, options->track, error) ||
+    if (!mari_face_track_read(&track, arena, options->track, observer, error) ||
         !check_options(avatar, options, &track, arena, error)) {
         return false;
     }

@@ -1,9 +1,10 @@
 #include "retarget/face_track.h"
 
-#include "support/json.h"
+#include "support/stored.h"
 #include <string.h>
 
-enum { track_version = 1 };
+static const char *const members[] = {"expressions", "gaze", "interpolation", NULL};
+static const mari_stored_format format = {"face-track", 1, members};
 
 /* Keys are arrays of a time and `curve->width` values. A smooth curve has level tangents. */
 static bool read_curve(mari_curve *curve, mari_arena *arena, const json_t *keys, const char *name,
@@ -55,31 +56,16 @@ static bool read_interpolation(mari_interpolation *interpolation, const json_t *
                      "\"interpolation\" must be \"smooth\", \"linear\" or \"step\"");
 }
 
-static bool check_members(json_t *root, mari_error *error)
-{
-    static const char *const known[] = {"version", "interpolation", "expressions", "gaze"};
-    if (mari_json_int(root, "version", track_version) > track_version) {
-        return mari_fail(error, MARI_ERROR_VERSION,
-                         "it is of a version after %d; update Marionette", track_version);
-    }
-    size_t found = 0;
-    for (int i = 0; i < MARI_COUNT_OF(known); i++) found += json_object_get(root, known[i]) != NULL;
-    const json_t *expressions = json_object_get(root, "expressions");
-    if (json_is_object(root) && found == json_object_size(root) &&
-        (!expressions || json_is_object(expressions))) {
-        return true;
-    }
-    return mari_fail(error, MARI_ERROR_CORRUPT,
-                     "it must be an object with only \"expressions\", \"gaze\", \"interpolation\" "
-                     "and \"version\", such as {\"expressions\": {\"happy\": [[0, 0], [0.5, 1]]}}");
-}
-
 static bool read_root(mari_face_track *track, mari_arena *arena, json_t *root, mari_error *error)
 {
     mari_interpolation interpolation;
-    if (!check_members(root, error) || !read_interpolation(&interpolation, root, error))
-        return false;
+    if (!read_interpolation(&interpolation, root, error)) return false;
     json_t *expressions = json_object_get(root, "expressions"), *keys;
+    if (expressions && !json_is_object(expressions)) {
+        return mari_fail(
+            error, MARI_ERROR_CORRUPT,
+            "\"expressions\" must be an object, such as {\"happy\": [[0, 0], [0.5, 1]]}");
+    }
     track->names = MARI_NEW(arena, const char *, json_object_size(expressions));
     track->weights = MARI_NEW(arena, mari_curve, json_object_size(expressions));
     if (!track->names || !track->weights) return mari_arena_fail(arena, error);
@@ -97,11 +83,11 @@ static bool read_root(mari_face_track *track, mari_arena *arena, json_t *root, m
 }
 
 bool mari_face_track_read(mari_face_track *track, mari_arena *arena, mari_bytes text,
-                          mari_error *error)
+                          const mari_observer *observer, mari_error *error)
 {
     *track = (mari_face_track){0};
     if (text.size == 0) return true;
-    json_t *root = mari_json_parse(text, error);
+    json_t *root = mari_stored_parse(text, &format, observer, error);
     bool read = root && read_root(track, arena, root, error);
     json_decref(root);
     if (!read) mari_error_prefix(error, "the face track");

@@ -13,6 +13,6 @@ typedef struct mari_face_track {
 } mari_face_track;
 
 bool mari_face_track_read(mari_face_track *track, mari_arena *arena, mari_bytes text,
-                          mari_error *error);
+                          const mari_observer *observer, mari_error *error);
 
 #endif

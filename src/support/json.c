@@ -4,30 +4,89 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "support/c_locale.h"
+#include "support/charset.h"
 #include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-json_t *mari_json_parse(mari_bytes text, mari_error *error)
+bool mari_json_check_cost(mari_bytes text, int most_depth, size_t most_bytes, mari_error *error)
+{
+    enum { container_bytes = 240, member_bytes = 120 }; /* what jansson takes, rounded up */
+    uint64_t bytes = text.size;
+    int64_t depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < text.size && bytes <= most_bytes; i++) {
+        uint8_t c = text.data[i];
+        if (c == '"') quoted = !quoted;
+        if (quoted) {
+            i += c == '\\';
+        } else if (c == ',') {
+            bytes += member_bytes;
+        } else if (c == '}' || c == ']') {
+            depth--;
+        } else if (c == '{' || c == '[') {
+            bytes += container_bytes;
+            if (++depth <= most_depth) continue;
+            return mari_fail(error, MARI_ERROR_LIMIT, "the JSON nests deeper than the limit of %d",
+                             most_depth);
+        }
+    }
+    return bytes <= most_bytes ||
+           mari_fail(error, MARI_ERROR_LIMIT, "the JSON needs more than the memory limit of %zu MB",
+                     most_bytes >> 20);
+}
+
+/* The slips that people make, told by what jansson stopped at. */
+static const char *advice_for(const json_error_t *fault)
+{
+    static const char *const slips[][2] = {
+        {"duplicate object key", "keep one of the two"},
+        {"invalid escape", "write a backslash as \\\\, or in a path as /"},
+        {"near '/", "JSON has no comments, so remove it"},
+        {"near '#", "JSON has no comments, so remove it"},
+        {"near '}", "remove any comma before it, or give the value"},
+        {"near ']", "remove any comma before it, or give the value"},
+        {"near '''", "use straight double quotes"},
+        {"near '\xe2\x80", "use straight double quotes"},
+        {"near end of file", "it is cut off, or a bracket is not closed"},
+        {"string or '}' expected", "quote each name, and write decimals with a point"}};
+    for (int i = 0; i < MARI_COUNT_OF(slips); i++) {
+        if (strstr(fault->text, slips[i][0])) return slips[i][1];
+    }
+    return "correct it";
+}
+
+static json_t *parse(mari_bytes text, bool by_hand, mari_error *error)
 {
     text = mari_text_skip_bom(text);
     json_error_t fault;
     locale_t before = mari_c_locale_enter();
-    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size, 0, &fault);
+    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size,
+                               by_hand ? JSON_REJECT_DUPLICATES : 0, &fault);
     mari_c_locale_leave(before);
     if (value) return value;
-    bool wide = text.size >= 2 && text.data[0] + text.data[1] == 0xff + 0xfe;
-    if (wide || json_error_code(&fault) == json_error_invalid_utf8) {
+    if (mari_charset_is_utf16(text) || json_error_code(&fault) == json_error_invalid_utf8) {
         mari_error_set(error, MARI_ERROR_CORRUPT, "the JSON is not UTF-8; save it as UTF-8");
     } else {
         bool memory = json_error_code(&fault) == json_error_out_of_memory;
         mari_error_set(error, memory ? MARI_ERROR_MEMORY : MARI_ERROR_CORRUPT,
-                       "bad JSON at line %d, column %d (%s); correct it, or export the file again",
-                       fault.line, fault.column, fault.text);
+                       "bad JSON at line %d, column %d (%s); %s", fault.line, fault.column,
+                       fault.text,
+                       by_hand ? advice_for(&fault) : "correct it, or export the file again");
     }
     return NULL;
+}
+
+json_t *mari_json_parse(mari_bytes text, mari_error *error)
+{
+    return parse(text, false, error);
+}
+
+json_t *mari_json_parse_typed(mari_bytes text, mari_error *error)
+{
+    return parse(text, true, error);
 }
 
 typedef struct json_writer {
@@ -38,13 +97,16 @@ typedef struct json_writer {
 static void write_string(mari_buffer *out, const char *text)
 {
     mari_buffer_u8(out, '"');
-    for (const uint8_t *next = (const uint8_t *)text; *next; next++) {
-        if (*next < 0x20 || *next == 0x7f) {
-            mari_buffer_format(out, "\\u%04x", *next);
-            continue;
+    for (size_t left = strlen(text), step; left; text += step, left -= step) {
+        uint32_t code;
+        step = mari_utf8_decode(&code, text, left);
+        if (step && !mari_is_control(code)) {
+            if (code == '"' || code == '\\') mari_buffer_u8(out, '\\');
+            mari_buffer_append(out, text, step);
+        } else {
+            mari_buffer_format(out, "\\u%04x", step ? (unsigned)code : 0xfffdu);
+            step += !step;
         }
-        if (*next == '"' || *next == '\\') mari_buffer_u8(out, '\\');
-        mari_buffer_u8(out, *next);
     }
     mari_buffer_u8(out, '"');
 }

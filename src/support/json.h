@@ -8,6 +8,13 @@
 /* Takes a byte order mark. The error gives the line and column. Free with json_decref. */
 json_t *mari_json_parse(mari_bytes text, mari_error *error);
 
+/* The same for text that a person may have typed: a repeated key is refused, and the error names
+ * the usual slips. */
+json_t *mari_json_parse_typed(mari_bytes text, mari_error *error);
+
+/* jansson knows no limits, so this counts its needs before it starts. The error gives no advice. */
+bool mari_json_check_cost(mari_bytes text, int most_depth, size_t most_bytes, mari_error *error);
+
 /* Appends the text, keys in the order of insertion. A real that is exactly a float is written
  * as the shortest decimal that reads back as that float. */
 bool mari_json_write(mari_buffer *out, const json_t *value, bool indent, mari_error *error);

@@ -1,7 +1,7 @@
 /* The pictures of `marionette render`, read back from their files. */
 #include "pipeline/picture.h"
-#include "pipeline/stored.h"
 #include "stage.h"
+#include "support/stored.h"
 #include <marionette/export.h>
 
 static mari_arena arena;
@@ -66,8 +66,9 @@ static void a_sheets_json_finds_each_frame(void **state)
     assert_int_equal(sheet.width, 3 * still.width);
     assert_int_equal(sheet.height, 2 * still.height);
 
-    json_t *layout = mari_stored_load(test_scratch_path("picture.sheet.json"), "sheet", 1,
-                                      (const char *[]){"frames", "meta", NULL}, &error);
+    json_t *layout = mari_stored_load(
+        test_scratch_path("picture.sheet.json"),
+        &(mari_stored_format){"sheet", 1, (const char *[]){"frames", "meta", NULL}}, NULL, &error);
     assert_done(layout, error);
     const json_t *last = json_array_get(json_object_get(layout, "frames"), 4);
     assert_int_equal(mari_json_int(last, "duration", 0), 200);

@@ -211,7 +211,7 @@ static void a_saved_recipe_carries_the_sample_and_an_edited_bone_map(void **stat
     const char *path = test_scratch_path("kept/walk.json");
     mari_recipe loaded = mari_recipe_begin(mari_recipe_tables);
     assert_done(mari_recipe_save_whole(path, &recipe, scratch, &error) &&
-                    mari_recipe_load(&loaded, path, &error),
+                    mari_recipe_load(&loaded, path, NULL, &error),
                 error);
     const char *beside = test_scratch_path("kept/walk-files");
     for (int i = 0; i < loaded.input_count; i++)
@@ -252,7 +252,7 @@ static void edits_keep_the_recipe_small_and_usable(void **state)
 static void drop(const char *name, int input_count, int place)
 {
     const char *path = test_corpus_path(name);
-    assert_done(mari_recipe_open(&recipe, &path, 1, MARI_ROLE_ANY, scratch, &error), error);
+    assert_done(mari_recipe_open(&recipe, &path, 1, MARI_ROLE_ANY, scratch, NULL, &error), error);
     assert_int_equal(recipe.input_count, input_count);
     assert_string_equal(recipe.inputs[place], path);
 }

@@ -4,39 +4,12 @@
 #include <limits.h>
 #include <string.h>
 
-/* What jansson takes for an object or array, and for a member, rounded up. */
-enum { container_bytes = 240, member_bytes = 120 };
-
-/* jansson knows nothing of the limits, so its needs are counted before it starts. */
 static bool check_cost(mari_gltf_file *file, mari_bytes text)
 {
     const mari_limits *limits = &file->options->limits;
-    uint64_t bytes = text.size;
-    int64_t depth = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t c = text.data[i];
-        if (c == '"') quoted = !quoted;
-        if (quoted) {
-            i += c == '\\';
-        } else if (c == ',') {
-            bytes += member_bytes;
-        } else if (c == '}' || c == ']') {
-            depth--;
-        } else if (c == '{' || c == '[') {
-            bytes += container_bytes;
-            if (++depth <= limits->depth) continue;
-            return mari_fail(
-                file->error, MARI_ERROR_LIMIT,
-                "the JSON nests deeper than the limit of %d; raise the limit if the file is sound",
-                limits->depth);
-        }
-    }
-    return bytes <= limits->memory_bytes ||
-           mari_fail(file->error, MARI_ERROR_LIMIT,
-                     "the JSON needs more than the memory limit of %zu MB; raise the limit if the "
-                     "file is sound",
-                     limits->memory_bytes >> 20);
+    return mari_json_check_cost(text, limits->depth, limits->memory_bytes, file->error) ||
+           mari_fail(file->error, MARI_ERROR_LIMIT, "%s; raise the limit if the file is sound",
+                     file->error->message);
 }
 
 static size_t match(const char *text, size_t left, const char *word)

@@ -1,0 +1,169 @@
+#include "support/stored.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "support/charset.h"
+#include "support/file.h"
+#include <string.h>
+
+#define PREFIX "marionette-"
+
+/* A face track of 52 expressions at 30 keys a second fits for a quarter of an hour. */
+static const size_t largest_file = (size_t)64 << 20, most_memory = (size_t)1 << 30;
+enum { deepest_nesting = 64 };
+
+json_t *mari_stored_begin(const mari_stored_format *format)
+{
+    return json_pack("{s:s+, s:i}", "format", PREFIX, format->kind, "version", format->version);
+}
+
+bool mari_stored_save(const char *path, json_t *object, mari_error *error)
+{
+    mari_buffer text = {0};
+    bool done = mari_json_write(&text, object, true, error) &&
+                mari_file_write(path, mari_buffer_bytes(&text), error);
+    mari_buffer_release(&text);
+    json_decref(object);
+    return done;
+}
+
+static bool check_header(const json_t *root, const char *kind, int newest, mari_error *error)
+{
+    const char *format = mari_json_string(
+        root, "format", json_object_get(root, "format") ? "some other JSON" : NULL);
+    bool ours = format && strncmp(format, PREFIX, strlen(PREFIX)) == 0;
+    if (!json_is_object(root) ||
+        (format && (!ours || strcmp(format + strlen(PREFIX), kind) != 0))) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED, "is %s, not a " PREFIX "%s file",
+                         format ? format : "some other JSON", kind);
+    }
+    int version = json_object_get(root, "version") ? mari_json_int(root, "version", 0) : 1;
+    if (version < 1)
+        return mari_fail(error, MARI_ERROR_CORRUPT, "\"version\" must be a whole number from 1");
+    if (version <= newest) return true;
+    return mari_fail(error, MARI_ERROR_VERSION,
+                     "is version %d, and this Marionette reads up to %d; install a newer one",
+                     version, newest);
+}
+
+static bool check_members(json_t *root, const char *const *members, mari_error *error)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (root, key, value) {
+        mari_suggestion nearest = {0};
+        bool known = strcmp(key, "format") == 0 || strcmp(key, "version") == 0;
+        for (const char *const *member = members; *member; member++) {
+            known |= strcmp(key, *member) == 0;
+            mari_text_suggest(&nearest, key, *member);
+        }
+        if (known) continue;
+        return mari_fail(error, MARI_ERROR_CORRUPT,
+                         "\"%s\" does not belong at the top; a member such as \"%s\" does", key,
+                         nearest.text ? nearest.text : members[0]);
+    }
+    return true;
+}
+
+/* Or a space, when there is no other. */
+static char first_character(mari_bytes text)
+{
+    mari_text_opening room;
+    text = mari_charset_opening(&room, text);
+    size_t at = 0;
+    while (at < text.size && text.data[at] <= ' ') at++;
+    return (char)(at < text.size ? text.data[at] : ' ');
+}
+
+bool mari_stored_recognise(mari_bytes text)
+{
+    return first_character(text) == '{';
+}
+
+/* A list or a comment gets a better message further on. */
+static bool check_text(mari_bytes text, const char *kind, mari_error *error)
+{
+    if (strchr("{[/#", first_character(text))) return true;
+    return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                     "is not JSON, so it is no " PREFIX "%s file; are the arguments swapped?",
+                     kind);
+}
+
+static bool check_cost(mari_bytes text, mari_error *error)
+{
+    mari_error cause;
+    return mari_json_check_cost(text, deepest_nesting, most_memory, &cause) ||
+           mari_fail(error, cause.code, "%s; simplify or split it", cause.message);
+}
+
+json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format,
+                          const mari_observer *observer, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    bool usable =
+        check_text(text, format->kind, error) &&
+        (mari_charset_to_utf8(&text, &arena, observer) || mari_arena_fail(&arena, error)) &&
+        check_cost(text, error);
+    json_t *root = usable ? mari_json_parse_typed(text, error) : NULL;
+    mari_arena_release(&arena);
+    if (root && check_header(root, format->kind, format->version, error) &&
+        (!format->members || check_members(root, format->members, error))) {
+        return root;
+    }
+    json_decref(root);
+    return NULL;
+}
+
+bool mari_stored_read(mari_buffer *text, const char *path, mari_error *error)
+{
+    if (mari_file_read(text, path, largest_file, error)) {
+        return text->size || mari_fail(error, MARI_ERROR_CORRUPT, "%s: is empty", path);
+    }
+    if (error && error->code == MARI_ERROR_LIMIT) {
+        mari_error_set(
+            error, MARI_ERROR_LIMIT,
+            "%s: is past the limit of %zu MB for a JSON file; check the path, or split it", path,
+            largest_file >> 20);
+    }
+    return false;
+}
+
+json_t *mari_stored_load(const char *path, const mari_stored_format *format,
+                         const mari_observer *observer, mari_error *error)
+{
+    mari_buffer text = {0};
+    mari_relay relay = {observer, path};
+    mari_observer of_file = mari_relay_observer(&relay);
+    json_t *root = NULL;
+    if (mari_stored_read(&text, path, error)) {
+        root = mari_stored_parse(mari_buffer_bytes(&text), format, &of_file, error);
+        if (!root) mari_error_prefix(error, "%s", path);
+    }
+    mari_buffer_release(&text);
+    return root;
+}
+
+const char *mari_stored_path(mari_arena *arena, const char *folder, const json_t *value,
+                             const char *name, mari_error *error)
+{
+    const char *text = json_string_value(value);
+    if (!text || !*text) {
+        mari_error_set(error, MARI_ERROR_CORRUPT, "\"%s\" needs a path, in quotes", name);
+        return NULL;
+    }
+    const char *path = mari_path_resolve(arena, folder, text);
+    if (path && strpbrk(text, "\\\b\f\n\r\t") && !mari_path_exists(path)) {
+        if (strpbrk(text, "\b\f\n\r\t")) {
+            mari_error_set(
+                error, MARI_ERROR_CORRUPT,
+                "in \"%s\", JSON takes the backslash of '%s' for an escape; write it as /", name,
+                text);
+            return NULL;
+        }
+        char *plain = mari_arena_string(arena, text);
+        for (char *at = plain; at && (at = strchr(at, '\\'));) *at = '/';
+        path = plain ? mari_path_resolve(arena, folder, plain) : NULL;
+    }
+    if (!path) mari_arena_explain(arena, error);
+    return path;
+}

@@ -1,0 +1,41 @@
+/* Our own JSON files, each of which starts {"format": "marionette-<kind>", "version": N}. */
+#ifndef MARI_SUPPORT_STORED_H
+#define MARI_SUPPORT_STORED_H
+
+#include "base/arena.h"
+#include "support/json.h"
+
+typedef struct mari_stored_format {
+    const char *kind;
+    int version; /* the newest */
+    /* Those that it may have beside the two above, so that a misspelt one does not pass in silence.
+     * Ends with NULL. Without a list, the caller checks them. */
+    const char *const *members;
+} mari_stored_format;
+
+/* An object with those two members. */
+json_t *mari_stored_begin(const mari_stored_format *format);
+
+/* Writes the object, whole or not at all, and releases it. */
+bool mari_stored_save(const char *path, json_t *object, mari_error *error);
+
+/* Whether the bytes start as a JSON object does. */
+bool mari_stored_recognise(mari_bytes text);
+
+/* Refuses another kind, and a newer version. A file written by hand may leave both members out,
+ * and is then of version 1. It may be in any encoding that support/charset.h knows; `observer`,
+ * which may be NULL, is warned of a guess. */
+json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format,
+                          const mari_observer *observer, mari_error *error);
+json_t *mari_stored_load(const char *path, const mari_stored_format *format,
+                         const mari_observer *observer, mari_error *error);
+
+/* Reads a file's bytes, within the size that mari_stored_parse takes. It is not empty. */
+bool mari_stored_read(mari_buffer *text, const char *path, mari_error *error);
+
+/* The path that the member `name` of a file in `folder` gives, or NULL. A backslash separates
+ * folders, unless a file has it in its name. */
+const char *mari_stored_path(mari_arena *arena, const char *folder, const json_t *value,
+                             const char *name, mari_error *error);
+
+#endif

@@ -56,13 +56,20 @@ static mari_ik_leg leg_at_rest(const mari_skeleton *skeleton, const int *joints,
                          mari_mat34_point(foot_from_model, mari_vec3_lerp(ankle, ball, 1.45f))};
 }
 
-static bool has_legs(const mari_humanoid *humanoid)
+/* Each of a leg's three bones must hang from the one before. */
+static bool has_legs(const mari_skeleton *skeleton, const int *joints)
 {
-    for (mari_bone bone = MARI_BONE_LEFT_UPPER_LEG; bone <= MARI_BONE_LEFT_FOOT; bone++) {
-        if (humanoid->joints[bone] == MARI_NONE) return false;
-        if (humanoid->joints[mari_bone_mirror(bone)] == MARI_NONE) return false;
+    for (int side = 0; side < 2; side++) {
+        int above = joints[MARI_BONE_HIPS];
+        for (mari_bone bone = MARI_BONE_LEFT_UPPER_LEG; bone <= MARI_BONE_LEFT_FOOT; bone++) {
+            int joint = joints[mari_bone_on_side(bone, side)];
+            if (above == MARI_NONE || joint == MARI_NONE || joint == above) return false;
+            if (bone > MARI_BONE_LEFT_UPPER_LEG && !mari_skeleton_is_under(skeleton, joint, above))
+                return false;
+            above = joint;
+        }
     }
-    return humanoid->joints[MARI_BONE_HIPS] != MARI_NONE;
+    return true;
 }
 
 mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton, const mari_humanoid *humanoid)
@@ -72,7 +79,7 @@ mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton, const mari_hum
                          .foot_seconds = 0.1f,
                          .hips_seconds = 0.3f,
                          .look_ahead_seconds = 0.1f};
-    if (!humanoid || !has_legs(humanoid)) return feet;
+    if (!humanoid || !has_legs(skeleton, humanoid->joints)) return feet;
     feet.hips = humanoid->joints[MARI_BONE_HIPS];
     feet.leg_count = 2;
     for (int side = 0; side < 2; side++)

@@ -267,12 +267,28 @@ static void walking_on_stairs_plants_each_foot_and_smooths_the_hips(void **state
     }
 }
 
+static void bones_that_form_no_leg_give_no_legs(void **state)
+{
+    const walker *w = *state;
+    static const int legs[][3] = {{1, 2, 3}, {1, 3, 2}, {1, 2, 2}, {1, 2, 6}};
+    for (int i = 0; i < MARI_COUNT_OF(legs); i++) {
+        mari_humanoid humanoid = mari_humanoid_empty();
+        humanoid.joints[MARI_BONE_HIPS] = 0;
+        for (int k = 0; k < 3; k++) {
+            humanoid.joints[MARI_BONE_LEFT_UPPER_LEG + k] = legs[i][k];
+            humanoid.joints[MARI_BONE_RIGHT_UPPER_LEG + k] = 4 + k;
+        }
+        assert_int_equal(mari_ik_feet_defaults(w->skeleton, &humanoid).leg_count, i ? 0 : 2);
+    }
+}
+
 #define walker_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         walker_test(a_level_floor_changes_nothing),
+        walker_test(bones_that_form_no_leg_give_no_legs),
         walker_test(a_foot_across_an_edge_rolls_over_it),
         walker_test(the_hips_sink_to_the_lower_foot_and_the_other_knee_bends_forward),
         walker_test(soles_lie_on_a_slope_at_any_heading_size_and_hand),

@@ -5,12 +5,20 @@ if(MARIONETTE_FUZZ)
     message(FATAL_ERROR "MARIONETTE_FUZZ needs Clang and MARIONETTE_SANITIZE")
   endif()
   # Only the modules that bytes pass through: coverage would slow the solvers' tests for nothing.
-  foreach(module base anim character support asset formats_gltf formats_fbx formats_bvh formats_bake)
+  foreach(module base anim character support asset formats_gltf formats_fbx formats_bvh
+      formats_collada formats_bake)
     target_compile_options(mari_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
+  file(GLOB readers ../src/pipeline/batch_* ../src/pipeline/bone_map.c ../src/pipeline/machine_file.c
+    ../src/pipeline/recipe* ../src/pipeline/setting* ../src/retarget/face*)
+  set_source_files_properties(${readers} DIRECTORY .. PROPERTIES
+    COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.c)
+if(NOT MARIONETTE_COLLADA OR NOT mari_assimp_FOUND)
+  list(FILTER sources EXCLUDE REGEX "collada_fuzzer")
+endif()
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   if(MARIONETTE_FUZZ)
@@ -21,4 +29,5 @@ foreach(source IN LISTS sources)
     add_library(${name} OBJECT ${source})
   endif()
   target_link_libraries(${name} PRIVATE marionette mari_headers)
+  target_include_directories(${name} SYSTEM PRIVATE ${mari_assimp_INCLUDE_DIRS})
 endforeach()

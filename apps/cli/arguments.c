@@ -1,8 +1,7 @@
-/* From the words of a command line to a recipe, and the help that describes them. */
+/* From the words of a command line to a recipe. */
 #include "cli.h"
 
 #include "pipeline/recipe_file.h"
-#include <stdio.h>
 #include <string.h>
 
 /* Takes "--name", "--name value", "--name=value" or "-o value", and moves `at` past it. */
@@ -63,31 +62,4 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
         return mari_fail(error, MARI_ERROR_INVALID, "say where to write with -o");
     }
     return true;
-}
-
-const char *cli_value_of(const mari_setting *setting)
-{
-    return setting->kind == MARI_SETTING_SWITCH ? "on|off" : setting->value;
-}
-
-static void print_setting(const mari_setting *setting)
-{
-    enum { help_column = 32 };
-    const char *value = cli_value_of(setting);
-    int used = printf("  --%s%s%s", setting->name, value ? " " : "", value ? value : "");
-    if (used >= help_column) {
-        putchar('\n');
-        used = 0;
-    }
-    printf("%*s%s\n", help_column - used, "", setting->help);
-}
-
-void cli_print_help(const cli_command *command)
-{
-    printf("%s\n\nUsage:   marionette %s %s\nExample: marionette %s\n", command->summary,
-           command->name, command->arguments, command->example);
-    for (const mari_setting_table *const *table = command->tables; *table; table++) {
-        printf("\n%s:\n", (*table)->title);
-        for (int i = 0; i < (*table)->row_count; i++) print_setting(&(*table)->rows[i]);
-    }
 }

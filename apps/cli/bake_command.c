@@ -5,7 +5,7 @@
 
 static int run(const mari_recipe *recipe)
 {
-    return cli_run_in_place(recipe, mari_job_bake);
+    return cli_run_job(recipe, MARI_OUTPUT_BAKE);
 }
 
 static const mari_setting_table *const tables[] = {&mari_bake_settings_table, MARI_JOB_TABLES,

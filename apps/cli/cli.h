@@ -36,16 +36,10 @@ mari_observer cli_observer(void);
 /* Prints the error and returns CLI_FAILED. */
 int cli_fail(const mari_error *error);
 
-/* Prints the text to standard output and releases it. */
+/* Prints the text to standard output, with no control character but line feeds, and releases it. */
 void cli_print(mari_buffer *text);
 
-/* For a job whose output is written: prints its report, saves it where asked, and returns the
- * exit status. */
-int cli_finish_job(const mari_job *job);
-
-typedef bool cli_job_work(mari_buffer *summary, mari_job *job, mari_error *error);
-
-/* The whole of a command whose takes are in place by default. Returns the exit status. */
-int cli_run_in_place(const mari_recipe *recipe, cli_job_work *work);
+/* The whole of a command that runs a job. Returns the exit status. */
+int cli_run_job(const mari_recipe *recipe, mari_output output);
 
 #endif

@@ -2,11 +2,12 @@
 #include "cli.h"
 
 #include "base/buffer.h"
-#include "pipeline/report.h"
+#include "base/text.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 /* A batch reports its progress from many threads. */
 static atomic_bool progress_shows;
@@ -59,35 +60,11 @@ int cli_fail(const mari_error *error)
 void cli_print(mari_buffer *text)
 {
     clear_progress();
-    if (text->size) fwrite(text->data, 1, text->size, stdout);
-    mari_buffer_release(text);
-}
-
-int cli_finish_job(const mari_job *job)
-{
-    mari_buffer text = {0};
-    for (int take = 0; take < job->take_count; take++) mari_report_text(&text, job, take);
-    cli_print(&text);
-    mari_error error;
-    if (job->settings.report_path && !mari_report_save(job->settings.report_path, job, &error)) {
-        return cli_fail(&error);
+    for (char *line = text->size ? (char *)text->data : NULL, *end; line;
+         line = end ? end + 1 : NULL) {
+        if ((end = strchr(line, '\n'))) *end = 0;
+        mari_text_make_printable(line);
+        printf(end ? "%s\n" : "%s", line);
     }
-    int missed = mari_report_misses(&text, job);
-    if (text.size) fputs((const char *)text.data, stderr);
-    mari_buffer_release(&text);
-    return missed ? CLI_LIMIT_MISSED : CLI_DONE;
-}
-
-int cli_run_in_place(const mari_recipe *recipe, cli_job_work *work)
-{
-    mari_observer observer = cli_observer();
-    mari_buffer summary = {0};
-    mari_error error;
-    mari_job job;
-    bool done = mari_job_begin(&job, recipe, MARI_ROOT_MOTION_IN_PLACE, &observer, &error) &&
-                work(&summary, &job, &error);
-    int status = done ? cli_finish_job(&job) : cli_fail(&error);
-    cli_print(&summary);
-    mari_job_release(&job);
-    return status;
+    mari_buffer_release(text);
 }

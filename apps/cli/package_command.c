@@ -5,7 +5,7 @@
 
 static int run(const mari_recipe *recipe)
 {
-    return cli_run_in_place(recipe, mari_job_package);
+    return cli_run_job(recipe, MARI_OUTPUT_PACKAGE);
 }
 
 static const mari_setting_table *const tables[] = {&mari_package_settings_table, MARI_JOB_TABLES,

@@ -1,7 +1,7 @@
 #include "cli.h"
 
+#include "base/buffer.h"
 #include "pipeline/picture.h"
-#include <stdio.h>
 
 static int draw(const mari_recipe *recipe, mari_arena *arena)
 {
@@ -17,7 +17,9 @@ static int draw(const mari_recipe *recipe, mari_arena *arena)
     }
     if (!mari_picture_from_files(recipe->inputs, recipe->input_count, &options, &load, &error))
         return cli_fail(&error);
-    printf("Wrote %s\n", options.output);
+    mari_buffer text = {0};
+    mari_buffer_format(&text, "Wrote %s\n", options.output);
+    cli_print(&text);
     return CLI_DONE;
 }
 

@@ -194,9 +194,10 @@ static void update(studio *s, void *part, studio_change changes)
     const char *own = own_value(c), *inherited = inherited_value(c), *text = own ? own : inherited;
     studio_mark_changed(c->row, c->reset, own != NULL);
     if (is_flag(c->setting)) {
-        gtk_switch_set_active(GTK_SWITCH(c->input), mari_text_same(text, "on") ||
-                                                        mari_text_same(text, "true") ||
-                                                        mari_text_same(text, "yes"));
+        bool is_on = false;
+        mari_setting_apply(&is_on, &(mari_setting){"", .kind = MARI_SETTING_FLAG}, text, NULL,
+                           NULL);
+        gtk_switch_set_active(GTK_SWITCH(c->input), is_on);
     } else if (c->setting->kind == MARI_SETTING_CHOICE) {
         show_choice(c, text);
     } else if (c->setting->kind == MARI_SETTING_PATH) {

@@ -165,7 +165,7 @@ static void go_to_worst(GtkButton *button, studio *s)
 {
     int fault = studio_index(button);
     const mari_retarget_report *report = &s->preview->report;
-    bool remains = studio_fault_shows(report->after[fault], fault) && !s->viewing.compare;
+    bool remains = mari_fault_shows(report->after[fault], fault) && !s->viewing.compare;
     int frame = (remains ? report->after : report->before)[fault].worst_frame;
     if (frame == MARI_NONE) frame = report->after[fault].worst_frame;
     if (frame != MARI_NONE) studio_seek(s, (float)frame / s->preview->take->frame_rate);

@@ -1,6 +1,7 @@
 /* The studio's state, and every change to it but those that need a task. */
 #include "studio.h"
 
+#include "base/text.h"
 #include "pipeline/recipe_file.h"
 #include "support/file.h"
 
@@ -82,6 +83,7 @@ void studio_log(const studio *s, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *line = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    mari_text_make_printable(line);
     puts(line);
     fflush(stdout);
 }

@@ -114,7 +114,7 @@ void studio_cancel(studio *s, studio_work work);
 /* What the task is doing, to be freed, and how far its present stage has come. */
 char *studio_task_progress(double *fraction, studio_task *task);
 
-/* ---- dialogs.c ---- */
+/* ---- chooser.c ---- */
 
 /* `patterns` is a list such as "*.vrm *.glb", or NULL. `name` is proposed when saving. */
 typedef struct studio_question {
@@ -127,6 +127,11 @@ typedef struct studio_question {
 } studio_question;
 
 void studio_ask_for_files(studio *s, const studio_question *question);
+
+/* Adds the path of a file that was chosen or dropped, or says that it has none. */
+void studio_add_path(GPtrArray *paths, studio *s, GFile *file);
+
+/* ---- actions.c ---- */
 
 /* The "studio." actions, their shortcuts, dropping files, and the question on closing. */
 void studio_add_actions(studio *s);
@@ -145,9 +150,6 @@ GtkWidget *studio_expressions(studio *s);
 GtkWidget *studio_banner(studio *s);
 GtkWidget *studio_progress(studio *s);
 GtkWidget *studio_notes(studio *s);
-
-/* Whether a fault is large enough to mark. */
-bool studio_fault_shows(mari_measure measure, int fault);
 
 /* A row for one setting. `prefix` is left out of its label. */
 GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix);

@@ -99,19 +99,13 @@ static const mari_measure *measure_of(const mari_preview *preview, int fault, bo
     return after ? &preview->report.after[fault] : &preview->report.before[fault];
 }
 
-bool studio_fault_shows(mari_measure measure, int fault)
-{
-    return measure.worst_frame != MARI_NONE &&
-           measure.worst * mari_fault_names[fault].per_si_unit >= 0.05f;
-}
-
 /* Hollow for the raw copy, and solid for the result. */
 static void draw_worst_frames(const canvas *c, bool after)
 {
     static const double radius = 4.5;
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
         const mari_measure *measure = measure_of(c->preview, fault, after);
-        if (!studio_fault_shows(*measure, fault)) continue;
+        if (!mari_fault_shows(*measure, fault)) continue;
         double x = frame_x(c->area, c->preview->take, measure->worst_frame);
         cairo_move_to(c->cairo, x, lane_middle(WORST_LANE) - radius);
         cairo_rel_line_to(c->cairo, radius, radius);
@@ -157,7 +151,7 @@ static gboolean explain(GtkWidget *area, int x, int y, gboolean by_key, GtkToolt
         int fault = i / 2;
         const mari_fault_name *name = &mari_fault_names[fault];
         const mari_measure *measure = measure_of(s->preview, fault, i % 2);
-        if (!studio_fault_shows(*measure, fault) ||
+        if (!mari_fault_shows(*measure, fault) ||
             fabs(frame_x(area, s->preview->take, measure->worst_frame) - x) > 6.0)
             continue;
         g_string_append_printf(text, "%sFrame %d, %s: %s %s %s", text->len ? "\n" : "",

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void mari_error_set(mari_error *error, mari_error_code code, const char *format, ...)
 {
@@ -37,6 +38,14 @@ void mari_warn(const mari_observer *observer, const char *format, ...)
     va_end(arguments);
     mari_text_make_printable(message);
     observer->warn(observer->context, message);
+}
+
+void mari_warn_of_lines(const mari_observer *observer, mari_buffer *lines)
+{
+    const char *line = (const char *)lines->data;
+    for (const char *end; lines->size && (end = strchr(line, '\n')); line = end + 1)
+        mari_warn(observer, "%.*s", (int)(end - line), line);
+    mari_buffer_release(lines);
 }
 
 bool mari_progress(const mari_observer *observer, const char *stage, float done, mari_error *error)

@@ -29,6 +29,9 @@ static inline bool mari_failed(void)
 /* `observer` may be NULL. */
 void mari_warn(const mari_observer *observer, const char *format, ...) MARI_PRINTF(2);
 
+/* A warning for each whole line. Releases them. */
+void mari_warn_of_lines(const mari_observer *observer, mari_buffer *lines);
+
 /* Passes everything on to `to`, which may be NULL, with "<prefix>: " in front of each warning. */
 typedef struct mari_relay {
     const mari_observer *to;

@@ -3,11 +3,11 @@
  * been loaded, and then makes them; each of the three steps uses every thread. */
 #include "pipeline/batch.h"
 
+#include "asset/motion.h"
 #include "base/buffer.h"
 #include "math/geometry.h"
-#include "pipeline/bake_job.h"
 #include "pipeline/batch_stamp.h"
-#include "pipeline/export_job.h"
+#include "pipeline/job_output.h"
 #include "pipeline/report.h"
 #include "support/file.h"
 #include "support/threads.h"
@@ -51,16 +51,6 @@ static void keep_message(void *messages, const char *message)
     mari_buffer_format(messages, "%s\n", message);
 }
 
-static void pass_on(const batch *b, mari_buffer *messages)
-{
-    char *line = (char *)messages->data;
-    for (char *end; messages->size && (end = strchr(line, '\n')); line = end + 1) {
-        *end = 0;
-        mari_warn(&b->options->observer, "%s", line);
-    }
-    mari_buffer_release(messages);
-}
-
 static void digest_asset(void *context, int index, int worker)
 {
     (void)worker;
@@ -98,7 +88,7 @@ static void load_asset(void *context, int index, int worker)
     if (!a->avatar && !a->motion) keep_message(&a->messages, error.message);
 }
 
-static bool write_pair(mari_job *job, const batch *b, const pair *p, mari_error *error)
+static bool write_pair(mari_job *job, const pair *p, mari_error *error)
 {
     job->avatar = p->avatar->avatar;
     job->settings.output = p->output;
@@ -106,11 +96,7 @@ static bool write_pair(mari_job *job, const batch *b, const pair *p, mari_error 
     if (!job->take_count)
         return mari_fail(error, MARI_ERROR_INVALID, "%s: has none of the chosen clips",
                          p->motion->path);
-    if (b->plan->type != MARI_BATCH_BAKE) return mari_job_export(job, p->output, error);
-    mari_buffer unused = {0};
-    bool done = mari_job_bake(&unused, job, error);
-    mari_buffer_release(&unused);
-    return done;
+    return mari_job_write(NULL, job, error);
 }
 
 static void make_pair(const batch *b, pair *p)
@@ -122,10 +108,9 @@ static void make_pair(const batch *b, pair *p)
     mari_error error;
     mari_job job;
     mari_observer observer = {.warn = keep_message, .context = &p->messages};
-    mari_root_motion root_motion =
-        b->plan->type == MARI_BATCH_BAKE ? MARI_ROOT_MOTION_IN_PLACE : MARI_ROOT_MOTION_KEEP;
-    bool done = mari_job_begin(&job, &recipe, root_motion, &observer, &error) &&
-                write_pair(&job, b, p, &error);
+    mari_output output = b->plan->type == MARI_BATCH_BAKE ? MARI_OUTPUT_BAKE : MARI_OUTPUT_FILE;
+    bool done =
+        mari_job_begin(&job, &recipe, output, &observer, &error) && write_pair(&job, p, &error);
     if (done && mari_report_misses(&p->messages, &job)) {
         p->outcome =
             MARI_BATCH_LIMIT_MISSED; /* and gets no stamp, so that the next run says so too */
@@ -156,9 +141,9 @@ static void finish_round(int *totals, mari_buffer *summary, const batch *b, int 
 {
     int counts[MARI_BATCH_OUTCOME_COUNT] = {0};
     for (pair *p = b->pairs; p < b->pairs + pair_count; p++) {
-        pass_on(b, &p->avatar->messages);
-        pass_on(b, &p->motion->messages);
-        pass_on(b, &p->messages);
+        mari_warn_of_lines(&b->options->observer, &p->avatar->messages);
+        mari_warn_of_lines(&b->options->observer, &p->motion->messages);
+        mari_warn_of_lines(&b->options->observer, &p->messages);
         counts[p->outcome]++;
         totals[p->outcome]++;
         if (p + 1 < b->pairs + pair_count && p[1].avatar == p->avatar) continue;
@@ -212,6 +197,30 @@ static bool check_inputs_are_safe(const mari_batch_plan *plan, mari_error *error
     return true;
 }
 
+/* Also true when a motion was not loaded, and so might have it. */
+static bool may_have_clip(const batch *b, const char *name)
+{
+    for (const asset *a = b->assets; a < b->assets + b->plan->motion_count; a++) {
+        if (!a->motion) return true;
+        for (int i = 0; i < a->motion->clip_count; i++) {
+            if (strcmp(a->motion->clips[i].name, name) == 0) return true;
+        }
+    }
+    return false;
+}
+
+static void warn_of_unknown_clips(const batch *b)
+{
+    const mari_recipe *recipe = &b->plan->recipe;
+    for (int i = 0; i < recipe->entry_count; i++) {
+        const char *name = mari_recipe_entry_names_clip(&recipe->entries[i]);
+        if (!name || may_have_clip(b, name)) continue;
+        mari_warn(&b->options->observer,
+                  "no motion has a clip called '%s', so its \"%s\" was not used", name,
+                  recipe->entries[i].setting->name);
+    }
+}
+
 bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *plan,
                     const mari_batch_options *options, mari_error *error)
 {
@@ -238,6 +247,7 @@ bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *pl
                          : end);
         done = run_round(totals, summary, &b, first, next, error);
     }
+    if (done) warn_of_unknown_clips(&b);
     write_row(summary, "in all", totals);
     for (int i = 0; b.assets && i < motions; i++) mari_motion_destroy(b.assets[i].motion);
     mari_arena_release(&arena);

@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 #include "math/geometry.h"
-#include "pipeline/bake_job.h"
-#include "pipeline/export_job.h"
+#include "pipeline/job_output.h"
 #include "pipeline/picture.h"
+#include "pipeline/recipe_file.h"
 #include "sample/sample.h"
 #include "support/file.h"
 #include <string.h>
@@ -78,34 +78,19 @@ static bool write_sample(const demo *d, mari_error *error)
     return done;
 }
 
-static bool export_job(mari_job *job, mari_error *error)
-{
-    return mari_job_run(job, error) && mari_job_export(job, job->settings.output, error);
-}
-
-static bool bake_job(mari_job *job, mari_error *error)
-{
-    mari_buffer sizes = {0};
-    bool done = mari_job_bake(&sizes, job, error);
-    mari_buffer_release(&sizes);
-    return done;
-}
-
 /* As `marionette retarget` or `bake` would with the avatar and every motion. The idle
  * blinks; the gaits are too short to, and the wave has a blink of its own. */
-static bool run_job(const demo *d, const char *output, const mari_setting_table *own_settings,
-                    mari_root_motion root_motion, bool (*work)(mari_job *, mari_error *),
-                    mari_error *error)
+static bool run_job(const demo *d, const char *path, mari_output output, mari_error *error)
 {
-    const mari_setting_table *const tables[] = {own_settings, MARI_JOB_TABLES, NULL};
-    mari_recipe recipe = mari_recipe_begin(tables);
+    mari_recipe recipe = mari_recipe_begin(mari_recipe_tables);
     mari_job job = {0};
     bool done = mari_recipe_add_input(&recipe, d->avatar, error);
     for (int i = 0; done && i < clip_count; i++)
         done = mari_recipe_add_input(&recipe, d->motions[i], error);
-    done = done && mari_recipe_set(&recipe, "output", output, NULL, error) &&
+    done = done && mari_recipe_set(&recipe, "output", path, NULL, error) &&
            mari_recipe_set(&recipe, "blink", "on", "idle", error) &&
-           mari_job_begin(&job, &recipe, root_motion, d->observer, error) && work(&job, error);
+           mari_job_begin(&job, &recipe, output, d->observer, error) &&
+           mari_job_write(NULL, &job, error);
     mari_job_release(&job);
     mari_recipe_release(&recipe);
     return done;
@@ -151,9 +136,8 @@ static bool write_all(demo *d, const char *folder, mari_error *error)
 {
     mari_buffer_format(d->summary, "Wrote in %s:\n", folder);
     if (!name_files(d, folder, error) || !check_folder(d, error) || !write_sample(d, error) ||
-        !run_job(d, d->animated, &mari_export_settings, MARI_ROOT_MOTION_KEEP, export_job, error) ||
-        !run_job(d, d->crowd, &mari_bake_settings_table, MARI_ROOT_MOTION_IN_PLACE, bake_job,
-                 error)) {
+        !run_job(d, d->animated, MARI_OUTPUT_FILE, error) ||
+        !run_job(d, d->crowd, MARI_OUTPUT_BAKE, error)) {
         return false;
     }
     tell(d, d->animated, "the motions on the puppet, with hair and face, for any glTF viewer");

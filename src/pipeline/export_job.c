@@ -20,12 +20,13 @@ static const mari_setting rows[] = {
 
 const mari_setting_table mari_export_settings = MARI_SETTING_TABLE("Export", rows, export_settings);
 
-bool mari_job_export(mari_job *job, const char *path, mari_error *error)
+bool mari_job_export(mari_job *job, mari_error *error)
 {
     export_settings settings = {mari_export_defaults(), linear};
     if (!mari_recipe_fill(&settings, &mari_export_settings, job->recipe, NULL, &job->arena, error))
         return false;
     settings.options.dual_quaternion = settings.skinning == dual_quaternion;
     settings.options.observer = job->observer;
-    return mari_export(path, job->avatar, job->takes, job->take_count, &settings.options, error);
+    return mari_job_run(job, error) && mari_export(job->settings.output, job->avatar, job->takes,
+                                                   job->take_count, &settings.options, error);
 }

@@ -6,7 +6,7 @@
 
 extern const mari_setting_table mari_export_settings;
 
-/* Writes the job's avatar and takes to `path`. The job's recipe has the table above. */
-bool mari_job_export(mari_job *job, const char *path, mari_error *error);
+/* Runs a job that has begun, and exports its takes. Its recipe has the table above. */
+bool mari_job_export(mari_job *job, mari_error *error);
 
 #endif

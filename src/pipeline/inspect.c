@@ -1,5 +1,6 @@
 #include "pipeline/inspect.h"
 
+#include "asset/bake.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "character/package.h"
@@ -10,7 +11,6 @@
 #include "retarget/mapping.h"
 #include "retarget/performance.h"
 #include "support/file.h"
-#include <marionette/bake.h>
 #include <marionette/clip.h>
 
 static json_t *rounded(double value, int decimals)
@@ -132,12 +132,12 @@ static json_t *model_json(const mari_avatar *avatar, const mari_motion *motion)
         "jointNames", strings_json(skeleton->names, skeleton->joint_count));
 }
 
-static json_t *inspect_model(const char *path, mari_bytes bytes, const char *bone_map_path,
+static json_t *inspect_model(const char *path, bool may_hold_avatar, const char *bone_map_path,
                              const mari_load_options *options, mari_error *error)
 {
     mari_load_options quiet = *options;
     mari_avatar *avatar = NULL;
-    if (mari_bytes_may_hold_avatar(bytes)) {
+    if (may_hold_avatar) {
         avatar = mari_avatar_load(path, options, error);
         if (!avatar) return NULL;
         quiet.observer.warn = NULL;
@@ -233,7 +233,6 @@ json_t *mari_inspect_package(mari_bytes bytes, mari_error *error)
 
 static json_t *inspect_bake(const char *folder, const mari_load_options *options, mari_error *error)
 {
-    static const char *const modes[] = {"bones", "vat", "geometry"};
     mari_bake *bake = mari_bake_load(folder, options, error);
     if (!bake) return NULL;
     mari_bake_info info = mari_bake_describe(bake);
@@ -246,7 +245,7 @@ static json_t *inspect_bake(const char *folder, const mari_load_options *options
     mari_bake_destroy(bake);
     size_t bytes = info.mesh_bytes + info.animation_bytes + info.morph_bytes + info.texture_bytes;
     return json_pack("{s:s, s:s, s:i, s:i, s:i, s:i, s:o, s:I, s:o}", "format", "bake", "mode",
-                     modes[info.mode], "vertices", info.vertex_count, "triangles",
+                     mari_bake_mode_names[info.mode], "vertices", info.vertex_count, "triangles",
                      info.triangle_count, "levelsOfDetail", info.level_count, "frames",
                      info.frame_count, "errorMm", rounded(1000.0 * info.position_error, 4),
                      "gpuBytes", (json_int_t)bytes, "clips", clips);
@@ -281,7 +280,9 @@ json_t *mari_inspect(const char *path, const char *bone_map_path, const mari_loa
         packed++;
     json_t *json;
     if (packed == MARI_COUNT_OF(packed_formats) || bone_map_path) {
-        json = inspect_model(path, bytes, bone_map_path, options, error);
+        bool may_hold_avatar = mari_bytes_may_hold_avatar(bytes);
+        mari_buffer_release(&file); /* the readers take their own copy */
+        json = inspect_model(path, may_hold_avatar, bone_map_path, options, error);
     } else {
         json = packed_formats[packed].inspect(bytes, error);
         if (!json) mari_error_prefix(error, "%s", path);

@@ -12,12 +12,12 @@
 #include "support/stored.h"
 #include <string.h>
 
-bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_root_motion root_motion,
+bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_output output,
                     const mari_observer *observer, mari_error *error)
 {
     *job = (mari_job){.arena = mari_arena_begin(NULL, SIZE_MAX),
                       .recipe = recipe,
-                      .root_motion = root_motion,
+                      .output = output,
                       .load = mari_load_defaults()};
     if (observer) job->observer = job->load.observer = *observer;
     return mari_recipe_fill(&job->settings, &mari_job_settings_table, recipe, NULL, &job->arena,
@@ -38,7 +38,7 @@ static bool read_settings(mari_clip_settings *settings, mari_job *job, const cha
 {
     static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES};
     *settings = mari_clip_settings_defaults();
-    settings->options.root_motion = job->root_motion;
+    if (job->output != MARI_OUTPUT_FILE) settings->options.root_motion = MARI_ROOT_MOTION_IN_PLACE;
     settings->options.observer = job->observer;
     for (int i = 0; i < MARI_COUNT_OF(tables); i++) {
         if (!mari_recipe_fill(settings, tables[i], job->recipe, clip, &job->arena, error)) {

@@ -6,6 +6,12 @@
 #include "pipeline/recipe.h"
 #include "pipeline/settings.h"
 
+typedef enum mari_output {
+    MARI_OUTPUT_FILE,   /* as `marionette retarget` writes it */
+    MARI_OUTPUT_BAKE,   /* `marionette bake` */
+    MARI_OUTPUT_PACKAGE /* `marionette package` */
+} mari_output;
+
 typedef struct mari_job_clip {
     const char *source; /* the motion's path */
     bool retargeted;    /* false for a model's own clip, which has no report */
@@ -17,7 +23,7 @@ typedef struct mari_job {
     mari_arena arena;
     const mari_recipe *recipe;
     mari_observer observer;
-    mari_root_motion root_motion; /* unless the recipe says otherwise */
+    mari_output output; /* a file keeps its travel and the others do not, unless the recipe says */
     mari_job_settings settings;
     mari_load_options load;
 
@@ -33,7 +39,7 @@ typedef struct mari_job {
 } mari_job;
 
 /* Borrows the recipe, whose tables include MARI_JOB_TABLES. Release the job whatever happens. */
-bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_root_motion root_motion,
+bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_output output,
                     const mari_observer *observer, mari_error *error);
 void mari_job_release(mari_job *job);
 

@@ -1,7 +1,6 @@
 #include "pipeline/package_job.h"
 
 #include "base/buffer.h"
-#include "base/text.h"
 #include "pipeline/inspect.h"
 #include "support/file.h"
 #include "support/stored.h"
@@ -61,10 +60,6 @@ static bool save(mari_buffer *summary, mari_bytes bytes, const char *path, mari_
 bool mari_job_package(mari_buffer *summary, mari_job *job, mari_error *error)
 {
     const char *output = job->settings.output;
-    if (!mari_text_ends_with(output, ".mpack")) {
-        return mari_fail(error, MARI_ERROR_INVALID, "%s: a package's name must end in .mpack",
-                         output);
-    }
     package_settings settings;
     mari_buffer machine = {0}, bytes = {0};
     bool done =

@@ -259,7 +259,7 @@ static bool make_takes(mari_preview *preview, const mari_recipe *recipe,
     mari_job job;
     mari_clip_setup setup = {0};
     const mari_retarget_options *options = &setup.settings.options;
-    bool done = mari_job_begin(&job, recipe, MARI_ROOT_MOTION_KEEP, observer, error) &&
+    bool done = mari_job_begin(&job, recipe, MARI_OUTPUT_FILE, observer, error) &&
                 mari_clip_setup_begin(&setup, &job, clip->motion, clip->index, error);
     if (done && preview->files->own_clips) {
         mari_own_take_warn(recipe, observer);
@@ -297,7 +297,7 @@ mari_preview *mari_preview_of_crowd(mari_preview_files *files, const mari_recipe
     mari_preview *preview = begin(files, error);
     if (!preview) return NULL;
     mari_job job;
-    if (mari_job_begin(&job, recipe, MARI_ROOT_MOTION_IN_PLACE, observer, error)) {
+    if (mari_job_begin(&job, recipe, MARI_OUTPUT_BAKE, observer, error)) {
         job.avatar = files->avatar;
         preview->bake = mari_job_make_bake(&job, error);
     }

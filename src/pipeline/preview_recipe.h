@@ -55,13 +55,7 @@ void mari_recipe_reset_bone_map(mari_recipe *recipe, const mari_preview_clip *cl
 bool mari_recipe_save_whole(const char *path, const mari_recipe *recipe, const char *scratch,
                             mari_error *error);
 
-typedef enum mari_output {
-    MARI_OUTPUT_FILE,   /* as `marionette retarget` writes it */
-    MARI_OUTPUT_BAKE,   /* `marionette bake` */
-    MARI_OUTPUT_PACKAGE /* `marionette package` */
-} mari_output;
-
-/* Does what that command does with the recipe. Missed quality limits become warnings. */
+/* Does what that output's command does with the recipe. Missed quality limits become warnings. */
 bool mari_recipe_export(const char *path, mari_output output, const mari_recipe *recipe,
                         const mari_observer *observer, mari_error *error);
 

@@ -26,11 +26,16 @@ static mari_number_text shown(float value, int fault)
     return mari_number_fixed(value * mari_fault_names[fault].per_si_unit, 1);
 }
 
+bool mari_fault_shows(mari_measure measure, int fault)
+{
+    return measure.worst_frame != MARI_NONE &&
+           measure.worst * mari_fault_names[fault].per_si_unit >= 0.05f;
+}
+
 static void write_measure(mari_buffer *text, mari_measure measure, int fault)
 {
     char frame[24] = "";
-    if (measure.worst_frame != MARI_NONE &&
-        measure.worst * mari_fault_names[fault].per_si_unit >= 0.05f) {
+    if (mari_fault_shows(measure, fault)) {
         snprintf(frame, sizeof frame, "frame %d", measure.worst_frame);
     }
     mari_buffer_format(text, " %7s %-4s %-11s", shown(measure.worst, fault).text,

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -207,9 +208,22 @@ void mari_folder_remove(const char *path)
     nftw(path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
 }
 
+/* A link to a folder stays, and that folder is the one replaced. */
+static const char *follow_links(char *room, const char *path)
+{
+    return realpath(path, room) ? room : path;
+}
+
 char *mari_folder_stage(mari_arena *arena, const char *path, mari_error *error)
 {
-    char *staged = hidden_beside(arena, path, error);
+    if (mari_path_same(path, ".")) {
+        mari_error_set(error, MARI_ERROR_IO,
+                       "%s: is the current folder, which cannot be replaced; name a new one in it",
+                       path);
+        return NULL;
+    }
+    char room[PATH_MAX];
+    char *staged = hidden_beside(arena, follow_links(room, path), error);
     if (!staged || mkdir(staged, 0777) == 0) return staged;
     fail_from_errno(error, path, "write");
     return NULL;
@@ -229,6 +243,8 @@ static bool swap_in_two_steps(const char *staged, const char *path)
 
 bool mari_folder_commit(const char *staged, const char *path, mari_error *error)
 {
+    char room[PATH_MAX];
+    path = follow_links(room, path);
     if (rename(staged, path) == 0) return true;
     bool occupied = errno == ENOTEMPTY || errno == EEXIST;
     if (!occupied || (renameat2(AT_FDCWD, staged, AT_FDCWD, path, RENAME_EXCHANGE) != 0 &&

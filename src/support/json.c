@@ -14,10 +14,10 @@
 bool mari_json_check_cost(mari_bytes text, int most_depth, size_t most_bytes, mari_error *error)
 {
     enum { container_bytes = 240, member_bytes = 120 }; /* what jansson takes, rounded up */
-    uint64_t bytes = text.size;
+    uint64_t bytes = 0;
     int64_t depth = 0;
     bool quoted = false;
-    for (size_t i = 0; i < text.size && bytes <= most_bytes; i++) {
+    for (size_t i = 0; i < text.size && bytes <= most_bytes; i++, bytes++) {
         uint8_t c = text.data[i];
         if (c == '"') quoted = !quoted;
         if (quoted) {

@@ -29,13 +29,16 @@ bool mari_stored_save(const char *path, json_t *object, mari_error *error)
 
 static bool check_header(const json_t *root, const char *kind, int newest, mari_error *error)
 {
-    const char *format = mari_json_string(
-        root, "format", json_object_get(root, "format") ? "some other JSON" : NULL);
-    bool ours = format && strncmp(format, PREFIX, strlen(PREFIX)) == 0;
-    if (!json_is_object(root) ||
-        (format && (!ours || strcmp(format + strlen(PREFIX), kind) != 0))) {
-        return mari_fail(error, MARI_ERROR_UNSUPPORTED, "is %s, not a " PREFIX "%s file",
-                         format ? format : "some other JSON", kind);
+    const json_t *stated = json_object_get(root, "format");
+    const char *format = json_string_value(stated);
+    if (!json_is_object(root) || (stated && !format)) {
+        return mari_fail(error, MARI_ERROR_CORRUPT,
+                         "must be an object, such as {\"format\": \"" PREFIX "%s\"}", kind);
+    }
+    if (format && (strncmp(format, PREFIX, strlen(PREFIX)) != 0 ||
+                   strcmp(format + strlen(PREFIX), kind) != 0)) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED, "is %s, not a " PREFIX "%s file", format,
+                         kind);
     }
     int version = json_object_get(root, "version") ? mari_json_int(root, "version", 0) : 1;
     if (version < 1)
@@ -100,6 +103,7 @@ json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format,
                           const mari_observer *observer, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    text = mari_text_skip_bom(text);
     bool usable =
         check_text(text, format->kind, error) &&
         (mari_charset_to_utf8(&text, &arena, observer) || mari_arena_fail(&arena, error)) &&

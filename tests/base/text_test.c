@@ -7,9 +7,9 @@ static void a_message_cannot_steer_a_terminal(void **state)
 {
     (void)state;
     mari_error error;
-    mari_error_set(&error, MARI_ERROR_CORRUPT, "%s", "a\033[2J\xc2\x9b\xff 髪");
+    mari_error_set(&error, MARI_ERROR_CORRUPT, "%s", "a\033[2J\xc2\x9b\xff\xe2\x80\xa8 髪");
     mari_error_prefix(&error, "file %d", 2);
-    assert_string_equal(error.message, "file 2: a?[2J??? 髪");
+    assert_string_equal(error.message, "file 2: a?[2J?????? 髪");
     assert_int_equal(error.code, MARI_ERROR_CORRUPT);
 }
 

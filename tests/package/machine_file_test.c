@@ -1,4 +1,5 @@
 /* State machines from JSON, on clips of the program's own. */
+#include "harness/comma_locale.h"
 #include "harness/rig.h"
 #include <marionette/packaging.h>
 #include <string.h>
@@ -51,10 +52,12 @@ static mari_machine *parse(const fixture *f, const char *text, mari_error *error
 static void a_file_gives_its_blends_conditions_and_masks(void **state)
 {
     const fixture *f = *state;
+    test_use_decimal_comma();
     mari_error error;
     mari_machine *machine =
         parse(f,
-              "{'format': 'marionette-machine', 'version': 1, 'stepEvents': ['a', 'b'],"
+              "\xef\xbb\xbf{'format': 'marionette-machine',\r\n\r\n\t'version': 1e0,"
+              "'stepEvents': ['\x8d\xb6\x91\xab', 'b'],"
               " 'parameters': [{'name': 'speed', 'initial': 2.5}, {'name': 'busy'}, {'name': 'go', "
               "'trigger': true, 'initial': 1}],"
               " 'layers': ["
@@ -108,7 +111,8 @@ static void a_mistake_is_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_file_gives_its_blends_conditions_and_masks),
+        cmocka_unit_test_teardown(a_file_gives_its_blends_conditions_and_masks,
+                                  test_use_decimal_point),
         cmocka_unit_test(a_mistake_is_named)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -56,7 +56,7 @@ static mari_preview *preview_of(int clip)
 static void assert_same_as_job(const mari_take *take, const mari_recipe *of)
 {
     mari_job job;
-    assert_done(mari_job_begin(&job, of, MARI_ROOT_MOTION_KEEP, NULL, &error) &&
+    assert_done(mari_job_begin(&job, of, MARI_OUTPUT_FILE, NULL, &error) &&
                     mari_job_run(&job, &error),
                 error);
     require(job.take_count == 1 && job.takes[0]->frame_count == take->frame_count);

@@ -154,11 +154,12 @@ static void limits_are_honoured(void **state)
     made_triangle(0);
     mari_limits *limits = &made_options.limits;
     *limits = (mari_limits){
-        .file_bytes = 100, .memory_bytes = 1000, .joints = 2, .vertices = 5, .depth = 3};
+        .file_bytes = 100, .memory_bytes = 1 << 20, .joints = 2, .vertices = 5, .depth = 3};
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "100 bytes");
     limits->file_bytes = SIZE_MAX;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "JSON nests");
     limits->depth = 7;
+    limits->memory_bytes = 1000;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "memory limit");
     limits->memory_bytes = 1 << 20;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "2 joints");

@@ -46,12 +46,14 @@ static struct aiVector3D choose_vector(float usual)
 }
 
 /* Fills a count and its array of pointers, and runs the statement that follows with each `item`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `item` */
 #define FOR_CHOSEN(type, item, count, items)                                                       \
     (count) = choose_count();                                                                      \
     (items) = mari_arena_alloc(&arena, count, sizeof(void *));                                     \
     for (type **item##_at = (items), *item;                                                        \
          item##_at < (items) + (count) && (item = *item##_at = MARI_NEW(&arena, type, 1));         \
          item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void choose_node(struct aiNode *node, int depth)
 {

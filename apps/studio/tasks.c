@@ -175,7 +175,7 @@ static void note_opened_paths(studio *s, const studio_task *task)
     if (!task->recipe_path) return;
     g_free(s->recipe_path);
     s->recipe_path = g_strdup(task->recipe_path);
-    s->is_saved = !task->paths[1];
+    s->is_saved = g_strv_length(task->paths) == 1;
 }
 
 static void finish_opening(studio *s, studio_task *task)

@@ -85,8 +85,9 @@ mari_bytes mari_text_skip_bom(mari_bytes text)
 
 bool mari_bytes_start_with(mari_bytes bytes, const char *start)
 {
-    size_t length = strlen(start);
-    return bytes.size >= length && memcmp(bytes.data, start, length) == 0;
+    size_t at = 0;
+    while (start[at] && at < bytes.size && bytes.data[at] == (uint8_t)start[at]) at++;
+    return !start[at];
 }
 
 enum { longest_word = 63 };

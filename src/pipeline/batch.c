@@ -233,12 +233,12 @@ bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *pl
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     batch b = {plan, options, mari_load_defaults(),
                .assets = MARI_NEW(&arena, asset, motions + avatars_a_round), .total = end - first};
+    if (!b.assets) return mari_arena_fail(&arena, error);
     bool done =
-        mari_arena_check(&arena, error) &&
         mari_recipe_fill(&b.load, &mari_load_settings, &plan->recipe, NULL, &arena, error) &&
         check_inputs_are_safe(plan, error) && mari_folder_create(plan->folder, error);
     b.settings_digest = mari_digest_of_settings(plan, b.load.limits.file_bytes);
-    for (int i = 0; b.assets && i < motions; i++) b.assets[i].path = plan->motions[i].path;
+    for (int i = 0; i < motions; i++) b.assets[i].path = plan->motions[i].path;
     memset(totals, 0, MARI_BATCH_OUTCOME_COUNT * sizeof *totals);
     mari_buffer_text(summary, " written  up to date  limit missed  failed  avatar\n");
     for (int next; done && first < end; first = next) {
@@ -249,7 +249,7 @@ bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *pl
     }
     if (done) warn_of_unknown_clips(&b);
     write_row(summary, "in all", totals);
-    for (int i = 0; b.assets && i < motions; i++) mari_motion_destroy(b.assets[i].motion);
+    for (int i = 0; i < motions; i++) mari_motion_destroy(b.assets[i].motion);
     mari_arena_release(&arena);
     return done;
 }

@@ -87,9 +87,9 @@ bool mari_stored_recognise(mari_bytes text)
 static bool check_text(mari_bytes text, const char *kind, mari_error *error)
 {
     if (strchr("{[/#", first_character(text))) return true;
-    return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                     "is not JSON, so it is no " PREFIX "%s file; are the arguments swapped?",
-                     kind);
+    return mari_fail(
+        error, MARI_ERROR_UNSUPPORTED,
+        "does not start with {, so it is no " PREFIX "%s file; are the arguments swapped?", kind);
 }
 
 static bool check_cost(mari_bytes text, mari_error *error)

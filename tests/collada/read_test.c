@@ -189,6 +189,10 @@ static void files_that_would_exhaust_assimp_never_reach_it(void **state)
     assert_int_equal(refusal((const char *)deep.data, NULL), MARI_ERROR_LIMIT);
     mari_buffer_release(&deep);
     mari_limits limits = mari_load_defaults().limits;
+    limits.memory_bytes = (size_t)1 << 20;
+    for (int i = 0; i < 100; i++) mari_buffer_text(&deep, "<Name_array count='2000'/>");
+    assert_int_equal(refusal((const char *)deep.data, &limits), MARI_ERROR_LIMIT);
+    mari_buffer_release(&deep);
     limits.joints = 2;
     assert_int_equal(refusal(small_file, &limits), MARI_ERROR_LIMIT);
 }

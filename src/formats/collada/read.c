@@ -12,7 +12,7 @@ enum { deepest_nesting = 256 };
 
 typedef struct outline {
     int depth, deepest, nodes;
-    double largest_count;
+    double elements, largest_count, total_count;
     bool has_instances;
     collada_traits traits;
 } outline;
@@ -25,8 +25,12 @@ static mari_bytes from(mari_bytes text, size_t offset)
 /* The offset just after the next `ending`, or the size of the text. */
 static size_t after(mari_bytes text, size_t at, const char *ending)
 {
-    while (at < text.size && !mari_bytes_start_with(from(text, at), ending)) at++;
-    return at < text.size ? at + strlen(ending) : at;
+    for (const uint8_t *next;
+         at < text.size && (next = memchr(text.data + at, *ending, text.size - at)); at++) {
+        at = (size_t)(next - text.data);
+        if (mari_bytes_start_with(from(text, at), ending)) return at + strlen(ending);
+    }
+    return text.size;
 }
 
 bool mari_collada_recognise(mari_bytes file)
@@ -52,6 +56,7 @@ static bool starts_with_identity(mari_bytes text)
 /* Reads the tag that opens an element, and returns the offset after it. */
 static size_t scan_element(outline *found, mari_bytes text, size_t at)
 {
+    found->elements++;
     found->nodes += mari_bytes_start_with(from(text, at), "node");
     found->traits.has_clips |= mari_bytes_start_with(from(text, at), "animation_clip");
     found->has_instances |= mari_bytes_start_with(from(text, at), "instance_node");
@@ -67,6 +72,7 @@ static size_t scan_element(outline *found, mari_bytes text, size_t at)
         while (at + 1 < end && text.data[at + 1] <= ' ') at++;
         if (counts) mari_number_parse(&count, (const char *)text.data + at + 1, end - at - 1);
         found->largest_count = fmax(found->largest_count, count < 0 ? HUGE_VAL : count);
+        found->total_count += fabs(count);
         counts = false;
         at = end - 1;
     }
@@ -95,6 +101,12 @@ static outline scan(mari_bytes text)
     return found;
 }
 
+/* Above what assimp 5.2 was measured to take for a byte, an element, and an item of an array. */
+static double memory_needed(outline found, mari_bytes file)
+{
+    return 6.0 * (double)file.size + 100.0 * found.elements + 40.0 * found.total_count;
+}
+
 static bool check_outline(outline found, mari_bytes file, const mari_limits *limits,
                           mari_error *error)
 {
@@ -108,6 +120,12 @@ static bool check_outline(outline found, mari_bytes file, const mari_limits *lim
     if (found.depth != 0 || found.largest_count > (double)file.size) {
         return mari_fail(error, MARI_ERROR_CORRUPT,
                          "the COLLADA file is cut off or damaged; download or export it again");
+    }
+    if (memory_needed(found, file) > (double)limits->memory_bytes) {
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "the COLLADA file may need more than the memory limit of %zu MB; raise "
+                         "the limit if the file is sound",
+                         limits->memory_bytes >> 20);
     }
     if (found.has_instances) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,

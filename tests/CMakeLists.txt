@@ -39,7 +39,8 @@ endfunction()
 find_sources(sources harness/*.c)
 add_library(test_harness STATIC ${sources})
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(test_harness PUBLIC _GNU_SOURCE PRIVATE TEST_SHARED="${shared}")
+target_compile_definitions(test_harness PUBLIC _GNU_SOURCE TEST_SOURCE="${PROJECT_SOURCE_DIR}"
+  PRIVATE TEST_SHARED="${shared}")
 target_link_libraries(test_harness PUBLIC ${tested} mari_headers)
 
 find_sources(programs */*_test.c */*_tool.c)
@@ -63,6 +64,9 @@ foreach(program IN LISTS programs)
   target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:helpers_${folder}> test_harness)
 endforeach()
 
+target_link_options(test_character_allocation PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
 if(MARIONETTE_RUNTIME_ONLY)
   return()
 endif()
@@ -72,7 +76,4 @@ foreach(script IN LISTS scripts)
   register(${name} script bash ${CMAKE_CURRENT_SOURCE_DIR}/harness/run-script
     ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
-
-target_link_options(test_character_allocation PRIVATE
-  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 target_link_libraries(helpers_retarget PUBLIC helpers_fbx)

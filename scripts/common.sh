@@ -40,6 +40,6 @@ configure() {
 
 # build-asan, which serves both the tests and the fuzzers.
 configure_sanitizers() {
-  configure build-asan -DMARIONETTE_SANITIZE=address,undefined -DMARIONETTE_FUZZ=ON \
+  configure build-asan -DMARIONETTE_SANITIZE=address,undefined -DMARIONETTE_FUZZ=ON -DMARIONETTE_WERROR=ON \
     -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS=-O1 -DCMAKE_C_COMPILER=clang
 }

@@ -24,7 +24,7 @@ static bool read_arguments(arguments *given, int argc, char **argv)
         {"version", 0, 0, G_OPTION_ARG_NONE, &given->version, "Print the version", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->paths, NULL,
          "[AVATAR] [MOTION...] [RECIPE.json]"},
-        {NULL}};
+        {0}};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context,
                                  "Put motions on an avatar, see the result, and export it.");

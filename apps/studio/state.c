@@ -40,7 +40,7 @@ void studio_end(studio *s)
 {
     GArray *watchers = g_steal_pointer(&s->watchers);
     s->notifying = true;
-    for (int work = 0; work < STUDIO_WORK_COUNT; work++) studio_cancel(s, work);
+    for (studio_work work = 0; work < STUDIO_WORK_COUNT; work++) studio_cancel(s, work);
     while (s->running_count > 0) g_main_context_iteration(NULL, TRUE);
     gtk_window_destroy(s->window);
 

@@ -8,12 +8,16 @@ mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *er
 {
     mari_arena arena = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
     mari_avatar *avatar = MARI_NEW(&arena, mari_avatar, 1);
-    if (!avatar) {
+    mari_mesh *no_meshes = MARI_NEW(&arena, mari_mesh, 0); /* C cannot add even 0 to NULL */
+    if (!avatar || !no_meshes) {
         mari_arena_explain(&arena, error);
+        mari_arena_release(&arena);
         return NULL;
     }
-    *avatar = (mari_avatar){
-        .arena = arena, .humanoid = mari_humanoid_empty(), .thumbnail_image = MARI_NONE};
+    *avatar = (mari_avatar){.arena = arena,
+                            .meshes = no_meshes,
+                            .humanoid = mari_humanoid_empty(),
+                            .thumbnail_image = MARI_NONE};
     return avatar;
 }
 

@@ -258,10 +258,11 @@ mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *f
     scene.light.direction = mari_quat_rotate(
         mari_quat_from_axis_angle(MARI_AXIS_Y, framing->yaw + turn), scene.light.direction);
 
-    const mari_instance *last = &subject->instances[subject->instance_count - 1];
-    float reach =
-        mari_max(framing->reach,
-                 options->hero ? mari_vec3_distance(last->position, stand.translation) : 0.0f);
+    float reach = framing->reach;
+    if (options->hero) {
+        const mari_instance *hero = &subject->instances[subject->instance_count - 1];
+        reach = mari_max(reach, mari_vec3_distance(hero->position, stand.translation));
+    }
     scene.floor.centre = stand.translation;
     scene.floor.radius = options->floor ? 1.8f * subject->height + 1.5f * reach : 0.0f;
     scene.floor.softness = 0.03f * subject->height;

@@ -10,6 +10,7 @@
 #include "math/statistics.h"
 #include "render/canvas.h"
 #include "render/headless.h"
+#include "render/state.h"
 #include "support/file.h"
 #include <epoxy/gl.h>
 #include <marionette/render.h>
@@ -118,7 +119,7 @@ static void upload_mesh(stage *s)
         GLuint size = i < color ? 3 : i == color ? 4 : mari_cursor_u32(&s->file);
         glEnableVertexAttribArray(i);
         glVertexAttribPointer(i, (GLint)size, i == color ? GL_UNSIGNED_BYTE : GL_FLOAT, i == color,
-                              (GLsizei)stride, (const char *)NULL + offset);
+                              (GLsizei)stride, mari_gl_offset(offset));
         offset += i == color ? size : 4 * size;
     }
     require(offset == stride);
@@ -265,7 +266,7 @@ static void draw_pass(stage *s, int pass)
     glBeginTransformFeedback(GL_TRIANGLES);
     glDrawElements(GL_TRIANGLES, range.index_count,
                    index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                   (const char *)NULL + (ptrdiff_t)range.first_index * index_size);
+                   mari_gl_offset((size_t)range.first_index * (size_t)index_size));
     glEndTransformFeedback();
     if (cull == unity_cull_front || s->instance.effect_progress > 0) return;
     check_corners(s, range,

@@ -13,6 +13,10 @@ enum { grid_side = 128, ray_cells = 3 };
 /* Larger triangles cover nothing, and a model with more entries than this is left as it is. */
 enum { most_cells_a_triangle = 1000, most_entries = 1 << 25 };
 
+/* A ray tries an even share of a cell that holds more, or the cost would be the square of a mesh's
+ * density. The densest cell of 22 real avatars holds 724. */
+enum { most_tries_a_cell = 1024 };
+
 enum { vertices_a_job = 1024 };
 
 /* A boot covers a shin, but a skirt or long hair hangs from other bones and may swing away. */
@@ -167,7 +171,8 @@ static void cast_ray(const search *grid, int vertex, int start, int end,
     for (int step = 0, last = MARI_NONE; step <= steps; step++) {
         mari_vec3 point = mari_vec3_add_scaled(from, ray, (float)step / (float)steps);
         int at = number_of(grid, cell_at(grid, point));
-        for (int i = grid->starts[at]; at != last && i < grid->starts[at + 1]; i++) {
+        int skip = (grid->starts[at + 1] - grid->starts[at] - 1) / most_tries_a_cell + 1;
+        for (int i = grid->starts[at]; at != last && i < grid->starts[at + 1]; i += skip) {
             crossing hit = {.triangle = &grid->covers[grid->entries[i]]};
             if (meets(&hit, grid, from, ray)) note(grid, vertex, &hit);
         }

@@ -152,6 +152,7 @@ vec3 mapped_normal(vec3 normal, Mapping mapping, vec3 position_dx, vec3 position
     mat2x3 axes = mat2x3(cross(position_dy, normal), cross(normal, position_dx)) *
                   transpose(mat2(mapping.dx.xy, mapping.dy.xy));
     float size = sqrt(max(max(dot(axes[0], axes[0]), dot(axes[1], axes[1])), 1e-36));
+    size *= dot(cross(position_dx, position_dy), v_normal) < 0.0 ? -1.0 : 1.0; // reversed on a back face
     vec3 bend = texel.rgb * 2.0 - 1.0;
     return mari_unit(axes * vec2(bend.x, -bend.y) * (texel.w / size) + normal * bend.z);
 }

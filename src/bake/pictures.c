@@ -24,7 +24,7 @@ typedef struct block {
 typedef struct source_image {
     int number; /* in the avatar */
     int worth;  /* 0 when nothing shows it */
-    mari_resampling resampling;
+    mari_pixel_kind resampling;
     mari_arena arena; /* holds `pixels`; its own, since images are decoded side by side */
     mari_pixels pixels;
     bool held; /* from decoding to painting; otherwise it is decoded for each */

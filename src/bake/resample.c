@@ -68,7 +68,7 @@ static void average(uint8_t *out, const mari_pixels *from, const footprint *acro
     out[3] = (uint8_t)mari_clamp(alpha / area + 0.5f, 0.0f, 255.0f);
 }
 
-void mari_resample(mari_pixels to, int row_pixels, const mari_pixels *from, mari_resampling kind)
+void mari_resample(mari_pixels to, int row_pixels, const mari_pixels *from, mari_pixel_kind kind)
 {
     size_t row_bytes = (size_t)to.width * 4, stride = (size_t)row_pixels * 4;
     if (to.width == from->width && to.height == from->height) {

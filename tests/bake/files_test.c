@@ -148,6 +148,17 @@ static void a_link_out_of_the_folder_is_not_followed(void **state)
     assert_int_equal(load_result(folder), MARI_ERROR_IO);
 }
 
+static void write_edited_manifest(const char *folder, const mari_buffer *whole, const char *from,
+                                  const char *to)
+{
+    const char *text = (const char *)whole->data, *found = strstr(text, from);
+    require(found);
+    mari_buffer edited = {0};
+    mari_buffer_format(&edited, "%.*s%s%s", (int)(found - text), text, to, found + strlen(from));
+    write_file(inside(folder, "manifest.json"), edited.data, edited.size);
+    mari_buffer_release(&edited);
+}
+
 static void a_manifest_that_does_not_fit_is_refused(void **state)
 {
     (void)state;
@@ -178,16 +189,38 @@ static void a_manifest_that_does_not_fit_is_refused(void **state)
     const char *folder = saved_bones("edited");
     mari_buffer whole = read_file(inside(folder, "manifest.json"));
     for (int i = 0; i < MARI_COUNT_OF(edits); i++) {
-        const char *text = (const char *)whole.data, *found = strstr(text, edits[i].from);
-        require(found);
-        mari_buffer edited = {0};
-        mari_buffer_format(&edited, "%.*s%s%s", (int)(found - text), text, edits[i].to,
-                           found + strlen(edits[i].from));
-        write_file(inside(folder, "manifest.json"), edited.data, edited.size);
+        write_edited_manifest(folder, &whole, edits[i].from, edits[i].to);
         if (load_result(folder) != edits[i].code) fail_msg("%s", edits[i].to);
-        mari_buffer_release(&edited);
     }
     mari_buffer_release(&whole);
+}
+
+static void names_are_read_in_an_editors_encoding(void **state)
+{
+    (void)state;
+    static const char *const names[][2] = {{"\x95\xe0\x82\xab\x89\xf1\x82\xe9", "歩き回る"},
+                                           {"\xb0\xc8\xb1\xe2\xb5\xbf\xc0\xdb", "걷기동작"}};
+    const char *folder = saved_bones("encoded");
+    mari_buffer whole = read_file(inside(folder, "manifest.json"));
+    for (int i = 0; i < MARI_COUNT_OF(names); i++) {
+        write_edited_manifest(folder, &whole, "wave", names[i][0]);
+        mari_error error;
+        mari_bake *bake = mari_bake_load(folder, NULL, &error);
+        assert_done(bake, error);
+        assert_string_equal(bake->clips[0].name, names[i][1]);
+        mari_bake_destroy(bake);
+    }
+    mari_buffer_release(&whole);
+}
+
+static void a_manifest_keeps_to_the_limits(void **state)
+{
+    (void)state;
+    mari_load_options options = mari_load_defaults();
+    options.limits.depth = 2;
+    mari_error error;
+    assert_null(mari_bake_load(saved_bones("deep"), &options, &error));
+    assert_int_equal(error.code, MARI_ERROR_LIMIT);
 }
 
 static void damaged_data_is_refused(void **state)
@@ -320,6 +353,8 @@ int main(void)
         cmocka_unit_test(collapsed_rotations_and_weights_are_refused),
         cmocka_unit_test(one_texel_more_takes_one_row_more),
         cmocka_unit_test(a_name_cannot_lead_a_udim_tile_out_of_the_folder),
+        cmocka_unit_test(names_are_read_in_an_editors_encoding),
+        cmocka_unit_test(a_manifest_keeps_to_the_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -183,6 +183,12 @@ static class Checks
         Refused<BakeException>(() => read(with("format", "\"other\"")), "not that of a bake");
         Refused<BakeException>(() => read(with("firstFrame", "9999")), "clips[0].firstFrame");
         Refused<BakeException>(() => read(with("morph", "\"x\"")), "not a number");
+        var hurried = new Actor(read(with("frameRate", "3000000000000")));
+        int raised = 0;
+        hurried.EventPassed += name => raised++;
+        hurried.Play("walk");
+        hurried.Advance(1);
+        Require(raised < 10000, "a step over countless laps ends");
         Refused<BakeException>(() => read(new string('[', 100000)), "not JSON");
         for (int size = 0; size < text.TrimEnd().Length; size += 211) Refused<BakeException>(() => read(text.Substring(0, size)), "not JSON");
     }

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tool } from '../harness/harness.mjs';
+import { marionette, tool } from '../harness/harness.mjs';
 import { withBrowser } from './browser.mjs';
 import { assertLooksNative } from './compare.mjs';
 
@@ -17,6 +17,26 @@ cpSync('bones', 'named', { recursive: true });
 named.credit = named.clips[0].name = named.expressions[0].name = markup;
 writeFileSync('named/manifest.json', JSON.stringify(named));
 truncateSync('cut/vertices.0.bin', 800);
+
+/** A double-sided triangle that faces away from the camera, with a normal map that leans one way. */
+function bakeBackFace(folder) {
+  const floats = new Float32Array([0, 0, 0, 0, 1, 0, 0.7, 0, 0, /* UVs */ 0, 1, 0, 0, 1, 1]);
+  const leaning = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGO41XALAARsAjUQ4/RCAAAAAElFTkSuQmCC';
+  writeFileSync('back.bin', floats);
+  writeFileSync('back.gltf', JSON.stringify({
+    asset: { version: '2.0' },
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+    materials: [{ doubleSided: true, normalTexture: { index: 0 }, pbrMetallicRoughness: { metallicFactor: 0 } }],
+    textures: [{ source: 0 }],
+    images: [{ uri: `data:image/png;base64,${leaning}` }],
+    accessors: ['VEC3', 'VEC2'].map((type, i) => ({ bufferView: 0, byteOffset: 36 * i, componentType: 5126, count: 3, type })),
+    bufferViews: [{ buffer: 0, byteLength: floats.byteLength }],
+    buffers: [{ uri: 'back.bin', byteLength: floats.byteLength }],
+  }));
+  marionette('bake', 'back.gltf', '-o', folder);
+  return folder;
+}
 
 async function drawsDoNotGrowWithTheCrowd(page) {
   const [few, many] = await page.run(async () => {
@@ -62,7 +82,7 @@ async function thePageRunsFromItsFolder(page) {
 
 await withBrowser(async (page) => {
   await page.open('/source/tests/web/stage.html');
-  for (const folder of Object.keys(bakes)) await assertLooksNative(page, folder);
+  for (const folder of [...Object.keys(bakes), bakeBackFace('back')]) await assertLooksNative(page, folder);
   await drawsDoNotGrowWithTheCrowd(page);
   await mistakesAreExplained(page);
   await thePageRunsFromItsFolder(page);

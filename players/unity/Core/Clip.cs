@@ -28,6 +28,7 @@ namespace Marionette.Core
         public readonly bool MovesRoot;
 
         public readonly ClipEvent[] Events;
+        const int MostLapsOfEvents = 1000; // in one step, or an absurd frame rate would hang the game
         readonly int firstSpan;
         readonly Float4[] travel;
 
@@ -71,7 +72,7 @@ namespace Marionette.Core
         {
             FrameCursor cursor = Seek(seconds);
             Travel within = Travel.Mix(TravelOfFrame(cursor.Frame), TravelOfFrame(cursor.Next), cursor.Blend);
-            long laps = (long)Lap(seconds);
+            long laps = WholeLaps(seconds);
             if (laps == 0) return within;
             return (TravelOfFrame(FirstFrame + Intervals) * TravelOfFrame(FirstFrame).Inverse).Repeat(laps) * within;
         }
@@ -89,7 +90,8 @@ namespace Marionette.Core
         {
             int direction = to < from ? -1 : 1;
             // An event on a loop's last frame belongs to the lap that has just ended.
-            long first = (long)Lap(Math.Min(from, to)) - (Loops ? 1 : 0), last = (long)Lap(Math.Max(from, to));
+            long first = WholeLaps(Math.Min(from, to)) - (Loops ? 1 : 0), last = WholeLaps(Math.Max(from, to));
+            first = Math.Max(first, last - MostLapsOfEvents);
             for (long lap = direction > 0 ? first : last; lap >= first && lap <= last; lap += direction)
             {
                 for (int i = 0; i < Events.Length; i++)
@@ -102,6 +104,8 @@ namespace Marionette.Core
         }
 
         internal int SpanAt(FrameCursor cursor) => firstSpan + (cursor.Frame - FirstFrame) / SpanIntervals;
+
+        long WholeLaps(double seconds) => (long)Math.Max(-1e15, Math.Min(Lap(seconds), 1e15));
 
         double Lap(double seconds) => Loops ? Math.Floor(seconds * FrameRate / Intervals) : 0;
 

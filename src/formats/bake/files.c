@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "formats/bake/check.h"
 #include "formats/bake/manifest.h"
+#include "support/charset.h"
 #include "support/threads.h"
 #include <stdio.h>
 #include <string.h>
@@ -162,6 +163,7 @@ typedef struct reader {
     mari_bake *bake;
     mari_bake_source source;
     const mari_limits *limits;
+    const mari_observer *observer;
     mari_buffer file; /* the last one read */
     mari_error *error;
 } reader;
@@ -181,10 +183,24 @@ static bool get_exactly(reader *in, const char *name, size_t size)
                      in->file.size, size);
 }
 
+static json_t *parse_manifest(reader *in)
+{
+    mari_arena arena = mari_arena_begin(&in->bake->arena.allocator, in->limits->memory_bytes);
+    mari_bytes text = mari_buffer_bytes(&in->file);
+    json_t *manifest = NULL;
+    if (!mari_charset_to_utf8(&text, &arena, in->observer)) {
+        mari_arena_explain(&arena, in->error);
+    } else if (mari_json_check_cost(text, in->limits->depth, in->limits->memory_bytes, in->error)) {
+        manifest = mari_json_parse(text, in->error);
+    }
+    mari_arena_release(&arena);
+    return manifest;
+}
+
 static bool read_manifest(reader *in)
 {
     if (!get(in, MARI_MANIFEST_NAME, largest_manifest)) return false;
-    json_t *manifest = mari_json_parse(mari_buffer_bytes(&in->file), in->error);
+    json_t *manifest = parse_manifest(in);
     bool done = manifest && mari_manifest_to_bake(in->bake, manifest, in->error) &&
                 mari_bake_check_manifest(in->bake, in->limits, in->error);
     json_decref(manifest);
@@ -260,6 +276,7 @@ mari_bake *mari_bake_read(mari_bake_source source, const mari_load_options *opti
     reader in = {.bake = mari_bake_begin(&options->allocator, options->limits.memory_bytes, error),
                  .source = source,
                  .limits = &options->limits,
+                 .observer = &options->observer,
                  .error = error};
     bool done = in.bake && read_manifest(&in) && read_arrays(&in);
     for (int i = 0; done && i < texture_count; i++) done = read_texture(&in, &texture_files[i]);

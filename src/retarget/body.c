@@ -36,7 +36,22 @@ static bool copy_rotations(body_work *work, mari_arena *arena)
                                  ankle_height - work->contacts.ankle_height, arena);
 }
 
-/* Over the floor, from first frame to last for a loop and along the way otherwise. */
+/* A body that goes along with the floor under its feet is gliding, as on a board, over ground that
+ * stands still. Any other moving floor is the ground itself, under a walk on the spot. */
+static mari_vec3 ground_velocity(const body_work *work)
+{
+    const mari_performance *source = &work->source.performance;
+    int last = source->frame_count - 1;
+    mari_vec3 way =
+        mari_vec3_sub(mari_pelvis(source->poses[last].at), mari_pelvis(source->poses[0].at));
+    way.y = 0.0f;
+    mari_vec3 floor = work->contacts.floor_velocity,
+              floor_way = mari_vec3_scale(floor, (float)last / source->frame_rate);
+    bool glides = mari_vec3_distance(way, floor_way) < 0.25f * mari_vec3_length(floor_way);
+    return glides ? MARI_VEC3_ZERO : floor;
+}
+
+/* Over the ground, from first frame to last for a loop and along the way otherwise. */
 static float stride_speed(const body_work *work)
 {
     const mari_performance *source = &work->source.performance;
@@ -47,7 +62,7 @@ static float stride_speed(const body_work *work)
         int to = mari_min_int(from + step, last);
         mari_vec3 way =
             mari_vec3_sub(mari_pelvis(source->poses[to].at), mari_pelvis(source->poses[from].at));
-        way = mari_vec3_add_scaled(way, work->contacts.floor_velocity,
+        way = mari_vec3_add_scaled(way, ground_velocity(work),
                                    -(float)(to - from) / source->frame_rate);
         distance += hypotf(way.x, way.z);
     }
@@ -72,7 +87,7 @@ static mari_take *write_take(body_work *work, const mari_motion_clip *clip, mari
     }
     take->loops = target->loops;
     take->cycle = target->cycle;
-    take->floor_velocity = work->contacts.floor_velocity;
+    take->floor_velocity = ground_velocity(work);
     if (mari_carry_face(take, clip, &work->source, work->options, error) &&
         mari_carry_footsteps(take, &work->contacts, error))
         return take;
@@ -85,8 +100,9 @@ static bool perform(body_work *work, mari_retarget_report *report, bool measures
 {
     work->target.figure = mari_avatar_figure(work->avatar);
     if (!(work->target.figure.leg_length > 1e-4f && work->target.figure.leg_length < 1e4f)) {
-        return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                         "the avatar's legs have no length; check its rig and its scale");
+        return mari_fail(
+            error, MARI_ERROR_NOT_HUMANOID,
+            "the avatar's legs are under 0.1 mm or over 10 km long; check its rig and its scale");
     }
     if (!mari_surface_build(&work->surface, work->avatar, &work->target.figure, arena) ||
         !prepare_source(work, report, arena) || !copy_rotations(work, arena)) {

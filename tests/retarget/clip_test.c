@@ -129,6 +129,23 @@ static void extracted_travel_puts_the_body_where_kept_travel_does(void **state)
     }
 }
 
+static void a_body_that_glides_keeps_its_travel(void **state)
+{
+    (void)state;
+    const mari_avatar *adult = bare_adult();
+    const mari_motion *glide = rebuilt(sample_motion(MARI_SAMPLE_IDLE),
+                                       (rig_change){.belt = {0.0f, 0.0f, 200.0f}}); /* cm/s */
+    mari_retarget_options options = mari_retarget_defaults();
+    options.root_motion = MARI_ROOT_MOTION_EXTRACT;
+    options.end = 1.0f;
+    mari_retarget_report report;
+    const mari_take *take = take_and_report(&report, adult, glide, &options);
+    assert_near(mari_take_root(take, take->frame_count - 1).translation.z -
+                    mari_take_root(take, 0).translation.z,
+                2.0, 0.05);
+    assert_near(report.stride_speed, 2.0, 0.05);
+}
+
 static void in_place_keeps_the_sway_and_the_trailing_hair(void **state)
 {
     (void)state;
@@ -263,6 +280,7 @@ int main(void)
         cmocka_unit_test(only_cycles_loop_by_themselves),
         cmocka_unit_test(the_last_key_is_not_snapped),
         cmocka_unit_test(extracted_travel_puts_the_body_where_kept_travel_does),
+        cmocka_unit_test(a_body_that_glides_keeps_its_travel),
         cmocka_unit_test(in_place_keeps_the_sway_and_the_trailing_hair),
         cmocka_unit_test(the_report_gives_stride_speed_and_footsteps),
         cmocka_unit_test(mirror_speed_and_placement),

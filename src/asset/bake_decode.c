@@ -134,6 +134,23 @@ static mari_mat34 bone_matrix(const mari_bake *bake, const mari_bake_playback *p
     return (mari_mat34){{{x.x, x.y, x.z, x.w}, {y.x, y.y, y.z, y.w}, {z.x, z.y, z.z, z.w}}};
 }
 
+/* Neighbouring vertices share their bones, so the last ones that were worked out are kept. */
+enum { known_bone_count = 64 };
+
+typedef struct known_bone {
+    int number; /* the bone's index and 1, or 0 */
+    mari_mat34 matrix;
+} known_bone;
+
+static mari_mat34 recall_matrix(known_bone *known, const mari_bake *bake,
+                                const mari_bake_playback *playback, int bone)
+{
+    known += bone % known_bone_count;
+    if (known->number != bone + 1)
+        *known = (known_bone){bone + 1, bone_matrix(bake, playback, bone)};
+    return known->matrix;
+}
+
 /* False once the vertex has no more influences. */
 static bool influence(int *bone, float *weight, const mari_bake_mesh *mesh, int index, int which)
 {
@@ -155,13 +172,14 @@ static mari_vec3 turn_normal(mari_mat34 matrix, mari_vec3 normal)
     return mari_mat34_determinant(matrix) < 0.0f ? mari_vec3_negate(turned) : turned;
 }
 
-static vertex skin_linear(const mari_bake *bake, const mari_bake_playback *playback, int index)
+static vertex skin_linear(known_bone *known, const mari_bake *bake,
+                          const mari_bake_playback *playback, int index)
 {
     vertex rest = morphed(bake, playback, index), sum = {0};
     int bone;
     float weight;
     for (int i = 0; influence(&bone, &weight, &bake->mesh, index, i); i++) {
-        mari_mat34 matrix = bone_matrix(bake, playback, bone);
+        mari_mat34 matrix = recall_matrix(known, bake, playback, bone);
         vertex moved = {mari_mat34_point(matrix, rest.position),
                         mari_vec3_normalize(turn_normal(matrix, rest.normal), MARI_VEC3_ZERO)};
         add_vertex(&sum, moved, weight);
@@ -312,11 +330,12 @@ void mari_bake_decode(mari_vec3 *positions, mari_vec3 *normals, const mari_bake 
 {
     if (bake->mode == MARI_BAKE_GEOMETRY) decode_span(positions, normals, bake, playback->now);
     mari_mat34 root = mari_mat34_from_transform(root_of(bake, playback));
+    known_bone known[known_bone_count] = {0};
     for (int i = 0; i < bake->mesh.vertex_count; i++) {
         vertex decoded = bake->mode == MARI_BAKE_GEOMETRY ? (vertex){positions[i], normals[i]}
                          : bake->mode == MARI_BAKE_VAT    ? read_points(bake, playback, i)
                          : bake->dual_quaternion          ? skin_dual(bake, playback, i)
-                                                          : skin_linear(bake, playback, i);
+                                                          : skin_linear(known, bake, playback, i);
         positions[i] = mari_mat34_point(root, decoded.position);
         normals[i] = mari_vec3_normalize(mari_mat34_vector(root, decoded.normal), MARI_AXIS_Y);
     }

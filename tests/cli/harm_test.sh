@@ -75,3 +75,7 @@ diff -rq before/crowd kept/crowd >/dev/null || diff -r after kept/crowd
 expect_status 0 "$m" "${bake[@]}" --mirror -o link
 [[ -L link ]] || fail "the link was replaced"
 diff -r after kept/crowd
+
+mkdir empty
+(cd empty && ! "$m" bake ../avatar.vrm --texture-size 16 -o . 2>../err.txt) || fail "it replaced the current folder"
+expect_text err.txt "current folder"

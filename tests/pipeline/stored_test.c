@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "harness/comma_locale.h"
 #include "harness/harness.h"
-#include "pipeline/batch.h"
+#include "pipeline/batch_stamp.h"
 #include "pipeline/bone_map.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/settings.h"
@@ -224,6 +224,15 @@ static void a_job_file_outweighs_its_recipe_for_one_clip_too(void **state)
     mari_recipe_release(&plan.recipe);
 }
 
+static void no_stamp_vouches_for_a_gltf_that_draws_on_other_files(void **state)
+{
+    (void)state;
+    const char *path = save("a.vrm", "{'asset': {}, 'buffers': [{'uri' : 'a.bin'}]}", savings);
+    assert_int_equal(mari_digest_of_path(path, SIZE_MAX), 0);
+    path = save("a.gltf", "{'asset': {}, 'buffers': [{'uri' : 'data:,'}]}", savings);
+    assert_int_not_equal(mari_digest_of_path(path, SIZE_MAX), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +241,7 @@ int main(void)
         cmocka_unit_test(a_slip_in_a_recipe_is_named),
         cmocka_unit_test(a_slip_in_a_job_file_or_bone_map_is_named),
         cmocka_unit_test(a_job_file_outweighs_its_recipe_for_one_clip_too),
+        cmocka_unit_test(no_stamp_vouches_for_a_gltf_that_draws_on_other_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

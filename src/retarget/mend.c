@@ -9,16 +9,32 @@ static float toe_bend(const mari_figure_pose *pose, mari_bone toes)
     return mari_clamp(atan2f(-along.y, fabsf(along.z)), most_up, most_down);
 }
 
-/* Capture software flips toes about freely. Real ones only hinge, so far and so fast. */
+/* Turned further than any toe can be, so that its bend says nothing either. */
+static bool is_flipped(const mari_figure_pose *pose, mari_bone toes)
+{
+    static const float farthest = 110.0f * MARI_RADIANS_PER_DEGREE,
+                       farthest_off_hinge = 45.0f * MARI_RADIANS_PER_DEGREE;
+    mari_quat turn = mari_pose_relative(pose, toes - 1, toes);
+    return fabsf(turn.w) < cosf(0.5f * farthest) ||
+           mari_quat_rotate(turn, MARI_AXIS_X).x < cosf(farthest_off_hinge);
+}
+
+/* Capture software flips toes about freely. Real ones only hinge, so far and so fast; over flipped
+ * frames they make their way evenly to the next sound one. */
 static void mend_toes(mari_performance *performance, mari_bone toes)
 {
-    float fastest = 720.0f * MARI_RADIANS_PER_DEGREE / performance->frame_rate,
-          bend = toe_bend(performance->poses, toes);
-    for (int frame = 0; frame < performance->frame_count; frame++) {
-        mari_figure_pose *pose = &performance->poses[frame];
-        bend = mari_clamp(toe_bend(pose, toes), bend - fastest, bend + fastest);
-        pose->turn[toes] =
-            mari_quat_mul(pose->turn[toes - 1], mari_quat_from_axis_angle(MARI_AXIS_X, bend));
+    mari_figure_pose *poses = performance->poses;
+    int count = performance->frame_count;
+    float fastest = 720.0f * MARI_RADIANS_PER_DEGREE / performance->frame_rate, bend = 0.0f;
+    for (int frame = 0, sound = 0; frame < count; frame++) {
+        sound = mari_max_int(sound, frame);
+        while (sound < count && is_flipped(&poses[sound], toes)) sound++;
+        float goal = sound < count ? toe_bend(&poses[sound], toes) : bend;
+        if (frame > 0 && sound > frame)
+            goal = mari_lerp(bend, goal, 1.0f / (float)(sound - frame + 1));
+        bend = frame > 0 ? mari_clamp(goal, bend - fastest, bend + fastest) : goal;
+        poses[frame].turn[toes] = mari_quat_mul(poses[frame].turn[toes - 1],
+                                                mari_quat_from_axis_angle(MARI_AXIS_X, bend));
     }
 }
 

@@ -204,6 +204,36 @@ static void units_and_the_up_axis_are_inferred(void **state)
     }
 }
 
+/* For a third of a second a toe is folded back, and for one frame a wrist is. */
+static void glitch(mari_transform *local, const mari_motion *original, float time)
+{
+    const int *joints = original->humanoid.joints;
+    mari_quat *toes = &local[joints[MARI_BONE_LEFT_TOES]].rotation,
+              *hand = &local[joints[MARI_BONE_LEFT_HAND]].rotation;
+    mari_quat fold = mari_quat_from_axis_angle(MARI_AXIS_X, 130.0f * DEGREES);
+    if (time > 0.35f && time < 0.68f) *toes = mari_quat_mul(*toes, fold);
+    if (fabsf(time - 0.5f) < 0.01f) *hand = mari_quat_mul(*hand, fold);
+}
+
+static void flipped_toes_and_spikes_are_mended(void **state)
+{
+    (void)state;
+    const mari_motion *idle = sample_motion(MARI_SAMPLE_IDLE);
+    mari_retarget_options options = mari_retarget_defaults();
+    options.raw = true;
+    options.end = 1.0f;
+    const mari_take *clean = take_of(bare_adult(), idle, &options),
+                    *mended = take_of(bare_adult(), rebuilt(idle, (rig_change){.edit = glitch}),
+                                      &options);
+    static const mari_bone bones[] = {MARI_BONE_LEFT_TOES, MARI_BONE_LEFT_HAND};
+    for (int frame = 0; frame < clean->frame_count; frame++) {
+        for (int i = 0; i < MARI_COUNT_OF(bones); i++) {
+            assert_quat_near(bone_in(mended, frame, bones[i]).rotation,
+                             bone_in(clean, frame, bones[i]).rotation, 1.0f * DEGREES);
+        }
+    }
+}
+
 static void a_calibration_frame_is_not_played(void **state)
 {
     (void)state;
@@ -227,6 +257,7 @@ int main(void)
         ON_BOTH_WALKS(wrists_and_ankles_roll_rightly_from_a_heap_of_bones),
         ON_BOTH_WALKS(a_rest_that_is_only_frame_zero_is_brought_to_a_t_pose),
         cmocka_unit_test(units_and_the_up_axis_are_inferred),
+        cmocka_unit_test(flipped_toes_and_spikes_are_mended),
         cmocka_unit_test(a_calibration_frame_is_not_played),
     };
     return cmocka_run_group_tests(tests, NULL, release_all);

@@ -27,7 +27,7 @@ while read -r line; do
 done <quoted.txt
 
 # The machine is the one that the manual shows.
-"$MARIONETTE_BUILD/tests/package_sample"
+"$MARIONETTE_BUILD/tests/cli_sample" .
 code_blocks json <"$MARIONETTE_SOURCE/docs/state-machine.md" >moves.json
 expect_status 0 "$MARIONETTE" package avatar.vrm idle.bvh walk.bvh run.bvh wave.vrma -o puppet.mpack \
   --machine moves.json --fps 10 --tolerance 1
@@ -40,7 +40,7 @@ grep -qE '^walk: .* travels (0\.[5-9]|1\.).*, heights -?0\.0[01]. to 1\.' out.tx
 expect_status 1 "$MARIONETTE" package avatar.vrm walk.bvh --raw -o lacking.mpack --machine moves.json
 expect_text err.txt 'no clip "idle"'
 [[ ! -e lacking.mpack ]] || fail "a failed package was written"
-expect_status 1 "$MARIONETTE" package avatar.vrm -o puppet.glb
+expect_status 2 "$MARIONETTE" package avatar.vrm -o puppet.glb
 head -c 1000 puppet.mpack >cut.mpack
 expect_status 1 "$MARIONETTE" inspect cut.mpack
 expect_status 1 "$examples/standalone" cut.mpack

@@ -47,7 +47,7 @@ async function looks(path) {
   }]));
 }
 
-tool('sample_write');
+tool('cli_sample', '.');
 await validate('avatar.vrm', 'the puppet');
 await validate('wave.vrma', 'the wave');
 await checkConstraints();

@@ -4,7 +4,7 @@ source "$MARIONETTE_SOURCE/tests/unity/unity.sh"
 
 compile_csharp Checks
 bake_sample bones
-"$MARIONETTE_BUILD/tests/unity_sample" tentacles generated
+"$MARIONETTE_BUILD/tests/unity_tentacles" tentacles
 cp -r bones linked
 mv linked/uvs.bin .
 ln -s ../uvs.bin linked/uvs.bin

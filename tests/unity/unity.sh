@@ -15,6 +15,6 @@ compile_csharp() {
 
 # bake_sample FOLDER [OPTION...]
 bake_sample() {
-  [[ -d sample ]] || { mkdir sample && "$MARIONETTE_BUILD/tests/unity_sample" sample; }
+  [[ -d sample ]] || { mkdir sample && "$MARIONETTE_BUILD/tests/cli_sample" sample; }
   expect_status 0 "$MARIONETTE" bake sample/avatar.vrm sample/wave.vrma sample/walk.bvh -o "$@"
 }

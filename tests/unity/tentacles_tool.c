@@ -1,30 +1,7 @@
-/* unity_sample FOLDER            writes the files of the built-in sample, without the demo's
- * pictures unity_sample FOLDER generated  bakes the generated avatar, for what the sample lacks */
-#include "base/buffer.h"
+/* unity_tentacles FOLDER: bakes the generated avatar, for what the built-in sample lacks. */
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
-#include "support/file.h"
 #include <marionette/bake.h>
-#include <marionette/sample.h>
-
-static void write_sample(const char *folder)
-{
-    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    mari_buffer file = {0};
-    mari_error error;
-    for (mari_sample_clip clip = 0; clip <= MARI_SAMPLE_CLIP_COUNT; clip++) {
-        bool avatar = clip == MARI_SAMPLE_CLIP_COUNT;
-        const char *name = avatar ? "avatar.vrm" : mari_sample_motion_file_name(clip);
-        assert_done(avatar ? mari_sample_avatar_to_bytes(&file, &error)
-                           : mari_sample_motion_to_bytes(&file, clip, &error),
-                    error);
-        assert_done(
-            mari_file_write(mari_path_join(&arena, folder, name), mari_buffer_bytes(&file), &error),
-            error);
-    }
-    mari_buffer_release(&file);
-    mari_arena_release(&arena);
-}
 
 /* In half a second "arc" goes 0.45 m along +Z and turns by 1.5 radians; "once" does the same on
  * the spot, and does not loop. */
@@ -53,7 +30,7 @@ static void bake_generated(const char *folder)
 
 int main(int count, char **words)
 {
-    require(count == 2 || count == 3);
-    (count == 2 ? write_sample : bake_generated)(words[1]);
+    require(count == 2);
+    bake_generated(words[1]);
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "asset/deformer.h"
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
+#include "harness/plain_skin.h"
 
 enum { frame = 3 };
 
@@ -40,44 +41,18 @@ static const mari_vec3 *deform(const fixture *f, bool dual_quaternion)
     return out;
 }
 
-static mari_vec3 by_gltf_rules(const mari_mesh *mesh, int vertex, const mari_mat34 *palette,
-                               const float *morphs)
-{
-    mari_vec3 rest = mesh->positions[vertex], sum = {0};
-    for (int i = 0; i < mesh->morph_count; i++) {
-        const mari_morph_target *target = &mesh->morphs[i];
-        for (int k = 0; k < target->delta_count; k++) {
-            if (target->vertices[k] != (uint32_t)vertex) continue;
-            rest = mari_vec3_add_scaled(rest, target->position_deltas[k],
-                                        morphs[mesh->first_morph + i]);
-        }
-    }
-    for (int i = 0; i < mesh->influence_count; i++) {
-        int at = vertex * mesh->influence_count + i;
-        sum = mari_vec3_add_scaled(sum, mari_mat34_point(palette[mesh->binds[at]], rest),
-                                   mesh->weights[at]);
-    }
-    return sum;
-}
-
 static void meshes_are_morphed_and_skinned_in_their_own_order(void **state)
 {
     const fixture *f = *state;
     const mari_avatar *avatar = f->avatar;
-    mari_mat34 *model = MARI_NEW(&f->take->arena, mari_mat34, avatar->skeleton->joint_count);
-    mari_mat34 *palette = MARI_NEW(&f->take->arena, mari_mat34, avatar->bind_count);
-    mari_skeleton_to_model(model, avatar->skeleton, mari_take_locals(f->take, frame));
-    mari_avatar_palette(palette, avatar, model);
+    mari_vec3 *expected = MARI_NEW(&f->take->arena, mari_vec3, avatar->vertex_count);
+    require(expected);
+    test_plain_skin(expected, NULL, avatar, mari_take_locals(f->take, frame),
+                    mari_take_morphs(f->take, frame));
     const mari_vec3 *out = deform(f, false);
-    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
-         mesh++) {
-        for (int i = 0; i < mesh->vertex_count; i++) {
-            assert_vec3_near(out[mesh->first_vertex + i],
-                             by_gltf_rules(mesh, i, palette, mari_take_morphs(f->take, frame)),
-                             2e-6);
-            assert_near(mari_vec3_length(out[avatar->vertex_count + mesh->first_vertex + i]), 1.0,
-                        1e-6);
-        }
+    for (int i = 0; i < avatar->vertex_count; i++) {
+        assert_vec3_near(out[i], expected[i], 2e-6);
+        assert_near(mari_vec3_length(out[avatar->vertex_count + i]), 1.0, 1e-6);
     }
 }
 

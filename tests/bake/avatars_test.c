@@ -10,8 +10,7 @@ static const int frame_count = 61;
 static mari_take *dance_of(const mari_avatar *avatar)
 {
     mari_error error;
-    mari_motion *motion = mari_motion_load(test_corpus_path("mixamo/gangnam.fbx"), NULL, &error);
-    assert_done(motion, error);
+    mari_motion *motion = test_load_motion(test_corpus_path("mixamo/gangnam.fbx"));
     mari_retarget_options options = mari_retarget_defaults();
     options.start = 2;
     options.end = 4;
@@ -93,9 +92,7 @@ static void assert_within_limits(const mari_bake *bake, const mari_take *take)
 
 static void every_mode_keeps_its_limits(void **state)
 {
-    mari_error error;
-    mari_avatar *avatar = mari_avatar_load(test_corpus_path(*state), NULL, &error);
-    assert_done(avatar, error);
+    mari_avatar *avatar = test_load_avatar(test_corpus_path(*state));
     mari_take *take = dance_of(avatar);
     for (mari_bake_mode mode = 0; mode <= MARI_BAKE_GEOMETRY; mode++) {
         mari_bake_options options = test_bake_options(mode);

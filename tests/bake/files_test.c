@@ -44,18 +44,9 @@ static const char *inside(const char *folder, const char *name)
     return path;
 }
 
-static mari_buffer read_file(const char *path)
-{
-    mari_buffer bytes = {0};
-    mari_error error;
-    assert_done(mari_file_read(&bytes, path, SIZE_MAX, &error), error);
-    return bytes;
-}
-
 static void write_file(const char *path, const void *data, size_t size)
 {
-    mari_error error;
-    assert_done(mari_file_write(path, (mari_bytes){data, size}, &error), error);
+    test_write_file(path, (mari_bytes){data, size});
 }
 
 static mari_error_code load_result(const char *folder)
@@ -187,7 +178,7 @@ static void a_manifest_that_does_not_fit_is_refused(void **state)
         {"\"uvs.bin\"", "\"../uvs.bin\", \"/uvs.bin\", \"http://127.0.0.1:1/uvs.bin\"", MARI_OK},
         {"\"credit\"", "\"addedLater\": [], \"credit\"", MARI_OK}};
     const char *folder = saved_bones("edited");
-    mari_buffer whole = read_file(inside(folder, "manifest.json"));
+    mari_buffer whole = test_read_file(inside(folder, "manifest.json"));
     for (int i = 0; i < MARI_COUNT_OF(edits); i++) {
         write_edited_manifest(folder, &whole, edits[i].from, edits[i].to);
         if (load_result(folder) != edits[i].code) fail_msg("%s", edits[i].to);
@@ -201,7 +192,7 @@ static void names_are_read_in_an_editors_encoding(void **state)
     static const char *const names[][2] = {{"\x95\xe0\x82\xab\x89\xf1\x82\xe9", "歩き回る"},
                                            {"\xb0\xc8\xb1\xe2\xb5\xbf\xc0\xdb", "걷기동작"}};
     const char *folder = saved_bones("encoded");
-    mari_buffer whole = read_file(inside(folder, "manifest.json"));
+    mari_buffer whole = test_read_file(inside(folder, "manifest.json"));
     for (int i = 0; i < MARI_COUNT_OF(names); i++) {
         write_edited_manifest(folder, &whole, "wave", names[i][0]);
         mari_error error;
@@ -232,7 +223,7 @@ static void damaged_data_is_refused(void **state)
     const char *folder = saved_bones("damaged");
     for (int i = 0; i < MARI_COUNT_OF(names); i++) {
         const char *path = inside(folder, names[i]);
-        mari_buffer whole = read_file(path), spoilt = read_file(path);
+        mari_buffer whole = test_read_file(path), spoilt = test_read_file(path);
         write_file(path, whole.data, whole.size / 2);
         assert_int_equal(load_result(folder), MARI_ERROR_CORRUPT);
         memset(spoilt.data + spoilt.size / 2, 0xff, 32);
@@ -272,16 +263,13 @@ static void a_udim_tile_holds_the_repeats(void **state)
     assert_done(mari_bake_save(bake, folder, &(mari_bake_save_options){.udim = true}, &error),
                 error);
     assert_true(mari_path_exists(inside(folder, "avatar.1004.png")));
-    mari_buffer file = read_file(inside(folder, "avatar.1001.png"));
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    mari_pixels tile;
-    assert_done(mari_image_decode(&tile, &arena, mari_buffer_bytes(&file), 2048, &error), error);
+    mari_pixels tile = test_read_picture(&arena, inside(folder, "avatar.1001.png"));
     assert_true(tile.width == 64 && tile.height == 192);
     for (int i = 0; i < 64 * 192; i++) {
         assert_int_equal(tile.rgba[4 * i], (i % 64 / 8 + i / 64 / 8) % 2 ? 40 : 240);
     }
     mari_arena_release(&arena);
-    mari_buffer_release(&file);
     mari_bake_destroy(bake);
 }
 

@@ -88,9 +88,7 @@ static void clips_do_not_run_into_each_other(void **state)
     const mari_take *takes[] = {s->take, pose, odd};
     for (mari_bake_mode mode = 0; mode <= MARI_BAKE_GEOMETRY; mode++) {
         mari_bake_options options = test_bake_options(mode);
-        mari_error error;
-        mari_bake *bake = mari_bake_create(s->avatar, takes, 3, &options, &error);
-        assert_done(bake, error);
+        mari_bake *bake = test_bake_takes(s->avatar, takes, 3, &options);
         assert_int_equal(mari_bake_find_clip(bake, "wave_2"), 1);
         assert_near(mari_bake_clip_duration(bake, 2), 0.2, 1e-6);
         for (int clip = 0; clip < 3; clip++) {
@@ -325,9 +323,7 @@ static void a_refusing_allocator_leaks_nothing(void **state)
 static void a_live_record_plays_as_a_frame_does(void **state)
 {
     const scene *s = *state;
-    mari_error error;
-    mari_bake *bake = mari_bake_create(s->avatar, NULL, 0, NULL, &error);
-    assert_done(bake, error);
+    mari_bake *bake = test_bake_takes(s->avatar, NULL, 0, NULL);
     mari_mat34 model[25], palette[25];
     mari_skeleton_to_model(model, s->avatar->skeleton, mari_take_locals(s->take, 9));
     mari_avatar_palette(palette, s->avatar, model);

@@ -15,10 +15,7 @@ static int end_avatar(void **state)
 
 static mari_bake *bake_still(const mari_avatar *avatar, const mari_bake_options *options)
 {
-    mari_error error;
-    mari_bake *bake = mari_bake_create(avatar, NULL, 0, options, &error);
-    assert_done(bake, error);
-    return bake;
+    return test_bake_takes(avatar, NULL, 0, options);
 }
 
 static int material_at(const mari_bake *bake, int index)

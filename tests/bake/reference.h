@@ -1,8 +1,9 @@
-/* What the tests of baking compare with: skinning straight from glTF's formula, in doubles. */
+/* What the tests of baking compare with: plainly skinned vertices, in a bake's order. */
 #ifndef MARI_TESTS_BAKE_REFERENCE_H
 #define MARI_TESTS_BAKE_REFERENCE_H
 
 #include "asset/bake_decode.h"
+#include "harness/checked.h"
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
 
@@ -15,10 +16,6 @@ void test_vertices_destroy(test_vertices vertices);
 
 /* Fills `out` in the order of the bake's vertices, as the take is shown. */
 void test_skin(test_vertices out, const mari_bake *bake, const mari_take *take, int frame);
-
-/* Fails the test when the bake is refused. */
-mari_bake *test_bake(const mari_take *take, const mari_bake_options *options);
-mari_bake_options test_bake_options(mari_bake_mode mode);
 
 /* The farthest that a decoded vertex of the clip lies from test_skin's, on every `step`th frame. */
 float test_worst_error(const mari_bake *bake, int clip, const mari_take *take, int step);

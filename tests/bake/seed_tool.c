@@ -2,7 +2,6 @@
 #include "bake/reference.h"
 #include "base/buffer.h"
 #include "formats/bake/files.h"
-#include "support/file.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -29,7 +28,7 @@ int main(int count, char **words)
         assert_done(mari_bake_finish(&writer, bake, mari_bake_put_data(&writer, bake)), error);
         char path[1024];
         snprintf(path, sizeof path, "%s/%s", words[1], mari_bake_mode_names[mode]);
-        assert_done(mari_file_write(path, mari_buffer_bytes(&seed), &error), error);
+        test_write_file(path, mari_buffer_bytes(&seed));
         mari_buffer_release(&seed);
         mari_bake_destroy(bake);
     }

@@ -1,8 +1,8 @@
 // The GLB of the geometry mode, against the validator and against three.js's own skinning.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import validator from 'gltf-validator';
 import { AnimationMixer, Vector3 } from 'three';
+import { validate } from '../export/checks.mjs';
 import { corpus, loadGltf, marionette } from '../harness/harness.mjs';
 
 function meshesOf(root) {
@@ -13,8 +13,7 @@ function meshesOf(root) {
 
 async function bakeSpans(...inputs) {
   marionette('bake', ...inputs, '--mode', 'geometry', '--texture-size', 64, '-o', 'spans');
-  const { issues } = await validator.validateBytes(new Uint8Array(readFileSync('spans/spans.glb')));
-  assert.deepEqual(issues.messages.filter(({ severity }) => severity === 0), []);
+  await validate('spans/spans.glb', inputs[0]);
   const gltf = await loadGltf('spans/spans.glb');
   const manifest = JSON.parse(readFileSync('spans/manifest.json'));
   assert.equal(gltf.parser.json.scenes[1].nodes.length, manifest.spanCount);

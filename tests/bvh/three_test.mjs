@@ -6,9 +6,9 @@ import { compare, exportTake } from '../fbx/read_back.mjs';
 import { corpus } from '../harness/harness.mjs';
 
 for (const [avatar, mode] of [['godette', 'keep'], ['vroid_mesh', 'extract']]) {
-  const frames = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.bvh', mode);
+  const truth = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.bvh', mode);
   const { skeleton, clip } = new BVHLoader().parse(readFileSync('out.bvh', 'utf8'));
-  const worst = compare(frames, skeleton.bones[0], clip, { metresPerUnit: 0.01, nameOf: ({ bone }) => bone });
+  const worst = compare(truth, skeleton.bones[0], clip, { byBone: true });
   console.log(avatar, mode, worst);
   assert.ok(Math.abs(clip.duration - 1) < 1e-5);
   assert.ok(worst.joint < 0.001);

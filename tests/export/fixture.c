@@ -12,14 +12,6 @@ mari_avatar *fixture_avatar_from(mari_bytes file)
     return avatar;
 }
 
-mari_avatar *fixture_load_avatar(const char *path)
-{
-    mari_error error;
-    mari_avatar *avatar = mari_avatar_load(path, NULL, &error);
-    assert_done(avatar, error);
-    return avatar;
-}
-
 static void sway(mari_transform *local, int joint, float phase)
 {
     float seed = (float)joint;

@@ -5,9 +5,8 @@
 #include "asset/take.h"
 #include <marionette/export.h>
 
-/* Both stop the program on failure. */
+/* Stops the program on failure. */
 mari_avatar *fixture_avatar_from(mari_bytes file);
-mari_avatar *fixture_load_avatar(const char *path);
 
 /* A generated avatar with all that glTF forbids or strains at: two roots, a joint twice in a skin,
  * repeated and hostile names, over 256 joints, a part of over 65,535 vertices, eight influences,

@@ -57,7 +57,7 @@ static json_t *frame_json(const mari_take *take, int index, int frame, int strid
 }
 
 void truth_print(const mari_avatar *avatar, const mari_take *const *takes, int take_count,
-                 int stride)
+                 int stride, int frame_step)
 {
     json_t *bones = json_object(), *names = json_array(), *frames = json_array();
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
@@ -70,8 +70,11 @@ void truth_print(const mari_avatar *avatar, const mari_take *const *takes, int t
     for (int i = 0; i < take_count; i++) {
         int last = takes[i]->frame_count - 1;
         const int chosen[] = {last / 7, last / 2, last};
-        for (int k = 0; k < MARI_COUNT_OF(chosen); k++)
-            json_array_append_new(frames, frame_json(takes[i], i, chosen[k], stride));
+        int count = frame_step ? last / frame_step + 1 : MARI_COUNT_OF(chosen);
+        for (int k = 0; k < count; k++) {
+            int frame = frame_step ? k * frame_step : chosen[k];
+            json_array_append_new(frames, frame_json(takes[i], i, frame, stride));
+        }
     }
     int swinging = 0;
     for (int i = 0; i < avatar->springs.chain_count; i++)

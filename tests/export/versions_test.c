@@ -1,6 +1,7 @@
 /* An avatar written as VRM 1.0, or as 0.x, reads back as the same avatar. */
 #include "export/fixture.h"
 #include "export/same_avatar.h"
+#include "harness/checked.h"
 #include "harness/harness.h"
 #include "sample/sample.h"
 #include "support/file.h"
@@ -17,7 +18,7 @@ static void every_corpus_avatar_survives_vrm1(void **state)
     require(count > 0);
     for (int i = 0; i < count; i++) {
         print_message("%s\n", mari_path_name(paths[i]));
-        mari_avatar *avatar = fixture_load_avatar(paths[i]);
+        mari_avatar *avatar = test_load_avatar(paths[i]);
         assert_survives_vrm1(avatar);
         mari_avatar_destroy(avatar);
     }

@@ -2,6 +2,7 @@
 #include "asset/names.h"
 #include "base/buffer.h"
 #include "export/fixture.h"
+#include "harness/checked.h"
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
 #include "support/file.h"
@@ -64,8 +65,7 @@ static void export_glb(scene *s, int first_take, int take_count)
 {
     assert_done(try_export(s, MARI_EXPORT_GLB, first_take, take_count), s->error);
     json_decref(s->json);
-    s->json = mari_json_parse((mari_bytes){s->file.data + 20, json_size(s)}, &s->error);
-    assert_done(s->json, s->error);
+    s->json = test_glb_json(mari_buffer_bytes(&s->file));
 }
 
 static json_t *item(const json_t *object, const char *array, int index)

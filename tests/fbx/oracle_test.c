@@ -1,6 +1,6 @@
 /* Real files against the joint positions that another FBX library computed for them. */
-#include "base/number.h"
 #include "formats/fbx/read.h"
+#include "harness/checked.h"
 #include "harness/motion_reader.h"
 #include <stdlib.h>
 #include <string.h>
@@ -19,13 +19,6 @@ static bool next_row(char *columns[column_count], char **text)
     return true;
 }
 
-static float number(const char *text)
-{
-    double value;
-    require(mari_number_from_string(&value, text));
-    return (float)value;
-}
-
 static float miss_in_metres(const mari_motion *motion, char *const columns[column_count],
                             float delay)
 {
@@ -34,10 +27,10 @@ static float miss_in_metres(const mari_motion *motion, char *const columns[colum
     if (strcmp(columns[time_column], "rest") != 0) {
         clip = 0;
         while (strcmp(mari_motion_clip_name(motion, clip), columns[stack_column]) != 0) clip++;
-        time = number(columns[time_column]) + delay;
+        time = test_number(columns[time_column]) + delay;
     }
-    mari_vec3 in_file = {number(columns[x_column]), number(columns[x_column + 1]),
-                         number(columns[x_column + 2])};
+    mari_vec3 in_file = {test_number(columns[x_column]), test_number(columns[x_column + 1]),
+                         test_number(columns[x_column + 2])};
     return mari_vec3_distance(test_joint_position(motion, clip, time, columns[node_column]),
                               mari_quat_rotate(motion->model_from_file, in_file));
 }

@@ -1,10 +1,13 @@
 // Compares a scene that three.js loaded with the frames that fbx_export printed.
-import { AnimationMixer, LoopOnce, Vector3 } from 'three';
+import { PropertyBinding, Vector3 } from 'three';
+import { show } from '../export/checks.mjs';
 import { tool } from '../harness/harness.mjs';
 
 export const exportTake = (avatar, output, mode) => JSON.parse(tool('fbx_export', avatar, output, mode));
 
-function skinnedPoints(scene, metresPerUnit) {
+const metresPerUnit = 0.01;
+
+function skinnedPoints(scene) {
   const points = [];
   const point = new Vector3();
   scene.traverse((mesh) => {
@@ -31,20 +34,17 @@ function worstVertex(expected, points) {
   return worst;
 }
 
-/** The worst distances in metres. `nameOf` gives the name of a printed bone in the scene. */
-export function compare(frames, scene, clip, { metresPerUnit, nameOf, withVertices }) {
-  const mixer = new AnimationMixer(scene);
-  const action = mixer.clipAction(clip).setLoop(LoopOnce).play();
-  action.clampWhenFinished = true;
+/** The worst distances in metres. Joints are found by their own names, or `byBone` by VRM's. */
+export function compare({ bones, names, frames }, scene, clip, { byBone, withVertices }) {
   const worst = { joint: 0, vertex: 0 };
-  for (const { frame, bones, vertices } of frames) {
-    mixer.setTime(frame / 30);
-    scene.updateMatrixWorld(true);
-    for (const bone of bones) {
-      const at = scene.getObjectByName(nameOf(bone)).getWorldPosition(new Vector3()).multiplyScalar(metresPerUnit);
-      worst.joint = Math.max(worst.joint, at.distanceTo(new Vector3(...bone.at)));
+  for (const { frame, joints, meshes } of frames) {
+    show(scene, clip, frame / 30);
+    for (const [bone, joint] of Object.entries(bones)) {
+      const node = scene.getObjectByName(byBone ? bone : PropertyBinding.sanitizeNodeName(names[joint]));
+      const at = node.getWorldPosition(new Vector3()).multiplyScalar(metresPerUnit);
+      worst.joint = Math.max(worst.joint, at.distanceTo(new Vector3(...joints[joint])));
     }
-    if (withVertices) worst.vertex = Math.max(worst.vertex, worstVertex(vertices, skinnedPoints(scene, metresPerUnit)));
+    if (withVertices) worst.vertex = Math.max(worst.vertex, worstVertex(meshes.flat(), skinnedPoints(scene)));
   }
   return worst;
 }

@@ -1,6 +1,6 @@
 // three.js reads our FBX with the joints, skin and blend shapes where we have them.
 import assert from 'node:assert/strict';
-import { LoadingManager, PropertyBinding, Texture } from 'three';
+import { LoadingManager, Texture } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import { bytesOf, corpus } from '../harness/harness.mjs';
 import { compare, exportTake } from './read_back.mjs';
@@ -12,14 +12,13 @@ URL.createObjectURL = (blob) => `blob:${pictures.push(blob)}`;
 const textures = { path: '', setPath() {}, load: () => new Texture() };
 const manager = new LoadingManager().addHandler(/./, textures);
 
-const nameOf = ({ node }) => PropertyBinding.sanitizeNodeName(node);
 for (const [avatar, mode] of [['godette', 'keep'], ['vroid_mesh', 'extract'], ['godette', 'animation']]) {
-  const frames = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.fbx', mode);
+  const truth = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.fbx', mode);
   pictures.length = 0;
   const scene = new FBXLoader(manager).parse(bytesOf('out.fbx'), '');
   const withVertices = mode !== 'animation';
   assert.deepEqual(scene.animations.map((clip) => clip.name), ['bend']);
-  const worst = compare(frames, scene, scene.animations[0], { metresPerUnit: 0.01, nameOf, withVertices });
+  const worst = compare(truth, scene, scene.animations[0], { withVertices });
   console.log(avatar, mode, worst);
   assert.ok(worst.joint < 0.001 && worst.vertex < 0.001);
   assert.equal(pictures.length > 0, withVertices);

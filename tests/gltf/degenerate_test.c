@@ -5,8 +5,8 @@
 #include "base/buffer.h"
 #include "formats/bake/check.h"
 #include "gltf/made_file.h"
+#include "harness/checked.h"
 #include "pipeline/picture.h"
-#include "support/file.h"
 #include <marionette/export.h>
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
@@ -162,19 +162,16 @@ static void collapsed_bones_do_not_spoil_the_picture(void **state)
     options.size = (mari_picture_size){64, 64};
     options.transparent = true;
     options.floor = false;
-    assert_done(mari_file_write(path, made_glb(), &error), error);
+    test_write_file(path, made_glb());
     bool drawn = mari_picture_from_files(&path, 1, &options, NULL, &error);
     if (!drawn && error.code == MARI_ERROR_GRAPHICS) test_skip("needs OpenGL");
-    mari_buffer file = {0};
+    assert_done(drawn, error);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    mari_pixels pixels;
-    assert_done(drawn && mari_file_read(&file, options.output, SIZE_MAX, &error) &&
-                    mari_image_decode(&pixels, &arena, mari_buffer_bytes(&file), 64, &error),
-                error);
+    mari_pixels pixels = test_read_picture(&arena, options.output);
+    require(pixels.width == 64 && pixels.height == 64);
     int covered = 0;
     for (int i = 0; i < 64 * 64; i++) covered += pixels.rgba[4 * i + 3] > 127;
     assert_in_range(covered, 50, 400); /* small tetrahedra: not none, and no smear */
-    mari_buffer_release(&file);
     mari_arena_release(&arena);
 }
 

@@ -9,6 +9,7 @@
 #include "formats/gltf/read.h"
 #include "formats/gltf/read_avatar.h"
 #include "formats/gltf/read_motion.h"
+#include "harness/plain_skin.h"
 #include "support/file.h"
 #include <stdio.h>
 
@@ -24,40 +25,33 @@ static json_t *vector(mari_vec3 v)
     return mari_json_from_floats((const float[]){v.x, v.y, v.z}, 3);
 }
 
-/* A spread of corners in triangle order, skinned, with every morph target at full weight. */
-static json_t *dump_corners(const mari_mesh *mesh, const mari_mat34 *palette, int step)
+/* A spread of corners in triangle order. */
+static json_t *dump_corners(const mari_mesh *mesh, const mari_vec3 *skin, int step)
 {
-    mari_vec3 *morphed = MARI_COPY(&file.scratch, mari_vec3, mesh->positions, mesh->vertex_count);
-    for (int i = 0; i < mesh->morph_count; i++) {
-        const mari_morph_target *morph = &mesh->morphs[i];
-        for (int k = 0; k < morph->delta_count; k++)
-            morphed[morph->vertices[k]] =
-                mari_vec3_add(morphed[morph->vertices[k]], morph->position_deltas[k]);
-    }
     json_t *corners = json_array();
     for (int i = 0; i < mesh->index_count; i += step) {
         int vertex = (int)mesh->indices[i];
-        mari_vec3 sum = MARI_VEC3_ZERO;
-        for (int k = vertex * mesh->influence_count; k < (vertex + 1) * mesh->influence_count; k++)
-            sum = mari_vec3_add_scaled(
-                sum, mari_mat34_point(palette[mesh->binds[k]], morphed[vertex]), mesh->weights[k]);
+        mari_vec3 at = skin[mesh->first_vertex + vertex];
         mari_vec2 uv = mesh->uvs[0] ? mesh->uvs[0][vertex] : (mari_vec2){0.0f, 0.0f};
-        json_array_append_new(corners, json_pack("[o[ff]]", vector(sum), uv.x, uv.y));
+        json_array_append_new(corners, json_pack("[o[ff]]", vector(at), uv.x, uv.y));
     }
     return corners;
 }
 
+/* Skinned at rest, with every morph target at full weight. */
 static json_t *dump_meshes(const mari_avatar *avatar)
 {
     enum { step = 7 };
-    mari_mat34 *palette = MARI_NEW(&file.scratch, mari_mat34, avatar->bind_count);
-    mari_avatar_palette(palette, avatar, avatar->skeleton->rest_model);
+    mari_vec3 *skin = MARI_NEW(&file.scratch, mari_vec3, avatar->vertex_count);
+    float *morphs = MARI_NEW(&file.scratch, float, avatar->morph_count);
+    for (int i = 0; i < avatar->morph_count; i++) morphs[i] = 1.0f;
+    test_plain_skin(skin, NULL, avatar, avatar->skeleton->rest, morphs);
     json_t *meshes = json_array();
     for (int i = 0; i < avatar->mesh_count; i++) {
         const mari_mesh *mesh = &avatar->meshes[i];
         json_array_append_new(meshes, json_pack("{sisisiso}", "node", node_of(mesh->joint), "count",
                                                 mesh->index_count, "step", step, "corners",
-                                                dump_corners(mesh, palette, step)));
+                                                dump_corners(mesh, skin, step)));
     }
     return meshes;
 }

@@ -3,6 +3,7 @@
 #include "asset/take.h"
 #include "base/buffer.h"
 #include "gltf/made_file.h"
+#include "harness/checked.h"
 #include "support/json.h"
 #include <marionette/export.h>
 #include <marionette/retarget.h>
@@ -183,10 +184,8 @@ static void export_as(mari_export_format format, mari_export_content content)
                                      &(mari_export_options){.content = content}, &error),
                 error);
     if (!mari_gltf_recognise(mari_buffer_bytes(&file))) return;
-    uint32_t size;
-    memcpy(&size, file.data + 12, sizeof size);
     json_decref(json);
-    assert_done(json = mari_json_parse((mari_bytes){file.data + 20, size}, &error), error);
+    json = test_glb_json(mari_buffer_bytes(&file));
 }
 
 #define written(path) made_find(json, path)
@@ -355,8 +354,7 @@ static void a_mirrored_mesh_keeps_its_front(void **state)
     export_as(MARI_EXPORT_USDA, MARI_EXPORT_VERTEX_CACHE);
     require(strstr((const char *)file.data, "faceVertexIndices = [2, 1, 0]"));
 
-    mari_bake *bake = mari_bake_create(take->avatar, (const mari_take *[]){take}, 1, NULL, &error);
-    assert_done(bake, error);
+    mari_bake *bake = test_bake(take, NULL);
     mari_vec3 positions[3], normals[3];
     mari_bake_decode(positions, normals, bake, &(mari_bake_playback){0});
     for (int i = 0; i < 3; i++) corners[i] = positions[mari_bake_index(&bake->mesh, i)];
@@ -385,9 +383,7 @@ static void every_skin_and_rigid_mesh_is_baked_where_it_belongs(void **state)
     stand_still();
     mari_bake_options options = mari_bake_defaults();
     for (options.mode = 0; options.mode <= MARI_BAKE_GEOMETRY; options.mode++) {
-        mari_bake *bake =
-            mari_bake_create(take->avatar, (const mari_take *[]){take}, 1, &options, &error);
-        assert_done(bake, error);
+        mari_bake *bake = test_bake(take, &options);
         require(bake->mesh.vertex_count == 9);
         mari_vec3 positions[9], normals[9];
         mari_bake_decode(positions, normals, bake, &(mari_bake_playback){0});

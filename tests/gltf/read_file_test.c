@@ -1,12 +1,8 @@
 #include "base/buffer.h"
 #include "gltf/made_file.h"
+#include "harness/motion_reader.h"
 #include <glob.h>
 #include <stdio.h>
-
-static mari_bytes bytes_of(const char *text)
-{
-    return (mari_bytes){(const uint8_t *)text, strlen(text)};
-}
 
 static void every_corpus_file_loads_and_is_sound(void **state)
 {
@@ -44,18 +40,19 @@ static void text_may_have_a_bom_nans_and_shift_jis(void **state)
         "1,0,0],\"scale\":[NaN,-Infinity,1]}]}"};
     for (int i = 0; i < 2; i++) {
         mari_error error;
-        require(mari_gltf_recognise(bytes_of(texts[i])));
-        mari_avatar *avatar = mari_avatar_from_gltf(bytes_of(texts[i]), &made_options, &error);
+        require(mari_gltf_recognise(test_text(texts[i])));
+        mari_avatar *avatar = mari_avatar_from_gltf(test_text(texts[i]), &made_options, &error);
         assert_done(avatar, error);
         assert_string_equal(avatar->skeleton->names[0], "表情の骨");
         assert_vec3_near(mari_mat34_point(avatar->skeleton->rest_model[0], MARI_AXIS_Y),
                          mari_vec3_make(1, 1, 0), 0);
         mari_avatar_destroy(avatar);
     }
-    require(!mari_gltf_recognise(bytes_of("{\"version\":1}")) &&
-            !mari_gltf_recognise(bytes_of("")));
-    assert_refused(bytes_of("{\"asset\":{\"version\":\"1.0\"}}"), MARI_ERROR_UNSUPPORTED, "glTF 1");
-    assert_refused(bytes_of("{\"asset\":\n{]"), MARI_ERROR_CORRUPT, "line 2");
+    require(!mari_gltf_recognise(test_text("{\"version\":1}")) &&
+            !mari_gltf_recognise(test_text("")));
+    assert_refused(test_text("{\"asset\":{\"version\":\"1.0\"}}"), MARI_ERROR_UNSUPPORTED,
+                   "glTF 1");
+    assert_refused(test_text("{\"asset\":\n{]"), MARI_ERROR_CORRUPT, "line 2");
 }
 
 /* Notes the path, and gives zeros. */

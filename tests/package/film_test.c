@@ -1,9 +1,8 @@
 /* Films, with the camera level with the floor and a view 2 m high. */
 #include "base/buffer.h"
+#include "harness/checked.h"
 #include "harness/harness.h"
 #include "render/headless.h"
-#include "support/file.h"
-#include "support/image.h"
 #include <marionette/film.h>
 #include <marionette/packaging.h>
 #include <marionette/sample.h>
@@ -41,12 +40,8 @@ static mari_pixels shoot(mari_arena *arena, const mari_avatar *avatar,
     mari_film_destroy(film);
     mari_crowd_destroy(crowd);
 
-    mari_buffer file = {0};
-    mari_pixels picture;
-    assert_done(mari_file_read(&file, path, SIZE_MAX, &error) &&
-                    mari_image_decode(&picture, arena, mari_buffer_bytes(&file), side, &error),
-                error);
-    mari_buffer_release(&file);
+    mari_pixels picture = test_read_picture(arena, path);
+    require(picture.width == side && picture.height == side);
     return picture;
 }
 

@@ -1,24 +1,11 @@
 /* A package must show what its avatar and take show. */
 #include "asset/take.h"
+#include "harness/checked.h"
 #include "harness/harness.h"
+#include "harness/plain_skin.h"
 #include <marionette/packaging.h>
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
-
-static mari_vec3 expected_corner(const mari_mesh *mesh, uint32_t vertex, const mari_mat34 *palette,
-                                 const float *morphs)
-{
-    mari_vec3 position = mesh->positions[vertex];
-    for (int i = 0; i < mesh->morph_count; i++) {
-        const mari_morph_target *target = &mesh->morphs[i];
-        float weight = morphs[mesh->first_morph + i];
-        for (int k = 0; weight != 0.0f && k < target->delta_count; k++) {
-            if (target->vertices[k] == vertex)
-                position = mari_vec3_add_scaled(position, target->position_deltas[k], weight);
-        }
-    }
-    return mari_mat34_point(mari_mesh_skin_matrix(mesh, (int)vertex, palette), position);
-}
 
 /* Triangle by triangle, since the package sorts its vertices. */
 static void compare_frame(const mari_package_info *info, const mari_take *take, int frame)
@@ -26,28 +13,25 @@ static void compare_frame(const mari_package_info *info, const mari_take *take, 
     const mari_avatar *avatar = take->avatar;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_vec3 *positions = MARI_NEW(&arena, mari_vec3, avatar->vertex_count);
-    mari_mat34 *model = MARI_NEW(&arena, mari_mat34, avatar->skeleton->joint_count);
-    mari_mat34 *palette = MARI_NEW(&arena, mari_mat34, avatar->bind_count);
+    mari_vec3 *expected = MARI_NEW(&arena, mari_vec3, avatar->vertex_count);
     mari_character_desc desc = info->character;
     desc.springs = NULL;
     mari_crowd *crowd = mari_crowd_create(&desc, 1, NULL, NULL);
-    require(crowd && positions && model && palette);
+    require(crowd && positions && expected);
     mari_layer layer = {info->clips[0], (float)frame / take->frame_rate, .weight = 1.0f};
     mari_crowd_characters(crowd)->layers = &layer;
     mari_crowd_characters(crowd)->layer_count = 1;
     mari_crowd_update(crowd, 0.0f);
     mari_crowd_skin((mari_vertices){.positions = positions}, crowd, 0, 0);
 
-    mari_skeleton_to_model(model, avatar->skeleton, mari_take_locals(take, frame));
-    mari_avatar_palette(palette, avatar, model);
+    test_plain_skin(expected, NULL, avatar, mari_take_locals(take, frame),
+                    mari_take_morphs(take, frame));
     const uint32_t *index = info->mesh.indices;
     for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
          mesh++) {
         for (int i = 0; i < mesh->index_count; i++, index++) {
-            assert_vec3_near(
-                positions[*index],
-                expected_corner(mesh, mesh->indices[i], palette, mari_take_morphs(take, frame)),
-                1e-3);
+            assert_vec3_near(positions[*index],
+                             expected[mesh->first_vertex + (int)mesh->indices[i]], 1e-3);
         }
     }
     assert_int_equal(index - info->mesh.indices, info->mesh.index_count);
@@ -93,9 +77,8 @@ static void a_model_plays_its_own_morphs_and_joints(void **state)
     static const char *const names[] = {"gltf/animated_morph_cube.glb", "gltf/cesium_man.glb",
                                         "gltf/interpolation_test.glb"};
     for (int i = 0; i < MARI_COUNT_OF(names); i++) {
-        mari_avatar *avatar = mari_avatar_load(test_corpus_path(names[i]), NULL, NULL);
-        mari_motion *motion = mari_motion_load(test_corpus_path(names[i]), NULL, NULL);
-        require(avatar && motion);
+        mari_avatar *avatar = test_load_avatar(test_corpus_path(names[i]));
+        mari_motion *motion = test_load_motion(test_corpus_path(names[i]));
         mari_take *take = mari_take_from_own_clip(avatar, motion, 0, 30.0f, NULL);
         require(take);
         compare(avatar, motion, take);

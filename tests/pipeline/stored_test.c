@@ -1,14 +1,15 @@
 /* Recipes, job files, bone maps and face tracks, as people save and mistype them. */
 #include "base/buffer.h"
+#include "harness/checked.h"
 #include "harness/comma_locale.h"
 #include "harness/harness.h"
+#include "harness/motion_reader.h"
 #include "pipeline/batch_stamp.h"
 #include "pipeline/bone_map.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/settings.h"
 #include "retarget/face_track.h"
 #include "support/file.h"
-#include <iconv.h>
 #include <string.h>
 
 /* In the texts below, ' stands for ", ~ for a space between tokens, | for a line's end and @ for
@@ -39,15 +40,9 @@ static const char *save(const char *name, const char *pattern, const struct savi
                                 : *c == '@' ? as->name
                                             : own);
     }
-    char bytes[2048], *in = (char *)text.data, *out = bytes;
-    size_t left = text.size, room = sizeof bytes;
-    iconv_t converter = iconv_open(as->encoding, "UTF-8");
-    require(iconv(converter, &in, &left, &out, &room) == 0);
-    iconv_close(converter);
-    mari_buffer_release(&text);
     const char *path = test_scratch_path(name);
-    assert_done(mari_file_write(path, (mari_bytes){(uint8_t *)bytes, sizeof bytes - room}, &error),
-                error);
+    test_write_file(path, test_encode(text.size ? (const char *)text.data : "", as->encoding));
+    mari_buffer_release(&text);
     return path;
 }
 
@@ -115,16 +110,14 @@ static void check_bone_map(const struct saving *as, const mari_observer *observe
 static void check_face_track(const struct saving *as, const mari_observer *observer)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    mari_buffer text = {0};
     mari_face_track track;
     const char *path = save("face",
                             "{|'format':~'marionette-face-track',|'interpolation':~'linear',|'"
                             "expressions':~{'@':~[[0.5,~25E-2]]}}|",
                             as);
-    assert_done(
-        mari_file_read(&text, path, SIZE_MAX, &error) &&
-            mari_face_track_read(&track, &arena, mari_buffer_bytes(&text), observer, &error),
-        error);
+    mari_buffer text = test_read_file(path);
+    assert_done(mari_face_track_read(&track, &arena, mari_buffer_bytes(&text), observer, &error),
+                error);
     assert_string_equal(track.names[0], as->name);
     assert_near(track.weights[0].times[0], 0.5, 0.0);
     assert_near(track.weights[0].values[0], 0.25, 0.0);

@@ -1,4 +1,5 @@
 /* The pictures of `marionette render`, read back from their files. */
+#include "likeness.h"
 #include "pipeline/picture.h"
 #include "stage.h"
 #include "support/stored.h"

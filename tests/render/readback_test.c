@@ -2,6 +2,7 @@
 #include "asset/bake_decode.h"
 #include "asset/deformer.h"
 #include "base/number.h"
+#include "capture.h"
 #include "math/statistics.h"
 #include "stage.h"
 #include <marionette/retarget.h>
@@ -127,10 +128,8 @@ static void check_walking(const char *name, mari_root_motion root_motion)
 {
     static const mari_expression_weight blink = {"blink", 0.7f};
     mari_error error;
-    mari_avatar *avatar = mari_avatar_load(test_corpus_path(name), NULL, &error);
-    assert_done(avatar, error);
-    mari_motion *motion = mari_motion_load(test_corpus_path("mixamo/walk.fbx"), NULL, &error);
-    assert_done(motion, error);
+    mari_avatar *avatar = test_load_avatar(test_corpus_path(name));
+    mari_motion *motion = test_load_motion(test_corpus_path("mixamo/walk.fbx"));
     mari_retarget_options options = mari_retarget_defaults();
     options.root_motion = root_motion;
     options.face.expressions = &blink;
@@ -190,13 +189,9 @@ static int free_fixture(void **state)
 static void dual_quaternions_skin_as_on_the_cpu(void **state)
 {
     fixture *f = *state;
-    mari_error error;
     mari_bake_options options = mari_bake_defaults();
     options.dual_quaternion = true;
-    mari_bake *bake =
-        mari_bake_create(f->avatar, (const mari_take *const *)f->takes, 1, &options, &error);
-    assert_done(bake, error);
-    check_bake(bake, f->takes[0]);
+    check_bake(test_bake(f->takes[0], &options), f->takes[0]);
 }
 
 static void check_instance(const mari_bake *bake, const mari_instance *instance, float time,

@@ -1,4 +1,5 @@
 /* Crowds, shadows, effects and overlays, and the renderer's manners in a caller's context. */
+#include "likeness.h"
 #include "stage.h"
 #include <stdlib.h>
 #include <string.h>
@@ -24,11 +25,8 @@ static fixture *get_fixture(void)
         f->avatar = test_generate_avatar(TEST_SMALL_TENTACLES);
         f->take = test_generate_take(f->avatar, "wave", 17, 1);
         mari_bake_options options = mari_bake_defaults();
-        for (options.mode = 0; options.mode <= MARI_BAKE_GEOMETRY; options.mode++) {
-            f->bakes[options.mode] =
-                mari_bake_create(f->avatar, (const mari_take *[]){f->take}, 1, &options, &error);
-            assert_done(f->bakes[options.mode], error);
-        }
+        for (options.mode = 0; options.mode <= MARI_BAKE_GEOMETRY; options.mode++)
+            f->bakes[options.mode] = test_bake(f->take, &options);
         f->model = test_model(f->bakes[MARI_BAKE_VAT], &instance, 1);
     }
     assert_done(mari_render_model_set_instances(f->model, &instance, 1, &error), error);

@@ -1,5 +1,6 @@
 /* render_same A.png B.png: fails unless the two show the same. */
-#include "stage.h"
+#include "harness/checked.h"
+#include "likeness.h"
 
 int main(int count, char **words)
 {

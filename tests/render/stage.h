@@ -1,7 +1,8 @@
-/* What the renderer's tests share: a context, pictures, and vertices read back from the GPU. */
+/* What the renderer's tests share: a context, and a model drawn in it. */
 #ifndef MARI_TESTS_RENDER_STAGE_H
 #define MARI_TESTS_RENDER_STAGE_H
 
+#include "harness/checked.h"
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
 #include "render/canvas.h"
@@ -39,22 +40,5 @@ void test_draw(test_picture *picture, test_stage *stage, const mari_scene *scene
 void test_read(test_picture *picture, test_stage *stage);
 
 int test_covered_pixels(const test_picture *picture);
-
-/* The share of pixels in which some channel differs by more than `levels` of 255. */
-float test_differing_share(const uint8_t *a, const uint8_t *b, int pixel_count, int levels);
-
-mari_pixels test_read_picture(mari_arena *arena, const char *path);
-
-/* Prints how far two pictures differ, and fails the test unless that is no more than samples along
- * edges falling the other way. */
-void test_same_picture(const char *name, mari_pixels found, mari_pixels expected);
-
-typedef struct test_corner {
-    mari_vec3 position, normal;
-} test_corner;
-
-/* What the GPU makes of the model's only instance, in the world: an item for each index of the
- * finest level. The caller frees it. */
-test_corner *test_capture(int *count, test_stage *stage, mari_render_model *model, float time);
 
 #endif

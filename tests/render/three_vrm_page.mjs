@@ -2,6 +2,7 @@
 import { VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { difference } from '../web/difference.mjs';
 
 const renderer = new THREE.WebGLRenderer();
 
@@ -36,16 +37,5 @@ export async function compare(url, ourPicture, shot) {
   context.drawImage(await draw(url, shot), side, 0);
   const [ours, theirs] = [0, side].map((x) => context.getImageData(x, 0, side, side).data);
   const background = new THREE.Color(0.2, 0.3, 0.4).convertLinearToSRGB().toArray().map((value) => 255 * value);
-  const apart = (a, b) => Math.max(...[0, 1, 2].map((channel) => Math.abs(a[channel] - b[channel])));
-  const differences = [];
-  for (let i = 0; i < ours.length; i += 4) {
-    const pair = [ours, theirs].map((pixels) => pixels.subarray(i, i + 3));
-    if (pair.some((pixel) => apart(pixel, background) > 2)) differences.push(apart(...pair));
-  }
-  return {
-    pixels: differences.length,
-    mean: differences.reduce((sum, each) => sum + each) / differences.length,
-    wrong: differences.filter((each) => each > 24).length / differences.length,
-    png: canvas.toDataURL().split(',')[1],
-  };
+  return { ...difference(ours, theirs, background), png: canvas.toDataURL().split(',')[1] };
 }

@@ -19,11 +19,11 @@ await withBrowser(async (page) => {
   for (const { avatar, name, height, distance, time = 0, side = 640 } of SHOTS) {
     const picture = `${avatar}-${name}.png`;
     tool('render_portrait', `avatars/${avatar}.vrm`, picture, side, height, distance, time);
-    const { pixels, mean, wrong, png } = await page.run(
+    const { pixels, mean, wrong, summary, png } = await page.run(
       async (...values) => (await import('/source/tests/render/three_vrm_page.mjs')).compare(...values),
       `/scratch/avatars/${avatar}.vrm`, `/scratch/${picture}`, { side, height, distance, time });
     if (process.env.MARIONETTE_PICTURES) writeFileSync(join(process.env.MARIONETTE_PICTURES, picture), png, 'base64');
-    console.log(`${picture}: ${pixels} pixels, off by ${mean.toFixed(2)} of 255; ${(100 * wrong).toFixed(2)}% by over 24`);
+    console.log(`${picture}: ${summary}`);
     // Two rasterisers differ along edges, the bake halves some textures, and our PBR has a fill light.
     assert.ok(pixels > 20000 && mean < 3 && wrong < 0.025);
   }

@@ -1,9 +1,9 @@
 /* Whole files, as tools write them. Each bone of the avatar must turn as the person's did. */
 #include "person.h"
 
+#include "harness/checked.h"
 #include "pipeline/inspect.h"
 #include "pipeline/job.h"
-#include "support/file.h"
 #include <marionette/export.h>
 #include <string.h>
 
@@ -208,9 +208,8 @@ static void a_rest_file_may_spell_its_prefix_otherwise_but_must_have_the_same_ax
 
 static const char *saved_as(const char *name, mari_bytes bytes)
 {
-    mari_error error;
     const char *path = test_scratch_path(name);
-    assert_done(mari_file_write(path, bytes, &error), error);
+    test_write_file(path, bytes);
     return path;
 }
 
@@ -220,11 +219,8 @@ static void the_stack_that_moves_is_chosen_and_named_after_its_file(void **state
     made_scene scene = {0};
     made_stack(&scene, "Take 001", "");
     person_fbx(&scene, stepping(2, false), 0, false);
-    mari_error error;
-    mari_motion *motion =
-        mari_motion_load(saved_as("Long 歩き Step.FBX", made_file(&scene)), NULL, &error);
+    mari_motion *motion = test_load_motion(saved_as("Long 歩き Step.FBX", made_file(&scene)));
     made_release(&scene);
-    assert_done(motion, error);
     static const mari_job job;
     assert_false(mari_job_chooses(&job, motion, 0));
     assert_true(mari_job_chooses(&job, motion, 1));

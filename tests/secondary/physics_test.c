@@ -1,5 +1,6 @@
 /* Falls and cloth, as the command bakes them. */
 #include "asset/body_parts.h"
+#include "harness/checked.h"
 #include "puppet.h"
 #include <string.h>
 
@@ -71,9 +72,7 @@ static void bodies_of_other_shapes_come_to_rest_on_their_skin(void **state)
     static const char *const names[] = {"avatars/vroid_mesh.vrm", "avatars/godette.vrm",
                                         "avatars/tubby_kun.vrm", "avatars/pm_chill_penguin.vrm"};
     for (int i = 0; i < MARI_COUNT_OF(names); i++) {
-        mari_error error;
-        mari_avatar *avatar = mari_avatar_load(test_corpus_path(names[i]), NULL, &error);
-        assert_done(avatar, error);
+        mari_avatar *avatar = test_load_avatar(test_corpus_path(names[i]));
         check_rest_on_skin(avatar);
         mari_avatar_destroy(avatar);
     }

@@ -1,6 +1,7 @@
 #include "puppet.h"
 
 #include "anim/humanoid.h"
+#include "harness/plain_skin.h"
 #include <string.h>
 
 int test_load_puppet(void **state)
@@ -64,18 +65,9 @@ const mari_mat34 *test_model_at(const mari_take *take, int frame)
 const mari_vec3 *test_vertices_at(const mari_take *take, int frame)
 {
     static mari_vec3 positions[1 << 16];
-    static mari_mat34 palette[1024];
     const mari_avatar *avatar = take->avatar;
     require(avatar->vertex_count <= MARI_COUNT_OF(positions));
-    require(avatar->bind_count <= MARI_COUNT_OF(palette));
-    mari_avatar_palette(palette, avatar, test_model_at(take, frame));
-    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
-         mesh++) {
-        for (int v = 0; v < mesh->vertex_count; v++) {
-            positions[mesh->first_vertex + v] =
-                mari_mat34_point(mari_mesh_skin_matrix(mesh, v, palette), mesh->positions[v]);
-        }
-    }
+    test_plain_skin(positions, NULL, avatar, mari_take_locals(take, frame), NULL);
     for (int i = 0; i < take->cloth.vertex_count; i++) {
         positions[take->cloth.vertices[i]] =
             take->cloth.positions[frame * take->cloth.vertex_count + i];

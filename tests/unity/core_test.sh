@@ -4,7 +4,7 @@ source "$MARIONETTE_SOURCE/tests/unity/unity.sh"
 
 compile_csharp Checks
 bake_sample bones
-"$MARIONETTE_BUILD/tests/unity_tentacles" tentacles
+"$MARIONETTE_BUILD/tests/bake_tentacles" tentacles once stretched
 cp -r bones linked
 mv linked/uvs.bin .
 ln -s ../uvs.bin linked/uvs.bin

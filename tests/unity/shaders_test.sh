@@ -66,7 +66,7 @@ bake_sample geometry --mode geometry --root-motion extract
 check geometry triangles
 draw geometry plain
 # Stretched bones, eight influences, all four passes, a turning root and a material that moves.
-"$MARIONETTE_BUILD/tests/unity_tentacles" tentacles
+"$MARIONETTE_BUILD/tests/bake_tentacles" tentacles once stretched
 check tentacles plain
 
 # Without a geometry stage the dissolve takes some of the picture, and at its end all of it.

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/number.h"
+#include "harness/checked.h"
 #include "harness/harness.h"
 #include "math/statistics.h"
 #include "render/canvas.h"
@@ -48,10 +49,7 @@ static mari_vec3 mirror(mari_vec3 v)
 
 static mari_bytes read_file(stage *s, const char *name)
 {
-    mari_buffer file = {0};
-    mari_error error;
-    assert_done(mari_file_read(&file, mari_path_join(&s->arena, s->folder, name), SIZE_MAX, &error),
-                error);
+    mari_buffer file = test_read_file(mari_path_join(&s->arena, s->folder, name));
     mari_bytes bytes = {MARI_COPY(&s->arena, uint8_t, file.data, file.size), file.size};
     mari_buffer_release(&file);
     return bytes;
@@ -277,15 +275,9 @@ static void draw_pass(stage *s, int pass)
 static void save_picture(stage *s, const char *name)
 {
     mari_pixels pixels = {side, side, MARI_NEW(&s->arena, uint8_t, side * side * 4)};
-    mari_buffer file = {0};
-    mari_error error;
     mari_canvas_read(&pixels, 0, 0, s->canvas);
     require(glGetError() == GL_NO_ERROR);
-    assert_done(mari_image_encode_png(&file, &pixels, &error) &&
-                    mari_file_write(mari_path_join(&s->arena, s->folder, name),
-                                    mari_buffer_bytes(&file), &error),
-                error);
-    mari_buffer_release(&file);
+    test_write_png(mari_path_join(&s->arena, s->folder, name), &pixels);
 }
 
 static void draw_as_unity(stage *s)

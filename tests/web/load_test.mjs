@@ -8,7 +8,7 @@ import { tool } from '../harness/harness.mjs';
 symlinkSync(join(process.env.MARIONETTE_SOURCE, 'node_modules'), 'node_modules');
 process.env.THREE = resolve('node_modules/three');
 writeFileSync('package.json', '{"type": "module"}');
-tool('web_scene', 'generate', 'bake', 'bones');
+tool('bake_tentacles', 'bake', 'web');
 const { loadBake } = await import(pathToFileURL('bake/player/marionette.js'));
 
 const folder = 'http://127.0.0.1:1/my%20crowd/';

@@ -1,42 +1,12 @@
-/* The native renderer's half of player_test.mjs.
- *   web_scene generate DIR MODE [dual|stretched]   bakes the generated avatar, with the page
- *   web_scene draw DIR OUT.rgba                    draws the scene that stage.mjs also builds */
+/* web_scene BAKE OUT.rgba: the native renderer draws the scene that stage.mjs also builds. */
 #include "asset/bake.h"
-#include "harness/generated_avatar.h"
+#include "harness/checked.h"
 #include "harness/harness.h"
 #include "render/canvas.h"
 #include "render/headless.h"
-#include "support/file.h"
 #include <marionette/render.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { width = 480, height = 240, instance_count = 3 };
-
-static void generate(const char *folder, const char *mode, const char *variant)
-{
-    mari_avatar *avatar = test_generate_avatar((test_tentacles){4, 10, 25, 8, 8});
-    mari_take *wave = test_generate_take(avatar, "wave", 31, 1);
-    mari_take *walk = test_generate_take(avatar, "walk", 16, -1.5f);
-    walk->root_motion = MARI_ROOT_MOTION_EXTRACT;
-    for (int frame = 0; frame < walk->frame_count; frame++) {
-        walk->travel[frame].translation.z = 0.03f * (float)frame;
-        walk->travel[frame].rotation = mari_quat_from_axis_angle(MARI_AXIS_Y, 0.1f * (float)frame);
-        if (strcmp(variant, "stretched") == 0) mari_take_locals(walk, frame)[3].scale.x = 2;
-    }
-    mari_bake_options options = mari_bake_defaults();
-    options.mode = strcmp(mode, "vat") == 0 ? MARI_BAKE_VAT : MARI_BAKE_BONES;
-    options.dual_quaternion = strcmp(variant, "dual") == 0;
-    mari_bake_save_options save = {.web = true, .three_folder = getenv("THREE")};
-    mari_error error;
-    mari_bake *bake =
-        mari_bake_create(avatar, (const mari_take *[]){wave, walk}, 2, &options, &error);
-    assert_done(bake && mari_bake_save(bake, folder, &save, &error), error);
-    mari_bake_destroy(bake);
-    mari_take_destroy(wave);
-    mari_take_destroy(walk);
-    mari_avatar_destroy(avatar);
-}
 
 /* One plain; one turned, smaller, tinted and smiling; one halfway through a cross-fade. */
 static void arrange(mari_instance *instances, float *weights, const mari_bake *bake)
@@ -87,7 +57,7 @@ static void draw(const char *folder, const char *path)
                     mari_renderer_draw(NULL, renderer, &scene, &model, 1, &error),
                 error);
     mari_canvas_read(&(mari_pixels){width, height, rgba}, 0, 0, canvas);
-    assert_done(mari_file_write(path, (mari_bytes){rgba, sizeof rgba}, &error), error);
+    test_write_file(path, (mari_bytes){rgba, sizeof rgba});
     mari_render_model_destroy(model);
     mari_renderer_destroy(renderer);
     mari_canvas_destroy(canvas);
@@ -97,11 +67,7 @@ static void draw(const char *folder, const char *path)
 
 int main(int count, char **words)
 {
-    require(count >= 4);
-    if (strcmp(words[1], "draw") == 0) {
-        draw(words[2], words[3]);
-    } else {
-        generate(words[2], words[3], count > 4 ? words[4] : "");
-    }
+    require(count == 3);
+    draw(words[1], words[2]);
     return 0;
 }

@@ -160,27 +160,27 @@ static void make_static_mesh(bench *b)
         b->static_program, GL_VERTEX_SHADER,
         "layout(location = 0) in vec3 position; layout(location = 1) in vec3 normal;"
         "layout(location = 2) in vec3 place; uniform mat4 clip_from_world; out vec3 shown;"
-        "void main() { shown = normal; gl_Position = vec4(place + position, 1) * clip_from_world; "
-        "}");
+        "void main() { shown = normal;"
+        "gl_Position = vec4(place + position, 1) * clip_from_world; }");
     attach_shader(
         b->static_program, GL_FRAGMENT_SHADER,
         "in vec3 shown; out vec4 color; void main() { color = vec4(0.5 + 0.5 * shown, 1); }");
     glLinkProgram(b->static_program);
 
-    size_t size = (size_t)bake->mesh.vertex_count * sizeof *bake->spans;
     glGenVertexArrays(1, &b->static_array);
     glBindVertexArray(b->static_array);
     glGenBuffers(2, b->static_buffers);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER,
                  b->models[MARI_BAKE_GEOMETRY]->buffers[MARI_BUFFER_INDICES]);
+    size_t size = (size_t)bake->mesh.vertex_count * sizeof(mari_vec3[2]);
     mari_vec3 *packed = malloc(size);
     check(packed);
-    for (int i = 0; i < bake->mesh.vertex_count; i++)
-        packed[2 * i] = bake->spans[i].positions[0],
-                   packed[2 * i + 1] = bake->spans[i].first_normal;
+    for (int i = 0; i < bake->mesh.vertex_count; i++) {
+        packed[2 * i] = bake->spans[i].positions[0];
+        packed[2 * i + 1] = bake->spans[i].first_normal;
+    }
     glBindBuffer(GL_ARRAY_BUFFER, b->static_buffers[0]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(2 * sizeof *packed) * bake->mesh.vertex_count,
-                 packed, GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, packed, GL_STATIC_DRAW);
     free(packed);
     for (int i = 0; i < 2; i++)
         mari_gl_float_attribute(i, 3, 2 * sizeof(mari_vec3), (size_t)i * sizeof(mari_vec3), 0);

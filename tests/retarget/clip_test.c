@@ -173,26 +173,28 @@ static void in_place_keeps_the_sway_and_the_trailing_hair(void **state)
 static void the_report_gives_stride_speed_and_footsteps(void **state)
 {
     (void)state;
-    mari_error error;
     mari_retarget_report report;
     mari_retarget_options options = mari_retarget_defaults();
     options.scale = 2.0f;
-    mari_take *take = mari_retarget(&report, avatar_named(NULL), sample_motion(MARI_SAMPLE_WALK), 0,
-                                    &options, &error);
-    assert_done(take, error);
+    const mari_take *take =
+        take_and_report(&report, avatar_named(NULL), sample_motion(MARI_SAMPLE_WALK), &options);
     float seconds = mari_take_duration(take);
     assert_near(report.stride_speed * seconds,
                 mari_vec3_distance(bone_at(take, 0, MARI_BONE_HIPS),
                                    bone_at(take, take->frame_count - 1, MARI_BONE_HIPS)),
                 1e-3);
     assert_int_equal(take->event_count, 4);
+    int lefts = 0, rights = 0;
     for (int i = 0; i < take->event_count; i++) { /* the walk begins as the left foot lands */
         float phase = take->events[i].time / seconds;
-        if (strcmp(take->events[i].name, "leftFootDown") == 0)
-            assert_near(remainderf(phase, 1.0f), 0.0, 0.07);
-        if (strcmp(take->events[i].name, "rightFootDown") == 0) assert_near(phase, 0.5, 0.07);
+        bool left = strcmp(take->events[i].name, "leftFootDown") == 0;
+        bool right = strcmp(take->events[i].name, "rightFootDown") == 0;
+        if (left) assert_near(remainderf(phase, 1.0f), 0.0, 0.07);
+        if (right) assert_near(phase, 0.5, 0.07);
+        lefts += left;
+        rights += right;
     }
-    mari_take_destroy(take);
+    assert_true(lefts == 1 && rights == 1);
 }
 
 static void mirror_speed_and_placement(void **state)

@@ -52,11 +52,11 @@ static void a_joint_may_be_called_end_have_no_length_or_lack_channels(void **sta
 {
     (void)state;
     mari_motion *motion = load(
-        "HIERARCHY ROOT still { OFFSET 0 0 0 CHANNELS 0\nJOINT End Site {OFFSET 0 7 0 CHANNELS 1 "
-        "Xposition\n"
+        "HIERARCHY ROOT still { OFFSET 0 0 0 CHANNELS 0\n"
+        "JOINT End Site {OFFSET 0 7 0 CHANNELS 1 Xposition\n"
         "JOINT HeadEnd { OFFSET 0 0 0 CHANNELS 2 Zrotation Xscale End Site { OFFSET 1 0 0}}}}\n"
-        "ROOT prop { OFFSET 0 0 0 CHANNELS 1 Zposition }\nMOTION Frames: 1 Frame Time: 0.01\n3 90 "
-        "2 4",
+        "ROOT prop { OFFSET 0 0 0 CHANNELS 1 Zposition }\n"
+        "MOTION Frames: 1 Frame Time: 0.01\n3 90 2 4",
         NULL);
     assert_int_equal(motion->skeleton->joint_count, 5);
     assert_vec3_near(AT(motion, 0, "End Site"), mari_vec3_make(3, 7, 0), exact);
@@ -93,11 +93,8 @@ static void legacy_names_become_utf8(void **state)
                                    TWO_FRAMES FIRST_ROW SECOND_ROW,
                                NULL),
                           "머리_End");
-    expect_the_two_frames(load(SKELETON("H\xfc"
-                                        "fte",
-                                        "T\xeate") TWO_FRAMES FIRST_ROW SECOND_ROW,
-                               NULL),
-                          "Tête_End");
+    expect_the_two_frames(
+        load(SKELETON("H\374fte", "T\xeate") TWO_FRAMES FIRST_ROW SECOND_ROW, NULL), "Tête_End");
     mari_motion *motion =
         load(SKELETON("\x81\x81\xff\x81", "\x8d") TWO_FRAMES FIRST_ROW SECOND_ROW, NULL);
     assert_true(mari_utf8_is_valid(motion->skeleton->names[0], strlen(motion->skeleton->names[0])));

@@ -132,24 +132,25 @@ static mari_motion *load_skinned(const char *bind_shape)
     mari_buffer text = {0};
     mari_buffer_format(
         &text,
-        "%s<library_geometries><geometry id='g'><mesh><source id='p'><float_array id='pa' "
-        "count='3'>0 0 0</float_array><technique_common><accessor source='#pa' count='1' "
-        "stride='3'><param name='X'/><param name='Y'/><param "
-        "name='Z'/></accessor></technique_common></source><vertices id='v'><input "
-        "semantic='POSITION' source='#p'/></vertices><triangles count='1'><input semantic='VERTEX' "
-        "source='#v' offset='0'/><p>0 0 0</p></triangles></mesh></geometry></library_geometries>"
-        "<library_controllers><controller id='c'><skin source='#g'><bind_shape_matrix>%s 0 0 0 0 1 "
-        "0 0 0 0 1 0 0 0 0 1</bind_shape_matrix><source id='j'><Name_array id='ja' "
-        "count='1'>bone</Name_array><technique_common><accessor source='#ja' count='1'><param "
-        "type='name'/></accessor></technique_common></source>%s%s<joints><input semantic='JOINT' "
-        "source='#j'/><input semantic='INV_BIND_MATRIX' source='#m'/></joints><vertex_weights "
-        "count='1'><input semantic='JOINT' source='#j' offset='0'/><input semantic='WEIGHT' "
-        "source='#w' offset='1'/><vcount>1</vcount><v>0 "
-        "0</v></vertex_weights></skin></controller></library_controllers>"
-        "<library_visual_scenes><visual_scene id='s'><node id='bone' sid='bone' "
-        "name='bone'>%s</node><node id='body'><instance_controller "
-        "url='#c'/></node></visual_scene></library_visual_scenes><scene><instance_visual_scene "
-        "url='#s'/></scene></COLLADA>",
+        "%s<library_geometries><geometry id='g'><mesh><source id='p'>"
+        "<float_array id='pa' count='3'>0 0 0</float_array><technique_common>"
+        "<accessor source='#pa' count='1' stride='3'><param name='X'/><param name='Y'/>"
+        "<param name='Z'/></accessor></technique_common></source><vertices id='v'>"
+        "<input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
+        "<input semantic='VERTEX' source='#v' offset='0'/><p>0 0 0</p></triangles></mesh>"
+        "</geometry></library_geometries><library_controllers><controller id='c'>"
+        "<skin source='#g'><bind_shape_matrix>"
+        "%s 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix><source id='j'>"
+        "<Name_array id='ja' count='1'>bone</Name_array><technique_common>"
+        "<accessor source='#ja' count='1'><param type='name'/></accessor></technique_common>"
+        "</source>%s%s<joints><input semantic='JOINT' source='#j'/>"
+        "<input semantic='INV_BIND_MATRIX' source='#m'/></joints><vertex_weights count='1'>"
+        "<input semantic='JOINT' source='#j' offset='0'/>"
+        "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1</vcount><v>0 0</v>"
+        "</vertex_weights></skin></controller></library_controllers><library_visual_scenes>"
+        "<visual_scene id='s'><node id='bone' sid='bone' name='bone'>%s</node><node id='body'>"
+        "<instance_controller url='#c'/></node></visual_scene></library_visual_scenes><scene>"
+        "<instance_visual_scene url='#s'/></scene></COLLADA>",
         OPENING, bind_shape,
         SOURCE("m", "16", "1 0 0 -2 0 1 0 0 0 0 1 0 0 0 0 1", "1", "16", "type='float4x4'"),
         SOURCE("w", "1", "1", "1", "1", "type='float'"), MATRIX("5"));

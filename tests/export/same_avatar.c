@@ -167,7 +167,7 @@ static void same_spring_bone(pair both, const mari_spring_chain *chain, const ma
             return;
         }
     }
-    fail_msg("%s no longer swings", both.a->skeleton->names[a->joint]);
+    fail_msg("%s does not swing", both.a->skeleton->names[a->joint]);
 }
 
 static void same_constraints(pair both)

@@ -2,8 +2,7 @@
  * facing -Z, no rest rotations, and one set of vertices that all of a mesh's primitives share.
  *
  * What 0.x cannot say is lost: constraints, overrides, planes, inside colliders and limits. A
- * capsule becomes its two end spheres, and a whole subtree swings with its first bone's settings.
- */
+ * capsule becomes its two end spheres, and a whole subtree swings as its first bone does. */
 #ifndef MARI_TESTS_EXPORT_VRM0_H
 #define MARI_TESTS_EXPORT_VRM0_H
 

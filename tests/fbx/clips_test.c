@@ -13,8 +13,7 @@ enum {
     weighted = 0x3000408
 };
 
-/* In the file's units, of a bone that the curve moves along X while another keeps the clip going.
- */
+/* In the file's units, of a bone that the curve moves along X while another prolongs the clip. */
 static float value_at(made_curve curve, float time)
 {
     made_scene scene = {.settings = P("UnitScaleFactor", "100")};

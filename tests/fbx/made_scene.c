@@ -53,8 +53,8 @@ void made_keys(made_scene *scene, int node, const char *part, made_curve curve)
     put_array(out, "KeyTime", curve.seconds, curve.key_count, 46186158000.0, 0);
     put_array(out, "KeyValueFloat", curve.values, curve.key_count, 1.0, 3);
     mari_buffer_format(out,
-                       "KeyAttrFlags: *1 { a: %u }\nKeyAttrDataFloat: *4 { a: %s "
-                       "}\nKeyAttrRefCount: *1 { a: %d }\n%s}\n",
+                       "KeyAttrFlags: *1 { a: %u }\nKeyAttrDataFloat: *4 { a: %s }\n"
+                       "KeyAttrRefCount: *1 { a: %d }\n%s}\n",
                        curve.flags ? curve.flags : 4, curve.data ? curve.data : "0,0,0,0",
                        curve.key_count, curve.extra ? curve.extra : "");
     mari_buffer_format(&scene->connections, "C: \"OP\",%d,%d, \"%s\"\n", id, node, part);

@@ -112,8 +112,7 @@ static void the_rest_is_the_static_pose_and_the_bind_pose_is_kept_apart(void **s
     mari_motion_destroy(motion);
 }
 
-/* The origin is 1 m from the pivot, so doubling takes it to -1, and the offset then adds its part.
- */
+/* The origin is 1 m from the pivot, so doubling takes it to -1, and then the offset is added. */
 static void scale_acts_about_its_own_pivot(void **state)
 {
     (void)state;

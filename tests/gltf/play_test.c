@@ -158,8 +158,9 @@ static void soles_off_the_floor_are_put_on_it_with_a_warning(void **state)
 static void add_sleeve(void)
 {
     made_set("nodes/1/children", "[2,3,6,16]");
-    made_set("nodes/+", "{'name':'sleeve','children':[17],'extensions':{'VRMC_node_constraint':{'"
-                        "constraint':{'rotation':{'source':3}}}}}");
+    made_set("nodes/+",
+             "{'name':'sleeve','children':[17],"
+             "'extensions':{'VRMC_node_constraint':{'constraint':{'rotation':{'source':3}}}}}");
     made_set("nodes/+", "{'name':'tassel','children':[18]}");
     made_set("nodes/+", "{'translation':[0.1,0,0]}");
     made_set("extensions/VRMC_springBone/springs",
@@ -377,8 +378,8 @@ static void every_skin_and_rigid_mesh_is_baked_where_it_belongs(void **state)
              MADE_FLOATS("VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
     made_set("nodes",
              "[{'mesh':0,'skin':0,'translation':[9,9,9]},{'mesh':0,'skin':1,'scale':[9,9,9]},"
-             "{'translation':[1,0,0]},{'translation':[2,0,0],'children':[4]},{'mesh':0,'"
-             "translation':[1,0,0]}]");
+             "{'translation':[1,0,0]},{'translation':[2,0,0],'children':[4]},"
+             "{'mesh':0,'translation':[1,0,0]}]");
     made_set("skins", "[{'joints':[2]},{'joints':[3]}]");
     stand_still();
     mari_bake_options options = mari_bake_defaults();

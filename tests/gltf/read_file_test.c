@@ -34,10 +34,10 @@ static void text_may_have_a_bom_nans_and_shift_jis(void **state)
     (void)state;
     /* The second byte of the name's first character is a backslash. */
     static const char *const texts[] = {
-        "\xef\xbb\xbf\r\n\t{\"asset\":{},\r\n\"nodes\":[{\"name\":\"表情の骨\",\"translation\":["
-        "1E0,0,0]}]}",
-        "{\"asset\":{},\"nodes\":[{\"name\":\"\x95\x5c\x8f\xee\x82\xcc\x8d\x9c\",\"translation\":["
-        "1,0,0],\"scale\":[NaN,-Infinity,1]}]}"};
+        "\xef\xbb\xbf\r\n\t{\"asset\":{},\r\n"
+        "\"nodes\":[{\"name\":\"表情の骨\",\"translation\":[1E0,0,0]}]}",
+        "{\"asset\":{},\"nodes\":[{\"name\":\"\x95\x5c\x8f\xee\x82\xcc\x8d\x9c\","
+        "\"translation\":[1,0,0],\"scale\":[NaN,-Infinity,1]}]}"};
     for (int i = 0; i < 2; i++) {
         mari_error error;
         require(mari_gltf_recognise(test_text(texts[i])));
@@ -132,9 +132,8 @@ static void a_failing_allocator_leaks_nothing(void **state)
     made_texture(0xff0000ff);
     made_set("materials", "[{}]");
     made_set("extensions/VRM/materialProperties/0",
-             "{'shader':'VRM/"
-             "MToon','floatProperties':{'_UvAnimScrollX':1},'textureProperties':{'_"
-             "UvAnimMaskTexture':0}}");
+             "{'shader':'VRM/MToon','floatProperties':{'_UvAnimScrollX':1},"
+             "'textureProperties':{'_UvAnimMaskTexture':0}}");
     read_with_little_memory(made_glb(), true);
     read_with_little_memory(made_glb(), false);
     read_with_little_memory(test_corpus_bytes("avatars/godette.vrm"), true);

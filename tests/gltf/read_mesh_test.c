@@ -9,8 +9,8 @@ static void shared_vertex_buffers_keep_only_used_vertices(void **state)
     static const uint8_t triangles[2][3] = {{0, 1, 3}, {4, 3, 1}};
     for (int i = 0; i < 2; i++) {
         made_set("meshes/0/primitives/+",
-                 "{'attributes':{'POSITION':%d},'indices':%d,'targets':[{'POSITION':%d}],'extras':{"
-                 "'targetNames':['Smile']}}",
+                 "{'attributes':{'POSITION':%d},'indices':%d,'targets':[{'POSITION':%d}],"
+                 "'extras':{'targetNames':['Smile']}}",
                  positions, made_accessor("SCALAR", MARI_GLTF_U8, 3, triangles[i], 3), morph);
     }
     made_set("nodes/0", "{'mesh':0,'weights':[0.25]}");
@@ -31,8 +31,8 @@ static void strips_and_fans_keep_their_winding(void **state)
     int strip = MADE_FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0);
     int fan = MADE_FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0);
     made_set("meshes/0/primitives",
-             "[{'attributes':{'POSITION':%d},'mode':5},{'attributes':{'POSITION':%d},'mode':1},{'"
-             "attributes':{'POSITION':%d},'mode':6}]",
+             "[{'attributes':{'POSITION':%d},'mode':5},{'attributes':{'POSITION':%d},'mode':1},"
+             "{'attributes':{'POSITION':%d},'mode':6}]",
              strip, fan, fan);
     made_set("nodes/0/mesh", "0");
     const mari_mesh *mesh = made_avatar()->meshes;
@@ -59,8 +59,8 @@ static void interleaved_quantised_attributes_are_scaled(void **state)
         {3, MARI_GLTF_I16, 0}, {3, MARI_GLTF_I8, 8}, {2, MARI_GLTF_U16, 12}, {3, MARI_GLTF_U8, 16}};
     for (int i = 0; i < 4; i++) {
         made_set("accessors/+",
-                 "{'bufferView':0,'count':3,'type':'VEC%d','componentType':%d,'byteOffset':%d,'"
-                 "normalized':%s}",
+                 "{'bufferView':0,'count':3,'type':'VEC%d','componentType':%d,'byteOffset':%d,"
+                 "'normalized':%s}",
                  rows[i][0], rows[i][1], rows[i][2], i ? "true" : "false");
     }
     made_set("meshes/0/primitives/0/attributes",
@@ -84,8 +84,9 @@ static void sparse_morphs_work_with_and_without_a_base(void **state)
         falling = made_view((const uint8_t[]){1, 0}, 2);
     for (int i = 0; i < 3; i++) {
         made_set("accessors/+",
-                 "{%s'type':'VEC3','componentType':5126,'count':3,'sparse':{'count':2,'indices':{'"
-                 "bufferView':%d,'componentType':5121},'values':{'bufferView':%d}}}",
+                 "{%s'type':'VEC3','componentType':5126,'count':3,"
+                 "'sparse':{'count':2,'indices':{'bufferView':%d,'componentType':5121},"
+                 "'values':{'bufferView':%d}}}",
                  i == 1 ? "'bufferView':2," : "", i == 2 ? falling : rising, values);
     }
     made_set("meshes/0/primitives/0/targets", "[{'POSITION':3},{'POSITION':4},{'NORMAL':5}]");

@@ -49,8 +49,9 @@ static void regular_keys_give_the_frame_rate(void **state)
 static void bind_pose_is_found_under_a_scaled_armature(void **state)
 {
     (void)state;
-    made_set("nodes", "[{'children':[1],'scale':[0.01,0.01,0.01]},{'children':[2],'translation':["
-                      "30,60,0]},{'translation':[0,10,0],'rotation':[0.6,0,0,0.8]}]");
+    made_set("nodes", "[{'children':[1],'scale':[0.01,0.01,0.01]},"
+                      "{'children':[2],'translation':[30,60,0]},"
+                      "{'translation':[0,10,0],'rotation':[0.6,0,0,0.8]}]");
     for (int in_scene = 0; in_scene < 2; in_scene++) {
         float s = in_scene ? 100.0f : 1.0f;
         made_set("skins/0", "{'joints':[2,1],'inverseBindMatrices':%d}",

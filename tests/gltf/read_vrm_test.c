@@ -8,9 +8,9 @@ static void vrm0_is_turned_to_face_forwards(void **state)
     made_triangle(NODE_HEAD);
     made_set("nodes/2/rotation", "[0.6,0,0,0.8]");
     made_set("extensions/VRM/firstPerson",
-             "{'firstPersonBone':2,'firstPersonBoneOffset':{'x':1,'y':2,'z':3},'lookAtTypeName':'"
-             "BlendShape','lookAtVerticalUp':{'xRange':45,'yRange':0.5},'meshAnnotations':[{'mesh':"
-             "0,'firstPersonFlag':'FirstPersonOnly'}]}");
+             "{'firstPersonBone':2,'firstPersonBoneOffset':{'x':1,'y':2,'z':3},"
+             "'lookAtTypeName':'BlendShape','lookAtVerticalUp':{'xRange':45,'yRange':0.5},"
+             "'meshAnnotations':[{'mesh':0,'firstPersonFlag':'FirstPersonOnly'}]}");
     const mari_avatar *avatar = made_avatar();
     require(avatar->format == MARI_AVATAR_VRM0 && avatar->humanoid.joints[MARI_BONE_HIPS] == 0);
     assert_vec3_near(mari_mat34_translation(avatar->skeleton->rest_model[NODE_LEFT_HAND]),
@@ -61,10 +61,10 @@ static void vrm0_subtrees_become_chains_with_tails(void **state)
     made_set("nodes/16", "{'translation':[0,0,1],'scale':[2,2,2]}");
     made_set("nodes/17/translation", "[0,-1,0]");
     made_set("extensions/VRM/secondaryAnimation",
-             "{'colliderGroups':[{'node':-1,'colliders':[{}]},{'node':2,'colliders':[{'offset':{'x'"
-             ":1,'y':2,'z':3},'radius':0.5}]}],"
-             "'boneGroups':[{'bones':[-1,15,17],'stiffiness':3,'gravityDir':{'x':1,'y':0,'z':1},'"
-             "center':-1,'colliderGroups':[0,1,7]},{'bones':[15],'center':0}]}");
+             "{'colliderGroups':[{'node':-1,'colliders':[{}]},"
+             "{'node':2,'colliders':[{'offset':{'x':1,'y':2,'z':3},'radius':0.5}]}],"
+             "'boneGroups':[{'bones':[-1,15,17],'stiffiness':3,'gravityDir':{'x':1,'y':0,'z':1},"
+             "'center':-1,'colliderGroups':[0,1,7]},{'bones':[15],'center':0}]}");
     const mari_springs_desc *springs = &made_avatar()->springs;
     require(springs->chain_count == 2 && springs->collider_count == 1);
     const mari_spring_chain *first = springs->chains, *branch = first + 1;
@@ -90,18 +90,20 @@ static void vrm1_springs_keep_shapes_limits_and_order(void **state)
 {
     (void)state;
     made_body(MADE_VRM1);
-    made_set(
-        "extensions/VRMC_springBone",
-        "{'colliders':[{'node':99,'shape':{'sphere':{}}},{'node':0,'shape':{'capsule':{'tail':[1,2,"
-        "3],'radius':2}}},"
-        "{'node':1,'shape':{'sphere':{'radius':1000}},'extensions':{'VRMC_springBone_extended_"
-        "collider':{'shape':{'plane':{'normal':[0,2,0]}}}}},"
-        "{'node':1,'extensions':{'VRMC_springBone_extended_collider':{'shape':{'sphere':{'inside':"
-        "true}}}}}],"
-        "'colliderGroups':[{'colliders':[2,0,1]}],'springs':[{'joints':[{'node':6},{'node':7}]},{'"
-        "joints':[{'node':2}]},{'joints':[{'node':6},{'node':8}]},"
-        "{'center':0,'colliderGroups':[0],'joints':[{'node':1,'extensions':{'VRMC_springBone_limit'"
-        ":{'limit':{'spherical':{'pitch':1,'yaw':3}}}}},{'node':4,'dragForce':7},{'node':5}]}]}");
+    made_set("extensions/VRMC_springBone",
+             "{'colliders':[{'node':99,'shape':{'sphere':{}}},"
+             "{'node':0,'shape':{'capsule':{'tail':[1,2,3],'radius':2}}},"
+             "{'node':1,'shape':{'sphere':{'radius':1000}},"
+             "'extensions':{'VRMC_springBone_extended_collider':{"
+             "'shape':{'plane':{'normal':[0,2,0]}}}}},"
+             "{'node':1,'extensions':{'VRMC_springBone_extended_collider':{"
+             "'shape':{'sphere':{'inside':true}}}}}],"
+             "'colliderGroups':[{'colliders':[2,0,1]}],"
+             "'springs':[{'joints':[{'node':6},{'node':7}]},{'joints':[{'node':2}]},"
+             "{'joints':[{'node':6},{'node':8}]},"
+             "{'center':0,'colliderGroups':[0],'joints':[{'node':1,"
+             "'extensions':{'VRMC_springBone_limit':{'limit':{'spherical':{'pitch':1,"
+             "'yaw':3}}}}},{'node':4,'dragForce':7},{'node':5}]}]}");
     const mari_springs_desc *springs = &made_avatar()->springs;
     require(springs->chain_count == 2 && springs->collider_count == 3);
     const mari_spring_chain *chain = springs->chains;
@@ -147,13 +149,13 @@ static void vrm0_materials_become_mtoon(void **state)
     made_texture(0);
     made_body(MADE_VRM0);
     made_set("materials", "[{},{},{},{},{'alphaMode':'MASK'}]");
-    made_set(
-        "extensions/VRM/materialProperties/+",
-        "{'shader':'VRM/"
-        "MToon','renderQueue':2990,'textureProperties':{'_MainTex':0,'_RimTexture':-1},"
-        "'vectorProperties':{'_Color':[0.5,1,0,0.5],'_MainTex':[0.1,0.2,2,0.5]},"
-        "'floatProperties':{'_BlendMode':2.0,'_CullMode':0,'_ShadeShift':-0.2,'_ShadeToony':0.5,'_"
-        "OutlineWidthMode':1,'_OutlineWidth':0.3,'_UvAnimScrollY':1,'_UvAnimRotation':0.5}}");
+    made_set("extensions/VRM/materialProperties/+",
+             "{'shader':'VRM/MToon','renderQueue':2990,"
+             "'textureProperties':{'_MainTex':0,'_RimTexture':-1},"
+             "'vectorProperties':{'_Color':[0.5,1,0,0.5],'_MainTex':[0.1,0.2,2,0.5]},"
+             "'floatProperties':{'_BlendMode':2.0,'_CullMode':0,'_ShadeShift':-0.2,"
+             "'_ShadeToony':0.5,'_OutlineWidthMode':1,'_OutlineWidth':0.3,'_UvAnimScrollY':1,"
+             "'_UvAnimRotation':0.5}}");
     made_set("extensions/VRM/materialProperties/+",
              "{'shader':'VRM/MToon','renderQueue':3000,'keywordMap':{'_ALPHABLEND_ON':true}}");
     made_set("extensions/VRM/materialProperties/+",
@@ -184,11 +186,13 @@ static void a_plain_glb_keeps_mtoon_and_does_without_ktx2(void **state)
     made_set("textures/+", "{'extensions':{'KHR_texture_basisu':{'source':0}}}");
     made_texture(0);
     made_set("materials/0",
-             "{'emissiveFactor':[1,0.5,0],'normalTexture':{'index':0},'extensions':{'KHR_materials_"
-             "unlit':{},'KHR_materials_emissive_strength':{'emissiveStrength':4},"
-             "'VRMC_materials_mtoon':{'shadeColorFactor':[1,2,3],'outlineWidthMode':'"
-             "screenCoordinates','shadingShiftTexture':{'index':1,'scale':3,'extensions':{'KHR_"
-             "texture_transform':{'offset':[1,2],'texCoord':1}}}}}}");
+             "{'emissiveFactor':[1,0.5,0],'normalTexture':{'index':0},"
+             "'extensions':{'KHR_materials_unlit':{},"
+             "'KHR_materials_emissive_strength':{'emissiveStrength':4},"
+             "'VRMC_materials_mtoon':{'shadeColorFactor':[1,2,3],"
+             "'outlineWidthMode':'screenCoordinates',"
+             "'shadingShiftTexture':{'index':1,'scale':3,"
+             "'extensions':{'KHR_texture_transform':{'offset':[1,2],'texCoord':1}}}}}}");
     const mari_material *material = made_avatar()->materials;
     const mari_texture_use *shift = &material->slots[MARI_SLOT_SHADING_SHIFT];
     require(material->shading == MARI_SHADING_MTOON &&
@@ -212,10 +216,11 @@ static void vrm0_blend_shapes_become_expressions(void **state)
     made_set("materials/0/name", "'Face'");
     made_set("extensions/VRM/blendShapeMaster/blendShapeGroups",
              "[{'name':'Surprised','presetName':'unknown'},{'name':'Joy'},{'presetName':'joy'},"
-             "{'presetName':'blink_l','isBinary':true,'binds':[{'mesh':0,'index':0,'weight':50},{'"
-             "mesh':0,'index':1},{'mesh':4,'index':0}],"
-             "'materialValues':[{'materialName':'Face','propertyName':'_MainTex_ST_T','targetValue'"
-             ":[9,0.5,9,0.125]},{'materialName':'Gone','propertyName':'_Color'}]}]");
+             "{'presetName':'blink_l','isBinary':true,"
+             "'binds':[{'mesh':0,'index':0,'weight':50},{'mesh':0,'index':1},"
+             "{'mesh':4,'index':0}],'materialValues':[{'materialName':'Face',"
+             "'propertyName':'_MainTex_ST_T','targetValue':[9,0.5,9,0.125]},"
+             "{'materialName':'Gone','propertyName':'_Color'}]}]");
     const mari_avatar *avatar = made_avatar();
     static const char *const names[] = {"happy", "blinkLeft", "surprised", "Joy"};
     assert_int_equal(avatar->expression_count, 4);
@@ -236,11 +241,10 @@ static void vrm1_expressions_keep_overrides_and_binds(void **state)
     made_set("materials", "[{}]");
     made_set("extensions/VRMC_vrm/lookAt/rangeMapHorizontalOuter/outputScale", "30");
     made_set("extensions/VRMC_vrm/expressions",
-             "{'custom':{'happy':{},'pout':{}},'preset':{'happy':{'overrideBlink':'block','"
-             "overrideMouth':'blend',"
-             "'morphTargetBinds':[{'node':2,'index':0,'weight':1}],'materialColorBinds':[{'"
-             "material':0,'type':'rimColor','targetValue':[1,2,3,4]}],'textureTransformBinds':[{'"
-             "material':0,'offset':[5,6]},{'material':1}]}}}");
+             "{'custom':{'happy':{},'pout':{}},'preset':{'happy':{'overrideBlink':'block',"
+             "'overrideMouth':'blend','morphTargetBinds':[{'node':2,'index':0,'weight':1}],"
+             "'materialColorBinds':[{'material':0,'type':'rimColor','targetValue':[1,2,3,4]}],"
+             "'textureTransformBinds':[{'material':0,'offset':[5,6]},{'material':1}]}}}");
     const mari_avatar *avatar = made_avatar();
     const mari_expression *happy = avatar->expressions;
     require(avatar->expression_count == 2 && happy->morph_binds[0].morph == 1 &&
@@ -258,8 +262,8 @@ static void licences_are_never_loosened(void **state)
     made_texture(0);
     made_body(MADE_VRM0);
     made_set("extensions/VRM/meta",
-             "{'author':'Someone','licenseName':'CC_BY_NC_ND','commercialUssageName':'Allow','"
-             "violentUssageName':'Allow','allowedUserName':'Everyone','texture':0}");
+             "{'author':'Someone','licenseName':'CC_BY_NC_ND','commercialUssageName':'Allow',"
+             "'violentUssageName':'Allow','allowedUserName':'Everyone','texture':0}");
     const mari_avatar *avatar = made_avatar();
     const mari_licence *terms = &avatar->licence;
     assert_string_equal(terms->authors[0], "Someone");
@@ -271,8 +275,8 @@ static void licences_are_never_loosened(void **state)
     made_begin(state);
     require(!made_avatar()->licence.has_terms);
     made_set("asset/extras/vrmMeta",
-             "{'name':'Doll','authors':['A','','B'],'commercialUsage':'corporation','modification':"
-             "'anything','thumbnailImage':5,'extras':{'licenseName':'CC_BY'}}");
+             "{'name':'Doll','authors':['A','','B'],'commercialUsage':'corporation',"
+             "'modification':'anything','thumbnailImage':5,'extras':{'licenseName':'CC_BY'}}");
     terms = &made_avatar()->licence;
     require(terms->has_terms && terms->author_count == 2 &&
             terms->commercial_use == MARI_COMMERCIAL_CORPORATION && !terms->modification);
@@ -299,10 +303,9 @@ static void vrm0_masks_move_from_red_to_green_and_blue(void **state)
     made_texture(0x505050ff);
     made_body(MADE_VRM0);
     made_set("materials", "[{}]");
-    made_set(
-        "extensions/VRM/materialProperties/0",
-        "{'shader':'VRM/"
-        "MToon','floatProperties':{'_OutlineWidthMode':1,'_OutlineWidth':1,'_UvAnimScrollX':1}}");
+    made_set("extensions/VRM/materialProperties/0",
+             "{'shader':'VRM/MToon','floatProperties':{'_OutlineWidthMode':1,'_OutlineWidth':1,"
+             "'_UvAnimScrollX':1}}");
     const char *path = "extensions/VRM/materialProperties/0/textureProperties";
     made_set(path, "{'_MainTex':0,'_OutlineWidthTexture':0,'_UvAnimMaskTexture':0}");
     const mari_avatar *avatar = made_avatar();

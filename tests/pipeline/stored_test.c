@@ -112,8 +112,8 @@ static void check_face_track(const struct saving *as, const mari_observer *obser
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_face_track track;
     const char *path = save("face",
-                            "{|'format':~'marionette-face-track',|'interpolation':~'linear',|'"
-                            "expressions':~{'@':~[[0.5,~25E-2]]}}|",
+                            "{|'format':~'marionette-face-track',|'interpolation':~'linear',|"
+                            "'expressions':~{'@':~[[0.5,~25E-2]]}}|",
                             as);
     mari_buffer text = test_read_file(path);
     assert_done(mari_face_track_read(&track, &arena, mari_buffer_bytes(&text), observer, &error),

@@ -1,6 +1,5 @@
 /* Our half of three_vrm_test.mjs, under the light and camera that three_vrm_page.mjs repeats.
  *   render_portrait AVATAR OUT.png SIDE HEIGHT DISTANCE TIME */
-#include "base/buffer.h"
 #include "stage.h"
 #include <stdlib.h>
 

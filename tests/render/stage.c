@@ -1,7 +1,5 @@
 #include "stage.h"
 
-#include "base/buffer.h"
-
 test_stage test_stage_open(mari_gl_api api)
 {
     mari_error error;

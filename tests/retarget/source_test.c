@@ -97,8 +97,7 @@ static void a_renamed_rig_in_another_rest_pose_gives_the_same_result(void **stat
     }
 }
 
-/* The truth is the source's own turn since its T-pose, which the avatar's hand or foot must share.
- */
+/* The truth is the source's own turn since its T-pose, which each hand and foot must share. */
 static void assert_ends_follow(const mari_take *take, const mari_motion *t_posed,
                                float most_degrees)
 {
@@ -191,9 +190,8 @@ static void units_and_the_up_axis_are_inferred(void **state)
     mari_transform *rest = rest_of(original);
     lay_on_back(rest, original, 0.0f);
     const mari_motion *z_up = rebuilt(original, (rig_change){.rest = rest, .edit = lay_on_back});
-    mari_error error;
     mari_retarget_report report;
-    mari_take_destroy(mari_retarget(&report, avatar, z_up, 0, NULL, &error));
+    take_and_report(&report, avatar, z_up, NULL);
     assert_int_equal(report.up, MARI_UP_Z);
     assert_near(report.metres_per_unit, 0.01, 1e-9);
     const mari_take *a = copy_of(avatar, rebuilt(original, (rig_change){0})),

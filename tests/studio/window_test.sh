@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# An artist's session, from the sample to an export that is the command's to the byte.
+# An artist's work, from the sample to an export that is the command's to the byte.
 # shellcheck source=tests/studio/studio.sh
 source "$MARIONETTE_SOURCE/tests/studio/studio.sh"
 need_corpus
@@ -63,7 +63,7 @@ await '^drew a crowd of 100'
 xdotool key ctrl+q
 studio_ends
 
-# The recipe brings the session back. A change is undone, and one that stays is not lost unasked.
+# The recipe brings that work back. A change is undone, and one that stays is not lost unasked.
 start_studio recipe.json
 await '^showing walk'
 xdotool key space alt+f

@@ -52,7 +52,7 @@ static void meet(void *context, int first, int count, int worker)
     while (*arrived != 3) continue;
 }
 
-static void a_sleeping_helper_wakes_for_each_run(void **state)
+static void a_sleeping_worker_wakes_for_each_run(void **state)
 {
     (void)state;
     mari_pool *pool = mari_pool_create(2, NULL);
@@ -69,7 +69,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_run_does_each_item_once),
-        cmocka_unit_test(a_sleeping_helper_wakes_for_each_run),
+        cmocka_unit_test(a_sleeping_worker_wakes_for_each_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

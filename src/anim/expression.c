@@ -1,6 +1,8 @@
 /* The rules are those of VRMC_vrm 1.0, "expressions". */
+#include "anim/expression.h"
+
 #include "math/geometry.h"
-#include <marionette/expression.h>
+#include <string.h>
 
 /* How strongly the expressions of other groups hold each group back. */
 typedef struct suppression {
@@ -95,4 +97,12 @@ mari_vec4 mari_expressions_material_value(const mari_expression *expressions, in
         }
     }
     return sum;
+}
+
+int mari_expressions_find(const mari_expression *expressions, int count, const char *name)
+{
+    for (int i = 0; i < count; i++) {
+        if (expressions[i].name && strcmp(expressions[i].name, name) == 0) return i;
+    }
+    return MARI_NONE;
 }

@@ -1,20 +1,12 @@
 /* The rules are those of VRMC_vrm 1.0, "lookAt". */
+#include "anim/expression.h"
 #include "anim/humanoid.h"
 #include "anim/skeleton.h"
 #include "math/geometry.h"
 #include <marionette/gaze.h>
-#include <string.h>
 
 /* A range may be empty, to make the eyes snap to its end. */
 static const float min_input_range = 0.001f * MARI_RADIANS_PER_DEGREE;
-
-static int find_expression(const mari_expression *expressions, int count, const char *name)
-{
-    for (int i = 0; i < count; i++) {
-        if (expressions[i].name && strcmp(expressions[i].name, name) == 0) return i;
-    }
-    return MARI_NONE;
-}
 
 static mari_quat joint_from_model_at_rest(const mari_skeleton *skeleton, int joint)
 {
@@ -32,10 +24,10 @@ mari_gaze mari_gaze_bind(const mari_gaze_desc *desc, const mari_skeleton *skelet
         .expression_count = expression_count,
         .head = humanoid->joints[MARI_BONE_HEAD],
         .head_from_gaze = joint_from_model_at_rest(skeleton, humanoid->joints[MARI_BONE_HEAD]),
-        .look_left = find_expression(expressions, expression_count, "lookLeft"),
-        .look_right = find_expression(expressions, expression_count, "lookRight"),
-        .look_down = find_expression(expressions, expression_count, "lookDown"),
-        .look_up = find_expression(expressions, expression_count, "lookUp"),
+        .look_left = mari_expressions_find(expressions, expression_count, "lookLeft"),
+        .look_right = mari_expressions_find(expressions, expression_count, "lookRight"),
+        .look_down = mari_expressions_find(expressions, expression_count, "lookDown"),
+        .look_up = mari_expressions_find(expressions, expression_count, "lookUp"),
     };
     if (gaze.head == MARI_NONE) gaze.desc.kind = MARI_GAZE_NONE;
     for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {

@@ -1,4 +1,4 @@
-/* Making a crowd, and what is done for one character outside the frame. */
+/* Making a crowd, and the memory of each of its characters. */
 #include "character/crowd.h"
 
 #include "anim/humanoid.h"
@@ -9,9 +9,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { most_workers = 1024, most_events = 1 << 16, cache_line = 64 };
-
-static const float longest_interval = 1.0f;
+enum { cache_line = 64 };
 
 mari_crowd_options mari_crowd_defaults(void)
 {
@@ -21,82 +19,6 @@ mari_crowd_options mari_crowd_defaults(void)
                                 .trail_speed = 1.5f,
                                 .skinning = mari_skin_defaults(),
                                 .level_seconds = 0.3f};
-}
-
-static bool is_below(int index, int count)
-{
-    return index >= 0 && index < count;
-}
-
-static bool expression_fits(const mari_expression *expression, int morph_count)
-{
-    bool fits = (unsigned)expression->group <= MARI_EXPRESSION_GROUP_NONE;
-    for (int i = 0; i < expression->morph_bind_count; i++) {
-        fits &= is_below(expression->morph_binds[i].morph, morph_count);
-    }
-    return fits;
-}
-
-/* The parts that come as plain arrays, which nothing else has checked. */
-static const char *find_misfit(const mari_character_desc *desc)
-{
-    int joints = desc->skeleton->joint_count;
-    if (desc->expression_count < 0 || desc->morph_count < 0) return "a count";
-    if (desc->skin && mari_skin_morph_count(desc->skin) > desc->morph_count) return "the skin";
-    if (desc->machine && desc->machine->skeleton->joint_count != joints) return "the machine";
-    for (int bone = 0; desc->humanoid && bone < MARI_BONE_COUNT; bone++) {
-        int joint = desc->humanoid->joints[bone];
-        if (joint != MARI_NONE && !is_below(joint, joints)) return "the humanoid map";
-    }
-    for (int i = 0; i < desc->expression_count; i++) {
-        if (!expression_fits(&desc->expressions[i], desc->morph_count)) return "an expression";
-    }
-    for (int i = 0; i < desc->constraint_count; i++) {
-        const mari_constraint *each = &desc->constraints[i];
-        if (!is_below(each->joint, joints) || !is_below(each->source_joint, joints)) {
-            return "a constraint";
-        }
-    }
-    for (int i = 0; i < desc->corrective_count; i++) {
-        const mari_corrective *each = &desc->correctives[i];
-        if (!is_below(each->joint, joints) || !is_below(each->morph, desc->morph_count)) {
-            return "a corrective shape";
-        }
-    }
-    return NULL;
-}
-
-bool mari_character_check(const mari_character_desc *desc, mari_error *error)
-{
-    const char *misfit = find_misfit(desc);
-    if (misfit) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s does not fit the character's %d joints and %d morph targets", misfit,
-                         desc->skeleton->joint_count, desc->morph_count);
-    }
-    if (desc->machine && desc->machine->holds_scalars &&
-        desc->machine->scalar_count - desc->morph_count < desc->expression_count) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "the machine has too few scalars; set its scalar_count to the number of "
-                         "expressions and morph targets");
-    }
-    return true;
-}
-
-static bool check_options(const mari_crowd_options *options, int count, mari_error *error)
-{
-    bool sound = count >= 0 && is_below(options->worker_count - 1, most_workers) &&
-                 is_below(options->event_capacity, most_events) &&
-                 is_below(options->level_count, MARI_CROWD_MAX_LEVELS + 1) &&
-                 options->level_seconds >= 0.0f && options->trail_speed >= 0.0f;
-    for (int i = 0; sound && i < options->level_count; i++) {
-        sound =
-            options->levels[i].interval >= 0.0f && options->levels[i].interval <= longest_interval;
-    }
-    return sound || mari_fail(error, MARI_ERROR_INVALID,
-                              "a crowd takes 1 to %d workers, up to %d levels with intervals of up "
-                              "to a second, and no negative count, time or speed",
-                              most_workers, MARI_CROWD_MAX_LEVELS);
 }
 
 static bool is_body_joint(const mari_humanoid *humanoid, int joint)
@@ -272,7 +194,8 @@ mari_crowd *mari_crowd_create(const mari_character_desc *desc, int count,
 {
     assert(desc->skeleton && (desc->skin || !desc->cloth));
     mari_crowd_options settings = options ? *options : mari_crowd_defaults();
-    if (!mari_character_check(desc, error) || !check_options(&settings, count, error)) return NULL;
+    if (!mari_character_check(desc, error) || !mari_crowd_check_options(&settings, count, error))
+        return NULL;
     mari_arena arena = mari_arena_begin(&settings.allocator, SIZE_MAX);
     mari_crowd *crowd = MARI_NEW(&arena, mari_crowd, 1);
     if (!crowd) {
@@ -312,7 +235,7 @@ static void *fill(mari_column column, int index, const void *items)
 
 void mari_crowd_reset(mari_crowd *crowd, int index)
 {
-    assert(is_below(index, crowd->count));
+    assert(index >= 0 && index < crowd->count);
     const float *scalars = fill(crowd->scalars, index, NULL);
     fill(crowd->cloths, index, NULL);
     crowd->inners[index] = (mari_inner){.unposed = true, .pending = mari_transform_identity()};
@@ -328,38 +251,4 @@ void mari_crowd_reset(mari_crowd *crowd, int index)
                          .morphs = scalars ? scalars + crowd->desc.expression_count : NULL,
                          .machine = fill(crowd->machines, index, NULL),
                          .ragdoll = fill(crowd->ragdolls, index, NULL)};
-}
-
-void mari_crowd_skin(mari_vertices out, mari_crowd *crowd, int index, int worker)
-{
-    assert(crowd->desc.skin && is_below(index, crowd->count));
-    assert(is_below(worker, crowd->options.worker_count));
-    const mari_character *character = &crowd->characters[index];
-    const mari_worker *work = &crowd->workers[worker];
-    mari_skin_palette(work->palette, crowd->desc.skin, character->model);
-    mari_skin_run(out, crowd->desc.skin, work->palette, character->morphs, &crowd->options.skinning,
-                  work->scratch);
-    if (!crowd->desc.cloth || !out.positions) return;
-    mari_inner *inner = &crowd->inners[index];
-    mari_cloth_character wearer = {mari_column_at(crowd->cloths, index), character->model,
-                                   out.positions, out.normals, character->surroundings};
-    wearer.surroundings.teleported = inner->cloth_teleported;
-    mari_cloth_update(&wearer, 1, crowd->desc.cloth, inner->cloth_seconds);
-    inner->cloth_seconds = 0.0f;
-    inner->cloth_teleported = false;
-}
-
-mari_socket mari_socket_make(const mari_skeleton *skeleton, int joint, mari_transform offset)
-{
-    assert(is_below(joint, skeleton->joint_count));
-    mari_mat34 rest = skeleton->rest_model[joint];
-    offset.translation = mari_vec3_add(offset.translation, mari_mat34_translation(rest));
-    return (mari_socket){
-        joint, mari_mat34_mul(mari_mat34_inverse(rest), mari_mat34_from_transform(offset))};
-}
-
-mari_mat34 mari_character_socket(const mari_character *character, const mari_socket *socket)
-{
-    return mari_mat34_mul(mari_mat34_from_transform(character->surroundings.world_from_model),
-                          mari_mat34_mul(character->model[socket->joint], socket->joint_from_prop));
 }

@@ -75,6 +75,7 @@ static inline void *mari_column_at(mari_column column, int index)
 
 /* Whether the parts fit one another. */
 bool mari_character_check(const mari_character_desc *desc, mari_error *error);
+bool mari_crowd_check_options(const mari_crowd_options *options, int count, mari_error *error);
 
 /* One character in one frame. */
 typedef struct mari_turn {

@@ -1,6 +1,7 @@
 /* Turns what a package file describes into a character. Each part checks its own description. */
 #include "character/package.h"
 
+#include "anim/expression.h"
 #include "anim/skeleton.h"
 #include "character/crowd.h"
 
@@ -147,8 +148,5 @@ const mari_clip *mari_package_find_clip(const mari_package *package, const char 
 int mari_package_find_expression(const mari_package *package, const char *name)
 {
     const mari_character_desc *character = &package->contents.info.character;
-    for (int i = 0; i < character->expression_count; i++) {
-        if (strcmp(character->expressions[i].name, name) == 0) return i;
-    }
-    return MARI_NONE;
+    return mari_expressions_find(character->expressions, character->expression_count, name);
 }

@@ -68,8 +68,10 @@ typedef struct mari_character {
     mari_vec3 look_target; /* in the world */
     float head_weight, eye_weight;
 
-    float limp;    /* the ragdoll's weight */
-    bool can_fall; /* lets the ragdoll follow each frame, to take over with the body's velocity */
+    float limp; /* the ragdoll's weight */
+    /* Lets the ragdoll follow each frame, to take over with the body's velocity. Without it, a
+     * mari_ragdoll_push is kept until the character is next limp. */
+    bool can_fall;
 
     /* ---- Results of the last update ---- */
 
@@ -142,7 +144,8 @@ MARI_API mari_character *mari_crowd_characters(mari_crowd *crowd);
 /* Makes one character as new, to use its place in the crowd again. */
 MARI_API void mari_crowd_reset(mari_crowd *crowd, int index);
 
-/* Moves every character on by `seconds`; 0 only poses them. */
+/* Moves every character on by `seconds`; 0 only poses them, as does a time that is negative or not
+ * finite. */
 MARI_API void mari_crowd_update(mari_crowd *crowd, float seconds);
 
 /* The same for some of them. Calls may run at once when their ranges and their `worker`, which is

@@ -89,7 +89,8 @@ MARI_API void mari_clip_sample(mari_transform *local, float *scalars, const mari
                                float time);
 
 /* The next two take times that have not been wrapped: from 0.9 to 3.1 on a one-second loop passes
- * its end three times. `to` may be less than `from`, for playing backwards. */
+ * its end three times. `to` may be less than `from`, for playing backwards. A time that is not
+ * finite gives no travel and no events. */
 
 /* How the character moves between two times, in its own space at `from`: multiply its placement
  * by this, on the right. The scale is 1. */

@@ -53,7 +53,8 @@ MARI_API mari_gaze mari_gaze_bind(const mari_gaze_desc *desc, const mari_skeleto
 
 /* In both, each array holds the items of `character_count` characters, one after another. */
 
-/* The angles at which each character sees its target, a point in its own model space. */
+/* The angles at which each character sees its target, a point in its own model space. One that is
+ * not finite gives 0. */
 MARI_API void mari_gaze_find_angles(mari_gaze_angles *angles, const mari_gaze *gaze,
                                     const mari_mat34 *model, const mari_vec3 *targets,
                                     int character_count);

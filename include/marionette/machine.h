@@ -136,7 +136,8 @@ MARI_API int mari_machine_find_state(const mari_machine *machine, int layer, con
  * zeros is the start. It holds no pointer, so a copy of it is a snapshot to go back to. */
 MARI_API size_t mari_machine_memory_size(const mari_machine *machine);
 
-/* Any value but 0 sets a trigger. Before the first update a number jumps to its value. */
+/* Any value but 0 sets a trigger. Before the first update a number jumps to its value. NaN counts
+ * as 0. */
 MARI_API void mari_machine_set(void *memory, const mari_machine *machine, int parameter,
                                float value);
 MARI_API float mari_machine_get(const void *memory, const mari_machine *machine, int parameter);

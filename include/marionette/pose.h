@@ -41,7 +41,7 @@ typedef enum mari_blend {
 typedef struct mari_layer {
     const mari_clip *clip; /* made on the poser's skeleton; NULL for `local` */
     float time;            /* seconds: wrapped for a loop, otherwise clamped */
-    float weight;          /* a layer at 0 or less costs nothing */
+    float weight;          /* at 0 or less, or not finite, the layer is skipped */
     mari_blend blend;
 
     /* An additive layer measures from `reference` at this time. NULL means its own clip, or the

@@ -69,7 +69,7 @@ MARI_API mari_skin_options mari_skin_defaults(void);
 /* Bytes of working memory that one call of mari_skin_run needs, aligned as a float. */
 MARI_API size_t mari_skin_scratch_size(const mari_skin *skin);
 
-/* Fills `out`, less the arrays that are NULL there or were in the description. `morph_weights` has
+/* Fills `out`, less directions that are NULL there or were in the description. `morph_weights` has
  * one weight a target, or is NULL for none. `scratch` keeps nothing between calls, so a thread
  * may use one for all of its characters. */
 MARI_API void mari_skin_run(mari_vertices out, const mari_skin *skin, const mari_mat34 *palette,

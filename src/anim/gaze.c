@@ -46,7 +46,7 @@ void mari_gaze_find_angles(mari_gaze_angles *angles, const mari_gaze *gaze, cons
 {
     for (int i = 0; i < character_count; i++, model += gaze->joint_count) {
         angles[i] = (mari_gaze_angles){0.0f, 0.0f};
-        if (gaze->head == MARI_NONE) continue;
+        if (gaze->head == MARI_NONE || !mari_vec3_is_in_reach(targets[i])) continue;
         mari_vec3 in_head = mari_mat34_point(mari_mat34_inverse(model[gaze->head]), targets[i]);
         mari_vec3 seen = mari_quat_rotate(mari_quat_inverse(gaze->head_from_gaze),
                                           mari_vec3_sub(in_head, gaze->desc.origin_in_head));

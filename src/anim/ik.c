@@ -7,8 +7,8 @@ void mari_ik_refresh(mari_mat34 *model, const mari_skeleton *skeleton, const mar
                      int joint, const mari_mat34 *placement)
 {
     assert(joint >= 0 && joint < skeleton->joint_count);
-    for (int i = joint; i < skeleton->joint_count; i++) {
-        if (!mari_skeleton_is_under(skeleton, i, joint)) continue;
+    for (int i = joint; i < skeleton->joint_count;
+         i = mari_skeleton_next_under(skeleton, i, joint)) {
         int parent = skeleton->parents[i];
         const mari_mat34 *above = parent == MARI_NONE ? placement : &model[parent];
         model[i] = mari_mat34_from_transform(local[i]);
@@ -112,13 +112,15 @@ mari_quat mari_ik_bend_limb(mari_transform *local, mari_vec3 *end, const mari_ma
 {
     assert(limb->root >= 0 && limb->root < limb->middle && limb->middle < limb->end);
     *end = mari_mat34_translation(model[limb->end]);
-    if (!(reach->weight > 0.0f) || !mari_vec3_is_finite(reach->target)) return mari_quat_identity();
+    if (!(reach->weight > 0.0f) || !mari_vec3_is_in_reach(reach->target))
+        return mari_quat_identity();
     float weight = mari_min(reach->weight, 1.0f);
     mari_vec3 root = mari_mat34_translation(model[limb->root]);
     mari_vec3 middle = mari_mat34_translation(model[limb->middle]);
     mari_vec3 upper = mari_vec3_sub(middle, root), lower = mari_vec3_sub(*end, middle);
     mari_vec3 to_target = mari_vec3_sub(reach->target, root);
-    mari_vec3 to_pole = reach->pole_weight > 0.0f ? mari_vec3_sub(reach->pole, root) : to_target;
+    bool has_pole = reach->pole_weight > 0.0f && mari_vec3_is_in_reach(reach->pole);
+    mari_vec3 to_pole = has_pole ? mari_vec3_sub(reach->pole, root) : to_target;
 
     mari_quat middle_frame = mari_ik_frame(local, model, limb->middle);
     mari_vec3 hinge =
@@ -126,13 +128,14 @@ mari_quat mari_ik_bend_limb(mari_transform *local, mari_vec3 *end, const mari_ma
             ? mari_quat_rotate(middle_frame, mari_vec3_normalize(limb->hinge, MARI_AXIS_X))
             : bend_plane(upper, lower, to_pole);
     float length = mari_vec3_length(upper) + mari_vec3_length(lower);
-    float distance = soften(mari_vec3_length(to_target), length, reach->softness * length);
+    float ease = mari_clamp(reach->softness, 0.0f, 1.0f) * length;
+    float distance = soften(mari_vec3_length(to_target), length, ease);
     float angle = bend_angle(upper, lower, hinge, distance);
     mari_quat bend = mari_quat_from_axis_angle(hinge, angle);
 
     mari_vec3 to_end = mari_vec3_add(upper, mari_quat_rotate(bend, lower));
     mari_quat swing = swing_between(to_end, to_target);
-    if (reach->pole_weight > 0.0f) {
+    if (has_pole) {
         swing = add_roll(swing, to_target, mari_vec3_cross(to_end, hinge), to_pole,
                          mari_min(reach->pole_weight, 1.0f));
     }
@@ -152,7 +155,8 @@ float mari_ik_solve_two_bone(mari_transform *local, const mari_mat34 *model,
 {
     mari_vec3 end;
     mari_quat carried = mari_ik_bend_limb(local, &end, model, limb, reach);
-    if (reach->end_rotation_weight > 0.0f) {
+    if (reach->end_rotation_weight > 0.0f &&
+        isfinite(mari_quat_dot(reach->end_rotation, reach->end_rotation))) {
         mari_quat now = mari_transform_from_mat34(model[limb->end]).rotation;
         mari_quat wanted = mari_quat_mul(reach->end_rotation, mari_quat_inverse(now));
         mari_quat turn = mari_quat_mul(mari_quat_inverse(carried), wanted);
@@ -181,7 +185,7 @@ static mari_vec3 ray_at_distance(mari_vec3 start, mari_vec3 unit_direction, floa
 void mari_ik_aim(mari_transform *local, const mari_mat34 *model, const mari_ik_aiming *aiming)
 {
     assert(aiming->joint >= 0);
-    if (!(aiming->weight > 0.0f) || !mari_vec3_is_finite(aiming->target)) return;
+    if (!(aiming->weight > 0.0f) || !mari_vec3_is_in_reach(aiming->target)) return;
     mari_mat34 matrix = model[aiming->joint];
     mari_vec3 to_target = mari_vec3_sub(aiming->target, mari_mat34_translation(matrix));
     mari_vec3 forward =
@@ -191,7 +195,7 @@ void mari_ik_aim(mari_transform *local, const mari_mat34 *model, const mari_ik_a
     mari_quat turn = swing_between(aimed_at, to_target);
     float angle = mari_vec3_angle(aimed_at, to_target);
     if (angle > aiming->max_angle) turn = part_of(turn, aiming->max_angle / angle);
-    if (aiming->upward_weight > 0.0f) {
+    if (aiming->upward_weight > 0.0f && mari_vec3_is_in_reach(aiming->upward)) {
         turn =
             add_roll(turn, mari_quat_rotate(turn, aimed_at), mari_mat34_vector(matrix, aiming->up),
                      aiming->upward, mari_min(aiming->upward_weight, 1.0f));

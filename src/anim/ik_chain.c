@@ -221,7 +221,7 @@ float mari_ik_solve_chain(mari_transform *local, const mari_skeleton *skeleton,
     assert(chain->end >= 0 && chain->end < skeleton->joint_count);
     problem p = {.chain = chain, .count = chain->link_count, .target = target};
     describe(&p, local, skeleton, model);
-    if (!(p.length > 0.0f) || !mari_vec3_is_finite(target)) {
+    if (!(p.length > 0.0f) || !mari_vec3_is_in_reach(target)) {
         return mari_vec3_distance(mari_mat34_point(model[chain->end], chain->tip), target);
     }
     posture first, second;

@@ -3,6 +3,7 @@
  * Each foot, and the hips, have a level: the height in the world of the floor on which their
  * animation plays. Levels are smoothed in the world, so a planted foot stays put when the character
  * itself is moved up a step. They follow a slope without lag, and ease only over edges. */
+#include "anim/ground.h"
 #include "anim/humanoid.h"
 #include "anim/ik.h"
 #include "anim/skeleton.h"
@@ -114,16 +115,13 @@ static mari_vec3 in_world(const scene *s, int joint)
 
 static bool cast(mari_ground_hit *hit, const scene *s, mari_vec3 point)
 {
-    const mari_ground_query *ground = &s->frame->ground;
     point.y = s->floor + s->feet->max_step;
     *hit = (mari_ground_hit){s->floor, MARI_AXIS_Y};
-    if (!ground->cast(ground->context, point, 2.0f * s->feet->max_step, hit)) return false;
+    if (!mari_ground_cast(hit, &s->frame->ground, point, 2.0f * s->feet->max_step)) return false;
     /* A wall that the ray grazed says nothing of the slope. */
     const float least_upward = 0.3f;
-    if (!(hit->normal.y > least_upward) || !mari_vec3_is_finite(hit->normal)) {
-        hit->normal = MARI_AXIS_Y;
-    }
-    return isfinite(hit->height);
+    if (hit->normal.y <= least_upward) hit->normal = MARI_AXIS_Y;
+    return true;
 }
 
 /* How much a plane rises over the level part of `step`. */
@@ -350,7 +348,7 @@ bool mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const 
                .model = model,
                .world_from_model =
                    frame->world_from_model ? *frame->world_from_model : mari_mat34_identity(),
-               .seconds = mari_clamp(frame->seconds, 0.0f, 1e3f),
+               .seconds = mari_min(mari_time_step(frame->seconds), 1e3f),
                .fresh = !state->started || !isfinite(state->hips_level + state->hips_speed)};
     if (s.fresh) *state = (mari_ik_feet_state){.started = true};
     s.floor = mari_mat34_point(s.world_from_model, (mari_vec3){0.0f, frame->floor_height, 0.0f}).y;

@@ -126,7 +126,7 @@ void mari_ik_look_at(mari_transform *local, const mari_skeleton *skeleton, const
                      const mari_ik_look *look, mari_vec3 target, float weight)
 {
     assert(look->joint_count <= MARI_IK_MAX_LOOK_JOINTS);
-    if (look->joint_count < 1 || !(weight > 0.0f) || !mari_vec3_is_finite(target)) return;
+    if (look->joint_count < 1 || !(weight > 0.0f) || !mari_vec3_is_in_reach(target)) return;
     int head = look->joints[look->joint_count - 1];
     mari_mat34 from_rest =
         mari_mat34_mul(model[head], mari_mat34_inverse(skeleton->rest_model[head]));

@@ -95,3 +95,14 @@ bool mari_skeleton_is_under(const mari_skeleton *skeleton, int joint, int ancest
     while (joint > ancestor) joint = skeleton->parents[joint];
     return joint == ancestor;
 }
+
+int mari_skeleton_next_under(const mari_skeleton *skeleton, int joint, int ancestor)
+{
+    int next = joint + 1;
+    for (; next < skeleton->joint_count; next++) {
+        int parent = skeleton->parents[next];
+        if (parent == joint) break;
+        if (parent < joint && mari_skeleton_is_under(skeleton, parent, ancestor)) break;
+    }
+    return next;
+}

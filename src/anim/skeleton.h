@@ -17,4 +17,8 @@ struct mari_skeleton {
 /* Whether `joint` is `ancestor` or hangs from it. */
 bool mari_skeleton_is_under(const mari_skeleton *skeleton, int joint, int ancestor);
 
+/* The next joint that hangs from `ancestor`, or else the joint count. `joint` is the one before it,
+ * or at first the ancestor. A long chain costs a step a joint. */
+int mari_skeleton_next_under(const mari_skeleton *skeleton, int joint, int ancestor);
+
 #endif

@@ -3,9 +3,12 @@
 #define MARI_CHARACTER_APPROACH_H
 
 #include "math/simd.h"
+#include <stdbool.h>
 #include <stddef.h>
 
-typedef void mari_approach_function(float *values, const float *goals, size_t count, float share);
+/* A value that is not finite would stay so for good. With `mends` it jumps to its goal. */
+typedef void mari_approach_function(float *values, const float *goals, size_t count, float share,
+                                    bool mends);
 
 mari_approach_function MARI_KERNEL_LIST(mari_approach);
 

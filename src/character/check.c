@@ -3,6 +3,10 @@
 
 #include "anim/machine/machine.h"
 #include "anim/skeleton.h"
+#include "anim/skin.h"
+#include "sim/cloth.h"
+#include "sim/ragdoll.h"
+#include "sim/spring.h"
 
 enum { most_workers = 1024, most_events = 1 << 16 };
 
@@ -22,13 +26,26 @@ static bool expression_fits(const mari_expression *expression, int morph_count)
     return fits;
 }
 
+/* The parts that were made apart, perhaps for another character. */
+static const char *find_stranger(const mari_character_desc *desc)
+{
+    int joints = desc->skeleton->joint_count;
+    const mari_skin *skin = desc->skin;
+    if (skin && skin->morph_count > desc->morph_count) return "the skin";
+    for (int bind = 0; skin && bind < skin->bind_count; bind++) {
+        if (skin->bind_joints[bind] >= joints) return "the skin";
+    }
+    if (desc->machine && desc->machine->skeleton->joint_count != joints) return "the machine";
+    if (desc->springs && desc->springs->joint_count > joints) return "the set of springs";
+    if (desc->ragdoll && desc->ragdoll->joint_count > joints) return "the ragdoll";
+    return desc->cloth && desc->cloth->joint_count > joints ? "the cloth" : NULL;
+}
+
 /* The parts that come as plain arrays, which nothing else has checked. */
 static const char *find_misfit(const mari_character_desc *desc)
 {
     int joints = desc->skeleton->joint_count;
     if (desc->expression_count < 0 || desc->morph_count < 0) return "a count";
-    if (desc->skin && mari_skin_morph_count(desc->skin) > desc->morph_count) return "the skin";
-    if (desc->machine && desc->machine->skeleton->joint_count != joints) return "the machine";
     for (int bone = 0; desc->humanoid && bone < MARI_BONE_COUNT; bone++) {
         int joint = desc->humanoid->joints[bone];
         if (joint != MARI_NONE && !is_below(joint, joints)) return "the humanoid map";
@@ -54,10 +71,17 @@ static const char *find_misfit(const mari_character_desc *desc)
 bool mari_character_check(const mari_character_desc *desc, mari_error *error)
 {
     const char *misfit = find_misfit(desc);
+    if (!misfit) misfit = find_stranger(desc);
     if (misfit) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "%s does not fit the character's %d joints and %d morph targets", misfit,
                          desc->skeleton->joint_count, desc->morph_count);
+    }
+    if (desc->cloth && (!desc->skin || desc->cloth->vertex_count > desc->skin->vertex_count)) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the cloth needs the skin that it was made on, of %d vertices; give that, "
+                         "or leave the cloth out",
+                         desc->cloth->vertex_count);
     }
     if (desc->machine && desc->machine->holds_scalars &&
         desc->machine->scalar_count - desc->morph_count < desc->expression_count) {

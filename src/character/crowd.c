@@ -192,7 +192,7 @@ static bool build(mari_crowd *crowd, mari_error *error)
 mari_crowd *mari_crowd_create(const mari_character_desc *desc, int count,
                               const mari_crowd_options *options, mari_error *error)
 {
-    assert(desc->skeleton && (desc->skin || !desc->cloth));
+    assert(desc->skeleton);
     mari_crowd_options settings = options ? *options : mari_crowd_defaults();
     if (!mari_character_check(desc, error) || !mari_crowd_check_options(&settings, count, error))
         return NULL;

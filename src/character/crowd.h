@@ -20,9 +20,11 @@ typedef struct mari_crowd_level {
 /* What a character keeps to itself. */
 typedef struct mari_inner {
     bool started, swings, falls;
-    bool unposed;                      /* whether its matrices are too old to move on from */
-    bool stepped;                      /* whether the ground changed its last pose */
+    bool unposed; /* whether its matrices are too old to move on from */
+    bool arrived; /* whether they show its newest pose, so that its goal may be an older one */
+    bool stepped; /* whether the ground changed its last pose */
     bool teleported, cloth_teleported; /* since it was last posed, and skinned */
+    uint8_t goal_count;                /* wraps round */
     float level;                       /* on its way to the one that was asked for */
     float interval;
     float ahead;            /* seconds by which its last pose leads the crowd's time */

@@ -56,7 +56,8 @@ static void seat(squad *team, const mari_turn *turn)
         .springs =
             crowd->desc.springs ? mari_lerp(level->springs, next->springs, turn->fade) : 0.0f,
         .turns_head = character->head_weight > 0.0f && crowd->look.joint_count > 0,
-        .turns_eyes = character->eye_weight > 0.0f && crowd->gaze.desc.kind != MARI_GAZE_NONE,
+        .turns_eyes = character->eye_weight > 0.0f && crowd->gaze.desc.kind != MARI_GAZE_NONE &&
+                      mari_vec3_is_in_reach(character->look_target),
         .falls = crowd->desc.ragdoll && (character->can_fall || character->limp > 0.0f)};
     team->count++;
 }
@@ -121,7 +122,7 @@ static void blend(squad *team)
 static void refresh(squad *team)
 {
     const mari_crowd *crowd = team->crowd;
-    for (int first = 0; first < team->count;) {
+    for (int first = 0; first < team->count && crowd->joint_count > 0;) {
         const sitter *head = &team->sitters[first];
         int count = 0;
         for (; first + count < team->count; count++) {
@@ -206,8 +207,9 @@ static void fall(sitter *who, const mari_crowd *crowd)
     if (inner->falls && !who->falls) memset(character->ragdoll, 0, crowd->ragdolls.stride);
     inner->falls = who->falls;
     if (!who->falls) return;
-    mari_ragdoll_character body = {character->ragdoll, who->local, mari_min(character->limp, 1.0f),
-                                   who->turn->around, crowd->options.ground};
+    mari_ragdoll_character body = {character->ragdoll, who->local,
+                                   mari_clamp(character->limp, 0.0f, 1.0f), who->turn->around,
+                                   crowd->options.ground};
     mari_ragdoll_update(&body, 1, crowd->desc.ragdoll, who->turn->seconds);
     who->stale |= character->limp > 0.0f;
 }
@@ -286,6 +288,7 @@ static mari_vec3 tail_wind(const mari_turn *turn, float trail_speed, bool fresh)
     *steady = mari_vec3_scale(mari_vec3_add_scaled(way, *steady, steady_seconds),
                               1.0f / (steady_seconds + turn->seconds));
     float ratio_sq = mari_vec3_dot(*steady, *steady) / (trail_speed * trail_speed);
+    if (!isfinite(ratio_sq)) return *steady = MARI_VEC3_ZERO;
     return mari_vec3_scale(*steady, 1.0f - 1.0f / sqrtf(1.0f + ratio_sq));
 }
 
@@ -335,13 +338,11 @@ static void pose(squad *team)
     refresh(team);
 }
 
-void mari_approach_scalar(float *values, const float *goals, size_t count, float share)
-{
-    for (size_t at = 0; at < count; at++) values[at] = mari_lerp(values[at], goals[at], share);
-}
-
 static void approach_goal(const mari_crowd *crowd, const mari_turn *turn)
 {
+    /* Mending in every frame would cost a sixth more. */
+    enum { poses_a_mend = 8 };
+    bool mends = turn->due && ++turn->inner->goal_count % poses_a_mend == 0;
     static mari_approach_function *const builds[] = MARI_KERNEL_TABLE(mari_approach);
     const mari_column shown[] = {crowd->models, crowd->scalars};
     const mari_column goals[] = {crowd->goal_models, crowd->goal_scalars};
@@ -349,7 +350,7 @@ static void approach_goal(const mari_crowd *crowd, const mari_turn *turn)
         if (shown[i].stride == 0) continue;
         builds[crowd->simd](mari_column_at(shown[i], turn->index),
                             mari_column_at(goals[i], turn->index), shown[i].stride / sizeof(float),
-                            turn->share);
+                            turn->share, mends);
     }
 }
 
@@ -374,7 +375,7 @@ void mari_crowd_update_range(mari_crowd *crowd, int first, int count, int worker
 {
     assert(first >= 0 && count >= 0 && count <= crowd->count - first);
     assert(worker >= 0 && worker < crowd->options.worker_count);
-    assert(seconds >= 0.0f && isfinite(seconds));
+    seconds = mari_time_step(seconds);
     squad team = {crowd, &crowd->workers[worker], .count = 0};
     for (int index = first, end = first + count; index < end; team.count = 0) {
         mari_turn turns[MARI_SQUAD];

@@ -3,6 +3,7 @@
  * At a lower update rate its machine runs ahead of the crowd by up to an interval, and each frame
  * covers its share of the way there, in pose and in travel. So the rate can change at any moment
  * with nothing to catch up. */
+#include "anim/ground.h"
 #include "character/crowd.h"
 #include "math/geometry.h"
 
@@ -60,19 +61,48 @@ static void run_machine(const mari_turn *turn, const mari_crowd *crowd, void *sc
     turn->inner->pending = moved(turn->inner->pending, run.travel);
 }
 
+/* Moves `point` up or down to the ground, if there is any within `reach`. */
+static bool settle(mari_vec3 *point, const mari_crowd *crowd, float reach)
+{
+    mari_ground_hit hit;
+    mari_vec3 from = mari_vec3_add_scaled(*point, MARI_AXIS_Y, reach);
+    if (!mari_ground_cast(&hit, &crowd->options.ground, from, 2.0f * reach)) return false;
+    point->y = hit.height;
+    return true;
+}
+
+/* A long update can cross more of a slope than one step climbs, so it is walked in strides. */
+static bool settle_by_strides(mari_vec3 *end, const mari_crowd *crowd, mari_vec3 start)
+{
+    const float most_strides = 256.0f, step = crowd->feet.max_step;
+    float length = mari_vec3_distance(start, *end);
+    if (!(length > step && step > 0.0f)) return false;
+    int count = (int)mari_min(ceilf(length / step), most_strides);
+    float reach = mari_max(length / (float)count, step), climbed = 0.0f;
+    mari_vec3 point = start;
+    for (int stride = 1; stride <= count; stride++) {
+        point = mari_vec3_lerp(start, *end, (float)stride / (float)count);
+        float level = point.y;
+        point.y += climbed;
+        if (!settle(&point, crowd, reach)) return false;
+        climbed = point.y - level;
+    }
+    end->y = point.y;
+    return true;
+}
+
 /* Makes the pending travel end on the ground. */
 static void follow_ground(const mari_turn *turn, const mari_crowd *crowd)
 {
-    const mari_ground_query *ground = &crowd->options.ground;
     mari_transform place = turn->character->surroundings.world_from_model;
-    mari_vec3 *way = &turn->inner->pending.translation, end = mari_transform_point(place, *way);
-    float reach = crowd->feet.max_step;
-    mari_ground_hit hit;
-    if (ground->cast(ground->context, mari_vec3_add_scaled(end, MARI_AXIS_Y, reach), 2.0f * reach,
-                     &hit) &&
-        isfinite(hit.height)) {
-        way->y += (hit.height - end.y) / place.scale.y;
+    mari_vec3 *way = &turn->inner->pending.translation;
+    mari_vec3 end = mari_transform_point(place, *way), landed = end;
+    if (!settle(&landed, crowd, crowd->feet.max_step) &&
+        !settle_by_strides(&landed, crowd, place.translation)) {
+        return;
     }
+    float rise = (landed.y - end.y) / place.scale.y;
+    if (isfinite(rise)) way->y += rise;
 }
 
 static void look_ahead(mari_turn *turn, const mari_crowd *crowd, float seconds, void *scratch)
@@ -126,10 +156,11 @@ void mari_crowd_pace(mari_turn *turn, const mari_crowd *crowd, int index, float 
     turn->hidden = character->hidden && !(character->limp > 0.0f);
     fade_level(turn, crowd, seconds);
     character->event_count = 0;
-    turn->due = inner->unposed || inner->ahead < mari_max(nearly_all * seconds, no_time);
+    turn->due =
+        inner->unposed || inner->arrived || inner->ahead < mari_max(nearly_all * seconds, no_time);
     if (turn->due) look_ahead(turn, crowd, seconds, scratch);
-    bool arrives = inner->ahead <= seconds / nearly_all + no_time;
-    turn->share = arrives ? 1.0f : seconds / inner->ahead;
+    inner->arrived = inner->ahead <= seconds / nearly_all + no_time;
+    turn->share = inner->arrived ? 1.0f : seconds / inner->ahead;
     inner->ahead -= seconds;
     travel(turn, crowd);
 

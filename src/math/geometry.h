@@ -27,6 +27,12 @@ static inline float mari_clamp(float value, float low, float high)
     return mari_min(mari_max(value, low), high);
 }
 
+/* A caller's time step. One that is negative or not finite counts as no time. */
+static inline float mari_time_step(float seconds)
+{
+    return seconds > 0.0f && seconds < INFINITY ? seconds : 0.0f;
+}
+
 static inline int mari_min_int(int a, int b)
 {
     return a < b ? a : b;
@@ -88,6 +94,12 @@ static inline mari_vec3 mari_vec3_max(mari_vec3 a, mari_vec3 b)
 static inline bool mari_vec3_is_finite(mari_vec3 v)
 {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+/* Finite, and near enough that products of its square are too: FLT_MAX is no target. */
+static inline bool mari_vec3_is_in_reach(mari_vec3 v)
+{
+    return mari_vec3_dot(v, v) < 1e18f;
 }
 
 static inline mari_vec4 mari_vec4_make(mari_vec3 xyz, float w)

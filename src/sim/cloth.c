@@ -2,7 +2,6 @@
 #include "sim/cloth.h"
 
 #include "math/geometry.h"
-#include <assert.h>
 
 static const float steps_per_second = 600.0f;
 static const float most_seconds = 1.0f / 15.0f, least_seconds = 1e-5f;
@@ -398,7 +397,8 @@ static void carry_state(const solver *solve, mari_mat34 carry)
     }
 }
 
-/* Also after a pose that was not finite, which would otherwise stay in the cloth for good. */
+/* Also after a pose, place or wind that was not finite, which would otherwise stay in the cloth for
+ * good. */
 static void start(const solver *solve)
 {
     const state_view *state = &solve->state;
@@ -441,7 +441,7 @@ static void update(solver *solve, const mari_cloth_character *character, float s
     mari_colliders_place(solve->colliders_after, cloth->colliders, cloth->collider_count,
                          character->model);
     state_header *header = solve->state.header;
-    if (!header->started || !is_finite(solve)) {
+    if (!header->started) {
         start(solve);
     } else if (around->teleported) {
         jump(solve);
@@ -454,6 +454,7 @@ static void update(solver *solve, const mari_cloth_character *character, float s
         take_steps(solve, mari_min(seconds, most_seconds));
         remember_pose(solve);
     }
+    if (!is_finite(solve)) start(solve);
     find_normals(solve);
     write_vertices(solve, character);
 }
@@ -461,7 +462,7 @@ static void update(solver *solve, const mari_cloth_character *character, float s
 void mari_cloth_update(const mari_cloth_character *characters, int character_count,
                        const mari_cloth *cloth, float seconds)
 {
-    assert(seconds >= 0.0f);
+    seconds = mari_time_step(seconds);
     solver solve = {.cloth = cloth};
     for (int i = 0; i < character_count; i++) update(&solve, &characters[i], seconds);
 }

@@ -58,6 +58,7 @@ typedef struct mari_cloth_sheet {
 
 struct mari_cloth {
     mari_arena arena;
+    int joint_count, vertex_count; /* of the skeleton and the mesh that it was made on */
     mari_fabric fabric;
     mari_cloth_sheet sheet;
     int collider_count;

@@ -180,8 +180,11 @@ mari_cloth *mari_cloth_create(const mari_cloth_desc *desc, const mari_skeleton *
         mari_arena_explain(&arena, error);
         return NULL;
     }
-    *cloth = (mari_cloth){
-        .arena = arena, .fabric = desc->fabric, .collider_count = desc->collider_count};
+    *cloth = (mari_cloth){.arena = arena,
+                          .joint_count = skeleton->joint_count,
+                          .vertex_count = desc->vertex_count,
+                          .fabric = desc->fabric,
+                          .collider_count = desc->collider_count};
     if (build(cloth, desc, skeleton, error)) return cloth;
     mari_cloth_destroy(cloth);
     return NULL;

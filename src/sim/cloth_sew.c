@@ -61,7 +61,7 @@ static mari_vec3 knot_position(const sewing *sew, int index)
 static void weld(sewing *sew)
 {
     const mari_cloth_desc *desc = sew->desc;
-    mari_vec3 low = desc->positions[desc->indices[0]], high = low;
+    mari_vec3 low = {INFINITY, INFINITY, INFINITY}, high = mari_vec3_negate(low);
     for (int i = 0; i < desc->index_count; i++) {
         low = mari_vec3_min(low, desc->positions[desc->indices[i]]);
         high = mari_vec3_max(high, desc->positions[desc->indices[i]]);
@@ -300,7 +300,6 @@ bool mari_cloth_sew(mari_cloth_sheet *sheet, mari_arena *arena, const mari_cloth
                     mari_error *error)
 {
     *sheet = (mari_cloth_sheet){0};
-    if (desc->index_count == 0) return true;
     mari_arena scratch = mari_arena_begin(&arena->allocator, SIZE_MAX);
     sewing sew = {.desc = desc,
                   .sheet = sheet,

@@ -1,6 +1,7 @@
 /* A ragdoll's life: following the animation, taking over, falling asleep, and posing the joints. */
 #include "sim/ragdoll.h"
 
+#include "anim/ground.h"
 #include "math/geometry.h"
 #include <assert.h>
 #include <string.h>
@@ -124,17 +125,13 @@ static mari_ground_plane find_ground(const ragdoll_state *state, const mari_ragd
 {
     const mari_surroundings *around = &character->surroundings;
     mari_vec3 point = to_world(state, centre);
-    mari_ground_hit hit = {around->floor_height, MARI_AXIS_Y}, found;
-    bool exists = around->has_floor;
+    mari_ground_hit hit = {around->floor_height, MARI_AXIS_Y};
     /* From a little above, so that a limb that has slipped into a step climbs out of it. */
     float rise = (radius + 0.2f * ragdoll->size) * world_scale(state);
-    if (character->ground.cast &&
-        character->ground.cast(character->ground.context,
-                               mari_vec3_add_scaled(point, MARI_AXIS_Y, rise),
-                               2.0f * rise + 2.0f * ragdoll->size * world_scale(state), &found)) {
-        hit = found;
-        exists = true;
-    }
+    bool exists =
+        mari_ground_cast(&hit, &character->ground, mari_vec3_add_scaled(point, MARI_AXIS_Y, rise),
+                         2.0f * rise + 2.0f * ragdoll->size * world_scale(state)) ||
+        (around->has_floor && isfinite(around->floor_height));
     point.y = hit.height;
     return (mari_ground_plane){exists, hit.normal,
                                mari_vec3_dot(hit.normal, from_world(state, point))};
@@ -218,11 +215,23 @@ static void pose_joints(mari_transform *local, ragdoll_state *state, const mari_
     }
 }
 
+static bool is_finite(const ragdoll_state *state, const mari_ragdoll *ragdoll)
+{
+    mari_vec3 sum = MARI_VEC3_ZERO;
+    for (int i = 0; i < ragdoll->part_count; i++)
+        sum = mari_vec3_add(sum, state->bodies[i].position);
+    return mari_vec3_is_finite(sum);
+}
+
 static void update(const mari_ragdoll_character *character, const mari_ragdoll *ragdoll,
                    float seconds)
 {
     ragdoll_state *state = character->state;
     const mari_surroundings *around = &character->surroundings;
+    /* The body waits for a character that is nowhere, or of no size. */
+    if (!mari_transform_is_finite(around->world_from_model) ||
+        around->world_from_model.scale.y == 0.0f)
+        return;
     if (around->teleported && state->phase != PHASE_NEW) {
         teleport(state, ragdoll, around->world_from_model);
     }
@@ -244,13 +253,17 @@ static void update(const mari_ragdoll_character *character, const mari_ragdoll *
     for (int i = 0; i < count && seconds > 0.0f && state->phase == PHASE_FALLING; i++) {
         fall(state, ragdoll, character, seconds / (float)count);
     }
-    pose_joints(character->local, state, ragdoll, character->weight);
+    if (is_finite(state, ragdoll)) {
+        pose_joints(character->local, state, ragdoll, character->weight);
+    } else {
+        memset(state, 0, sizeof *state); /* to take over afresh from the next pose */
+    }
 }
 
 void mari_ragdoll_update(const mari_ragdoll_character *characters, int character_count,
                          const mari_ragdoll *ragdoll, float seconds)
 {
-    assert(seconds >= 0.0f);
+    seconds = mari_time_step(seconds);
     for (int i = 0; i < character_count; i++) {
         update(&characters[i], ragdoll, seconds < least_seconds ? 0.0f : seconds);
     }
@@ -259,6 +272,7 @@ void mari_ragdoll_update(const mari_ragdoll_character *characters, int character
 void mari_ragdoll_push(void *state, const mari_ragdoll *ragdoll, int bone, mari_vec3 velocity)
 {
     assert(bone >= MARI_NONE && bone < MARI_BONE_COUNT);
+    if (!mari_vec3_is_in_reach(velocity)) return;
     ragdoll_state *body = state;
     for (int i = 0; i < ragdoll->part_count; i++) {
         float share = 1.0f;

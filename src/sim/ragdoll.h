@@ -51,6 +51,7 @@ typedef struct mari_ragdoll_pair {
 
 struct mari_ragdoll {
     mari_arena arena;
+    int joint_count; /* of the skeleton that it was made on */
     float gravity, friction, damping;
     float size; /* hips to head, to judge speeds by */
     int part_count;

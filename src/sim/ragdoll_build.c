@@ -385,6 +385,7 @@ mari_ragdoll *mari_ragdoll_create(const mari_ragdoll_desc *desc, const mari_skel
         return NULL;
     }
     ragdoll->arena = arena;
+    ragdoll->joint_count = skeleton->joint_count;
     ragdoll->gravity = desc->gravity;
     ragdoll->friction = desc->friction;
     ragdoll->damping = desc->damping;

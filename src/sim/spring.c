@@ -2,7 +2,6 @@
 #include "sim/spring.h"
 
 #include "math/geometry.h"
-#include <assert.h>
 
 static const float ticks_per_second = 60.0f;
 
@@ -195,7 +194,7 @@ static void update(const mari_spring_character *character, const mari_springs *s
 void mari_springs_update(const mari_spring_character *characters, int character_count,
                          const mari_springs *springs, float seconds)
 {
-    assert(seconds >= 0.0f);
+    seconds = mari_time_step(seconds);
     if (springs->bone_count == 0) return;
     seconds = seconds < least_seconds ? 0.0f : mari_min(seconds, most_seconds);
     int step_count =

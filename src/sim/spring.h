@@ -78,6 +78,7 @@ typedef struct mari_spring_level {
 struct mari_springs {
     mari_arena arena;
     mari_simd simd;
+    int joint_count; /* of the skeleton that they were made on */
     int bone_count;
     int row_count;
     mari_spring_row *rows;

@@ -389,7 +389,8 @@ mari_springs *mari_springs_create(const mari_springs_desc *desc, const mari_skel
         mari_arena_explain(&arena, error);
         return NULL;
     }
-    *springs = (mari_springs){.arena = arena, .simd = mari_simd_choose()};
+    *springs = (mari_springs){
+        .arena = arena, .simd = mari_simd_choose(), .joint_count = skeleton->joint_count};
     builder build = {.springs = springs,
                      .desc = desc,
                      .skeleton = skeleton,

@@ -1,6 +1,7 @@
 #include "anim/skeleton.h"
 #include "harness/harness.h"
 #include "harness/random_maths.h"
+#include <float.h>
 #include <marionette/ik.h>
 #include <string.h>
 
@@ -353,6 +354,60 @@ static void a_limited_chain_obeys_its_limits_and_still_reaches(void **state)
 
 #define rig_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
+static void settings_that_are_not_finite_count_as_absent(void **state)
+{
+    rig *r = *state;
+    const float bad[] = {NAN, INFINITY, FLT_MAX};
+    const mari_quat held = mari_quat_from_axis_angle(MARI_AXIS_Z, 0.4f);
+    for (int i = 0; i < MARI_COUNT_OF(bad); i++) {
+        rest(r);
+        r->local[2].rotation = held;
+        refresh(r);
+        mari_vec3 nowhere = {bad[i], bad[i], 0.0f};
+        mari_ik_reach reach = {{-1.0f, 1.0f, 0.0f}, 1.0f, NAN, nowhere, 1.0f,
+                               {bad[i], 0, 0, 1},   1.0f};
+        mari_ik_solve_two_bone(r->local, r->model, &arm, &reach);
+        refresh(r);
+        reach.target = nowhere;
+        mari_ik_solve_two_bone(r->local, r->model, &arm, &reach);
+        mari_ik_aiming aiming = mari_ik_aiming_defaults();
+        aiming.target = nowhere;
+        mari_ik_aim(r->local, r->model, &aiming);
+        refresh(r);
+        assert_vec3_near(at(r, 2), mari_vec3_make(-1.0f, 1.0f, 0.0f), 1e-5);
+        assert_quat_near(r->local[2].rotation, held, 1e-6);
+
+        aiming.target = MARI_AXIS_X;
+        aiming.upward = nowhere;
+        aiming.upward_weight = 1.0f;
+        mari_ik_aim(r->local, r->model, &aiming);
+        refresh(r);
+        assert_vec3_near(mari_mat34_column(r->model[0], 2), MARI_AXIS_X, 1e-5);
+    }
+}
+
+/* Joints in no tidy order, so that branches interleave. */
+static void a_refresh_takes_the_whole_branch_and_no_more(void **state)
+{
+    (void)state;
+    enum { count = 10 };
+    static const int parents[count] = {-1, 0, 0, 1, 2, 4, 3, -1, 1, 8};
+    static const float depths[count] = {0, 1, 0, 2, 0, 0, 3, 0, 2, 3};
+    mari_transform local[count];
+    mari_mat34 model[count];
+    for (int i = 0; i < count; i++) {
+        local[i] = mari_transform_identity();
+        local[i].translation.x = 1.0f;
+        model[i] = mari_mat34_identity();
+    }
+    mari_skeleton *tree =
+        mari_skeleton_create(&(mari_skeleton_desc){count, parents, local, NULL}, NULL, NULL);
+    require(tree);
+    mari_ik_refresh(model, tree, local, 1, NULL);
+    for (int i = 0; i < count; i++) assert_near(model[i].m[0][3], depths[i], 0.0);
+    mari_skeleton_destroy(tree);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -368,6 +423,8 @@ int main(void)
         rig_test(a_free_chain_reaches_all_that_is_in_range),
         rig_test(a_straight_chain_shortens_along_itself_and_stretches_to_what_is_far),
         rig_test(a_limited_chain_obeys_its_limits_and_still_reaches),
+        rig_test(settings_that_are_not_finite_count_as_absent),
+        cmocka_unit_test(a_refresh_takes_the_whole_branch_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

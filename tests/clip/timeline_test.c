@@ -69,6 +69,8 @@ static void travel_follows_the_circle_across_loops(void **state)
     expect_travel(mari_clip_travel(made->loop, 0.0, 1000.5), 1000.5, 1e-2);
     expect_travel(mari_clip_travel(made->once, 0.5, 9.0), 0.5, 1e-4);
     expect_travel(mari_clip_travel(made->pose, 0.0, 9.0), 0.0, 0.0);
+    expect_travel(mari_clip_travel(made->loop, 7.5, NAN), 0.0, 0.0);
+    expect_travel(mari_clip_travel(made->loop, 7.5, INFINITY), 0.0, 0.0);
 }
 
 static void small_steps_add_up_to_a_large_one(void **state)

@@ -227,6 +227,17 @@ static void a_day_of_play_loses_no_time(void **state)
     assert_int_equal(g.player->event_count, 2 * 86400 + 1);
 }
 
+static void times_that_are_not_finite_count_as_none(void **state)
+{
+    (void)state;
+    gaits g = begin_gaits(1.0f);
+    mari_machine_play(g.player->character.memory, g.player->machine, 0, 0, NAN, INFINITY);
+    const float steps[] = {0.125f, NAN, -1.0f, INFINITY, 0.125f};
+    for (int i = 0; i < MARI_COUNT_OF(steps); i++) test_play(g.player, steps[i], 1);
+    assert_int_equal(g.player->layer_count, 1);
+    assert_near(test_layer_of(g.player, g.walk).time, 0.25, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +252,7 @@ int main(void)
         player_test(a_turning_loop_closes_its_circle_in_one_update),
         player_test(a_speed_parameter_plays_backwards_and_stops),
         player_test(a_day_of_play_loses_no_time),
+        player_test(times_that_are_not_finite_count_as_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -300,6 +300,21 @@ static void a_refused_allocation_leaks_nothing(void **unused)
     destroy(&sheet);
 }
 
+static void with_no_triangles_or_no_finite_wind_it_is_the_skinned_mesh(void **unused)
+{
+    (void)unused;
+    for (int way = 0; way < 2; way++) {
+        drape sheet;
+        describe(&sheet, shelf);
+        if (way == 0) sheet.desc.index_count = 0;
+        if (way == 1) sheet.rig.around.wind.x = NAN;
+        create(&sheet);
+        run(&sheet, 3, TEST_TICK);
+        assert_vec3_near(sheet.positions[hem], sheet.rest[hem], 0.0);
+        destroy(&sheet);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +328,7 @@ int main(void)
         cmocka_unit_test(a_teleport_leaves_it_hanging_and_a_jump_without_one_passes),
         cmocka_unit_test(bad_descriptions_are_refused),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
+        cmocka_unit_test(with_no_triangles_or_no_finite_wind_it_is_the_skinned_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,9 @@ static void eyes_turn_to_a_target_through_their_own_ranges(void **unused)
     mari_gaze_find_angles(&angles, &gaze, rig.model, &target, 1);
     assert_near(angles.yaw, 0.5f, 1e-5);
     assert_near(angles.pitch, 0.25f, 1e-5);
+    mari_gaze_angles ahead;
+    mari_gaze_find_angles(&ahead, &gaze, rig.model, &(mari_vec3){NAN, 0, 0}, 1);
+    assert_true(ahead.yaw == 0.0f && ahead.pitch == 0.0f);
     mari_gaze_apply(rig.local, NULL, &gaze, &angles, 1);
     test_rig_pose(&rig);
     for (int eye = 1; eye <= 2; eye++) {

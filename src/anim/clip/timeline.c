@@ -49,7 +49,7 @@ static mari_transform then(mari_transform first, mari_transform second)
 
 mari_transform mari_clip_travel(const mari_clip *clip, double from, double to)
 {
-    if (!clip->info.travels) return mari_transform_identity();
+    if (!clip->info.travels || !isfinite(to - from)) return mari_transform_identity();
     moment start = find_moment(clip, from), end = find_moment(clip, to);
     double rate = clip->info.frame_rate;
     mari_transform travel = mari_transform_inverse(travel_at(clip, start.time * rate));

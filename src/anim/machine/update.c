@@ -72,10 +72,11 @@ void mari_machine_play(void *memory, const mari_machine *machine, int layer, int
 {
     assert(layer >= 0 && layer < machine->graph_count);
     assert(state >= 0 && state < machine->graphs[layer].stop_count);
-    assert(isfinite(offset) && isfinite(seconds));
     mari_deck_view view = mari_view_deck(started(memory, machine), machine, layer);
-    mari_route route = {
-        .to = state, .seconds = seconds, .offset = offset, .rivals = view.graph->route_count};
+    mari_route route = {.to = state,
+                        .seconds = mari_time_step(seconds),
+                        .offset = isfinite(offset) ? offset : 0.0f,
+                        .rivals = view.graph->route_count};
     mari_deck_enter(&view, &route);
 }
 
@@ -262,10 +263,8 @@ static void update(mari_machine_character *character, const mari_machine *machin
 void mari_machine_update(mari_machine_character *characters, int character_count,
                          const mari_machine *machine, float seconds, void *scratch)
 {
-    assert(seconds >= 0.0f);
-    for (int i = 0; i < character_count; i++) {
-        update(&characters[i], machine, mari_min(seconds, longest_update), scratch);
-    }
+    seconds = mari_min(mari_time_step(seconds), longest_update);
+    for (int i = 0; i < character_count; i++) update(&characters[i], machine, seconds, scratch);
 }
 
 int mari_machine_pose_layers(mari_layer *layers, const void *memory, const mari_machine *machine)

@@ -184,7 +184,8 @@ void mari_pose_to_model(mari_mat34 *model, const mari_poser *poser, const mari_t
 void mari_pose_mask_branch(float *mask, const mari_skeleton *skeleton, int joint, float weight)
 {
     assert(joint >= 0 && joint < skeleton->joint_count);
-    for (int below = joint; below < skeleton->joint_count; below++) {
-        if (mari_skeleton_is_under(skeleton, below, joint)) mask[below] = weight;
+    for (int i = joint; i < skeleton->joint_count;
+         i = mari_skeleton_next_under(skeleton, i, joint)) {
+        mask[i] = weight;
     }
 }

@@ -71,9 +71,13 @@ enum {
     MARI_SCRATCH_PER_SCALAR = 3
 };
 
+/* Whether its weight is above 0 and finite, in one comparison. */
 static inline bool mari_layer_counts(const mari_layer *layer)
 {
-    return layer->weight > 0.0f;
+    const uint32_t largest_float = 0x7f7fffff;
+    uint32_t bits = 0;
+    memcpy(&bits, &layer->weight, sizeof bits);
+    return bits - 1 < largest_float;
 }
 
 /* The layer after the group that starts at `first`. */

@@ -177,6 +177,25 @@ static void what_cannot_be_compressed_is_refused(void **state)
     end(&made);
 }
 
+static void one_joint_and_thousands_hold_through_a_file(void **state)
+{
+    (void)state;
+    const int sizes[] = {1, 2000};
+    for (int i = 0; i < MARI_COUNT_OF(sizes); i++) {
+        mari_random random = {11};
+        mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+        mari_skeleton *skeleton = test_skeleton(&random, sizes[i], 0.0f);
+        mari_clip_desc desc =
+            test_clip_desc(&arena, &random, skeleton, (test_motion){2, .swing = 0.5f});
+        mari_clip *clip = test_compress(&desc, 1e-3f), *loaded = test_reload(clip, true);
+        assert_at_most(test_clip_error(loaded, &desc), 1e-3);
+        mari_clip_destroy(loaded);
+        mari_clip_destroy(clip);
+        mari_skeleton_destroy(skeleton);
+        mari_arena_release(&arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_joint_may_vanish_by_its_scale),
         cmocka_unit_test(scalars_hold_and_keep_their_ends_exactly),
         cmocka_unit_test(what_cannot_be_compressed_is_refused),
+        cmocka_unit_test(one_joint_and_thousands_hold_through_a_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

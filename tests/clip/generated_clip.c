@@ -12,11 +12,11 @@ static bool by_chance(mari_random *random, float share)
 
 mari_skeleton *test_skeleton(mari_random *random, int joint_count, float unevenness)
 {
-    enum { most_joints = 256 };
-    int parents[most_joints];
-    mari_transform rest[most_joints];
-    char texts[most_joints][24];
-    const char *names[most_joints];
+    enum { most_joints = 2048 };
+    static int parents[most_joints];
+    static mari_transform rest[most_joints];
+    static char texts[most_joints][24];
+    static const char *names[most_joints];
     require(joint_count <= most_joints);
     for (int joint = 0; joint < joint_count; joint++) {
         int any_before = (int)(mari_random_bits(random) % (uint64_t)(joint + 1)) - 1;

@@ -1,5 +1,5 @@
-/* The bar above the picture: overlays, effects and the size of the crowd. None of it is exported.
- */
+/* The bar above the picture: overlays, effects and the size of the crowd. None of
+ * it is exported. */
 #include "studio.h"
 
 static const struct {

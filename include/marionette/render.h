@@ -52,8 +52,8 @@ typedef struct mari_instance {
     const float *expressions;
 
     /* A bake with no clips draws live characters, skinned in the vertex shader. Each needs a
-     * palette, as mari_avatar_palette fills it. `morphs`, the avatar's morph weights, may be NULL.
-     */
+     * palette, as mari_avatar_palette fills it. `morphs`, the avatar's morph weights,
+     * may be NULL. */
     const mari_mat34 *palette;
     const float *morphs;
 } mari_instance;

@@ -61,8 +61,8 @@ typedef struct mari_spring_chain {
 
 /* Two neighbouring chains of a skirt, with cloth between them. The line between each pair of their
  * tails stretches only so far and meets the first chain's colliders too, so a leg cannot slip
- * through. VRM has no such thing. It joins only bones that hang from equally many swinging bones.
- */
+ * through. VRM has no such thing. It joins only bones that hang from equally
+ * many swinging bones. */
 typedef struct mari_spring_web {
     int chains[2];
 } mari_spring_web;
@@ -89,8 +89,8 @@ MARI_API void mari_springs_destroy(mari_springs *springs);
 MARI_API int mari_springs_bone_count(const mari_springs *springs);
 
 /* The bytes that one character's state takes: a multiple of 64. A state holds no pointer, so it
- * can be copied. All zeros is hair at rest on whichever pose comes first; clear it to start again.
- */
+ * can be copied. All zeros is hair at rest on whichever pose comes first; clear it
+ * to start again. */
 MARI_API size_t mari_springs_state_size(const mari_springs *springs);
 
 /* Where a character is and what is around it, in world space. */

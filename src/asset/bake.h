@@ -238,8 +238,8 @@ extern const char *const mari_bake_mode_names[];
 /* Sets `record` from the counts of morphs, values and bones. */
 void mari_bake_lay_out_record(mari_bake *bake);
 
-/* Both choose the pages, and fail with MARI_ERROR_LIMIT past the most. The second allocates them.
- */
+/* Both choose the pages, and fail with MARI_ERROR_LIMIT past the most. The
+ * second allocates them. */
 bool mari_bake_texture_plan(mari_bake_texture *texture, size_t texel_count, int channel_size,
                             mari_error *error);
 bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, size_t texel_count,

@@ -8,8 +8,8 @@
 #include "sim/collider.h"
 #include <stdlib.h>
 
-/* Points are spread by area, so that a face's many vertices count for no more than a thigh's few.
- */
+/* Points are spread by area, so that a face's many vertices count for no more than
+ * a thigh's few. */
 enum { sample_count = 6000, least_samples = 12 };
 
 /* This share of a part's points, at each end of an axis, is taken for spikes and trinkets. */

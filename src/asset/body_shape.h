@@ -8,8 +8,8 @@ enum { MARI_BODY_MOST_CAPSULES = 26, MARI_BODY_MOST_CORNERS = 216 };
 
 typedef struct mari_body_shape {
     int count; /* 0 for an avatar that is not humanoid */
-    /* For a ragdoll: the capsules are followed by spheres of no radius, where the skin stands out.
-     */
+    /* For a ragdoll: the capsules are followed by spheres of no radius, where the
+     * skin stands out. */
     int count_with_corners;
     mari_collider capsules[MARI_BODY_MOST_CAPSULES + MARI_BODY_MOST_CORNERS];
     mari_bone bones[MARI_BODY_MOST_CAPSULES];

@@ -172,8 +172,8 @@ static void stand_trunk_bone(calibration *c, mari_bone bone)
                  mari_vec3_angle(own_left, left) < trust ? own_left : left);
 }
 
-/* Swings a limb's upper bone onto `goal`, and rolls it so that the joint below bends about `hinge`.
- */
+/* Swings a limb's upper bone onto `goal`, and rolls it so that the joint below
+ * bends about `hinge`. */
 static void set_upper_bone(calibration *c, mari_bone upper, mari_vec3 goal, mari_vec3 hinge)
 {
     swing(c, upper, mari_pose_segment(&c->figure->rest, upper, upper + 1), goal);
@@ -298,8 +298,8 @@ static float flatness(const calibration *c, mari_bone foot, int frame, float low
            (1.0f + turning * turning);
 }
 
-/* The sole's normal in the rest pose, and the frame that shows it best; MARI_NONE when none does.
- */
+/* The sole's normal in the rest pose, and the frame that shows it best; MARI_NONE
+ * when none does. */
 static int find_sole(mari_vec3 *normal, const calibration *c, mari_bone foot)
 {
     float lowest = INFINITY, most = 0.01f;

@@ -22,8 +22,8 @@ void mari_canvas_clear(mari_canvas *canvas, mari_vec4 color);
 /* Finishes the picture, in sRGB bytes, and binds it as the read framebuffer. */
 void mari_canvas_resolve(mari_canvas *canvas);
 
-/* Resolves and copies the picture into `pixels`, with its top left corner at `x`, `y`. It must fit.
- */
+/* Resolves and copies the picture into `pixels`, with its top left corner at `x`, `y`.
+ * It must fit. */
 void mari_canvas_read(mari_pixels *pixels, int x, int y, mari_canvas *canvas);
 
 #endif

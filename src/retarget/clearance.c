@@ -15,8 +15,8 @@ typedef struct sounding {
     float metres;
 } sounding;
 
-/* Returns about how far the patch is from having such a point, if its centre alone rules that out.
- */
+/* Returns about how far the patch is from having such a point, if its centre alone
+ * rules that out. */
 static float find_deeper(sounding *deepest, const mari_fit *fit, const mari_patch *patch,
                          mari_volume_map *map, mari_vec3 centre)
 {

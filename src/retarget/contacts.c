@@ -169,8 +169,8 @@ static mari_vec3 find_floor_velocity(const finder *f)
                : MARI_VEC3_ZERO;
 }
 
-/* Over the floor, of a joint or of the point on the floor that it rolls over, whichever is slower.
- */
+/* Over the floor, of a joint or of the point on the floor that it rolls over,
+ * whichever is slower. */
 static mari_vec3 slide_of(const finder *f, const mari_figure_pose *before,
                           const mari_figure_pose *now, mari_bone bone, float height)
 {

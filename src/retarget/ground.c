@@ -127,8 +127,8 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
                     mari_solver_yielding(solver, tolerance, 0.3f * excess), contact->near);
 }
 
-/* A sole or palm that is nearly flat is laid flat; a palm also keeps its bearing as the arm bends.
- */
+/* A sole or palm that is nearly flat is laid flat; a palm also keeps its bearing as
+ * the arm bends. */
 static void lay_flat(const mari_fit *fit, mari_solver *solver, int frame, int support)
 {
     const mari_contact *contact = &fit->contacts->of[support][frame];

@@ -49,8 +49,8 @@ void mari_performance_close_loop(mari_performance *performance, bool may_lengthe
  * it. */
 float mari_performance_seam(const mari_performance *performance);
 
-/* The pose one frame on (`step` 1) or back (-1), across a loop's seam; past an open end, the end.
- */
+/* The pose one frame on (`step` 1) or back (-1), across a loop's seam; past an open
+ * end, the end. */
 mari_figure_pose mari_performance_neighbour(const mari_performance *performance, int frame,
                                             int step);
 

@@ -32,8 +32,8 @@ static void trace_path(mari_vec3 *path, const mari_take *take, const mari_figure
     }
 }
 
-/* The value at `frame` of the line that best fits the path around it, so the ends keep their speed.
- */
+/* The value at `frame` of the line that best fits the path around it, so the ends
+ * keep their speed. */
 static mari_vec3 steady_at(const mari_vec3 *path, int count, int frame, float width)
 {
     int reach = (int)(3.0f * width) + 1;

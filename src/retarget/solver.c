@@ -259,8 +259,8 @@ void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
     eq.count = 0;
     gather(&eq, solver, frame, slopes);
     if (before) gather(&eq, solver, frame - 1, before);
-    /* A stiff term would take hold at once however it is weighted, so a fading one is also slack.
-     */
+    /* A stiff term would take hold at once however it is weighted, so a fading one
+     * is also slack. */
     float strength = weight * weight * weight / (tolerance * solver->softness);
     mari_skyline_add(&solver->system, eq.columns, eq.slopes, eq.count, -excess,
                      strength * strength);
@@ -325,8 +325,8 @@ static void add_hinge_limit(mari_solver *solver, int frame, mari_bone bone, floa
 static void add_restraints(mari_solver *solver, int frame)
 {
     const float *abruptness = solver->frames[frame].abruptness;
-    /* Short legs swing further to the same effect, and the feet under them are long by comparison.
-     */
+    /* Short legs swing further to the same effect, and the feet under them are
+     * long by comparison. */
     float leg_shortness =
         mari_clamp(0.8f * solver->size / solver->performance->figure.leg_length, 1.0f, 4.0f);
     for (int k = 0; k < shift_count; k++)

@@ -1,5 +1,5 @@
-/* Twist bones that no constraint drives. A rig gives them to spread a wrist's roll over the skin.
- */
+/* Twist bones that no constraint drives. A rig gives them to spread a wrist's roll
+ * over the skin. */
 #include "retarget/body.h"
 
 #include "anim/humanoid.h"

@@ -190,8 +190,8 @@ static void model_finger(mari_clay *clay, int finger)
     mari_clay_sweep(clay, &sweep);
 }
 
-/* The skirt's bell. `turn` runs from the front to her left, and `fall` from waist to hem, 0 to 1.
- */
+/* The skirt's bell. `turn` runs from the front to her left, and `fall` from waist to hem,
+ * 0 to 1. */
 static mari_vec3 on_skirt(float turn, float fall, float ripple)
 {
     float flare = mari_lerp(fall, 1.0f - (1.0f - fall) * (1.0f - fall), 0.7f);

@@ -30,8 +30,8 @@ typedef struct mari_cloth_hinge {
     float least_gap; /* between the tips, at the bend limit */
 } mari_cloth_hinge;
 
-/* A point that collides: a particle, or a place on an edge so long that a limb could slip through.
- */
+/* A point that collides: a particle, or a place on an edge so long that a limb
+ * could slip through. */
 typedef struct mari_cloth_probe {
     int ends[2];
     float along;
@@ -65,8 +65,8 @@ struct mari_cloth {
     mari_collider *colliders;
     int probe_count;
     mari_cloth_probe *probes; /* those on edges, then one for each particle that is not pinned */
-    /* For each probe and collider, the probe's radius: the thickness, or less if it rests nearer.
-     */
+    /* For each probe and collider, the probe's radius: the thickness, or less if
+     * it rests nearer. */
     float *probe_radii;
 };
 

@@ -212,8 +212,8 @@ void mari_spring_swing_scalar(mari_row_state *state, const mari_spring_row *row,
     }
 }
 
-/* False when nothing touches the line. Each tail takes the push as far as it is near the contact.
- */
+/* False when nothing touches the line. Each tail takes the push as far as it is
+ * near the contact. */
 static bool push_span(mari_vec3 *tails, const mari_spring_span *span, const mari_spring_step *step)
 {
     bool touched = false;

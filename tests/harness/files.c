@@ -1,4 +1,5 @@
 /* The part of the harness that touches files. */
+#include "harness/checked.h"
 #include "harness/harness.h"
 
 #include "support/file.h"
@@ -15,9 +16,7 @@ const char *test_corpus_path(const char *name)
 
 mari_bytes test_corpus_bytes(const char *name)
 {
-    mari_buffer file = {0};
-    mari_error error;
-    assert_done(mari_file_read(&file, test_corpus_path(name), SIZE_MAX, &error), error);
+    mari_buffer file = test_read_file(test_corpus_path(name));
     mari_bytes bytes = {MARI_COPY(&kept, uint8_t, file.data, file.size), file.size};
     mari_buffer_release(&file);
     return bytes;

@@ -11,9 +11,8 @@ typedef struct test_tentacles {
 } test_tentacles;
 
 #define TEST_SMALL_TENTACLES ((test_tentacles){4, 6, 25, 8, 4})
-#define TEST_HUGE_TENTACLES                                                                        \
-    ((test_tentacles){12, 27, 200, 42, 8}) /* 103,200 vertices, 324 bones                          \
-                                            */
+/* 103,200 vertices and 324 bones. */
+#define TEST_HUGE_TENTACLES ((test_tentacles){12, 27, 200, 42, 8})
 
 /* Each arm is a mesh 1.5 m tall with a morph target, "bulge". The arms take four MToon materials
  * in turn: opaque with an outline and a picture that repeats, cut out, blended with depth, and

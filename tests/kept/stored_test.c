@@ -2,22 +2,14 @@
  * must hold was worked out by three.js, from the BVH and the GLB of the same clips. */
 #include "asset/bake_decode.h"
 #include "base/buffer.h"
+#include "harness/checked.h"
 #include "harness/harness.h"
-#include "support/file.h"
 #include <marionette/package.h>
 #include <stdlib.h>
 
 #define KEPT(name) TEST_SOURCE "/tests/kept/" name
 
 enum { most_points = 512 };
-
-static mari_buffer read_file(const char *path)
-{
-    mari_buffer bytes = {0};
-    mari_error error;
-    assert_done(mari_file_read(&bytes, path, SIZE_MAX, &error), error);
-    return bytes;
-}
 
 static float farthest(const mari_vec3 *from, int from_count, const mari_vec3 *to, int to_count)
 {
@@ -34,7 +26,7 @@ static float farthest(const mari_vec3 *from, int from_count, const mari_vec3 *to
 /* The file has a point a line, in any order. */
 static void expect_points(const mari_vec3 *points, int count, const char *path, float metres)
 {
-    mari_buffer text = read_file(path);
+    mari_buffer text = test_read_file(path);
     mari_buffer_append(&text, "", 1);
     mari_vec3 expected[most_points];
     int expected_count = 0;
@@ -53,7 +45,7 @@ static void a_clip_of_version_1_plays(void **state)
 {
     (void)state;
     mari_error error;
-    mari_buffer bytes = read_file(KEPT("v1/walk.mclip"));
+    mari_buffer bytes = test_read_file(KEPT("v1/walk.mclip"));
     mari_clip *clip = mari_clip_from_bytes(mari_buffer_bytes(&bytes), NULL, NULL, &error);
     assert_done(clip, error);
     assert_string_equal(mari_clip_describe(clip)->name, "walk");
@@ -117,7 +109,7 @@ static void a_package_of_version_1_plays(void **state)
 {
     (void)state;
     mari_error error;
-    mari_buffer bytes = read_file(KEPT("v1/puppet.mpack"));
+    mari_buffer bytes = test_read_file(KEPT("v1/puppet.mpack"));
     mari_package *package = mari_package_from_bytes(mari_buffer_bytes(&bytes), NULL, &error);
     assert_done(package, error);
     const mari_package_info *info = mari_package_describe(package);

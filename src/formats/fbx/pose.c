@@ -159,8 +159,8 @@ mari_vec4 mari_fbx_pose_at(fbx_pose *pose, int joint, fbx_channel channel, doubl
     return (mari_vec4){v.x, v.y, v.z, 0.0f};
 }
 
-/* Returns whether any curve of the channel varies, and adds their breaks unless `breaks` is NULL.
- */
+/* Returns whether any curve of the channel varies, and adds their breaks unless
+ * `breaks` is NULL. */
 static bool visit_curves(fbx_breaks *breaks, fbx_pose *pose, int joint, fbx_channel channel)
 {
     bool any = false;

@@ -123,8 +123,8 @@ static bool needs_root(const fbx_writer *writer, const bool *kept)
     return needed;
 }
 
-/* For the kept joints in order, then the root, then the meshes: each by its node if that is gone.
- */
+/* For the kept joints in order, then the root, then the meshes: each by its node if
+ * that is gone. */
 static const char **name_models(fbx_writer *writer, const bool *kept)
 {
     const mari_avatar *avatar = writer->avatar;

@@ -1,5 +1,5 @@
-/* What the parts of the FBX writer share. Each part writes its objects and notes how they connect.
- */
+/* What the parts of the FBX writer share. Each part writes its objects and notes
+ * how they connect. */
 #ifndef MARI_FORMATS_FBX_WRITER_H
 #define MARI_FORMATS_FBX_WRITER_H
 

@@ -146,8 +146,8 @@ static void write_material(mari_glb_writer *writer, const mari_material *materia
     json_t *homes[] = {[MARI_GLTF_IN_MATERIAL] = json,
                        [MARI_GLTF_IN_PBR] = mari_glb_member(writer, json, "pbrMetallicRoughness"),
                        [MARI_GLTF_IN_MTOON] = NULL};
-    /* A viewer that knows neither extension should show matt cloth, and not glTF's default metal.
-     */
+    /* A viewer that knows neither extension should show matt cloth, and not
+     * glTF's default metal. */
     float metallic = lit ? material->metallic : 0.0f, roughness = lit ? material->roughness : 1.0f;
     put_shares(writer, homes[MARI_GLTF_IN_PBR], "baseColorFactor", &material->base_color, 4);
     put_shares(writer, homes[MARI_GLTF_IN_PBR], "metallicFactor", &metallic, 1);

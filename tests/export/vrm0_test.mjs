@@ -1,6 +1,7 @@
 // three-vrm shows an avatar alike from its VRM 1.0 file and from the 0.x form that our reader is tested on.
 import assert from 'node:assert/strict';
-import { millimetre, vrm0Error, write } from './checks.mjs';
+import { millimetre, write } from './checks.mjs';
+import { vrm0Error } from './vrm0.mjs';
 
 for (const name of ['vrm1_debug_robot', 'vrm1_spring_swing', 'vroid_mesh']) {
   write(`avatars/${name}.vrm`, 'modern.vrm', 'still');

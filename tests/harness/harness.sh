@@ -37,3 +37,6 @@ expect_status() {
 
 # expect_text FILE TEXT
 expect_text() { grep -qF -- "$2" "$1" || fail "no '$2' in: $(cat "$1")"; }
+
+# code_blocks KIND: the fenced blocks of that kind in the Markdown on standard input.
+code_blocks() { awk -v fence='```' -v kind="$1" '$0 == fence { on = 0 } on; $0 == fence kind { on = 1 }'; }

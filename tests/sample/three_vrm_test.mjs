@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import { Quaternion, Texture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { jsonOf, loadVrm, millimetre, show, validate, vrm0Error } from '../export/checks.mjs';
+import { jsonOf, loadVrm, millimetre, show, validate } from '../export/checks.mjs';
+import { vrm0Error } from '../export/vrm0.mjs';
 import { bytesOf, loadGltf, marionette, tool } from '../harness/harness.mjs';
 import { checkFace, checkSprings } from '../sim/three_vrm.mjs';
 

@@ -14,8 +14,9 @@ export HOME=$PWD/home TMPDIR=$PWD/temporary GSETTINGS_BACKEND=memory GTK_A11Y=no
   DBUS_SESSION_BUS_ADDRESS=disabled: GSK_RENDERER=cairo G_DEBUG=fatal-criticals GDK_SCALE=1
 unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME
 
+# Keys do not repeat (-r), however long a busy machine takes to release them.
 studio_id=
-Xvfb -displayfd 3 -screen 0 1024x640x24 -nolisten tcp -noreset 3>display.txt 2>/dev/null &
+Xvfb -displayfd 3 -screen 0 1024x640x24 -nolisten tcp -noreset -r 3>display.txt 2>/dev/null &
 screen_id=$!
 trap 'kill $studio_id $screen_id 2>/dev/null || true; wait' EXIT
 
@@ -60,9 +61,11 @@ start_studio() {
   focus "Marionette Studio"
 }
 
-# The file dialog ignores Return until it has looked at the folder that was typed.
+# The file dialog ignores Return until it has looked at the folder that was typed. The release goes
+# to the server: one sent to a dialog that has closed leaves the key down, and the next press lost.
 accept_dialog() {
-  xdotool key --window "$window" Return 2>/dev/null || true
+  xdotool keydown --window "$window" Return 2>/dev/null || true
+  xdotool keyup Return
   sleep 0.4
   is_gone "$1"
 }

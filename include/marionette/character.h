@@ -109,8 +109,8 @@ typedef struct mari_crowd_options {
     /* Root motion moves each character, and keeps it on the ground while it is grounded. */
     bool root_motion;
     mari_ground_query ground; /* for that, the feet and the ragdoll; called from every worker */
-    const mari_ik_feet *feet; /* NULL for the humanoid's defaults */
-    const mari_ik_look *look; /* likewise */
+    const mari_ik_feet *feet; /* NULL for the humanoid's defaults, fitted to the skin */
+    const mari_ik_look *look; /* NULL for the humanoid's defaults */
 
     /* m/s. Springs feel steady travel only up to about this, or a runner's hair would stand
      * straight out. 0 sets no limit, as in a VRM player. */

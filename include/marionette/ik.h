@@ -9,6 +9,7 @@
 
 #include <marionette/humanoid.h>
 #include <marionette/skeleton.h>
+#include <marionette/skin.h>
 
 MARI_BEGIN_C
 
@@ -131,7 +132,8 @@ typedef struct mari_ground_query {
 
 typedef struct mari_ik_leg {
     mari_ik_limb limb;
-    mari_vec3 heel, toe; /* the ends of the sole, in the frame of the limb's end */
+    mari_vec3 heel, toe; /* the ends of the sole, in the frames of the limb's end and of `toes` */
+    int toes; /* a joint under the limb's end, or 0 for a rigid foot, which carries `toe` itself */
 } mari_ik_leg;
 
 /* Carries an animation made on a level floor onto stairs and slopes. Constant, and shared by the
@@ -154,8 +156,9 @@ typedef struct mari_ik_feet_state {
     float floor, hips_level, hips_speed;
     struct mari_ik_foot_state {
         mari_vec3 toe, normal;
-        float level, speed;
+        float level, speed, goal;
     } feet[MARI_IK_MAX_LEGS];
+    bool was_on_a_lift;
 } mari_ik_feet_state;
 
 typedef struct mari_ik_feet_frame {
@@ -169,6 +172,11 @@ typedef struct mari_ik_feet_frame {
 /* For a humanoid that rests on Y = 0 and faces +Z. Without one, or its legs, there are no legs. */
 MARI_API mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton,
                                             const mari_humanoid *humanoid);
+
+/* Moves each leg's heel and toe to the bottom and the ends of its shoe, which joints tell only
+ * roughly. `skin` is for `skeleton`, whose soles rest level. A foot with no skin stays as it is. */
+MARI_API void mari_ik_feet_fit_soles(mari_ik_feet *feet, const mari_skeleton *skeleton,
+                                     const mari_skin *skin);
 
 /* Each foot keeps its animated height above the ground beneath it and tilts with that ground, and
  * the hips follow the lowest foot. On the animation's own floor nothing changes, and the result is

@@ -19,4 +19,10 @@ float mari_ik_angle_about(mari_vec3 from, mari_vec3 to, mari_vec3 unit_axis);
 mari_quat mari_ik_bend_limb(mari_transform *local, mari_vec3 *end, const mari_mat34 *model,
                             const mari_ik_limb *limb, const mari_ik_reach *reach);
 
+/* The joint in whose frame `leg->toe` is given. */
+static inline int mari_ik_toe_joint(const mari_ik_leg *leg)
+{
+    return leg->toes > leg->limb.end ? leg->toes : leg->limb.end;
+}
+
 #endif

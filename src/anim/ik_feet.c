@@ -2,11 +2,10 @@
  *
  * Each foot, and the hips, have a level: the height in the world of the floor on which their
  * animation plays. Levels are smoothed in the world, so a planted foot stays put when the character
- * itself is moved up a step. They follow a slope without lag, and ease only over edges. */
+ * itself is moved up a step. They follow slopes and lifts without lag, and ease only over edges. */
 #include "anim/ground.h"
-#include "anim/humanoid.h"
 #include "anim/ik.h"
-#include "anim/skeleton.h"
+#include "base/arena.h"
 #include <assert.h>
 
 /* A foot that is in the ground leaves it at this speed, in max_steps a second: two or three frames
@@ -17,11 +16,15 @@ static const float escape_rate = 8.0f;
 static const float swing_clearance = 0.04f, swing_speed = 5.0f;
 /* In max_steps: a smaller lift fades in, or it would flip a knee that the animation overextends. */
 static const float slight_correction = 0.005f;
-/* The hips sink before a leg passes this share of its length, beyond which a knee snaps. */
+/* No leg is stretched past this share of its length, beyond which a knee snaps. */
 static const float longest_reach = 0.99f;
+/* In max_steps a second: a foot out of reach also drags the hips, too slowly to jolt them. */
+static const float drag_rate = 0.5f;
 /* In max_steps: a smaller drop under a sole is no edge. Each cast halves the search for one. */
 static const float least_edge = 0.04f;
 enum { edge_casts = 4 };
+/* Ground that rises as the character does, to within this share, is carrying it. */
+static const float lift_tolerance = 0.1f;
 
 typedef struct mari_ik_foot_state foot_state;
 
@@ -34,60 +37,6 @@ typedef struct scene {
     float seconds;
     bool fresh;
 } scene;
-
-static mari_ik_leg leg_at_rest(const mari_skeleton *skeleton, const int *joints, int side)
-{
-    const mari_mat34 *rest = skeleton->rest_model;
-    mari_ik_limb limb = {.root = joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)],
-                         .middle = joints[mari_bone_on_side(MARI_BONE_LEFT_LOWER_LEG, side)],
-                         .end = joints[mari_bone_on_side(MARI_BONE_LEFT_FOOT, side)]};
-    limb.hinge = mari_quat_rotate(
-        mari_quat_inverse(mari_ik_frame(skeleton->rest, rest, limb.middle)), MARI_AXIS_X);
-    /* Human proportions: the ball of the foot lies an eighth of the hip's height before the ankle,
-     * and the sole runs on by 0.45 of that at either end. */
-    mari_vec3 ankle = mari_mat34_translation(rest[limb.end]);
-    int toes = joints[mari_bone_on_side(MARI_BONE_LEFT_TOES, side)];
-    mari_vec3 ball = toes != MARI_NONE
-                         ? mari_mat34_translation(rest[toes])
-                         : mari_vec3_add_scaled(ankle, MARI_AXIS_Z, rest[limb.root].m[1][3] / 8.0f);
-    ankle.y = ball.y = 0.0f;
-    mari_mat34 foot_from_model = mari_mat34_inverse(rest[limb.end]);
-    return (mari_ik_leg){limb,
-                         mari_mat34_point(foot_from_model, mari_vec3_lerp(ankle, ball, -0.45f)),
-                         mari_mat34_point(foot_from_model, mari_vec3_lerp(ankle, ball, 1.45f))};
-}
-
-/* Each of a leg's three bones must hang from the one before. */
-static bool has_legs(const mari_skeleton *skeleton, const int *joints)
-{
-    for (int side = 0; side < 2; side++) {
-        int above = joints[MARI_BONE_HIPS];
-        for (mari_bone bone = MARI_BONE_LEFT_UPPER_LEG; bone <= MARI_BONE_LEFT_FOOT; bone++) {
-            int joint = joints[mari_bone_on_side(bone, side)];
-            if (above == MARI_NONE || joint == MARI_NONE || joint == above) return false;
-            if (bone > MARI_BONE_LEFT_UPPER_LEG && !mari_skeleton_is_under(skeleton, joint, above))
-                return false;
-            above = joint;
-        }
-    }
-    return true;
-}
-
-mari_ik_feet mari_ik_feet_defaults(const mari_skeleton *skeleton, const mari_humanoid *humanoid)
-{
-    mari_ik_feet feet = {.max_step = 0.45f,
-                         .max_tilt = 35.0f * MARI_RADIANS_PER_DEGREE,
-                         .foot_seconds = 0.1f,
-                         .hips_seconds = 0.3f,
-                         .look_ahead_seconds = 0.1f};
-    if (!humanoid || !has_legs(skeleton, humanoid->joints)) return feet;
-    feet.hips = humanoid->joints[MARI_BONE_HIPS];
-    feet.leg_count = 2;
-    for (int side = 0; side < 2; side++)
-        feet.legs[side] = leg_at_rest(skeleton, humanoid->joints, side);
-    feet.max_step = 0.5f * fabsf(skeleton->rest_model[feet.legs[0].limb.root].m[1][3]);
-    return feet;
-}
 
 /* One step of a critically damped spring that covers nine tenths of a gap in `settle` seconds. */
 typedef struct easing {
@@ -177,7 +126,8 @@ static sole probe_sole(const scene *s, const mari_ik_leg *leg)
 {
     sole under = {.ankle = in_world(s, leg->limb.end)};
     for (int i = 0; i < 2; i++) {
-        mari_vec3 point = mari_mat34_point(s->model[leg->limb.end], i ? leg->toe : leg->heel);
+        mari_vec3 point = i ? mari_mat34_point(s->model[mari_ik_toe_joint(leg)], leg->toe)
+                            : mari_mat34_point(s->model[leg->limb.end], leg->heel);
         under.points[i] = mari_mat34_point(s->world_from_model, point);
         under.found[i] = cast(&under.hits[i], s, under.points[i]);
         if (under.found[i]) under.normal = mari_vec3_add(under.normal, under.hits[i].normal);
@@ -188,7 +138,8 @@ static sole probe_sole(const scene *s, const mari_ik_leg *leg)
     return under;
 }
 
-/* The level at which the tilted sole is as far above the ground as it was above the floor. */
+/* The level at which the tilted sole is as far above the ground as it was above the floor. The
+ * corner of a rounded sole dips under the floor as it rolls, which lets no other point do so. */
 static float level_for(const sole *under, mari_quat tilt, float floor)
 {
     float lift = -INFINITY;
@@ -197,9 +148,10 @@ static float level_for(const sole *under, mari_quat tilt, float floor)
         mari_vec3 arm = mari_vec3_sub(under->points[i], under->ankle);
         mari_vec3 shift = mari_vec3_sub(mari_quat_rotate(tilt, arm), arm);
         float ground = under->hits[i].height + rise(under->hits[i].normal, shift);
-        lift = mari_max(lift, ground - (under->points[i].y + shift.y));
+        float gap = mari_min(under->points[i].y - floor, mari_max(under->clearance, 0.0f));
+        lift = mari_max(lift, ground - (under->points[i].y + shift.y) + gap);
     }
-    return floor + (lift + under->clearance);
+    return floor + lift;
 }
 
 /* The ground that a swinging foot is about to reach, against the ground under it. */
@@ -230,36 +182,50 @@ static outlook look_ahead(const scene *s, const sole *under, mari_vec3 moved)
 }
 
 typedef struct footing {
+    sole under;
+    bool has_ground;
+    mari_vec3 moved; /* the toe, since the last call */
     mari_quat tilt;
-    /* The part of the level's change that needed no easing: what the slope gave or, with no
+    float goal;     /* the level that the ground under it gives */
+    bool on_a_lift; /* that ground itself rose as the character did */
+    /* The part of the level's change that needs no easing: what a slope or lift gave or, with no
      * ground, what the character itself rose. */
     float carried;
     float lowest; /* level that the foot has or is about to have */
+    float slack;
 } footing;
 
-/* Brings a foot's level and normal up to date. */
-static footing follow_ground(foot_state *foot, const scene *s, const mari_ik_leg *leg, easing by)
+/* Brings all of a foot but its level up to date. */
+static void feel_ground(footing *step, foot_state *foot, const scene *s, const mari_ik_leg *leg,
+                        easing by)
 {
-    sole under = probe_sole(s, leg);
-    mari_vec3 moved = s->fresh ? MARI_VEC3_ZERO : mari_vec3_sub(under.points[1], foot->toe);
-    foot->toe = under.points[1];
+    const sole *under = &step->under;
+    step->under = probe_sole(s, leg);
+    step->has_ground = under->found[0] || under->found[1];
+    step->moved = s->fresh ? MARI_VEC3_ZERO : mari_vec3_sub(under->points[1], foot->toe);
+    foot->toe = under->points[1];
     foot->normal =
-        mari_vec3_normalize(mari_vec3_lerp(under.normal, foot->normal, by.decay), MARI_AXIS_Y);
-    mari_quat tilt = tilt_to(foot->normal, s->feet->max_tilt);
-    if (!under.found[0] && !under.found[1]) {
-        foot->level += s->floor_rise;
-        ease(&foot->level, &foot->speed, s->floor, by);
-        return (footing){tilt, s->floor_rise, foot->level};
-    }
+        mari_vec3_normalize(mari_vec3_lerp(under->normal, foot->normal, by.decay), MARI_AXIS_Y);
+    step->tilt = tilt_to(foot->normal, s->feet->max_tilt);
+    step->goal = step->has_ground ? level_for(under, step->tilt, s->floor) : s->floor;
+    step->carried = step->has_ground ? rise(under->normal, step->moved) : s->floor_rise;
+    float unexplained = step->goal - foot->goal - step->carried;
+    step->on_a_lift = fabsf(unexplained - s->floor_rise) < lift_tolerance * fabsf(s->floor_rise);
+    foot->goal = step->goal;
+}
+
+static void follow_ground(footing *step, foot_state *foot, const scene *s, easing by)
+{
+    outlook ahead = step->has_ground ? look_ahead(s, &step->under, step->moved) : (outlook){0};
+    foot->level += step->carried;
+    ease(&foot->level, &foot->speed, step->goal + ahead.step, by);
+    step->lowest = foot->level;
+    if (!step->has_ground) return;
     float max_step = s->feet->max_step;
-    float level = level_for(&under, tilt, s->floor), slope_rise = rise(under.normal, moved);
-    outlook ahead = look_ahead(s, &under, moved);
-    foot->level += slope_rise;
-    ease(&foot->level, &foot->speed, level + ahead.step, by);
-    float depth = level - mari_max(under.clearance, 0.0f) - foot->level;
+    float depth = step->goal - mari_max(step->under.clearance, 0.0f) - foot->level;
     foot->level += mari_clamp(depth, 0.0f, escape_rate * max_step * s->seconds);
     foot->level = mari_clamp(foot->level, s->floor - max_step, s->floor + max_step);
-    return (footing){tilt, slope_rise, mari_min(foot->level, level + ahead.climb)};
+    step->lowest = mari_min(foot->level, step->goal + ahead.climb);
 }
 
 /* How far the hips may rise above this foot's level before the leg is too short. */
@@ -272,19 +238,30 @@ static float slack(const scene *s, const mari_ik_limb *limb)
     return sqrtf(span.y * span.y + spare_sq) - span.y;
 }
 
-static void follow_feet(mari_ik_feet_state *state, const scene *s, const footing *footings)
+/* The hips drift towards the lowest foot, and hurry after one that the leg would not reach. That
+ * foot waits for them, since dragging them down at once would jolt the whole body. */
+static void follow_feet(mari_ik_feet_state *state, footing *footings, const scene *s, easing hurry)
 {
     float lowest = INFINITY, highest_allowed = INFINITY;
     for (int i = 0; i < s->feet->leg_count; i++) {
         float level = state->feet[i].level;
         lowest = mari_min(lowest, footings[i].lowest);
         state->hips_level += footings[i].carried / (float)s->feet->leg_count;
-        highest_allowed = mari_min(highest_allowed, level + slack(s, &s->feet->legs[i].limb));
+        footings[i].slack = slack(s, &s->feet->legs[i].limb);
+        highest_allowed = mari_min(highest_allowed, level + footings[i].slack);
     }
 
+    float hurried = state->hips_level, hurried_speed = state->hips_speed;
+    ease(&hurried, &hurried_speed, highest_allowed, hurry);
     ease(&state->hips_level, &state->hips_speed, lowest, easing_over(s, s->feet->hips_seconds));
+    if (hurried < state->hips_level) {
+        state->hips_level = hurried;
+        state->hips_speed = hurried_speed;
+    }
+    float excess = state->hips_level - highest_allowed;
+    state->hips_level -= mari_clamp(excess, 0.0f, drag_rate * s->feet->max_step * s->seconds);
     state->hips_level =
-        mari_clamp(state->hips_level, s->floor - s->feet->max_step, highest_allowed);
+        mari_clamp(state->hips_level, s->floor - s->feet->max_step, s->floor + s->feet->max_step);
 }
 
 /* The leg is solved where it stands in `model`, before the hips move. */
@@ -318,7 +295,8 @@ static bool apply(mari_transform *local, mari_ik_feet_state *state, const scene 
     mari_vec3 up = mari_mat34_column(model_from_world, 1);
     bool changed = false;
     for (int i = 0; i < s->feet->leg_count; i++) {
-        float lift = weight * (state->feet[i].level - state->hips_level);
+        float lift =
+            weight * mari_max(state->feet[i].level - state->hips_level, -footings[i].slack);
         float sine = weight * mari_vec3_length(mari_quat_vector(footings[i].tilt));
         if (fabsf(lift) < negligible && sine < negligible) continue;
         changed = true;
@@ -357,9 +335,18 @@ bool mari_ik_place_feet(mari_transform *local, mari_ik_feet_state *state, const 
 
     easing by = easing_over(&s, feet->foot_seconds);
     footing footings[MARI_IK_MAX_LEGS];
+    bool on_a_lift = true;
     for (int i = 0; i < feet->leg_count; i++) {
-        footings[i] = follow_ground(&state->feet[i], &s, &feet->legs[i], by);
+        feel_ground(&footings[i], &state->feet[i], &s, &feet->legs[i], by);
+        on_a_lift &= footings[i].on_a_lift;
     }
-    follow_feet(state, &s, footings);
+    /* Every foot may pass the edge of a stair just as the character does, but not twice running. */
+    float lift_rise = on_a_lift && state->was_on_a_lift ? s.floor_rise : 0.0f;
+    state->was_on_a_lift = on_a_lift;
+    for (int i = 0; i < feet->leg_count; i++) {
+        footings[i].carried += lift_rise;
+        follow_ground(&footings[i], &state->feet[i], &s, by);
+    }
+    follow_feet(state, footings, &s, by);
     return apply(local, state, &s, footings);
 }

@@ -2,6 +2,7 @@
 #include "character/crowd.h"
 
 #include "anim/humanoid.h"
+#include "anim/ik.h"
 #include "anim/machine/machine.h"
 #include "anim/pose/poser.h"
 #include "math/geometry.h"
@@ -148,6 +149,8 @@ static void bind_parts(mari_crowd *crowd)
     crowd->scalar_count = desc->expression_count + desc->morph_count;
     crowd->feet =
         options->feet ? *options->feet : mari_ik_feet_defaults(desc->skeleton, desc->humanoid);
+    if (!options->feet && options->ground.cast && desc->skin)
+        mari_ik_feet_fit_soles(&crowd->feet, desc->skeleton, desc->skin);
     crowd->look =
         options->look ? *options->look : mari_ik_look_defaults(desc->skeleton, desc->humanoid);
     if (desc->gaze && desc->humanoid) {
@@ -164,7 +167,7 @@ static bool is_solved(const mari_crowd *crowd, int joint)
     bool solved = look->joint_count > 0 &&
                   mari_skeleton_is_under(skeleton, look->joints[look->joint_count - 1], joint);
     for (int i = 0; i < crowd->feet.leg_count; i++) {
-        solved |= mari_skeleton_is_under(skeleton, crowd->feet.legs[i].limb.end, joint);
+        solved |= mari_skeleton_is_under(skeleton, mari_ik_toe_joint(&crowd->feet.legs[i]), joint);
     }
     return solved;
 }

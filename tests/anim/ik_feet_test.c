@@ -6,9 +6,10 @@
 
 enum { joint_count = 7, frames_per_second = 60 };
 
-/* A slope along +Z, with stairs on it from Z = 1, and a kerb under X > 0. */
+/* A slope along +Z, with stairs on it from Z = 1, and a kerb under X > 0; all of it raised by
+ * `lift`. */
 typedef struct terrain {
-    float slope, riser, kerb;
+    float slope, riser, kerb, lift;
 } terrain;
 
 static const float tread = 0.3f, stride_seconds = 1.2f, speed = 1.0f;
@@ -25,7 +26,7 @@ typedef struct walker {
 static float height_at(const terrain *ground, mari_vec3 p)
 {
     return ground->slope * p.z + ground->riser * mari_max(ceilf((p.z - 1.0f) / tread), 0.0f) +
-           (p.x > 0.0f ? ground->kerb : 0.0f);
+           (p.x > 0.0f ? ground->kerb : 0.0f) + ground->lift;
 }
 
 static bool cast(void *context, mari_vec3 from, float distance, mari_ground_hit *hit)
@@ -210,6 +211,19 @@ static void feet_keep_up_with_a_falling_character(void **state)
     }
 }
 
+/* Up and down at up to 3.6 m/s. Only its first frame, of 1.2 mm, may be eased. */
+static void a_lift_carries_feet_and_hips_without_lag(void **state)
+{
+    walker *w = *state;
+    w->ground.kerb = 0.1f;
+    for (int frame = 0; frame < 160; frame++) {
+        w->ground.lift = w->placement.m[1][3] = 1.5f * (1.0f - cosf(0.04f * (float)frame));
+        stand(w, 1.0f);
+        for (int side = 0; side < 2; side++) assert_near(clearance(w, side, true), 0.0, 0.0012);
+        assert_near(w->state.hips_offset, 0.0, 0.0012);
+    }
+}
+
 typedef struct gait {
     float planted_gap, depth, hips_jump, foot_jump;
 } gait;
@@ -262,7 +276,7 @@ static void walking_on_stairs_plants_each_foot_and_smooths_the_hips(void **state
         gait worst = walk(*state, (terrain){.riser = i ? -riser : riser});
         assert_at_most(worst.planted_gap, 0.005);
         assert_at_most(worst.depth, 0.02);
-        assert_at_most(worst.hips_jump, riser / 3);
+        assert_at_most(worst.hips_jump, riser / 4);
         assert_at_most(worst.foot_jump, 0.75f * riser);
     }
 }
@@ -295,6 +309,7 @@ int main(void)
         walker_test(a_model_in_the_world_needs_no_placement),
         walker_test(tilt_is_limited_and_a_cliff_is_ignored),
         walker_test(feet_keep_up_with_a_falling_character),
+        walker_test(a_lift_carries_feet_and_hips_without_lag),
         walker_test(walking_on_slopes_has_no_lag),
         walker_test(walking_on_stairs_plants_each_foot_and_smooths_the_hips),
     };

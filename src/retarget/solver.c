@@ -1,8 +1,10 @@
 #include "retarget/solver.h"
 
+#include <string.h>
+
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-enum { ALL_AXES = -1, shift_count = 3, most_steps = 24, window_overlap = 40 };
+enum { ALL_AXES = -1, shift_count = 3, window_overlap = 40 };
 
 /* `give` is the turn that costs as much as any other term's tolerance. A bone that does not follow
  * keeps its direction when its parent is corrected: a foot stays level over a bending knee. */
@@ -35,6 +37,10 @@ static const float shift_give[shift_count] = {0.03f, 0.15f, 0.03f};
 static const float hidden_share = 0.15f, unseen_acceleration = 0.1f, liveliness_seconds = 0.5f;
 
 static const float longest_step = 0.3f, settled_step = 2e-3f, first_softness = 24.0f;
+
+/* A solve goes on past the usual steps while `patience` of them lower its cost by this share. */
+enum { usual_steps = 24, most_steps = 72, patience = 8 };
+static const double worthwhile_gain = 0.1;
 
 static int row_of(mari_bone bone)
 {
@@ -264,6 +270,7 @@ void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
     float strength = weight * weight * weight / (tolerance * solver->softness);
     mari_skyline_add(&solver->system, eq.columns, eq.slopes, eq.count, -excess,
                      strength * strength);
+    if (eq.count > 0) solver->cost += (excess * strength) * (excess * strength);
 }
 
 void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
@@ -297,6 +304,7 @@ static void add_restraint(mari_solver *solver, int frame, int freedom, float giv
             float damping = solver->frames[frame].damping[freedom];
             mari_skyline_add(&solver->system, &columns[count], stencil, 1,
                              -change / (1.0f + damping), (1.0f + damping) / (give * give));
+            solver->cost += (change / give) * (change / give);
         }
         slopes[count++] = stencil[i];
     }
@@ -304,6 +312,7 @@ static void add_restraint(mari_solver *solver, int frame, int freedom, float giv
     if (!performance->loops && (frame == 0 || frame == performance->frame_count - 1)) return;
     float strength = performance->frame_rate * performance->frame_rate / abruptness;
     mari_skyline_add(&solver->system, columns, slopes, count, -bend, strength * strength);
+    solver->cost += (bend * strength) * (bend * strength);
 }
 
 /* A knee or elbow is not straightened past, or folded beyond, what a body or the source does. */
@@ -408,27 +417,66 @@ static void choose_columns(mari_solver *solver, int free)
     }
 }
 
+static void build_system(mari_solver *solver, const mari_solver_task *task)
+{
+    if (task->prepare) task->prepare(task->context, solver);
+    mari_skyline_clear(&solver->system);
+    solver->cost = 0.0;
+    for (int frame = 0; frame < solver->performance->frame_count; frame++) {
+        if (!is_in_play(solver, frame)) continue;
+        if (frame < distinct_frames(solver)) add_restraints(solver, frame);
+        task->add_terms(task->context, solver, frame);
+    }
+}
+
+static void keep_as_best(mari_solver *solver)
+{
+    for (int frame = 0; frame < solver->performance->frame_count; frame++) {
+        mari_solver_frame *state = &solver->frames[frame];
+        if (window_place(solver, frame) == MARI_NONE) continue;
+        memcpy(state->best_change, state->change, sizeof state->change);
+    }
+}
+
+static void return_to_best(mari_solver *solver)
+{
+    for (int frame = 0; frame < solver->performance->frame_count; frame++) {
+        mari_solver_frame *state = &solver->frames[frame];
+        if (window_place(solver, frame) == MARI_NONE) continue;
+        memcpy(state->change, state->best_change, sizeof state->change);
+        pose_frame(solver, frame);
+    }
+}
+
+/* A point that has left the floor has no term, so the next step may plunge it back in. A solve that
+ * does not settle therefore ends on the best of its steps, which need not be the last. */
 static void solve_window(mari_solver *solver, const mari_solver_task *task)
 {
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
         for (int k = 0; k < MARI_FREEDOM_COUNT; k++)
             solver->frames[frame].damping[k] = solver->frames[frame].last_step[k] = 0.0f;
     }
+    double least_cost = INFINITY, cost_to_beat = INFINITY;
+    int last_step = usual_steps;
     solver->softness = first_softness;
-    for (solver->step = 0; solver->step < most_steps; solver->step++) {
-        if (task->prepare) task->prepare(task->context, solver);
-        mari_skyline_clear(&solver->system);
-        for (int frame = 0; frame < solver->performance->frame_count; frame++) {
-            if (!is_in_play(solver, frame)) continue;
-            if (frame < distinct_frames(solver)) add_restraints(solver, frame);
-            task->add_terms(task->context, solver, frame);
+    for (solver->step = 0;; solver->step++) {
+        build_system(solver, task);
+        if (solver->softness == 1.0f && solver->cost < least_cost) {
+            least_cost = solver->cost;
+            keep_as_best(solver);
         }
+        if (least_cost < cost_to_beat) {
+            cost_to_beat = (1.0 - worthwhile_gain) * least_cost;
+            last_step = mari_clamp_int(solver->step + patience, usual_steps, most_steps);
+        }
+        if (solver->step == last_step) break;
         mari_skyline_solve(&solver->system);
         float largest = take_step(solver);
         if (largest == 0.0f || (solver->softness == 1.0f && largest < settled_step)) return;
-        if (largest < longest_step || solver->step > most_steps / 4)
+        if (largest < longest_step || solver->step > usual_steps / 4)
             solver->softness = mari_max(0.5f * solver->softness, 1.0f);
     }
+    if (isfinite(least_cost)) return_to_best(solver);
 }
 
 bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,

@@ -27,6 +27,7 @@ typedef struct mari_solver_frame {
     mari_vec3
         axes[MARI_FREEDOM_COUNT]; /* along which each unknown moves, or about which it turns */
     float last_step[MARI_FREEDOM_COUNT], damping[MARI_FREEDOM_COUNT];
+    float best_change[MARI_FREEDOM_COUNT];
     mari_skin_pose skin;
     float abruptness[2]; /* m/s/s that a correction may give the feet and the hands */
 } mari_solver_frame;
@@ -43,6 +44,7 @@ typedef struct mari_solver {
     int window_start, window_length;
     int columns[MARI_FREEDOM_COUNT], column_count; /* of the unknowns that are free */
     mari_skyline system;
+    double cost; /* the weighted squares of the terms added in this step */
     int step;
     float softness; /* multiplies the passes' tolerances; falls to 1 over the first steps */
 } mari_solver;

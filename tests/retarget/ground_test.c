@@ -318,6 +318,21 @@ static void a_body_on_its_back_rests_there_and_not_on_its_feet(void **state)
     assert_true(bone_at(take, 1, MARI_BONE_LEFT_FOOT).y > 0.3f);
 }
 
+/* On these the solver's steps rock between in the floor and out of it. */
+static void a_large_head_or_a_round_body_stays_out_of_the_floor(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"avatars/vladi.vrm", "mixamo/backflip.fbx"},
+        {"avatars/pm_chill_penguin.vrm", "mixamo/crouch_pose.fbx"}};
+    for (int i = 0; i < MARI_COUNT_OF(pairs); i++) {
+        const mari_take *take = take_of(avatar_named(pairs[i][0]), motion_named(pairs[i][1]), NULL);
+        skinned_part body = whole_body(take);
+        for (int frame = 0; frame < take->frame_count; frame++)
+            assert_at_most(-lowest(body, frame), 0.005);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -331,6 +346,7 @@ int main(void)
         cmocka_unit_test(a_handstand_rests_on_flat_palms),
         cmocka_unit_test(a_leap_keeps_its_height_in_leg_lengths),
         cmocka_unit_test(a_body_on_its_back_rests_there_and_not_on_its_feet),
+        cmocka_unit_test(a_large_head_or_a_round_body_stays_out_of_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, release_all);
 }

@@ -133,7 +133,7 @@ typedef struct mari_ground_query {
 typedef struct mari_ik_leg {
     mari_ik_limb limb;
     mari_vec3 heel, toe; /* the ends of the sole, in the frames of the limb's end and of `toes` */
-    int toes; /* a joint under the limb's end, or 0 for a rigid foot, which carries `toe` itself */
+    int toes; /* a joint under the limb's end; with 0 or MARI_NONE that end carries `toe` itself */
 } mari_ik_leg;
 
 /* Carries an animation made on a level floor onto stairs and slopes. Constant, and shared by the

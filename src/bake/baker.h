@@ -3,7 +3,7 @@
 #define MARI_BAKE_BAKER_H
 
 #include "asset/bake.h"
-#include "asset/deformer.h"
+#include "body/deformer.h"
 
 typedef struct mari_baker {
     mari_bake *bake;

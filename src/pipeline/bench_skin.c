@@ -1,7 +1,7 @@
 /* The bench's rows for skinning on the CPU. */
 #include "pipeline/bench.h"
 
-#include "asset/avatar_skin.h"
+#include "body/avatar_skin.h"
 
 enum { vertices_a_run = 500000 };
 

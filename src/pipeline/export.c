@@ -1,8 +1,8 @@
 /* The table of output formats, and the checks that they all share. */
 #include "anim/humanoid.h"
-#include "asset/t_pose.h"
 #include "base/buffer.h"
 #include "base/text.h"
+#include "body/t_pose.h"
 #include "formats/bvh/write.h"
 #include "formats/fbx/write.h"
 #include "formats/gltf/write.h"

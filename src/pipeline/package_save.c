@@ -1,8 +1,8 @@
 /* From an avatar and its takes to a runtime package. */
-#include "asset/avatar_skin.h"
-#include "asset/body_shape.h"
 #include "asset/take.h"
 #include "base/number.h"
+#include "body/avatar_skin.h"
+#include "body/shape.h"
 #include "character/crowd.h"
 #include "character/package.h"
 #include "pipeline/machine_file.h"

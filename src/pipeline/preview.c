@@ -1,6 +1,6 @@
 #include "pipeline/preview.h"
 
-#include "asset/t_pose.h"
+#include "body/t_pose.h"
 #include "pipeline/bake_job.h"
 #include "pipeline/own_take.h"
 #include "retarget/secondary.h"

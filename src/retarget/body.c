@@ -1,6 +1,6 @@
 #include "retarget/body.h"
 
-#include "asset/t_pose.h"
+#include "body/t_pose.h"
 #include "retarget/carry_over.h"
 #include "retarget/fit.h"
 

@@ -1,7 +1,7 @@
 /* Makes cloth of an avatar's materials. */
-#include "asset/body_parts.h"
 #include "asset/names.h"
 #include "base/text.h"
+#include "body/parts.h"
 #include "math/geometry.h"
 #include "retarget/secondary.h"
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Records cloth into a take. */
-#include "asset/deformer.h"
+#include "body/deformer.h"
 #include "math/geometry.h"
 #include "retarget/secondary.h"
 #include "retarget/timeline.h"

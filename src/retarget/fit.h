@@ -2,9 +2,9 @@
 #ifndef MARI_RETARGET_FIT_H
 #define MARI_RETARGET_FIT_H
 
+#include "body/volumes.h"
 #include "retarget/contacts.h"
 #include "retarget/solver.h"
-#include "retarget/volumes.h"
 
 typedef struct mari_approach {
     const mari_skin_point *point; /* NULL when there is none */

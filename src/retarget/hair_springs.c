@@ -1,6 +1,6 @@
 /* An avatar's springs with the user's overrides, and with colliders from its body. */
-#include "asset/body_parts.h"
-#include "asset/body_shape.h"
+#include "body/parts.h"
+#include "body/shape.h"
 #include "math/geometry.h"
 #include "retarget/hair_webs.h"
 #include "retarget/secondary.h"

@@ -3,8 +3,8 @@
 #ifndef MARI_RETARGET_PERFORMANCE_H
 #define MARI_RETARGET_PERFORMANCE_H
 
-#include "asset/figure.h"
 #include "asset/motion.h"
+#include "body/figure.h"
 #include <marionette/retarget.h>
 
 typedef struct mari_performance {

@@ -1,6 +1,6 @@
 /* Records a fall into a take. */
-#include "asset/body_shape.h"
 #include "base/number.h"
+#include "body/shape.h"
 #include "math/geometry.h"
 #include "retarget/secondary.h"
 #include "retarget/timeline.h"

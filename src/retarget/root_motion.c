@@ -1,7 +1,7 @@
 /* Telling steady travel from sway, and taking it out of the poses. */
 #include "retarget/body.h"
 
-#include "asset/t_pose.h"
+#include "body/t_pose.h"
 
 /* Movement that comes and goes within about this long is sway; a step takes half a second. */
 static const float sway_seconds = 0.45f;

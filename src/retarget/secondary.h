@@ -3,8 +3,8 @@
 #ifndef MARI_RETARGET_SECONDARY_H
 #define MARI_RETARGET_SECONDARY_H
 
-#include "asset/body_shape.h"
 #include "asset/take.h"
+#include "body/shape.h"
 #include <marionette/ragdoll.h>
 #include <marionette/secondary.h>
 

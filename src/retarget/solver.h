@@ -8,9 +8,9 @@
 #ifndef MARI_RETARGET_SOLVER_H
 #define MARI_RETARGET_SOLVER_H
 
+#include "body/surface.h"
 #include "math/skyline.h"
 #include "retarget/performance.h"
-#include "retarget/surface.h"
 
 enum { MARI_FREEDOM_COUNT = 48, MARI_SOLVER_WINDOW = 240 };
 

@@ -2,9 +2,9 @@
 #include "retarget/source.h"
 
 #include "asset/motion_resample.h"
-#include "asset/t_pose.h"
 #include "asset/take.h"
 #include "base/number.h"
+#include "body/t_pose.h"
 #include "retarget/mapping.h"
 
 /* Calibration sees the whole clip, so that trimming it does not change the T-pose. */

@@ -1,5 +1,5 @@
 /* Choosing the pose from which a source's T-pose is worked out. */
-#include "asset/t_pose.h"
+#include "body/t_pose.h"
 #include "retarget/source.h"
 
 /* Returns whether that pose is a designed one. */

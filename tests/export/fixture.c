@@ -1,6 +1,6 @@
 #include "export/fixture.h"
 
-#include "asset/deformer.h"
+#include "body/deformer.h"
 #include "harness/harness.h"
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Vertices read back from the GPU, on OpenGL and on OpenGL ES, against the CPU's. */
 #include "asset/bake_decode.h"
-#include "asset/deformer.h"
 #include "base/number.h"
+#include "body/deformer.h"
 #include "capture.h"
 #include "math/statistics.h"
 #include "stage.h"

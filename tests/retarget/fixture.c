@@ -1,7 +1,7 @@
 #include "fixture.h"
 
-#include "asset/body_parts.h"
-#include "asset/deformer.h"
+#include "body/deformer.h"
+#include "body/parts.h"
 #include "retarget/mapping.h"
 #include "sample/sample.h"
 #include <string.h>

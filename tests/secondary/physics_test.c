@@ -1,5 +1,5 @@
 /* Falls and cloth, as the command bakes them. */
-#include "asset/body_parts.h"
+#include "body/parts.h"
 #include "harness/checked.h"
 #include "puppet.h"
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The pose in which a skin was bound. Each cluster of a skin records its bone's world matrix, and
  * a Pose object may add the bones that carry no weights. */
-#include "asset/bind_pose.h"
+#include "body/bind_pose.h"
 #include "formats/fbx/scene.h"
 
 /* From a column-major matrix in the file's units and axes. */

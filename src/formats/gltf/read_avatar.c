@@ -1,8 +1,8 @@
 #include "formats/gltf/read_avatar.h"
 
 #include "anim/humanoid.h"
-#include "asset/body_parts.h"
 #include "base/number.h"
+#include "body/parts.h"
 #include "formats/gltf/read.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The pose in which the skins were bound, recovered from their inverse bind matrices. */
-#include "asset/bind_pose.h"
+#include "body/bind_pose.h"
 #include "formats/gltf/read_motion.h"
 
 typedef struct bind_reader {

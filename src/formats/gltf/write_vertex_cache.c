@@ -1,7 +1,7 @@
 /* The final vertices of every frame as morph targets, shown one after another. There is no
  * skeleton, so it holds what bones cannot: cloth, and dual quaternion skinning. */
-#include "asset/deformer.h"
 #include "base/number.h"
+#include "body/deformer.h"
 #include "formats/gltf/write_animation.h"
 
 /* Beyond this many targets a mesh, WebGL viewers run out of uniforms or texture layers. */

@@ -1,5 +1,5 @@
 /* Mesh prims, and the point cache that animates them without a skeleton. */
-#include "asset/deformer.h"
+#include "body/deformer.h"
 #include "formats/usd/layer.h"
 #include "math/geometry.h"
 

@@ -1,6 +1,6 @@
 /* Each bone first moves with the bone that carries it, is then swung onto its direction in the
  * T-pose, and last is rolled by what else is known: a hinge's axis, the knuckles, the sole. */
-#include "asset/t_pose.h"
+#include "body/t_pose.h"
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 

@@ -1,7 +1,7 @@
 /* A humanoid reduced to its bones, with the rig's own joint axes taken out. All retargeting works
  * on figures: there, no turn at all is the T-pose, whatever the rig and its rest pose. */
-#ifndef MARI_ASSET_FIGURE_H
-#define MARI_ASSET_FIGURE_H
+#ifndef MARI_BODY_FIGURE_H
+#define MARI_BODY_FIGURE_H
 
 #include "anim/humanoid.h"
 #include "anim/skeleton.h"

@@ -1,6 +1,6 @@
-#include "retarget/volumes.h"
+#include "body/volumes.h"
 
-#include "asset/body_parts.h"
+#include "body/parts.h"
 #include "math/statistics.h"
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "asset/figure.h"
+#include "body/figure.h"
 
 static int bone_at(const mari_humanoid *map, int joint)
 {

@@ -1,7 +1,7 @@
 /* The final vertices of a take: morph targets, skinning and cloth, on the tuned path. The bits
  * are the same on every instruction set. */
-#ifndef MARI_ASSET_DEFORMER_H
-#define MARI_ASSET_DEFORMER_H
+#ifndef MARI_BODY_DEFORMER_H
+#define MARI_BODY_DEFORMER_H
 
 #include "asset/take.h"
 

@@ -1,6 +1,6 @@
 /* An avatar's body as a few capsules, with its hair and loose cloth left out. */
-#ifndef MARI_ASSET_BODY_SHAPE_H
-#define MARI_ASSET_BODY_SHAPE_H
+#ifndef MARI_BODY_SHAPE_H
+#define MARI_BODY_SHAPE_H
 
 #include "asset/avatar.h"
 

@@ -1,6 +1,6 @@
 /* From the world matrices that a skin records to a motion's bind pose. */
-#ifndef MARI_ASSET_BIND_POSE_H
-#define MARI_ASSET_BIND_POSE_H
+#ifndef MARI_BODY_BIND_POSE_H
+#define MARI_BODY_BIND_POSE_H
 
 #include "asset/motion.h"
 

@@ -1,10 +1,10 @@
 /* The solid body that arms must stay out of. Avatar meshes are open, layered and double-sided, so
  * inside cannot be told from their faces. Instead each part is seen from a line through its middle:
  * a map holds, for every direction from the line, how far away the outermost posed skin is. */
-#ifndef MARI_RETARGET_VOLUMES_H
-#define MARI_RETARGET_VOLUMES_H
+#ifndef MARI_BODY_VOLUMES_H
+#define MARI_BODY_VOLUMES_H
 
-#include "retarget/surface.h"
+#include "body/surface.h"
 
 typedef enum mari_volume_kind {
     MARI_VOLUME_BELLY,

@@ -1,7 +1,7 @@
-#include "retarget/surface.h"
+#include "body/surface.h"
 
-#include "asset/body_parts.h"
-#include "asset/t_pose.h"
+#include "body/parts.h"
+#include "body/t_pose.h"
 #include <stdlib.h>
 
 /* In metres on a person of ordinary size. Soles are kept finer, since a millimetre shows there. */

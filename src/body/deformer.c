@@ -1,5 +1,5 @@
-#include "asset/deformer.h"
-#include "asset/avatar_skin.h"
+#include "body/deformer.h"
+#include "body/avatar_skin.h"
 #include <assert.h>
 
 typedef struct workspace {

@@ -1,9 +1,9 @@
 /* Working out a rig's T-pose from whatever it rests in. */
-#ifndef MARI_ASSET_T_POSE_H
-#define MARI_ASSET_T_POSE_H
+#ifndef MARI_BODY_T_POSE_H
+#define MARI_BODY_T_POSE_H
 
 #include "asset/avatar.h"
-#include "asset/figure.h"
+#include "body/figure.h"
 
 /* The turn, by right angles, that stands a designed rest pose along +Y facing +Z. False for a pose
  * that is not a straight, symmetrical figure, and so says nothing of the axes. */

@@ -1,6 +1,6 @@
 /* Which humanoid bone each vertex belongs to, with hair and loose cloth told apart. */
-#ifndef MARI_ASSET_BODY_PARTS_H
-#define MARI_ASSET_BODY_PARTS_H
+#ifndef MARI_BODY_PARTS_H
+#define MARI_BODY_PARTS_H
 
 #include "asset/avatar.h"
 

@@ -1,4 +1,4 @@
-#include "asset/bind_pose.h"
+#include "body/bind_pose.h"
 
 #include "math/geometry.h"
 

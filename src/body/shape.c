@@ -1,9 +1,9 @@
 /* Capsules fitted to the skin of an avatar at rest, for hair, cloth and the ragdoll. */
-#include "asset/body_shape.h"
+#include "body/shape.h"
 
 #include "anim/humanoid.h"
-#include "asset/body_parts.h"
 #include "base/random.h"
+#include "body/parts.h"
 #include "math/geometry.h"
 #include "sim/collider.h"
 #include <stdlib.h>

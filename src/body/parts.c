@@ -1,4 +1,4 @@
-#include "asset/body_parts.h"
+#include "body/parts.h"
 
 #include "base/text.h"
 #include <string.h>

@@ -1,6 +1,6 @@
 /* An avatar's meshes as the runtime skins them. */
-#ifndef MARI_ASSET_AVATAR_SKIN_H
-#define MARI_ASSET_AVATAR_SKIN_H
+#ifndef MARI_BODY_AVATAR_SKIN_H
+#define MARI_BODY_AVATAR_SKIN_H
 
 #include "asset/avatar.h"
 #include <marionette/skin.h>

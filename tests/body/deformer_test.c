@@ -1,4 +1,4 @@
-#include "asset/deformer.h"
+#include "body/deformer.h"
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
 #include "harness/plain_skin.h"

@@ -1,4 +1,4 @@
-#include "asset/avatar_skin.h"
+#include "body/avatar_skin.h"
 #include "math/geometry.h"
 
 static bool join_binds(mari_skin_desc *desc, mari_arena *arena, const mari_avatar *avatar)

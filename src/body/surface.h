@@ -1,10 +1,10 @@
 /* The avatar's skin as the solver sees it: thinned points that move with the figure's bones, in
  * small patches that can be ruled out by their centres. Hair and cloth are left out. */
-#ifndef MARI_RETARGET_SURFACE_H
-#define MARI_RETARGET_SURFACE_H
+#ifndef MARI_BODY_SURFACE_H
+#define MARI_BODY_SURFACE_H
 
 #include "asset/avatar.h"
-#include "asset/figure.h"
+#include "body/figure.h"
 
 enum { MARI_POINT_BONES = 4 };
 

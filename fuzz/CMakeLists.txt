@@ -6,11 +6,11 @@ if(MARIONETTE_FUZZ)
   endif()
   # Only the modules that bytes pass through: coverage would slow the solvers' tests for nothing.
   foreach(module base anim character support asset formats_gltf formats_fbx formats_bvh
-      formats_collada formats_bake)
+      formats_collada formats_bake formats_json)
     target_compile_options(mari_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
-  file(GLOB readers ../src/pipeline/batch_* ../src/pipeline/bone_map.c ../src/pipeline/machine_file.c
-    ../src/pipeline/recipe* ../src/pipeline/setting* ../src/retarget/face*)
+  file(GLOB readers ../src/pipeline/batch_* ../src/pipeline/recipe* ../src/pipeline/setting*
+    ../src/retarget/passes/face.c)
   set_source_files_properties(${readers} DIRECTORY .. PROPERTIES
     COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "math/geometry.h"
 #include "pipeline/pack.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include "support/threads.h"
 #include <marionette/character.h>
 #include <marionette/pool.h>

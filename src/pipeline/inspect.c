@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "character/package.h"
 #include "formats/gltf/names.h"
-#include "pipeline/bone_map.h"
+#include "formats/json/bone_map.h"
 #include "pipeline/load.h"
 #include "pipeline/report.h"
-#include "retarget/mapping.h"
-#include "retarget/performance.h"
+#include "retarget/map/mapping.h"
+#include "retarget/source/performance.h"
 #include "support/file.h"
 #include <marionette/clip.h>
 

@@ -4,10 +4,10 @@
 #include "asset/names.h"
 #include "base/buffer.h"
 #include "base/text.h"
-#include "pipeline/bone_map.h"
+#include "formats/json/bone_map.h"
+#include "formats/json/face_track.h"
 #include "pipeline/own_take.h"
-#include "retarget/face_track.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include "support/file.h"
 #include "support/stored.h"
 #include <string.h>

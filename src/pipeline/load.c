@@ -8,7 +8,7 @@
 #include "formats/collada/read.h"
 #include "formats/fbx/read.h"
 #include "formats/gltf/read.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include "support/charset.h"
 #include "support/file.h"
 #include "support/stored.h"

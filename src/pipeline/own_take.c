@@ -4,7 +4,7 @@
 #include "math/geometry.h"
 #include "pipeline/settings.h"
 #include "retarget/body.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include <string.h>
 
 /* Without hips to follow, only a loop says which of a creature's movement is travel. */

@@ -5,9 +5,9 @@
 #include "body/shape.h"
 #include "character/crowd.h"
 #include "character/package.h"
-#include "pipeline/machine_file.h"
-#include "retarget/mapping.h"
-#include "retarget/secondary.h"
+#include "formats/json/machine.h"
+#include "retarget/map/mapping.h"
+#include "retarget/passes/secondary.h"
 
 #include <assert.h>
 

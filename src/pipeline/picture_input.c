@@ -4,7 +4,7 @@
 #include "math/geometry.h"
 #include "pipeline/picture.h"
 #include "retarget/body.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include "support/file.h"
 #include <string.h>
 

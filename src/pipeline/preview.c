@@ -3,7 +3,7 @@
 #include "body/t_pose.h"
 #include "pipeline/bake_job.h"
 #include "pipeline/own_take.h"
-#include "retarget/secondary.h"
+#include "retarget/passes/secondary.h"
 
 static mari_preview *begin(mari_preview_files *files, mari_error *error)
 {

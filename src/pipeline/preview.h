@@ -4,7 +4,7 @@
 
 #include "pipeline/picture_stage.h"
 #include "pipeline/preview_files.h"
-#include "retarget/contacts.h"
+#include "retarget/source/contacts.h"
 
 /* The three ways to see a clip, from left to right. */
 typedef enum mari_pane {

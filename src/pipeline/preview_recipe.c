@@ -2,7 +2,7 @@
 #include "pipeline/preview_recipe.h"
 
 #include "base/text.h"
-#include "pipeline/bone_map.h"
+#include "formats/json/bone_map.h"
 #include "support/file.h"
 #include <string.h>
 

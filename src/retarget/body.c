@@ -1,8 +1,8 @@
 #include "retarget/body.h"
 
 #include "body/t_pose.h"
-#include "retarget/carry_over.h"
-#include "retarget/fit.h"
+#include "retarget/fit/fit.h"
+#include "retarget/passes/carry_over.h"
 
 typedef struct body_work {
     const mari_avatar *avatar;

@@ -1,14 +1,14 @@
 /* Recipes, job files, bone maps and face tracks, as people save and mistype them. */
 #include "base/buffer.h"
+#include "formats/json/bone_map.h"
+#include "formats/json/face_track.h"
 #include "harness/checked.h"
 #include "harness/comma_locale.h"
 #include "harness/harness.h"
 #include "harness/motion_reader.h"
 #include "pipeline/batch_stamp.h"
-#include "pipeline/bone_map.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/settings.h"
-#include "retarget/face_track.h"
 #include "support/file.h"
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "body/deformer.h"
 #include "body/parts.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include "sample/sample.h"
 #include <string.h>
 

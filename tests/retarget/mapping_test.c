@@ -1,7 +1,7 @@
 #include "fixture.h"
 
 #include "body/surface.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "fixture.h"
 
 #include "base/random.h"
-#include "retarget/mapping.h"
+#include "retarget/map/mapping.h"
 #include <string.h>
 
 static float worst_angle(const mari_take *a, const mari_take *b, mari_bone left_bone)

@@ -3,7 +3,7 @@
 #define MARI_TESTS_SECONDARY_PUPPET_H
 
 #include "harness/harness.h"
-#include "retarget/secondary.h"
+#include "retarget/passes/secondary.h"
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
 

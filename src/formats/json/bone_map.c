@@ -1,0 +1,82 @@
+#include "formats/json/bone_map.h"
+
+#include "anim/skeleton.h"
+#include "base/text.h"
+#include "support/stored.h"
+
+static const char *const members[] = {"bones", NULL};
+static const mari_stored_format format = {"bone-map", 1, members};
+
+json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *skeleton)
+{
+    json_t *bones = json_object();
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        int joint = humanoid->joints[bone];
+        json_t *value = json_null();
+        if (joint != MARI_NONE) {
+            const char *name = skeleton->names[joint];
+            value = *name && mari_skeleton_find(skeleton, name) == joint ? json_string(name)
+                                                                         : json_integer(joint);
+        }
+        json_object_set_new(bones, mari_bone_name(bone), value);
+    }
+    return bones;
+}
+
+bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
+                        const mari_skeleton *skeleton, mari_error *error)
+{
+    json_t *root = mari_stored_begin(&format);
+    json_object_set_new(root, "bones", mari_bone_map_json(humanoid, skeleton));
+    return mari_stored_save(path, root, error);
+}
+
+static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *name,
+                      const mari_skeleton *skeleton, mari_error *error)
+{
+    mari_suggestion nearest = {0};
+    int bone = mari_bone_find(name);
+    if (bone == MARI_NONE) {
+        for (mari_bone b = 0; b < MARI_BONE_COUNT; b++)
+            mari_text_suggest(&nearest, name, mari_bone_name(b));
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "'%s' is no humanoid bone; use a VRM 1.0 name such as '%s'", name,
+                         nearest.text ? nearest.text : "leftUpperArm");
+    }
+    if (json_is_null(json_object_get(bones, name))) return true;
+    const char *joint_name = mari_json_string(bones, name, NULL);
+    int joint = joint_name ? mari_skeleton_find(skeleton, joint_name)
+                           : mari_json_int(bones, name, MARI_NONE);
+    if (joint < 0 || joint >= skeleton->joint_count) {
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the motion has no joint '%s' for %s; 'marionette inspect --json' lists its joints",
+            joint_name ? joint_name : "of that number", name);
+    }
+    for (mari_bone other = 0; other < MARI_BONE_COUNT; other++) {
+        if (humanoid->joints[other] != joint) continue;
+        return mari_fail(error, MARI_ERROR_INVALID, "%s and %s are the same joint; set one to null",
+                         mari_bone_name(other), name);
+    }
+    humanoid->joints[bone] = joint;
+    return true;
+}
+
+bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
+                        const mari_observer *observer, mari_error *error)
+{
+    json_t *root = mari_stored_load(path, &format, observer, error);
+    if (!root) return false;
+    *humanoid = mari_humanoid_empty();
+    json_t *bones = json_object_get(root, "bones"), *value;
+    bool done = json_is_object(bones) ||
+                mari_fail(error, MARI_ERROR_CORRUPT,
+                          "has no \"bones\"; start from 'marionette inspect --write-bone-map'");
+    const char *name;
+    json_object_foreach (bones, name, value) {
+        done = done && read_bone(humanoid, bones, name, skeleton, error);
+    }
+    json_decref(root);
+    if (!done) mari_error_prefix(error, "%s", path);
+    return done;
+}

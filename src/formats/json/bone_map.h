@@ -1,0 +1,18 @@
+/* Bone map files: which joint, by name, plays each humanoid bone. */
+#ifndef MARI_FORMATS_JSON_BONE_MAP_H
+#define MARI_FORMATS_JSON_BONE_MAP_H
+
+#include "support/json.h"
+#include <marionette/humanoid.h>
+#include <marionette/skeleton.h>
+
+/* Every bone, with null for those not mapped. A joint whose name does not tell it from an earlier
+ * one is given by its number. */
+json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *skeleton);
+
+bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
+                        const mari_skeleton *skeleton, mari_error *error);
+bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
+                        const mari_observer *observer, mari_error *error);
+
+#endif

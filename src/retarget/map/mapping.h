@@ -1,0 +1,40 @@
+/* Finding which joint plays each humanoid bone. */
+#ifndef MARI_RETARGET_MAP_MAPPING_H
+#define MARI_RETARGET_MAP_MAPPING_H
+
+#include "anim/humanoid.h"
+#include "asset/motion.h"
+
+/* By names where they give a whole humanoid, else by structure; failing both, `humanoid` holds
+ * what the names gave. `motion`, whose skeleton it is, adds the evidence of its clips. `motion`
+ * and `method` may be NULL. Fails only for lack of memory. */
+bool mari_map_bones(mari_humanoid *humanoid, const char **method, const mari_skeleton *skeleton,
+                    const mari_motion *motion, const mari_allocator *allocator, mari_error *error);
+
+/* Fails with MARI_ERROR_NOT_HUMANOID, naming the required bones that are missing. */
+bool mari_humanoid_check(const mari_humanoid *humanoid, mari_error *error);
+
+/* A skeleton seen from the leaves, for the two methods below. */
+typedef struct mari_joint_tree {
+    const mari_skeleton *skeleton;
+    int *first_child, *next_sibling;
+    int *heir;    /* the child with the longest way to a leaf, or MARI_NONE */
+    float *reach; /* that way's length */
+} mari_joint_tree;
+
+bool mari_joint_tree_build(mari_joint_tree *tree, const mari_skeleton *skeleton, mari_arena *arena);
+int mari_common_ancestor(const mari_skeleton *skeleton, int a, int b);
+
+/* Both leave a refusal of memory in the arena. The first returns the scheme's name, or NULL. */
+const char *mari_map_by_names(mari_humanoid *humanoid, const mari_joint_tree *tree,
+                              mari_arena *arena);
+bool mari_map_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree,
+                           const mari_motion *motion, mari_arena *arena);
+
+/* Sets spine, chest and upper chest from the joints after the hips, up to and including `top`. */
+void mari_map_spine(mari_humanoid *humanoid, const mari_skeleton *skeleton, int top);
+
+/* Sets the fingers of a mapped hand from the shape of what hangs from it. */
+void mari_map_fingers_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree, int side);
+
+#endif

@@ -1,0 +1,331 @@
+/* Mapping bones when their names say nothing: two pairs of limbs, a spine between them, a head. */
+#include "retarget/map/mapping.h"
+
+#include "math/geometry.h"
+
+enum { most_poses = 9, longest_chain = 12, most_siblings = 64 };
+
+/* A chain with two long segments in a row: thigh and shin, or upper arm and forearm. */
+typedef struct limb {
+    int base, upper, lower, end;
+    float size; /* of the shorter segment; 0 for a chain that is no limb */
+} limb;
+
+typedef struct limb_pair {
+    int fork;
+    limb limbs[2];
+    float size;
+} limb_pair;
+
+typedef struct shaped_rig {
+    const mari_joint_tree *tree;
+    const mari_motion *motion;
+    int pose_count; /* the rest pose, then frames of the longest clip */
+    const mari_mat34 *poses[most_poses];
+} shaped_rig;
+
+static mari_vec3 between(const mari_mat34 *pose, int from, int to)
+{
+    return mari_vec3_sub(mari_mat34_translation(pose[to]), mari_mat34_translation(pose[from]));
+}
+
+static float length_of(const mari_joint_tree *tree, int from, int to)
+{
+    return mari_vec3_length(between(tree->skeleton->rest_model, from, to));
+}
+
+static bool alike(float a, float b, float share)
+{
+    return fabsf(a - b) <= share * mari_max(a, b);
+}
+
+static int follow(int *chain, const mari_joint_tree *tree, int base)
+{
+    int count = 0;
+    for (int joint = base; joint != MARI_NONE && count < longest_chain; joint = tree->heir[joint]) {
+        chain[count++] = joint;
+    }
+    return count;
+}
+
+static bool is_halved(const mari_joint_tree *tree, const int *chain)
+{
+    return alike(length_of(tree, chain[0], chain[1]), length_of(tree, chain[1], chain[2]), 0.25f);
+}
+
+/* Rigs with twist bones in line have each segment in two halves. */
+static limb find_limb(const mari_joint_tree *tree, int base)
+{
+    int chain[longest_chain], count = follow(chain, tree, base);
+    limb best = {0};
+    for (int step = 1; step <= 2; step++) {
+        for (int i = 0; i < 3 && i + 2 * step < count; i++) {
+            const int *at = chain + i;
+            if (step == 2 && !(is_halved(tree, at) && is_halved(tree, at + 2))) continue;
+            float upper = length_of(tree, at[0], at[step]);
+            float lower = length_of(tree, at[step], at[2 * step]);
+            float size = mari_min(upper, lower);
+            bool ends_soon = tree->reach[at[2 * step]] < upper + lower; /* unlike a pigtail */
+            if (size > best.size && ends_soon && alike(upper, lower, 0.5f)) {
+                best = (limb){base, at[0], at[step], at[2 * step], size};
+            }
+        }
+    }
+    return best;
+}
+
+static bool is_within(const mari_skeleton *skeleton, int joint, const limb_pair *pair)
+{
+    return mari_skeleton_is_under(skeleton, joint, pair->limbs[0].base) ||
+           mari_skeleton_is_under(skeleton, joint, pair->limbs[1].base);
+}
+
+static void find_pair_at(limb_pair *best, const mari_joint_tree *tree, int fork,
+                         const limb_pair *taken)
+{
+    limb limbs[most_siblings];
+    int count = 0;
+    for (int child = tree->first_child[fork]; child != MARI_NONE && count < most_siblings;
+         child = tree->next_sibling[child]) {
+        limb found = find_limb(tree, child);
+        if (found.size <= best->size) continue;
+        if (taken && (is_within(tree->skeleton, child, taken) ||
+                      mari_skeleton_is_under(tree->skeleton, taken->fork, child))) {
+            continue;
+        }
+        for (int i = 0; i < count; i++) {
+            float size = mari_min(found.size, limbs[i].size);
+            if (size > best->size && alike(found.size, limbs[i].size, 0.15f) &&
+                alike(tree->reach[child], tree->reach[limbs[i].base], 0.15f)) {
+                *best = (limb_pair){fork, {limbs[i], found}, size};
+            }
+        }
+        limbs[count++] = found;
+    }
+}
+
+/* The largest pair that is not, and does not carry, the pair already taken. */
+static limb_pair find_pair(const mari_joint_tree *tree, const limb_pair *taken)
+{
+    limb_pair best = {0};
+    for (int fork = 0; fork < tree->skeleton->joint_count; fork++)
+        find_pair_at(&best, tree, fork, taken);
+    return best;
+}
+
+static mari_vec3 mean_between(const mari_mat34 *pose, int from, const limb_pair *pair)
+{
+    return mari_vec3_lerp(between(pose, from, pair->limbs[0].end),
+                          between(pose, from, pair->limbs[1].end), 0.5f);
+}
+
+/* A pose in which the legs continue the spine, or MARI_NONE: that is a four-legged animal. */
+static int find_standing_pose(const shaped_rig *rig, const limb_pair *legs, const limb_pair *arms)
+{
+    bool knows_up = !rig->motion || rig->motion->states_units;
+    for (int i = 0; i < rig->pose_count; i++) {
+        mari_vec3 up = between(rig->poses[i], legs->fork, arms->fork);
+        mari_vec3 down = mean_between(rig->poses[i], legs->fork, legs);
+        float bend = mari_vec3_angle(up, mari_vec3_negate(down));
+        bool upright =
+            !knows_up || mari_vec3_angle(up, MARI_AXIS_Y) < 45.0f * MARI_RADIANS_PER_DEGREE;
+        /* A rest pose may stand along any axis; an animal's legs are straight only in a leap. */
+        if (bend < (upright ? 55.0f : i == 0 ? 15.0f : 0.0f) * MARI_RADIANS_PER_DEGREE) return i;
+    }
+    return MARI_NONE;
+}
+
+/* Positive when the first limb of the pair is on the left. Toes and bent knees point forwards. */
+static float leftness(const shaped_rig *rig, const limb_pair *pair, const limb_pair *legs, int top)
+{
+    float sum = 0.0f;
+    for (int i = 0; i < rig->pose_count; i++) {
+        const mari_mat34 *pose = rig->poses[i];
+        mari_vec3 up = mari_vec3_normalize(between(pose, legs->fork, top), MARI_AXIS_Y);
+        mari_vec3 forward = mari_vec3_scale(MARI_AXIS_Z, 1e-3f * legs->size);
+        for (int k = 0; k < 2; k++) {
+            const limb *leg = &legs->limbs[k];
+            mari_vec3 along = mari_vec3_normalize(between(pose, leg->upper, leg->end), up);
+            forward = mari_vec3_add(forward,
+                                    mari_vec3_reject(between(pose, leg->upper, leg->lower), along));
+            int toe = rig->tree->heir[leg->end];
+            if (toe != MARI_NONE) forward = mari_vec3_add(forward, between(pose, leg->end, toe));
+        }
+        sum += mari_vec3_dot(between(pose, pair->limbs[1].upper, pair->limbs[0].upper),
+                             mari_vec3_cross(up, forward));
+    }
+    return sum;
+}
+
+static void map_head(mari_humanoid *map, const shaped_rig *rig, const limb_pair *arms, int hips,
+                     int standing)
+{
+    const mari_joint_tree *tree = rig->tree;
+    const mari_mat34 *pose = rig->poses[standing];
+    int chain[longest_chain], base = MARI_NONE;
+    float highest = -INFINITY;
+    for (int child = tree->first_child[arms->fork]; child != MARI_NONE;
+         child = tree->next_sibling[child]) {
+        int next = chain[mari_min_int(follow(chain, tree, child), 2) - 1];
+        float height =
+            mari_vec3_dot(between(pose, arms->fork, next), between(pose, hips, arms->fork));
+        if (height > highest && !is_within(tree->skeleton, child, arms)) {
+            highest = height;
+            base = child;
+        }
+    }
+    if (base == MARI_NONE) return;
+    int count = follow(chain, tree, base), head = 0;
+    while (head + 1 < count &&
+           (head == 0 || tree->next_sibling[tree->first_child[chain[head]]] == MARI_NONE))
+        head++;
+    /* A rig that marks the tips of its toes marks the top of its head too. */
+    int toes = map->joints[MARI_BONE_LEFT_TOES];
+    bool has_tips = (toes != MARI_NONE && tree->heir[toes] != MARI_NONE) ||
+                    (rig->motion && rig->motion->format == MARI_MOTION_BVH);
+    if (has_tips && head > 0 && head == count - 1) head--;
+    map->joints[MARI_BONE_HEAD] = chain[head];
+    if (head > 0) {
+        map->joints[MARI_BONE_NECK] = chain[0];
+    } else if (map->joints[MARI_BONE_UPPER_CHEST] !=
+               MARI_NONE) { /* Biped's clavicles hang from its neck */
+        map->joints[MARI_BONE_NECK] = arms->fork;
+        mari_map_spine(map, tree->skeleton, tree->skeleton->parents[arms->fork]);
+    }
+}
+
+typedef struct finger {
+    int joints[4];
+    int first;         /* 1 when a metacarpal comes before the knuckle */
+    mari_vec3 knuckle; /* from the wrist */
+} finger;
+
+static bool find_finger(finger *found, const mari_joint_tree *tree, int hand, int base)
+{
+    int chain[longest_chain], count = follow(chain, tree, base);
+    if (count < 3) return false;
+    /* A metacarpal starts near the wrist, and is much longer than the joint after it. */
+    float first = length_of(tree, chain[0], chain[1]);
+    int skip = count > 3 && first > 1.4f * length_of(tree, chain[1], chain[2]) &&
+               first > length_of(tree, hand, base);
+    *found = (finger){{chain[0], chain[1], chain[2], chain[skip + 2]},
+                      skip,
+                      between(tree->skeleton->rest_model, hand, chain[skip])};
+    return true;
+}
+
+static void take_nearest(finger *fingers, int count, mari_vec3 point)
+{
+    for (int i = 1; i < count; i++) {
+        if (mari_vec3_distance(fingers[i].knuckle, point) >=
+            mari_vec3_distance(fingers[0].knuckle, point))
+            continue;
+        finger nearer = fingers[i];
+        fingers[i] = fingers[0];
+        fingers[0] = nearer;
+    }
+}
+
+void mari_map_fingers_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree, int side)
+{
+    int hand = humanoid->joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)], count = 0;
+    finger fingers[5];
+    for (int child = tree->first_child[hand]; child != MARI_NONE && count < 5;
+         child = tree->next_sibling[child]) {
+        count += find_finger(&fingers[count], tree, hand, child);
+    }
+    if (count < 2) return;
+    /* The thumb starts nearest the wrist, the index nearest the thumb, and so on across. */
+    take_nearest(fingers, count, MARI_VEC3_ZERO);
+    mari_vec3 thumb_side = between(tree->skeleton->rest_model, hand, fingers[0].joints[1]);
+    int *bones = &humanoid->joints[mari_bone_on_side(MARI_BONE_LEFT_THUMB_METACARPAL, side)];
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            take_nearest(fingers + i, count - i, i == 1 ? thumb_side : fingers[i - 1].knuckle);
+        for (int k = 0; k < 3; k++)
+            bones[3 * i + k] = fingers[i].joints[k + (i > 0 ? fingers[i].first : 0)];
+    }
+}
+
+static void map_limbs(mari_humanoid *map, const shaped_rig *rig, const limb_pair *legs,
+                      const limb_pair *arms)
+{
+    bool legs_swapped = leftness(rig, legs, legs, arms->fork) < 0.0f;
+    bool arms_swapped = leftness(rig, arms, legs, arms->fork) < 0.0f;
+    for (int side = 0; side < 2; side++) {
+        const limb *leg = &legs->limbs[side ^ legs_swapped],
+                   *arm = &arms->limbs[side ^ arms_swapped];
+        int *bones = &map->joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)];
+        bones[0] = leg->upper;
+        bones[1] = leg->lower;
+        bones[2] = leg->end;
+        bones[3] = rig->tree->heir[leg->end];
+        bones = &map->joints[mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side)];
+        bones[0] = arm->base == arm->upper ? MARI_NONE : arm->base;
+        bones[1] = arm->upper;
+        bones[2] = arm->lower;
+        bones[3] = arm->end;
+        mari_map_fingers_by_structure(map, rig->tree, side);
+    }
+}
+
+static bool gather_poses(shaped_rig *rig, mari_arena *arena)
+{
+    const mari_skeleton *skeleton = rig->tree->skeleton;
+    rig->poses[rig->pose_count++] = skeleton->rest_model;
+    if (!rig->motion || !rig->motion->clip_count) return true;
+    const mari_motion_clip *clip = rig->motion->clips;
+    for (int i = 1; i < rig->motion->clip_count; i++) {
+        if (rig->motion->clips[i].duration > clip->duration) clip = &rig->motion->clips[i];
+    }
+    mari_transform *local = MARI_NEW(arena, mari_transform, skeleton->joint_count);
+    for (; rig->pose_count < most_poses; rig->pose_count++) {
+        mari_mat34 *model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
+        if (arena->failure) return false;
+        mari_motion_clip_sample(local, skeleton, clip,
+                                clip->duration * (float)rig->pose_count / most_poses);
+        mari_skeleton_to_model(model, skeleton, local);
+        rig->poses[rig->pose_count] = model;
+    }
+    return true;
+}
+
+static float off_pelvis(const mari_joint_tree *tree, int joint, const limb_pair *legs)
+{
+    const mari_mat34 *rest = tree->skeleton->rest_model;
+    return mari_vec3_length(mari_vec3_add(between(rest, joint, legs->limbs[0].upper),
+                                          between(rest, joint, legs->limbs[1].upper)));
+}
+
+static int steps_up(const mari_skeleton *skeleton, int joint, int ancestor)
+{
+    int steps = 0;
+    for (; joint != ancestor; joint = skeleton->parents[joint]) steps++;
+    return steps;
+}
+
+bool mari_map_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree,
+                           const mari_motion *motion, mari_arena *arena)
+{
+    const mari_skeleton *skeleton = tree->skeleton;
+    limb_pair first = find_pair(tree, NULL);
+    limb_pair second = first.size > 0.0f ? find_pair(tree, &first) : first;
+    int hips = mari_common_ancestor(skeleton, first.fork, second.fork);
+    shaped_rig rig = {.tree = tree, .motion = motion};
+    if (second.size <= 0.0f || hips == MARI_NONE || !gather_poses(&rig, arena)) return false;
+    bool legs_first = steps_up(skeleton, first.fork, hips) < steps_up(skeleton, second.fork, hips);
+    const limb_pair *legs = legs_first ? &first : &second, *arms = legs_first ? &second : &first;
+    int standing = find_standing_pose(&rig, legs, arms);
+    if (standing == MARI_NONE) return false;
+
+    /* Biped hangs the thighs from the first spine joint, above a pelvis that lies between them. */
+    int above = skeleton->parents[hips];
+    if (above != MARI_NONE && off_pelvis(tree, above, legs) < 0.25f * off_pelvis(tree, hips, legs))
+        hips = above;
+    *humanoid = mari_humanoid_empty();
+    humanoid->joints[MARI_BONE_HIPS] = hips;
+    mari_map_spine(humanoid, skeleton, arms->fork);
+    map_limbs(humanoid, &rig, legs, arms);
+    map_head(humanoid, &rig, arms, hips, standing);
+    return mari_humanoid_is_complete(humanoid);
+}

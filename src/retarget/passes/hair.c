@@ -1,0 +1,97 @@
+/* Records the live springs into a take. */
+#include "math/geometry.h"
+#include "retarget/passes/secondary.h"
+#include "retarget/passes/timeline.h"
+#include <string.h>
+
+/* Movement of the hips that lasts longer than this is travel. */
+static const float steady_seconds = 0.3f;
+
+typedef struct hair_pass {
+    mari_take *take;
+    const mari_hair_options *options;
+    mari_springs *springs;
+    void *state;
+    int joint_count;
+    int *joints; /* those that swing; the values are their rotations */
+    bool started;
+    mari_vec3 hips, steady_velocity;
+    mari_vec3 unfelt; /* the travel so far that the hair has been spared */
+} hair_pass;
+
+/* Holds the body back, since a following wind would also blow on chains that have a centre. */
+static void limit_travel(hair_pass *pass, const mari_moment *moment)
+{
+    const mari_avatar *avatar = pass->take->avatar;
+    int hips = avatar->humanoid.joints[MARI_BONE_HIPS];
+    if (hips == MARI_NONE || pass->options->trail_speed <= 0.0f) return;
+    mari_vec3 place = mari_vec3_reject(mari_mat34_translation(moment->model[hips]), MARI_AXIS_Y);
+    mari_vec3 moved = pass->started ? mari_vec3_sub(place, pass->hips) : MARI_VEC3_ZERO;
+    pass->started = true;
+    pass->hips = place;
+    pass->steady_velocity =
+        mari_vec3_lerp(pass->steady_velocity, mari_vec3_scale(moved, 1.0f / moment->seconds),
+                       moment->seconds / (steady_seconds + moment->seconds));
+    float ratio = mari_vec3_length(pass->steady_velocity) / pass->options->trail_speed;
+    float felt = 1.0f / sqrtf(1.0f + ratio * ratio);
+    pass->unfelt =
+        mari_vec3_add_scaled(pass->unfelt, pass->steady_velocity, (1.0f - felt) * moment->seconds);
+    for (int joint = hips; joint < avatar->skeleton->joint_count; joint++) {
+        if (!mari_skeleton_is_under(avatar->skeleton, joint, hips)) continue;
+        moment->model[joint].m[0][3] -= pass->unfelt.x;
+        moment->model[joint].m[2][3] -= pass->unfelt.z;
+    }
+}
+
+static void step_hair(float *values, void *context, const mari_moment *moment)
+{
+    hair_pass *pass = context;
+    limit_travel(pass, moment);
+    mari_spring_character character = {pass->state, moment->local, moment->model,
+                                       mari_moment_surroundings(moment, pass->options)};
+    mari_springs_update(&character, 1, pass->springs, moment->seconds);
+    for (int i = 0; i < pass->joint_count; i++) {
+        memcpy(values + 4 * i, &moment->local[pass->joints[i]].rotation, sizeof(mari_quat));
+    }
+}
+
+static void record_hair(void *context, int frame, const float *values)
+{
+    const hair_pass *pass = context;
+    mari_transform *local = mari_take_locals(pass->take, frame);
+    for (int i = 0; i < pass->joint_count; i++, values += 4) {
+        local[pass->joints[i]].rotation =
+            mari_quat_normalize((mari_quat){values[0], values[1], values[2], values[3]});
+    }
+}
+
+static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
+{
+    const mari_avatar *avatar = pass->take->avatar;
+    mari_springs_desc desc;
+    if (!mari_hair_describe(&desc, arena, avatar, pass->options, error)) return false;
+    pass->springs = mari_springs_create(&desc, avatar->skeleton, &arena->allocator, error);
+    if (!pass->springs) return false;
+    pass->state = mari_arena_alloc(arena, mari_springs_state_size(pass->springs), 1);
+    pass->joints = MARI_NEW(arena, int, avatar->skeleton->joint_count);
+    if (!mari_arena_check(arena, error)) return false;
+    for (int c = 0; c < desc.chain_count; c++) {
+        for (int i = 0; i < desc.chains[c].bone_count; i++) {
+            pass->joints[pass->joint_count++] = desc.chains[c].bones[i].joint;
+        }
+    }
+    mari_simulation simulation = {
+        4 * pass->joint_count, step_hair, record_hair, pass, NULL, "hair"};
+    return mari_timeline_run(pass->take, &simulation, error);
+}
+
+bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error)
+{
+    if (!options->enabled || take->avatar->springs.chain_count == 0) return true;
+    mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
+    hair_pass pass = {.take = take, .options = options};
+    bool done = simulate(&pass, &arena, error);
+    mari_springs_destroy(pass.springs);
+    mari_arena_release(&arena);
+    return done;
+}

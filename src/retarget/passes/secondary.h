@@ -1,0 +1,47 @@
+/* The passes that follow a finished body motion, in the order in which they run. Each wants the
+ * travel still in the take, keeps a loop closed, and leaves the take usable when it fails. */
+#ifndef MARI_RETARGET_PASSES_SECONDARY_H
+#define MARI_RETARGET_PASSES_SECONDARY_H
+
+#include "asset/take.h"
+#include "body/shape.h"
+#include <marionette/ragdoll.h>
+#include <marionette/secondary.h>
+
+/* The avatar's body as the options have it. The description points into `shape`. */
+bool mari_ragdoll_describe(mari_ragdoll_desc *desc, mari_body_shape *shape,
+                           const mari_avatar *avatar, const mari_ragdoll_options *options,
+                           const mari_cloth_options *cloth, mari_error *error);
+
+/* Replaces the take from `options->start` on, and gives it the length that the fall needs. What is
+ * to be cloth is left out of the body. */
+bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *options,
+                                const mari_cloth_options *cloth, mari_error *error);
+
+/* Adds to the take's expressions, turns its gaze into eye rotations or look expressions, and
+ * resolves the expressions into morph weights. */
+bool mari_take_apply_face(mari_take *take, const mari_face_options *options,
+                          const mari_observer *observer, mari_error *error);
+
+/* The avatar's springs as the options have them: for this pass, and for playing them live. The
+ * description lives in `arena` and the avatar. Wind and floor are not part of it. */
+bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_avatar *avatar,
+                        const mari_hair_options *options, mari_error *error);
+
+/* Replaces the rotations of the avatar's spring bones. */
+bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
+
+/* A flag for each material, in `arena`; NULL on failure. */
+bool *mari_cloth_choose_materials(mari_arena *arena, const mari_avatar *avatar,
+                                  const mari_cloth_options *options, mari_error *error);
+
+/* The chosen materials as cloth, over the vertices of all meshes. It lives in `arena`. */
+bool mari_cloth_describe(mari_cloth_desc *desc, mari_arena *arena, const mari_avatar *avatar,
+                         const mari_cloth_options *options, mari_error *error);
+
+/* Fills the take's `cloth`. `hair` gives the wind and the floor. */
+bool mari_take_simulate_cloth(mari_take *take, const mari_cloth_options *options,
+                              const mari_hair_options *hair, const mari_observer *observer,
+                              mari_error *error);
+
+#endif

@@ -1,0 +1,46 @@
+/* Where and when the source's body rests on its floor. The source has no skin, so each part is
+ * judged by its joints' heights. */
+#ifndef MARI_RETARGET_SOURCE_CONTACTS_H
+#define MARI_RETARGET_SOURCE_CONTACTS_H
+
+#include "retarget/source/performance.h"
+
+/* The paired ones are followed by their twin on the right. */
+typedef enum mari_support {
+    MARI_SUPPORT_FOOT = 0,
+    MARI_SUPPORT_HAND = 2,
+    MARI_SUPPORT_KNEE = 4,
+    MARI_SUPPORT_ELBOW = 6,
+    MARI_SUPPORT_SEAT = 8,
+    MARI_SUPPORT_BACK,
+    MARI_SUPPORT_COUNT
+} mari_support;
+
+/* One support in one frame. Weights run from 0 to 1, so that nothing snaps. */
+typedef struct mari_contact {
+    float clearance; /* metres above the floor in the source; below 0 where it sinks */
+    float near;      /* how closely the avatar's skin should keep to `height` */
+    float height;
+    float flat; /* how surely a sole or palm lies flat */
+    /* The rest describe the step from the frame before. */
+    float held;         /* how closely the point of contact should keep to `velocity` */
+    mari_vec3 velocity; /* the floor's, plus any slide that the source means */
+    float slide;        /* m/s over the floor in the source, meant or not */
+    float toe_share;    /* a foot pivots under its ankle at 0, and under its toes at 1 */
+    bool planted;
+} mari_contact;
+
+typedef struct mari_contacts {
+    mari_contact *of[MARI_SUPPORT_COUNT]; /* one a frame */
+    mari_vec3 floor_velocity;             /* not zero under a clip that walks on the spot */
+    float ankle_height;                   /* when standing */
+} mari_contacts;
+
+/* The joint at which a support meets the floor. */
+mari_bone mari_support_bone(mari_support support);
+
+/* Finds the source's floor, and moves the source up or down so that it is at height 0. */
+bool mari_contacts_find(mari_contacts *contacts, mari_performance *source, bool rest_stands,
+                        mari_arena *arena);
+
+#endif

@@ -1,0 +1,98 @@
+/* Edits to a whole performance. */
+#include "retarget/source/performance.h"
+
+static void mirror_pose(mari_figure_pose *pose)
+{
+    mari_figure_pose before = *pose;
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        pose->turn[bone] = mari_quat_mirror(before.turn[mari_bone_mirror(bone)]);
+        pose->at[bone] = mari_vec3_mirror(before.at[mari_bone_mirror(bone)]);
+    }
+}
+
+void mari_performance_mirror(mari_performance *performance)
+{
+    mari_figure *figure = &performance->figure, before = *figure;
+    figure->bone_count = 0;
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        mari_bone twin = mari_bone_mirror(bone);
+        int parent = before.parents[twin];
+        figure->map.joints[bone] = before.map.joints[twin];
+        figure->parents[bone] =
+            parent == MARI_NONE ? parent : (int)mari_bone_mirror((mari_bone)parent);
+        figure->t_at[bone] = mari_vec3_mirror(before.t_at[twin]);
+        if (mari_figure_has(figure, bone)) figure->bones[figure->bone_count++] = bone;
+    }
+    mirror_pose(&figure->rest);
+    for (int frame = 0; frame < performance->frame_count; frame++)
+        mirror_pose(&performance->poses[frame]);
+}
+
+void mari_performance_scale(mari_performance *performance, float factor)
+{
+    mari_figure *figure = &performance->figure;
+    mari_transform resize = {.rotation = mari_quat_identity(), .scale = {factor, factor, factor}};
+    mari_figure_move(&figure->rest, figure, resize);
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
+        figure->t_at[bone] = mari_vec3_scale(figure->t_at[bone], factor);
+    figure->leg_length *= factor;
+    performance->cycle.translation = mari_vec3_scale(performance->cycle.translation, factor);
+    for (int frame = 0; frame < performance->frame_count; frame++)
+        mari_figure_move(&performance->poses[frame], figure, resize);
+}
+
+/* Turns a bone in model space, and all that it carries. */
+static void turn_limb(mari_figure_pose *pose, const mari_figure *figure, mari_bone bone,
+                      mari_quat turn)
+{
+    bool carried[MARI_BONE_COUNT] = {false};
+    for (int i = 1; i < figure->bone_count; i++) {
+        mari_bone other = figure->bones[i];
+        carried[other] = other == bone || carried[figure->parents[other]];
+        if (carried[other])
+            pose->turn[other] = mari_quat_normalize(mari_quat_mul(turn, pose->turn[other]));
+    }
+}
+
+static void scale_movement(mari_performance *performance, mari_bone bone, float factor)
+{
+    mari_bone parent = (mari_bone)performance->figure.parents[bone];
+    int distinct = performance->frame_count - performance->loops;
+    mari_quat mean = mari_pose_relative(&performance->poses[0], parent, bone);
+    for (int frame = 1; frame < distinct; frame++) {
+        mean = mari_quat_slerp(mean, mari_pose_relative(&performance->poses[frame], parent, bone),
+                               1.0f / (float)(frame + 1));
+    }
+    for (int frame = 0; frame < performance->frame_count; frame++) {
+        mari_figure_pose *pose = &performance->poses[frame];
+        mari_quat goal =
+            mari_quat_mul(pose->turn[parent],
+                          mari_quat_slerp(mean, mari_pose_relative(pose, parent, bone), factor));
+        turn_limb(pose, &performance->figure, bone,
+                  mari_quat_mul(goal, mari_quat_inverse(pose->turn[bone])));
+    }
+}
+
+void mari_performance_adjust(mari_performance *performance, const mari_fit_options *options)
+{
+    static const mari_bone limbs[MARI_LIMB_COUNT] = {
+        MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_RIGHT_UPPER_ARM, MARI_BONE_LEFT_UPPER_LEG,
+        MARI_BONE_RIGHT_UPPER_LEG};
+    const mari_figure *figure = &performance->figure;
+    for (int limb = 0; limb < MARI_LIMB_COUNT; limb++) {
+        for (mari_bone bone = limbs[limb];
+             options->limb_scale[limb] != 1.0f && bone < limbs[limb] + 3; bone++) {
+            scale_movement(performance, bone, options->limb_scale[limb]);
+        }
+    }
+    for (int frame = 0; frame < performance->frame_count; frame++) {
+        mari_figure_pose *pose = &performance->poses[frame];
+        for (int side = 0; options->arm_spread != 0.0f && side < 2; side++) {
+            mari_vec3 forward =
+                mari_quat_rotate(pose->turn[figure->parents[limbs[side]]], MARI_AXIS_Z);
+            float angle = side == MARI_LEFT ? options->arm_spread : -options->arm_spread;
+            turn_limb(pose, figure, limbs[side], mari_quat_from_axis_angle(forward, angle));
+        }
+        mari_figure_place(pose, figure);
+    }
+}

@@ -1,0 +1,171 @@
+/* Choosing the pose from which a source's T-pose is worked out. */
+#include "body/t_pose.h"
+#include "retarget/source/source.h"
+
+/* Returns whether that pose is a designed one. */
+static bool rest_in(mari_source_reader *r, const mari_transform *local)
+{
+    mari_quat stance;
+    mari_skeleton_to_model(r->rest_model, r->motion->skeleton, local);
+    r->figure = mari_figure_make(r->motion->skeleton, r->map, r->rest_model);
+    return mari_figure_find_stance(&stance, &r->figure);
+}
+
+/* A frame of a walk or an idle can stand upright and square, but its two sides differ. */
+static bool is_symmetrical(const mari_figure *figure)
+{
+    static const mari_bone limbs[] = {MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_LOWER_ARM,
+                                      MARI_BONE_LEFT_UPPER_LEG, MARI_BONE_LEFT_LOWER_LEG};
+    mari_quat stance;
+    mari_figure_find_stance(&stance, figure);
+    for (int i = 0; i < MARI_COUNT_OF(limbs); i++) {
+        mari_bone left = limbs[i], right = mari_bone_mirror(left);
+        mari_vec3 a = mari_quat_rotate(stance, mari_pose_segment(&figure->rest, left, left + 1));
+        mari_vec3 b = mari_quat_rotate(stance, mari_pose_segment(&figure->rest, right, right + 1));
+        if (mari_vec3_angle(a, mari_vec3_mirror(b)) > 15.0f * MARI_RADIANS_PER_DEGREE) return false;
+    }
+    return true;
+}
+
+static bool rests_in_t_or_a(mari_source_reader *r, const mari_transform *local)
+{
+    return rest_in(r, local) && is_symmetrical(&r->figure);
+}
+
+static bool rest_at(mari_source_reader *r, float time)
+{
+    mari_motion_clip_sample(r->local, r->motion->skeleton, r->clip, time);
+    return rest_in(r, r->local);
+}
+
+/* How far the arms' bones turn from one time to another. */
+static float arm_change(mari_source_reader *r, float from, float to)
+{
+    mari_figure_pose a, b;
+    mari_source_joints(&a, r, from);
+    mari_source_joints(&b, r, to);
+    float sum = 0.0f;
+    for (int side = 0; side < 2; side++) {
+        mari_bone arm = mari_bone_on_side(MARI_BONE_LEFT_UPPER_ARM, side);
+        sum += mari_quat_angle_between(a.turn[arm], b.turn[arm]) +
+               mari_quat_angle_between(a.turn[arm + 1], b.turn[arm + 1]);
+    }
+    return sum / 4.0f;
+}
+
+/* Capture files often open with one frame of T-pose, from which the body jumps into the motion. */
+static bool opens_with_calibration(mari_source_reader *r)
+{
+    float step = r->clip->frame_rate > 0.0f ? 1.0f / r->clip->frame_rate : 0.0f;
+    if (step == 0.0f || r->clip->duration < 2.0f * step || !rest_at(r, 0.0f)) return false;
+    float jump = arm_change(r, 0.0f, step);
+    if (jump < 25.0f * MARI_RADIANS_PER_DEGREE || jump < 5.0f * arm_change(r, step, 2.0f * step))
+        return false;
+    r->first_time = step;
+    return true;
+}
+
+/* COLLADA writes "mixamorig_Hips" for FBX's "mixamorig:Hips". */
+static int find_twin(const mari_skeleton *skeleton, const char *name)
+{
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        const char *a = name, *b = skeleton->names[joint];
+        while (*a && (*a == ':' ? '_' : *a) == (*b == ':' ? '_' : *b)) a++, b++;
+        if (!*a && !*b) return joint;
+    }
+    return MARI_NONE;
+}
+
+/* Rotations mean the same only where a limb lies along the same axis of its joint. `r->local` holds
+ * a pose of the clip. */
+static bool check_same_rig(const mari_source_reader *r, const mari_skeleton *other,
+                           const mari_transform *pose, mari_error *error)
+{
+    for (int i = 0; i < r->figure.bone_count; i++) {
+        mari_bone bone = r->figure.bones[i],
+                  left = mari_bone_side(bone) == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
+        const char *name = r->motion->skeleton->names[r->map->joints[bone]];
+        int twin = find_twin(other, name);
+        if (twin == MARI_NONE) {
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "the rest file has no joint '%s'; use a file of the same rig", name);
+        }
+        if ((left == MARI_BONE_LEFT_HAND || left == MARI_BONE_LEFT_FOOT) &&
+            mari_vec3_angle(pose[twin].translation, r->local[r->map->joints[bone]].translation) >
+                30.0f * MARI_RADIANS_PER_DEGREE) {
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "the rest file has other joint axes at '%s'; use a file of the same rig", name);
+        }
+    }
+    return true;
+}
+
+/* The other file may be of a taller character, or in other units, so its pose is resized. */
+static bool borrow_rest(mari_source_reader *r, mari_arena *arena, mari_error *error)
+{
+    const mari_skeleton *skeleton = r->motion->skeleton;
+    const mari_motion *other = r->options->rest_motion;
+    const mari_transform *pose =
+        r->options->rest == MARI_REST_BIND ? other->bind_pose : other->skeleton->rest;
+    if (other->clip_count &&
+        (r->options->rest == MARI_REST_FRAME ||
+         (r->options->rest == MARI_REST_AUTO && other->format == MARI_MOTION_BVH))) {
+        mari_transform *frame = MARI_NEW(arena, mari_transform, other->skeleton->joint_count);
+        if (!frame) return mari_arena_fail(arena, error);
+        mari_motion_sample(frame, other, 0, r->options->rest_time);
+        pose = frame;
+    }
+    rest_at(r, 0.0f);
+    if (!check_same_rig(r, other->skeleton, pose, error)) return false;
+    float own_leg = r->figure.leg_length;
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        int twin = find_twin(other->skeleton, skeleton->names[joint]);
+        r->local[joint] = twin == MARI_NONE ? skeleton->rest[joint] : pose[twin];
+    }
+    rest_in(r, r->local);
+    for (int joint = 0; r->figure.leg_length > 0.0f && joint < skeleton->joint_count; joint++) {
+        r->local[joint].translation =
+            mari_vec3_scale(r->local[joint].translation, own_leg / r->figure.leg_length);
+    }
+    rest_in(r, r->local);
+    return true;
+}
+
+bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
+                             const mari_observer *observer, mari_arena *arena, mari_error *error)
+{
+    const mari_motion *motion = r->motion;
+    bool calibrated = opens_with_calibration(r);
+    *chosen = r->options->rest;
+    const mari_motion *other = r->options->rest_motion;
+    if (*chosen == MARI_REST_BIND && !(other ? other : motion)->bind_pose) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "%shas no skin, and so no bind pose; choose another --rest",
+                         other ? "the rest file " : "");
+    }
+    if (other) {
+        if (*chosen == MARI_REST_AUTO) *chosen = MARI_REST_STATIC;
+        return borrow_rest(r, arena, error);
+    }
+    bool automatic = *chosen == MARI_REST_AUTO;
+    if (automatic && calibrated) {
+        *chosen = MARI_REST_FRAME;
+    } else if (automatic) {
+        bool bound = !rests_in_t_or_a(r, motion->skeleton->rest) && motion->bind_pose &&
+                     rests_in_t_or_a(r, motion->bind_pose);
+        *chosen = bound ? MARI_REST_BIND : MARI_REST_STATIC;
+    }
+    bool designed = *chosen == MARI_REST_FRAME
+                        ? rest_at(r, automatic ? 0.0f : r->options->rest_time)
+                        : rests_in_t_or_a(r, *chosen == MARI_REST_BIND ? motion->bind_pose
+                                                                       : motion->skeleton->rest);
+    if (!designed && automatic) {
+        mari_warn(
+            observer,
+            "%s: the rest pose is neither a T nor an A, so one was worked out from the motion; "
+            "if the posture looks wrong, give --rest-file",
+            r->clip->name);
+    }
+    return true;
+}

@@ -1,0 +1,244 @@
+/* From a clip on any rig, in any units, axes and rest pose, to a performance. */
+#include "retarget/source/source.h"
+
+#include "asset/take.h"
+#include "base/number.h"
+#include "body/t_pose.h"
+#include "retarget/map/mapping.h"
+#include "retarget/source/resample.h"
+
+/* Calibration sees the whole clip, so that trimming it does not change the T-pose. */
+enum { most_survey_frames = 240 };
+
+void mari_source_joints(mari_figure_pose *joints, mari_source_reader *r, float time)
+{
+    mari_motion_clip_sample(r->local, r->motion->skeleton, r->clip, time);
+    mari_skeleton_to_model(r->model, r->motion->skeleton, r->local);
+    mari_figure_read_joints(joints, &r->figure, r->model);
+}
+
+static const mari_vec3 up_vectors[] = {{0, 1, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1},
+                                       {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+
+static mari_up_axis axis_nearest(mari_vec3 direction)
+{
+    mari_up_axis best = MARI_UP_Y;
+    for (mari_up_axis axis = MARI_UP_X; axis <= MARI_UP_MINUS_Z; axis++) {
+        if (mari_vec3_dot(direction, up_vectors[axis]) > mari_vec3_dot(direction, up_vectors[best]))
+            best = axis;
+    }
+    return best;
+}
+
+/* The turn that brings the clip to +Y up, facing +Z. */
+static mari_quat choose_axes(const mari_source_reader *r)
+{
+    mari_quat stance;
+    bool designed = mari_figure_find_stance(&stance, &r->figure);
+    mari_vec3 rest_up = mari_quat_rotate(mari_quat_inverse(stance), MARI_AXIS_Y), up = MARI_AXIS_Y;
+    mari_vec3 body = MARI_VEC3_ZERO; /* from the feet to the head, on average */
+    for (int i = 0; i < r->survey_count; i++) {
+        const mari_vec3 *at = r->survey[i].at;
+        mari_vec3 feet = mari_vec3_lerp(at[MARI_BONE_LEFT_FOOT], at[MARI_BONE_RIGHT_FOOT], 0.5f);
+        body = mari_vec3_add(
+            body, mari_vec3_normalize(mari_vec3_sub(at[MARI_BONE_HEAD], feet), MARI_AXIS_Y));
+    }
+    if (r->options->up != MARI_UP_AUTO) {
+        up = mari_quat_rotate(r->motion->model_from_file, up_vectors[r->options->up]);
+    } else if (designed) { /* unless the rest pose alone lies on its back */
+        up = mari_vec3_dot(body, rest_up) >= body.y ? rest_up : MARI_AXIS_Y;
+    } else if (!r->motion->states_units && body.z > 0.85f * (float)r->survey_count) {
+        up = MARI_AXIS_Z;
+    }
+    return designed && mari_vec3_dot(up, rest_up) > 0.5f ? stance
+                                                         : mari_quat_between(up, MARI_AXIS_Y);
+}
+
+/* Where the file gives no sign: metres, centimetres, inches, millimetres, or the unit of the CMU
+ * library, whichever makes the legs most like a person's. */
+static float choose_unit(const mari_motion *motion, float leg_length)
+{
+    if (motion->states_units) return motion->metres_per_unit;
+    if (motion->implied_unit > 0.0f) return motion->implied_unit;
+    static const float units[] = {1.0f, 0.01f, 0.0254f, 0.001f, 0.056444f};
+    static const float usual_leg = 0.85f;
+    float best = units[0];
+    for (int i = 1; i < MARI_COUNT_OF(units); i++) {
+        if (fabsf(logf(leg_length * units[i] / usual_leg)) <
+            fabsf(logf(leg_length * best / usual_leg)))
+            best = units[i];
+    }
+    return best;
+}
+
+static bool rest_stands(const mari_source_reader *r)
+{
+    mari_quat stance;
+    const mari_figure *figure = &r->figure;
+    if (!r->motion->states_units || !mari_figure_find_stance(&stance, figure) ||
+        fabsf(stance.w) < 0.99f)
+        return false;
+    for (int side = 0; side < 2; side++) {
+        mari_bone foot = mari_bone_on_side(MARI_BONE_LEFT_FOOT, side);
+        float height = figure->rest.at[foot].y / figure->leg_length;
+        float splay =
+            mari_vec3_angle(mari_pose_segment(&figure->rest, foot, foot - 2), MARI_AXIS_Y);
+        if (height < 0.02f || height > 0.3f || splay > 12.0f * MARI_RADIANS_PER_DEGREE)
+            return false;
+    }
+    return true;
+}
+
+/* The first bone whose turn is not a number or that lies absurdly far away, or MARI_NONE. */
+static int find_lost_bone(const mari_figure_pose *pose, const mari_figure *figure)
+{
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        if (!(mari_vec3_length(pose->at[bone]) < 1e6f * figure->leg_length) ||
+            !isfinite(mari_quat_dot(pose->turn[bone], pose->turn[bone])))
+            return (int)bone;
+    }
+    return MARI_NONE;
+}
+
+static bool check_rest(const mari_figure *figure, mari_error *error)
+{
+    if (!(figure->leg_length > 1e-6f && figure->leg_length < 1e6f)) {
+        return mari_fail(
+            error, MARI_ERROR_NOT_HUMANOID,
+            "the legs have no length, or no real one; check the rig's offsets and its bone map");
+    }
+    int lost = find_lost_bone(&figure->rest, figure);
+    return lost == MARI_NONE ||
+           mari_fail(error, MARI_ERROR_CORRUPT, "%s rests in no real place; export the file again",
+                     mari_bone_name((mari_bone)lost));
+}
+
+/* A damaged frame may lie outside the part that is kept, so here it is only passed over. */
+static void survey_clip(mari_source_reader *r)
+{
+    for (int i = 0; i < r->survey_count; i++) {
+        float t = r->survey_count > 1 ? (float)i / (float)(r->survey_count - 1) : 0.0f;
+        mari_source_joints(&r->survey[i], r, mari_lerp(r->first_time, r->clip->duration, t));
+        if (find_lost_bone(&r->survey[i], &r->figure) != MARI_NONE) r->survey[i] = r->figure.rest;
+    }
+}
+
+/* Settles units and axes, and the T-pose in them. Returns what takes the clip's space to ours. */
+static mari_transform calibrate(mari_source *source, mari_source_reader *r)
+{
+    const mari_motion *motion = r->motion;
+    survey_clip(r);
+    source->metres_per_unit = r->options->metres_per_unit;
+    if (source->metres_per_unit == 0.0f)
+        source->metres_per_unit = choose_unit(motion, r->figure.leg_length);
+    float scale = source->metres_per_unit / motion->metres_per_unit;
+    mari_transform stage = {.rotation = choose_axes(r), .scale = {scale, scale, scale}};
+    mari_quat file_from_ours =
+        mari_quat_inverse(mari_quat_mul(stage.rotation, motion->model_from_file));
+    source->up = axis_nearest(mari_quat_rotate(file_from_ours, MARI_AXIS_Y));
+
+    for (int joint = 0; joint < motion->skeleton->joint_count; joint++) {
+        r->rest_model[joint] =
+            mari_mat34_mul(mari_mat34_from_transform(stage), r->rest_model[joint]);
+    }
+    r->figure = mari_figure_make(motion->skeleton, r->map, r->rest_model);
+    for (int i = 0; i < r->survey_count; i++) mari_figure_move(&r->survey[i], &r->figure, stage);
+    source->rest_stands = rest_stands(r);
+    mari_calibrate_source(&r->figure, motion->skeleton, r->rest_model, r->survey, r->survey_count);
+    return stage;
+}
+
+/* The frames span the trimmed clip exactly, so its speed is off by at most half a frame in all. */
+static bool choose_frames(mari_source *source, const mari_source_reader *r,
+                          const mari_retarget_options *options, mari_error *error)
+{
+    float duration = r->clip->duration,
+          end = options->end > 0.0f ? mari_min(options->end, duration) : duration;
+    if (options->start > 0.0f && options->start >= end) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "--start %s is not before the end, at %s s; nothing would be left",
+                         mari_number_shortest(options->start).text, mari_number_fixed(end, 2).text);
+    }
+    int *count = &source->performance.frame_count;
+    if (!mari_take_count_frames(count, (end - options->start) / options->speed, options->frame_rate,
+                                error))
+        return false;
+    source->start = options->start;
+    source->seconds_per_frame = *count > 1 ? (end - options->start) / (float)(*count - 1) : 0.0f;
+    return true;
+}
+
+static bool read_frames(mari_source *source, mari_source_reader *r, mari_transform stage,
+                        mari_error *error)
+{
+    mari_performance *performance = &source->performance;
+    const mari_figure *figure = &r->figure;
+    for (int frame = 0; frame < performance->frame_count; frame++) {
+        mari_figure_pose *pose = &performance->poses[frame];
+        mari_source_joints(
+            pose, r,
+            mari_max(source->start + (float)frame * source->seconds_per_frame, r->first_time));
+        mari_figure_move(pose, figure, stage);
+        int lost = find_lost_bone(pose, figure);
+        if (lost != MARI_NONE) {
+            return mari_fail(error, MARI_ERROR_CORRUPT,
+                             "%s flies off to no real place at frame %d; export the clip again",
+                             mari_bone_name((mari_bone)lost), frame);
+        }
+        for (int i = 0; i < figure->bone_count; i++) {
+            mari_bone bone = figure->bones[i];
+            mari_quat in_t_pose = mari_quat_mul(figure->t_from_rest[bone], figure->rest.turn[bone]);
+            pose->turn[bone] =
+                mari_quat_normalize(mari_quat_mul(pose->turn[bone], mari_quat_inverse(in_t_pose)));
+        }
+    }
+    return true;
+}
+
+static bool choose_curves(mari_motion_clip *copy, mari_source_reader *r, mari_arena *arena,
+                          mari_error *error)
+{
+    static const mari_interpolation curves[] = {[MARI_KEYS_STEP] = MARI_INTERPOLATION_STEP,
+                                                [MARI_KEYS_LINEAR] = MARI_INTERPOLATION_LINEAR,
+                                                [MARI_KEYS_NLERP] = MARI_INTERPOLATION_NLERP,
+                                                [MARI_KEYS_SPLINE] = MARI_INTERPOLATION_SPLINE};
+    if (r->options->interpolation == MARI_KEYS_AS_AUTHORED) return true;
+    mari_resampling how = {curves[r->options->interpolation], r->options->key_shape,
+                           .replace_cubic = r->motion->format == MARI_MOTION_FBX};
+    const mari_motion_clip *authored = r->clip;
+    r->clip = copy;
+    return mari_motion_clip_resample(copy, arena, authored, &how, error);
+}
+
+bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
+                      const mari_retarget_options *options, mari_arena *arena, mari_error *error)
+{
+    int joint_count = motion->skeleton->joint_count;
+    mari_source_reader r = {.motion = motion,
+                            .clip = &motion->clips[clip],
+                            .map = options->source.bone_map ? options->source.bone_map
+                                                            : &motion->humanoid,
+                            .options = &options->source,
+                            .local = MARI_NEW(arena, mari_transform, joint_count),
+                            .model = MARI_NEW(arena, mari_mat34, joint_count),
+                            .rest_model = MARI_NEW(arena, mari_mat34, joint_count)};
+    r.survey_count = (int)mari_min(30.0f * r.clip->duration + 1.5f, most_survey_frames);
+    r.survey = MARI_NEW(arena, mari_figure_pose, r.survey_count);
+    *source = (mari_source){
+        .performance = {.frame_rate = options->frame_rate, .cycle = mari_transform_identity()}};
+    if (!mari_humanoid_check(r.map, error) || !choose_frames(source, &r, options, error))
+        return false;
+    source->performance.poses =
+        MARI_NEW(arena, mari_figure_pose, source->performance.frame_count + 1);
+    mari_motion_clip resampled;
+    if (!mari_arena_check(arena, error) || !choose_curves(&resampled, &r, arena, error) ||
+        !mari_source_choose_rest(&source->rest, &r, &options->observer, arena, error))
+        return false;
+    if (!check_rest(&r.figure, error) || !read_frames(source, &r, calibrate(source, &r), error))
+        return false;
+    source->performance.figure = r.figure;
+    mari_performance_mend(&source->performance);
+    if (options->mirror) mari_performance_mirror(&source->performance);
+    return true;
+}

@@ -9,7 +9,7 @@ if(MARIONETTE_FUZZ)
       formats_collada formats_bake formats_json)
     target_compile_options(mari_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
-  file(GLOB readers ../src/pipeline/batch_* ../src/pipeline/recipe* ../src/pipeline/setting*
+  file(GLOB readers ../src/job/batch_* ../src/job/recipe* ../src/job/option*
     ../src/retarget/passes/face.c)
   set_source_files_properties(${readers} DIRECTORY .. PROPERTIES
     COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

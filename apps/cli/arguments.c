@@ -1,7 +1,7 @@
 /* From the words of a command line to a recipe. */
 #include "cli.h"
 
-#include "pipeline/recipe_file.h"
+#include "job/recipe_file.h"
 #include <string.h>
 
 /* Takes "--name", "--name value", "--name=value" or "-o value", and moves `at` past it. */

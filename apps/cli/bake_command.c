@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "pipeline/bake_job.h"
+#include "job/bake_job.h"
 #include <limits.h>
 
 static int run(const mari_recipe *recipe)

@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "pipeline/batch.h"
+#include "job/batch.h"
 #include "support/threads.h"
 
 static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_error *error)

@@ -1,7 +1,7 @@
 #include "cli.h"
 
 #include "base/buffer.h"
-#include "pipeline/bench.h"
+#include "bench/bench.h"
 
 typedef struct bench_settings {
     bool json;

@@ -2,7 +2,7 @@
 #ifndef MARI_CLI_H
 #define MARI_CLI_H
 
-#include "pipeline/job.h"
+#include "job/job.h"
 
 enum { CLI_DONE, CLI_FAILED, CLI_USAGE, CLI_LIMIT_MISSED };
 

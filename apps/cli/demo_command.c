@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "pipeline/demo.h"
+#include "demo.h"
 
 static int run(const mari_recipe *recipe)
 {

@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "pipeline/inspect.h"
+#include "job/inspect.h"
 
 typedef struct inspect_settings {
     bool json;

@@ -2,8 +2,8 @@
 #include "cli.h"
 
 #include "base/buffer.h"
-#include "pipeline/job_output.h"
-#include "pipeline/report.h"
+#include "job/output.h"
+#include "job/report.h"
 #include <stdio.h>
 
 /* Prints the report, saves it where asked, and returns the exit status. */

@@ -1,7 +1,7 @@
 #include "cli.h"
 
 #include "base/text.h"
-#include "pipeline/pack_file.h"
+#include "job/clip_job.h"
 #include "support/file.h"
 
 static bool read_settings(mari_pack_settings *settings, mari_load_options *load,

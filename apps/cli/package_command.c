@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "pipeline/package_job.h"
+#include "job/package_job.h"
 #include <limits.h>
 
 static int run(const mari_recipe *recipe)

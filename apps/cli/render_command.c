@@ -1,7 +1,7 @@
 #include "cli.h"
 
 #include "base/buffer.h"
-#include "pipeline/picture.h"
+#include "picture/picture.h"
 
 static int draw(const mari_recipe *recipe, mari_arena *arena)
 {

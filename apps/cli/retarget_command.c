@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "pipeline/export_job.h"
+#include "job/export_job.h"
 #include <limits.h>
 
 static int run(const mari_recipe *recipe)

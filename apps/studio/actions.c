@@ -2,7 +2,7 @@
 #include "studio.h"
 
 #include "base/text.h"
-#include "pipeline/job_output.h"
+#include "job/output.h"
 #include "support/file.h"
 
 #define AVATAR_PATTERNS "*.vrm *.glb *.gltf"

@@ -1,9 +1,9 @@
 /* The right side: every setting, on pages. A new row in the library's tables shows up by itself. */
 #include "studio.h"
 
-#include "pipeline/bake_job.h"
-#include "pipeline/export_job.h"
-#include "pipeline/package_job.h"
+#include "job/bake_job.h"
+#include "job/export_job.h"
+#include "job/package_job.h"
 
 /* A setting goes to the first section of its table that names a start of its name, or names none.
  * The first of those starts is left out of the labels. */

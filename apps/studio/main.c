@@ -1,7 +1,7 @@
 #include "studio.h"
 
 #include "base/embedded.h"
-#include "pipeline/setting.h"
+#include "job/option.h"
 #include <glib-unix.h>
 #include <locale.h>
 

@@ -2,7 +2,7 @@
 #include "studio.h"
 
 #include "base/number.h"
-#include "pipeline/report.h"
+#include "job/report.h"
 #include "support/file.h"
 
 typedef struct sidebar {

@@ -2,7 +2,7 @@
 #include "studio.h"
 
 #include "base/text.h"
-#include "pipeline/recipe_file.h"
+#include "job/recipe_file.h"
 #include "support/file.h"
 
 typedef struct watcher {

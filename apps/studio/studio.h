@@ -3,8 +3,8 @@
 #ifndef STUDIO_H
 #define STUDIO_H
 
-#include "pipeline/preview_recipe.h"
-#include "pipeline/preview_viewer.h"
+#include "studio/recipe_edit.h"
+#include "studio/viewer.h"
 #include <gtk/gtk.h>
 
 typedef enum studio_change {

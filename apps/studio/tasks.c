@@ -1,7 +1,7 @@
 /* Work that runs off the interface thread, each task on its own copy of the recipe. */
 #include "studio.h"
 
-#include "pipeline/recipe_file.h"
+#include "job/recipe_file.h"
 #include "support/file.h"
 
 struct studio_task {

@@ -2,9 +2,9 @@
 #include "studio.h"
 
 #include "base/number.h"
+#include "job/report.h"
 #include "math/color.h"
-#include "pipeline/preview_overlay.h"
-#include "pipeline/report.h"
+#include "studio/overlay.h"
 
 /* In pixels. Below the ruler lie the lanes, each named in the gutter. */
 enum { GUTTER = 50, MARGIN = 14, RULER = 20, LANE = 15 };

@@ -1,7 +1,7 @@
 #include "bake/reference.h"
 
 #include "asset/motion.h"
-#include "pipeline/own_take.h"
+#include "job/own_take.h"
 
 /* A creature that glides 2 m in a second, as a loop. */
 static void a_creature_walks_on_the_spot_and_keeps_its_travel(void **state)

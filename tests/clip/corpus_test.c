@@ -2,7 +2,7 @@
 #include "clip/generated_clip.h"
 
 #include "base/buffer.h"
-#include "pipeline/pack.h"
+#include "pack/clips.h"
 
 enum { most_joints = 256 };
 

@@ -6,7 +6,7 @@
 #include "formats/bake/check.h"
 #include "gltf/made_file.h"
 #include "harness/checked.h"
-#include "pipeline/picture.h"
+#include "picture/picture.h"
 #include <marionette/export.h>
 #include <marionette/retarget.h>
 #include <marionette/sample.h>

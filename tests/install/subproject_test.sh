@@ -19,7 +19,7 @@ check_programs fetched/runtime-{static,shared}
 expect_status 0 cmake -S consumer -B fetched -DMARIONETTE_RUNTIME_ONLY=OFF \
   -DCMAKE_DISABLE_FIND_PACKAGE_{PkgConfig,meshoptimizer}=OFF
 ninja -C fetched -t commands all >commands.txt
-expect_text commands.txt src/pipeline/job.c
+expect_text commands.txt src/job/job.c
 if grep -oE 'marionette-src/(apps|bench|examples|fuzz|tests)/\S*' commands.txt; then
   fail "the parent would build these"
 fi

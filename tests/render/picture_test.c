@@ -1,6 +1,6 @@
 /* The pictures of `marionette render`, read back from their files. */
 #include "likeness.h"
-#include "pipeline/picture.h"
+#include "picture/picture.h"
 #include "stage.h"
 #include "support/stored.h"
 #include <marionette/export.h>

@@ -2,8 +2,8 @@
 #include "person.h"
 
 #include "harness/checked.h"
-#include "pipeline/inspect.h"
-#include "pipeline/job.h"
+#include "job/inspect.h"
+#include "job/job.h"
 #include <marionette/export.h>
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* The studio's logic, without its widgets. */
 #include "harness/harness.h"
 
-#include "pipeline/preview_overlay.h"
-#include "pipeline/preview_recipe.h"
-#include "pipeline/preview_viewer.h"
-#include "pipeline/recipe_file.h"
+#include "job/recipe_file.h"
+#include "studio/overlay.h"
+#include "studio/recipe_edit.h"
+#include "studio/viewer.h"
 #include "support/file.h"
 #include <string.h>
 

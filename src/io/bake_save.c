@@ -1,0 +1,49 @@
+/* What goes into a bake's folder. */
+#include "formats/bake/folder.h"
+#include "io/bake_extras.h"
+#include "support/file.h"
+#include <string.h>
+
+typedef struct saving {
+    const mari_bake *bake;
+    mari_bake_save_options options;
+} saving;
+
+mari_bake_save_options mari_bake_save_defaults(void)
+{
+    return (mari_bake_save_options){0};
+}
+
+static bool put_udim(mari_bake_writer *writer, const mari_bake *bake)
+{
+    enum { longest_stem = 100 };
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    bool usable = bake->name[0] && strlen(bake->name) <= longest_stem;
+    const char *stem = mari_path_safe_name(&arena, usable ? bake->name : "avatar");
+    bool done = mari_arena_check(&arena, writer->error) && mari_bake_put_udim(writer, bake, stem);
+    mari_arena_release(&arena);
+    return done;
+}
+
+static bool put_files(mari_bake_writer *writer, void *context)
+{
+    const saving *job = context;
+    return mari_bake_put_data(writer, job->bake) &&
+           (job->bake->mode != MARI_BAKE_GEOMETRY || mari_bake_put_glb(writer, job->bake)) &&
+           (!job->options.udim || put_udim(writer, job->bake)) &&
+           (!job->options.web || mari_bake_put_web(writer, &job->options));
+}
+
+bool mari_bake_save(const mari_bake *bake, const char *folder,
+                    const mari_bake_save_options *options, mari_error *error)
+{
+    saving job = {bake, options ? *options : mari_bake_save_defaults()};
+    if (bake->clip_count == 0) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "%s: a bake with no clip cannot be saved; give it one, if only a pose",
+                         folder);
+    }
+    return mari_bake_check_web(bake->mode, &job.options, error) &&
+           mari_progress(&job.options.observer, "writing", 0.0f, error) &&
+           mari_bake_write_folder(folder, bake, put_files, &job, error);
+}

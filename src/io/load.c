@@ -1,0 +1,214 @@
+/* From a path or bytes, through the right reader, to an avatar or motion with its bones mapped. */
+#include "io/load.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "character/package.h"
+#include "formats/bvh/read.h"
+#include "formats/collada/read.h"
+#include "formats/fbx/read.h"
+#include "formats/gltf/read.h"
+#include "retarget/map/mapping.h"
+#include "support/charset.h"
+#include "support/file.h"
+#include "support/stored.h"
+
+typedef struct motion_reader {
+    const char *format;
+    bool (*recognise)(mari_bytes bytes);
+    mari_motion *(*read)(mari_bytes bytes, const mari_load_options *options, mari_error *error);
+} motion_reader;
+
+static const motion_reader readers[] = {
+    {"glTF", mari_gltf_recognise, mari_motion_from_gltf},
+    {"FBX", mari_fbx_recognise, mari_motion_from_fbx},
+    {"BVH", mari_bvh_recognise, mari_motion_from_bvh},
+    {"COLLADA", mari_collada_recognise, mari_motion_from_collada},
+};
+
+static const motion_reader *reader_for(mari_bytes bytes)
+{
+    for (int i = 0; i < MARI_COUNT_OF(readers); i++) {
+        if (readers[i].recognise(bytes)) return &readers[i];
+    }
+    return NULL;
+}
+
+bool mari_bytes_may_hold_avatar(mari_bytes bytes)
+{
+    return mari_gltf_recognise(bytes);
+}
+
+static void explain_unknown(mari_bytes bytes, const char *wanted, mari_error *error)
+{
+    static const struct {
+        const char *start, *advice;
+    } lookalikes[] = {
+        {"PK\x03\x04", "it is a ZIP archive or a VRoid project; unpack it, or export a VRM"},
+        {"version https://git-lfs", "it is a Git LFS pointer; run 'git lfs pull'"},
+        {"BLENDER", "it is a Blender project; export glTF or FBX from it"},
+        {"MCLIP", "it is a packed clip, which only the runtime plays; give its source"},
+        {MARI_PACKAGE_MAGIC, "it is a package, which only the runtime plays; give its sources"},
+        {"<!DOCTYPE html", "it is a web page; download the file itself"},
+    };
+    const char *advice = bytes.size ? "export it in one of those formats" : "it is empty";
+    if (mari_charset_is_utf16(bytes)) {
+        advice = "it is UTF-16 text; save it as UTF-8";
+    } else if (mari_stored_recognise(bytes)) {
+        advice =
+            "it is other JSON; a recipe goes after --recipe, and a job file to 'marionette batch'";
+    }
+    for (int i = 0; i < MARI_COUNT_OF(lookalikes); i++) {
+        if (mari_bytes_start_with(bytes, lookalikes[i].start)) {
+            advice = lookalikes[i].advice;
+        }
+    }
+    mari_error_set(error, MARI_ERROR_UNSUPPORTED, "not %s: %s", wanted, advice);
+}
+
+mari_avatar *mari_avatar_from_bytes(mari_bytes bytes, const mari_load_options *options,
+                                    mari_error *error)
+{
+    mari_load_options chosen = options ? *options : mari_load_defaults();
+    if (!mari_gltf_recognise(bytes)) {
+        const motion_reader *reader = reader_for(bytes);
+        if (reader) {
+            mari_error_set(error, MARI_ERROR_UNSUPPORTED,
+                           "%s is read as a motion, not as an avatar; the avatar, a VRM or glTF, "
+                           "comes first. Are the arguments swapped?",
+                           reader->format);
+        } else {
+            explain_unknown(bytes, "a VRM or glTF file", error);
+        }
+        return NULL;
+    }
+    mari_avatar *avatar = mari_avatar_from_gltf(bytes, &chosen, error);
+    if (avatar && avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE &&
+        !mari_map_bones(&avatar->humanoid, NULL, avatar->skeleton, NULL, &chosen.allocator,
+                        error)) {
+        mari_avatar_destroy(avatar);
+        return NULL;
+    }
+    return avatar;
+}
+
+mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *options,
+                                    mari_error *error)
+{
+    mari_load_options chosen = options ? *options : mari_load_defaults();
+    const motion_reader *reader = reader_for(bytes);
+    if (!reader) {
+        explain_unknown(bytes, "an FBX, glTF, VRMA, BVH or COLLADA file", error);
+        return NULL;
+    }
+    mari_motion *motion = reader->read(bytes, &chosen, error);
+    if (!motion) return NULL;
+    if (motion->humanoid.joints[MARI_BONE_HIPS] != MARI_NONE) {
+        if (!motion->mapped_by) motion->mapped_by = "the file's own map";
+    } else if (!mari_map_bones(&motion->humanoid, &motion->mapped_by, motion->skeleton, motion,
+                               &chosen.allocator, error)) {
+        mari_motion_destroy(motion);
+        return NULL;
+    }
+    return motion;
+}
+
+/* A file being loaded: its bytes, and options that know where it lies. */
+typedef struct open_file {
+    const char *path;
+    mari_buffer bytes;
+    mari_arena arena;
+    mari_load_options options;
+    mari_relay relay;
+} open_file;
+
+static bool read_beside(mari_buffer *bytes, void *context, const char *name, mari_error *error)
+{
+    open_file *file = context;
+    const char *folder = mari_path_folder(&file->arena, file->path);
+    const char *path = folder ? mari_path_resolve(&file->arena, folder, name) : name;
+    if (!mari_arena_check(&file->arena, error)) return false;
+    if (!file->options.allow_outside_files && mari_path_exists(path) &&
+        !mari_path_is_inside(path, folder)) {
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "'%s' lies outside the file's folder; move it there, or allow it with "
+                         "--allow-outside-files",
+                         name);
+    }
+    return mari_file_read(bytes, path, file->options.limits.file_bytes, error);
+}
+
+static bool open_path(open_file *file, const char *path, const mari_load_options *options,
+                      mari_error *error)
+{
+    *file = (open_file){.path = path,
+                        .arena = mari_arena_begin(NULL, SIZE_MAX),
+                        .options = options ? *options : mari_load_defaults()};
+    file->relay = (mari_relay){options ? &options->observer : NULL, path};
+    file->options.observer = mari_relay_observer(&file->relay);
+    if (!file->options.read_resource) {
+        file->options.read_resource = read_beside;
+        file->options.resource_context = file;
+    }
+    return mari_file_read(&file->bytes, path, file->options.limits.file_bytes, error);
+}
+
+static void close_path(open_file *file, bool loaded, mari_error *error)
+{
+    if (!loaded) mari_error_prefix(error, "%s", file->path);
+    mari_buffer_release(&file->bytes);
+    mari_arena_release(&file->arena);
+}
+
+mari_avatar *mari_avatar_load(const char *path, const mari_load_options *options, mari_error *error)
+{
+    open_file file;
+    if (!open_path(&file, path, options, error)) return NULL;
+    mari_avatar *avatar =
+        mari_avatar_from_bytes(mari_buffer_bytes(&file.bytes), &file.options, error);
+    close_path(&file, avatar, error);
+    return avatar;
+}
+
+/* What exporters call a clip when nobody has named it. */
+static bool says_nothing(const char *name)
+{
+    static const char *const defaults[] = {
+        "",      "take 001", "take001", "animation", "unreal take",
+        "scene", "action",   "clip",    "animstack", "default"};
+    for (int i = 0; i < MARI_COUNT_OF(defaults); i++) {
+        if (mari_text_same(name, defaults[i])) return true;
+    }
+    return mari_text_contains(name, "mixamo.com");
+}
+
+static bool name_clips(mari_motion *motion, const open_file *file, mari_error *error)
+{
+    const char *title = NULL;
+    int moving = 0;
+    for (int i = 0; i < motion->clip_count; i++)
+        moving += mari_motion_clip_moves(&motion->clips[i]);
+    for (int i = 0; i < motion->clip_count; i++) {
+        mari_motion_clip *clip = &motion->clips[i];
+        bool alone = motion->clip_count == 1 || (moving == 1 && mari_motion_clip_moves(clip));
+        if (*clip->name && !(alone && says_nothing(clip->name))) continue;
+        if (!title) title = mari_path_title(&motion->arena, file->path, &file->options.observer);
+        if (!title) break;
+        clip->name = alone ? title : mari_arena_format(&motion->arena, "%s_%d", title, i + 1);
+    }
+    return mari_arena_check(&motion->arena, error);
+}
+
+mari_motion *mari_motion_load(const char *path, const mari_load_options *options, mari_error *error)
+{
+    open_file file;
+    if (!open_path(&file, path, options, error)) return NULL;
+    mari_motion *motion =
+        mari_motion_from_bytes(mari_buffer_bytes(&file.bytes), &file.options, error);
+    if (motion && !name_clips(motion, &file, error)) {
+        mari_motion_destroy(motion);
+        motion = NULL;
+    }
+    close_path(&file, motion, error);
+    return motion;
+}

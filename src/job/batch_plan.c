@@ -1,0 +1,157 @@
+/* Reading a job file. */
+#include "job/batch.h"
+
+#include "asset/names.h"
+#include "base/text.h"
+#include "job/job.h"
+#include "job/recipe_file.h"
+#include "support/file.h"
+#include "support/stored.h"
+#include <limits.h>
+#include <string.h>
+
+static const char *const members[] = {"avatars", "motions", "output", "type",
+                                      "recipe",  "options", "clips",  NULL};
+static const mari_stored_format format = {"jobs", 1, members};
+
+static const char *const extensions[] = {".glb", ".vrm", ".vrma", ".bvh", ".fbx", ".usdz", ""};
+static const mari_setting type_setting = {"type", MARI_SETTING_CHOICE,
+                                          offsetof(mari_batch_plan, type),
+                                          .value = "glb|vrm|vrma|bvh|fbx|usdz|bake"};
+
+typedef struct input_list {
+    mari_arena *arena;
+    mari_batch_input *items;
+    int count, capacity;
+} input_list;
+
+static bool add_input(input_list *list, const char *path, mari_error *error)
+{
+    mari_arena *arena = list->arena;
+    const char *title = mari_path_title(arena, path, NULL);
+    char *name = title ? mari_path_safe_name(arena, title) : NULL;
+    for (char *plus = name; plus && (plus = strchr(plus, '+'));) *plus = '_';
+    list->items =
+        mari_arena_grow(arena, list->items, list->count, &list->capacity, sizeof *list->items);
+    if (!mari_arena_check(arena, error)) return false;
+    list->items[list->count++] = (mari_batch_input){path, name};
+    return true;
+}
+
+/* Without regard to case, as some file systems compare them. */
+static bool make_names_unique(const input_list *list, mari_error *error)
+{
+    const char **lower = MARI_NEW(list->arena, const char *, list->count);
+    for (int i = 0; lower && i < list->count; i++) {
+        char *name = mari_arena_string(list->arena, list->items[i].name);
+        for (char *next = name; next && *next; next++) *next = mari_ascii_lower(*next);
+        lower[i] = name;
+    }
+    if (!mari_arena_check(list->arena, error)) return false;
+    const char **unique = mari_unique_names(list->arena, lower, list->count, "_");
+    for (int i = 0; unique && i < list->count; i++) {
+        const char *name = list->items[i].name;
+        list->items[i].name =
+            mari_arena_format(list->arena, "%s%s", name, unique[i] + strlen(name));
+    }
+    return mari_arena_check(list->arena, error);
+}
+
+static bool add_path(input_list *list, const char *path, bool avatars, mari_error *error)
+{
+    if (!mari_path_is_folder(path)) return add_input(list, path, error);
+    char **paths;
+    int count;
+    if (!mari_job_list_folder(&paths, &count, list->arena, path, avatars, error)) return false;
+    for (int i = 0; i < count; i++) {
+        if (!add_input(list, paths[i], error)) return false;
+    }
+    return true;
+}
+
+static bool read_inputs(mari_batch_input **items, int *count, mari_arena *arena, const json_t *root,
+                        const char *key, const char *folder, mari_error *error)
+{
+    const json_t *paths = json_object_get(root, key);
+    bool is_list = json_array_size(paths) > 0;
+    if (!is_list && !json_is_string(paths))
+        return mari_fail(error, MARI_ERROR_CORRUPT, "\"%s\" must be a list of files or folders",
+                         key);
+    input_list list = {.arena = arena};
+    for (size_t i = 0; i < (is_list ? json_array_size(paths) : 1); i++) {
+        const char *path =
+            mari_stored_path(arena, folder, is_list ? json_array_get(paths, i) : paths, key, error);
+        if (!path || !add_path(&list, path, strcmp(key, "avatars") == 0, error)) return false;
+    }
+    *items = list.items;
+    *count = list.count;
+    return make_names_unique(&list, error);
+}
+
+static bool read_type(mari_batch_plan *plan, const json_t *root, mari_error *error)
+{
+    const char *type = mari_json_string(root, "type", json_object_get(root, "type") ? "" : "glb");
+    return mari_setting_apply(plan, &type_setting, type, &plan->recipe.arena, NULL) ||
+           mari_fail(error, MARI_ERROR_CORRUPT, "\"type\" must be one of %s", type_setting.value);
+}
+
+static bool read_settings(mari_recipe *recipe, const json_t *root, const char *folder,
+                          const mari_observer *observer, mari_error *error)
+{
+    static const char *const own_files[] = {"output", "report"};
+    if (!mari_recipe_read_settings(recipe, root, folder, error)) return false;
+    for (int i = 0; i < MARI_COUNT_OF(own_files); i++) {
+        if (!mari_recipe_get(recipe, own_files[i])) continue;
+        return mari_fail(
+            error, MARI_ERROR_CORRUPT,
+            "the option \"%s\" names one file, which many pairs cannot share; remove it",
+            own_files[i]);
+    }
+    const json_t *beneath = json_object_get(root, "recipe");
+    if (!beneath) return true;
+    const char *path = mari_stored_path(&recipe->arena, folder, beneath, "recipe", error);
+    if (!path || !mari_recipe_load(recipe, path, observer, error)) return false;
+    recipe->input_count = 0; /* a recipe's own files stand aside */
+    for (int i = 0; i < MARI_COUNT_OF(own_files); i++)
+        mari_recipe_set(recipe, own_files[i], NULL, NULL, NULL);
+    return true;
+}
+
+static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *folder,
+                      const mari_observer *observer, mari_error *error)
+{
+    mari_arena *arena = &plan->recipe.arena;
+    plan->folder =
+        mari_stored_path(arena, folder, json_object_get(root, "output"), "output", error);
+    if (!plan->folder || !read_type(plan, root, error) ||
+        !read_inputs(&plan->avatars, &plan->avatar_count, arena, root, "avatars", folder, error) ||
+        !read_inputs(&plan->motions, &plan->motion_count, arena, root, "motions", folder, error)) {
+        return false;
+    }
+    if ((double)plan->avatar_count * plan->motion_count > INT_MAX / 2) {
+        return mari_fail(error, MARI_ERROR_LIMIT, "more than a billion pairs; split the file");
+    }
+    return read_settings(&plan->recipe, root, folder, observer, error);
+}
+
+bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const mari_observer *observer,
+                          mari_error *error)
+{
+    *plan = (mari_batch_plan){.recipe = mari_recipe_begin(mari_recipe_tables)};
+    json_t *root = mari_stored_load(path, &format, observer, error);
+    if (!root) return false;
+    const char *folder = mari_path_folder(&plan->recipe.arena, path);
+    bool done = folder ? read_plan(plan, root, folder, observer, error)
+                       : mari_arena_fail(&plan->recipe.arena, error);
+    json_decref(root);
+    if (!done) mari_error_prefix(error, "%s", path);
+    return done;
+}
+
+char *mari_batch_output(mari_arena *arena, const mari_batch_plan *plan, int pair)
+{
+    const char *name =
+        mari_arena_format(arena, "%s+%s%s", plan->avatars[pair / plan->motion_count].name,
+                          plan->motions[pair % plan->motion_count].name, extensions[plan->type]);
+    return name ? mari_path_join(arena, plan->folder, name) : NULL;
+}

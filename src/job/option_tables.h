@@ -1,0 +1,46 @@
+/* The settings of loading and retargeting, by name. */
+#ifndef MARI_JOB_OPTION_TABLES_H
+#define MARI_JOB_OPTION_TABLES_H
+
+#include "job/option.h"
+#include <marionette/retarget.h>
+
+/* Fills a mari_load_options. */
+extern const mari_setting_table mari_load_settings;
+
+/* For a setting that repeats: adds NAME=WEIGHT to the mari_face_options at `field`. */
+bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mari_error *error);
+
+/* What may differ from clip to clip. The paths stand in for what `options` holds in memory. */
+typedef struct mari_clip_settings {
+    mari_retarget_options options;
+    const char *name; /* for the take, in place of the clip's */
+    const char *bone_map_path, *rest_path, *face_track_path;
+    float limits[MARI_FAULT_COUNT]; /* on the worst of each fault */
+} mari_clip_settings;
+
+mari_clip_settings mari_clip_settings_defaults(void);
+
+/* All of these fill a mari_clip_settings. */
+extern const mari_setting_table mari_timing_settings, mari_source_settings, mari_fit_settings,
+    mari_secondary_settings, mari_placement_settings, mari_quality_settings;
+
+#define MARI_CLIP_TABLES                                                                           \
+    &mari_timing_settings, &mari_source_settings, &mari_fit_settings, &mari_secondary_settings,    \
+        &mari_placement_settings, &mari_quality_settings
+
+/* The one of those that has the setting, which may then be given for one clip; or NULL. */
+const mari_setting_table *mari_clip_table_with(const char *name);
+
+typedef struct mari_job_settings {
+    const char *output, *recipe_path, *report_path;
+    int clip_count; /* 0 takes every clip that moves */
+    const char **clips;
+} mari_job_settings;
+
+extern const mari_setting_table mari_job_settings_table;
+
+/* For the list of any command that runs a job. */
+#define MARI_JOB_TABLES &mari_job_settings_table, MARI_CLIP_TABLES, &mari_load_settings
+
+#endif

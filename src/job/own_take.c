@@ -1,0 +1,87 @@
+#include "job/own_take.h"
+
+#include "asset/take.h"
+#include "job/option_tables.h"
+#include "math/geometry.h"
+#include "retarget/body.h"
+#include "retarget/map/mapping.h"
+#include <string.h>
+
+/* Without hips to follow, only a loop says which of a creature's movement is travel. */
+static void remove_cycle(mari_take *take, mari_root_motion root_motion)
+{
+    const mari_skeleton *skeleton = take->avatar->skeleton;
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        float share = (float)frame / (float)(take->frame_count - 1);
+        mari_vec3 travel = mari_vec3_scale(take->cycle.translation, share);
+        take->travel[frame].translation = travel;
+        mari_transform *local = mari_take_locals(take, frame);
+        for (int joint = 0; joint < skeleton->joint_count; joint++) {
+            if (skeleton->parents[joint] != MARI_NONE) continue;
+            local[joint].translation = mari_vec3_sub(local[joint].translation, travel);
+        }
+    }
+    take->root_motion = root_motion;
+}
+
+static bool set_root_motion(mari_take *take, mari_root_motion root_motion, mari_error *error)
+{
+    if (root_motion == MARI_ROOT_MOTION_KEEP || take->frame_count == 1) return true;
+    if (mari_humanoid_check(&take->avatar->humanoid, NULL)) {
+        return mari_take_set_root_motion(take, root_motion, error);
+    }
+    if (take->loops) remove_cycle(take, root_motion);
+    return true;
+}
+
+static bool place(mari_take *take, const mari_retarget_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(&take->arena.allocator, SIZE_MAX);
+    const mari_vec3 *rest =
+        options->height > 0.0f ? mari_avatar_rest_positions(&arena, take->avatar) : NULL;
+    float low = INFINITY, high = -INFINITY;
+    for (int i = 0; rest && i < take->avatar->vertex_count; i++) {
+        low = mari_min(low, rest[i].y);
+        high = mari_max(high, rest[i].y);
+    }
+    float scale = high > low ? options->height / (high - low) : options->scale;
+    take->placement = (mari_transform){options->offset,
+                                       mari_quat_from_axis_angle(MARI_AXIS_Y, options->heading),
+                                       {scale, scale, scale}};
+    bool done = mari_arena_check(&arena, error);
+    mari_arena_release(&arena);
+    return done;
+}
+
+mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, int clip,
+                         const mari_retarget_options *options, mari_error *error)
+{
+    mari_take *take = mari_take_from_own_clip(avatar, motion, clip, options->frame_rate, error);
+    if (!take) return NULL;
+    if (options->loop == MARI_LOOP_ON) take->loops = take->frame_count > 1;
+    bool done = set_root_motion(take, options->root_motion, error) && place(take, options, error);
+    if (options->loop == MARI_LOOP_OFF) take->loops = false;
+    if (done) return take;
+    mari_take_destroy(take);
+    return NULL;
+}
+
+static bool is_ignored(const char *name)
+{
+    static const char *const followed[] = {"fps", "loop", "root-motion", "name"};
+    for (int i = 0; i < MARI_COUNT_OF(followed); i++) {
+        if (strcmp(name, followed[i]) == 0) return false;
+    }
+    const mari_setting_table *table = mari_clip_table_with(name);
+    return table && table != &mari_placement_settings;
+}
+
+void mari_own_take_warn(const mari_recipe *recipe, const mari_observer *observer)
+{
+    for (int i = 0; i < recipe->entry_count; i++) {
+        const char *name = recipe->entries[i].setting->name;
+        if (!is_ignored(name)) continue;
+        mari_warn(observer, "--%s is ignored: it is for retargeted motions, and none was given",
+                  name);
+    }
+}

@@ -1,0 +1,154 @@
+#include "job/recipe.h"
+
+#include "base/text.h"
+#include <string.h>
+
+mari_recipe mari_recipe_begin(const mari_setting_table *const *tables)
+{
+    return (mari_recipe){.arena = mari_arena_begin(NULL, SIZE_MAX), .tables = tables};
+}
+
+void mari_recipe_release(mari_recipe *recipe)
+{
+    mari_arena_release(&recipe->arena);
+    *recipe = mari_recipe_begin(recipe->tables);
+}
+
+bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *error)
+{
+    const char *copy = mari_arena_string(&recipe->arena, path);
+    const char **inputs = mari_arena_grow(&recipe->arena, recipe->inputs, recipe->input_count,
+                                          &recipe->input_capacity, sizeof *inputs);
+    if (!copy || !inputs) return mari_arena_fail(&recipe->arena, error);
+    recipe->inputs = inputs;
+    inputs[recipe->input_count++] = copy;
+    return true;
+}
+
+const mari_setting *mari_recipe_find(const mari_recipe *recipe, const char *name, mari_error *error)
+{
+    const mari_setting_table *owner = mari_setting_table_with(recipe->tables, name);
+    if (owner) return mari_setting_find(owner, name);
+    mari_suggestion nearest = {0};
+    for (const mari_setting_table *const *table = recipe->tables; *table; table++) {
+        for (int i = 0; i < (*table)->row_count; i++) {
+            mari_text_suggest(&nearest, name, (*table)->rows[i].name);
+        }
+    }
+    if (nearest.text) {
+        mari_error_set(error, MARI_ERROR_INVALID, "no option --%s; did you mean --%s?", name,
+                       nearest.text);
+    } else {
+        mari_error_set(error, MARI_ERROR_INVALID, "no option --%s; --help lists them", name);
+    }
+    return NULL;
+}
+
+static bool same_clip(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool mari_recipe_entry_is(const mari_recipe_entry *entry, const char *name, const char *clip)
+{
+    return same_clip(entry->clip, clip) && strcmp(entry->setting->name, name) == 0;
+}
+
+/* Of the first `count`. */
+static void remove_entries(mari_recipe *recipe, int count, const char *name, const char *clip)
+{
+    int kept = 0;
+    for (int i = 0; i < recipe->entry_count; i++) {
+        mari_recipe_entry entry = recipe->entries[i];
+        if (i >= count || !mari_recipe_entry_is(&entry, name, clip))
+            recipe->entries[kept++] = entry;
+    }
+    recipe->entry_count = kept;
+}
+
+static bool check_value(const mari_setting_table *table, const mari_setting *setting,
+                        const char *text, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    void *trial = mari_arena_alloc(&arena, 1, table->size);
+    bool valid = trial ? mari_setting_apply(trial, setting, text, &arena, error)
+                       : mari_arena_fail(&arena, error);
+    mari_arena_release(&arena);
+    return valid;
+}
+
+bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
+                     mari_error *error)
+{
+    const mari_setting *setting = mari_recipe_find(recipe, name, error);
+    if (!setting ||
+        !check_value(mari_setting_table_with(recipe->tables, name), setting, text, error))
+        return false;
+    mari_arena *arena = &recipe->arena;
+    mari_recipe_entry entry = {setting, mari_arena_string(arena, text),
+                               clip ? mari_arena_string(arena, clip) : NULL};
+    mari_recipe_entry *entries = mari_arena_grow(arena, recipe->entries, recipe->entry_count,
+                                                 &recipe->entry_capacity, sizeof entry);
+    if (!mari_arena_check(arena, error)) return false;
+    recipe->entries = entries;
+    entries[recipe->entry_count++] = entry;
+    return true;
+}
+
+bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, const char *clip,
+                     mari_error *error)
+{
+    int earlier = recipe->entry_count;
+    const mari_setting *setting = mari_recipe_find(recipe, name, error);
+    if (!setting || (text && !mari_recipe_add(recipe, name, text, clip, error))) return false;
+    if (!text || !setting->repeats) remove_entries(recipe, earlier, name, clip);
+    return true;
+}
+
+bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *error)
+{
+    *copy = mari_recipe_begin(recipe->tables);
+    for (int i = 0; i < recipe->input_count; i++) {
+        if (!mari_recipe_add_input(copy, recipe->inputs[i], error)) return false;
+    }
+    for (int i = 0; i < recipe->entry_count; i++) {
+        const mari_recipe_entry *entry = &recipe->entries[i];
+        if (!mari_recipe_add(copy, entry->setting->name, entry->text, entry->clip, error))
+            return false;
+    }
+    return true;
+}
+
+const char *mari_recipe_get_for(const mari_recipe *recipe, const char *name, const char *clip)
+{
+    for (int i = recipe->entry_count - 1; i >= 0; i--) {
+        if (mari_recipe_entry_is(&recipe->entries[i], name, clip)) return recipe->entries[i].text;
+    }
+    return NULL;
+}
+
+const char *mari_recipe_get(const mari_recipe *recipe, const char *name)
+{
+    return mari_recipe_get_for(recipe, name, NULL);
+}
+
+const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry)
+{
+    return mari_recipe_entry_is(entry, "clip", NULL) ? entry->text : entry->clip;
+}
+
+bool mari_recipe_fill(void *target, const mari_setting_table *table, const mari_recipe *recipe,
+                      const char *clip, mari_arena *arena, mari_error *error)
+{
+    for (int pass = 0; pass < (clip ? 2 : 1); pass++) {
+        for (int i = 0; i < recipe->entry_count; i++) {
+            const mari_recipe_entry *entry = &recipe->entries[i];
+            if (!same_clip(entry->clip, pass ? clip : NULL)) continue;
+            const mari_setting *setting = mari_setting_find(table, entry->setting->name);
+            if (setting && !mari_setting_apply(target, setting, entry->text, arena, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,236 @@
+/* From a motion to frames on its own skeleton. */
+#include "pack/clips.h"
+
+#include "base/number.h"
+#include "math/geometry.h"
+
+#include <string.h>
+
+static const float usual_frame_rate = 30.0f, least_frame_rate = 23.0f;
+
+/* Metres across a person, for a file that does not state its units. */
+static const float usual_body_size = 1.7f;
+
+/* How nearly the last frame must repeat the first for a clip to loop. */
+static const float same_angle = 0.5f * MARI_RADIANS_PER_DEGREE, same_place = 1e-3f;
+
+/* The longest side of the box round the joints that hang from another. */
+static float skeleton_size(const mari_skeleton *skeleton)
+{
+    mari_vec3 least = {INFINITY, INFINITY, INFINITY}, most = mari_vec3_negate(least);
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        if (skeleton->parents[joint] == MARI_NONE) continue;
+        mari_vec3 place = mari_mat34_translation(skeleton->rest_model[joint]);
+        least = mari_vec3_min(least, place);
+        most = mari_vec3_max(most, place);
+    }
+    mari_vec3 sides = mari_vec3_sub(most, least);
+    return mari_max(sides.x, mari_max(sides.y, sides.z));
+}
+
+/* What turns the motion's lengths into metres. */
+static float length_factor(const mari_motion *motion, const mari_frames_options *options)
+{
+    if (options->metres_per_unit > 0.0f) return options->metres_per_unit / motion->metres_per_unit;
+    if (motion->implied_unit > 0.0f) return motion->implied_unit;
+    float size = skeleton_size(motion->skeleton);
+    if (motion->states_units || !(size > 1e-6f)) return 1.0f;
+    mari_warn(&options->observer,
+              "the file states no units, so one is taken as %s m, as for a person; "
+              "set it with --units",
+              mari_number_fixed(usual_body_size / size, 4).text);
+    return usual_body_size / size;
+}
+
+static void scale_lengths(mari_transform *transforms, size_t count, float factor)
+{
+    for (size_t at = 0; at < count; at++) {
+        transforms[at].translation = mari_vec3_scale(transforms[at].translation, factor);
+    }
+}
+
+static bool is_scalar_track(const mari_track *track)
+{
+    return track->kind == MARI_TRACK_MORPHS || track->kind == MARI_TRACK_EXPRESSION;
+}
+
+static int count_scalars(const mari_motion_clip *clip, const mari_observer *observer)
+{
+    int count = 0;
+    for (int track = 0; track < clip->track_count; track++) {
+        if (is_scalar_track(&clip->tracks[track])) count += clip->tracks[track].curve.width;
+        if (clip->tracks[track].kind == MARI_TRACK_GAZE) {
+            mari_warn(observer, "the gaze is left out, as only an avatar can follow it");
+        }
+    }
+    return count;
+}
+
+static void sample_scalars(float *scalars, const mari_motion_clip *clip, float time)
+{
+    for (int track = 0; track < clip->track_count; track++) {
+        if (!is_scalar_track(&clip->tracks[track])) continue;
+        mari_curve_sample(scalars, &clip->tracks[track].curve, time);
+        scalars += clip->tracks[track].curve.width;
+    }
+}
+
+static bool ends_as_it_starts(const mari_clip_desc *desc)
+{
+    const mari_skeleton *skeleton = desc->skeleton;
+    const mari_transform *start = desc->locals;
+    const mari_transform *end = start + (ptrdiff_t)(desc->frame_count - 1) * skeleton->joint_count;
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        mari_vec3 shift = mari_vec3_sub(end[joint].translation, start[joint].translation);
+        int parent = skeleton->parents[joint];
+        if (parent != MARI_NONE) shift = mari_mat34_vector(skeleton->rest_model[parent], shift);
+        if (mari_vec3_length(shift) > same_place ||
+            mari_vec3_distance(start[joint].scale, end[joint].scale) > same_place ||
+            mari_quat_angle_between(start[joint].rotation, end[joint].rotation) > same_angle) {
+            return false;
+        }
+    }
+    return desc->frame_count > 1;
+}
+
+/* Sparse keys get frames between them, since a clip interpolates only in straight lines. */
+static float own_frame_rate(const mari_motion_clip *clip)
+{
+    float rate = clip->frame_rate;
+    if (!(rate >= 1.0f)) return usual_frame_rate;
+    return rate >= least_frame_rate ? rate : rate * roundf(usual_frame_rate / rate + 0.49f);
+}
+
+static bool choose_timing(mari_clip_desc *desc, const mari_motion_clip *clip, float rate,
+                          mari_error *error)
+{
+    if (rate == 0.0f) rate = own_frame_rate(clip);
+    if (!mari_take_count_frames(&desc->frame_count, clip->duration, rate, error)) return false;
+    float intervals = (float)(desc->frame_count - 1);
+    bool spans = intervals == 0.0f || fabsf(intervals / rate / clip->duration - 1.0f) < 1e-5f;
+    desc->frame_rate = spans ? rate : intervals / clip->duration;
+    return true;
+}
+
+bool mari_motion_frames_sample(mari_motion_frames *frames, const mari_motion *motion, int clip,
+                               const mari_frames_options *options, mari_error *error)
+{
+    const mari_skeleton *source = motion->skeleton;
+    const mari_motion_clip *curves = &motion->clips[clip];
+    *frames = (mari_motion_frames){
+        .arena = mari_arena_begin(&motion->arena.allocator, motion->arena.budget)};
+    mari_clip_desc *desc = &frames->desc;
+    if (!choose_timing(desc, curves, options->frame_rate, error)) return false;
+    desc->name = mari_arena_string(&frames->arena, curves->name);
+    desc->scalar_count = count_scalars(curves, &options->observer);
+    size_t joints = (size_t)source->joint_count, count = (size_t)desc->frame_count;
+    mari_transform *rest = MARI_COPY(&frames->arena, mari_transform, source->rest, joints);
+    mari_transform *locals = MARI_NEW(&frames->arena, mari_transform, count * joints);
+    float *scalars = MARI_NEW(&frames->arena, float, (size_t)desc->scalar_count *count);
+    if (!mari_arena_check(&frames->arena, error)) return false;
+    for (size_t frame = 0; frame < count; frame++) {
+        float time = (float)frame / desc->frame_rate;
+        mari_motion_sample(locals + frame * joints, motion, clip, time);
+        sample_scalars(scalars + frame * (size_t)desc->scalar_count, curves, time);
+    }
+    float factor = length_factor(motion, options);
+    scale_lengths(rest, joints, factor);
+    scale_lengths(locals, count * joints, factor);
+    mari_skeleton_desc bones = {source->joint_count, source->parents, rest, source->names};
+    frames->skeleton = mari_skeleton_create(&bones, &frames->arena.allocator, error);
+    if (!frames->skeleton) return false;
+    desc->skeleton = frames->skeleton;
+    desc->locals = locals;
+    desc->scalars = scalars;
+    desc->loops = ends_as_it_starts(desc);
+    return true;
+}
+
+/* Prefers the same place, since names may repeat or be empty. */
+static int matching_joint(const mari_skeleton *in, const mari_skeleton *of, int joint)
+{
+    bool in_place = joint < in->joint_count && strcmp(in->names[joint], of->names[joint]) == 0;
+    return in_place ? joint : mari_skeleton_find(in, of->names[joint]);
+}
+
+/* `sources` receives the joint of `from` for each of `to`. */
+static bool match_joints(int *sources, const mari_skeleton *to, const mari_skeleton *from,
+                         const mari_observer *observer, mari_error *error)
+{
+    int found = 0;
+    for (int joint = 0; joint < to->joint_count; joint++) {
+        int source = sources[joint] = matching_joint(from, to, joint), parent = to->parents[joint];
+        if (source == MARI_NONE) continue;
+        found++;
+        if (from->parents[source] == (parent == MARI_NONE ? MARI_NONE : sources[parent])) continue;
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "joint '%s' hangs from another parent than in the shared skeleton; "
+                         "retarget both motions onto one avatar instead",
+                         to->names[joint]);
+    }
+    if (2 * found < to->joint_count) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "it has only %d of the shared skeleton's %d joints; retarget both motions "
+                         "onto one avatar instead",
+                         found, to->joint_count);
+    }
+    if (found < to->joint_count || found < from->joint_count) {
+        mari_warn(observer, "%d of the motion's %d joints are among the shared skeleton's %d",
+                  found, from->joint_count, to->joint_count);
+    }
+    return true;
+}
+
+bool mari_motion_frames_rebind(mari_motion_frames *frames, const mari_skeleton *skeleton,
+                               const mari_observer *observer, mari_error *error)
+{
+    mari_clip_desc *desc = &frames->desc;
+    size_t joints = (size_t)skeleton->joint_count, count = (size_t)desc->frame_count;
+    int *sources = MARI_NEW(&frames->arena, int, joints);
+    mari_transform *locals = MARI_NEW(&frames->arena, mari_transform, count * joints);
+    if (!mari_arena_check(&frames->arena, error) ||
+        !match_joints(sources, skeleton, desc->skeleton, observer, error)) {
+        return false;
+    }
+    for (size_t frame = 0; frame < count; frame++) {
+        const mari_transform *pose = desc->locals + frame * (size_t)desc->skeleton->joint_count;
+        for (size_t joint = 0; joint < joints; joint++) {
+            locals[frame * joints + joint] =
+                sources[joint] == MARI_NONE ? skeleton->rest[joint] : pose[sources[joint]];
+        }
+    }
+    desc->skeleton = skeleton;
+    desc->locals = locals;
+    return true;
+}
+
+void mari_motion_frames_release(mari_motion_frames *frames)
+{
+    mari_skeleton_destroy(frames->skeleton);
+    mari_arena_release(&frames->arena);
+    frames->skeleton = NULL;
+}
+
+bool mari_motion_pick_clip(int *clip, const mari_motion *motion, const char *name,
+                           const mari_observer *observer, mari_error *error)
+{
+    if (motion->clip_count == 0) return mari_fail(error, MARI_ERROR_INVALID, "it has no animation");
+    int matches = 0;
+    *clip = 0;
+    for (int at = motion->clip_count - 1; at >= 0; at--) {
+        const mari_motion_clip *candidate = &motion->clips[at];
+        if (name ? strcmp(candidate->name, name) != 0 : !mari_motion_clip_moves(candidate))
+            continue;
+        *clip = at;
+        matches++;
+    }
+    if (name && !matches) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "it has no clip called '%s'; 'marionette inspect' lists them", name);
+    }
+    if (!name && matches > 1) {
+        mari_warn(observer, "%d clips move, and '%s' was taken; choose another with --clip",
+                  matches, motion->clips[*clip].name);
+    }
+    return true;
+}

@@ -1,0 +1,126 @@
+/* Which files are the inputs. */
+#include "studio/recipe_edit.h"
+
+#include "anim/humanoid.h"
+#include "base/buffer.h"
+#include "base/text.h"
+#include "job/recipe_file.h"
+#include "support/file.h"
+#include <marionette/sample.h>
+
+static bool add_sample_file(mari_recipe *recipe, const char *scratch, const char *name,
+                            const mari_buffer *file, mari_error *error)
+{
+    const char *path = mari_path_join(&recipe->arena, scratch, name);
+    return mari_arena_check(&recipe->arena, error) &&
+           mari_file_write(path, mari_buffer_bytes(file), error) &&
+           mari_recipe_add_input(recipe, path, error);
+}
+
+bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_error *error)
+{
+    static const mari_sample_clip clips[] = {MARI_SAMPLE_WALK, MARI_SAMPLE_RUN, MARI_SAMPLE_WAVE,
+                                             MARI_SAMPLE_IDLE};
+    mari_buffer file = {0};
+    recipe->input_count = 0;
+    bool done = mari_sample_avatar_to_bytes(&file, error) &&
+                add_sample_file(recipe, scratch, "puppet.vrm", &file, error);
+    for (int i = 0; done && i < MARI_COUNT_OF(clips); i++) {
+        done =
+            mari_sample_motion_to_bytes(&file, clips[i], error) &&
+            add_sample_file(recipe, scratch, mari_sample_motion_file_name(clips[i]), &file, error);
+    }
+    mari_buffer_release(&file);
+    return done;
+}
+
+static bool has_moving_clip(const char *path)
+{
+    mari_motion *motion = mari_motion_load(path, NULL, NULL);
+    bool moves = false;
+    for (int i = 0; motion && i < motion->clip_count; i++)
+        moves |= mari_motion_clip_moves(&motion->clips[i]);
+    mari_motion_destroy(motion);
+    return moves;
+}
+
+typedef struct file_kind {
+    bool is_avatar, is_humanoid;
+} file_kind;
+
+/* A plain glTF humanoid with clips could be either. It is the avatar only when it leads several
+ * files. A file that cannot be read goes by its name, and fails with its reason when loaded. */
+static file_kind kind_of(const char *path, mari_file_role role, bool leads)
+{
+    file_kind kind = {role == MARI_ROLE_AVATAR, true};
+    if (role == MARI_ROLE_MOTION) return kind;
+    mari_avatar *avatar = mari_path_is_folder(path) ? NULL : mari_avatar_load(path, NULL, NULL);
+    if (!avatar) {
+        kind.is_avatar |= mari_text_ends_with(path, ".vrm");
+    } else if (avatar->vertex_count) {
+        kind.is_humanoid = mari_humanoid_is_complete(&avatar->humanoid);
+        kind.is_avatar |= avatar->format != MARI_AVATAR_GLTF || !kind.is_humanoid || leads ||
+                          !has_moving_clip(path);
+    }
+    mari_avatar_destroy(avatar);
+    return kind;
+}
+
+static bool open_recipe(mari_recipe *recipe, const char *path, const mari_observer *observer,
+                        mari_error *error)
+{
+    mari_recipe loaded = mari_recipe_begin(recipe->tables);
+    bool done = mari_recipe_load(&loaded, path, observer, error);
+    for (int i = loaded.input_count ? recipe->input_count : 0; done && i < recipe->input_count; i++)
+        done = mari_recipe_add_input(&loaded, recipe->inputs[i], error);
+    mari_recipe_release(recipe);
+    *recipe = loaded;
+    return done;
+}
+
+static bool add_motion(mari_recipe *recipe, const char *path, const char *scratch,
+                       mari_error *error)
+{
+    int kept = 1;
+    for (int i = 1; i < recipe->input_count; i++) {
+        const char *motion = recipe->inputs[i];
+        if (!mari_path_is_inside(motion, scratch) && !mari_path_same(motion, path))
+            recipe->inputs[kept++] = motion;
+    }
+    recipe->input_count = kept;
+    return mari_recipe_add_input(recipe, path, error);
+}
+
+bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, mari_file_role role,
+                      const char *scratch, const mari_observer *observer, mari_error *error)
+{
+    if (!recipe->input_count && !mari_recipe_open_sample(recipe, scratch, error)) return false;
+    for (int i = 0; i < count; i++) {
+        const char *path = paths[i];
+        if (role == MARI_ROLE_ANY && mari_recipe_recognise(path)) {
+            if (!open_recipe(recipe, path, observer, error)) return false;
+            continue;
+        }
+        file_kind kind = kind_of(path, role, i == 0 && count > 1);
+        if (kind.is_avatar) {
+            recipe->inputs[0] = mari_arena_string(&recipe->arena, path);
+            if (!kind.is_humanoid) recipe->input_count = 1;
+        } else if (!add_motion(recipe, path, scratch, error)) {
+            return false;
+        }
+    }
+    return mari_arena_check(&recipe->arena, error);
+}
+
+bool mari_recipe_remove_motion(mari_recipe *recipe, const mari_preview_files *files, int clip,
+                               mari_error *error)
+{
+    recipe->input_count = 1; /* and any folder is replaced by its files */
+    for (int i = 0; !files->own_clips && i < files->clip_count; i++) {
+        const mari_preview_clip *other = &files->clips[i];
+        if (other->index == 0 && other->motion != files->clips[clip].motion &&
+            !mari_recipe_add_input(recipe, other->path, error))
+            return false;
+    }
+    return true;
+}

@@ -78,7 +78,7 @@ static bool may_lead_outside(mari_bytes text)
 /* A value that was accepted must be usable. */
 static void use_settings(mari_recipe *recipe)
 {
-    for (const mari_setting_table *const *table = recipe->tables; *table; table++) {
+    for (const mari_option_table *const *table = recipe->tables; *table; table++) {
         void *target = mari_arena_alloc(&recipe->arena, 1, (*table)->size);
         if (!mari_recipe_fill(target, *table, recipe, "walk", &recipe->arena, NULL)) abort();
     }

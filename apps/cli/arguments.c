@@ -12,15 +12,15 @@ static bool parse_option(mari_recipe *recipe, int *at, int count, char **words, 
     size_t length = strcspn(start, "=");
     const char *name = mari_arena_text(&recipe->arena, start, length);
     if (!name) return mari_arena_fail(&recipe->arena, error);
-    const mari_setting *setting = mari_recipe_find(recipe, name, error);
-    if (!setting) return false;
+    const mari_option *option = mari_recipe_find(recipe, name, error);
+    if (!option) return false;
     const char *text = "on";
     if (start[length]) {
         text = start + length + 1;
-    } else if (setting->kind != MARI_SETTING_FLAG) {
+    } else if (option->kind != MARI_OPTION_FLAG) {
         if (*at == count || strncmp(words[*at], "--", 2) == 0) {
             return mari_fail(error, MARI_ERROR_INVALID, "%s needs a value: %s", word,
-                             setting->value ? setting->value : "on|off");
+                             option->value ? option->value : "on|off");
         }
         text = words[(*at)++];
     }

@@ -8,7 +8,7 @@ static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_e
     (void)arena;
     mari_batch_options *options = field;
     float numbers[2] = {0};
-    if (!mari_setting_numbers(numbers, 2, '/', text) || numbers[0] < 1.0f ||
+    if (!mari_option_numbers(numbers, 2, '/', text) || numbers[0] < 1.0f ||
         numbers[0] > numbers[1] || numbers[1] > 1e7f || numbers[0] != floorf(numbers[0]) ||
         numbers[1] != floorf(numbers[1])) {
         return mari_fail(error, MARI_ERROR_INVALID, "give I/N, with I from 1 to N, such as 2/8");
@@ -18,14 +18,14 @@ static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_e
     return true;
 }
 
-static const mari_setting rows[] = {
-    {"shard", MARI_SETTING_CUSTOM, 0, "I/N", "do the Ith of N equal parts, counting from 1 [1/1]",
+static const mari_option rows[] = {
+    {"shard", MARI_OPTION_CUSTOM, 0, "I/N", "do the Ith of N equal parts, counting from 1 [1/1]",
      .parse = parse_shard},
-    {"jobs", MARI_SETTING_INT, offsetof(mari_batch_options, thread_count), "N",
+    {"jobs", MARI_OPTION_INT, offsetof(mari_batch_options, thread_count), "N",
      "pairs at once [one a core]", .low = 1, .high = 256},
 };
 
-static const mari_setting_table table = MARI_SETTING_TABLE("Options", rows, mari_batch_options);
+static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, mari_batch_options);
 
 static int run(const mari_recipe *recipe)
 {
@@ -48,7 +48,7 @@ static int run(const mari_recipe *recipe)
                                              : CLI_DONE;
 }
 
-static const mari_setting_table *const tables[] = {&table, NULL};
+static const mari_option_table *const tables[] = {&table, NULL};
 
 const cli_command cli_batch = {
     .name = "batch",

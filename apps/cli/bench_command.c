@@ -8,13 +8,13 @@ typedef struct bench_settings {
     float seconds;
 } bench_settings;
 
-static const mari_setting rows[] = {
-    {"json", MARI_SETTING_FLAG, offsetof(bench_settings, json), .help = "print JSON"},
-    {"seconds", MARI_SETTING_FLOAT, offsetof(bench_settings, seconds), "N",
+static const mari_option rows[] = {
+    {"json", MARI_OPTION_FLAG, offsetof(bench_settings, json), .help = "print JSON"},
+    {"seconds", MARI_OPTION_FLOAT, offsetof(bench_settings, seconds), "N",
      "how long to measure; longer is steadier [3]", .low = 0.001f, .high = 600},
 };
 
-static const mari_setting_table table = MARI_SETTING_TABLE("Options", rows, bench_settings);
+static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, bench_settings);
 
 static bool print_bench(const mari_bench *bench, bool as_json, mari_error *error)
 {
@@ -37,7 +37,7 @@ static int run(const mari_recipe *recipe)
     load.observer = cli_observer();
     mari_bench bench = {0};
     bool done = mari_recipe_fill(&settings, &table, recipe, NULL, &arena, &error) &&
-                mari_recipe_fill(&load, &mari_load_settings, recipe, NULL, &arena, &error) &&
+                mari_recipe_fill(&load, &mari_load_table, recipe, NULL, &arena, &error) &&
                 mari_bench_run(&bench, recipe->inputs, recipe->input_count, settings.seconds, &load,
                                &error) &&
                 print_bench(&bench, settings.json, &error);
@@ -46,7 +46,7 @@ static int run(const mari_recipe *recipe)
     return done ? CLI_DONE : cli_fail(&error);
 }
 
-static const mari_setting_table *const tables[] = {&table, &mari_load_settings, NULL};
+static const mari_option_table *const tables[] = {&table, &mari_load_table, NULL};
 
 const cli_command cli_bench = {
     .name = "bench",

@@ -10,8 +10,8 @@ typedef struct cli_command {
     const char *name;
     const char *arguments; /* as the usage line shows them */
     const char *summary;
-    const char *example;                     /* what follows "marionette " */
-    const mari_setting_table *const *tables; /* its options; ends with NULL */
+    const char *example;                    /* what follows "marionette " */
+    const mari_option_table *const *tables; /* its options; ends with NULL */
     int least_inputs, most_inputs;
     bool needs_output;                     /* a setting called "output", for which -o is short */
     int (*run)(const mari_recipe *recipe); /* returns the exit status */
@@ -24,7 +24,7 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
 void cli_print_help(const cli_command *command);
 
 /* What follows the option's name: "N", "on|off", or NULL for nothing. */
-const char *cli_value_of(const mari_setting *setting);
+const char *cli_value_of(const mari_option *option);
 
 /* Both describe `commands`, which ends with NULL: as a page for man, and as a script for bash. */
 void cli_print_manual(const cli_command *const *commands);

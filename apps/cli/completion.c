@@ -36,13 +36,13 @@ static const char closing[] =
     "}\n"
     "complete -F _marionette marionette\n";
 
-static const char *completion_of(const mari_setting *setting)
+static const char *completion_of(const mari_option *option)
 {
-    switch (setting->kind) {
-    case MARI_SETTING_FLAG: return "";
-    case MARI_SETTING_PATH: return "/";
-    case MARI_SETTING_SWITCH:
-    case MARI_SETTING_CHOICE: return cli_value_of(setting);
+    switch (option->kind) {
+    case MARI_OPTION_FLAG: return "";
+    case MARI_OPTION_PATH: return "/";
+    case MARI_OPTION_SWITCH:
+    case MARI_OPTION_CHOICE: return cli_value_of(option);
     default: return "?";
     }
 }
@@ -50,10 +50,10 @@ static const char *completion_of(const mari_setting *setting)
 static void print_options(const cli_command *command)
 {
     printf("    %s) options=(\n", command->name);
-    for (const mari_setting_table *const *table = command->tables; *table; table++) {
+    for (const mari_option_table *const *table = command->tables; *table; table++) {
         for (int i = 0; i < (*table)->row_count; i++) {
-            const mari_setting *setting = &(*table)->rows[i];
-            printf("      ['--%s']='%s'\n", setting->name, completion_of(setting));
+            const mari_option *option = &(*table)->rows[i];
+            printf("      ['--%s']='%s'\n", option->name, completion_of(option));
         }
     }
     puts("    ) ;;");

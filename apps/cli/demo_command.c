@@ -16,11 +16,11 @@ static int run(const mari_recipe *recipe)
     return CLI_DONE;
 }
 
-static const mari_setting rows[] = {
-    {"output", MARI_SETTING_PATH, 0, "DIR", .help = "(-o) the folder to fill [marionette-demo]"},
+static const mari_option rows[] = {
+    {"output", MARI_OPTION_PATH, 0, "DIR", .help = "(-o) the folder to fill [marionette-demo]"},
 };
-static const mari_setting_table settings = MARI_SETTING_TABLE("Files", rows, const char *);
-static const mari_setting_table *const tables[] = {&settings, NULL};
+static const mari_option_table settings = MARI_OPTION_TABLE("Files", rows, const char *);
+static const mari_option_table *const tables[] = {&settings, NULL};
 
 const cli_command cli_demo = {
     .name = "demo",

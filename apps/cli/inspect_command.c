@@ -7,14 +7,14 @@ typedef struct inspect_settings {
     const char *bone_map_path;
 } inspect_settings;
 
-static const mari_setting rows[] = {
-    {"json", MARI_SETTING_FLAG, offsetof(inspect_settings, json),
+static const mari_option rows[] = {
+    {"json", MARI_OPTION_FLAG, offsetof(inspect_settings, json),
      .help = "print JSON, with every joint's name"},
-    {"write-bone-map", MARI_SETTING_PATH, offsetof(inspect_settings, bone_map_path), "FILE.json",
+    {"write-bone-map", MARI_OPTION_PATH, offsetof(inspect_settings, bone_map_path), "FILE.json",
      .help = "write the bone map, to edit and give to --bone-map"},
 };
 
-static const mari_setting_table table = MARI_SETTING_TABLE("Options", rows, inspect_settings);
+static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, inspect_settings);
 
 static int run(const mari_recipe *recipe)
 {
@@ -25,7 +25,7 @@ static int run(const mari_recipe *recipe)
     load.observer = cli_observer();
     json_t *description = NULL;
     if (mari_recipe_fill(&settings, &table, recipe, NULL, &arena, &error) &&
-        mari_recipe_fill(&load, &mari_load_settings, recipe, NULL, &arena, &error)) {
+        mari_recipe_fill(&load, &mari_load_table, recipe, NULL, &arena, &error)) {
         description = mari_inspect(recipe->inputs[0], settings.bone_map_path, &load, &error);
     }
     mari_buffer text = {0};
@@ -38,7 +38,7 @@ static int run(const mari_recipe *recipe)
     return done ? CLI_DONE : cli_fail(&error);
 }
 
-static const mari_setting_table *const tables[] = {&table, &mari_load_settings, NULL};
+static const mari_option_table *const tables[] = {&table, &mari_load_table, NULL};
 
 const cli_command cli_inspect = {
     .name = "inspect",

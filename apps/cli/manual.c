@@ -48,15 +48,15 @@ static void print_text(const char *before, const char *text)
     }
 }
 
-static void print_table(const mari_setting_table *table)
+static void print_table(const mari_option_table *table)
 {
     print_text(".PP\n", table->title);
     puts(":\n.RS 2");
     for (int i = 0; i < table->row_count; i++) {
-        const mari_setting *setting = &table->rows[i];
-        print_text(".TP\n\\fB\\-\\-", setting->name);
-        if (cli_value_of(setting)) print_text(" \\fI", cli_value_of(setting));
-        print_text("\\fR\n", setting->help);
+        const mari_option *option = &table->rows[i];
+        print_text(".TP\n\\fB\\-\\-", option->name);
+        if (cli_value_of(option)) print_text(" \\fI", cli_value_of(option));
+        print_text("\\fR\n", option->help);
         putchar('\n');
     }
     puts(".RE");
@@ -64,10 +64,10 @@ static void print_table(const mari_setting_table *table)
 
 /* The first command that has the table, which some command must. */
 static const cli_command *first_with(const cli_command *const *commands,
-                                     const mari_setting_table *wanted)
+                                     const mari_option_table *wanted)
 {
     for (;; commands++) {
-        for (const mari_setting_table *const *table = (*commands)->tables; *table; table++) {
+        for (const mari_option_table *const *table = (*commands)->tables; *table; table++) {
             if (*table == wanted) return *commands;
         }
     }
@@ -81,13 +81,13 @@ static void print_command(const cli_command *command, const cli_command *const *
     print_text("\n.PP\n", command->summary);
     print_text("\nFor example:\n.IP\nmarionette ", command->example);
     puts("\n.PP");
-    for (const mari_setting_table *const *table = command->tables; *table; table++) {
+    for (const mari_option_table *const *table = command->tables; *table; table++) {
         const cli_command *first = first_with(commands, *table);
         if (first == command) continue;
         print_text("", (*table)->title);
         printf(": as for \\fB%s\\fR.\n.br\n", first->name);
     }
-    for (const mari_setting_table *const *table = command->tables; *table; table++) {
+    for (const mari_option_table *const *table = command->tables; *table; table++) {
         if (first_with(commands, *table) == command) print_table(*table);
     }
 }

@@ -8,8 +8,8 @@ static bool read_settings(mari_pack_settings *settings, mari_load_options *load,
                           const mari_recipe *recipe, mari_arena *arena, mari_error *error)
 {
     settings->frames.observer = load->observer = cli_observer();
-    return mari_recipe_fill(settings, &mari_pack_settings_table, recipe, NULL, arena, error) &&
-           mari_recipe_fill(load, &mari_load_settings, recipe, NULL, arena, error) &&
+    return mari_recipe_fill(settings, &mari_pack_table, recipe, NULL, arena, error) &&
+           mari_recipe_fill(load, &mari_load_table, recipe, NULL, arena, error) &&
            (mari_text_same(mari_path_extension(settings->output), ".mclip") ||
             mari_fail(error, MARI_ERROR_INVALID, "%s: a packed clip's name must end in .mclip",
                       settings->output));
@@ -31,8 +31,7 @@ static int run(const mari_recipe *recipe)
     return usable ? CLI_FAILED : CLI_USAGE;
 }
 
-static const mari_setting_table *const tables[] = {&mari_pack_settings_table, &mari_load_settings,
-                                                   NULL};
+static const mari_option_table *const tables[] = {&mari_pack_table, &mari_load_table, NULL};
 
 const cli_command cli_pack = {.name = "pack",
                               .arguments = "MOTION -o OUT.mclip [options]",

@@ -8,8 +8,7 @@ static int run(const mari_recipe *recipe)
     return cli_run_job(recipe, MARI_OUTPUT_PACKAGE);
 }
 
-static const mari_setting_table *const tables[] = {&mari_package_settings_table, MARI_JOB_TABLES,
-                                                   NULL};
+static const mari_option_table *const tables[] = {&mari_package_table, MARI_JOB_TABLES, NULL};
 
 const cli_command cli_package = {
     .name = "package",

@@ -9,8 +9,8 @@ static int draw(const mari_recipe *recipe, mari_arena *arena)
     mari_picture_options options = mari_picture_defaults();
     mari_load_options load = mari_load_defaults();
     options.observer = load.observer = cli_observer();
-    if (!mari_recipe_fill(&options, &mari_picture_settings, recipe, NULL, arena, &error) ||
-        !mari_recipe_fill(&load, &mari_load_settings, recipe, NULL, arena, &error) ||
+    if (!mari_recipe_fill(&options, &mari_picture_table, recipe, NULL, arena, &error) ||
+        !mari_recipe_fill(&load, &mari_load_table, recipe, NULL, arena, &error) ||
         !mari_picture_check(&options, &error)) {
         cli_fail(&error);
         return CLI_USAGE;
@@ -31,8 +31,7 @@ static int run(const mari_recipe *recipe)
     return status;
 }
 
-static const mari_setting_table *const tables[] = {&mari_picture_settings, &mari_load_settings,
-                                                   NULL};
+static const mari_option_table *const tables[] = {&mari_picture_table, &mari_load_table, NULL};
 
 const cli_command cli_render = {
     .name = "render",

@@ -55,21 +55,21 @@ static const struct wording {
 
 typedef struct control {
     studio *s;
-    const mari_setting *setting;
+    const mari_option *option;
     bool per_clip;
     char usual[48]; /* the default, as the help gives it in brackets */
     GtkWidget *row, *input, *slider, *reset;
 } control;
 
-static bool is_flag(const mari_setting *setting)
+static bool is_flag(const mari_option *option)
 {
-    return setting->kind == MARI_SETTING_FLAG || setting->kind == MARI_SETTING_SWITCH;
+    return option->kind == MARI_OPTION_FLAG || option->kind == MARI_OPTION_SWITCH;
 }
 
 static void read_default(control *c)
 {
-    const char *bracket = strrchr(c->setting->help, '[');
-    const char *text = bracket ? bracket + 1 : is_flag(c->setting) ? "off" : "";
+    const char *bracket = strrchr(c->option->help, '[');
+    const char *text = bracket ? bracket + 1 : is_flag(c->option) ? "off" : "";
     g_strlcpy(c->usual, text, MIN(strcspn(text, ";]") + 1, sizeof c->usual));
 }
 
@@ -77,18 +77,18 @@ static void read_default(control *c)
 static const char *scope_of(const control *c)
 {
     const mari_preview_clip *clip = studio_clip(c->s);
-    if (clip && g_str_equal(c->setting->name, "name")) return clip->name;
+    if (clip && g_str_equal(c->option->name, "name")) return clip->name;
     return c->per_clip ? studio_scope(c->s) : NULL;
 }
 
 static const char *own_value(const control *c)
 {
-    return mari_recipe_get_for(&c->s->recipe, c->setting->name, scope_of(c));
+    return mari_recipe_get_for(&c->s->recipe, c->option->name, scope_of(c));
 }
 
 static const char *inherited_value(const control *c)
 {
-    const char *text = scope_of(c) ? mari_recipe_get(&c->s->recipe, c->setting->name) : NULL;
+    const char *text = scope_of(c) ? mari_recipe_get(&c->s->recipe, c->option->name) : NULL;
     return text ? text : c->usual;
 }
 
@@ -97,14 +97,14 @@ static void set_value(control *c, const char *text)
 {
     studio *s = c->s;
     if (s->notifying || !s->files) return;
-    const char *bracket = strrchr(c->setting->help, '[');
+    const char *bracket = strrchr(c->option->help, '[');
     bool varies = bracket && strchr(bracket, ';');
     if (text && (!*text || (!varies && g_str_equal(text, inherited_value(c))))) text = NULL;
     if (g_strcmp0(text, own_value(c)) == 0) return;
     mari_error error;
     studio_begin_edit(s);
-    bool done = mari_recipe_set(&s->recipe, c->setting->name, text, scope_of(c), &error);
-    studio_end_edit(s, c->setting->name, done ? NULL : &error);
+    bool done = mari_recipe_set(&s->recipe, c->option->name, text, scope_of(c), &error);
+    studio_end_edit(s, c->option->name, done ? NULL : &error);
 }
 
 static void reset(control *c)
@@ -119,14 +119,14 @@ static void flip(control *c)
 
 static void choose(control *c)
 {
-    g_auto(GStrv) choices = g_strsplit(c->setting->value, "|", -1);
+    g_auto(GStrv) choices = g_strsplit(c->option->value, "|", -1);
     set_value(c, choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(c->input))]);
 }
 
 static void enter_text(control *c)
 {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(c->input))));
-    if (c->setting->kind == MARI_SETTING_FLOAT) g_strdelimit(text, ",", '.');
+    if (c->option->kind == MARI_OPTION_FLOAT) g_strdelimit(text, ",", '.');
     set_value(c, text);
 }
 
@@ -134,9 +134,9 @@ static void slide(control *c)
 {
     GtkAdjustment *range = gtk_range_get_adjustment(GTK_RANGE(c->slider));
     double width = gtk_adjustment_get_upper(range) - gtk_adjustment_get_lower(range);
-    double steps = c->setting->kind == MARI_SETTING_INT || width > 30.0 ? 1.0
-                   : width > 1.5                                        ? 20.0
-                                                                        : 100.0;
+    double steps = c->option->kind == MARI_OPTION_INT || width > 30.0 ? 1.0
+                   : width > 1.5                                      ? 20.0
+                                                                      : 100.0;
     float value = (float)(round(gtk_adjustment_get_value(range) * steps) / steps);
     set_value(c, mari_number_shortest(value + 0.0f).text);
 }
@@ -149,7 +149,7 @@ static void take_path(studio *s, const char *const *paths, const void *c)
 
 static void ask_for_path(control *c)
 {
-    bool folder = g_str_equal(c->setting->value, "FOLDER");
+    bool folder = g_str_equal(c->option->value, "FOLDER");
     studio_ask_for_files(c->s, &(studio_question){folder ? "Choose a folder" : "Choose a file",
                                                   folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
                                                          : GTK_FILE_CHOOSER_ACTION_OPEN,
@@ -158,7 +158,7 @@ static void ask_for_path(control *c)
 
 static void show_choice(const control *c, const char *text)
 {
-    g_auto(GStrv) choices = g_strsplit(c->setting->value, "|", -1);
+    g_auto(GStrv) choices = g_strsplit(c->option->value, "|", -1);
     for (guint i = 0; choices[i]; i++) {
         if (mari_text_same(choices[i], text))
             gtk_drop_down_set_selected(GTK_DROP_DOWN(c->input), i);
@@ -169,7 +169,7 @@ static void show_text(const control *c, const char *own, const char *inherited)
 {
     if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(c->input)), own ? own : ""))
         gtk_editable_set_text(GTK_EDITABLE(c->input), own ? own : "");
-    bool is_vector = c->setting->kind == MARI_SETTING_VECTOR;
+    bool is_vector = c->option->kind == MARI_OPTION_VECTOR;
     gtk_entry_set_placeholder_text(GTK_ENTRY(c->input), *inherited  ? inherited
                                                         : is_vector ? "x, y, z"
                                                                     : "–");
@@ -189,18 +189,17 @@ static void hint_at_materials(GtkWidget *entry, const mari_avatar *avatar)
 static void update(studio *s, void *part, studio_change changes)
 {
     control *c = part;
-    if (changes & STUDIO_FILES && g_str_equal(c->setting->name, "cloth"))
+    if (changes & STUDIO_FILES && g_str_equal(c->option->name, "cloth"))
         hint_at_materials(c->input, s->files->avatar);
     const char *own = own_value(c), *inherited = inherited_value(c), *text = own ? own : inherited;
     studio_mark_changed(c->row, c->reset, own != NULL);
-    if (is_flag(c->setting)) {
+    if (is_flag(c->option)) {
         bool is_on = false;
-        mari_setting_apply(&is_on, &(mari_setting){"", .kind = MARI_SETTING_FLAG}, text, NULL,
-                           NULL);
+        mari_option_apply(&is_on, &(mari_option){"", .kind = MARI_OPTION_FLAG}, text, NULL, NULL);
         gtk_switch_set_active(GTK_SWITCH(c->input), is_on);
-    } else if (c->setting->kind == MARI_SETTING_CHOICE) {
+    } else if (c->option->kind == MARI_OPTION_CHOICE) {
         show_choice(c, text);
-    } else if (c->setting->kind == MARI_SETTING_PATH) {
+    } else if (c->option->kind == MARI_OPTION_PATH) {
         g_autofree char *name = text != c->usual ? g_filename_display_basename(text) : NULL;
         gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(c->input))),
                            name ? name : "Choose…");
@@ -209,9 +208,9 @@ static void update(studio *s, void *part, studio_change changes)
     }
 }
 
-static GtkWidget *make_chooser(const mari_setting *setting)
+static GtkWidget *make_chooser(const mari_option *option)
 {
-    g_auto(GStrv) choices = g_strsplit(setting->value, "|", -1);
+    g_auto(GStrv) choices = g_strsplit(option->value, "|", -1);
     GtkStringList *labels = gtk_string_list_new(NULL);
     for (GStrv choice = choices; *choice; choice++) {
         gtk_string_list_take(labels,
@@ -222,7 +221,7 @@ static GtkWidget *make_chooser(const mari_setting *setting)
 
 static GtkWidget *make_entry(control *c)
 {
-    bool is_number = c->setting->kind == MARI_SETTING_INT || c->setting->kind == MARI_SETTING_FLOAT;
+    bool is_number = c->option->kind == MARI_OPTION_INT || c->option->kind == MARI_OPTION_FLOAT;
     int width = c->slider ? 4 : is_number ? 7 : 13;
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "width-chars", width, "max-width-chars", width,
                                     "xalign", 1.0, NULL);
@@ -236,13 +235,13 @@ static GtkWidget *make_entry(control *c)
 static GtkWidget *make_input(control *c)
 {
     GtkWidget *input;
-    if (is_flag(c->setting)) {
+    if (is_flag(c->option)) {
         input = gtk_switch_new();
         g_signal_connect_swapped(input, "notify::active", G_CALLBACK(flip), c);
-    } else if (c->setting->kind == MARI_SETTING_CHOICE) {
-        input = make_chooser(c->setting);
+    } else if (c->option->kind == MARI_OPTION_CHOICE) {
+        input = make_chooser(c->option);
         g_signal_connect_swapped(input, "notify::selected", G_CALLBACK(choose), c);
-    } else if (c->setting->kind == MARI_SETTING_PATH) {
+    } else if (c->option->kind == MARI_OPTION_PATH) {
         GtkWidget *name = studio_label("Choose…", NULL);
         gtk_label_set_max_width_chars(GTK_LABEL(name), 14);
         input = g_object_new(GTK_TYPE_BUTTON, "child", name, NULL);
@@ -254,46 +253,46 @@ static GtkWidget *make_input(control *c)
     return input;
 }
 
-static struct wording wording_of(const mari_setting *setting)
+static struct wording wording_of(const mari_option *option)
 {
     static const float small_range = 10.0f;
     struct wording wording = {0};
     for (int i = 0; i < MARI_COUNT_OF(wordings); i++) {
-        if (g_str_equal(wordings[i].name, setting->name)) wording = wordings[i];
+        if (g_str_equal(wordings[i].name, option->name)) wording = wordings[i];
     }
-    bool is_number = setting->kind == MARI_SETTING_INT || setting->kind == MARI_SETTING_FLOAT;
-    if (is_number && wording.low == wording.high && setting->high - setting->low <= small_range) {
-        wording.low = setting->low;
-        wording.high = setting->high;
+    bool is_number = option->kind == MARI_OPTION_INT || option->kind == MARI_OPTION_FLOAT;
+    if (is_number && wording.low == wording.high && option->high - option->low <= small_range) {
+        wording.low = option->low;
+        wording.high = option->high;
     }
     return wording;
 }
 
-static char *label_of(const mari_setting *setting, const char *label, const char *prefix)
+static char *label_of(const mari_option *option, const char *label, const char *prefix)
 {
     static const char *const units[][2] = {{"MM", "mm"},     {"CM/S", "cm/s"}, {"METRES", "m"},
                                            {"SECONDS", "s"}, {"DEGREES", "°"}, {"MB", "MB"}};
-    const char *name = setting->name;
+    const char *name = option->name;
     if (prefix && g_str_has_prefix(name, prefix) && name[strlen(prefix)] == '-')
         name += strlen(prefix) + 1;
     g_autofree char *words = label ? g_strdup(label) : studio_words(name);
     for (int i = 0; i < MARI_COUNT_OF(units); i++) {
-        if (g_strcmp0(setting->value, units[i][0]) == 0)
+        if (g_strcmp0(option->value, units[i][0]) == 0)
             return g_strconcat(words, ", ", units[i][1], NULL);
     }
     return g_steal_pointer(&words);
 }
 
-GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix)
+GtkWidget *studio_control(studio *s, const mari_option *option, const char *prefix)
 {
     control *c = g_new(control, 1);
-    *c = (control){s, setting, mari_clip_table_with(setting->name) != NULL,
+    *c = (control){s, option, mari_clip_table_with(option->name) != NULL,
                    .row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "setting")};
     read_default(c);
-    struct wording wording = wording_of(setting);
-    g_autofree char *tip = g_strdup_printf("%c%s\n--%s", g_ascii_toupper(*setting->help),
-                                           setting->help + 1, setting->name);
-    g_autofree char *text = label_of(setting, wording.label, prefix);
+    struct wording wording = wording_of(option);
+    g_autofree char *tip = g_strdup_printf("%c%s\n--%s", g_ascii_toupper(*option->help),
+                                           option->help + 1, option->name);
+    g_autofree char *text = label_of(option, wording.label, prefix);
     bool slides = wording.low < wording.high;
     GtkWidget *label = studio_add(c->row, studio_row_label(text, slides));
     gtk_widget_set_tooltip_text(c->row, tip);

@@ -9,41 +9,41 @@
  * The first of those starts is left out of the labels. */
 static const struct section {
     const char *page, *title;
-    const mari_setting_table *table;
+    const mari_option_table *table;
     const char *starts[7];
     GtkWidget *(*build)(studio *s);
 } sections[] = {
-    {"Fit", "Corrections", &mari_fit_settings,
+    {"Fit", "Corrections", &mari_fit_table,
      .starts = {"ground", "pin", "clearance", "touch", "twist"}},
-    {"Fit", "Size of each limb's movement", &mari_fit_settings, .starts = {"left-", "right-"}},
-    {"Fit", "Stance", &mari_fit_settings, .starts = {"arm-spread", "floor-offset"}},
-    {"Fit", "Skin", &mari_export_settings, .starts = {"skinning"}},
-    {"Fit", "More", .table = &mari_fit_settings},
-    {"Clip", "Timing", .table = &mari_timing_settings},
-    {"Clip", "Size and place", .table = &mari_placement_settings},
-    {"Face", "Eyes and timed faces", &mari_secondary_settings, .starts = {"blink", "seed", "face"}},
+    {"Fit", "Size of each limb's movement", &mari_fit_table, .starts = {"left-", "right-"}},
+    {"Fit", "Stance", &mari_fit_table, .starts = {"arm-spread", "floor-offset"}},
+    {"Fit", "Skin", &mari_export_table, .starts = {"skinning"}},
+    {"Fit", "More", .table = &mari_fit_table},
+    {"Clip", "Timing", .table = &mari_timing_table},
+    {"Clip", "Size and place", .table = &mari_placement_table},
+    {"Face", "Eyes and timed faces", &mari_secondary_table, .starts = {"blink", "seed", "face"}},
     {"Face", "Held expressions", .build = studio_expressions},
-    {"Physics", "Hair, skirts and tails", &mari_secondary_settings,
+    {"Physics", "Hair, skirts and tails", &mari_secondary_table,
      .starts = {"hair", "wind", "gusts"}},
-    {"Physics", "Cloth", &mari_secondary_settings, .starts = {"cloth"}},
-    {"Physics", "Ragdoll", &mari_secondary_settings, .starts = {"ragdoll"}},
-    {"Physics", "More", .table = &mari_secondary_settings},
+    {"Physics", "Cloth", &mari_secondary_table, .starts = {"cloth"}},
+    {"Physics", "Ragdoll", &mari_secondary_table, .starts = {"ragdoll"}},
+    {"Physics", "More", .table = &mari_secondary_table},
     {"Rig", "Bone map", .build = studio_bone_map},
-    {"Rig", "How the motion is read", .table = &mari_source_settings},
-    {"Output", "Exported files", .table = &mari_export_settings},
-    {"Output", "Baked crowds", .table = &mari_bake_settings_table},
-    {"Output", "Runtime packages", .table = &mari_package_settings_table},
-    {"Output", "Warn when the worst frame passes", &mari_quality_settings, .starts = {"max"}},
+    {"Rig", "How the motion is read", .table = &mari_source_table},
+    {"Output", "Exported files", .table = &mari_export_table},
+    {"Output", "Baked crowds", .table = &mari_bake_table},
+    {"Output", "Runtime packages", .table = &mari_package_table},
+    {"Output", "Warn when the worst frame passes", &mari_quality_table, .starts = {"max"}},
 };
 
 typedef struct scope_bar {
     GtkWidget *all, *one;
 } scope_bar;
 
-static bool belongs(const mari_setting *setting, const struct section *section)
+static bool belongs(const mari_option *option, const struct section *section)
 {
     for (const char *const *start = section->starts; *start; start++) {
-        if (g_str_has_prefix(setting->name, *start)) return true;
+        if (g_str_has_prefix(option->name, *start)) return true;
     }
     return !section->starts[0];
 }
@@ -57,11 +57,11 @@ static void add_section(studio *s, GtkWidget *page, const struct section *sectio
     GtkWidget *card = studio_add(page, studio_box(GTK_ORIENTATION_VERTICAL, 0, "card"));
     if (section->build) studio_add(card, section->build(s));
     for (int i = 0; section->table && i < section->table->row_count; i++) {
-        const mari_setting *setting = &section->table->rows[i];
-        if (setting->repeats || !belongs(setting, section) ||
-            !g_hash_table_add(placed, (gpointer)setting->name))
+        const mari_option *option = &section->table->rows[i];
+        if (option->repeats || !belongs(option, section) ||
+            !g_hash_table_add(placed, (gpointer)option->name))
             continue;
-        studio_add(card, studio_control(s, setting, section->starts[0]));
+        studio_add(card, studio_control(s, option, section->starts[0]));
     }
     bool has_rows = gtk_widget_get_first_child(card) != NULL;
     gtk_widget_set_visible(title, has_rows);

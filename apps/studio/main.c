@@ -36,7 +36,7 @@ static bool read_arguments(arguments *given, int argc, char **argv)
         return false;
     }
     float *sides = given->size;
-    if (size && (!mari_setting_numbers(sides, 2, 'x', size) || MIN(sides[0], sides[1]) < 1.0f ||
+    if (size && (!mari_option_numbers(sides, 2, 'x', size) || MIN(sides[0], sides[1]) < 1.0f ||
                  MAX(sides[0], sides[1]) > 16384.0f)) {
         g_printerr("marionette-studio: --size %s: give a size such as 1280x800\n", size);
         return false;

@@ -152,7 +152,7 @@ GtkWidget *studio_progress(studio *s);
 GtkWidget *studio_notes(studio *s);
 
 /* A row for one setting. `prefix` is left out of its label. */
-GtkWidget *studio_control(studio *s, const mari_setting *setting, const char *prefix);
+GtkWidget *studio_control(studio *s, const mari_option *option, const char *prefix);
 
 /* ---- widgets.c ---- */
 

@@ -18,38 +18,36 @@ typedef struct bake_settings {
 
 /* clang-format off */
 #define AT(field) offsetof(bake_settings, field)
-static const mari_setting rows[] = {
-    {"mode", MARI_SETTING_CHOICE, AT(options.mode), "bones|vat|geometry",
+static const mari_option rows[] = {
+    {"mode", MARI_OPTION_CHOICE, AT(options.mode), "bones|vat|geometry",
      .help = "a bone texture, every vertex, or frames in attributes [bones]"},
-    {"skinning", MARI_SETTING_CHOICE, AT(skinning), "linear|dual-quaternion",
+    {"skinning", MARI_OPTION_CHOICE, AT(skinning), "linear|dual-quaternion",
      .help = "the second keeps the volume of twisted limbs [linear]"},
-    {"texture-size", MARI_SETTING_INT, AT(options.texture_size), "PIXELS",
+    {"texture-size", MARI_OPTION_INT, AT(options.texture_size), "PIXELS",
      "longest side of a colour texture [2048]", .low = 1, .high = 65536},
-    {"texture-budget", MARI_SETTING_FLOAT, AT(texture_megabytes), "MB",
+    {"texture-budget", MARI_OPTION_FLOAT, AT(texture_megabytes), "MB",
      "most memory for colour textures with mipmaps; 0 for any [64]", .high = 4000},
-    {"levels", MARI_SETTING_INT, AT(options.level_count), "N",
+    {"levels", MARI_OPTION_INT, AT(options.level_count), "N",
      "levels of detail, the whole mesh included [5]", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
-    {"all-morphs", MARI_SETTING_FLAG, AT(options.all_morphs),
+    {"all-morphs", MARI_OPTION_FLAG, AT(options.all_morphs),
      .help = "keep morph targets that no clip or expression uses"},
-    {"udim", MARI_SETTING_FLAG, AT(save.udim),
+    {"udim", MARI_OPTION_FLAG, AT(save.udim),
      .help = "also write the base colours as UDIM tiles"},
-    {"web", MARI_SETTING_FLAG, AT(save.web),
+    {"web", MARI_OPTION_FLAG, AT(save.web),
      .help = "add a page that plays the crowd from any static server"},
-    {"three", MARI_SETTING_PATH, AT(save.three_folder), "FOLDER",
+    {"three", MARI_OPTION_PATH, AT(save.three_folder), "FOLDER",
      .help = "the npm package three, for --web [found in node_modules]"},
 };
 /* clang-format on */
 
-const mari_setting_table mari_bake_settings_table =
-    MARI_SETTING_TABLE("Baking", rows, bake_settings);
+const mari_option_table mari_bake_table = MARI_OPTION_TABLE("Baking", rows, bake_settings);
 
 static bool read_settings(bake_settings *settings, mari_job *job, mari_error *error)
 {
     *settings = (bake_settings){.options = mari_bake_defaults(), .save = mari_bake_save_defaults()};
     settings->texture_megabytes = (float)settings->options.texture_budget / megabyte;
     settings->options.observer = settings->save.observer = job->observer;
-    if (!mari_recipe_fill(settings, &mari_bake_settings_table, job->recipe, NULL, &job->arena,
-                          error)) {
+    if (!mari_recipe_fill(settings, &mari_bake_table, job->recipe, NULL, &job->arena, error)) {
         return false;
     }
     settings->options.dual_quaternion = settings->skinning == 1;
@@ -66,7 +64,7 @@ static mari_bake *bake_takes(mari_job *job, const mari_bake_options *options, ma
     mari_warn(&job->observer, "%s has no clip of its own, so it stands still; give a motion too",
               job->recipe->inputs[0]);
     mari_clip_settings still = mari_clip_settings_defaults();
-    if (!mari_recipe_fill(&still, &mari_placement_settings, job->recipe, NULL, &job->arena, error))
+    if (!mari_recipe_fill(&still, &mari_placement_table, job->recipe, NULL, &job->arena, error))
         return NULL;
     mari_take *rest = mari_own_take(job->avatar, NULL, MARI_NONE, &still.options, error);
     if (!rest) return NULL;

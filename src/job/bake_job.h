@@ -6,7 +6,7 @@
 #include <marionette/bake.h>
 
 /* For the recipe's tables, beside MARI_JOB_TABLES. */
-extern const mari_setting_table mari_bake_settings_table;
+extern const mari_option_table mari_bake_table;
 
 /* Runs a job that has begun, bakes its takes, saves them at its output, and appends to `summary`
  * what mari_bake_summary does. */

@@ -217,7 +217,7 @@ static void warn_of_unknown_clips(const batch *b)
         if (!name || may_have_clip(b, name)) continue;
         mari_warn(&b->options->observer,
                   "no motion has a clip called '%s', so its \"%s\" was not used", name,
-                  recipe->entries[i].setting->name);
+                  recipe->entries[i].option->name);
     }
 }
 
@@ -234,9 +234,8 @@ bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *pl
     batch b = {plan, options, mari_load_defaults(),
                .assets = MARI_NEW(&arena, asset, motions + avatars_a_round), .total = end - first};
     if (!b.assets) return mari_arena_fail(&arena, error);
-    bool done =
-        mari_recipe_fill(&b.load, &mari_load_settings, &plan->recipe, NULL, &arena, error) &&
-        check_inputs_are_safe(plan, error) && mari_folder_create(plan->folder, error);
+    bool done = mari_recipe_fill(&b.load, &mari_load_table, &plan->recipe, NULL, &arena, error) &&
+                check_inputs_are_safe(plan, error) && mari_folder_create(plan->folder, error);
     b.settings_digest = mari_digest_of_settings(plan, b.load.limits.file_bytes);
     for (int i = 0; i < motions; i++) b.assets[i].path = plan->motions[i].path;
     memset(totals, 0, MARI_BATCH_OUTCOME_COUNT * sizeof *totals);

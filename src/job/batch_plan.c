@@ -15,9 +15,9 @@ static const char *const members[] = {"avatars", "motions", "output", "type",
 static const mari_stored_format format = {"jobs", 1, members};
 
 static const char *const extensions[] = {".glb", ".vrm", ".vrma", ".bvh", ".fbx", ".usdz", ""};
-static const mari_setting type_setting = {"type", MARI_SETTING_CHOICE,
-                                          offsetof(mari_batch_plan, type),
-                                          .value = "glb|vrm|vrma|bvh|fbx|usdz|bake"};
+static const mari_option type_setting = {"type", MARI_OPTION_CHOICE,
+                                         offsetof(mari_batch_plan, type),
+                                         .value = "glb|vrm|vrma|bvh|fbx|usdz|bake"};
 
 typedef struct input_list {
     mari_arena *arena;
@@ -91,7 +91,7 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_arena *arena,
 static bool read_type(mari_batch_plan *plan, const json_t *root, mari_error *error)
 {
     const char *type = mari_json_string(root, "type", json_object_get(root, "type") ? "" : "glb");
-    return mari_setting_apply(plan, &type_setting, type, &plan->recipe.arena, NULL) ||
+    return mari_option_apply(plan, &type_setting, type, &plan->recipe.arena, NULL) ||
            mari_fail(error, MARI_ERROR_CORRUPT, "\"type\" must be one of %s", type_setting.value);
 }
 

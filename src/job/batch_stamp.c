@@ -79,8 +79,8 @@ uint64_t mari_digest_of_settings(const mari_batch_plan *plan, size_t limit)
     uint64_t digest = digest_of_text(MARI_VERSION);
     for (int i = 0; i < plan->recipe.entry_count; i++) {
         const mari_recipe_entry *entry = &plan->recipe.entries[i];
-        bool is_path = entry->setting->kind == MARI_SETTING_PATH;
-        digest = mari_digest_join(mari_digest_join(digest, digest_of_text(entry->setting->name)),
+        bool is_path = entry->option->kind == MARI_OPTION_PATH;
+        digest = mari_digest_join(mari_digest_join(digest, digest_of_text(entry->option->name)),
                                   digest_of_text(entry->clip));
         digest = mari_digest_join(digest, is_path ? mari_digest_of_path(entry->text, limit)
                                                   : digest_of_text(entry->text));

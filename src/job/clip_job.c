@@ -6,26 +6,25 @@
 
 #define FIELD(name) offsetof(mari_pack_settings, name)
 
-static const mari_setting rows[] = {
-    {"output", MARI_SETTING_PATH, FIELD(output), "PATH", .help = "where to write; also -o"},
-    {"tolerance", MARI_SETTING_FLOAT, FIELD(compression.tolerance), "MM",
+static const mari_option rows[] = {
+    {"output", MARI_OPTION_PATH, FIELD(output), "PATH", .help = "where to write; also -o"},
+    {"tolerance", MARI_OPTION_FLOAT, FIELD(compression.tolerance), "MM",
      "the most that a point near a joint may move [0.1]", .low = 0.001f, .high = 1000,
      .unit = 1e-3f},
-    {"shell", MARI_SETTING_FLOAT, FIELD(compression.shell), "MM",
+    {"shell", MARI_OPTION_FLOAT, FIELD(compression.shell), "MM",
      "how far from each joint that point lies [30]", .low = 1, .high = 1e5f, .unit = 1e-3f},
-    {"clip", MARI_SETTING_TEXT, FIELD(clip), "NAME", .help = "which clip [the first that moves]"},
-    {"skeleton", MARI_SETTING_PATH, FIELD(skeleton_path), "FILE.mclip",
+    {"clip", MARI_OPTION_TEXT, FIELD(clip), "NAME", .help = "which clip [the first that moves]"},
+    {"skeleton", MARI_OPTION_PATH, FIELD(skeleton_path), "FILE.mclip",
      .help = "share this clip's skeleton, so that the two can blend"},
-    {"fps", MARI_SETTING_FLOAT, FIELD(frames.frame_rate), "N",
-     "frames a second [the file's, or 30]", .low = 1, .high = 1000},
-    {"loop", MARI_SETTING_CHOICE, FIELD(loop), "auto|on|off",
+    {"fps", MARI_OPTION_FLOAT, FIELD(frames.frame_rate), "N", "frames a second [the file's, or 30]",
+     .low = 1, .high = 1000},
+    {"loop", MARI_OPTION_CHOICE, FIELD(loop), "auto|on|off",
      .help = "whether times wrap round [auto: if it ends as it starts]"},
-    {"units", MARI_SETTING_FLOAT, FIELD(frames.metres_per_unit), "METRES",
+    {"units", MARI_OPTION_FLOAT, FIELD(frames.metres_per_unit), "METRES",
      "length of the file's unit [as stated, or guessed]", .low = 1e-6f, .high = 1e3f},
 };
 
-const mari_setting_table mari_pack_settings_table =
-    MARI_SETTING_TABLE("Packing", rows, mari_pack_settings);
+const mari_option_table mari_pack_table = MARI_OPTION_TABLE("Packing", rows, mari_pack_settings);
 
 mari_pack_settings mari_pack_settings_defaults(void)
 {

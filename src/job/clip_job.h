@@ -21,7 +21,7 @@ typedef struct mari_pack_settings {
 } mari_pack_settings;
 
 mari_pack_settings mari_pack_settings_defaults(void);
-extern const mari_setting_table mari_pack_settings_table;
+extern const mari_option_table mari_pack_table;
 
 /* Appends a few lines for people to `report`, once the file is written. */
 bool mari_pack_file(mari_buffer *report, const char *path, const mari_pack_settings *settings,

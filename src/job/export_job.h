@@ -4,7 +4,7 @@
 
 #include "job/job.h"
 
-extern const mari_setting_table mari_export_settings;
+extern const mari_option_table mari_export_table;
 
 /* Runs a job that has begun, and exports its takes. Its recipe has the table above. */
 bool mari_job_export(mari_job *job, mari_error *error);

@@ -20,9 +20,8 @@ bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_output output
                       .output = output,
                       .load = mari_load_defaults()};
     if (observer) job->observer = job->load.observer = *observer;
-    return mari_recipe_fill(&job->settings, &mari_job_settings_table, recipe, NULL, &job->arena,
-                            error) &&
-           mari_recipe_fill(&job->load, &mari_load_settings, recipe, NULL, &job->arena, error);
+    return mari_recipe_fill(&job->settings, &mari_job_table, recipe, NULL, &job->arena, error) &&
+           mari_recipe_fill(&job->load, &mari_load_table, recipe, NULL, &job->arena, error);
 }
 
 void mari_job_release(mari_job *job)
@@ -36,7 +35,7 @@ void mari_job_release(mari_job *job)
 static bool read_settings(mari_clip_settings *settings, mari_job *job, const char *clip,
                           mari_error *error)
 {
-    static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES};
+    static const mari_option_table *const tables[] = {MARI_CLIP_TABLES};
     *settings = mari_clip_settings_defaults();
     if (job->output != MARI_OUTPUT_FILE) settings->options.root_motion = MARI_ROOT_MOTION_IN_PLACE;
     settings->options.observer = job->observer;
@@ -299,9 +298,9 @@ bool mari_job_run(mari_job *job, mari_error *error)
     bool done = check_report(&job->settings, error) && load_avatar(job, error);
     for (int i = 0; done && i < recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &recipe->entries[i];
-        bool written = strcmp(entry->setting->name, "output") == 0 ||
-                       strcmp(entry->setting->name, "report") == 0;
-        if (entry->setting->kind == MARI_SETTING_PATH && !written) {
+        bool written = strcmp(entry->option->name, "output") == 0 ||
+                       strcmp(entry->option->name, "report") == 0;
+        if (entry->option->kind == MARI_OPTION_PATH && !written) {
             done = check_not_output(job, entry->text, error);
         }
     }

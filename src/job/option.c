@@ -5,7 +5,7 @@
 #include <float.h>
 #include <string.h>
 
-const mari_setting *mari_setting_find(const mari_setting_table *table, const char *name)
+const mari_option *mari_option_find(const mari_option_table *table, const char *name)
 {
     for (int i = 0; i < table->row_count; i++) {
         if (strcmp(table->rows[i].name, name) == 0) return &table->rows[i];
@@ -13,14 +13,14 @@ const mari_setting *mari_setting_find(const mari_setting_table *table, const cha
     return NULL;
 }
 
-const mari_setting_table *mari_setting_table_with(const mari_setting_table *const *tables,
-                                                  const char *name)
+const mari_option_table *mari_option_table_with(const mari_option_table *const *tables,
+                                                const char *name)
 {
-    while (*tables && !mari_setting_find(*tables, name)) tables++;
+    while (*tables && !mari_option_find(*tables, name)) tables++;
     return *tables;
 }
 
-bool mari_setting_numbers(float *values, int count, char separator, const char *text)
+bool mari_option_numbers(float *values, int count, char separator, const char *text)
 {
     for (int i = 0; i < count; i++) {
         double value = 0.0;
@@ -45,25 +45,25 @@ static int find_choice(const char *choices, const char *text)
     }
 }
 
-static bool parse_numbers(void *field, const mari_setting *setting, const char *text,
+static bool parse_numbers(void *field, const mari_option *option, const char *text,
                           mari_error *error)
 {
     float values[3] = {0};
-    int count = setting->kind == MARI_SETTING_VECTOR ? 3 : 1;
-    bool whole = setting->kind == MARI_SETTING_INT;
-    bool valid = mari_setting_numbers(values, count, ',', text);
+    int count = option->kind == MARI_OPTION_VECTOR ? 3 : 1;
+    bool whole = option->kind == MARI_OPTION_INT;
+    bool valid = mari_option_numbers(values, count, ',', text);
     for (int i = 0; valid && i < count; i++) {
-        valid = values[i] >= setting->low && values[i] <= setting->high &&
+        valid = values[i] >= option->low && values[i] <= option->high &&
                 (!whole || values[i] == floorf(values[i]));
-        if (setting->unit != 0.0f) values[i] *= setting->unit;
+        if (option->unit != 0.0f) values[i] *= option->unit;
     }
     if (!valid) {
         return mari_fail(error, MARI_ERROR_INVALID, "give %s from %s to %s%s",
                          count > 1 ? "three numbers, as X,Y,Z,"
                          : whole   ? "a whole number"
                                    : "a number",
-                         mari_number_shortest(setting->low).text,
-                         mari_number_shortest(setting->high).text,
+                         mari_number_shortest(option->low).text,
+                         mari_number_shortest(option->high).text,
                          !whole && strchr(text, ',') ? ", with a point before any decimals" : "");
     }
     if (whole) {
@@ -74,35 +74,35 @@ static bool parse_numbers(void *field, const mari_setting *setting, const char *
     return true;
 }
 
-static bool parse_value(void *field, const mari_setting *setting, const char *text,
-                        mari_arena *arena, mari_error *error)
+static bool parse_value(void *field, const mari_option *option, const char *text, mari_arena *arena,
+                        mari_error *error)
 {
     int choice;
-    switch (setting->kind) {
-    case MARI_SETTING_FLAG:
-    case MARI_SETTING_SWITCH:
+    switch (option->kind) {
+    case MARI_OPTION_FLAG:
+    case MARI_OPTION_SWITCH:
         choice = find_choice("off|on|false|true|no|yes", text);
         *(bool *)field = choice % 2 == 1;
         return choice != MARI_NONE || mari_fail(error, MARI_ERROR_INVALID, "give on or off");
-    case MARI_SETTING_CHOICE:
-        choice = find_choice(setting->value, text);
+    case MARI_OPTION_CHOICE:
+        choice = find_choice(option->value, text);
         if (choice != MARI_NONE) memcpy(field, &choice, sizeof choice);
         return choice != MARI_NONE ||
-               mari_fail(error, MARI_ERROR_INVALID, "give one of %s", setting->value);
-    case MARI_SETTING_TEXT:
+               mari_fail(error, MARI_ERROR_INVALID, "give one of %s", option->value);
+    case MARI_OPTION_TEXT:
         *(const char **)field = text;
         return mari_utf8_is_valid(text, strlen(text)) ||
                mari_fail(error, MARI_ERROR_INVALID, "give the text in UTF-8");
-    case MARI_SETTING_PATH: *(const char **)field = text; return true;
-    case MARI_SETTING_CUSTOM: return setting->parse(field, text, arena, error);
-    default: return parse_numbers(field, setting, text, error);
+    case MARI_OPTION_PATH: *(const char **)field = text; return true;
+    case MARI_OPTION_CUSTOM: return option->parse(field, text, arena, error);
+    default: return parse_numbers(field, option, text, error);
     }
 }
 
-bool mari_setting_apply(void *target, const mari_setting *setting, const char *text,
-                        mari_arena *arena, mari_error *error)
+bool mari_option_apply(void *target, const mari_option *option, const char *text, mari_arena *arena,
+                       mari_error *error)
 {
-    if (parse_value((char *)target + setting->offset, setting, text, arena, error)) return true;
-    mari_error_prefix(error, "--%s %s", setting->name, text);
+    if (parse_value((char *)target + option->offset, option, text, arena, error)) return true;
+    mari_error_prefix(error, "--%s %s", option->name, text);
     return false;
 }

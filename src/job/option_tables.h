@@ -6,7 +6,7 @@
 #include <marionette/retarget.h>
 
 /* Fills a mari_load_options. */
-extern const mari_setting_table mari_load_settings;
+extern const mari_option_table mari_load_table;
 
 /* For a setting that repeats: adds NAME=WEIGHT to the mari_face_options at `field`. */
 bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mari_error *error);
@@ -22,15 +22,15 @@ typedef struct mari_clip_settings {
 mari_clip_settings mari_clip_settings_defaults(void);
 
 /* All of these fill a mari_clip_settings. */
-extern const mari_setting_table mari_timing_settings, mari_source_settings, mari_fit_settings,
-    mari_secondary_settings, mari_placement_settings, mari_quality_settings;
+extern const mari_option_table mari_timing_table, mari_source_table, mari_fit_table,
+    mari_secondary_table, mari_placement_table, mari_quality_table;
 
 #define MARI_CLIP_TABLES                                                                           \
-    &mari_timing_settings, &mari_source_settings, &mari_fit_settings, &mari_secondary_settings,    \
-        &mari_placement_settings, &mari_quality_settings
+    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_secondary_table,                \
+        &mari_placement_table, &mari_quality_table
 
 /* The one of those that has the setting, which may then be given for one clip; or NULL. */
-const mari_setting_table *mari_clip_table_with(const char *name);
+const mari_option_table *mari_clip_table_with(const char *name);
 
 typedef struct mari_job_settings {
     const char *output, *recipe_path, *report_path;
@@ -38,9 +38,9 @@ typedef struct mari_job_settings {
     const char **clips;
 } mari_job_settings;
 
-extern const mari_setting_table mari_job_settings_table;
+extern const mari_option_table mari_job_table;
 
 /* For the list of any command that runs a job. */
-#define MARI_JOB_TABLES &mari_job_settings_table, MARI_CLIP_TABLES, &mari_load_settings
+#define MARI_JOB_TABLES &mari_job_table, MARI_CLIP_TABLES, &mari_load_table
 
 #endif

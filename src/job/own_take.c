@@ -72,14 +72,14 @@ static bool is_ignored(const char *name)
     for (int i = 0; i < MARI_COUNT_OF(followed); i++) {
         if (strcmp(name, followed[i]) == 0) return false;
     }
-    const mari_setting_table *table = mari_clip_table_with(name);
-    return table && table != &mari_placement_settings;
+    const mari_option_table *table = mari_clip_table_with(name);
+    return table && table != &mari_placement_table;
 }
 
 void mari_own_take_warn(const mari_recipe *recipe, const mari_observer *observer)
 {
     for (int i = 0; i < recipe->entry_count; i++) {
-        const char *name = recipe->entries[i].setting->name;
+        const char *name = recipe->entries[i].option->name;
         if (!is_ignored(name)) continue;
         mari_warn(observer, "--%s is ignored: it is for retargeted motions, and none was given",
                   name);

@@ -13,27 +13,25 @@ typedef struct package_settings {
 
 /* clang-format off */
 #define AT(field) offsetof(package_settings, field)
-static const mari_setting rows[] = {
-    {"machine", MARI_SETTING_PATH, AT(machine_path), "FILE.json",
+static const mari_option rows[] = {
+    {"machine", MARI_OPTION_PATH, AT(machine_path), "FILE.json",
      .help = "a state machine that plays the clips, to store with them"},
-    {"tolerance", MARI_SETTING_FLOAT, AT(options.compression.tolerance), "MM",
+    {"tolerance", MARI_OPTION_FLOAT, AT(options.compression.tolerance), "MM",
      "most error of a clip, 3 cm from any joint [0.1]", .low = 0.001f, .high = 1000, .unit = 0.001f},
-    {"images", MARI_SETTING_SWITCH, AT(options.images), "on|off",
+    {"images", MARI_OPTION_SWITCH, AT(options.images), "on|off",
      .help = "include the images of the base colours [on]"},
 };
 /* clang-format on */
 
-const mari_setting_table mari_package_settings_table =
-    MARI_SETTING_TABLE("Package", rows, package_settings);
+const mari_option_table mari_package_table = MARI_OPTION_TABLE("Package", rows, package_settings);
 
 /* What the options say of baked hair, falls and cloth holds for the live ones too. */
 static bool fill_settings(package_settings *settings, mari_job *job, mari_error *error)
 {
     mari_clip_settings clip = mari_clip_settings_defaults();
     *settings = (package_settings){.options = mari_package_defaults()};
-    if (!mari_recipe_fill(settings, &mari_package_settings_table, job->recipe, NULL, &job->arena,
-                          error) ||
-        !mari_recipe_fill(&clip, &mari_secondary_settings, job->recipe, NULL, &job->arena, error)) {
+    if (!mari_recipe_fill(settings, &mari_package_table, job->recipe, NULL, &job->arena, error) ||
+        !mari_recipe_fill(&clip, &mari_secondary_table, job->recipe, NULL, &job->arena, error)) {
         return false;
     }
     settings->options.hair = clip.options.hair;

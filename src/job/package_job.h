@@ -5,7 +5,7 @@
 #include "job/job.h"
 
 /* For the recipe's tables, beside MARI_JOB_TABLES. */
-extern const mari_setting_table mari_package_settings_table;
+extern const mari_option_table mari_package_table;
 
 /* Runs a job that has begun, saves its takes as a package at its output, and appends to `summary`
  * what the runtime finds in it. */

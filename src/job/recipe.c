@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include <string.h>
 
-mari_recipe mari_recipe_begin(const mari_setting_table *const *tables)
+mari_recipe mari_recipe_begin(const mari_option_table *const *tables)
 {
     return (mari_recipe){.arena = mari_arena_begin(NULL, SIZE_MAX), .tables = tables};
 }
@@ -25,12 +25,12 @@ bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *er
     return true;
 }
 
-const mari_setting *mari_recipe_find(const mari_recipe *recipe, const char *name, mari_error *error)
+const mari_option *mari_recipe_find(const mari_recipe *recipe, const char *name, mari_error *error)
 {
-    const mari_setting_table *owner = mari_setting_table_with(recipe->tables, name);
-    if (owner) return mari_setting_find(owner, name);
+    const mari_option_table *owner = mari_option_table_with(recipe->tables, name);
+    if (owner) return mari_option_find(owner, name);
     mari_suggestion nearest = {0};
-    for (const mari_setting_table *const *table = recipe->tables; *table; table++) {
+    for (const mari_option_table *const *table = recipe->tables; *table; table++) {
         for (int i = 0; i < (*table)->row_count; i++) {
             mari_text_suggest(&nearest, name, (*table)->rows[i].name);
         }
@@ -51,7 +51,7 @@ static bool same_clip(const char *a, const char *b)
 
 bool mari_recipe_entry_is(const mari_recipe_entry *entry, const char *name, const char *clip)
 {
-    return same_clip(entry->clip, clip) && strcmp(entry->setting->name, name) == 0;
+    return same_clip(entry->clip, clip) && strcmp(entry->option->name, name) == 0;
 }
 
 /* Of the first `count`. */
@@ -66,12 +66,12 @@ static void remove_entries(mari_recipe *recipe, int count, const char *name, con
     recipe->entry_count = kept;
 }
 
-static bool check_value(const mari_setting_table *table, const mari_setting *setting,
-                        const char *text, mari_error *error)
+static bool check_value(const mari_option_table *table, const mari_option *option, const char *text,
+                        mari_error *error)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     void *trial = mari_arena_alloc(&arena, 1, table->size);
-    bool valid = trial ? mari_setting_apply(trial, setting, text, &arena, error)
+    bool valid = trial ? mari_option_apply(trial, option, text, &arena, error)
                        : mari_arena_fail(&arena, error);
     mari_arena_release(&arena);
     return valid;
@@ -80,12 +80,11 @@ static bool check_value(const mari_setting_table *table, const mari_setting *set
 bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
                      mari_error *error)
 {
-    const mari_setting *setting = mari_recipe_find(recipe, name, error);
-    if (!setting ||
-        !check_value(mari_setting_table_with(recipe->tables, name), setting, text, error))
+    const mari_option *option = mari_recipe_find(recipe, name, error);
+    if (!option || !check_value(mari_option_table_with(recipe->tables, name), option, text, error))
         return false;
     mari_arena *arena = &recipe->arena;
-    mari_recipe_entry entry = {setting, mari_arena_string(arena, text),
+    mari_recipe_entry entry = {option, mari_arena_string(arena, text),
                                clip ? mari_arena_string(arena, clip) : NULL};
     mari_recipe_entry *entries = mari_arena_grow(arena, recipe->entries, recipe->entry_count,
                                                  &recipe->entry_capacity, sizeof entry);
@@ -99,9 +98,9 @@ bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, co
                      mari_error *error)
 {
     int earlier = recipe->entry_count;
-    const mari_setting *setting = mari_recipe_find(recipe, name, error);
-    if (!setting || (text && !mari_recipe_add(recipe, name, text, clip, error))) return false;
-    if (!text || !setting->repeats) remove_entries(recipe, earlier, name, clip);
+    const mari_option *option = mari_recipe_find(recipe, name, error);
+    if (!option || (text && !mari_recipe_add(recipe, name, text, clip, error))) return false;
+    if (!text || !option->repeats) remove_entries(recipe, earlier, name, clip);
     return true;
 }
 
@@ -113,7 +112,7 @@ bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *
     }
     for (int i = 0; i < recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &recipe->entries[i];
-        if (!mari_recipe_add(copy, entry->setting->name, entry->text, entry->clip, error))
+        if (!mari_recipe_add(copy, entry->option->name, entry->text, entry->clip, error))
             return false;
     }
     return true;
@@ -137,15 +136,15 @@ const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry)
     return mari_recipe_entry_is(entry, "clip", NULL) ? entry->text : entry->clip;
 }
 
-bool mari_recipe_fill(void *target, const mari_setting_table *table, const mari_recipe *recipe,
+bool mari_recipe_fill(void *target, const mari_option_table *table, const mari_recipe *recipe,
                       const char *clip, mari_arena *arena, mari_error *error)
 {
     for (int pass = 0; pass < (clip ? 2 : 1); pass++) {
         for (int i = 0; i < recipe->entry_count; i++) {
             const mari_recipe_entry *entry = &recipe->entries[i];
             if (!same_clip(entry->clip, pass ? clip : NULL)) continue;
-            const mari_setting *setting = mari_setting_find(table, entry->setting->name);
-            if (setting && !mari_setting_apply(target, setting, entry->text, arena, error)) {
+            const mari_option *option = mari_option_find(table, entry->option->name);
+            if (option && !mari_option_apply(target, option, entry->text, arena, error)) {
                 return false;
             }
         }

@@ -6,21 +6,21 @@
 #include "job/option.h"
 
 typedef struct mari_recipe_entry {
-    const mari_setting *setting;
+    const mari_option *option;
     const char *text;
     const char *clip; /* the only clip that it is for, or NULL */
 } mari_recipe_entry;
 
 typedef struct mari_recipe {
     mari_arena arena;
-    const mari_setting_table *const *tables; /* the settings that it may hold; ends with NULL */
+    const mari_option_table *const *tables; /* the settings that it may hold; ends with NULL */
     int input_count, input_capacity;
     const char **inputs; /* the avatar, then motions */
     int entry_count, entry_capacity;
     mari_recipe_entry *entries;
 } mari_recipe;
 
-mari_recipe mari_recipe_begin(const mari_setting_table *const *tables);
+mari_recipe mari_recipe_begin(const mari_option_table *const *tables);
 void mari_recipe_release(mari_recipe *recipe);
 
 /* Whatever happens, release the copy. */
@@ -29,8 +29,7 @@ bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *
 bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *error);
 
 /* The error suggests the nearest name. */
-const mari_setting *mari_recipe_find(const mari_recipe *recipe, const char *name,
-                                     mari_error *error);
+const mari_option *mari_recipe_find(const mari_recipe *recipe, const char *name, mari_error *error);
 
 /* Checks and copies the value. It replaces an earlier one unless the setting repeats; a NULL
  * `text` removes every earlier one. */
@@ -53,7 +52,7 @@ const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry);
 /* Stores the recipe's values for one table in `target`, which already holds the defaults: those
  * for all clips, then those for `clip`, which may be NULL. `target` borrows from the recipe and
  * from `arena`. Threads with arenas of their own may share a recipe. */
-bool mari_recipe_fill(void *target, const mari_setting_table *table, const mari_recipe *recipe,
+bool mari_recipe_fill(void *target, const mari_option_table *table, const mari_recipe *recipe,
                       const char *clip, mari_arena *arena, mari_error *error);
 
 #endif

@@ -13,18 +13,17 @@
 static const char *const members[] = {"avatar", "motions", "options", "clips", NULL};
 static const mari_stored_format format = {"recipe", 1, members};
 
-const mari_setting_table *const mari_recipe_tables[] = {MARI_JOB_TABLES, &mari_export_settings,
-                                                        &mari_bake_settings_table,
-                                                        &mari_package_settings_table, NULL};
+const mari_option_table *const mari_recipe_tables[] = {MARI_JOB_TABLES, &mari_export_table,
+                                                       &mari_bake_table, &mari_package_table, NULL};
 
-static bool read_value(mari_recipe *recipe, const mari_setting *setting, const json_t *value,
+static bool read_value(mari_recipe *recipe, const mari_option *option, const json_t *value,
                        const char *clip, const char *folder, mari_error *error)
 {
     mari_arena *arena = &recipe->arena;
     const char *text = json_string_value(value);
     float vector[3];
-    if (setting->kind == MARI_SETTING_PATH) {
-        text = mari_stored_path(arena, folder, value, setting->name, error);
+    if (option->kind == MARI_OPTION_PATH) {
+        text = mari_stored_path(arena, folder, value, option->name, error);
         if (!text) return false;
     } else if (json_is_boolean(value)) {
         text = json_is_true(value) ? "on" : "off";
@@ -35,13 +34,13 @@ static bool read_value(mari_recipe *recipe, const mari_setting *setting, const j
                                  mari_number_shortest(vector[1]).text,
                                  mari_number_shortest(vector[2]).text);
     } else if (!text || !*text) {
-        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs %s", setting->name,
-                         setting->kind == MARI_SETTING_VECTOR
+        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs %s", option->name,
+                         option->kind == MARI_OPTION_VECTOR
                              ? "three numbers, with a point before any decimals"
                              : "a text, a number, true or false");
     }
     return mari_arena_check(arena, error) &&
-           mari_recipe_add(recipe, setting->name, text, clip, error);
+           mari_recipe_add(recipe, option->name, text, clip, error);
 }
 
 /* What is set for all clips also outweighs a later file's value for one. */
@@ -66,16 +65,16 @@ static bool read_options(mari_recipe *recipe, int given, const json_t *options, 
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)options, name, value) {
-        const mari_setting *setting = mari_recipe_find(recipe, name, NULL);
-        if (!setting && !mari_recipe_find(&any, name, error)) return false;
+        const mari_option *option = mari_recipe_find(recipe, name, NULL);
+        if (!option && !mari_recipe_find(&any, name, error)) return false;
         if (strcmp(name, "recipe") == 0 || (clip && !mari_clip_table_with(name))) {
             return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" cannot be set %s", name,
                              clip ? "for one clip" : "in a recipe");
         }
-        if (!setting || is_set(recipe, given, name, clip)) continue;
-        bool list = setting->repeats && json_is_array(value);
+        if (!option || is_set(recipe, given, name, clip)) continue;
+        bool list = option->repeats && json_is_array(value);
         for (size_t i = 0; i < (list ? json_array_size(value) : 1); i++) {
-            if (!read_value(recipe, setting, list ? json_array_get(value, i) : value, clip, folder,
+            if (!read_value(recipe, option, list ? json_array_get(value, i) : value, clip, folder,
                             error))
                 return false;
         }
@@ -174,15 +173,15 @@ bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *e
     }
     for (const mari_recipe_entry *entry = recipe->entries;
          entry < recipe->entries + recipe->entry_count; entry++) {
-        const mari_setting *setting = entry->setting;
-        if (strcmp(setting->name, "recipe") == 0) continue;
+        const mari_option *option = entry->option;
+        if (strcmp(option->name, "recipe") == 0) continue;
         json_t *options = entry->clip
                               ? member(member(root, "clips", json_object), entry->clip, json_object)
                               : member(root, "options", json_object);
-        json_t *value = text_json(&arena, entry->text, setting->kind == MARI_SETTING_PATH, folder);
-        failures |= setting->repeats
-                        ? json_array_append_new(member(options, setting->name, json_array), value)
-                        : json_object_set_new(options, setting->name, value);
+        json_t *value = text_json(&arena, entry->text, option->kind == MARI_OPTION_PATH, folder);
+        failures |= option->repeats
+                        ? json_array_append_new(member(options, option->name, json_array), value)
+                        : json_object_set_new(options, option->name, value);
     }
     mari_arena_release(&arena);
     if (!failures) return mari_stored_save(path, root, error);

@@ -6,7 +6,7 @@
 #include "support/json.h"
 
 /* Every table that a recipe file may draw on, whichever command reads it; ends with NULL. */
-extern const mari_setting_table *const mari_recipe_tables[];
+extern const mari_option_table *const mari_recipe_tables[];
 
 /* Whether the file is JSON, and no glTF. */
 bool mari_recipe_recognise(const char *path);

@@ -50,7 +50,7 @@ typedef struct mari_picture_options {
 mari_picture_options mari_picture_defaults(void);
 
 /* Fills a mari_picture_options. */
-extern const mari_setting_table mari_picture_settings;
+extern const mari_option_table mari_picture_table;
 
 /* Fails with MARI_ERROR_INVALID when the options contradict one another or name no known format. */
 bool mari_picture_check(const mari_picture_options *options, mari_error *error);

@@ -40,7 +40,7 @@ static bool load_inputs(mari_preview_files *files, const mari_recipe *recipe,
     inputs.entry_count = 0;
     mari_job job;
     bool done = mari_job_begin(&job, &inputs, MARI_OUTPUT_FILE, observer, error) &&
-                mari_recipe_fill(&job.load, &mari_load_settings, recipe, NULL, &job.arena, error);
+                mari_recipe_fill(&job.load, &mari_load_table, recipe, NULL, &job.arena, error);
     job.keep_motion = keep_motion;
     job.keeper = files;
     done = done && mari_job_run(&job, error);

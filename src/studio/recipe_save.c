@@ -46,7 +46,7 @@ bool mari_recipe_save_whole(const char *path, const mari_recipe *recipe, const c
         done = done && gather(&copy.inputs[i], arena, folder, scratch, error);
     }
     for (int i = 0; done && i < copy.entry_count; i++) {
-        if (copy.entries[i].setting->kind == MARI_SETTING_PATH)
+        if (copy.entries[i].option->kind == MARI_OPTION_PATH)
             done = gather(&copy.entries[i].text, arena, folder, scratch, error);
     }
     done = done && mari_recipe_save(path, &copy, error);

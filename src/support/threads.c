@@ -14,9 +14,9 @@ static _Thread_local bool inside_loop;
 
 int mari_thread_count(void)
 {
-    const char *setting = getenv("MARIONETTE_THREADS");
+    const char *option = getenv("MARIONETTE_THREADS");
     double count = 0.0;
-    if (!setting || !mari_number_from_string(&count, setting) || count < 1.0) {
+    if (!option || !mari_number_from_string(&count, option) || count < 1.0) {
         cpu_set_t cores;
         count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     }

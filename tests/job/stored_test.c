@@ -48,7 +48,7 @@ static const char *save(const char *name, const char *pattern, const struct savi
 
 static void check_settings(mari_recipe *recipe, const char *clip)
 {
-    static const mari_setting_table *const tables[] = {MARI_CLIP_TABLES};
+    static const mari_option_table *const tables[] = {MARI_CLIP_TABLES};
     mari_clip_settings settings = mari_clip_settings_defaults();
     for (int i = 0; i < MARI_COUNT_OF(tables); i++)
         require(mari_recipe_fill(&settings, tables[i], recipe, clip, &recipe->arena, NULL));

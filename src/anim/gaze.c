@@ -2,6 +2,7 @@
 #include "anim/expression.h"
 #include "anim/humanoid.h"
 #include "anim/skeleton.h"
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include <marionette/gaze.h>
 
@@ -50,8 +51,8 @@ void mari_gaze_find_angles(mari_gaze_angles *angles, const mari_gaze *gaze, cons
         mari_vec3 in_head = mari_mat34_point(mari_mat34_inverse(model[gaze->head]), targets[i]);
         mari_vec3 seen = mari_quat_rotate(mari_quat_inverse(gaze->head_from_gaze),
                                           mari_vec3_sub(in_head, gaze->desc.origin_in_head));
-        angles[i].yaw = atan2f(seen.x, seen.z);
-        angles[i].pitch = atan2f(-seen.y, sqrtf(seen.x * seen.x + seen.z * seen.z));
+        angles[i].yaw = mari_atan2f(seen.x, seen.z);
+        angles[i].pitch = mari_atan2f(-seen.y, sqrtf(seen.x * seen.x + seen.z * seen.z));
     }
 }
 

@@ -1,6 +1,7 @@
 /* The solvers with a closed form: two bones, and aiming one joint. */
 #include "anim/ik.h"
 #include "anim/skeleton.h"
+#include "math/elementary.h"
 #include <assert.h>
 
 void mari_ik_refresh(mari_mat34 *model, const mari_skeleton *skeleton, const mari_transform *local,
@@ -49,7 +50,7 @@ float mari_ik_angle_about(mari_vec3 from, mari_vec3 to, mari_vec3 unit_axis)
         mari_vec3_dot(b, b) <= noise_sq * mari_vec3_dot(to, to)) {
         return 0.0f;
     }
-    return atan2f(mari_vec3_dot(mari_vec3_cross(a, b), unit_axis), mari_vec3_dot(a, b));
+    return mari_atan2f(mari_vec3_dot(mari_vec3_cross(a, b), unit_axis), mari_vec3_dot(a, b));
 }
 
 static mari_quat part_of(mari_quat turn, float share)
@@ -82,7 +83,7 @@ mari_ik_reach mari_ik_reach_defaults(void)
 static float soften(float distance, float length, float ease)
 {
     float excess = distance - (length - ease);
-    return ease > 0.0f && excess > 0.0f ? length - ease * expf(-excess / ease) : distance;
+    return ease > 0.0f && excess > 0.0f ? length - ease * mari_expf(-excess / ease) : distance;
 }
 
 /* For a limb with no hinge of its own. A straight one bends towards the pole. */
@@ -104,7 +105,7 @@ static float bend_angle(mari_vec3 upper, mari_vec3 lower, mari_vec3 hinge, float
     float b = mari_vec3_length(mari_vec3_reject(lower, hinge));
     if (!(a * b > 0.0f)) return 0.0f;
     float cosine = (distance * distance - along * along - a * a - b * b) / (2.0f * a * b);
-    return acosf(mari_clamp(cosine, -1.0f, 1.0f)) - mari_ik_angle_about(upper, lower, hinge);
+    return mari_acosf(mari_clamp(cosine, -1.0f, 1.0f)) - mari_ik_angle_about(upper, lower, hinge);
 }
 
 mari_quat mari_ik_bend_limb(mari_transform *local, mari_vec3 *end, const mari_mat34 *model,

@@ -6,6 +6,7 @@
 #include "anim/ground.h"
 #include "anim/ik.h"
 #include "base/arena.h"
+#include "math/elementary.h"
 #include <assert.h>
 
 /* A foot that is in the ground leaves it at this speed, in max_steps a second: two or three frames
@@ -47,7 +48,7 @@ static easing easing_over(const scene *s, float settle)
 {
     if (s->fresh || !(settle > 0.0f)) return (easing){0};
     float rate = 3.9f / settle;
-    return (easing){rate, expf(-rate * s->seconds), s->seconds};
+    return (easing){rate, mari_expf(-rate * s->seconds), s->seconds};
 }
 
 static void ease(float *value, float *speed, float goal, easing by)
@@ -81,7 +82,7 @@ static float rise(mari_vec3 normal, mari_vec3 step)
 
 static mari_quat tilt_to(mari_vec3 normal, float max_tilt)
 {
-    if (normal.y < 1.0f && normal.y < cosf(max_tilt)) {
+    if (normal.y < 1.0f && normal.y < mari_cosf(max_tilt)) {
         mari_vec3 axis = mari_vec3_normalize(mari_vec3_cross(MARI_AXIS_Y, normal), MARI_AXIS_X);
         return mari_quat_from_axis_angle(axis, max_tilt);
     }

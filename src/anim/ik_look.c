@@ -2,6 +2,7 @@
  * shortest rotation would roll the head whenever it looks both aside and up. */
 #include "anim/ik.h"
 #include "anim/skeleton.h"
+#include "math/elementary.h"
 #include <assert.h>
 
 /* The eye moves as the joints turn. Each pass shrinks the miss by about the ratio of that lever to
@@ -69,8 +70,8 @@ static body_axes find_axes(const mari_transform *local, const mari_skeleton *ske
 static bearing bearing_of(const body_axes *axes, mari_vec3 v)
 {
     float ahead = mari_vec3_dot(v, axes->forward), aside = mari_vec3_dot(v, axes->left);
-    return (bearing){atan2f(aside, ahead),
-                     atan2f(mari_vec3_dot(v, axes->up), sqrtf(ahead * ahead + aside * aside))};
+    return (bearing){mari_atan2f(aside, ahead),
+                     mari_atan2f(mari_vec3_dot(v, axes->up), sqrtf(ahead * ahead + aside * aside))};
 }
 
 static mari_quat turn_to(const body_axes *axes, float yaw, float pitch)

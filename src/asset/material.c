@@ -1,5 +1,7 @@
 #include "asset/material.h"
 
+#include "math/elementary.h"
+
 mari_material mari_material_defaults(void)
 {
     mari_material material = {.name = "",
@@ -57,7 +59,7 @@ mari_vec4 mari_material_base_value(const mari_material *material, mari_material_
 mari_vec2 mari_texture_use_uv(const mari_texture_use *use, mari_vec2 uv)
 {
     float u = uv.x * use->scale.x, v = uv.y * use->scale.y;
-    float cosine = cosf(use->rotation), sine = sinf(use->rotation);
+    float cosine = mari_cosf(use->rotation), sine = mari_sinf(use->rotation);
     return (mari_vec2){use->offset.x + cosine * u + sine * v,
                        use->offset.y - sine * u + cosine * v};
 }

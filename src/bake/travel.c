@@ -2,6 +2,7 @@
  * where 16 bits are enough. */
 #include "bake/baker.h"
 
+#include "math/elementary.h"
 #include "math/geometry.h"
 
 /* A clip that keeps its travel but strays less than this, in metres, needs no root. */
@@ -10,7 +11,7 @@ static const float least_stray = 1.0f;
 /* `last_turn` picks among the angles that mean the same, so that frames can be interpolated. */
 static mari_vec4 ground_texel(mari_transform ground, float last_turn)
 {
-    float turn = 2.0f * atan2f(ground.rotation.y, ground.rotation.w);
+    float turn = 2.0f * mari_atan2f(ground.rotation.y, ground.rotation.w);
     mari_vec3 place = ground.translation;
     return (mari_vec4){place.x, place.y, place.z,
                        last_turn + remainderf(turn - last_turn, 2.0f * MARI_PI)};

@@ -2,6 +2,8 @@
  * T-pose, and last is rolled by what else is known: a hinge's axis, the knuckles, the sole. */
 #include "body/t_pose.h"
 
+#include "math/elementary.h"
+
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
 typedef struct calibration {
@@ -122,7 +124,7 @@ static void swing(calibration *c, mari_bone bone, mari_vec3 rest_direction, mari
 static float angle_about(mari_vec3 axis, mari_vec3 from, mari_vec3 to)
 {
     from = mari_vec3_reject(from, axis);
-    return atan2f(mari_vec3_dot(mari_vec3_cross(from, to), axis), mari_vec3_dot(from, to));
+    return mari_atan2f(mari_vec3_dot(mari_vec3_cross(from, to), axis), mari_vec3_dot(from, to));
 }
 
 static void roll(calibration *c, mari_bone bone, mari_vec3 axis, mari_vec3 rest_direction,

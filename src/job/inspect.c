@@ -8,6 +8,7 @@
 #include "formats/json/bone_map.h"
 #include "io/load.h"
 #include "job/report.h"
+#include "math/elementary.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/performance.h"
 #include "support/file.h"
@@ -15,7 +16,7 @@
 
 static json_t *rounded(double value, int decimals)
 {
-    double scale = pow(10.0, decimals);
+    double scale = mari_pow(10.0, decimals);
     return json_real((float)(round(value * scale) / scale));
 }
 

@@ -2,16 +2,18 @@
 #ifndef MARI_MATH_COLOR_H
 #define MARI_MATH_COLOR_H
 
+#include "math/elementary.h"
 #include <math.h>
 
 static inline float mari_srgb_to_linear(float encoded)
 {
-    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+    return encoded <= 0.04045f ? encoded / 12.92f : mari_powf((encoded + 0.055f) / 1.055f, 2.4f);
 }
 
 static inline float mari_linear_to_srgb(float linear)
 {
-    return linear <= 0.0031308f ? linear * 12.92f : 1.055f * powf(linear, 1.0f / 2.4f) - 0.055f;
+    return linear <= 0.0031308f ? linear * 12.92f
+                                : 1.055f * mari_powf(linear, 1.0f / 2.4f) - 0.055f;
 }
 
 #endif

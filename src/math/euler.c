@@ -1,5 +1,6 @@
 #include "math/euler.h"
 
+#include "math/elementary.h"
 #include <string.h>
 
 static const double degrees_per_radian = 57.295779513082320877;
@@ -18,9 +19,9 @@ static float handedness(mari_euler_order order)
 
 mari_quat mari_quat_about_axis(int axis, double degrees)
 {
-    float half = half_radians(degrees), sine = sinf(half);
+    float half = half_radians(degrees), sine = mari_sinf(half);
     return (mari_quat){axis == 0 ? sine : 0.0f, axis == 1 ? sine : 0.0f, axis == 2 ? sine : 0.0f,
-                       cosf(half)};
+                       mari_cosf(half)};
 }
 
 mari_quat mari_quat_from_euler(const double degrees[3], mari_euler_order order)
@@ -28,8 +29,8 @@ mari_quat mari_quat_from_euler(const double degrees[3], mari_euler_order order)
     float s[3], c[3], v[3] = {0}, sign = handedness(order);
     for (int i = 0; i < 3; i++) {
         float half = half_radians(degrees[order.axes[i]]);
-        s[i] = sinf(half);
-        c[i] = cosf(half);
+        s[i] = mari_sinf(half);
+        c[i] = mari_cosf(half);
     }
     v[order.axes[0]] = s[0] * c[1] * c[2] + sign * c[0] * s[1] * s[2];
     v[order.axes[1]] = c[0] * s[1] * c[2] - sign * s[0] * c[1] * s[2];
@@ -59,15 +60,15 @@ void mari_quat_to_euler(double degrees[3], mari_quat rotation, mari_euler_order 
     double v[3] = {rotation.x, rotation.y, rotation.z}, w = rotation.w;
     double sum_x = w + v[middle], sum_y = v[first] + sign * v[last];
     double gap_x = w - v[middle], gap_y = v[first] - sign * v[last];
-    double sum_size = hypot(sum_x, sum_y), gap_size = hypot(gap_x, gap_y);
+    double sum_size = mari_hypot(sum_x, sum_y), gap_size = mari_hypot(gap_x, gap_y);
     double sum = sum_size < locked ? (degrees[first] + sign * degrees[last]) / 2.0
-                                   : atan2(sum_y, sum_x) * degrees_per_radian;
+                                   : mari_atan2(sum_y, sum_x) * degrees_per_radian;
     double gap = gap_size < locked ? (degrees[first] - sign * degrees[last]) / 2.0
-                                   : atan2(gap_y, gap_x) * degrees_per_radian;
+                                   : mari_atan2(gap_y, gap_x) * degrees_per_radian;
 
     double plain[3], flipped[3];
     plain[first] = sum + gap;
-    plain[middle] = 2.0 * atan2(sum_size, gap_size) * degrees_per_radian - 90.0;
+    plain[middle] = 2.0 * mari_atan2(sum_size, gap_size) * degrees_per_radian - 90.0;
     plain[last] = sign * (sum - gap);
     flipped[first] = plain[first] + 180.0;
     flipped[middle] = 180.0 - plain[middle];

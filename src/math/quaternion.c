@@ -1,11 +1,14 @@
 /* The calculus of unit quaternions. */
 #include "math/geometry.h"
 
+#include "math/elementary.h"
+
 mari_vec3 mari_quat_log(mari_quat q)
 {
     mari_vec3 v = mari_quat_vector(q);
     /* At -1 every axis is as good as another. */
-    return mari_vec3_scale(mari_vec3_normalize(v, MARI_AXIS_X), atan2f(mari_vec3_length(v), q.w));
+    return mari_vec3_scale(mari_vec3_normalize(v, MARI_AXIS_X),
+                           mari_atan2f(mari_vec3_length(v), q.w));
 }
 
 mari_quat mari_quat_exp(mari_vec3 v)

@@ -1,5 +1,7 @@
 #include "math/geometry.h"
 
+#include "math/elementary.h"
+
 mari_vec3 mari_vec3_perpendicular(mari_vec3 unit)
 {
     mari_vec3 other = fabsf(unit.x) < 0.7f ? MARI_AXIS_X : MARI_AXIS_Y;
@@ -8,13 +10,13 @@ mari_vec3 mari_vec3_perpendicular(mari_vec3 unit)
 
 float mari_vec3_angle(mari_vec3 a, mari_vec3 b)
 {
-    return atan2f(mari_vec3_length(mari_vec3_cross(a, b)), mari_vec3_dot(a, b));
+    return mari_atan2f(mari_vec3_length(mari_vec3_cross(a, b)), mari_vec3_dot(a, b));
 }
 
 mari_quat mari_quat_from_axis_angle(mari_vec3 unit_axis, float angle)
 {
-    mari_vec3 v = mari_vec3_scale(unit_axis, sinf(0.5f * angle));
-    return (mari_quat){v.x, v.y, v.z, cosf(0.5f * angle)};
+    mari_vec3 v = mari_vec3_scale(unit_axis, mari_sinf(0.5f * angle));
+    return (mari_quat){v.x, v.y, v.z, mari_cosf(0.5f * angle)};
 }
 
 mari_quat mari_quat_between(mari_vec3 unit_from, mari_vec3 unit_to)
@@ -33,7 +35,7 @@ mari_quat mari_quat_between(mari_vec3 unit_from, mari_vec3 unit_to)
 float mari_quat_angle_between(mari_quat a, mari_quat b)
 {
     mari_quat turn = mari_quat_mul(mari_quat_inverse(a), b);
-    return 2.0f * atan2f(mari_vec3_length(mari_quat_vector(turn)), fabsf(turn.w));
+    return 2.0f * mari_atan2f(mari_vec3_length(mari_quat_vector(turn)), fabsf(turn.w));
 }
 
 mari_quat mari_quat_nlerp(mari_quat a, mari_quat b, float t)
@@ -55,15 +57,16 @@ static const float tiny_angle = 1e-4f;
 mari_quat mari_quat_from_rotation_vector(mari_vec3 vector)
 {
     float angle = mari_vec3_length(vector);
-    mari_vec3 v = mari_vec3_scale(vector, angle < tiny_angle ? 0.5f : sinf(0.5f * angle) / angle);
-    return (mari_quat){v.x, v.y, v.z, cosf(0.5f * angle)};
+    mari_vec3 v =
+        mari_vec3_scale(vector, angle < tiny_angle ? 0.5f : mari_sinf(0.5f * angle) / angle);
+    return (mari_quat){v.x, v.y, v.z, mari_cosf(0.5f * angle)};
 }
 
 mari_vec3 mari_quat_to_rotation_vector(mari_quat q)
 {
     q = mari_quat_nearest(q, mari_quat_identity());
     float sine = mari_vec3_length(mari_quat_vector(q));
-    float factor = sine < tiny_angle ? 2.0f : 2.0f * atan2f(sine, q.w) / sine;
+    float factor = sine < tiny_angle ? 2.0f : 2.0f * mari_atan2f(sine, q.w) / sine;
     return mari_vec3_scale(mari_quat_vector(q), factor);
 }
 
@@ -92,5 +95,6 @@ mari_quat mari_quat_twist(mari_quat rotation, mari_vec3 unit_axis)
 float mari_quat_twist_angle(mari_quat rotation, mari_vec3 unit_axis)
 {
     rotation = mari_quat_nearest(rotation, mari_quat_identity());
-    return 2.0f * atan2f(mari_vec3_dot(mari_quat_vector(rotation), unit_axis), fabsf(rotation.w));
+    return 2.0f *
+           mari_atan2f(mari_vec3_dot(mari_quat_vector(rotation), unit_axis), fabsf(rotation.w));
 }

@@ -1,6 +1,7 @@
 /* A picture's camera, light and floor. They come from the decoded vertices alone, and steady
  * travel has no part in the framing, so a GLB and a bake of one clip are framed alike. */
 #include "asset/bake_decode.h"
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include "picture/stage.h"
 #include "support/threads.h"
@@ -73,7 +74,7 @@ static void steady_track(const sampling *s, mari_picture_camera camera)
         for (int k = 0; k < intervals; k++) {
             float apart = remainderf((float)(k - i) / (float)intervals, 1.0f) * subject->duration /
                           smoothing_seconds;
-            float weight = roams ? expf(-0.5f * apart * apart) : 1.0f;
+            float weight = roams ? mari_expf(-0.5f * apart * apart) : 1.0f;
             sum = mari_vec3_add_scaled(sum, strays[k], weight);
             total += weight;
         }
@@ -190,12 +191,12 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
 {
     bool crowd = options->count > 1;
     float pitch = or_degrees(options->pitch, options->hero ? 15.0f : crowd ? 23.0f : 9.0f);
-    float slope = tanf(0.5f * (crowd ? 30.0f : 24.0f) * MARI_RADIANS_PER_DEGREE);
+    float slope = mari_tanf(0.5f * (crowd ? 30.0f : 24.0f) * MARI_RADIANS_PER_DEGREE);
     bool scatters =
         options->effect == MARI_EFFECT_DISSOLVE || options->effect == MARI_EFFECT_SHATTER;
     float filled = scatters ? 0.75f : crowd && !options->hero ? 0.97f : 0.86f; /* of the picture */
     mari_framing framing = {.yaw = or_degrees(options->yaw, crowd ? 0.0f : 22.0f),
-                            .fov = 2.0f * atanf(slope / options->zoom),
+                            .fov = 2.0f * mari_atanf(slope / options->zoom),
                             .aspect = aspect};
     view_fit fit = {{slope * filled * aspect, slope * filled},
                     {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
@@ -206,7 +207,7 @@ mari_framing mari_frame_subjects(const mari_subject *subjects, int count, float 
             for (int i = 0; i < subject->point_count; i++) {
                 mari_vec3 point = subject->points[i];
                 fit_point(&fit, mari_quat_rotate(view_from_world, point));
-                framing.reach = mari_max(framing.reach, hypotf(point.x, point.z));
+                framing.reach = mari_max(framing.reach, mari_hypotf(point.x, point.z));
             }
         }
     }
@@ -231,7 +232,7 @@ static float clip_share(const mari_subject *subject, float time)
 /* A round number of metres, about a quarter of the subject's height. */
 static float grid_spacing(float height)
 {
-    float decade = powf(10.0f, floorf(log10f(height / 0.8f)));
+    float decade = mari_powf(10.0f, floorf(mari_log10f(height / 0.8f)));
     return height / decade < 3.0f ? 0.25f * decade : decade;
 }
 
@@ -241,7 +242,7 @@ static mari_vec3 pool_of_light(mari_vec3 background)
     static const mari_vec3 cream = {0.95f, 0.89f, 0.81f}, luma = {0.2126f, 0.7152f, 0.0722f};
     return mari_vec3_lerp(
         background, cream,
-        mari_clamp(2.3f * powf(mari_vec3_dot(background, luma), 2.0f), 0.025f, 0.87f));
+        mari_clamp(2.3f * mari_powf(mari_vec3_dot(background, luma), 2.0f), 0.025f, 0.87f));
 }
 
 mari_scene mari_subject_scene(const mari_subject *subject, const mari_framing *framing, float time,

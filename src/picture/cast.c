@@ -1,5 +1,6 @@
 /* Who stands where in a picture: one character, or a crowd. */
 #include "base/random.h"
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include "picture/stage.h"
 
@@ -65,7 +66,7 @@ static float crowd_period(const mari_bake *bake, int first_clip, int clip_count,
 static mari_vec3 pastel(float hue, float strength)
 {
     float angle = 2.0f * MARI_PI * hue, third = 2.0f * MARI_PI / 3.0f;
-    mari_vec3 shift = {cosf(angle), cosf(angle - third), cosf(angle + third)};
+    mari_vec3 shift = {mari_cosf(angle), mari_cosf(angle - third), mari_cosf(angle + third)};
     return mari_vec3_add_scaled((mari_vec3){1.0f, 1.0f, 1.0f}, shift, strength);
 }
 

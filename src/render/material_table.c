@@ -1,6 +1,7 @@
 #include "render/material_table.h"
 
 #include "base/buffer.h"
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include <stdlib.h>
 #include <string.h>
@@ -125,8 +126,8 @@ static lookup make_lookup(usage *used, const mari_bake *bake, const mari_bake_ma
         {(float)picture->layer, wrap_number(picture->wrap_u), wrap_number(picture->wrap_v),
          picture->nearest},
         {use->scale.x, use->scale.y, use->offset.x, use->offset.y},
-        cosf(rotation),
-        sinf(rotation),
+        mari_cosf(rotation),
+        mari_sinf(rotation),
         (float)use->uv_set,
         (float)(1 << slot)};
 }

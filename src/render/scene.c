@@ -1,5 +1,6 @@
 #include "render/scene.h"
 
+#include "math/elementary.h"
 #include "math/geometry.h"
 
 mari_view mari_view_look_at(mari_vec3 eye, mari_vec3 target, float fov, float aspect)
@@ -16,7 +17,7 @@ mari_view mari_view_look_at(mari_vec3 eye, mari_vec3 target, float fov, float as
 
     float distance = mari_max(mari_vec3_distance(eye, target), 1e-6f);
     float nearest = distance / 50.0f, farthest = distance * 50.0f;
-    view.clip_from_view[1][1] = 1.0f / tanf(0.5f * fov);
+    view.clip_from_view[1][1] = 1.0f / mari_tanf(0.5f * fov);
     view.clip_from_view[0][0] = view.clip_from_view[1][1] / aspect;
     view.clip_from_view[2][2] = (nearest + farthest) / (nearest - farthest);
     view.clip_from_view[2][3] = 2.0f * nearest * farthest / (nearest - farthest);

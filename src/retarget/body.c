@@ -1,6 +1,7 @@
 #include "retarget/body.h"
 
 #include "body/t_pose.h"
+#include "math/elementary.h"
 #include "retarget/fit/fit.h"
 #include "retarget/passes/carry_over.h"
 
@@ -64,7 +65,7 @@ static float stride_speed(const body_work *work)
             mari_vec3_sub(mari_pelvis(source->poses[to].at), mari_pelvis(source->poses[from].at));
         way = mari_vec3_add_scaled(way, ground_velocity(work),
                                    -(float)(to - from) / source->frame_rate);
-        distance += hypotf(way.x, way.z);
+        distance += mari_hypotf(way.x, way.z);
     }
     return last ? distance * source->frame_rate / (float)last : 0.0f;
 }

@@ -1,5 +1,6 @@
 #include "sample/clay.h"
 
+#include "math/elementary.h"
 #include <assert.h>
 #include <marionette/curve.h>
 
@@ -165,8 +166,8 @@ static void add_ring(mari_clay *clay, const mari_sweep *sweep, const outline *li
     mari_vec3 deep = mari_vec3_cross(along, across);
     for (int i = 0; i < sweep->sides; i++) {
         float angle = 2.0f * MARI_PI * (float)i / (float)sweep->sides;
-        mari_vec3 point = mari_vec3_add_scaled(ring.centre, across, ring.width * cosf(angle));
-        point = mari_vec3_add_scaled(point, deep, ring.depth * sinf(angle));
+        mari_vec3 point = mari_vec3_add_scaled(ring.centre, across, ring.width * mari_cosf(angle));
+        point = mari_vec3_add_scaled(point, deep, ring.depth * mari_sinf(angle));
         mari_clay_point(clay, sweep->material, point, sweep->rings[span].role);
         mari_clay_share(clay, sweep->rings[span + 1].role, t);
     }
@@ -191,7 +192,8 @@ void mari_clay_ellipsoid(mari_clay *clay, const mari_ellipsoid *ellipsoid)
         float rise = MARI_PI * (float)row / (float)(rows - 1);
         for (int column = 0; column < columns; column++) {
             float turn = 2.0f * MARI_PI * (float)column / (float)columns;
-            mari_vec3 unit = {sinf(rise) * sinf(turn), -cosf(rise), sinf(rise) * cosf(turn)};
+            mari_vec3 unit = {mari_sinf(rise) * mari_sinf(turn), -mari_cosf(rise),
+                              mari_sinf(rise) * mari_cosf(turn)};
             mari_clay_point(clay, ellipsoid->material,
                             mari_vec3_add(ellipsoid->centre, mari_vec3_mul(unit, ellipsoid->radii)),
                             ellipsoid->role);

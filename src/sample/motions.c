@@ -1,5 +1,6 @@
 /* The sample's motions, as poses by phase: 0 to 1 over a loop. Feet follow paths on the floor and
  * the legs are solved to them, so a planted foot cannot slide. */
+#include "math/elementary.h"
 #include "sample/performer.h"
 #include "sample/sample.h"
 #include <marionette/curve.h>
@@ -10,7 +11,7 @@ static const float frame_rate = 30.0f;
 /* 1 at `peak` and at each whole phase after it, and -1 half way between. */
 static float cycle(float phase, float peak)
 {
-    return cosf(2.0f * MARI_PI * (phase - peak));
+    return mari_cosf(2.0f * MARI_PI * (phase - peak));
 }
 
 /* Eases from 0 to 1 between the first two phases, and back between the last two. */
@@ -104,7 +105,7 @@ static mari_vec3 swinging_ankle(const gait *g, float t)
     mari_vec3 ankle = mari_vec3_lerp(leave, land, mari_smoothstep(0.0f, 1.0f, t));
     ankle = mari_vec3_add_scaled(ankle, leaving, scale * t * (1.0f - t) * (1.0f - t));
     ankle = mari_vec3_add_scaled(ankle, landing, -scale * t * t * (1.0f - t));
-    float arc = sinf(MARI_PI * (t + g->lift_skew * t * (1.0f - t)));
+    float arc = mari_sinf(MARI_PI * (t + g->lift_skew * t * (1.0f - t)));
     ankle.y += g->lift * arc * arc;
     return ankle;
 }

@@ -1,6 +1,8 @@
 /* The puppet from the neck down: ball-jointed limbs, a dress, boots and a wind-up key. */
 #include "sample/puppet.h"
 
+#include "math/elementary.h"
+
 /* clang-format off */
 #define X {1, 0, 0}
 #define Y {0, 1, 0}
@@ -195,9 +197,9 @@ static void model_finger(mari_clay *clay, int finger)
 static mari_vec3 on_skirt(float turn, float fall, float ripple)
 {
     float flare = mari_lerp(fall, 1.0f - (1.0f - fall) * (1.0f - fall), 0.7f);
-    return (mari_vec3){(mari_lerp(0.070f, 0.172f, flare) + ripple) * sinf(turn),
+    return (mari_vec3){(mari_lerp(0.070f, 0.172f, flare) + ripple) * mari_sinf(turn),
                        mari_lerp(PUPPET_WAIST, PUPPET_HEM, fall),
-                       (mari_lerp(0.058f, 0.165f, flare) + ripple) * cosf(turn)};
+                       (mari_lerp(0.058f, 0.165f, flare) + ripple) * mari_cosf(turn)};
 }
 
 /* How far down each joint of a gore, one swinging panel of the skirt, lies. */
@@ -252,7 +254,7 @@ static void model_skirt(mari_clay *clay)
         float fall = 1.0f - (float)row / (rows - 1);
         for (int column = 0; column < columns; column++) {
             float turn = 2.0f * MARI_PI * (float)column / columns;
-            float ripple = 0.0095f * sqrtf(fall) * fall * cosf(folds * turn);
+            float ripple = 0.0095f * sqrtf(fall) * fall * mari_cosf(folds * turn);
             mari_clay_point(clay, PAINT_SKIRT, on_skirt(turn, fall, ripple), HIPS);
             weigh_skirt_vertex(clay, turn, fall);
         }

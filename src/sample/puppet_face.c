@@ -2,6 +2,8 @@
  * are painted. A morph target is the same drawing with another look. */
 #include "sample/puppet.h"
 
+#include "math/elementary.h"
+
 /* All zeros is her look at rest. Lengths are metres. */
 typedef struct face_look {
     float shut[2]; /* each eye, 0 to 1 */
@@ -70,7 +72,7 @@ enum { columns = 13 }; /* of every feature */
 static mari_ring head_ring(float y)
 {
     float t = mari_clamp((y - head_middle) / head_half_height, -1.0f, 1.0f);
-    float girth = t > 0.0f ? sqrtf(1.0f - t * t) : powf(1.0f - powf(-t, 2.8f), 0.6f);
+    float girth = t > 0.0f ? sqrtf(1.0f - t * t) : mari_powf(1.0f - mari_powf(-t, 2.8f), 0.6f);
     float forward = t > 0.0f ? 0.0f : 0.045f * t * t;
     return (mari_ring){{0.0f, y, forward}, 0.132f * girth, 0.124f * girth, HEAD};
 }
@@ -79,12 +81,12 @@ static void model_head(mari_clay *clay)
 {
     enum { rows = 21, sides = 28 };
     for (int row = 0; row < rows; row++) {
-        float rise = -cosf(MARI_PI * (float)row / (rows - 1));
+        float rise = -mari_cosf(MARI_PI * (float)row / (rows - 1));
         mari_ring ring = head_ring(head_middle + head_half_height * rise);
         if (row == 0 || row == rows - 1) ring.width = ring.depth = 0.0f;
         for (int i = 0; i < sides; i++) {
             float turn = 2.0f * MARI_PI * (float)i / sides;
-            mari_vec3 out = {ring.width * sinf(turn), 0.0f, ring.depth * cosf(turn)};
+            mari_vec3 out = {ring.width * mari_sinf(turn), 0.0f, ring.depth * mari_cosf(turn)};
             mari_clay_point(clay, PAINT_FACE, mari_vec3_add(ring.centre, out), HEAD);
         }
     }
@@ -116,13 +118,13 @@ static void lay_band(mari_clay *clay, const band *edges, int rows, int material,
 /* From -1 to 1 over the columns, closer at the ends, where an oval turns fastest. */
 static float across_oval(int column)
 {
-    return -cosf(MARI_PI * (float)column / (columns - 1));
+    return -mari_cosf(MARI_PI * (float)column / (columns - 1));
 }
 
 /* The height of an oval of radius 1; a power above 2 squares it off. */
 static float oval(float across, float power)
 {
-    return sqrtf(mari_max(1.0f - powf(fabsf(across), power), 0.0f));
+    return sqrtf(mari_max(1.0f - mari_powf(fabsf(across), power), 0.0f));
 }
 
 /* A brush stroke through points. It is thickest at `belly`, from -1 to 1, and ends in tips. */
@@ -135,7 +137,7 @@ static void lay_stroke(mari_clay *clay, const mari_vec2 *path, float thickness, 
         float t = 2.0f * (float)i / (columns - 1) - 1.0f;
         float taper = oval((t - belly) / (t < belly ? 1.0f + belly : 1.0f - belly), 1.6f);
         float scale =
-            0.5f * thickness * mari_max(taper, 0.1f) / hypotf(to.x - from.x, to.y - from.y);
+            0.5f * thickness * mari_max(taper, 0.1f) / mari_hypotf(to.x - from.x, to.y - from.y);
         mari_vec2 up = {(from.y - to.y) * scale, (to.x - from.x) * scale};
         edges.low[i] = (mari_vec2){path[i].x - up.x, path[i].y - up.y};
         edges.high[i] = (mari_vec2){path[i].x + up.x, path[i].y + up.y};

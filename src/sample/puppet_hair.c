@@ -1,6 +1,8 @@
 /* The puppet's hair: a cap, strands combed over it, side locks, twin tails and a cowlick. */
 #include "sample/puppet.h"
 
+#include "math/elementary.h"
+
 /* clang-format off */
 static const mari_sweep cap = {PAINT_HAIR, 16, 2, {1, 0, 0}, {0, 1, 0}, {
     {{0, 0.937f, -0.024f}, 0, 0, HEAD},
@@ -100,8 +102,8 @@ static mari_vec3 on_head(float round_degrees, float down_degrees)
     float round = round_degrees * MARI_RADIANS_PER_DEGREE;
     float down = down_degrees * MARI_RADIANS_PER_DEGREE;
     /* Below the ears hair hangs more than it follows the skull. */
-    float out = down > 0.5f * MARI_PI ? powf(sinf(down), 0.65f) : sinf(down);
-    mari_vec3 unit = {out * sinf(round), cosf(down), out * cosf(round)};
+    float out = down > 0.5f * MARI_PI ? mari_powf(mari_sinf(down), 0.65f) : mari_sinf(down);
+    mari_vec3 unit = {out * mari_sinf(round), mari_cosf(down), out * mari_cosf(round)};
     return mari_vec3_add(centre, mari_vec3_mul(unit, radii));
 }
 
@@ -111,8 +113,10 @@ static void model_strand(mari_clay *clay, const struct strand *strand)
     static const float downs[] = {0.0f, 0.22f, 0.44f, 0.65f, 0.84f, 1.0f};
     const float thickness = 0.0095f;
     float round = strand->round * MARI_RADIANS_PER_DEGREE;
-    mari_sweep sweep = {
-        .material = PAINT_HAIR, .sides = 6, .steps = 2, .across = {cosf(round), 0, -sinf(round)}};
+    mari_sweep sweep = {.material = PAINT_HAIR,
+                        .sides = 6,
+                        .steps = 2,
+                        .across = {mari_cosf(round), 0, -mari_sinf(round)}};
     for (int i = 0; i < MARI_COUNT_OF(girths); i++) {
         float t = downs[i];
         mari_vec3 centre =

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "math/color.h"
+#include "math/elementary.h"
 #include "support/image.h"
 #include <marionette/sample.h>
 
@@ -29,7 +30,7 @@ static mari_vec3 over(mari_vec3 under, uint32_t hex, float cover)
 /* 1 inside an ellipse and 0 outside, fading over a share of its radius. */
 static float spot(float x, float y, float x_radius, float y_radius, float fade)
 {
-    return mari_smoothstep(1.0f + fade, 1.0f - fade, hypotf(x / x_radius, y / y_radius));
+    return mari_smoothstep(1.0f + fade, 1.0f - fade, mari_hypotf(x / x_radius, y / y_radius));
 }
 
 static float stripe(float value, float low, float high, float fade)
@@ -53,7 +54,7 @@ static mari_vec3 paint_hair(float x, float y)
     mari_vec3 color = over(rgb(0xff9482), 0xffd49c, mari_smoothstep(1.02f, 0.76f, y));
     color = over(color, 0xffab90, mari_smoothstep(1.15f, 1.24f, y));
     /* A halo of short strokes, of uneven length. */
-    float reach = 0.0035f + 0.0035f * sinf(430.0f * x) + 0.002f * sinf(127.0f * x + 1.0f);
+    float reach = 0.0035f + 0.0035f * mari_sinf(430.0f * x) + 0.002f * mari_sinf(127.0f * x + 1.0f);
     float halo = 1.168f - 0.25f * mari_min(x * x, 0.03f);
     return over(color, 0xffe0c8,
                 0.8f * stripe(y, halo - 1.4f * reach - 0.001f, halo + reach, 0.001f));

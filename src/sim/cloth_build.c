@@ -1,4 +1,5 @@
 /* Checks a description of cloth, and measures its folds and its distance from the colliders. */
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include "sim/cloth.h"
 
@@ -91,7 +92,7 @@ static bool measure_hinge(mari_cloth_hinge *hinge, const mari_vec3 *corners,
     float least_opening = mari_max(opening - fabric->bend_limit, 0.0f);
     float skew = along[0] - along[1];
     hinge->least_gap = sqrtf(mari_max(skew * skew + reach[0] * reach[0] + reach[1] * reach[1] -
-                                          2.0f * span_sq * cosf(least_opening),
+                                          2.0f * span_sq * mari_cosf(least_opening),
                                       0.0f));
     return true;
 }

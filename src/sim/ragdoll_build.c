@@ -1,5 +1,6 @@
 /* Makes a ragdoll's parts, masses and limits from a humanoid and its capsules. */
 #include "anim/humanoid.h"
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include "sim/ragdoll.h"
 
@@ -113,8 +114,8 @@ static int part_above(const builder *build, int joint)
 
 static float half_sine(float degrees, float flexibility)
 {
-    return sinf(0.5f * mari_clamp(degrees * flexibility, -170.0f, 170.0f) *
-                MARI_RADIANS_PER_DEGREE);
+    return mari_sinf(0.5f * mari_clamp(degrees * flexibility, -170.0f, 170.0f) *
+                     MARI_RADIANS_PER_DEGREE);
 }
 
 /* The vector part of a rotation by these degrees; mirrored for the right side. */

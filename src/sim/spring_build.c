@@ -1,4 +1,5 @@
 /* Checks a description of springs and lays it out in levels and rows. */
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include "sim/spring.h"
 #include <stdlib.h>
@@ -227,8 +228,8 @@ static mari_bone_limit make_limit(const listed_bone *listed, mari_quat rest)
     mari_quat frame = mari_quat_mul(onto_axis, mari_quat_normalize(limit->rotation));
     float angle = mari_clamp(limit->angle, 0.0f, MARI_PI);
     float yaw = mari_clamp(limit->yaw, 0.0f, 0.5f * MARI_PI);
-    return (mari_bone_limit){limit->kind, mari_quat_mul(rest, frame), cosf(angle), sinf(angle),
-                             sinf(yaw)};
+    return (mari_bone_limit){limit->kind, mari_quat_mul(rest, frame), mari_cosf(angle),
+                             mari_sinf(angle), mari_sinf(yaw)};
 }
 
 static void fill_lane(mari_spring_row *row, int lane, const listed_bone *listed,

@@ -1,6 +1,7 @@
 #include "studio/overlay.h"
 
 #include "base/buffer.h"
+#include "math/elementary.h"
 
 static const mari_vec3 swing_color = {0.85f, 0.10f, 0.55f}, collider_color = {0.0f, 0.50f, 0.25f},
                        inside_color = {0.80f, 0.55f, 0.0f};
@@ -52,8 +53,8 @@ static void add_arc(mari_sketch *sketch, mari_vec3 centre, mari_vec3 u, mari_vec
     mari_vec3 last = mari_vec3_add(centre, u);
     for (int step = 1; step <= half_turns * steps_a_half_turn; step++) {
         float angle = MARI_PI * (float)step / steps_a_half_turn;
-        mari_vec3 next =
-            mari_vec3_add_scaled(mari_vec3_add_scaled(centre, u, cosf(angle)), v, sinf(angle));
+        mari_vec3 next = mari_vec3_add_scaled(mari_vec3_add_scaled(centre, u, mari_cosf(angle)), v,
+                                              mari_sinf(angle));
         add_line(sketch, last, next, color);
         last = next;
     }

@@ -3,6 +3,7 @@
 #include "body/t_pose.h"
 #include "job/bake_job.h"
 #include "job/own_take.h"
+#include "math/elementary.h"
 #include "retarget/passes/secondary.h"
 
 static mari_preview *begin(mari_preview_files *files, mari_error *error)
@@ -145,7 +146,7 @@ static void steady_track(mari_vec3 *track, const mari_vec3 *hips, const mari_tak
         float total = 0.0f;
         for (int k = mari_max_int(frame - reach, 0); k <= mari_min_int(frame + reach, last); k++) {
             float apart = (float)(frame - k);
-            float weight = whole ? 1.0f : expf(-0.5f * apart * apart / (width * width));
+            float weight = whole ? 1.0f : mari_expf(-0.5f * apart * apart / (width * width));
             sum = mari_vec3_add_scaled(sum, mari_vec3_add_scaled(hips[k], step, apart), weight);
             total += weight;
         }

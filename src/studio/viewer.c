@@ -1,6 +1,7 @@
 #include "studio/viewer.h"
 
 #include "base/buffer.h"
+#include "math/elementary.h"
 #include "render/canvas.h"
 #include "render/headless.h"
 #include "render/state.h"
@@ -46,8 +47,8 @@ void mari_orbit_turn(mari_orbit *orbit, float across, float down)
 
 void mari_orbit_pan(mari_orbit *orbit, float across, float down)
 {
-    orbit->pan =
-        mari_vec3_add_scaled(orbit->pan, (mari_vec3){-across, down, 0.0f}, expf(-orbit->nearness));
+    orbit->pan = mari_vec3_add_scaled(orbit->pan, (mari_vec3){-across, down, 0.0f},
+                                      mari_expf(-orbit->nearness));
 }
 
 void mari_orbit_zoom(mari_orbit *orbit, float steps)
@@ -161,15 +162,15 @@ static void set_scene(shot *s, const mari_subject *subject, const mari_picture_o
     mari_framing framing = mari_frame_subjects(subject, 1, aspect, look);
     mari_vec3 back = mari_vec3_sub(framing.eye, framing.target);
     float distance = mari_vec3_length(back);
-    float pitch = atan2f(back.y, hypotf(back.x, back.z)) + orbit->pitch;
+    float pitch = mari_atan2f(back.y, mari_hypotf(back.x, back.z)) + orbit->pitch;
     framing.yaw += orbit->yaw;
     mari_quat turn = mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_Y, framing.yaw),
                                    mari_quat_from_axis_angle(MARI_AXIS_X, -pitch));
-    float seen_height = 2.0f * distance * tanf(0.5f * framing.fov);
+    float seen_height = 2.0f * distance * mari_tanf(0.5f * framing.fov);
     framing.target = mari_vec3_add_scaled(mari_vec3_add(framing.target, s->shift),
                                           mari_quat_rotate(turn, orbit->pan), seen_height);
     framing.eye = mari_vec3_add_scaled(framing.target, mari_quat_rotate(turn, MARI_AXIS_Z),
-                                       distance * expf(-orbit->nearness));
+                                       distance * mari_expf(-orbit->nearness));
     s->scene = mari_subject_scene(subject, &framing, s->viewing->time, 0.0f, look);
     s->scene.floor.centre = mari_vec3_add(s->scene.floor.centre, s->shift);
     s->scene.detail_pixels *= (float)mari_canvas_scale(s->canvas);

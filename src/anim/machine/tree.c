@@ -2,6 +2,7 @@
  * Character Locomotion", 2009), which need no triangulation and are exact at every child. */
 #include "anim/machine/tree.h"
 
+#include "math/elementary.h"
 #include "math/geometry.h"
 
 /* How much a radian of heading counts against a relative change of speed. */
@@ -63,8 +64,8 @@ static void weigh_plane(float *weights, const mari_branch *branch, mari_vec2 at)
     const mari_branch *children = branch->children;
     mari_branch point = {.position = at};
     if (branch->directional) {
-        point.length = hypotf(at.x, at.y);
-        point.heading = atan2f(at.x, at.y);
+        point.length = mari_hypotf(at.x, at.y);
+        point.heading = mari_atan2f(at.x, at.y);
     }
     float total = 0.0f;
     for (int i = 0; i < branch->child_count; i++) {

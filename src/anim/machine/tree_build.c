@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "math/geometry.h"
 
+#include "math/elementary.h"
 #include <string.h>
 
 static const char *const footsteps[] = {"leftFootDown", "rightFootDown"};
@@ -140,8 +141,8 @@ static bool add_branch(mari_branch *branch, builder *build, const mari_blend_nod
                          "a speed parameter");
     }
     *branch = (mari_branch){.position = node->position,
-                            .length = hypotf(node->position.x, node->position.y),
-                            .heading = atan2f(node->position.x, node->position.y),
+                            .length = mari_hypotf(node->position.x, node->position.y),
+                            .heading = mari_atan2f(node->position.x, node->position.y),
                             .leaf = node->child_count ? MARI_NONE : build->leaf_count,
                             .directional = node->directional,
                             .child_count = node->child_count};

@@ -2,6 +2,7 @@
 #include "anim/machine/machine.h"
 #include "math/geometry.h"
 
+#include "math/elementary.h"
 #include <assert.h>
 
 /* Blended turns add up wrongly over longer stretches than this, in seconds. A very long update
@@ -205,7 +206,7 @@ static void ease_numbers(mari_machine_memory *memory, const mari_machine *machin
     for (int i = 0; i < machine->parameter_count; i++) {
         if (machine->parameters[i].is_trigger || values[i] == goals[i]) continue;
         float gap = values[i] - goals[i];
-        gap *= expf(log_of_a_tenth * seconds / machine->parameters[i].seconds);
+        gap *= mari_expf(log_of_a_tenth * seconds / machine->parameters[i].seconds);
         values[i] =
             goals[i] + (fabsf(gap) > arrived * mari_max(fabsf(goals[i]), 1.0f) ? gap : 0.0f);
     }

@@ -1,5 +1,6 @@
 #include "formats/fbx/pose.h"
 
+#include "math/elementary.h"
 #include "math/geometry.h"
 
 static const mari_vec3 unit_scale = {1.0f, 1.0f, 1.0f};
@@ -21,7 +22,7 @@ static double driver_at(double value[3], fbx_pose *pose, const fbx_driver *drive
 
 static double signed_power(double base, double exponent)
 {
-    return exponent > 0 ? copysign(pow(fabs(base), exponent), base) : 1.0;
+    return exponent > 0 ? copysign(mari_pow(fabs(base), exponent), base) : 1.0;
 }
 
 static void blend_numbers(double result[3], const double value[3], const fbx_layer *layer,

@@ -2,6 +2,7 @@
 #include "asset/names.h"
 #include "formats/fbx/scene.h"
 #include "formats/fbx/writer.h"
+#include "math/elementary.h"
 #include "math/geometry.h"
 
 void mari_fbx_channel_numbers(double numbers[3], mari_transform local, int channel)
@@ -65,7 +66,7 @@ mari_mat34 mari_fbx_unscale_world(const fbx_writer *writer, int joint, mari_mat3
 
 static void place_bone(fbx_writer *writer, int joint, mari_mat34 world)
 {
-    float scale = cbrtf(fabsf(mari_mat34_determinant(world)));
+    float scale = mari_cbrtf(fabsf(mari_mat34_determinant(world)));
     writer->bones[joint].rest_scale = scale > 1e-6f ? scale : 1.0f;
     writer->bones[joint].bound = mari_fbx_unscale_world(writer, joint, world);
 }

@@ -1,6 +1,7 @@
 /* VRM Animation: a glTF whose nodes stand for bones, expressions and the gaze. */
 #include "base/number.h"
 #include "formats/gltf/read_motion.h"
+#include "math/elementary.h"
 #include <string.h>
 
 /* Proportions of an adult, for files that leave the body's size out. */
@@ -62,9 +63,9 @@ static bool turn_targets_into_gaze(mari_curve *curve, vrma_reader *reader)
         mari_vec3 p = {value[0], value[1], value[2]};
         if (parent != MARI_NONE) p = mari_mat34_point(skeleton->rest_model[parent], p);
         p = mari_vec3_sub(p, reader->eyes_in_model);
-        turns[key] =
-            mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_Y, atan2f(p.x, p.z)),
-                          mari_quat_from_axis_angle(MARI_AXIS_X, atan2f(-p.y, hypotf(p.x, p.z))));
+        turns[key] = mari_quat_mul(
+            mari_quat_from_axis_angle(MARI_AXIS_Y, mari_atan2f(p.x, p.z)),
+            mari_quat_from_axis_angle(MARI_AXIS_X, mari_atan2f(-p.y, mari_hypotf(p.x, p.z))));
     }
     if (curve->interpolation == MARI_INTERPOLATION_CUBIC)
         curve->interpolation = MARI_INTERPOLATION_LINEAR;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "support/stored.h"
 
+#include "math/elementary.h"
 #include <string.h>
 
 typedef struct reader {
@@ -147,7 +148,7 @@ static bool place_children(mari_blend_node *node, const json_t *object, reader *
             duration > 0.0f ? (child->speed > 0.0f ? child->speed : 1.0f) / duration : 0.0f;
         mari_vec3 way = mari_clip_travel(child->clip, 0.0, duration).translation;
         child->position = node->y ? (mari_vec2){way.x * pace, way.z * pace}
-                                  : (mari_vec2){hypotf(way.x, way.z) * pace, 0.0f};
+                                  : (mari_vec2){mari_hypotf(way.x, way.z) * pace, 0.0f};
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "asset/portable_image.h"
 #include "asset/take_materials.h"
 #include "formats/usd/layer.h"
+#include "math/elementary.h"
 #include "support/inflate.h"
 #include <string.h>
 
@@ -91,8 +92,8 @@ static void write_coordinates(const surface *of, int slot)
     mari_usd_close(layer);
 
     float degrees = use->rotation * (180.0f / MARI_PI);
-    mari_vec2 shift = {use->offset.x + sinf(use->rotation) * use->scale.y,
-                       1.0f - use->offset.y - cosf(use->rotation) * use->scale.y};
+    mari_vec2 shift = {use->offset.x + mari_sinf(use->rotation) * use->scale.y,
+                       1.0f - use->offset.y - mari_cosf(use->rotation) * use->scale.y};
     open_shader(layer, slot_names[slot], "Transform", "UsdTransform2d");
     mari_usd_line(layer, "float2 inputs:in.connect = " SHADER "Reader.outputs:result>", of->id,
                   slot_names[slot]);

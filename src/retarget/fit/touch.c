@@ -1,6 +1,8 @@
 /* Keeping what hands mean. The source has no skin, so an ordinary person's is assumed for it. */
 #include "retarget/fit/fit.h"
 
+#include "math/elementary.h"
+
 /* In lengths of the hand from wrist to knuckles: where the middle of the palm is, and how near two
  * palms are when they begin to aim for each other, and when they have met. */
 static const float palm_along = 0.65f, palm_below = 0.15f, aiming = 3.0f, met = 1.2f;
@@ -56,8 +58,8 @@ static hand hand_from_skin(const mari_figure *figure, const mari_surface *surfac
             const mari_skin_point *points = surface->points + surface->patches[i].first_point;
             for (int k = 0; k < surface->patches[i].point_count; k++) {
                 mari_vec3 at = points[k].t_at;
-                if (at.y > below || hypotf(at.x - found.palm.t_at.x, at.z - found.palm.t_at.z) >
-                                        0.4f * found.length)
+                if (at.y > below || mari_hypotf(at.x - found.palm.t_at.x,
+                                                at.z - found.palm.t_at.z) > 0.4f * found.length)
                     continue;
                 first = mari_max(first, at.y);
                 if (pass && at.y > found.palm.t_at.y - layer_thickness * found.length)

@@ -1,6 +1,7 @@
 #include "retarget/passes/carry_over.h"
 
 #include "base/text.h"
+#include "math/elementary.h"
 
 static const char *mirrored_expression(const char *name)
 {
@@ -50,8 +51,8 @@ bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_s
                 mari_curve_sample_rotation(&track->curve, source_time(take, source, frame)),
                 MARI_AXIS_Z);
             take->gaze[frame] =
-                (mari_gaze_angles){atan2f(options->mirror ? -look.x : look.x, look.z),
-                                   atan2f(-look.y, hypotf(look.x, look.z))};
+                (mari_gaze_angles){mari_atan2f(options->mirror ? -look.x : look.x, look.z),
+                                   mari_atan2f(-look.y, mari_hypotf(look.x, look.z))};
         }
     }
     return true;

@@ -2,6 +2,7 @@
 #include "retarget/body.h"
 
 #include "body/t_pose.h"
+#include "math/elementary.h"
 
 /* Movement that comes and goes within about this long is sway; a step takes half a second. */
 static const float sway_seconds = 0.45f;
@@ -24,7 +25,8 @@ static void trace_path(mari_vec3 *path, const mari_take *take, const mari_figure
         mari_quat turn = mari_quat_mul(joints.turn[MARI_BONE_HIPS], t_from_hips);
         mari_vec3 left = mari_quat_rotate(turn, MARI_AXIS_X),
                   front = mari_quat_rotate(turn, MARI_AXIS_Z);
-        float heading = fabsf(left.y) < 0.9f ? atan2f(-left.z, left.x) : atan2f(front.x, front.z);
+        float heading =
+            fabsf(left.y) < 0.9f ? mari_atan2f(-left.z, left.x) : mari_atan2f(front.x, front.z);
         path[frame] = mari_pelvis(joints.at);
         path[frame].y =
             frame ? path[frame - 1].y + remainderf(heading - path[frame - 1].y, 2.0f * MARI_PI)
@@ -40,7 +42,7 @@ static mari_vec3 steady_at(const mari_vec3 *path, int count, int frame, float wi
     float sum = 0.0f, first = 0.0f, second = 0.0f;
     mari_vec3 mean = MARI_VEC3_ZERO, trend = MARI_VEC3_ZERO;
     for (int i = mari_max_int(frame - reach, 0); i <= mari_min_int(frame + reach, count - 1); i++) {
-        float d = (float)(i - frame), weight = expf(-0.5f * d * d / (width * width));
+        float d = (float)(i - frame), weight = mari_expf(-0.5f * d * d / (width * width));
         mari_vec3 offset = mari_vec3_sub(path[i], path[frame]);
         sum += weight;
         first += weight * d;
@@ -67,7 +69,8 @@ static void find_open_travel(mari_take *take, const mari_vec3 *path, float leg_l
 {
     float farthest = 0.0f, most_turn = 0.0f, width = sway_seconds * take->frame_rate;
     for (int frame = 0; frame < take->frame_count; frame++) {
-        farthest = mari_max(farthest, hypotf(path[frame].x - path[0].x, path[frame].z - path[0].z));
+        farthest =
+            mari_max(farthest, mari_hypotf(path[frame].x - path[0].x, path[frame].z - path[0].z));
         most_turn = mari_max(most_turn, fabsf(path[frame].y - path[0].y));
     }
     mari_vec3 start = steady_at(path, take->frame_count, 0, width);
@@ -88,7 +91,9 @@ static void find_loop_travel(mari_take *take, const mari_vec3 *path)
     mari_vec3 shift = take->cycle.translation, mean = MARI_VEC3_ZERO;
     for (int frame = 0; frame <= last; frame++) {
         float t = (float)frame / (float)last,
-              chord = fabsf(heading) > 1e-3f ? sinf(0.5f * t * heading) / sinf(0.5f * heading) : t;
+              chord = fabsf(heading) > 1e-3f
+                          ? mari_sinf(0.5f * t * heading) / mari_sinf(0.5f * heading)
+                          : t;
         mari_quat bearing = mari_quat_from_axis_angle(MARI_AXIS_Y, 0.5f * (t - 1.0f) * heading);
         take->travel[frame] =
             on_ground(mari_quat_rotate(bearing, mari_vec3_scale(shift, chord)), t * heading);

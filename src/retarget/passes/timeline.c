@@ -1,5 +1,6 @@
 #include "retarget/passes/timeline.h"
 
+#include "math/elementary.h"
 #include "math/geometry.h"
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +94,7 @@ static float find_gust(const timeline *line, float time)
     for (int i = 0; i < MARI_COUNT_OF(hertz); i++) {
         float rate = hertz[i];
         if (line->loops) rate = mari_max(roundf(rate * duration), 1.0f) / duration;
-        gust += shares[i] * sinf(2.0f * MARI_PI * rate * time + 2.0f * (float)i);
+        gust += shares[i] * mari_sinf(2.0f * MARI_PI * rate * time + 2.0f * (float)i);
     }
     return gust;
 }

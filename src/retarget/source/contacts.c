@@ -1,6 +1,7 @@
 /* Lengths here are in leg lengths and speeds in leg lengths a second, unless they say otherwise. */
 #include "retarget/source/contacts.h"
 
+#include "math/elementary.h"
 #include "math/statistics.h"
 
 /* `girth` is how high the joint is when that part of an ordinary person lies on the floor; within
@@ -162,7 +163,7 @@ static mari_vec3 find_floor_velocity(const finder *f)
     }
     if (!count) return MARI_VEC3_ZERO;
     mari_vec3 usual = {mari_percentile(x, count, 0.5f), 0.0f, mari_percentile(z, count, 0.5f)};
-    for (int i = 0; i < count; i++) x[i] = hypotf(x[i] - usual.x, z[i] - usual.z);
+    for (int i = 0; i < count; i++) x[i] = mari_hypotf(x[i] - usual.x, z[i] - usual.z);
     float speed = mari_vec3_length(usual);
     return speed > flawed_slide * f->leg && mari_percentile(x, count, 0.5f) < 0.35f * speed
                ? usual

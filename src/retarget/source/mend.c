@@ -1,12 +1,14 @@
 /* Mending the glitches of captured motion. */
 #include "retarget/source/performance.h"
 
+#include "math/elementary.h"
+
 static float toe_bend(const mari_figure_pose *pose, mari_bone toes)
 {
     static const float most_up = -70.0f * MARI_RADIANS_PER_DEGREE,
                        most_down = 40.0f * MARI_RADIANS_PER_DEGREE;
     mari_vec3 along = mari_quat_rotate(mari_pose_relative(pose, toes - 1, toes), MARI_AXIS_Z);
-    return mari_clamp(atan2f(-along.y, fabsf(along.z)), most_up, most_down);
+    return mari_clamp(mari_atan2f(-along.y, fabsf(along.z)), most_up, most_down);
 }
 
 /* Turned further than any toe can be, so that its bend says nothing either. */
@@ -15,8 +17,8 @@ static bool is_flipped(const mari_figure_pose *pose, mari_bone toes)
     static const float farthest = 110.0f * MARI_RADIANS_PER_DEGREE,
                        farthest_off_hinge = 45.0f * MARI_RADIANS_PER_DEGREE;
     mari_quat turn = mari_pose_relative(pose, toes - 1, toes);
-    return fabsf(turn.w) < cosf(0.5f * farthest) ||
-           mari_quat_rotate(turn, MARI_AXIS_X).x < cosf(farthest_off_hinge);
+    return fabsf(turn.w) < mari_cosf(0.5f * farthest) ||
+           mari_quat_rotate(turn, MARI_AXIS_X).x < mari_cosf(farthest_off_hinge);
 }
 
 /* Capture software flips toes about freely. Real ones only hinge, so far and so fast; over flipped
@@ -46,7 +48,7 @@ static void mend_spikes(mari_performance *performance, mari_bone bone)
     for (int frame = 1; frame + 1 < performance->frame_count; frame++) {
         mari_quat before = poses[frame - 1].turn[bone], after = poses[frame + 1].turn[bone];
         mari_quat now = poses[frame].turn[bone];
-        if (fabsf(mari_quat_dot(before, now)) > cosf(0.5f * mari_min(leap, MARI_PI))) continue;
+        if (fabsf(mari_quat_dot(before, now)) > mari_cosf(0.5f * mari_min(leap, MARI_PI))) continue;
         if (mari_quat_angle_between(now, after) > leap &&
             mari_quat_angle_between(before, after) < 0.5f * leap) {
             poses[frame].turn[bone] = mari_quat_slerp(before, after, 0.5f);

@@ -4,6 +4,7 @@
 #include "asset/take.h"
 #include "base/number.h"
 #include "body/t_pose.h"
+#include "math/elementary.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/resample.h"
 
@@ -64,8 +65,8 @@ static float choose_unit(const mari_motion *motion, float leg_length)
     static const float usual_leg = 0.85f;
     float best = units[0];
     for (int i = 1; i < MARI_COUNT_OF(units); i++) {
-        if (fabsf(logf(leg_length * units[i] / usual_leg)) <
-            fabsf(logf(leg_length * best / usual_leg)))
+        if (fabsf(mari_logf(leg_length * units[i] / usual_leg)) <
+            fabsf(mari_logf(leg_length * best / usual_leg)))
             best = units[i];
     }
     return best;

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(marionette VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "Humanoid motion for VRM avatars, and baked crowds")
-set(mari_soversion 0) # goes up when a public struct grows
+set(mari_soversion 1) # goes up when a public struct grows
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(MARIONETTE_RUNTIME_ONLY "Build only libmarionette-runtime, which needs libc alone" OFF)

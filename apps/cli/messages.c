@@ -18,11 +18,34 @@ static void clear_progress(void)
     progress_shows = false;
 }
 
+/* The library writes "the option 'fps'" where the command's user would type --fps. */
+static void append_with_flags(mari_buffer *out, const char *text)
+{
+    static const char lead[] = "the option '";
+    for (const char *at; (at = strstr(text, lead));) {
+        const char *name = at + strlen(lead);
+        int length = (int)strcspn(name, "'");
+        mari_buffer_format(out, "%.*s--%.*s", (int)(at - text), text, length, name);
+        text = name + length + (name[length] != 0);
+    }
+    mari_buffer_text(out, text);
+}
+
+/* One write, so that the lines of programs that share a log stay whole. */
+static void print_message(const char *lead, const char *message)
+{
+    clear_progress();
+    mari_buffer line = {0};
+    append_with_flags(&line, message);
+    fprintf(stderr, "%s: %s\n", lead,
+            line.out_of_memory || !line.size ? message : (char *)line.data);
+    mari_buffer_release(&line);
+}
+
 static void print_warning(void *context, const char *message)
 {
     (void)context;
-    clear_progress();
-    fprintf(stderr, "warning: %s\n", message);
+    print_message("warning", message);
 }
 
 static bool print_progress(void *context, const char *stage, float done)
@@ -52,8 +75,7 @@ mari_observer cli_observer(void)
 
 int cli_fail(const mari_error *error)
 {
-    clear_progress();
-    fprintf(stderr, "marionette: %s\n", error->message);
+    print_message("marionette", error->message);
     return CLI_FAILED;
 }
 

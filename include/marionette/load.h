@@ -34,6 +34,9 @@ typedef struct mari_load_options {
      * path provide one when this is NULL; those that take bytes refuse such a glTF. */
     bool (*read_resource)(mari_buffer *bytes, void *context, const char *path, mari_error *error);
     void *resource_context;
+    /* The encoding of the text in a file, such as "shift_jis", "cp949" or "windows-1252". With
+     * NULL, text is what the file declares, or else UTF-8. */
+    const char *encoding;
 } mari_load_options;
 
 MARI_API mari_load_options mari_load_defaults(void);

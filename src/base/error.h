@@ -1,4 +1,5 @@
-/* Reporting failures and warnings. */
+/* Reporting failures and warnings. A message names no command-line flag. It writes "the option
+ * 'rest-file'", and each front end puts that in its own terms. */
 #ifndef MARI_BASE_ERROR_H
 #define MARI_BASE_ERROR_H
 

@@ -48,7 +48,7 @@ static const char *find_three(mari_arena *arena, const char *given, mari_error *
         mari_error_set(error, MARI_ERROR_IO,
                        "the page needs a copy of three.js, release 172 or later, and no "
                        "node_modules here or above has one; run 'npm install three', or give its "
-                       "folder with --three");
+                       "folder with the option 'three'");
     }
     return NULL;
 }

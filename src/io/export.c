@@ -109,7 +109,8 @@ static bool check_take(const mari_take *take, const mari_avatar *avatar,
     if (take->cloth.vertex_count && options->content != MARI_EXPORT_VERTEX_CACHE) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
                          "clip \"%s\" has simulated cloth, which bones cannot hold; write a vertex "
-                         "cache (--content vertex-cache), bake with --mode vat, or turn cloth off",
+                         "cache (the option 'content'), bake with the option 'mode' set to vat, or "
+                         "turn cloth off",
                          take->name);
     }
     for (int frame = 0; frame < take->frame_count; frame++) {

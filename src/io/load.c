@@ -55,8 +55,8 @@ static void explain_unknown(mari_bytes bytes, const char *wanted, mari_error *er
     if (mari_charset_is_utf16(bytes)) {
         advice = "it is UTF-16 text; save it as UTF-8";
     } else if (mari_stored_recognise(bytes)) {
-        advice =
-            "it is other JSON; a recipe goes after --recipe, and a job file to 'marionette batch'";
+        advice = "it is other JSON; a recipe goes to the option 'recipe', and a job file to "
+                 "'marionette batch'";
     }
     for (int i = 0; i < MARI_COUNT_OF(lookalikes); i++) {
         if (mari_bytes_start_with(bytes, lookalikes[i].start)) {
@@ -132,7 +132,7 @@ static bool read_beside(mari_buffer *bytes, void *context, const char *name, mar
         !mari_path_is_inside(path, folder)) {
         return mari_fail(error, MARI_ERROR_LIMIT,
                          "'%s' lies outside the file's folder; move it there, or allow it with "
-                         "--allow-outside-files",
+                         "the option 'allow-outside-files'",
                          name);
     }
     return mari_file_read(bytes, path, file->options.limits.file_bytes, error);

@@ -77,10 +77,12 @@ static void warn_of_error(const mari_bake *bake, const mari_observer *observer)
 {
     if (bake->position_error <= usual_error) return;
     float size = mari_vec3_distance(bake->bounds.min, bake->bounds.max);
-    mari_warn(
-        observer, "vertices are off by up to %s mm, in a bake that measures %s m across%s",
-        mari_number_fixed(bake->position_error * 1000.0, 2).text, mari_number_fixed(size, 1).text,
-        size > unlikely_size ? "; if the model is not in metres, give --scale or --height" : "");
+    mari_warn(observer, "vertices are off by up to %s mm, in a bake that measures %s m across%s",
+              mari_number_fixed(bake->position_error * 1000.0, 2).text,
+              mari_number_fixed(size, 1).text,
+              size > unlikely_size
+                  ? "; if the model is not in metres, set the option 'scale' or the option 'height'"
+                  : "");
 }
 
 bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error)

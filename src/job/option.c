@@ -103,6 +103,6 @@ bool mari_option_apply(void *target, const mari_option *option, const char *text
                        mari_error *error)
 {
     if (parse_value((char *)target + option->offset, option, text, arena, error)) return true;
-    mari_error_prefix(error, "--%s %s", option->name, text);
+    mari_error_prefix(error, "the option '%s' %s", option->name, text);
     return false;
 }

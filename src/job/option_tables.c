@@ -62,6 +62,8 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
 static const mari_option load_rows[] = {
     {"allow-outside-files", MARI_OPTION_FLAG, LOAD(allow_outside_files),
      .help = "let a .gltf use files outside its own folder"},
+    {"encoding", MARI_OPTION_TEXT, LOAD(encoding), "NAME",
+     .help = "the encoding of names in the inputs, such as shift_jis or cp949 [as declared, else UTF-8]"},
     {"limit-file", MARI_OPTION_CUSTOM, LOAD(limits.file_bytes), "MB",
      "largest input file [1024]", .parse = parse_megabytes},
     {"limit-memory", MARI_OPTION_CUSTOM, LOAD(limits.memory_bytes), "MB",

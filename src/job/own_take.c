@@ -81,7 +81,8 @@ void mari_own_take_warn(const mari_recipe *recipe, const mari_observer *observer
     for (int i = 0; i < recipe->entry_count; i++) {
         const char *name = recipe->entries[i].option->name;
         if (!is_ignored(name)) continue;
-        mari_warn(observer, "--%s is ignored: it is for retargeted motions, and none was given",
+        mari_warn(observer,
+                  "the option '%s' is ignored: it is for retargeted motions, and none was given",
                   name);
     }
 }

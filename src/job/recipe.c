@@ -36,10 +36,12 @@ const mari_option *mari_recipe_find(const mari_recipe *recipe, const char *name,
         }
     }
     if (nearest.text) {
-        mari_error_set(error, MARI_ERROR_INVALID, "no option --%s; did you mean --%s?", name,
+        mari_error_set(error, MARI_ERROR_INVALID,
+                       "the option '%s' does not exist; did you mean the option '%s'?", name,
                        nearest.text);
     } else {
-        mari_error_set(error, MARI_ERROR_INVALID, "no option --%s; --help lists them", name);
+        mari_error_set(error, MARI_ERROR_INVALID,
+                       "the option '%s' does not exist; the help lists them all", name);
     }
     return NULL;
 }

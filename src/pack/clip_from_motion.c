@@ -37,7 +37,7 @@ static float length_factor(const mari_motion *motion, const mari_frames_options 
     if (motion->states_units || !(size > 1e-6f)) return 1.0f;
     mari_warn(&options->observer,
               "the file states no units, so one is taken as %s m, as for a person; "
-              "set it with --units",
+              "set it with the option 'units'",
               mari_number_fixed(usual_body_size / size, 4).text);
     return usual_body_size / size;
 }
@@ -229,7 +229,8 @@ bool mari_motion_pick_clip(int *clip, const mari_motion *motion, const char *nam
                          "it has no clip called '%s'; 'marionette inspect' lists them", name);
     }
     if (!name && matches > 1) {
-        mari_warn(observer, "%d clips move, and '%s' was taken; choose another with --clip",
+        mari_warn(observer,
+                  "%d clips move, and '%s' was taken; choose another with the option 'clip'",
                   matches, motion->clips[*clip].name);
     }
     return true;

@@ -51,14 +51,16 @@ bool mari_picture_check(const mari_picture_options *options, mari_error *error)
                          "%s: a picture's name must end in .png or .webp", options->output);
     }
     if (options->end_time < options->time)
-        return mari_fail(error, MARI_ERROR_INVALID, "--end must not come before --time");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option 'end' must not come before the option 'time'");
     if (options->hero && options->count < 2)
-        return mari_fail(error, MARI_ERROR_INVALID, "--hero needs a crowd: add --count N");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option 'hero' needs a crowd; set the option 'count'");
     bool has_frames = is_webp(options) || options->sheet > 0;
     if (!has_frames && (options->turntable || !isnan(options->end_time))) {
-        return mari_fail(
-            error, MARI_ERROR_INVALID,
-            "--end and --turntable need several frames: write a .webp, or add --sheet N");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option 'end' and the option 'turntable' need several frames; write a "
+                         ".webp, or set the option 'sheet'");
     }
     return true;
 }
@@ -89,7 +91,8 @@ static float natural_length(const shoot *s)
     if (length < least)
         length = subject->loops && length > 0.0f ? length * ceilf(least / length) : least;
     if (length <= longest_animation) return length;
-    mari_warn(&options->observer, "the picture shows %d of the clip's %s seconds; --end shows more",
+    mari_warn(&options->observer,
+              "the picture shows %d of the clip's %s seconds; the option 'end' shows more",
               (int)longest_animation, mari_number_fixed(subject->duration, 1).text);
     return longest_animation;
 }
@@ -149,8 +152,8 @@ static bool plan_images(shoot *s)
     if (width > longest_side || height > longest_side ||
         4.0 * width * height * s->image_count > most_pixel_bytes) {
         return mari_fail(s->error, MARI_ERROR_LIMIT,
-                         "%s: %d frames of %dx%d pass %d pixels a side or 2 GiB in all; ask for a "
-                         "smaller --size or fewer frames",
+                         "%s: %d frames of %dx%d pass %d pixels a side or 2 GiB in all; lower "
+                         "the option 'size', or ask for fewer frames",
                          options->output, s->frame_count, s->cell.width, s->cell.height,
                          longest_side);
     }

@@ -101,7 +101,7 @@ static bool check_path(mari_gltf_file *file, const char *path)
     if (!file->options->allow_outside_files && leaves_folder(path)) {
         return mari_fail(file->error, MARI_ERROR_IO,
                          "\"%.200s\" is outside the glTF's folder; move it inside, or allow it "
-                         "with --allow-outside-files",
+                         "with the option 'allow-outside-files'",
                          path);
     }
     return file->options->read_resource ||

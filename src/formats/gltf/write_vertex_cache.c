@@ -27,10 +27,11 @@ static bool check_size(const mari_glb_writer *writer)
     double bytes = frames * ((double)writer->avatar->vertex_count * 2 * sizeof(mari_vec3) +
                              frames * sizeof(float));
     if (bytes > UINT32_MAX) {
-        return mari_fail(writer->error, MARI_ERROR_LIMIT,
-                         "a vertex cache of %d frames would take %s GB, and a GLB holds 4; trim "
-                         "the clips, lower the frame rate, or bake with --mode vat",
-                         (int)frames, mari_number_fixed(bytes / (1 << 30), 1).text);
+        return mari_fail(
+            writer->error, MARI_ERROR_LIMIT,
+            "a vertex cache of %d frames would take %s GB, and a GLB holds 4; trim "
+            "the clips, lower the frame rate, or bake with the option 'mode' set to vat",
+            (int)frames, mari_number_fixed(bytes / (1 << 30), 1).text);
     }
     if (frames > comfortable_target_count) {
         mari_warn(&writer->options->observer,

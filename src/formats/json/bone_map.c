@@ -48,10 +48,10 @@ static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *
     int joint = joint_name ? mari_skeleton_find(skeleton, joint_name)
                            : mari_json_int(bones, name, MARI_NONE);
     if (joint < 0 || joint >= skeleton->joint_count) {
-        return mari_fail(
-            error, MARI_ERROR_INVALID,
-            "the motion has no joint '%s' for %s; 'marionette inspect --json' lists its joints",
-            joint_name ? joint_name : "of that number", name);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the motion has no joint '%s' for %s; 'marionette inspect' with the "
+                         "option 'json' lists its joints",
+                         joint_name ? joint_name : "of that number", name);
     }
     for (mari_bone other = 0; other < MARI_BONE_COUNT; other++) {
         if (humanoid->joints[other] != joint) continue;
@@ -69,9 +69,10 @@ bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_sk
     if (!root) return false;
     *humanoid = mari_humanoid_empty();
     json_t *bones = json_object_get(root, "bones"), *value;
-    bool done = json_is_object(bones) ||
-                mari_fail(error, MARI_ERROR_CORRUPT,
-                          "has no \"bones\"; start from 'marionette inspect --write-bone-map'");
+    bool done =
+        json_is_object(bones) || mari_fail(error, MARI_ERROR_CORRUPT,
+                                           "has no \"bones\"; start from what 'marionette inspect' "
+                                           "writes with the option 'write-bone-map'");
     const char *name;
     json_object_foreach (bones, name, value) {
         done = done && read_bone(humanoid, bones, name, skeleton, error);

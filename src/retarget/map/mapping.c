@@ -64,8 +64,9 @@ bool mari_humanoid_check(const mari_humanoid *humanoid, mari_error *error)
     return !*missing ||
            mari_fail(
                error, MARI_ERROR_NOT_HUMANOID,
-               "not a humanoid: found no %s. If a motion is one, edit the map from 'marionette "
-               "inspect --write-bone-map' and give it with --bone-map; 'marionette bake' plays "
+               "not a humanoid: found no %s. If a motion is one, edit the map that 'marionette "
+               "inspect' writes with the option 'write-bone-map', and give it with the option "
+               "'bone-map'; 'marionette bake' plays "
                "any model's own clips",
                missing);
 }

@@ -141,7 +141,7 @@ bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
     const mari_motion *other = r->options->rest_motion;
     if (*chosen == MARI_REST_BIND && !(other ? other : motion)->bind_pose) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "%shas no skin, and so no bind pose; choose another --rest",
+                         "%shas no skin, and so no bind pose; give the option 'rest' another value",
                          other ? "the rest file " : "");
     }
     if (other) {
@@ -164,7 +164,7 @@ bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
         mari_warn(
             observer,
             "%s: the rest pose is neither a T nor an A, so one was worked out from the motion; "
-            "if the posture looks wrong, give --rest-file",
+            "if the posture looks wrong, set the option 'rest-file'",
             r->clip->name);
     }
     return true;

@@ -157,9 +157,10 @@ static bool choose_frames(mari_source *source, const mari_source_reader *r,
     float duration = r->clip->duration,
           end = options->end > 0.0f ? mari_min(options->end, duration) : duration;
     if (options->start > 0.0f && options->start >= end) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "--start %s is not before the end, at %s s; nothing would be left",
-                         mari_number_shortest(options->start).text, mari_number_fixed(end, 2).text);
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the option 'start' is %s, which is not before the end, at %s s; nothing would be left",
+            mari_number_shortest(options->start).text, mari_number_fixed(end, 2).text);
     }
     int *count = &source->performance.frame_count;
     if (!mari_take_count_frames(count, (end - options->start) / options->speed, options->frame_rate,

@@ -1,6 +1,6 @@
 // Headless Chromium on pages that this process serves, on the loopback address alone.
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, extname, join, normalize, resolve } from 'node:path';
@@ -50,7 +50,8 @@ function connect(chromium, onEvent) {
 
 /**
  * Calls `use` with a page: `open(path)`, `run(function, ...JSON values)`, `screenshot()`, the
- * processor time of its thread, and the `complaints` of its console.
+ * processor time of its thread, and the `complaints` of its console. `ask(method, params)` and
+ * `events` are the DevTools protocol itself.
  * The scratch folder is served as /scratch/ and the project as /source/.
  */
 export async function withBrowser(use) {
@@ -58,9 +59,9 @@ export async function withBrowser(use) {
   const exited = once(chromium, 'exit');
   const server = await serve({ scratch: resolve('.'), source: process.env.MARIONETTE_SOURCE });
   const complaints = [];
-  let onLoad;
+  const events = new EventEmitter();
   const send = connect(chromium, ({ method, params }) => {
-    if (method === 'Page.loadEventFired') onLoad?.();
+    events.emit(method, params);
     if (method === 'Runtime.exceptionThrown') complaints.push(params.exceptionDetails.exception?.description);
     if (method === 'Runtime.consoleAPICalled' && params.type !== 'log') complaints.push(params.args.map(({ value }) => value).join(' '));
     if (method === 'Log.entryAdded' && /GL_INVALID|INVALID_/.test(params.entry.text)) complaints.push(params.entry.text);
@@ -71,10 +72,12 @@ export async function withBrowser(use) {
     const ask = (method, params) => send(method, params, sessionId);
     await Promise.all(['Page', 'Runtime', 'Log', 'Performance'].map((domain) => ask(`${domain}.enable`)));
     return await use({
+      ask,
       complaints,
+      events,
       async open(path) {
-        const loaded = new Promise((done) => { onLoad = done; });
-        await ask('Page.navigate', { url: `http://127.0.0.1:${server.address().port}${path}` });
+        const loaded = once(events, 'Page.loadEventFired');
+        await ask('Page.navigate', { url: new URL(path, `http://127.0.0.1:${server.address().port}`).href });
         await loaded;
       },
       async run(work, ...values) {

@@ -3,6 +3,7 @@
 #ifndef MARIONETTE_BAKE_H
 #define MARIONETTE_BAKE_H
 
+#include <marionette/pool.h>
 #include <marionette/take.h>
 
 MARI_BEGIN_C
@@ -29,8 +30,9 @@ typedef struct mari_bake_options {
      * Each one kept costs vertex time. */
     bool all_morphs;
     bool measure;     /* decodes every frame again, to find the worst error */
-    int thread_count; /* 0 for every core. The result does not depend on it. */
+    int thread_count; /* serves where `threads.count` is 0 */
     mari_observer observer;
+    mari_threads threads;
 } mari_bake_options;
 
 MARI_API mari_bake_options mari_bake_defaults(void);
@@ -49,6 +51,7 @@ typedef struct mari_bake_save_options {
      * node_modules, from the current folder upwards. */
     const char *three_folder;
     mari_observer observer;
+    mari_threads threads; /* that encode the pictures */
 } mari_bake_save_options;
 
 MARI_API mari_bake_save_options mari_bake_save_defaults(void);

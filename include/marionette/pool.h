@@ -1,4 +1,4 @@
-/* A few waiting threads, for a program that has no job system of its own to split a crowd.
+/* Which threads do the library's long work, and a pool for a program that has no job system.
  * Part of the full library: the runtime never starts a thread. */
 #ifndef MARIONETTE_POOL_H
 #define MARIONETTE_POOL_H
@@ -25,6 +25,24 @@ MARI_API int mari_pool_thread_count(const mari_pool *pool);
  * not start another on it. */
 MARI_API void mari_pool_run(mari_pool *pool, int count, int batch, mari_pool_work *work,
                             void *context);
+
+typedef void mari_threads_task(void *task_context, int index);
+
+/* Says which threads do a long piece of work, such as a bake. No result depends on it.
+ * With all fields zero, the call starts one thread a core, or what MARIONETTE_THREADS says, and
+ * ends them before it returns. With a `count` of 1, or with `run`, it starts none. */
+typedef struct mari_threads {
+    int count; /* the most that work at once, the caller's included; 0 for the default */
+    /* Lends your own job system, or is NULL. It must call `task(task_context, index)` once for each
+     * index below `task_count`, and return when all are done. The tasks may run in any order and on
+     * any threads, together or in turn: none waits for another, and none calls `run` again. There
+     * are at most `count` of them. */
+    void (*run)(void *context, int task_count, mari_threads_task *task, void *task_context);
+    void *context;
+} mari_threads;
+
+/* Lends a pool, which must outlive the calls that get the result, and serve one at a time. */
+MARI_API mari_threads mari_pool_threads(mari_pool *pool);
 
 MARI_END_C
 

@@ -4,7 +4,6 @@
 #include "asset/names.h"
 #include "base/number.h"
 #include "math/geometry.h"
-#include "support/threads.h"
 #include <assert.h>
 
 /* More would not fit one vertex buffer on common GPUs. */
@@ -119,7 +118,7 @@ static bool run_stages(mari_baker *baker)
 {
     if (!add_labels(baker) || !check_size(baker)) return false;
     baker->deformer = mari_deformer_create(baker->avatar, baker->options.dual_quaternion,
-                                           baker->options.thread_count, baker->error);
+                                           baker->workers->count, baker->error);
     return baker->deformer && mari_baker_add_materials(baker) && mari_baker_add_pictures(baker) &&
            mari_baker_add_triangles(baker) && mari_baker_add_vertices(baker) &&
            (baker->bake->mode != MARI_BAKE_BONES || mari_baker_add_rig(baker)) &&
@@ -138,13 +137,17 @@ mari_bake *mari_bake_create(const mari_avatar *avatar, const mari_take *const *t
     assert(take_count >= 0 && baker.options.mode <= MARI_BAKE_GEOMETRY);
     for (int i = 0; i < take_count; i++) assert(takes[i]->avatar == avatar);
     if (!check_request(&baker.options, takes, take_count, error)) return NULL;
-    if (baker.options.thread_count < 1) baker.options.thread_count = mari_thread_count();
 
     baker.bake = mari_bake_begin(allocator, SIZE_MAX, error);
     if (!baker.bake) return NULL;
     baker.bake->mode = baker.options.mode;
     baker.bake->clip_count = take_count;
+    mari_threads threads = baker.options.threads;
+    if (threads.count < 1) threads.count = baker.options.thread_count;
+    mari_workers workers = mari_workers_begin(threads);
+    baker.workers = &workers;
     bool done = run_stages(&baker);
+    mari_workers_end(&workers);
     mari_deformer_destroy(baker.deformer);
     mari_arena_release(&baker.scratch);
     if (done) return baker.bake;

@@ -4,12 +4,14 @@
 
 #include "asset/bake.h"
 #include "body/deformer.h"
+#include "support/threads.h"
 
 typedef struct mari_baker {
     mari_bake *bake;
     const mari_avatar *avatar;
     const mari_take *const *takes;
-    mari_bake_options options; /* with a real `thread_count` */
+    mari_bake_options options;
+    mari_workers *workers;
     mari_deformer *deformer;
     mari_arena scratch;
     mari_error *error;

@@ -5,7 +5,6 @@
 #include "asset/bake_decode.h"
 #include "base/number.h"
 #include "math/geometry.h"
-#include "support/threads.h"
 #include <float.h>
 
 /* A bone whose axes differ from a rotation's by more than this share is stored as a matrix. */
@@ -340,8 +339,8 @@ static bool run_sweep(recorder *sweep, const char *stage, void (*step)(const fra
         float done = (float)first / (float)count;
         if (!mari_progress(&baker->options.observer, stage, done, baker->error)) return false;
         sweep->first_record = first;
-        mari_parallel_for(mari_min_int(frames_between_reports, count - first),
-                          baker->options.thread_count, run_step, sweep);
+        mari_workers_for(baker->workers, mari_min_int(frames_between_reports, count - first),
+                         run_step, sweep);
     }
     return true;
 }
@@ -352,11 +351,11 @@ static bool begin_recorder(recorder *begun, mari_baker *baker)
     const mari_avatar *avatar = baker->avatar;
     int frames = baker->bake->frame_count;
     *begun = (recorder){.baker = baker,
-                        .workers = MARI_NEW(scratch, worker_memory, baker->options.thread_count),
+                        .workers = MARI_NEW(scratch, worker_memory, baker->workers->count),
                         .notes = MARI_NEW(scratch, frame_notes, frames),
                         .roots = MARI_NEW(scratch, mari_vec4, frames),
                         .travels = MARI_NEW(scratch, mari_vec4, frames)};
-    for (int i = 0; begun->workers && i < baker->options.thread_count; i++) {
+    for (int i = 0; begun->workers && i < baker->workers->count; i++) {
         worker_memory *memory = &begun->workers[i];
         memory->positions = MARI_NEW(scratch, mari_vec3, avatar->vertex_count);
         memory->normals = MARI_NEW(scratch, mari_vec3, avatar->vertex_count);

@@ -5,7 +5,6 @@
 
 #include "asset/bake_decode.h"
 #include "math/geometry.h"
-#include "support/threads.h"
 
 /* The grid divides the model's longest side into this many cells, and a ray runs for three. */
 enum { grid_side = 128, ray_cells = 3 };
@@ -302,8 +301,9 @@ static void sweep(search *grid, void (*study)(const search *grid, int vertex))
         grid->mesh = &avatar->meshes[i];
         for (int part = 0; mari_baker_shows(grid->mesh) && part < grid->mesh->part_count; part++) {
             grid->part = &grid->mesh->parts[part];
-            mari_parallel_for((grid->part->vertex_count + vertices_a_job - 1) / vertices_a_job,
-                              grid->baker->options.thread_count, study_vertices, grid);
+            mari_workers_for(grid->baker->workers,
+                             (grid->part->vertex_count + vertices_a_job - 1) / vertices_a_job,
+                             study_vertices, grid);
         }
     }
 }

@@ -4,7 +4,6 @@
 
 #include "bake/resample.h"
 #include "math/geometry.h"
-#include "support/threads.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -167,7 +166,7 @@ static bool decode_images(atlas *plan)
 {
     const mari_baker *baker = plan->baker;
     choose_held_images(plan);
-    mari_parallel_for(baker->avatar->image_count, baker->options.thread_count, size_image, plan);
+    mari_workers_for(baker->workers, baker->avatar->image_count, size_image, plan);
     for (int i = 0; i < baker->avatar->image_count; i++) {
         source_image *image = &plan->images[i];
         if (image->failure.code == MARI_ERROR_MEMORY) {
@@ -320,7 +319,7 @@ static bool fill_layers(atlas *plan)
     bake->pictures = MARI_NEW(&bake->arena, mari_bake_picture, baker->avatar->texture_count);
     int *known = MARI_NEW(&baker->scratch, int, baker->avatar->texture_count);
     if (!mari_baker_check(baker)) return false;
-    mari_parallel_for(plan->packed_count, baker->options.thread_count, paint_image, plan);
+    mari_workers_for(baker->workers, plan->packed_count, paint_image, plan);
     for (int i = 0; i < plan->packed_count; i++) {
         const mari_error *failure = &plan->packed[i]->failure;
         if (failure->code != MARI_OK)

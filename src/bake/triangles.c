@@ -3,7 +3,6 @@
 #include "bake/baker.h"
 
 #include "math/geometry.h"
-#include "support/threads.h"
 #include <meshoptimizer.h>
 #include <stdlib.h>
 #include <string.h>
@@ -298,6 +297,6 @@ bool mari_baker_add_triangles(mari_baker *baker)
     if (!list_pieces(&list, baker) || (list.level_count > 1 && !study_model(&list, baker))) {
         return false;
     }
-    mari_parallel_for(list.count, baker->options.thread_count, prepare_piece, &list);
+    mari_workers_for(baker->workers, list.count, prepare_piece, &list);
     return number_vertices(baker, &list) && append_levels(baker, &list);
 }

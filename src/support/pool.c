@@ -140,3 +140,25 @@ void mari_pool_run(mari_pool *pool, int count, int batch, mari_pool_work *work, 
     while (pool->helpers_inside > 0) pthread_cond_wait(&pool->helpers_left, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }
+
+typedef struct lent_run {
+    mari_threads_task *task;
+    void *context;
+} lent_run;
+
+static void do_tasks(void *context, int first, int count, int worker)
+{
+    (void)worker;
+    const lent_run *run = context;
+    for (int index = first; index < first + count; index++) run->task(run->context, index);
+}
+
+static void run_tasks(void *pool, int task_count, mari_threads_task *task, void *task_context)
+{
+    mari_pool_run(pool, task_count, 1, do_tasks, &(lent_run){task, task_context});
+}
+
+mari_threads mari_pool_threads(mari_pool *pool)
+{
+    return (mari_threads){pool->thread_count, run_tasks, pool};
+}

@@ -10,7 +10,6 @@
 /* A role names a joint together with its mirror image. The first roles are the humanoid's bones of
  * the middle and the left; a figure numbers its others from MARI_BONE_COUNT. */
 enum { MARI_RIG_MAX_JOINTS = 160, MARI_RIG_MAX_ROLES = 128 };
-enum { MARI_FINGER_COUNT = 5, MARI_FINGER_BONES = 3 };
 
 typedef struct mari_rig {
     mari_arena *arena; /* for the names */

@@ -162,10 +162,7 @@ typedef struct mari_bake_span_vertex {
     mari_vec4 playback; /* the span's first record, its intervals, the frame rate, the clip */
 } mari_bake_span_vertex;
 
-typedef struct mari_bake_event {
-    const char *name;
-    float time;
-} mari_bake_event;
+typedef mari_event mari_bake_event;
 
 /* N frames span N - 1 intervals, and a loop's last frame repeats its first. */
 typedef struct mari_bake_clip {
@@ -177,7 +174,7 @@ typedef struct mari_bake_clip {
     int first_span;       /* for `geometry` */
     mari_bake_box bounds; /* over all its frames, the root applied */
     int event_count;
-    mari_bake_event *events;
+    mari_event *events;
 } mari_bake_clip;
 
 struct mari_bake {
@@ -305,8 +302,5 @@ void mari_bake_write_expressions(mari_vec4 *record, const mari_bake *bake,
 void mari_bake_write_values(mari_vec4 *record, const mari_bake *bake,
                             const mari_expression *expressions, int expression_count,
                             const float *weights);
-
-/* Appends the #define lines that the decode_ shaders need before them. */
-void mari_bake_shader_defines(mari_buffer *out, const mari_bake *bake);
 
 #endif

@@ -5,11 +5,7 @@
 #include "asset/avatar.h"
 #include <marionette/take.h>
 
-/* Something that happens at a moment, such as "leftFootDown". */
-typedef struct mari_take_event {
-    const char *name;
-    float time;
-} mari_take_event;
+typedef mari_event mari_take_event;
 
 /* Vertices that a simulation moved, in place of what skinning would give. */
 typedef struct mari_take_cloth {
@@ -45,7 +41,7 @@ struct mari_take {
     mari_transform placement; /* the user's uniform scale, heading and offset */
 
     int event_count;
-    mari_take_event *events; /* in order of time */
+    mari_event *events; /* in order of time */
 };
 
 /* The frames that span `duration`, to the nearest one. False past what a take can hold. */

@@ -1,6 +1,7 @@
 /* A model's programs, and its draw calls. */
 #include "base/buffer.h"
 #include "math/geometry.h"
+#include "render/bake_defines.h"
 #include "render/model.h"
 #include "render/program.h"
 

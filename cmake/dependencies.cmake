@@ -1,13 +1,20 @@
-# The packages that the full library needs. scripts/packages/ lists their Debian names.
-# The installed CMake package reads this file too, with ${mari_find_mode} QUIET.
+# The packages that the full library needs, each with its least version. scripts/packages/ lists
+# their Debian names. The installed CMake package reads this too, with ${mari_find_mode} QUIET.
 find_package(Threads ${mari_find_mode})
+# Its package answers only to its exact version, so the least one is checked here.
 find_package(meshoptimizer ${mari_find_mode})
+if(meshoptimizer_FOUND AND meshoptimizer_VERSION VERSION_LESS 0.18)
+  set(meshoptimizer_FOUND FALSE)
+  if(mari_find_mode STREQUAL "REQUIRED")
+    message(FATAL_ERROR "Marionette needs meshoptimizer 0.18 or later, not ${meshoptimizer_VERSION}")
+  endif()
+endif()
 find_package(PkgConfig ${mari_find_mode})
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(mari_jansson ${mari_find_mode} IMPORTED_TARGET jansson)
-  pkg_check_modules(mari_deflate ${mari_find_mode} IMPORTED_TARGET libdeflate)
+  pkg_check_modules(mari_jansson ${mari_find_mode} IMPORTED_TARGET jansson>=2.13)
+  pkg_check_modules(mari_deflate ${mari_find_mode} IMPORTED_TARGET libdeflate>=1.10)
   pkg_check_modules(mari_images ${mari_find_mode} IMPORTED_TARGET
-    spng libturbojpeg libwebp libwebpmux)
+    spng>=0.7 libturbojpeg>=2.1 libwebp>=1.2 libwebpmux>=1.2)
   pkg_check_modules(mari_epoxy ${mari_find_mode} IMPORTED_TARGET epoxy)
 endif()
 set(mari_dependencies Threads meshoptimizer mari_jansson mari_deflate mari_images mari_epoxy)

@@ -3,6 +3,15 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# What is downloaded once and serves every build. Several checkouts can share these folders.
+export MARIONETTE_SOURCES=${MARIONETTE_SOURCES:-$PWD/build-sources}
+export MARIONETTE_TOOLS=${MARIONETTE_TOOLS:-$PWD/build-tools}
+
+die() {
+  echo "$*" >&2
+  exit 1
+}
+
 # install_packages LIST...: the Debian packages of scripts/packages/LIST.txt that are missing.
 install_packages() {
   local list package missing=() as_root=()
@@ -21,6 +30,16 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# install_conda_package NAME=VERSION: from conda-forge, into $MARIONETTE_TOOLS/NAME.
+install_conda_package() {
+  local prefix=$MARIONETTE_TOOLS/${1%=*} client
+  compgen -G "$prefix/conda-meta/${1/=/-}[-.]*.json" >/dev/null && return
+  client=$(command -v micromamba || command -v mamba || command -v conda) ||
+    die "This needs $1 from conda-forge. Install micromamba, mamba or conda, put it on PATH, and run this again."
+  echo "Installing $1 from conda-forge into $prefix" >&2
+  "$client" create -y -q -p "$prefix" --override-channels -c conda-forge "$1" >/dev/null
 }
 
 has_node() {

@@ -5,6 +5,7 @@
 # Any other C file in the folder, or in harness/, is linked into those programs.
 #
 # With MARIONETTE_RUNTIME_ONLY, only the C tests that need no more than the runtime are built.
+# Without MARIONETTE_OPENGL, only the C tests that draw nothing are.
 if(MARIONETTE_RUNTIME_ONLY)
   include(harness/runtime_only.cmake)
   add_library(cmocka_stand_in INTERFACE)
@@ -22,6 +23,14 @@ function(find_sources variable)
   if(MARIONETTE_RUNTIME_ONLY)
     list(FILTER found EXCLUDE REGEX "_tool\\.c$")
     keep_runtime_sources(found)
+  elseif(NOT MARIONETTE_OPENGL)
+    list(FILTER found EXCLUDE REGEX "_tool\\.c$|^(render|studio)/")
+    foreach(source IN LISTS found)
+      file(STRINGS ${source} drawn REGEX "^#include .(marionette/)?(film|render|picture|studio)[./]")
+      if(drawn)
+        list(REMOVE_ITEM found ${source})
+      endif()
+    endforeach()
   endif()
   set(${variable} "${found}" PARENT_SCOPE)
 endfunction()
@@ -70,11 +79,14 @@ target_link_options(test_character_allocation PRIVATE
 if(MARIONETTE_RUNTIME_ONLY)
   return()
 endif()
+target_link_libraries(helpers_retarget PUBLIC helpers_fbx)
+if(NOT MARIONETTE_OPENGL)
+  return()
+endif()
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.sh */*_test.mjs)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "_test\\.[a-z]+$" "" name ${script})
   register(${name} script bash ${CMAKE_CURRENT_SOURCE_DIR}/harness/run-script
     ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
-target_link_libraries(helpers_retarget PUBLIC helpers_fbx)
 target_link_libraries(fbx_export PRIVATE helpers_export)

@@ -12,7 +12,7 @@ files=(bin/marionette include/marionette/marionette.h share/man/man1/marionette.
   share/bash-completion/completions/marionette share/marionette/players/web/marionette.js
   share/doc/marionette/{copyright,docs/install.md})
 depends=(libc6 libjansson4 libepoxy0 libegl1 libgl1-mesa-dri)
-if grep -q 'MARIONETTE_STUDIO:BOOL=\(1\|ON\)' "$MARIONETTE_BUILD/CMakeCache.txt"; then
+if grep -qF bin/marionette-studio "$MARIONETTE_BUILD/cmake_install.cmake"; then
   files+=(bin/marionette-studio share/applications/marionette-studio.desktop)
   depends+=(libgtk-4-1)
 fi

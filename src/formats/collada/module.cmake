@@ -1,6 +1,6 @@
 # assimp is loaded when a COLLADA file is opened, so only its headers and its name are needed here.
 option(MARIONETTE_COLLADA "Read COLLADA through assimp, where it is installed" ON)
-if(MARIONETTE_COLLADA)
+if(MARIONETTE_COLLADA AND PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
   pkg_check_modules(mari_assimp QUIET assimp>=5)
 endif()
 if(MARIONETTE_COLLADA AND mari_assimp_FOUND)

@@ -95,6 +95,7 @@ function(mari_configure_dependencies)
   endforeach()
   configure_file(${MARIONETTE_SOURCES}/jansson/src/jansson_config.h.in
     ${configured}/jansson_config.h)
+  file(CONFIGURE OUTPUT ${configured}/jansson_private_config.h CONTENT "")
 
   set(JPEG_LIB_VERSION 62)
   set(VERSION 2.1.5)

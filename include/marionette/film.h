@@ -5,6 +5,7 @@
 
 #include <marionette/character.h>
 #include <marionette/load.h>
+#include <marionette/pool.h>
 
 MARI_BEGIN_C
 
@@ -22,6 +23,7 @@ typedef struct mari_film_options {
     float fov;     /* vertical */
     int box_count;
     const mari_film_box *boxes;
+    mari_threads threads; /* that prepare the avatar for drawing */
 } mari_film_options;
 
 /* 480 by 360, at 30 frames a second. */

@@ -24,7 +24,7 @@ int main(int count, char **words)
         mari_bake *bake = test_bake(take, &options);
         mari_buffer seed = {0};
         mari_error error;
-        mari_bake_writer writer = {append_file, &seed, &error, NULL};
+        mari_bake_writer writer = {.put = append_file, .context = &seed, .error = &error};
         assert_done(mari_bake_finish(&writer, bake, mari_bake_put_data(&writer, bake)), error);
         char path[1024];
         snprintf(path, sizeof path, "%s/%s", words[1], mari_bake_mode_names[mode]);

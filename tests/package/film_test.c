@@ -30,7 +30,7 @@ static mari_pixels shoot(mari_arena *arena, const mari_avatar *avatar,
     mari_crowd_characters(crowd)->surroundings.world_from_model.translation.x = -0.5f;
     mari_crowd_update(crowd, 0.0f);
     const mari_film_box box = {{0.3f, 0.0f, -0.1f}, {0.9f, 1.0f, 0.1f}};
-    mari_film_options options = {side, side, 30.0f, 100.0f, 2.0f * atanf(0.1f), 1, &box};
+    mari_film_options options = {side, side, 30.0f, 100.0f, 2.0f * atanf(0.1f), 1, &box, {0}};
     mari_film *film = mari_film_create(avatar, crowd, &options, &error);
     assert_done(film, error);
     const char *path = test_scratch_path("film.webp");

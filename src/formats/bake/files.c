@@ -98,7 +98,7 @@ bool mari_bake_put_gallery(mari_bake_writer *writer, const mari_bake_gallery *ga
     encoded_picture *encoded = MARI_NEW(&arena, encoded_picture, gallery->count);
     if (!encoded) return mari_arena_fail(&arena, writer->error);
     for (int i = 0; i < gallery->count; i++) encoded[i].gallery = gallery;
-    mari_parallel_for(gallery->count, mari_thread_count(), encode_picture, encoded);
+    mari_threads_for(writer->threads, gallery->count, encode_picture, encoded);
     bool done = true;
     for (int i = 0; i < gallery->count; i++) {
         if (done && encoded[i].failure.code != MARI_OK) {

@@ -5,12 +5,14 @@
 
 #include "asset/bake.h"
 #include "support/json.h"
+#include <marionette/pool.h>
 
 typedef struct mari_bake_writer {
     bool (*put)(void *context, const char *name, mari_bytes bytes, mari_error *error);
     void *context;
     mari_error *error;
     json_t *names; /* of the files so far; start with NULL */
+    mari_threads threads;
 } mari_bake_writer;
 
 /* Adds any file to the bake's, and to the list in its manifest. */

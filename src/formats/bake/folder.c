@@ -120,7 +120,7 @@ bool mari_bake_write_folder(const char *folder, const mari_bake *bake,
     if (!mari_bake_may_replace(folder, error)) return false;
     folder_access staged = {mari_arena_begin(NULL, SIZE_MAX), NULL};
     staged.path = mari_folder_stage(&staged.arena, folder, error);
-    mari_bake_writer writer = {put_file, &staged, error, NULL};
+    mari_bake_writer writer = {.put = put_file, .context = &staged, .error = error};
     /* Writing takes a while, in which someone may have put a file there: look again. */
     bool done = staged.path && mari_bake_finish(&writer, bake, fill(&writer, context)) &&
                 mari_bake_may_replace(folder, error) &&

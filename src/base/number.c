@@ -89,13 +89,22 @@ static mari_number_text with_point(bool negative, uint64_t digits, int decimals)
     return out;
 }
 
+/* The power of ten at which a positive number's digits begin. */
+static int first_digit_power(double size)
+{
+    int power = 0;
+    while (times_ten_to(1.0, power) > size) power--;
+    while (times_ten_to(1.0, power + 1) <= size) power++;
+    return power;
+}
+
 mari_number_text mari_number_shortest(float value)
 {
     if (isnan(value)) return (mari_number_text){"nan"};
     if (isinf(value)) return value < 0 ? (mari_number_text){"-inf"} : (mari_number_text){"inf"};
     if (value == 0.0f) return (mari_number_text){"0"};
     double size = fabs((double)value);
-    int first = (int)floor(log10(size)), exponent = first;
+    int first = first_digit_power(size), exponent = first;
     uint64_t digits = 0;
     for (; exponent > first - 10; exponent--) {
         digits = (uint64_t)llround(times_ten_to(size, -exponent));

@@ -8,7 +8,7 @@ float mari_wrap_time(double time, float start, float end, mari_wrap wrap)
 {
     double length = (double)end - start, past = time - start;
     if (!(length > 0.0) || isnan(time)) return start;
-    if (wrap == MARI_WRAP_CLAMP || isinf(time)) return (float)fmin(fmax(time, start), end);
+    if (wrap == MARI_WRAP_CLAMP || isinf(time)) return mari_clamp((float)time, start, end);
     double period = wrap == MARI_WRAP_PING_PONG ? 2.0 * length : length;
     past = fmod(past, period);
     if (past < 0.0) past += period;

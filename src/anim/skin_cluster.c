@@ -1,8 +1,8 @@
 /* Sorting a mesh's vertices so that those in a block share their binds. */
 #include "anim/skin.h"
+#include "base/sort.h"
 #include "math/geometry.h"
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* How many sets of binds are tried for a place in a mixed block. It bounds the time on meshes
@@ -101,7 +101,7 @@ mari_skin_influences *mari_skin_cluster(mari_arena *arena, mari_skin_influences 
                    .last_user = MARI_NEW(arena, int, bind_count)};
     group *groups = MARI_NEW(arena, group, vertex_count);
     if (!pack.placed || !pack.last_user || !groups) return NULL;
-    qsort(vertices, (size_t)vertex_count, sizeof *vertices, compare_vertices);
+    mari_sort(vertices, (size_t)vertex_count, sizeof *vertices, compare_vertices);
     place_whole_blocks(&pack, groups, vertices, vertex_count);
     place_mixed_blocks(&pack);
     return pack.placed;

@@ -3,9 +3,9 @@
 #include "bake/baker.h"
 
 #include "bake/resample.h"
+#include "base/sort.h"
 #include "math/geometry.h"
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { least_side = 4 };
@@ -210,7 +210,7 @@ static int best_block(const block *spare, int count, block size)
 static void pack(atlas *plan)
 {
     mari_bake *bake = plan->baker->bake;
-    qsort(plan->packed, (size_t)plan->packed_count, sizeof(source_image *), compare_sizes);
+    mari_sort(plan->packed, (size_t)plan->packed_count, sizeof(source_image *), compare_sizes);
     bake->layer_side = 1;
     while (bake->layer_side * bake->layer_side < (plan->packed_count - 1) / MARI_BAKE_MAX_PAGES + 1)
         bake->layer_side *= 2; /* so that there is room for a pixel each */

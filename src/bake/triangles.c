@@ -2,9 +2,9 @@
  * ordered for the GPU's caches. */
 #include "bake/baker.h"
 
+#include "base/sort.h"
 #include "math/geometry.h"
 #include <meshoptimizer.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What the second level may differ by, as a share of the model's size, and how that grows. */
@@ -106,7 +106,7 @@ static bool list_pieces(piece_list *list, mari_baker *baker)
             if (!fill_piece(added, baker, mesh, &mesh->parts[part])) return false;
         }
     }
-    qsort(list->pieces, (size_t)list->count, sizeof(piece), compare_pieces);
+    mari_sort(list->pieces, (size_t)list->count, sizeof(piece), compare_pieces);
     return true;
 }
 

@@ -3,10 +3,10 @@
 
 #include "anim/humanoid.h"
 #include "base/random.h"
+#include "base/sort.h"
 #include "body/parts.h"
 #include "math/geometry.h"
 #include "sim/collider.h"
-#include <stdlib.h>
 
 /* Points are spread by area, so that a face's many vertices count for no more than
  * a thigh's few. */
@@ -145,7 +145,7 @@ static box bound_chosen(const fitter *fit, int count)
             mari_vec3 point = fit->chosen[i];
             fit->sorted[i] = axis == 0 ? point.x : axis == 1 ? point.y : point.z;
         }
-        qsort(fit->sorted, (size_t)count, sizeof(float), compare_floats);
+        mari_sort(fit->sorted, (size_t)count, sizeof(float), compare_floats);
         float low = fit->sorted[skipped], high = fit->sorted[count - 1 - skipped];
         bounds.middle[axis] = 0.5f * (low + high);
         bounds.half[axis] = 0.5f * (high - low);

@@ -1,8 +1,8 @@
 #include "body/surface.h"
 
+#include "base/sort.h"
 #include "body/parts.h"
 #include "body/t_pose.h"
-#include <stdlib.h>
 
 /* In metres on a person of ordinary size. Soles are kept finer, since a millimetre shows there. */
 static const float sole_spacing = 0.002f, body_spacing = 0.005f, patch_side = 0.05f;
@@ -230,7 +230,7 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
         keyed[count++] = (keyed_vertex){mari_grid_key(part, at, patch_side * surface->size),
                                         mari_grid_key(0, at, spacing * surface->size), v};
     }
-    qsort(keyed, (size_t)count, sizeof *keyed, compare_keyed);
+    mari_sort(keyed, (size_t)count, sizeof *keyed, compare_keyed);
     for (int i = 0; i < count; i++) {
         if (i == 0 || keyed[i].patch != keyed[i - 1].patch) {
             surface->patches[surface->patch_count++] =

@@ -1,6 +1,6 @@
 #include "math/statistics.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 static int compare_floats(const void *a, const void *b)
 {
@@ -10,6 +10,6 @@ static int compare_floats(const void *a, const void *b)
 
 float mari_percentile(float *values, int count, float share)
 {
-    qsort(values, (size_t)count, sizeof *values, compare_floats);
+    mari_sort(values, (size_t)count, sizeof *values, compare_floats);
     return values[(int)(share * (float)(count - 1) + 0.5f)];
 }

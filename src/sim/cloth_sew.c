@@ -1,7 +1,7 @@
 /* From triangles to particles: seams are sewn, pins chosen, and the rest ordered from the pins. */
+#include "base/sort.h"
 #include "math/geometry.h"
 #include "sim/cloth.h"
-#include <stdlib.h>
 #include <string.h>
 
 /* Vertices in one cell of a grid this many times finer than the cloth's size are one particle. */
@@ -50,7 +50,7 @@ static int compare_keys(const void *left, const void *right)
 
 static void sort_keys(const sewing *sew, int count)
 {
-    qsort(sew->keys, (size_t)count, sizeof *sew->keys, compare_keys);
+    mari_sort(sew->keys, (size_t)count, sizeof *sew->keys, compare_keys);
 }
 
 static mari_vec3 knot_position(const sewing *sew, int index)

@@ -1,8 +1,8 @@
 /* Checks a description of springs and lays it out in levels and rows. */
+#include "base/sort.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
 #include "sim/spring.h"
-#include <stdlib.h>
 #include <string.h>
 
 /* A bone shorter than this, in its parent's units, has no direction and stays rigid. */
@@ -293,7 +293,7 @@ static void fill_row(mari_spring_row *row, const builder *build, int first, int 
 static void lay_out_rows(builder *build)
 {
     mari_springs *springs = build->springs;
-    qsort(build->bones, (size_t)springs->bone_count, sizeof *build->bones, compare_bones);
+    mari_sort(build->bones, (size_t)springs->bone_count, sizeof *build->bones, compare_bones);
     for (int first = 0; first < springs->bone_count; first += row_length(build, first)) {
         springs->row_count++;
     }

@@ -2,6 +2,7 @@
 #include "support/file.h"
 
 #include "base/buffer.h"
+#include "base/sort.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -179,7 +180,7 @@ static bool list_folder(char ***paths, int *count, mari_arena *arena, const char
     }
     closedir(listing);
     if (!mari_arena_check(arena, error)) return false;
-    if (*paths) qsort(*paths, (size_t)*count, sizeof **paths, compare_paths);
+    if (*paths) mari_sort(*paths, (size_t)*count, sizeof **paths, compare_paths);
     return true;
 }
 

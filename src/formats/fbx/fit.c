@@ -1,6 +1,6 @@
 #include "formats/fbx/fit.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 typedef struct sample {
     double time;
@@ -144,7 +144,7 @@ static bool fit_keys(fbx_fitter *fitter)
     sample at = sample_at(fitter, breaks->from, NULL);
     if (!add_key(fitter, &at, NULL, 0.0)) return false;
     if (!breaks->latest) return true;
-    if (breaks->count) qsort(breaks->times, (size_t)breaks->count, sizeof(double), compare_times);
+    mari_sort(breaks->times, (size_t)breaks->count, sizeof(double), compare_times);
     for (int i = 0; i <= breaks->count; i++) {
         double time = i < breaks->count ? breaks->times[i] : breaks->to;
         if (time > at.time && !fit_span(fitter, &at, time)) return false;

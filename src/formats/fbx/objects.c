@@ -1,8 +1,8 @@
 /* The objects of a document that bear on motion, and the connections between them. */
+#include "base/sort.h"
 #include "base/text.h"
 #include "formats/fbx/scene.h"
 #include "support/charset.h"
-#include <stdlib.h>
 
 static const char *const class_names[FBX_CLASS_COUNT] = {
     "Model",          "AnimationStack", "AnimationLayer", "AnimationCurveNode",
@@ -52,7 +52,7 @@ static bool list_objects(fbx_scene *scene, const fbx_record *section)
         scene->by_id[scene->object_count] = &scene->objects[scene->object_count];
         scene->object_count++;
     }
-    qsort(scene->by_id, (size_t)scene->object_count, sizeof(fbx_object *), compare_ids);
+    mari_sort(scene->by_id, (size_t)scene->object_count, sizeof(fbx_object *), compare_ids);
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* The triangles of a glTF mesh. VRM 0.x gives every primitive the whole mesh's vertex buffer, so
  * each is cut down to the vertices that it uses. */
+#include "base/sort.h"
 #include "formats/gltf/read_mesh.h"
 #include <limits.h>
-#include <stdlib.h>
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 
@@ -92,8 +92,8 @@ static int compare_sources(const void *a, const void *b)
 static void sort_sources(mari_gltf_primitive *primitive, const uint32_t *marks)
 {
     if (primitive->source_count / 64 > primitive->vertex_count) {
-        qsort(primitive->sources, (size_t)primitive->vertex_count, sizeof(uint32_t),
-              compare_sources);
+        mari_sort(primitive->sources, (size_t)primitive->vertex_count, sizeof(uint32_t),
+                  compare_sources);
         return;
     }
     for (int source = 0, count = 0; source < primitive->source_count; source++) {

@@ -1,7 +1,7 @@
 /* Spring bones and their colliders: the listed chains of VRM 1.0, and the subtrees of 0.x. */
+#include "base/sort.h"
 #include "formats/gltf/read_avatar.h"
 #include <limits.h>
-#include <stdlib.h>
 
 static const float vrm0_tail_metres = 0.07f;
 static const mari_vec3 down = {0.0f, -1.0f, 0.0f};
@@ -346,8 +346,8 @@ bool mari_gltf_read_springs(mari_gltf_reader *reader)
                      : read_vrm1_colliders(&springs)) ||
         !read_chains(&springs))
         return false;
-    qsort(springs.chains, (size_t)springs.chain_count, sizeof *springs.chains,
-          compare_first_joints);
+    mari_sort(springs.chains, (size_t)springs.chain_count, sizeof *springs.chains,
+              compare_first_joints);
     reader->avatar->springs = (mari_springs_desc){
         springs.chain_count, springs.chains, springs.collider_count, springs.colliders, 0, NULL};
     return true;

@@ -14,7 +14,7 @@ static json_t *put_shape(mari_glb_writer *writer, json_t *holder, const mari_col
     if (collider->shape == MARI_COLLIDER_PLANE) {
         mari_glb_put_floats(writer, shape, "normal", &collider->normal, 3);
     } else {
-        mari_glb_put(writer, shape, "radius", json_real(fmaxf(collider->radius, 0.0f)));
+        mari_glb_put(writer, shape, "radius", json_real(mari_max(collider->radius, 0.0f)));
     }
     if (collider->shape == MARI_COLLIDER_CAPSULE)
         mari_glb_put_floats(writer, shape, "tail", &collider->tail, 3);

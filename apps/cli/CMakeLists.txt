@@ -1,5 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(marionette-cli ${sources})
+if(NOT MARIONETTE_OPENGL OR EMSCRIPTEN) # Node has no WebGL
+  target_compile_definitions(marionette-cli PRIVATE MARI_NO_OPENGL)
+  set_source_files_properties(render_command.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 target_link_libraries(marionette-cli PRIVATE marionette mari_headers PkgConfig::mari_jansson)
 target_include_directories(marionette-cli PRIVATE .)
 set_target_properties(marionette-cli PROPERTIES

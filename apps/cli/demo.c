@@ -96,6 +96,14 @@ static bool run_job(const demo *d, const char *path, mari_output output, mari_er
     return done;
 }
 
+#ifdef MARI_NO_OPENGL
+static bool draw_crowd(const demo *d, mari_error *error)
+{
+    (void)d;
+    (void)error;
+    return true;
+}
+#else
 /* Small and short, because a machine with no graphics card draws it on its processor. */
 static bool draw_crowd(const demo *d, mari_error *error)
 {
@@ -118,18 +126,22 @@ static bool draw_crowd(const demo *d, mari_error *error)
     mari_warn(d->observer, "%s was not drawn: %s", d->picture, failure.message);
     return true;
 }
+#endif
 
 static void suggest_more(const demo *d)
 {
     const char *quote = strpbrk(d->avatar, " &()';") ? "\"" : "";
+    mari_buffer_format(d->summary, "\nTry next:\n");
+#ifndef MARI_NO_OPENGL
     mari_buffer_format(d->summary,
-                       "\nTry next:\n"
                        "  marionette render %s%s%s --clip wave -o wave.webp\n"
-                       "  marionette render %s%s%s --count 200 --hero wave -o crowd.png\n"
+                       "  marionette render %s%s%s --count 200 --hero wave -o crowd.png\n",
+                       quote, d->animated, quote, quote, d->crowd, quote);
+#endif
+    mari_buffer_format(d->summary,
                        "  marionette retarget YOUR.vrm %s%s%s -o walk.glb\n"
                        "  marionette retarget %s%s%s YOUR.fbx -o dance.glb\n",
-                       quote, d->animated, quote, quote, d->crowd, quote, quote, d->motions[0],
-                       quote, quote, d->avatar, quote);
+                       quote, d->motions[0], quote, quote, d->avatar, quote);
 }
 
 static bool write_all(demo *d, const char *folder, mari_error *error)

@@ -5,6 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef MARI_NO_OPENGL
+#define IF_OPENGL(row)
+#else
+#define IF_OPENGL(row) row
+#endif
+
 /* In the order in which help lists them. */
 /* clang-format off */
 #define COMMANDS(X) \
@@ -12,7 +18,7 @@
     X(inspect) \
     X(retarget) \
     X(bake) \
-    X(render) \
+    IF_OPENGL(X(render)) \
     X(pack) \
     X(package) \
     X(batch) \
@@ -45,10 +51,16 @@ static const cli_command *find_command(const char *name)
         mari_text_suggest(&nearest, name, (*command)->name);
     }
     mari_error error;
-    mari_error_set(&error, MARI_ERROR_INVALID,
-                   nearest.text ? "no command '%s'; did you mean '%s'?"
-                                : "no command '%s'; try '%s'",
-                   name, nearest.text ? nearest.text : "marionette --help");
+    if (strcmp(name, "render") == 0) {
+        mari_error_set(&error, MARI_ERROR_UNSUPPORTED,
+                       "this build has no OpenGL, and so no 'render'; make pictures in the browser "
+                       "studio, or with a build that has OpenGL");
+    } else {
+        mari_error_set(&error, MARI_ERROR_INVALID,
+                       nearest.text ? "no command '%s'; did you mean '%s'?"
+                                    : "no command '%s'; try '%s'",
+                       name, nearest.text ? nearest.text : "marionette --help");
+    }
     cli_fail(&error);
     return NULL;
 }

@@ -167,6 +167,18 @@ static size_t list_points(piece *pinned, const piece_list *list, int level)
     return count;
 }
 
+/* Merges the points that share a cell of a grid, whatever that does to the surface. */
+static size_t cluster(uint32_t *out, const uint32_t *indices, size_t index_count,
+                      const mari_vec3 *points, size_t point_count, float share, float *error)
+{
+    return meshopt_simplifySloppy(out, indices, index_count, &points->x, point_count,
+                                  sizeof *points,
+#if MESHOPTIMIZER_VERSION >= 250
+                                  NULL, /* no point is locked */
+#endif
+                                  0, share, error);
+}
+
 static void simplify(piece *simplified, const piece_list *list, int level, float allowed)
 {
     const mari_vec3 *positions = simplified->points;
@@ -179,16 +191,12 @@ static void simplify(piece *simplified, const piece_list *list, int level, float
     if (whole_count == 0 || !(size > 0.0f) || !isfinite(size)) return;
     float share = mari_min(allowed / size, 1.0f), sloppy_error = 0.0f;
     size_t clustered = whole_count;
-    if (level >= first_sloppy_level) {
-        clustered = meshopt_simplifySloppy(out, whole, whole_count, &positions->x, vertices, stride,
-                                           0, share, &sloppy_error);
-    }
+    if (level >= first_sloppy_level)
+        clustered = cluster(out, whole, whole_count, positions, vertices, share, &sloppy_error);
     size_t count = meshopt_simplify(out, whole, whole_count, &positions->x, vertices, stride, 0,
                                     share, 0, &error);
-    if (clustered < count / 2) {
-        count = meshopt_simplifySloppy(out, whole, whole_count, &positions->x, vertices, stride, 0,
-                                       share, &error);
-    }
+    if (clustered < count / 2)
+        count = cluster(out, whole, whole_count, positions, vertices, share, &error);
     simplified->index_counts[level] = (int)count;
     simplified->errors[level] = mari_min(error * size, allowed);
 }

@@ -3,8 +3,8 @@
 #include "asset/take.h"
 #include "job/option_tables.h"
 #include "math/geometry.h"
-#include "retarget/body.h"
 #include "retarget/map/mapping.h"
+#include "retarget/passes/root_motion.h"
 #include <string.h>
 
 /* Without hips to follow, only a loop says which of a creature's movement is travel. */

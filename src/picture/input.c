@@ -3,8 +3,8 @@
 #include "asset/take.h"
 #include "math/geometry.h"
 #include "picture/picture.h"
-#include "retarget/body.h"
 #include "retarget/map/mapping.h"
+#include "retarget/passes/root_motion.h"
 #include "support/file.h"
 #include <string.h>
 

@@ -1,10 +1,8 @@
-/* The one order in which a take is made, for the exporter, the baker and the studio. */
-#include "retarget/body.h"
+/* The public entry to retargeting: the defaults, the check of the options, and the call. */
+#include <marionette/retarget.h>
 
-#include "asset/motion.h"
-#include "math/geometry.h"
 #include "retarget/map/mapping.h"
-#include "retarget/passes/secondary.h"
+#include "retarget/pass_table.h"
 #include <assert.h>
 
 mari_retarget_options mari_retarget_defaults(void)
@@ -51,22 +49,6 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
     return true;
 }
 
-static bool finish(mari_take *take, const mari_retarget_options *options, mari_error *error)
-{
-    if (!mari_take_simulate_ragdoll(take, &options->ragdoll, &options->cloth, error)) return false;
-    if (options->fit.twist && !options->raw) mari_take_spread_twist(take);
-    if (!mari_take_apply_face(take, &options->face, &options->observer, error)) return false;
-    const mari_avatar *avatar = take->avatar;
-    mari_constraints_apply(take->locals, avatar->skeleton, avatar->constraints,
-                           avatar->constraint_count, take->frame_count);
-    return mari_progress(&options->observer, "hair", 0.0f, error) &&
-           mari_take_simulate_hair(take, &options->hair, error) &&
-           mari_progress(&options->observer, "hair", 1.0f, error) &&
-           mari_take_simulate_cloth(take, &options->cloth, &options->hair, &options->observer,
-                                    error) &&
-           mari_take_set_root_motion(take, options->root_motion, error);
-}
-
 mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar,
                          const mari_motion *motion, int clip, const mari_retarget_options *options,
                          mari_error *error)
@@ -78,16 +60,21 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
         mari_error_prefix(error, "the avatar");
         return NULL;
     }
-    float height = 0.0f;
-    mari_take *take = mari_retarget_body(report, &height, avatar, motion, clip, &chosen, error);
-    if (!take || !finish(take, &chosen, error)) {
-        mari_take_destroy(take);
+    mari_pass_state state = {.avatar = avatar,
+                             .motion = motion,
+                             .clip = clip,
+                             .options = &chosen,
+                             .wants_report = report != NULL,
+                             .arena =
+                                 mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget)};
+    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++)
+        state.report.before[fault].worst_frame = state.report.after[fault].worst_frame = MARI_NONE;
+    bool done = mari_passes_run(&state, error);
+    mari_arena_release(&state.arena);
+    if (!done) {
+        mari_take_destroy(state.take);
         return NULL;
     }
-    float scale = chosen.height > 0.0f && height > 0.0f ? chosen.height / height : chosen.scale;
-    take->placement = (mari_transform){chosen.offset,
-                                       mari_quat_from_axis_angle(MARI_AXIS_Y, chosen.heading),
-                                       {scale, scale, scale}};
-    if (report) report->stride_speed *= scale;
-    return take;
+    if (report) *report = state.report;
+    return state.take;
 }

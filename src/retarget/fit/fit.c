@@ -49,15 +49,17 @@ bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_ava
                               arena);
 }
 
-bool mari_fit_solve(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
-                    mari_error *error)
+bool mari_fit_solve_ground(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
+                           mari_error *error)
 {
-    if (fit->options->ground) {
-        fit->moving = MARI_FREE_BODY | (mari_fit_arms_reach_floor(fit) ? MARI_FREE_ARMS : 0);
-        mari_solver_task task = {"contacts", fit->moving, NULL, add_body_terms, fit};
-        if (!mari_solver_run(&fit->solver, &task, observer, arena, error)) return false;
-    }
-    if (!fit->options->clearance && !fit->options->touch) return true;
+    fit->moving = MARI_FREE_BODY | (mari_fit_arms_reach_floor(fit) ? MARI_FREE_ARMS : 0);
+    mari_solver_task task = {"ground", fit->moving, NULL, add_body_terms, fit};
+    return mari_solver_run(&fit->solver, &task, observer, arena, error);
+}
+
+bool mari_fit_solve_arms(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
+                         mari_error *error)
+{
     if (!mari_fit_find_touches(fit, arena)) return mari_arena_fail(arena, error);
     fit->moving = MARI_FREE_ARMS;
     mari_solver_task task = {"arms", fit->moving, search_window, add_arm_terms, fit};

@@ -43,9 +43,13 @@ typedef struct mari_fit {
 bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_avatar *avatar,
                     mari_arena *arena);
 
-/* Corrects the performance: first the body against the floor, then the arms against the body. */
-bool mari_fit_solve(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
-                    mari_error *error);
+/* Corrects the body against the floor. The arms take part if they come near it. */
+bool mari_fit_solve_ground(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
+                           mari_error *error);
+
+/* Corrects the arms against the body and each other. The rest of the body stays as it is. */
+bool mari_fit_solve_arms(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
+                         mari_error *error);
 
 /* Adds every fault but the seam, as the performance now is, to measures that start at none. */
 void mari_fit_measure(mari_measure *measures, mari_fit *fit);

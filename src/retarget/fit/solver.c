@@ -449,8 +449,10 @@ static void return_to_best(mari_solver *solver)
 }
 
 /* A point that has left the floor has no term, so the next step may plunge it back in. A solve that
- * does not settle therefore ends on the best of its steps, which need not be the last. */
-static void solve_window(mari_solver *solver, const mari_solver_task *task)
+ * does not settle therefore ends on the best of its steps, which need not be the last.
+ * Returns false when the observer cancels. */
+static bool solve_window(mari_solver *solver, const mari_solver_task *task, int window,
+                         int window_count, const mari_observer *observer, mari_error *error)
 {
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
         for (int k = 0; k < MARI_FREEDOM_COUNT; k++)
@@ -460,6 +462,8 @@ static void solve_window(mari_solver *solver, const mari_solver_task *task)
     int last_step = usual_steps;
     solver->softness = first_softness;
     for (solver->step = 0;; solver->step++) {
+        float done = ((float)window + (float)solver->step / most_steps) / (float)window_count;
+        if (!mari_progress(observer, task->stage, done, error)) return false;
         build_system(solver, task);
         if (solver->softness == 1.0f && solver->cost < least_cost) {
             least_cost = solver->cost;
@@ -472,11 +476,12 @@ static void solve_window(mari_solver *solver, const mari_solver_task *task)
         if (solver->step == last_step) break;
         mari_skyline_solve(&solver->system);
         float largest = take_step(solver);
-        if (largest == 0.0f || (solver->softness == 1.0f && largest < settled_step)) return;
+        if (largest == 0.0f || (solver->softness == 1.0f && largest < settled_step)) return true;
         if (largest < longest_step || solver->step > usual_steps / 4)
             solver->softness = mari_max(0.5f * solver->softness, 1.0f);
     }
     if (isfinite(least_cost)) return_to_best(solver);
+    return true;
 }
 
 bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
@@ -499,8 +504,7 @@ bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
     for (int window = 0; done && window < windows; window++) {
         solver->window_start = mari_min_int(window * (solver->window_length - window_overlap),
                                             span - solver->window_length);
-        solve_window(solver, task);
-        done = mari_progress(observer, task->stage, (float)(window + 1) / (float)windows, error);
+        done = solve_window(solver, task, window, windows, observer, error);
     }
     mari_arena_release(&arena);
     return done;

@@ -3,7 +3,7 @@
 #include "body/deformer.h"
 #include "math/geometry.h"
 #include "retarget/passes/secondary.h"
-#include "retarget/passes/timeline.h"
+#include "retarget/passes/simulation.h"
 
 typedef struct cloth_pass {
     mari_take *take;
@@ -126,7 +126,7 @@ static bool simulate(cloth_pass *pass, const mari_cloth_options *options, mari_a
     mari_simulation simulation = {
         6 * pass->frames.vertex_count, step_cloth, record_cloth, pass, pass->observer, "cloth"};
     take->cloth = (mari_take_cloth){0};
-    if (!mari_timeline_run(take, &simulation, error)) return false;
+    if (!mari_simulation_run(take, &simulation, error)) return false;
     take->cloth = pass->frames;
     return true;
 }

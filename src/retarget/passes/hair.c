@@ -1,7 +1,7 @@
 /* Records the live springs into a take. */
 #include "math/geometry.h"
 #include "retarget/passes/secondary.h"
-#include "retarget/passes/timeline.h"
+#include "retarget/passes/simulation.h"
 #include <string.h>
 
 /* Movement of the hips that lasts longer than this is travel. */
@@ -10,6 +10,7 @@ static const float steady_seconds = 0.3f;
 typedef struct hair_pass {
     mari_take *take;
     const mari_hair_options *options;
+    const mari_observer *observer;
     mari_springs *springs;
     void *state;
     int joint_count;
@@ -80,16 +81,17 @@ static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
             pass->joints[pass->joint_count++] = desc.chains[c].bones[i].joint;
         }
     }
-    mari_simulation simulation = {
-        4 * pass->joint_count, step_hair, record_hair, pass, NULL, "hair"};
-    return mari_timeline_run(pass->take, &simulation, error);
+    mari_simulation simulation = {4 * pass->joint_count, step_hair, record_hair, pass,
+                                  pass->observer,        "hair"};
+    return mari_simulation_run(pass->take, &simulation, error);
 }
 
-bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error)
+bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options,
+                             const mari_observer *observer, mari_error *error)
 {
     if (!options->enabled || take->avatar->springs.chain_count == 0) return true;
     mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
-    hair_pass pass = {.take = take, .options = options};
+    hair_pass pass = {.take = take, .options = options, .observer = observer};
     bool done = simulate(&pass, &arena, error);
     mari_springs_destroy(pass.springs);
     mari_arena_release(&arena);

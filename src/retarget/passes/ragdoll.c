@@ -3,7 +3,7 @@
 #include "body/shape.h"
 #include "math/geometry.h"
 #include "retarget/passes/secondary.h"
-#include "retarget/passes/timeline.h"
+#include "retarget/passes/simulation.h"
 #include <marionette/ragdoll.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Telling steady travel from sway, and taking it out of the poses. */
-#include "retarget/body.h"
+#include "retarget/passes/root_motion.h"
 
 #include "body/t_pose.h"
 #include "math/elementary.h"

@@ -1,5 +1,6 @@
-/* The passes that follow a finished body motion, in the order in which they run. Each wants the
- * travel still in the take, keeps a loop closed, and leaves the take usable when it fails. */
+/* The passes that follow a finished body motion; retarget/pass_table.c gives their order. Each
+ * needs the travel still in the take, keeps a loop closed, and leaves the take usable if it fails.
+ */
 #ifndef MARI_RETARGET_PASSES_SECONDARY_H
 #define MARI_RETARGET_PASSES_SECONDARY_H
 
@@ -18,6 +19,9 @@ bool mari_ragdoll_describe(mari_ragdoll_desc *desc, mari_body_shape *shape,
 bool mari_take_simulate_ragdoll(mari_take *take, const mari_ragdoll_options *options,
                                 const mari_cloth_options *cloth, mari_error *error);
 
+/* Turns twist bones on the forearms by their share of the wrist's roll. */
+void mari_take_spread_twist(mari_take *take);
+
 /* Adds to the take's expressions, turns its gaze into eye rotations or look expressions, and
  * resolves the expressions into morph weights. */
 bool mari_take_apply_face(mari_take *take, const mari_face_options *options,
@@ -29,7 +33,8 @@ bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_a
                         const mari_hair_options *options, mari_error *error);
 
 /* Replaces the rotations of the avatar's spring bones. */
-bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
+bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options,
+                             const mari_observer *observer, mari_error *error);
 
 /* A flag for each material, in `arena`; NULL on failure. */
 bool *mari_cloth_choose_materials(mari_arena *arena, const mari_avatar *avatar,

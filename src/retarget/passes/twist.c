@@ -1,6 +1,6 @@
 /* Twist bones that no constraint drives. A rig gives them to spread a wrist's roll
  * over the skin. */
-#include "retarget/body.h"
+#include "retarget/passes/secondary.h"
 
 #include "anim/humanoid.h"
 #include "base/text.h"

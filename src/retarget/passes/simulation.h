@@ -3,8 +3,8 @@
  * The simulation starts a few seconds early, so that it has settled by the first frame. A loop is
  * led into by its own earlier cycles, and its last frames then fade into the lead-in's last: those
  * run on into the first frame, so the seam has no jump in value or in velocity. */
-#ifndef MARI_RETARGET_PASSES_TIMELINE_H
-#define MARI_RETARGET_PASSES_TIMELINE_H
+#ifndef MARI_RETARGET_PASSES_SIMULATION_H
+#define MARI_RETARGET_PASSES_SIMULATION_H
 
 #include "asset/take.h"
 #include <marionette/secondary.h>
@@ -32,7 +32,8 @@ typedef struct mari_simulation {
     const char *stage;
 } mari_simulation;
 
-bool mari_timeline_run(const mari_take *take, const mari_simulation *simulation, mari_error *error);
+bool mari_simulation_run(const mari_take *take, const mari_simulation *simulation,
+                         mari_error *error);
 
 /* The pose at any time, with all of its travel. A loop goes on for ever in both directions; any
  * other take holds its ends. */

@@ -1,4 +1,4 @@
-#include "retarget/passes/timeline.h"
+#include "retarget/passes/simulation.h"
 
 #include "math/elementary.h"
 #include "math/geometry.h"
@@ -17,7 +17,7 @@ static const float seam_seconds = 0.75f;
 /* A clip that starts in mid-stride is led into at its mean speed over this long. */
 static const float lead_speed_seconds = 0.25f;
 
-typedef struct timeline {
+typedef struct stepper {
     const mari_take *take;
     const mari_simulation *simulation;
     bool loops;
@@ -28,7 +28,7 @@ typedef struct timeline {
     float *earlier, *later; /* values at two steps in a row */
     float *between;
     float *lead_in; /* values at the frames from -seam_frames to 0 */
-} timeline;
+} stepper;
 
 /* By a rigid transform of model space. */
 static void move_body(mari_transform *local, const mari_avatar *avatar, mari_transform move)
@@ -68,32 +68,32 @@ void mari_take_unroll(mari_transform *local, const mari_take *take, float time)
     pose_in_cycle(local, take, cycle, time - (float)cycle * duration);
 }
 
-static mari_vec3 hips_at(const timeline *line, float time)
+static mari_vec3 hips_at(const stepper *run, float time)
 {
-    const mari_avatar *avatar = line->take->avatar;
-    mari_take_sample(line->moment.local, line->take, time);
-    mari_skeleton_to_model(line->moment.model, avatar->skeleton, line->moment.local);
-    return mari_mat34_translation(line->moment.model[avatar->humanoid.joints[MARI_BONE_HIPS]]);
+    const mari_avatar *avatar = run->take->avatar;
+    mari_take_sample(run->moment.local, run->take, time);
+    mari_skeleton_to_model(run->moment.model, avatar->skeleton, run->moment.local);
+    return mari_mat34_translation(run->moment.model[avatar->humanoid.joints[MARI_BONE_HIPS]]);
 }
 
-static mari_vec3 find_lead_velocity(const timeline *line)
+static mari_vec3 find_lead_velocity(const stepper *run)
 {
-    float seconds = mari_min(lead_speed_seconds, mari_take_duration(line->take));
-    if (seconds == 0.0f || line->take->avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE) {
+    float seconds = mari_min(lead_speed_seconds, mari_take_duration(run->take));
+    if (seconds == 0.0f || run->take->avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE) {
         return MARI_VEC3_ZERO;
     }
-    mari_vec3 start = hips_at(line, 0.0f);
-    mari_vec3 moved = mari_vec3_sub(hips_at(line, seconds), start);
+    mari_vec3 start = hips_at(run, 0.0f);
+    mari_vec3 moved = mari_vec3_sub(hips_at(run, seconds), start);
     return mari_vec3_scale(mari_vec3_reject(moved, MARI_AXIS_Y), 1.0f / seconds);
 }
 
-static float find_gust(const timeline *line, float time)
+static float find_gust(const stepper *run, float time)
 {
     static const float hertz[] = {0.31f, 0.83f, 1.9f}, shares[] = {0.5f, 0.3f, 0.2f};
-    float duration = mari_take_duration(line->take), gust = 0.0f;
+    float duration = mari_take_duration(run->take), gust = 0.0f;
     for (int i = 0; i < MARI_COUNT_OF(hertz); i++) {
         float rate = hertz[i];
-        if (line->loops) rate = mari_max(roundf(rate * duration), 1.0f) / duration;
+        if (run->loops) rate = mari_max(roundf(rate * duration), 1.0f) / duration;
         gust += shares[i] * mari_sinf(2.0f * MARI_PI * rate * time + 2.0f * (float)i);
     }
     return gust;
@@ -118,23 +118,23 @@ static void ease_from_rest(mari_transform *local, const mari_avatar *avatar, flo
     }
 }
 
-static void pose_body(timeline *line, int step)
+static void pose_body(stepper *run, int step)
 {
     float dressed = mari_smoothstep(0.0f, dressing_steps, (float)(step + lead_in_steps));
-    const mari_take *take = line->take;
-    mari_moment *moment = &line->moment;
+    const mari_take *take = run->take;
+    mari_moment *moment = &run->moment;
     float time = (float)step * moment->seconds;
     int cycle = 0;
-    for (; line->loops && step < 0; step += line->step_count) cycle--;
+    for (; run->loops && step < 0; step += run->step_count) cycle--;
     pose_in_cycle(moment->local, take, cycle, (float)step * moment->seconds);
     if (step < 0) {
         mari_transform move = mari_transform_identity();
-        move.translation = mari_vec3_scale(line->lead_velocity, time);
+        move.translation = mari_vec3_scale(run->lead_velocity, time);
         move_body(moment->local, take->avatar, move);
     }
     if (dressed < 1.0f) ease_from_rest(moment->local, take->avatar, dressed);
     mari_skeleton_to_model(moment->model, take->avatar->skeleton, moment->local);
-    moment->gust = find_gust(line, time);
+    moment->gust = find_gust(run, time);
 }
 
 static void blend(float *values, const float *from, const float *to, float t, int count)
@@ -143,76 +143,77 @@ static void blend(float *values, const float *from, const float *to, float t, in
 }
 
 /* `between` holds the values at `frame`, which is negative in the lead-in. */
-static void finish_frame(const timeline *line, int frame)
+static void finish_frame(const stepper *run, int frame)
 {
-    const mari_simulation *simulation = line->simulation;
+    const mari_simulation *simulation = run->simulation;
     size_t count = (size_t)simulation->value_count;
     if (frame <= 0) {
-        memcpy(line->lead_in + (size_t)(frame + line->seam_frames) * count, line->between,
+        memcpy(run->lead_in + (size_t)(frame + run->seam_frames) * count, run->between,
                count * sizeof(float));
     }
     if (frame < 0) return;
-    int into_seam = frame - (line->take->frame_count - 1 - line->seam_frames);
+    int into_seam = frame - (run->take->frame_count - 1 - run->seam_frames);
     if (into_seam > 0) {
-        blend(line->between, line->between, line->lead_in + (size_t)into_seam * count,
-              mari_smoothstep(0.0f, (float)line->seam_frames, (float)into_seam), (int)count);
+        blend(run->between, run->between, run->lead_in + (size_t)into_seam * count,
+              mari_smoothstep(0.0f, (float)run->seam_frames, (float)into_seam), (int)count);
     }
-    simulation->record(simulation->context, frame, line->between);
+    simulation->record(simulation->context, frame, run->between);
 }
 
-static bool run_steps(timeline *line, mari_error *error)
+static bool run_steps(stepper *run, mari_error *error)
 {
-    const mari_take *take = line->take;
+    const mari_take *take = run->take;
     double steps_per_frame = steps_per_second / take->frame_rate;
-    if (line->loops) steps_per_frame = (double)line->step_count / (take->frame_count - 1);
-    int frame = -line->seam_frames;
+    if (run->loops) steps_per_frame = (double)run->step_count / (take->frame_count - 1);
+    int frame = -run->seam_frames;
     for (int step = -lead_in_steps; frame < take->frame_count; step++) {
-        float done =
-            (float)((step + lead_in_steps) / (take->frame_count * steps_per_frame + lead_in_steps));
+        float done = (float)((step + lead_in_steps) /
+                             (take->frame_count * steps_per_frame + lead_in_steps + 1));
         if (step % 30 == 0 &&
-            !mari_progress(line->simulation->observer, line->simulation->stage, done, error))
+            !mari_progress(run->simulation->observer, run->simulation->stage, done, error))
             return false;
-        float *spent = line->earlier;
-        line->earlier = line->later;
-        line->later = spent;
-        pose_body(line, step);
-        line->simulation->step(line->later, line->simulation->context, &line->moment);
+        float *spent = run->earlier;
+        run->earlier = run->later;
+        run->later = spent;
+        pose_body(run, step);
+        run->simulation->step(run->later, run->simulation->context, &run->moment);
         for (; frame < take->frame_count && frame * steps_per_frame < step + 1e-4; frame++) {
             float t = mari_clamp((float)(frame * steps_per_frame - (step - 1)), 0.0f, 1.0f);
             if (step == -lead_in_steps) t = 1.0f;
-            blend(line->between, line->earlier, line->later, t, line->simulation->value_count);
-            finish_frame(line, frame);
+            blend(run->between, run->earlier, run->later, t, run->simulation->value_count);
+            finish_frame(run, frame);
         }
     }
     return true;
 }
 
-bool mari_timeline_run(const mari_take *take, const mari_simulation *simulation, mari_error *error)
+bool mari_simulation_run(const mari_take *take, const mari_simulation *simulation,
+                         mari_error *error)
 {
-    timeline line = {.take = take,
-                     .simulation = simulation,
-                     .loops = take->loops && take->frame_count > 1,
-                     .moment.seconds = 1.0f / steps_per_second};
-    if (line.loops) {
+    stepper run = {.take = take,
+                   .simulation = simulation,
+                   .loops = take->loops && take->frame_count > 1,
+                   .moment.seconds = 1.0f / steps_per_second};
+    if (run.loops) {
         /* A whole number of steps, each a shade long or short, so that every cycle is alike. */
         float duration = mari_take_duration(take);
-        line.step_count = mari_max_int((int)roundf(duration * steps_per_second), 1);
-        line.moment.seconds = duration / (float)line.step_count;
-        line.seam_frames =
+        run.step_count = mari_max_int((int)roundf(duration * steps_per_second), 1);
+        run.moment.seconds = duration / (float)run.step_count;
+        run.seam_frames =
             mari_clamp_int((int)(seam_seconds * take->frame_rate), 1, take->frame_count - 1);
     }
     mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
     size_t count = (size_t)simulation->value_count;
-    line.moment.local = MARI_NEW(&arena, mari_transform, take->avatar->skeleton->joint_count);
-    line.moment.model = MARI_NEW(&arena, mari_mat34, take->avatar->skeleton->joint_count);
-    line.earlier = MARI_NEW(&arena, float, count);
-    line.later = MARI_NEW(&arena, float, count);
-    line.between = MARI_NEW(&arena, float, count);
-    line.lead_in = MARI_NEW(&arena, float, (size_t)(line.seam_frames + 1) * count);
+    run.moment.local = MARI_NEW(&arena, mari_transform, take->avatar->skeleton->joint_count);
+    run.moment.model = MARI_NEW(&arena, mari_mat34, take->avatar->skeleton->joint_count);
+    run.earlier = MARI_NEW(&arena, float, count);
+    run.later = MARI_NEW(&arena, float, count);
+    run.between = MARI_NEW(&arena, float, count);
+    run.lead_in = MARI_NEW(&arena, float, (size_t)(run.seam_frames + 1) * count);
     bool done = mari_arena_check(&arena, error);
     if (done) {
-        line.lead_velocity = find_lead_velocity(&line);
-        done = run_steps(&line, error);
+        run.lead_velocity = find_lead_velocity(&run);
+        done = run_steps(&run, error);
     }
     mari_arena_release(&arena);
     return done;

@@ -1,0 +1,149 @@
+/* The one order in which a take is made, for the exporter, the baker and the studio. */
+#include "retarget/pass_table.h"
+
+#include "retarget/passes/root_motion.h"
+#include "retarget/passes/secondary.h"
+
+static bool simulate_ragdoll(mari_pass_state *state, mari_error *error)
+{
+    return mari_take_simulate_ragdoll(state->take, &state->options->ragdoll, &state->options->cloth,
+                                      error);
+}
+
+static bool spread_twist(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    mari_take_spread_twist(state->take);
+    return true;
+}
+
+static bool apply_face(mari_pass_state *state, mari_error *error)
+{
+    return mari_take_apply_face(state->take, &state->options->face, &state->options->observer,
+                                error);
+}
+
+static bool apply_constraints(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    const mari_avatar *avatar = state->avatar;
+    mari_constraints_apply(state->take->locals, avatar->skeleton, avatar->constraints,
+                           avatar->constraint_count, state->take->frame_count);
+    return true;
+}
+
+static bool simulate_hair(mari_pass_state *state, mari_error *error)
+{
+    return mari_take_simulate_hair(state->take, &state->options->hair, &state->options->observer,
+                                   error);
+}
+
+static bool simulate_cloth(mari_pass_state *state, mari_error *error)
+{
+    const mari_retarget_options *options = state->options;
+    return mari_take_simulate_cloth(state->take, &options->cloth, &options->hair,
+                                    &options->observer, error);
+}
+
+static bool set_root_motion(mari_pass_state *state, mari_error *error)
+{
+    return mari_take_set_root_motion(state->take, state->options->root_motion, error);
+}
+
+static bool place(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    const mari_retarget_options *options = state->options;
+    float scale = options->height > 0.0f && state->height > 0.0f ? options->height / state->height
+                                                                 : options->scale;
+    state->take->placement =
+        (mari_transform){options->offset,
+                         mari_quat_from_axis_angle(MARI_AXIS_Y, options->heading),
+                         {scale, scale, scale}};
+    state->report.stride_speed *= scale;
+    return true;
+}
+
+static bool wants_loop(const mari_pass_state *state)
+{
+    return state->options->loop != MARI_LOOP_OFF;
+}
+
+static bool wants_report(const mari_pass_state *state)
+{
+    return state->wants_report;
+}
+
+static bool wants_ground(const mari_pass_state *state)
+{
+    return !state->options->raw && state->options->fit.ground;
+}
+
+static bool wants_arms(const mari_pass_state *state)
+{
+    return !state->options->raw && (state->options->fit.clearance || state->options->fit.touch);
+}
+
+/* A start that is not a number reaches the pass, which refuses it. */
+static bool wants_ragdoll(const mari_pass_state *state)
+{
+    return !(state->options->ragdoll.start < 0.0f);
+}
+
+static bool wants_twist(const mari_pass_state *state)
+{
+    return !state->options->raw && state->options->fit.twist;
+}
+
+static bool wants_hair(const mari_pass_state *state)
+{
+    return state->options->hair.enabled;
+}
+
+static bool wants_cloth(const mari_pass_state *state)
+{
+    const char *materials = state->options->cloth.materials;
+    return materials && materials[0] != '\0';
+}
+
+static bool wants_root_motion(const mari_pass_state *state)
+{
+    return state->options->root_motion != MARI_ROOT_MOTION_KEEP;
+}
+
+const mari_pass mari_passes[] = {
+    {"source", mari_pass_read_source, NULL},
+    {"size", mari_pass_match_size, NULL},
+    {"loop", mari_pass_close_loop, wants_loop},
+    {"contacts", mari_pass_find_contacts, NULL},
+    {"rotations", mari_pass_copy_rotations, NULL},
+    {"measure before", mari_pass_measure_before, wants_report},
+    {"overrides", mari_pass_apply_overrides, NULL},
+    {"ground", mari_pass_fit_ground, wants_ground},
+    {"arms", mari_pass_fit_arms, wants_arms},
+    {"measure after", mari_pass_measure_after, wants_report},
+    {"take", mari_pass_write_take, NULL},
+    {"ragdoll", simulate_ragdoll, wants_ragdoll},
+    {"twist", spread_twist, wants_twist},
+    {"face", apply_face, NULL},
+    {"constraints", apply_constraints, NULL},
+    {"hair", simulate_hair, wants_hair},
+    {"cloth", simulate_cloth, wants_cloth},
+    {"root motion", set_root_motion, wants_root_motion},
+    {"placement", place, NULL},
+};
+
+const int mari_pass_count = MARI_COUNT_OF(mari_passes);
+
+bool mari_passes_run(mari_pass_state *state, mari_error *error)
+{
+    const mari_observer *observer = &state->options->observer;
+    for (const mari_pass *pass = mari_passes; pass < mari_passes + mari_pass_count; pass++) {
+        if (pass->is_wanted && !pass->is_wanted(state)) continue;
+        if (!mari_progress(observer, pass->name, 0.0f, error) || !pass->run(state, error) ||
+            !mari_progress(observer, pass->name, 1.0f, error)) {
+            return false;
+        }
+    }
+    return true;
+}

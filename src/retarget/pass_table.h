@@ -1,0 +1,51 @@
+/* The passes that make a take, and the state that they share. */
+#ifndef MARI_RETARGET_PASS_TABLE_H
+#define MARI_RETARGET_PASS_TABLE_H
+
+#include "asset/take.h"
+#include "retarget/fit/fit.h"
+
+/* One call of mari_retarget. */
+typedef struct mari_pass_state {
+    const mari_avatar *avatar;
+    const mari_motion *motion;
+    int clip;
+    const mari_retarget_options *options;
+    bool wants_report;
+
+    /* The early passes work on these, which live in `arena`. The pass "take" releases it. */
+    mari_arena arena;
+    mari_source source;
+    mari_contacts contacts;
+    mari_surface surface;
+    mari_performance target;
+    mari_fit fit;
+
+    mari_take *take; /* NULL until the pass "take" */
+    float height;    /* metres from the avatar's sole to its top, at the authored size */
+    mari_retarget_report report;
+} mari_pass_state;
+
+typedef bool mari_pass_function(mari_pass_state *state, mari_error *error);
+
+typedef struct mari_pass {
+    const char *name; /* the stage that the observer is told, and the name in docs/retargeting.md */
+    mari_pass_function *run;
+    bool (*is_wanted)(const mari_pass_state *state); /* NULL for a pass that always runs */
+} mari_pass;
+
+/* Every pass, in the order in which they run. */
+extern const mari_pass mari_passes[];
+extern const int mari_pass_count;
+
+/* Runs the passes that are wanted, until one fails or the observer cancels. In either case, and
+ * after success, the caller owns `state->arena` and `state->take`. */
+bool mari_passes_run(mari_pass_state *state, mari_error *error);
+
+/* The passes up to "take", which pose the humanoid bones. They are in pose_passes.c. */
+mari_pass_function mari_pass_read_source, mari_pass_match_size, mari_pass_close_loop,
+    mari_pass_find_contacts, mari_pass_copy_rotations, mari_pass_measure_before,
+    mari_pass_apply_overrides, mari_pass_fit_ground, mari_pass_fit_arms, mari_pass_measure_after,
+    mari_pass_write_take;
+
+#endif

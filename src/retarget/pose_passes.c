@@ -1,0 +1,175 @@
+/* The passes from a clip to a take whose humanoid bones are posed. */
+#include "retarget/pass_table.h"
+
+#include "body/t_pose.h"
+#include "math/elementary.h"
+#include "retarget/passes/carry_over.h"
+
+/* Metres. Legs outside this range mean a broken rig, and would overflow the fit's squares. */
+static const float min_leg_length = 1e-4f, max_leg_length = 1e4f;
+
+/* A body glides when its travel differs from the floor's by less than this share of the floor's. */
+static const float glide_share = 0.25f;
+
+bool mari_pass_read_source(mari_pass_state *state, mari_error *error)
+{
+    if (!mari_source_read(&state->source, state->motion, state->clip, state->options, &state->arena,
+                          error)) {
+        return false;
+    }
+    state->report.metres_per_unit = state->source.metres_per_unit;
+    state->report.up = state->source.up;
+    state->report.rest = state->source.rest;
+    return true;
+}
+
+bool mari_pass_match_size(mari_pass_state *state, mari_error *error)
+{
+    mari_figure *figure = &state->target.figure;
+    *figure = mari_avatar_figure(state->avatar);
+    if (!(figure->leg_length > min_leg_length && figure->leg_length < max_leg_length)) {
+        return mari_fail(
+            error, MARI_ERROR_NOT_HUMANOID,
+            "the avatar's legs are under 0.1 mm or over 10 km long; check its rig and its scale");
+    }
+    if (!mari_surface_build(&state->surface, state->avatar, figure, &state->arena))
+        return mari_arena_fail(&state->arena, error);
+    state->height = state->surface.top - state->surface.sole;
+    mari_performance *source = &state->source.performance;
+    mari_performance_scale(source, figure->leg_length / source->figure.leg_length);
+    return true;
+}
+
+static mari_measure measure_seam(const mari_performance *performance)
+{
+    float seam = mari_performance_seam(performance);
+    return (mari_measure){seam, seam, performance->frame_count - 1};
+}
+
+bool mari_pass_close_loop(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    mari_performance *source = &state->source.performance;
+    bool automatic = state->options->loop == MARI_LOOP_AUTO;
+    if (automatic && !mari_performance_is_cycle(source)) return true;
+    state->report.before[MARI_FAULT_SEAM] = measure_seam(source);
+    mari_performance_close_loop(source, automatic);
+    return true;
+}
+
+bool mari_pass_find_contacts(mari_pass_state *state, mari_error *error)
+{
+    return mari_contacts_find(&state->contacts, &state->source.performance,
+                              state->source.rest_stands, &state->arena) ||
+           mari_arena_fail(&state->arena, error);
+}
+
+bool mari_pass_copy_rotations(mari_pass_state *state, mari_error *error)
+{
+    const mari_performance *source = &state->source.performance;
+    const mari_vec3 *t_at = state->target.figure.t_at;
+    float ankle_height =
+        0.5f * (t_at[MARI_BONE_LEFT_FOOT].y + t_at[MARI_BONE_RIGHT_FOOT].y) - state->surface.sole;
+    state->fit = (mari_fit){.options = &state->options->fit,
+                            .source = source,
+                            .contacts = &state->contacts,
+                            .surface = &state->surface};
+    return (mari_performance_copy(&state->target, source,
+                                  ankle_height - state->contacts.ankle_height, &state->arena) &&
+            mari_fit_begin(&state->fit, &state->target, state->avatar, &state->arena)) ||
+           mari_arena_fail(&state->arena, error);
+}
+
+bool mari_pass_measure_before(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    mari_fit_measure(state->report.before, &state->fit);
+    return true;
+}
+
+bool mari_pass_apply_overrides(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    mari_performance_adjust(&state->target, &state->options->fit);
+    mari_solver_restart(&state->fit.solver);
+    return true;
+}
+
+bool mari_pass_fit_ground(mari_pass_state *state, mari_error *error)
+{
+    return mari_fit_solve_ground(&state->fit, &state->options->observer, &state->arena, error);
+}
+
+bool mari_pass_fit_arms(mari_pass_state *state, mari_error *error)
+{
+    return mari_fit_solve_arms(&state->fit, &state->options->observer, &state->arena, error);
+}
+
+bool mari_pass_measure_after(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    mari_fit_measure(state->report.after, &state->fit);
+    if (state->target.loops) state->report.after[MARI_FAULT_SEAM] = measure_seam(&state->target);
+    return true;
+}
+
+/* The velocity of the ground under the take. When the source's planted feet move, it usually walks
+ * on the spot, and the ground moves with them. But if the whole body moves with them too, it is
+ * gliding, as on a skateboard, and the ground stands still. */
+static mari_vec3 ground_velocity(const mari_pass_state *state)
+{
+    const mari_performance *source = &state->source.performance;
+    int last = source->frame_count - 1;
+    mari_vec3 way =
+        mari_vec3_sub(mari_pelvis(source->poses[last].at), mari_pelvis(source->poses[0].at));
+    way.y = 0.0f;
+    mari_vec3 floor = state->contacts.floor_velocity,
+              floor_way = mari_vec3_scale(floor, (float)last / source->frame_rate);
+    bool glides = mari_vec3_distance(way, floor_way) < glide_share * mari_vec3_length(floor_way);
+    return glides ? MARI_VEC3_ZERO : floor;
+}
+
+/* Mean m/s over the ground. A loop is measured from its first frame to its last. Any other clip is
+ * measured once a second, which follows its path but leaves out the sway. */
+static float stride_speed(const mari_pass_state *state)
+{
+    const mari_performance *source = &state->source.performance;
+    int last = source->frame_count - 1,
+        step = source->loops ? last : (int)ceilf(source->frame_rate);
+    float distance = 0.0f;
+    for (int from = 0; from < last; from += step) {
+        int to = mari_min_int(from + step, last);
+        mari_vec3 way =
+            mari_vec3_sub(mari_pelvis(source->poses[to].at), mari_pelvis(source->poses[from].at));
+        way = mari_vec3_add_scaled(way, ground_velocity(state),
+                                   -(float)(to - from) / source->frame_rate);
+        distance += mari_hypotf(way.x, way.z);
+    }
+    return last ? distance * source->frame_rate / (float)last : 0.0f;
+}
+
+bool mari_pass_write_take(mari_pass_state *state, mari_error *error)
+{
+    const mari_performance *target = &state->target;
+    const mari_motion_clip *clip = &state->motion->clips[state->clip];
+    const mari_skeleton *skeleton = state->avatar->skeleton;
+    mari_mat34 *model = MARI_NEW(&state->arena, mari_mat34, skeleton->joint_count);
+    if (!mari_arena_check(&state->arena, error)) return false;
+    mari_take *take = state->take =
+        mari_take_create(state->avatar, clip->name, target->frame_count, target->frame_rate, error);
+    if (!take) return false;
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        mari_figure_pose *pose = &target->poses[frame];
+        pose->at[MARI_BONE_HIPS].y += state->options->fit.floor_offset;
+        mari_figure_place(pose, &target->figure);
+        mari_figure_to_local(mari_take_locals(take, frame), model, &target->figure, skeleton, pose);
+    }
+    take->loops = target->loops;
+    take->cycle = target->cycle;
+    take->floor_velocity = ground_velocity(state);
+    state->report.stride_speed = stride_speed(state);
+    bool done = mari_carry_face(take, clip, &state->source, state->options, error) &&
+                mari_carry_footsteps(take, &state->contacts, error);
+    mari_arena_release(&state->arena); /* the simulations need the memory */
+    return done;
+}

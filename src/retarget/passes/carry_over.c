@@ -85,12 +85,12 @@ bool mari_carry_footsteps(mari_take *take, const mari_contacts *contacts, mari_e
             const mari_contact *foot = contacts->of[MARI_SUPPORT_FOOT + side];
             bool down = is_down(take, foot, frame + 1);
             if (down == is_down(take, foot, frame)) continue;
-            mari_take_event *events = mari_arena_grow(&take->arena, take->events, take->event_count,
-                                                      &capacity, sizeof *events);
+            mari_event *events = mari_arena_grow(&take->arena, take->events, take->event_count,
+                                                 &capacity, sizeof *events);
             if (!events) return mari_arena_fail(&take->arena, error);
             take->events = events;
             events[take->event_count++] =
-                (mari_take_event){names[side][down], (float)frame / take->frame_rate};
+                (mari_event){names[side][down], (float)frame / take->frame_rate};
         }
     }
     return true;

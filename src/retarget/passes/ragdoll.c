@@ -135,12 +135,12 @@ static bool copy_events(mari_take *fallen, const mari_take *take, float start, m
     float duration = mari_take_duration(take);
     int cycles = take->loops && duration > 0.0f ? (int)(start / duration) + 1 : 1;
     fallen->events =
-        MARI_NEW(&fallen->arena, mari_take_event, (size_t)cycles * (size_t)take->event_count);
+        MARI_NEW(&fallen->arena, mari_event, (size_t)cycles * (size_t)take->event_count);
     for (int cycle = 0; fallen->events && cycle < cycles; cycle++) {
         for (int i = 0; i < take->event_count; i++) {
             float time = take->events[i].time + (float)cycle * duration;
             if (time > start) break;
-            fallen->events[fallen->event_count++] = (mari_take_event){take->events[i].name, time};
+            fallen->events[fallen->event_count++] = (mari_event){take->events[i].name, time};
         }
     }
     return mari_arena_check(&fallen->arena, error);
@@ -184,7 +184,7 @@ static bool adopt(mari_take *take, const mari_take *fallen, mari_error *error)
     next.morphs = MARI_COPY(arena, float, fallen->morphs, (size_t)avatar->morph_count *frames);
     next.travel = MARI_COPY(arena, mari_transform, fallen->travel, frames);
     if (take->gaze) next.gaze = MARI_COPY(arena, mari_gaze_angles, fallen->gaze, frames);
-    next.events = MARI_COPY(arena, mari_take_event, fallen->events, fallen->event_count);
+    next.events = MARI_COPY(arena, mari_event, fallen->events, fallen->event_count);
     next.arena = *arena;
     if (!mari_arena_check(arena, error)) return false;
     next.event_count = fallen->event_count;

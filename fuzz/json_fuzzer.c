@@ -65,7 +65,7 @@ static bool may_lead_outside(mari_bytes text)
     mari_buffer plain = {0};
     for (int i = 0; i < MARI_COUNT_OF(kinds) && !plain.size; i++) {
         json_t *root =
-            mari_stored_parse(text, &(mari_stored_format){kinds[i], 1, NULL}, NULL, NULL);
+            mari_stored_parse(text, &(mari_stored_format){kinds[i], 1, NULL}, NULL, NULL, NULL);
         if (root) mari_json_write(&plain, root, false, NULL);
         json_decref(root);
     }

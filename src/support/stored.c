@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "support/charset.h"
 #include "support/file.h"
+#include "support/legacy_text.h"
 #include <string.h>
 
 #define PREFIX "marionette-"
@@ -15,6 +15,13 @@ enum { deepest_nesting = 64 };
 json_t *mari_stored_begin(const mari_stored_format *format)
 {
     return json_pack("{s:s+, s:i}", "format", PREFIX, format->kind, "version", format->version);
+}
+
+bool mari_stored_write(mari_buffer *out, json_t *object, mari_error *error)
+{
+    bool done = mari_json_write(out, object, true, error);
+    json_decref(object);
+    return done;
 }
 
 bool mari_stored_save(const char *path, json_t *object, mari_error *error)
@@ -99,15 +106,27 @@ static bool check_cost(mari_bytes text, mari_error *error)
            mari_fail(error, cause.code, "%s; simplify or split it", cause.message);
 }
 
-json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format,
+bool mari_stored_to_utf8(mari_bytes *text, mari_arena *arena, const char *kind,
+                         const char *encoding, const mari_observer *observer, mari_error *error)
+{
+    /* The kinds that release 0.1 read. No other joins them. */
+    static const char *const legacy_kinds[] = {"bone-map", "face-track", "jobs", "machine",
+                                               "recipe"};
+    mari_charset_hints hints = {encoding, MARI_UTF8};
+    for (int i = 0; i < MARI_COUNT_OF(legacy_kinds); i++) {
+        if (strcmp(kind, legacy_kinds[i]) == 0)
+            return mari_legacy_text_decode(text, arena, hints, observer, error);
+    }
+    return mari_charset_decode(text, arena, hints, observer, error);
+}
+
+json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format, const char *encoding,
                           const mari_observer *observer, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    text = mari_text_skip_bom(text);
-    bool usable =
-        check_text(text, format->kind, error) &&
-        (mari_charset_to_utf8(&text, &arena, observer) || mari_arena_fail(&arena, error)) &&
-        check_cost(text, error);
+    bool usable = check_text(text, format->kind, error) &&
+                  mari_stored_to_utf8(&text, &arena, format->kind, encoding, observer, error) &&
+                  check_cost(text, error);
     json_t *root = usable ? mari_json_parse_typed(text, error) : NULL;
     mari_arena_release(&arena);
     if (root && check_header(root, format->kind, format->version, error) &&
@@ -140,7 +159,7 @@ json_t *mari_stored_load(const char *path, const mari_stored_format *format,
     mari_observer of_file = mari_relay_observer(&relay);
     json_t *root = NULL;
     if (mari_stored_read(&text, path, error)) {
-        root = mari_stored_parse(mari_buffer_bytes(&text), format, &of_file, error);
+        root = mari_stored_parse(mari_buffer_bytes(&text), format, NULL, &of_file, error);
         if (!root) mari_error_prefix(error, "%s", path);
     }
     mari_buffer_release(&text);

@@ -16,16 +16,24 @@ typedef struct mari_stored_format {
 /* An object with those two members. */
 json_t *mari_stored_begin(const mari_stored_format *format);
 
+/* Appends the object as a file's text, and releases it. */
+bool mari_stored_write(mari_buffer *out, json_t *object, mari_error *error);
+
 /* Writes the object, whole or not at all, and releases it. */
 bool mari_stored_save(const char *path, json_t *object, mari_error *error);
 
 /* Whether the bytes start as a JSON object does. */
 bool mari_stored_recognise(mari_bytes text);
 
-/* Refuses another kind, and a newer version. A file written by hand may leave both members out,
- * and is then of version 1. It may be in any encoding that support/charset.h knows; `observer`,
- * which may be NULL, is warned of a guess. */
-json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format,
+/* Points `text`, a file of that kind, at UTF-8, which is in `arena` if it had to change. `encoding`
+ * is the user's option, and applies only if the file is not UTF-8 and has no mark of UTF-16. Both
+ * it and `observer` may be NULL. */
+bool mari_stored_to_utf8(mari_bytes *text, mari_arena *arena, const char *kind,
+                         const char *encoding, const mari_observer *observer, mari_error *error);
+
+/* Decodes as above. Refuses another kind, and a newer version. A file written by hand may leave
+ * both members out, and is then of version 1. */
+json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format, const char *encoding,
                           const mari_observer *observer, mari_error *error);
 json_t *mari_stored_load(const char *path, const mari_stored_format *format,
                          const mari_observer *observer, mari_error *error);

@@ -2,7 +2,7 @@
 
 #include "formats/bvh/reader.h"
 #include "formats/bvh/write.h"
-#include "support/charset.h"
+#include "support/legacy_text.h"
 #include <string.h>
 
 bool mari_bvh_recognise(mari_bytes file)
@@ -55,10 +55,9 @@ static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratc
                         const mari_load_options *options, mari_error *error)
 {
     /* Before any tokens are cut, since the second byte of a Shift-JIS character can be a brace. */
-    file = mari_text_skip_bom(file);
-    if (!mari_charset_to_utf8(&file, scratch, &options->observer) ||
-        !make_spaces_plain(&file, scratch))
-        return mari_arena_fail(scratch, error);
+    mari_charset_hints hints = {.given = options->encoding};
+    if (!mari_legacy_text_decode(&file, scratch, hints, &options->observer, error)) return false;
+    if (!make_spaces_plain(&file, scratch)) return mari_arena_fail(scratch, error);
     const char *text = (const char *)file.data;
     bvh_reader reader = {scratch,       options,    error,
                          .start = text, .at = text, .end = text + file.size};

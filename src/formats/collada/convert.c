@@ -55,7 +55,7 @@ static void list_nodes(converter *c, const struct aiNode *node, int parent)
 static const char *name_from(mari_arena *arena, const struct aiString *name)
 {
     mari_bytes text = {(const uint8_t *)name->data, name->length};
-    return mari_charset_to_utf8(&text, arena, NULL)
+    return mari_charset_decode(&text, arena, (mari_charset_hints){0}, NULL, NULL)
                ? mari_arena_text(arena, (const char *)text.data, text.size)
                : NULL;
 }

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/collada/import.h"
-#include "support/charset.h"
+#include "support/legacy_text.h"
 #include <string.h>
 
 /* assimp's stack frames are large, and worker threads have small stacks. */
@@ -162,12 +162,30 @@ static bool trim_up_axis(mari_bytes *file, mari_arena *scratch)
     return true;
 }
 
+/* The encoding that the XML declaration names, in `room`, or NULL. */
+static const char *declared_encoding(mari_text_opening *room, mari_bytes file)
+{
+    while (file.size && file.data[0] <= ' ') file = from(file, 1);
+    if (!mari_bytes_start_with(file, "<?xml")) return NULL;
+    size_t size = after(file, 0, "?>");
+    if (size >= sizeof room->data) return NULL;
+    char *text = memcpy(room->data, file.data, size);
+    text[size] = 0;
+    char *name = strstr(text, "encoding");
+    name = name ? strpbrk(name, "\"'") : NULL;
+    if (!name) return NULL;
+    name++;
+    name[strcspn(name, "\"'")] = 0;
+    return name;
+}
+
 static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratch,
                         const mari_load_options *options, mari_error *error)
 {
-    file = mari_text_skip_bom(file);
-    if (!mari_charset_to_utf8(&file, scratch, &options->observer) || !trim_up_axis(&file, scratch))
-        return mari_arena_fail(scratch, error);
+    mari_text_opening room;
+    mari_charset_hints hints = {options->encoding, declared_encoding(&room, file)};
+    if (!mari_legacy_text_decode(&file, scratch, hints, &options->observer, error)) return false;
+    if (!trim_up_axis(&file, scratch)) return mari_arena_fail(scratch, error);
     /* The declaration may name the encoding that the text had. */
     if (mari_bytes_start_with(file, "<?xml")) file = from(file, after(file, 0, "?>"));
     outline found = scan(file);

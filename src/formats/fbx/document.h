@@ -48,7 +48,8 @@ typedef struct fbx_document {
     const mari_load_options *options;
     mari_error *error;
     bool binary;
-    int version; /* 7400 for FBX 7.4; 0 when the file does not say */
+    bool decoded; /* its text is UTF-8 already */
+    int version;  /* 7400 for FBX 7.4; 0 when the file does not say */
     fbx_record root;
 } fbx_document;
 

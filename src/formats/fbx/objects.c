@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "formats/fbx/scene.h"
-#include "support/charset.h"
+#include "support/legacy_text.h"
 
 static const char *const class_names[FBX_CLASS_COUNT] = {
     "Model",          "AnimationStack", "AnimationLayer", "AnimationCurveNode",
@@ -92,14 +92,18 @@ static bool name_objects(fbx_scene *scene)
     for (int i = 0; i < scene->object_count; i++)
         size += bare_name(scene, &scene->objects[i]).size + 1;
     uint8_t *joined = MARI_NEW(document->arena, uint8_t, size + 1);
-    if (!joined) return false;
+    if (!joined) return mari_arena_fail(document->arena, document->error);
     size = 1; /* a leading zero keeps the first name from passing for a byte order mark */
     for (int i = 0; i < scene->object_count; i++) {
         mari_bytes name = bare_name(scene, &scene->objects[i]);
         size += copy_name(joined + size, name, !document->binary) + 1;
     }
     mari_bytes names = {joined, size};
-    if (!mari_charset_to_utf8(&names, document->arena, &document->options->observer)) return false;
+    const mari_load_options *options = document->options;
+    mari_charset_hints hints = {options->encoding, document->decoded ? MARI_UTF8 : NULL};
+    if (!mari_legacy_text_decode(&names, document->arena, hints, &options->observer,
+                                 document->error))
+        return false;
     const char *next = (const char *)names.data + 1, *end = (const char *)names.data + names.size;
     for (int i = 0; i < scene->object_count; i++) {
         scene->objects[i].name = next < end ? next : "";
@@ -153,7 +157,9 @@ bool mari_fbx_read_objects(fbx_scene *scene)
                          objects ? "Connections" : "Objects");
     }
     find_templates(scene);
-    bool done = list_objects(scene, objects) && name_objects(scene);
+    if (!list_objects(scene, objects)) return mari_arena_fail(document->arena, document->error);
+    if (!name_objects(scene)) return false;
+    bool done = true;
     for (const fbx_record *record = connections->first; done && record; record = record->next) {
         done = connect(scene, record);
     }

@@ -179,11 +179,13 @@ static fbx_record *read_record(parser *p, fbx_record *parent, int depth)
 
 bool mari_fbx_parse_ascii(fbx_document *document, mari_bytes file)
 {
-    /* Other encodings leave the syntax alone, so only their names are converted, later. */
-    if (mari_charset_is_utf16(file) && !mari_charset_to_utf8(&file, document->arena, NULL)) {
-        return mari_arena_fail(document->arena, document->error);
-    }
-    file = mari_text_skip_bom(file);
+    /* Narrow encodings leave the syntax alone, so without a mark only the names are decoded. */
+    const mari_load_options *options = document->options;
+    mari_charset_hints hints = {.given = options->encoding};
+    document->decoded = mari_charset_is_marked(file);
+    if (document->decoded &&
+        !mari_charset_decode(&file, document->arena, hints, &options->observer, document->error))
+        return false;
     const char *text = (const char *)file.data;
     parser p = {.document = document, .start = text, .at = text, .end = text + file.size};
     fbx_record *open = &document->root;

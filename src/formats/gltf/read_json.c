@@ -1,6 +1,6 @@
 /* A glTF's JSON: parsing it within the limits, and taking values from it without trust. */
 #include "formats/gltf/read_file.h"
-#include "support/charset.h"
+#include "support/legacy_text.h"
 #include <limits.h>
 #include <string.h>
 
@@ -18,53 +18,66 @@ static size_t match(const char *text, size_t left, const char *word)
     return length <= left && memcmp(text, word, length) == 0 ? length : 0;
 }
 
-/* Python and Unity write these words for numbers that are not finite. They become an empty
- * object, which every lookup takes as absent. Returns the bytes dealt with. */
-static size_t mend_number(char *text, size_t left)
+/* Python and Unity write these words for numbers that are not finite. */
+static size_t match_non_finite(const char *text, size_t left)
 {
-    size_t length =
-        match(text, left, "NaN") + match(text, left, "Infinity") + match(text, left, "-Infinity");
-    if (length == 0) return 1;
-    memset(text, ' ', length);
-    text[0] = '{';
-    text[1] = '}';
-    return length;
+    if (*text != 'N' && *text != 'I' && *text != '-') return 0;
+    return match(text, left, "NaN") + match(text, left, "Infinity") +
+           match(text, left, "-Infinity");
 }
 
-/* jansson takes neither a raw control character nor an escaped zero. Both become spaces. */
-static size_t mend_character(char *text, size_t left)
+/* jansson takes neither a raw control character nor an escaped zero. */
+static size_t match_control(const char *text, size_t left)
 {
-    if (match(text, left, "\\u0000")) text[4] = '2';
-    if ((uint8_t)text[0] < ' ') text[0] = ' ';
-    return text[0] == '\\' ? 2 : 1;
+    return *text == '\\' ? match(text, left, "\\u0000") : (uint8_t)*text < ' ';
 }
 
-static json_t *parse_mended(mari_gltf_file *file, mari_bytes text)
+/* Exporters write a few things that JSON forbids and jansson has no flag for. A control character
+ * becomes a space, and a number that is not finite an empty object, which every lookup takes as
+ * absent. `text` is pointed at a copy only if it needs this. False when the arena refuses. */
+static bool mend(mari_bytes *text, mari_arena *scratch)
 {
-    char *copy = MARI_COPY(&file->scratch, char, text.data, text.size);
-    if (!mari_arena_check(&file->scratch, file->error)) return NULL;
+    const char *source = (const char *)text->data;
+    char *copy = NULL;
     bool quoted = false;
-    for (size_t at = 0; at < text.size;) {
-        if (copy[at] == '"') quoted = !quoted;
-        at += (quoted ? mend_character : mend_number)(copy + at, text.size - at);
+    for (size_t at = 0; at < text->size; at++) {
+        quoted ^= source[at] == '"';
+        size_t left = text->size - at;
+        size_t length =
+            quoted ? match_control(source + at, left) : match_non_finite(source + at, left);
+        if (!length) {
+            at += quoted && source[at] == '\\';
+            continue;
+        }
+        if (!copy) copy = MARI_COPY(scratch, char, source, text->size);
+        if (!copy) return false;
+        const char *stand_in = !quoted ? "{}       " : length == 1 ? " " : "\\u0020";
+        memcpy(copy + at, stand_in, length);
+        at += length - 1;
     }
-    json_t *root = mari_json_parse((mari_bytes){(const uint8_t *)copy, text.size}, NULL);
-    if (root)
-        mari_gltf_warn(file,
-                       "the JSON holds NaN, infinities or control characters, which were ignored");
-    return root;
+    if (copy) text->data = (const uint8_t *)copy;
+    return true;
 }
 
 json_t *mari_gltf_parse_json(mari_gltf_file *file, mari_bytes text)
 {
-    if (!mari_charset_to_utf8(&text, &file->scratch, &file->options->observer)) {
+    mari_charset_hints hints = {file->options->encoding, MARI_UTF8};
+    if (!mari_legacy_text_decode(&text, &file->scratch, hints, &file->options->observer,
+                                 file->error))
+        return NULL;
+    while (text.size && text.data[text.size - 1] == 0) text.size--; /* padding of the wrong kind */
+    if (!check_cost(file, text)) return NULL;
+    mari_bytes mended = text;
+    if (!mend(&mended, &file->scratch)) {
         mari_arena_explain(&file->scratch, file->error);
         return NULL;
     }
-    while (text.size && text.data[text.size - 1] == 0) text.size--; /* padding of the wrong kind */
-    if (!check_cost(file, text)) return NULL;
-    json_t *root = mari_json_parse(text, file->error);
-    return root || file->error->code != MARI_ERROR_CORRUPT ? root : parse_mended(file, text);
+    json_t *root = mari_json_parse(mended, file->error);
+    if (root && mended.data != text.data) {
+        mari_gltf_warn(file,
+                       "the JSON holds NaN, infinities or control characters, which were ignored");
+    }
+    return root;
 }
 
 int mari_gltf_count(const json_t *object, const char *key)

@@ -23,6 +23,14 @@ json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *s
     return bones;
 }
 
+bool mari_bone_map_write(mari_buffer *out, const mari_humanoid *humanoid,
+                         const mari_skeleton *skeleton, mari_error *error)
+{
+    json_t *root = mari_stored_begin(&format);
+    json_object_set_new(root, "bones", mari_bone_map_json(humanoid, skeleton));
+    return mari_stored_write(out, root, error);
+}
+
 bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
                         const mari_skeleton *skeleton, mari_error *error)
 {
@@ -62,11 +70,10 @@ static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *
     return true;
 }
 
-bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
-                        const mari_observer *observer, mari_error *error)
+/* Releases `root`. */
+static bool read_root(mari_humanoid *humanoid, json_t *root, const mari_skeleton *skeleton,
+                      mari_error *error)
 {
-    json_t *root = mari_stored_load(path, &format, observer, error);
-    if (!root) return false;
     *humanoid = mari_humanoid_empty();
     json_t *bones = json_object_get(root, "bones"), *value;
     bool done =
@@ -78,6 +85,22 @@ bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_sk
         done = done && read_bone(humanoid, bones, name, skeleton, error);
     }
     json_decref(root);
+    return done;
+}
+
+bool mari_bone_map_read(mari_humanoid *humanoid, mari_bytes text, const mari_skeleton *skeleton,
+                        const char *encoding, const mari_observer *observer, mari_error *error)
+{
+    json_t *root = mari_stored_parse(text, &format, encoding, observer, error);
+    return root && read_root(humanoid, root, skeleton, error);
+}
+
+bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
+                        const mari_observer *observer, mari_error *error)
+{
+    json_t *root = mari_stored_load(path, &format, observer, error);
+    if (!root) return false;
+    bool done = read_root(humanoid, root, skeleton, error);
     if (!done) mari_error_prefix(error, "%s", path);
     return done;
 }

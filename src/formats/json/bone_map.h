@@ -10,6 +10,14 @@
  * one is given by its number. */
 json_t *mari_bone_map_json(const mari_humanoid *humanoid, const mari_skeleton *skeleton);
 
+/* Appends the file. */
+bool mari_bone_map_write(mari_buffer *out, const mari_humanoid *humanoid,
+                         const mari_skeleton *skeleton, mari_error *error);
+
+/* `encoding` and `observer` are as for mari_stored_parse. */
+bool mari_bone_map_read(mari_humanoid *humanoid, mari_bytes text, const mari_skeleton *skeleton,
+                        const char *encoding, const mari_observer *observer, mari_error *error);
+
 bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
                         const mari_skeleton *skeleton, mari_error *error);
 bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,

@@ -87,7 +87,7 @@ bool mari_face_track_read(mari_face_track *track, mari_arena *arena, mari_bytes 
 {
     *track = (mari_face_track){0};
     if (text.size == 0) return true;
-    json_t *root = mari_stored_parse(text, &format, observer, error);
+    json_t *root = mari_stored_parse(text, &format, NULL, observer, error);
     bool read = root && read_root(track, arena, root, error);
     json_decref(root);
     if (!read) mari_error_prefix(error, "the face track");

@@ -336,7 +336,7 @@ bool mari_machine_read(mari_machine_desc *desc, mari_arena *arena, mari_bytes te
                             .scalar_count = character->expression_count + character->morph_count};
     reader from = {arena, package, .error = error};
     static const mari_stored_format format = {"machine", .version = 1};
-    json_t *root = mari_stored_parse(text, &format, observer, error);
+    json_t *root = mari_stored_parse(text, &format, NULL, observer, error);
     bool done = root && read_object(desc, root, members, &from);
     json_decref(root);
     return done;

@@ -150,7 +150,7 @@ static const field material_fields[] = {
     {0}};
 #undef TYPE
 
-#define TYPE mari_bake_event
+#define TYPE mari_event
 static const field event_fields[] = {TEXT("name", name), FLOAT("time", time), {0}};
 #undef TYPE
 
@@ -164,7 +164,7 @@ static const field clip_fields[] = {
     BOOL("movesRoot", moves_root),
     INT("firstSpan", first_span),
     OBJECT("bounds", bounds, box_fields),
-    LIST("events", events, event_count, mari_bake_event, event_fields),
+    LIST("events", events, event_count, mari_event, event_fields),
     {0}};
 #undef TYPE
 

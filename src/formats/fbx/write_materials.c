@@ -1,11 +1,11 @@
 /* Materials, as the matte surfaces that every importer knows, with their pictures inside. */
 #include "asset/names.h"
-#include "asset/portable_image.h"
 #include "asset/take_materials.h"
 #include "formats/fbx/writer.h"
 #include "math/color.h"
 #include "math/geometry.h"
 #include "support/file.h"
+#include "support/portable_image.h"
 
 typedef struct picture {
     bool tried;
@@ -32,7 +32,7 @@ static void write_picture(picture *made, fbx_writer *writer, int index)
     mari_buffer converted = {0};
     mari_bytes bytes;
     made->tried = true;
-    if (mari_image_for_export(&bytes, &converted, image, writer->observer)) {
+    if (mari_image_for_export(&bytes, &converted, image->file, image->name, writer->observer)) {
         const char *stem = mari_path_safe_name(
             &writer->arena, image->name && image->name[0] ? image->name : "image");
         made->name = stem ? mari_arena_format(&writer->arena, "%s_%d", stem, index) : NULL;

@@ -10,7 +10,7 @@ mari_glb_clip mari_glb_begin_clip(mari_glb_writer *writer, const mari_take *take
     json_t *extras = mari_glb_member(writer, json, "extras");
     mari_glb_put(writer, extras, "loop", json_boolean(take->loops));
     for (int i = 0; i < take->event_count; i++) {
-        const mari_take_event *event = &take->events[i];
+        const mari_event *event = &take->events[i];
         mari_glb_push(writer, extras, "events",
                       json_pack("{sssf}", "name", event->name, "time", (double)event->time));
     }

@@ -1,7 +1,7 @@
 /* Materials, textures and images. MToon is written over an unlit fallback, and never required. */
-#include "asset/portable_image.h"
 #include "formats/gltf/write_animation.h"
 #include "math/geometry.h"
+#include "support/portable_image.h"
 
 /* In the writer's `images` and `textures`, which start as zeros, an index is stored plus this. */
 enum { known = 2 };
@@ -11,7 +11,8 @@ static int add_image(mari_glb_writer *writer, const mari_image *image)
     mari_buffer converted = {0};
     mari_bytes file;
     int index = MARI_NONE;
-    if (mari_image_for_export(&file, &converted, image, &writer->options->observer)) {
+    if (mari_image_for_export(&file, &converted, image->file, image->name,
+                              &writer->options->observer)) {
         bool jpeg = mari_image_format_of(file) == MARI_IMAGE_JPEG;
         json_t *json = json_pack("{sssi}", "mimeType", jpeg ? "image/jpeg" : "image/png",
                                  "bufferView", mari_glb_add_view(writer, file, MARI_GLB_OTHER));

@@ -1,9 +1,9 @@
 /* Materials as UsdPreviewSurface. It has no toon or unlit model, so those become matt. */
-#include "asset/portable_image.h"
 #include "asset/take_materials.h"
 #include "formats/usd/layer.h"
 #include "math/elementary.h"
 #include "support/inflate.h"
+#include "support/portable_image.h"
 #include <string.h>
 
 #define SHADER "</Avatar/Materials/%s/%s"
@@ -28,7 +28,7 @@ static void gather_image(mari_usd_file *file, mari_arena *arena, const mari_imag
                          const mari_observer *observer)
 {
     mari_buffer converted = {0};
-    if (mari_image_for_export(&file->bytes, &converted, image, observer)) {
+    if (mari_image_for_export(&file->bytes, &converted, image->file, image->name, observer)) {
         bool jpeg = mari_image_format_of(file->bytes) == MARI_IMAGE_JPEG;
         file->checksum = mari_crc32(file->bytes);
         file->path = mari_arena_format(arena, "textures/%08x%08x.%s", file->checksum,

@@ -83,11 +83,27 @@ static void legacy_names_become_utf8(void **state)
             "'?><COLLADA version='1.4.1'>" SCENE("0.1", name, "10")                                \
     }
     static const char *const cases[][3] = {NAMED("Shift_JIS", "腰の骨"), NAMED("CP949", "허리"),
-                                           NAMED("ISO-8859-1", "Hüfte")};
+                                           NAMED("ISO-8859-1", "Füße"),
+                                           NAMED("windows-1251", "Таз")};
     for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
         mari_motion *motion = load(test_encode(cases[i][2], cases[i][0]));
         assert_string_equal(motion->skeleton->names[0], cases[i][1]);
         expect_the_small_scene(motion);
+    }
+}
+
+/* XML forbids each of these, and a conforming parser would refuse the file. */
+static void the_slips_of_exporters_that_print_their_xml_are_forgiven(void **state)
+{
+    (void)state;
+    static const char *const slips[] = {"<extra>R&D &nbsp; \x01</extra>", "<!-- a -- b -->",
+                                        "<extra name='<none>'/>"};
+    for (int i = 0; i < MARI_COUNT_OF(slips); i++) {
+        mari_buffer text = {0};
+        mari_buffer_format(&text, "%s%s%s", OPENING, slips[i], SCENE("0.1", "Hips", "10"));
+        mari_buffer_u8(&text, 0);
+        expect_the_small_scene(load(mari_buffer_bytes(&text)));
+        mari_buffer_release(&text);
     }
 }
 
@@ -221,6 +237,7 @@ int main(void)
         cmocka_unit_test(units_axes_and_matrix_keys_are_applied),
         cmocka_unit_test_teardown(the_way_a_file_was_saved_changes_nothing, test_use_decimal_point),
         cmocka_unit_test(legacy_names_become_utf8),
+        cmocka_unit_test(the_slips_of_exporters_that_print_their_xml_are_forgiven),
         cmocka_unit_test(what_is_not_a_number_is_refused),
         cmocka_unit_test(a_real_file_matches_its_fbx_twin),
         cmocka_unit_test(a_skin_gives_the_bind_pose_unless_its_shape_was_moved),

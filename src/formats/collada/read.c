@@ -1,4 +1,6 @@
-/* What is checked before assimp sees a file: it recurses and allocates on a file's word alone. */
+/* What is checked before assimp sees a file: it recurses and allocates on a file's word alone.
+ * The tags are scanned here because assimp's parser forgives what a conforming one refuses, such as
+ * a bare & in a texture's path, and those files must open. */
 #include "formats/collada/read.h"
 
 #include "base/number.h"

@@ -3,6 +3,7 @@
 #define MARIONETTE_RETARGET_H
 
 #include <marionette/curve.h>
+#include <marionette/pool.h>
 #include <marionette/secondary.h>
 #include <marionette/take.h>
 
@@ -95,6 +96,7 @@ typedef struct mari_retarget_options {
     mari_ragdoll_options ragdoll;
     mari_cloth_options cloth;
     mari_observer observer;
+    mari_threads threads; /* for the fit; the take does not depend on them */
 } mari_retarget_options;
 
 /* 30 frames a second, every correction on, and the travel kept. */

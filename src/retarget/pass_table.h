@@ -12,6 +12,7 @@ typedef struct mari_pass_state {
     int clip;
     const mari_retarget_options *options;
     bool wants_report;
+    mari_workers workers;
 
     /* The early passes work on these, which live in `arena`. The pass "take" releases it. */
     mari_arena arena;

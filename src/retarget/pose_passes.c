@@ -73,7 +73,8 @@ bool mari_pass_copy_rotations(mari_pass_state *state, mari_error *error)
     state->fit = (mari_fit){.options = &state->options->fit,
                             .source = source,
                             .contacts = &state->contacts,
-                            .surface = &state->surface};
+                            .surface = &state->surface,
+                            .workers = &state->workers};
     return (mari_performance_copy(&state->target, source,
                                   ankle_height - state->contacts.ankle_height, &state->arena) &&
             mari_fit_begin(&state->fit, &state->target, state->avatar, &state->arena)) ||

@@ -65,11 +65,13 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
                              .clip = clip,
                              .options = &chosen,
                              .wants_report = report != NULL,
+                             .workers = mari_workers_begin(chosen.threads),
                              .arena =
                                  mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget)};
     for (int fault = 0; fault < MARI_FAULT_COUNT; fault++)
         state.report.before[fault].worst_frame = state.report.after[fault].worst_frame = MARI_NONE;
     bool done = mari_passes_run(&state, error);
+    mari_workers_end(&state.workers);
     mari_arena_release(&state.arena);
     if (!done) {
         mari_take_destroy(state.take);

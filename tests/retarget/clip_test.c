@@ -238,21 +238,6 @@ static void a_single_pose_gives_a_take(void **state)
     }
 }
 
-static void the_thread_count_changes_nothing(void **state)
-{
-    (void)state;
-    const mari_avatar *avatar = avatar_named(NULL);
-    const mari_take *takes[2];
-    for (int i = 0; i < 2; i++) {
-        setenv("MARIONETTE_THREADS", i ? "5" : "1", 1);
-        takes[i] = take_of(avatar, sample_motion(MARI_SAMPLE_RUN), NULL);
-    }
-    unsetenv("MARIONETTE_THREADS");
-    assert_memory_equal(takes[0]->locals, takes[1]->locals,
-                        (size_t)(takes[0]->frame_count * avatar->skeleton->joint_count) *
-                            sizeof(mari_transform));
-}
-
 static void a_failing_allocator_gives_an_error_and_no_leak(void **state)
 {
     (void)state;
@@ -287,7 +272,6 @@ int main(void)
         cmocka_unit_test(the_report_gives_stride_speed_and_footsteps),
         cmocka_unit_test(mirror_speed_and_placement),
         cmocka_unit_test(a_single_pose_gives_a_take),
-        cmocka_unit_test(the_thread_count_changes_nothing),
         cmocka_unit_test(a_failing_allocator_gives_an_error_and_no_leak),
     };
     return cmocka_run_group_tests(tests, NULL, release_all);

@@ -1,8 +1,6 @@
 /* The two solves, and the measurements on either side of them. */
 #include "retarget/fit/fit.h"
 
-#include "support/threads.h"
-
 static void add_body_terms(void *context, mari_solver *solver, int frame)
 {
     mari_fit_add_ground(context, solver, frame);
@@ -24,7 +22,8 @@ static void search_slot(void *context, int slot, int worker)
 
 static void search_window(void *context, mari_solver *solver)
 {
-    mari_parallel_for(solver->window_length, mari_thread_count(), search_slot, context);
+    mari_fit *fit = context;
+    mari_workers_for(fit->workers, solver->window_length, search_slot, fit);
 }
 
 static void add_arm_terms(void *context, mari_solver *solver, int frame)
@@ -75,9 +74,8 @@ static void measure_frame(void *context, int frame, int worker)
 
 void mari_fit_measure(mari_measure *measures, mari_fit *fit)
 {
-    mari_parallel_for(fit->source->frame_count,
-                      mari_min_int(mari_thread_count(), fit->volumes.slot_count), measure_frame,
-                      fit);
+    mari_workers_for_at_most(fit->workers, fit->volumes.slot_count, fit->source->frame_count,
+                             measure_frame, fit);
     int counts[MARI_FAULT_SEAM] = {0};
     for (int frame = 0; frame < fit->source->frame_count; frame++) {
         const float *faults = fit->faults[frame];

@@ -5,6 +5,7 @@
 #include "body/volumes.h"
 #include "retarget/fit/solver.h"
 #include "retarget/source/contacts.h"
+#include "support/threads.h"
 
 typedef struct mari_approach {
     const mari_skin_point *point; /* NULL when there is none */
@@ -30,6 +31,7 @@ typedef struct mari_fit {
     const mari_performance *source; /* at the avatar's size */
     const mari_contacts *contacts;
     const mari_surface *surface;
+    mari_workers *workers;
     mari_volumes volumes;
     mari_pressings (*pressings)[2];
     mari_leeway *leeways; /* for each slot, one for each patch of the forearms and hands */
@@ -39,7 +41,7 @@ typedef struct mari_fit {
     struct mari_touches *touches;
 } mari_fit;
 
-/* The caller has set the first four members. */
+/* The caller has set the first five members. */
 bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_avatar *avatar,
                     mari_arena *arena);
 

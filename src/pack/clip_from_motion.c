@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "math/geometry.h"
+#include "retarget/source/loop.h"
 
 #include <string.h>
 
@@ -10,9 +11,6 @@ static const float usual_frame_rate = 30.0f, least_frame_rate = 23.0f;
 
 /* Metres across a person, for a file that does not state its units. */
 static const float usual_body_size = 1.7f;
-
-/* How nearly the last frame must repeat the first for a clip to loop. */
-static const float same_angle = 0.5f * MARI_RADIANS_PER_DEGREE, same_place = 1e-3f;
 
 /* The longest side of the box round the joints that hang from another. */
 static float skeleton_size(const mari_skeleton *skeleton)
@@ -75,24 +73,6 @@ static void sample_scalars(float *scalars, const mari_motion_clip *clip, float t
     }
 }
 
-static bool ends_as_it_starts(const mari_clip_desc *desc)
-{
-    const mari_skeleton *skeleton = desc->skeleton;
-    const mari_transform *start = desc->locals;
-    const mari_transform *end = start + (ptrdiff_t)(desc->frame_count - 1) * skeleton->joint_count;
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        mari_vec3 shift = mari_vec3_sub(end[joint].translation, start[joint].translation);
-        int parent = skeleton->parents[joint];
-        if (parent != MARI_NONE) shift = mari_mat34_vector(skeleton->rest_model[parent], shift);
-        if (mari_vec3_length(shift) > same_place ||
-            mari_vec3_distance(start[joint].scale, end[joint].scale) > same_place ||
-            mari_quat_angle_between(start[joint].rotation, end[joint].rotation) > same_angle) {
-            return false;
-        }
-    }
-    return desc->frame_count > 1;
-}
-
 /* Sparse keys get frames between them, since a clip interpolates only in straight lines. */
 static float own_frame_rate(const mari_motion_clip *clip)
 {
@@ -142,7 +122,10 @@ bool mari_motion_frames_sample(mari_motion_frames *frames, const mari_motion *mo
     desc->skeleton = frames->skeleton;
     desc->locals = locals;
     desc->scalars = scalars;
-    desc->loops = ends_as_it_starts(desc);
+    /* Such a clip has no root motion, so one that travels would jump back as it repeats. */
+    mari_frame_arrays sampled = {desc->skeleton, desc->frame_count, locals, desc->scalar_count,
+                                 scalars};
+    desc->loops = mari_frames_loop(NULL, &sampled);
     return true;
 }
 

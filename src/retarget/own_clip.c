@@ -1,7 +1,7 @@
 /* A take from a clip that a model carries itself. */
 #include "asset/motion.h"
 #include "asset/take.h"
-#include "math/geometry.h"
+#include "retarget/source/loop.h"
 
 static void sample_morphs(float *weights, const mari_avatar *avatar, const mari_motion_clip *clip,
                           float time)
@@ -15,37 +15,6 @@ static void sample_morphs(float *weights, const mari_avatar *avatar, const mari_
             }
         }
     }
-}
-
-/* Whether the last frame repeats the first, but for one joint's travel over the ground, which
- * becomes the take's cycle. */
-static bool find_cycle(mari_take *take)
-{
-    static const float same_angle = 0.5f * MARI_RADIANS_PER_DEGREE, same_place = 1e-3f;
-    const mari_skeleton *skeleton = take->avatar->skeleton;
-    int last = take->frame_count - 1;
-    const mari_transform *start = mari_take_locals(take, 0), *end = mari_take_locals(take, last);
-    mari_vec3 travel = MARI_VEC3_ZERO;
-    bool travels = false;
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        if (mari_quat_angle_between(start[joint].rotation, end[joint].rotation) > same_angle ||
-            mari_vec3_distance(start[joint].scale, end[joint].scale) > same_place) {
-            return false;
-        }
-        mari_vec3 shift = mari_vec3_sub(end[joint].translation, start[joint].translation);
-        int parent = skeleton->parents[joint];
-        if (parent != MARI_NONE) shift = mari_mat34_vector(skeleton->rest_model[parent], shift);
-        if (mari_vec3_length(shift) <= same_place) continue;
-        if (travels || fabsf(shift.y) > same_place) return false;
-        travels = true;
-        travel = (mari_vec3){shift.x, 0.0f, shift.z};
-    }
-    for (int morph = 0; morph < take->avatar->morph_count; morph++) {
-        float change = mari_take_morphs(take, last)[morph] - mari_take_morphs(take, 0)[morph];
-        if (fabsf(change) > 0.01f) return false;
-    }
-    take->cycle.translation = travel;
-    return last > 0;
 }
 
 mari_take *mari_take_from_own_clip(const mari_avatar *avatar, const mari_motion *motion, int clip,
@@ -67,6 +36,9 @@ mari_take *mari_take_from_own_clip(const mari_avatar *avatar, const mari_motion 
         mari_motion_sample(mari_take_locals(take, frame), motion, clip, time);
         sample_morphs(mari_take_morphs(take, frame), avatar, &motion->clips[clip], time);
     }
-    if (take) take->loops = find_cycle(take);
+    if (!take) return NULL;
+    mari_frame_arrays frames = {avatar->skeleton, frame_count, take->locals, avatar->morph_count,
+                                mari_take_morphs(take, 0)};
+    take->loops = mari_frames_loop(&take->cycle.translation, &frames);
     return take;
 }

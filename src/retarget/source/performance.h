@@ -41,12 +41,12 @@ void mari_performance_scale(mari_performance *performance, float factor);
 /* Whether it ends so near its first pose that it was meant as a cycle. */
 bool mari_performance_is_cycle(const mari_performance *performance);
 
-/* Makes the last frame repeat the first, with no jump in velocity. A cycle that stops one frame
- * short of repeating may be given that frame. */
+/* Makes the last frame repeat the first, with no jump in velocity. With `may_lengthen`, a cycle
+ * that stops one frame short of repeating is given that frame. */
 void mari_performance_close_loop(mari_performance *performance, bool may_lengthen);
 
-/* The largest angle between a bone's turn in the last frame and in the first, as its parent sees
- * it. */
+/* The largest angle by which a bone, relative to its parent, differs between the last frame and the
+ * first. */
 float mari_performance_seam(const mari_performance *performance);
 
 /* The pose one frame on (`step` 1) or back (-1), across a loop's seam; past an open

@@ -2,42 +2,34 @@
 #include "pack/clips.h"
 
 #include "base/number.h"
+#include "body/figure.h"
 #include "math/geometry.h"
+#include "math/statistics.h"
 #include "retarget/source/loop.h"
+#include "retarget/source/units.h"
 
 #include <string.h>
 
 static const float usual_frame_rate = 30.0f, least_frame_rate = 23.0f;
 
-/* Metres across a person, for a file that does not state its units. */
-static const float usual_body_size = 1.7f;
+/* A clip that is resized to a shared skeleton by more than this share gets a warning. */
+static const float notable_resize = 0.01f;
 
-/* The longest side of the box round the joints that hang from another. */
-static float skeleton_size(const mari_skeleton *skeleton)
+static mari_unit choose_unit(const mari_motion *motion, const mari_frames_options *options)
 {
-    mari_vec3 least = {INFINITY, INFINITY, INFINITY}, most = mari_vec3_negate(least);
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        if (skeleton->parents[joint] == MARI_NONE) continue;
-        mari_vec3 place = mari_mat34_translation(skeleton->rest_model[joint]);
-        least = mari_vec3_min(least, place);
-        most = mari_vec3_max(most, place);
+    if (options->metres_per_unit > 0.0f) return (mari_unit){options->metres_per_unit, false};
+    const mari_skeleton *skeleton = motion->skeleton;
+    float leg_length = 0.0f;
+    if (mari_humanoid_is_complete(&motion->humanoid))
+        leg_length = mari_figure_make(skeleton, &motion->humanoid, skeleton->rest_model).leg_length;
+    mari_unit unit = mari_motion_unit(motion, leg_length);
+    if (unit.is_guess) {
+        mari_warn(&options->observer,
+                  "the file states no units, so one is taken as %s m, as for a person; "
+                  "set it with the option 'units'",
+                  mari_number_fixed(unit.metres, 4).text);
     }
-    mari_vec3 sides = mari_vec3_sub(most, least);
-    return mari_max(sides.x, mari_max(sides.y, sides.z));
-}
-
-/* What turns the motion's lengths into metres. */
-static float length_factor(const mari_motion *motion, const mari_frames_options *options)
-{
-    if (options->metres_per_unit > 0.0f) return options->metres_per_unit / motion->metres_per_unit;
-    if (motion->implied_unit > 0.0f) return motion->implied_unit;
-    float size = skeleton_size(motion->skeleton);
-    if (motion->states_units || !(size > 1e-6f)) return 1.0f;
-    mari_warn(&options->observer,
-              "the file states no units, so one is taken as %s m, as for a person; "
-              "set it with the option 'units'",
-              mari_number_fixed(usual_body_size / size, 4).text);
-    return usual_body_size / size;
+    return unit;
 }
 
 static void scale_lengths(mari_transform *transforms, size_t count, float factor)
@@ -113,7 +105,9 @@ bool mari_motion_frames_sample(mari_motion_frames *frames, const mari_motion *mo
         mari_motion_sample(locals + frame * joints, motion, clip, time);
         sample_scalars(scalars + frame * (size_t)desc->scalar_count, curves, time);
     }
-    float factor = length_factor(motion, options);
+    mari_unit unit = choose_unit(motion, options);
+    frames->size_is_guess = unit.is_guess;
+    float factor = unit.metres / motion->metres_per_unit;
     scale_lengths(rest, joints, factor);
     scale_lengths(locals, count * joints, factor);
     mari_skeleton_desc bones = {source->joint_count, source->parents, rest, source->names};
@@ -164,22 +158,45 @@ static bool match_joints(int *sources, const mari_skeleton *to, const mari_skele
     return true;
 }
 
+/* How many times longer the bones of `to` are than those of `from`. It is the median, since the
+ * offset of the hips often holds a position. `ratios` is scratch for one float a joint of `to`. */
+static float size_ratio(float *ratios, const mari_skeleton *to, const mari_skeleton *from,
+                        const int *sources)
+{
+    int count = 0;
+    for (int joint = 0; joint < to->joint_count; joint++) {
+        if (sources[joint] == MARI_NONE || to->parents[joint] == MARI_NONE) continue;
+        float ratio = mari_vec3_length(to->rest[joint].translation) /
+                      mari_vec3_length(from->rest[sources[joint]].translation);
+        if (ratio > 0.0f && isfinite(ratio)) ratios[count++] = ratio;
+    }
+    return count ? mari_percentile(ratios, count, 0.5f) : 1.0f;
+}
+
 bool mari_motion_frames_rebind(mari_motion_frames *frames, const mari_skeleton *skeleton,
                                const mari_observer *observer, mari_error *error)
 {
     mari_clip_desc *desc = &frames->desc;
     size_t joints = (size_t)skeleton->joint_count, count = (size_t)desc->frame_count;
     int *sources = MARI_NEW(&frames->arena, int, joints);
+    float *ratios = MARI_NEW(&frames->arena, float, joints);
     mari_transform *locals = MARI_NEW(&frames->arena, mari_transform, count * joints);
     if (!mari_arena_check(&frames->arena, error) ||
         !match_joints(sources, skeleton, desc->skeleton, observer, error)) {
         return false;
     }
+    float factor =
+        frames->size_is_guess ? size_ratio(ratios, skeleton, desc->skeleton, sources) : 1.0f;
+    if (fabsf(factor - 1.0f) > notable_resize) {
+        mari_warn(observer, "the motion is then scaled by %s, to the size of the shared skeleton",
+                  mari_number_fixed(factor, 3).text);
+    }
     for (size_t frame = 0; frame < count; frame++) {
         const mari_transform *pose = desc->locals + frame * (size_t)desc->skeleton->joint_count;
         for (size_t joint = 0; joint < joints; joint++) {
-            locals[frame * joints + joint] =
-                sources[joint] == MARI_NONE ? skeleton->rest[joint] : pose[sources[joint]];
+            mari_transform *local = &locals[frame * joints + joint];
+            *local = sources[joint] == MARI_NONE ? skeleton->rest[joint] : pose[sources[joint]];
+            if (sources[joint] != MARI_NONE) scale_lengths(local, 1, factor);
         }
     }
     desc->skeleton = skeleton;

@@ -21,6 +21,7 @@ typedef struct mari_motion_frames {
     mari_arena arena;
     mari_skeleton *skeleton;
     mari_clip_desc desc; /* its scalars are the clip's morph and expression weights, in order */
+    bool size_is_guess;  /* neither the file nor the options gave a unit */
 } mari_motion_frames;
 
 /* The rate is adjusted so that the frames span the clip exactly. Borrows nothing from the motion.
@@ -30,7 +31,8 @@ bool mari_motion_frames_sample(mari_motion_frames *frames, const mari_motion *mo
 void mari_motion_frames_release(mari_motion_frames *frames);
 
 /* Puts the frames on another skeleton of the same rig, which they then borrow. Joints are matched
- * by name, and must hang from the same parents. Those that the motion lacks stay at rest. */
+ * by name, and must hang from the same parents. Those that the motion lacks stay at rest. Frames
+ * whose size is a guess take the size of that skeleton. */
 bool mari_motion_frames_rebind(mari_motion_frames *frames, const mari_skeleton *skeleton,
                                const mari_observer *observer, mari_error *error);
 

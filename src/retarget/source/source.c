@@ -4,9 +4,9 @@
 #include "asset/take.h"
 #include "base/number.h"
 #include "body/t_pose.h"
-#include "math/elementary.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/resample.h"
+#include "retarget/source/units.h"
 
 /* Calibration sees the whole clip, so that trimming it does not change the T-pose. */
 enum { most_survey_frames = 240 };
@@ -53,23 +53,6 @@ static mari_quat choose_axes(const mari_source_reader *r)
     }
     return designed && mari_vec3_dot(up, rest_up) > 0.5f ? stance
                                                          : mari_quat_between(up, MARI_AXIS_Y);
-}
-
-/* Where the file gives no sign: metres, centimetres, inches, millimetres, or the unit of the CMU
- * library, whichever makes the legs most like a person's. */
-static float choose_unit(const mari_motion *motion, float leg_length)
-{
-    if (motion->states_units) return motion->metres_per_unit;
-    if (motion->implied_unit > 0.0f) return motion->implied_unit;
-    static const float units[] = {1.0f, 0.01f, 0.0254f, 0.001f, 0.056444f};
-    static const float usual_leg = 0.85f;
-    float best = units[0];
-    for (int i = 1; i < MARI_COUNT_OF(units); i++) {
-        if (fabsf(mari_logf(leg_length * units[i] / usual_leg)) <
-            fabsf(mari_logf(leg_length * best / usual_leg)))
-            best = units[i];
-    }
-    return best;
 }
 
 static bool rest_stands(const mari_source_reader *r)
@@ -132,7 +115,7 @@ static mari_transform calibrate(mari_source *source, mari_source_reader *r)
     survey_clip(r);
     source->metres_per_unit = r->options->metres_per_unit;
     if (source->metres_per_unit == 0.0f)
-        source->metres_per_unit = choose_unit(motion, r->figure.leg_length);
+        source->metres_per_unit = mari_motion_unit(motion, r->figure.leg_length).metres;
     float scale = source->metres_per_unit / motion->metres_per_unit;
     mari_transform stage = {.rotation = choose_axes(r), .scale = {scale, scale, scale}};
     mari_quat file_from_ours =

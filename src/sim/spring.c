@@ -13,6 +13,9 @@ enum { most_steps = 4 };
 /* A hitch longer than this counts as this long; one shorter than the least counts as no time. */
 static const float most_seconds = 0.25f, least_seconds = 1e-5f;
 
+/* Travel that has lasted about this many seconds is steady. Anything shorter is felt in full. */
+static const float steady_seconds = 0.3f;
+
 static mari_swing_function *const swing_builds[] = MARI_KERNEL_TABLE(mari_spring_swing);
 static mari_ride_function *const ride_builds[] = MARI_KERNEL_TABLE(mari_spring_ride);
 
@@ -202,4 +205,16 @@ void mari_springs_update(const mari_spring_character *characters, int character_
     for (int i = 0; i < character_count; i++) {
         update(&characters[i], springs, seconds / (float)step_count, step_count);
     }
+}
+
+mari_vec3 mari_springs_unfelt_velocity(mari_vec3 *steady_velocity, mari_vec3 moved, float seconds,
+                                       float trail_speed)
+{
+    mari_vec3 steady =
+        mari_vec3_scale(mari_vec3_add_scaled(moved, *steady_velocity, steady_seconds),
+                        1.0f / (steady_seconds + seconds));
+    float ratio_sq = mari_vec3_dot(steady, steady) / (trail_speed * trail_speed);
+    if (!isfinite(ratio_sq)) return *steady_velocity = MARI_VEC3_ZERO;
+    *steady_velocity = steady;
+    return mari_vec3_scale(steady, 1.0f - 1.0f / sqrtf(1.0f + ratio_sq));
 }

@@ -146,6 +146,12 @@ bool mari_springs_add_webs(mari_springs *springs, const mari_springs_desc *desc,
 mari_vec3 mari_spring_lift(mari_vec3 bone, float rise, const mari_spring_row *row, int lane,
                            const mari_spring_step *step);
 
+/* The part of a body's velocity that its springs should not feel, so that steady travel counts only
+ * up to about `trail_speed`, which is above 0. The body has `moved` over the ground in the last
+ * `seconds`. `steady_velocity` is the caller's state, which starts at zero. */
+mari_vec3 mari_springs_unfelt_velocity(mari_vec3 *steady_velocity, mari_vec3 moved, float seconds,
+                                       float trail_speed);
+
 static inline mari_vec3 mari_row_vec3(const mari_row_floats *fields, int lane)
 {
     return (mari_vec3){fields[0][lane], fields[1][lane], fields[2][lane]};

@@ -2,10 +2,8 @@
 #include "math/geometry.h"
 #include "retarget/passes/secondary.h"
 #include "retarget/passes/simulation.h"
+#include "sim/spring.h"
 #include <string.h>
-
-/* Movement of the hips that lasts longer than this is travel. */
-static const float steady_seconds = 0.3f;
 
 typedef struct hair_pass {
     mari_take *take;
@@ -20,7 +18,8 @@ typedef struct hair_pass {
     mari_vec3 unfelt; /* the travel so far that the hair has been spared */
 } hair_pass;
 
-/* Holds the body back, since a following wind would also blow on chains that have a centre. */
+/* Takes the unfelt travel out of the pose. A tail wind would cancel it too, but it would also blow
+ * on chains that have a centre joint, which feel no travel. */
 static void limit_travel(hair_pass *pass, const mari_moment *moment)
 {
     const mari_avatar *avatar = pass->take->avatar;
@@ -30,13 +29,9 @@ static void limit_travel(hair_pass *pass, const mari_moment *moment)
     mari_vec3 moved = pass->started ? mari_vec3_sub(place, pass->hips) : MARI_VEC3_ZERO;
     pass->started = true;
     pass->hips = place;
-    pass->steady_velocity =
-        mari_vec3_lerp(pass->steady_velocity, mari_vec3_scale(moved, 1.0f / moment->seconds),
-                       moment->seconds / (steady_seconds + moment->seconds));
-    float ratio = mari_vec3_length(pass->steady_velocity) / pass->options->trail_speed;
-    float felt = 1.0f / sqrtf(1.0f + ratio * ratio);
-    pass->unfelt =
-        mari_vec3_add_scaled(pass->unfelt, pass->steady_velocity, (1.0f - felt) * moment->seconds);
+    mari_vec3 unfelt_velocity = mari_springs_unfelt_velocity(
+        &pass->steady_velocity, moved, moment->seconds, pass->options->trail_speed);
+    pass->unfelt = mari_vec3_add_scaled(pass->unfelt, unfelt_velocity, moment->seconds);
     for (int joint = hips; joint < avatar->skeleton->joint_count; joint++) {
         if (!mari_skeleton_is_under(avatar->skeleton, joint, hips)) continue;
         moment->model[joint].m[0][3] -= pass->unfelt.x;

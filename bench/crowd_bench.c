@@ -140,8 +140,8 @@ static void measure_crowds(bench *b)
 
 static void attach_shader(GLuint program, GLenum kind, const char *text)
 {
-    const char *parts[] = {epoxy_is_desktop_gl() ? "#version 330 core\n"
-                                                 : "#version 300 es\nprecision highp float;\n",
+    const char *parts[] = {mari_gl_is_desktop() ? "#version 330 core\n"
+                                                : "#version 300 es\nprecision highp float;\n",
                            text};
     GLuint shader = glCreateShader(kind);
     glShaderSource(shader, 2, parts, NULL);

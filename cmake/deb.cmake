@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # These are loaded by name at run time, where dpkg-shlibdeps cannot see them. Mesa's drivers draw
 # on a machine with no graphics card.
-set(loaded libegl1 "libopengl0 | libgl1 | libgles2" libgl1-mesa-dri)
+set(loaded libegl1 libgl1-mesa-dri)
 if(MARIONETTE_COLLADA AND mari_assimp_FOUND)
   string(REGEX MATCH "^[0-9]+" series ${mari_assimp_VERSION})
   list(APPEND loaded libassimp${series})
@@ -22,7 +22,7 @@ endif()
 list(JOIN loaded ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 # For linking the static libmarionette.
-set(development pkg-config libdeflate-dev libepoxy-dev libjansson-dev libmeshoptimizer-dev
+set(development pkg-config libdeflate-dev libjansson-dev libmeshoptimizer-dev
   libspng-dev libturbojpeg0-dev libwebp-dev)
 list(JOIN development ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 include(CPack)

@@ -15,6 +15,5 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(mari_deflate ${mari_find_mode} IMPORTED_TARGET libdeflate>=1.10)
   pkg_check_modules(mari_images ${mari_find_mode} IMPORTED_TARGET
     spng>=0.7 libturbojpeg>=2.1 libwebp>=1.2 libwebpmux>=1.2)
-  pkg_check_modules(mari_epoxy ${mari_find_mode} IMPORTED_TARGET epoxy)
 endif()
-set(mari_dependencies Threads meshoptimizer mari_jansson mari_deflate mari_images mari_epoxy)
+set(mari_dependencies Threads meshoptimizer mari_jansson mari_deflate mari_images)

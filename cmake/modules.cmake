@@ -1,5 +1,7 @@
 # One object library for each folder of src/, and the libraries that are made of them.
 
+include(${CMAKE_CURRENT_LIST_DIR}/systems.cmake)
+
 set(mari_lane_counts 4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND mari_lane_counts 8 16)
@@ -56,6 +58,7 @@ function(mari_module folder)
   list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
 
   add_library(${target} OBJECT ${sources})
+  mari_keep_own_system(${target})
   target_link_libraries(${target} PUBLIC mari_headers ${module_USES} ${module_LINKS})
   set(objects $<TARGET_OBJECTS:${target}>)
   if(kernels)

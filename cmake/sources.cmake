@@ -121,7 +121,6 @@ add_library(PkgConfig::mari_images ALIAS mari_source_images)
 add_library(PkgConfig::mari_jansson ALIAS mari_source_jansson)
 add_library(PkgConfig::mari_deflate ALIAS mari_source_libdeflate)
 add_library(meshoptimizer::meshoptimizer ALIAS mari_source_meshoptimizer)
-add_library(PkgConfig::mari_epoxy INTERFACE IMPORTED GLOBAL)
 
 if(EMSCRIPTEN)
   mari_notice(Emscripten ${EMSCRIPTEN_ROOT_PATH}/LICENSE)

@@ -1,6 +1,8 @@
 /* A baked crowd and one live character, drawn into the program's own OpenGL context. A game would
  * have a window; this writes render.ppm. */
-#include <epoxy/egl.h>
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES3/gl3.h>
 #include <marionette/render.h>
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
@@ -21,7 +23,7 @@ static void check(bool done)
 static void open_context(void)
 {
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     check(eglInitialize(display, NULL, NULL));
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     check(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));

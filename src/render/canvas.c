@@ -2,6 +2,7 @@
 
 #include "math/color.h"
 #include "math/geometry.h"
+#include "render/program.h"
 #include "render/state.h"
 #include <assert.h>
 #include <string.h>
@@ -13,7 +14,8 @@ struct mari_canvas {
     mari_arena arena;
     int width, height, scale, msaa_samples;
     int first_stage;
-    GLuint framebuffers[STAGE_COUNT], colors[STAGE_COUNT], depth; /* 0 where not needed */
+    GLuint framebuffers[STAGE_COUNT], colors[STAGE_COUNT], depth;          /* 0 where not needed */
+    GLuint shown_texture, shown_framebuffer, present_program, empty_array; /* made on first use */
     uint8_t *rows; /* as OpenGL gives them: bottom first, alpha multiplied in */
 };
 
@@ -88,6 +90,10 @@ void mari_canvas_destroy(mari_canvas *canvas)
     glDeleteFramebuffers(STAGE_COUNT, canvas->framebuffers);
     glDeleteRenderbuffers(STAGE_COUNT, canvas->colors);
     glDeleteRenderbuffers(1, &canvas->depth);
+    glDeleteTextures(1, &canvas->shown_texture);
+    glDeleteFramebuffers(1, &canvas->shown_framebuffer);
+    glDeleteProgram(canvas->present_program);
+    glDeleteVertexArrays(1, &canvas->empty_array);
     mari_arena_release(&canvas->arena);
 }
 
@@ -99,7 +105,7 @@ int mari_canvas_scale(const mari_canvas *canvas)
 void mari_canvas_clear(mari_canvas *canvas, mari_vec4 color)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffers[canvas->first_stage]);
-    if (epoxy_is_desktop_gl()) glEnable(GL_FRAMEBUFFER_SRGB); /* OpenGL ES has it always on */
+    if (mari_gl_is_desktop()) glEnable(GL_FRAMEBUFFER_SRGB); /* OpenGL ES has it always on */
     glViewport(0, 0, canvas->width * canvas->scale, canvas->height * canvas->scale);
     glDepthMask(GL_TRUE);
     glClearColor(color.x * color.w, color.y * color.w, color.z * color.w, color.w);
@@ -118,6 +124,43 @@ void mari_canvas_resolve(mari_canvas *canvas)
                           from == to ? GL_NEAREST : GL_LINEAR);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->framebuffers[stage]);
     }
+}
+
+static bool prepare_to_present(mari_canvas *canvas, mari_error *error)
+{
+    canvas->present_program =
+        mari_program_create(&(mari_program_desc){.file = "present.glsl"}, error);
+    if (!canvas->present_program) return false;
+    glGenVertexArrays(1, &canvas->empty_array);
+    canvas->shown_texture = mari_gl_texture(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, canvas->width, canvas->height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, NULL);
+    glGenFramebuffers(1, &canvas->shown_framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->shown_framebuffer);
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           canvas->shown_texture, 0);
+    return true;
+}
+
+/* A blit alone would undo the sRGB curve, which a page's framebuffer does not put back. */
+bool mari_canvas_present(mari_canvas *canvas, unsigned framebuffer, int width, int height,
+                         mari_error *error)
+{
+    if (!canvas->present_program && !prepare_to_present(canvas, error)) return false;
+    mari_canvas_resolve(canvas);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->shown_framebuffer);
+    glBlitFramebuffer(0, 0, canvas->width, canvas->height, 0, 0, canvas->width, canvas->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, width, height);
+    glDisable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+    glUseProgram(canvas->present_program);
+    glBindVertexArray(canvas->empty_array);
+    mari_gl_bind_texture(0, GL_TEXTURE_2D, canvas->shown_texture);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    return true;
 }
 
 /* Alpha was multiplied in before the sRGB curve, so that is where it has to come out. */

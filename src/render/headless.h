@@ -1,5 +1,5 @@
-/* An OpenGL context with no window or display. This is the one file of the renderer that a port
- * to another operating system replaces. */
+/* An OpenGL context with no window. In a browser it is the WebGL 2 context of `Module.canvas`, or
+ * else of a canvas that nobody sees; all who ask in one module share it. */
 #ifndef MARI_RENDER_HEADLESS_H
 #define MARI_RENDER_HEADLESS_H
 
@@ -13,8 +13,8 @@ typedef enum mari_gl_api {
     MARI_GL_ES
 } mari_gl_api;
 
-/* Prefers a graphics card to Mesa's software renderer, and makes the context current on this
- * thread. Fails with MARI_ERROR_GRAPHICS and the names of the packages to install. */
+/* Prefers a graphics card to a software renderer, and makes the context current on this
+ * thread. Fails with MARI_ERROR_GRAPHICS and says what to install. */
 mari_headless *mari_headless_create(mari_gl_api api, mari_error *error);
 
 /* The context that was current before becomes current again. */

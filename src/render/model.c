@@ -150,7 +150,8 @@ static bool check_device(const mari_bake *bake, mari_error *error)
 {
     if (bake->mode == MARI_BAKE_GEOMETRY && !mari_gl_has_geometry_shaders()) {
         return mari_fail(error, MARI_ERROR_GRAPHICS,
-                         "the geometry mode needs geometry shaders, which OpenGL ES has from 3.2; "
+                         "the geometry mode needs geometry shaders, which WebGL lacks and OpenGL "
+                         "ES has from 3.2; "
                          "bake with the mode bones or vat");
     }
     int side = mari_gl_integer(GL_MAX_TEXTURE_SIZE);
@@ -184,7 +185,7 @@ static bool upload(mari_render_model *model, mari_error *error)
 
 mari_render_model *mari_render_model_create(const mari_bake *bake, mari_error *error)
 {
-    if (!check_device(bake, error)) return NULL;
+    if (!mari_gl_load(error) || !check_device(bake, error)) return NULL;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_render_model *model = MARI_NEW(&arena, mari_render_model, 1);
     if (!model) {
@@ -259,7 +260,8 @@ bool mari_render_model_set_effect(mari_render_model *model, mari_effect effect, 
         return mari_fail(error, MARI_ERROR_INVALID, "there is no effect %d", (int)effect);
     if (effect != MARI_EFFECT_NONE && !mari_gl_has_geometry_shaders()) {
         return mari_fail(error, MARI_ERROR_GRAPHICS,
-                         "effects need geometry shaders, which OpenGL ES has from 3.2");
+                         "effects need geometry shaders, which WebGL lacks and OpenGL ES has from "
+                         "3.2");
     }
     model->effect = effect;
     model->effect_color = color;

@@ -31,7 +31,7 @@ static void append_header(mari_buffer *source, bool has_geometry_stage)
     static const char *const types[] = {"float",           "int",        "sampler2D",
                                         "sampler2DArray",  "usampler2D", "usampler2DArray",
                                         "isampler2DArray", "isampler2D"};
-    if (epoxy_is_desktop_gl()) {
+    if (mari_gl_is_desktop()) {
         mari_buffer_text(source, "#version 330 core\n");
         return;
     }

@@ -6,7 +6,7 @@
 #define MARI_RENDER_PROGRAM_H
 
 #include "base/embedded.h"
-#include <epoxy/gl.h>
+#include "render/gl.h"
 #include <marionette/math.h>
 
 extern const mari_embedded_file mari_shader_files[];

@@ -18,15 +18,7 @@ typedef struct frame {
 
 mari_renderer *mari_renderer_create(mari_error *error)
 {
-    int version = epoxy_gl_version();
-    bool desktop = epoxy_is_desktop_gl();
-    if (version < (desktop ? 33 : 30)) {
-        mari_error_set(error, MARI_ERROR_GRAPHICS,
-                       "rendering needs OpenGL 3.3 or OpenGL ES 3.0, and the current context has "
-                       "OpenGL %s%d.%d",
-                       desktop ? "" : "ES ", version / 10, version % 10);
-        return NULL;
-    }
+    if (!mari_gl_load(error)) return NULL;
     mari_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         mari_error_set(error, MARI_ERROR_MEMORY, "out of memory");

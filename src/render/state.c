@@ -93,14 +93,3 @@ void mari_gl_blend_over(void)
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
-
-bool mari_gl_has_geometry_shaders(void)
-{
-    return epoxy_is_desktop_gl() || epoxy_gl_version() >= 32;
-}
-
-bool mari_gl_is_software(void)
-{
-    const char *device = (const char *)glGetString(GL_RENDERER);
-    return device && (strstr(device, "llvmpipe") || strstr(device, "softpipe"));
-}

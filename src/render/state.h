@@ -2,7 +2,7 @@
 #ifndef MARI_RENDER_STATE_H
 #define MARI_RENDER_STATE_H
 
-#include <epoxy/gl.h>
+#include "render/gl.h"
 #include <marionette/base.h>
 
 typedef struct mari_gl_state {
@@ -48,8 +48,5 @@ void mari_gl_float_attribute(int location, int count, size_t stride, size_t offs
 
 /* Over what is behind, for colours that have their alpha multiplied in. */
 void mari_gl_blend_over(void);
-
-bool mari_gl_has_geometry_shaders(void);
-bool mari_gl_is_software(void);
 
 #endif

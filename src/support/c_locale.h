@@ -2,18 +2,10 @@
 #ifndef MARI_SUPPORT_C_LOCALE_H
 #define MARI_SUPPORT_C_LOCALE_H
 
-#include <locale.h>
+typedef void *mari_locale;
 
 /* Returns what to give to mari_c_locale_leave. */
-static inline locale_t mari_c_locale_enter(void)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : plain;
-}
-
-static inline void mari_c_locale_leave(locale_t before)
-{
-    if (before) freelocale(uselocale(before));
-}
+mari_locale mari_c_locale_enter(void);
+void mari_c_locale_leave(mari_locale before);
 
 #endif

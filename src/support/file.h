@@ -1,4 +1,5 @@
-/* Files and folders. Paths are UTF-8. Every error names its path. */
+/* Files and folders. Paths are UTF-8, and on Windows may have backslashes, a drive or a share.
+ * Every error names its path. */
 #ifndef MARI_SUPPORT_FILE_H
 #define MARI_SUPPORT_FILE_H
 
@@ -13,6 +14,11 @@ bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error);
 
 /* Whether a person is watching standard error, so that a line of progress can be redrawn. */
 bool mari_errors_go_to_terminal(void);
+
+bool mari_path_is_separator(char c);
+
+/* Of the "/", "C:/" or "//server/share/" that an absolute path starts with; otherwise 0. */
+size_t mari_path_root_length(const char *path);
 
 bool mari_path_is_absolute(const char *path);
 bool mari_path_exists(const char *path);

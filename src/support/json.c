@@ -62,7 +62,7 @@ static json_t *parse(mari_bytes text, bool by_hand, mari_error *error)
 {
     text = mari_text_skip_bom(text);
     json_error_t fault;
-    locale_t before = mari_c_locale_enter();
+    mari_locale before = mari_c_locale_enter();
     json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size,
                                by_hand ? JSON_REJECT_DUPLICATES : 0, &fault);
     mari_c_locale_leave(before);
@@ -183,7 +183,7 @@ static void write_value(const json_writer *writer, const json_t *value, int dept
 bool mari_json_write(mari_buffer *out, const json_t *value, bool indent, mari_error *error)
 {
     if (!value) return mari_fail(error, MARI_ERROR_MEMORY, "out of memory while making JSON");
-    locale_t before = mari_c_locale_enter();
+    mari_locale before = mari_c_locale_enter();
     write_value(&(json_writer){out, indent}, value, 0);
     mari_c_locale_leave(before);
     if (indent) mari_buffer_u8(out, '\n');

@@ -1,1 +1,7 @@
-target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+if(WIN32)
+  target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+elseif(APPLE)
+  target_compile_definitions(${target} PRIVATE _DARWIN_C_SOURCE)
+else()
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+endif()

@@ -3,49 +3,91 @@
 
 #include "base/text.h"
 #include "support/charset.h"
-#include <stdlib.h>
+#include "support/system.h"
 #include <string.h>
-#include <sys/stat.h>
+
+bool mari_path_is_separator(char c)
+{
+    return c == '/' || (c == '\\' && mari_system_has_drives());
+}
+
+/* Where the part of `path` that starts at `at` ends, with the separator after it. */
+static size_t skip_part(const char *path, size_t at)
+{
+    while (path[at] && !mari_path_is_separator(path[at])) at++;
+    return at + (path[at] != 0);
+}
+
+size_t mari_path_root_length(const char *path)
+{
+    bool rooted = mari_path_is_separator(path[0]);
+    if (!mari_system_has_drives() || !path[0]) return rooted;
+    if (path[1] == ':') return mari_path_is_separator(path[2]) ? 3 : 2;
+    if (!rooted || !mari_path_is_separator(path[1])) return rooted;
+    /* //server/share/ and //?/C:/ have two parts, and //?/UNC/server/share/ has four. */
+    size_t end = skip_part(path, skip_part(path, 2));
+    bool long_share =
+        path[2] == '?' && end == strlen("//?/UNC/") && memcmp(path + 4, "UNC", 3) == 0;
+    return long_share ? skip_part(path, skip_part(path, end)) : end;
+}
 
 bool mari_path_is_absolute(const char *path)
 {
-    return path[0] == '/';
+    return mari_path_root_length(path) > 0;
 }
 
 bool mari_path_exists(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0;
+    return mari_system_entry(path) != MARI_ENTRY_MISSING;
 }
 
 bool mari_path_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return mari_system_entry(path) == MARI_ENTRY_FOLDER;
 }
 
 bool mari_path_same(const char *a, const char *b)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return mari_system_same_entry(a, b);
+}
+
+/* With a slash at its end. */
+static char *real_folder(mari_arena *arena, const char *folder)
+{
+    char *real = folder ? mari_system_real_path(arena, folder) : NULL;
+    return real ? mari_path_join(arena, real, "") : NULL;
+}
+
+/* The length of the part of `real` that leads to `folder`, or 0. The file system compares them, as
+ * only it knows whether case matters. */
+static size_t find_ancestor(char *real, const char *folder)
+{
+    for (size_t end = mari_path_root_length(real);; end = skip_part(real, end)) {
+        char next = real[end];
+        real[end] = 0;
+        bool found = mari_path_same(real, folder);
+        real[end] = next;
+        if (found) return end;
+        if (!next) return 0;
+    }
 }
 
 bool mari_path_is_inside(const char *path, const char *folder)
 {
-    char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
-    size_t length = outer ? strlen(outer) : 0;
-    bool inside = inner && outer && strncmp(inner, outer, length) == 0 &&
-                  (length == 1 || inner[length] == '/' || inner[length] == 0);
-    free(inner);
-    free(outer);
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    char *real = mari_system_real_path(&arena, path);
+    bool inside = real && find_ancestor(real, folder) > 0;
+    mari_arena_release(&arena);
     return inside;
 }
 
 const char *mari_path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + mari_path_root_length(path);
+    for (const char *next = name; *next; next++) {
+        if (mari_path_is_separator(*next)) name = next + 1;
+    }
+    return name;
 }
 
 const char *mari_path_extension(const char *path)
@@ -78,13 +120,16 @@ char *mari_path_folder(mari_arena *arena, const char *path)
 {
     size_t length = (size_t)(mari_path_name(path) - path);
     if (length == 0) return mari_arena_string(arena, ".");
-    return mari_arena_text(arena, path, length > 1 ? length - 1 : 1);
+    return mari_arena_text(arena, path, length > mari_path_root_length(path) ? length - 1 : length);
 }
 
 char *mari_path_join(mari_arena *arena, const char *folder, const char *name)
 {
-    bool separated = !*folder || mari_text_ends_with(folder, "/");
-    return mari_arena_format(arena, "%s%s%s", folder, separated ? "" : "/", name);
+    size_t length = strlen(folder);
+    const char *separator = mari_system_has_drives() && strchr(folder, '\\') ? "\\" : "/";
+    bool bare_drive = mari_system_has_drives() && length == 2 && folder[1] == ':';
+    if (length == 0 || bare_drive || mari_path_is_separator(folder[length - 1])) separator = "";
+    return mari_arena_format(arena, "%s%s%s", folder, separator, name);
 }
 
 char *mari_path_resolve(mari_arena *arena, const char *folder, const char *path)
@@ -93,31 +138,24 @@ char *mari_path_resolve(mari_arena *arena, const char *folder, const char *path)
         arena, mari_path_is_absolute(path) || strcmp(folder, ".") == 0 ? "" : folder, path);
 }
 
-/* With a slash at its end. */
-static char *real_folder(mari_arena *arena, const char *folder)
-{
-    char *real = folder ? realpath(folder, NULL) : NULL;
-    char *copy = real ? mari_path_join(arena, real, "") : NULL;
-    free(real);
-    return copy;
-}
-
 char *mari_path_relative(mari_arena *arena, const char *path, const char *folder)
 {
-    const char *from = real_folder(arena, folder),
-               *to = real_folder(arena, mari_path_folder(arena, path));
+    char *from = real_folder(arena, folder),
+         *to = real_folder(arena, mari_path_folder(arena, path));
     if (!from || !to) {
         const char *here = mari_path_is_absolute(path) ? "" : real_folder(arena, ".");
         return mari_path_join(arena, here ? here : "", path);
     }
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
-        if (from[i] == '/') shared = i + 1;
+    int climbs = 0;
+    size_t shared = find_ancestor(to, from);
+    for (; !shared && from[mari_path_root_length(from)]; climbs++) {
+        from[strlen(from) - 1] = 0;
+        from[mari_path_name(from) - from] = 0;
+        shared = find_ancestor(to, from);
     }
+    /* Two drives share nothing, and then the way is the whole path. */
     char *way = mari_path_join(arena, to + shared, mari_path_name(path));
-    for (from += shared; way && *from; from++) {
-        if (*from == '/') way = mari_path_join(arena, "..", way);
-    }
+    while (way && shared && climbs-- > 0) way = mari_path_join(arena, "..", way);
     return way;
 }
 

@@ -1,7 +1,7 @@
 #include "support/threads.h"
 
 #include "base/number.h"
-#include <sched.h>
+#include "support/system.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -19,8 +19,7 @@ int mari_thread_count(void)
     const char *option = getenv("MARIONETTE_THREADS");
     double count = 0.0;
     if (!option || !mari_number_from_string(&count, option) || count < 1.0) {
-        cpu_set_t cores;
-        count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+        count = mari_system_core_count();
     }
     return count > MARI_MOST_THREADS ? MARI_MOST_THREADS : (int)count;
 }

@@ -11,7 +11,7 @@ dpkg-deb --raw-extract packed/marionette_*.deb root
 files=(bin/marionette include/marionette/marionette.h share/man/man1/marionette.1
   share/bash-completion/completions/marionette share/marionette/players/web/marionette.js
   share/doc/marionette/{copyright,docs/install.md})
-depends=(libc6 libjansson4 libepoxy0 libegl1 libgl1-mesa-dri)
+depends=(libc6 libjansson4 libegl1 libgl1-mesa-dri)
 if grep -qF bin/marionette-studio "$MARIONETTE_BUILD/cmake_install.cmake"; then
   files+=(bin/marionette-studio share/applications/marionette-studio.desktop)
   depends+=(libgtk-4-1)

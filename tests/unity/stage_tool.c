@@ -13,7 +13,6 @@
 #include "render/headless.h"
 #include "render/state.h"
 #include "support/file.h"
-#include <epoxy/gl.h>
 #include <marionette/render.h>
 #include <stdio.h>
 #include <stdlib.h>

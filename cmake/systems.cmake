@@ -1,0 +1,20 @@
+# A source file whose name ends in _<system>.c is built only for that system.
+if(WIN32)
+  set(mari_systems windows)
+elseif(APPLE)
+  set(mari_systems posix macos)
+elseif(EMSCRIPTEN)
+  set(mari_systems posix emscripten)
+else()
+  set(mari_systems posix linux)
+endif()
+
+# mari_keep_own_system(<target>): drops the other systems' files from the target.
+function(mari_keep_own_system target)
+  set(others posix linux macos emscripten windows)
+  list(REMOVE_ITEM others ${mari_systems})
+  list(JOIN others "|" others)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "_(${others})\\.c$")
+  set_target_properties(${target} PROPERTIES SOURCES "${sources}")
+endfunction()

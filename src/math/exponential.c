@@ -181,5 +181,6 @@ static double power_of_size(double size, double exponent)
 double mari_pow(double base, double exponent)
 {
     if (exponent == 0.0) return 1.0;
+    if (exponent == 1.0) return base;
     return sign_of_power(base, exponent) * power_of_size(fabs(base), exponent);
 }

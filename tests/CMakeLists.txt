@@ -79,6 +79,7 @@ target_link_options(test_character_allocation PRIVATE
 if(MARIONETTE_RUNTIME_ONLY)
   return()
 endif()
+target_link_options(test_bake_threads PRIVATE LINKER:--wrap=pthread_create)
 target_link_libraries(helpers_retarget PUBLIC helpers_fbx)
 if(NOT MARIONETTE_OPENGL)
   return()

@@ -28,6 +28,7 @@ static bool put_udim(mari_bake_writer *writer, const mari_bake *bake)
 static bool put_files(mari_bake_writer *writer, void *context)
 {
     const saving *job = context;
+    writer->threads = job->options.threads;
     return mari_bake_put_data(writer, job->bake) &&
            (job->bake->mode != MARI_BAKE_GEOMETRY || mari_bake_put_glb(writer, job->bake)) &&
            (!job->options.udim || put_udim(writer, job->bake)) &&

@@ -57,11 +57,12 @@ static bool check(const mari_avatar *avatar, const mari_crowd *crowd,
                      longest_side);
 }
 
-static mari_bake *bake_live(const mari_avatar *avatar, mari_error *error)
+static mari_bake *bake_live(const mari_avatar *avatar, mari_threads threads, mari_error *error)
 {
     mari_bake_options options = mari_bake_defaults();
     options.all_morphs = true;
     options.measure = false;
+    options.threads = threads;
     return mari_bake_create(avatar, NULL, 0, &options, error);
 }
 
@@ -76,7 +77,7 @@ static bool add_scenery(mari_film *film, mari_error *error)
 {
     if (film->options.box_count == 0) return true;
     mari_avatar *boxes = mari_scenery_create(film->options.boxes, film->options.box_count, error);
-    film->scenery = boxes ? bake_live(boxes, error) : NULL;
+    film->scenery = boxes ? bake_live(boxes, film->options.threads, error) : NULL;
     mari_avatar_destroy(boxes);
     mari_render_model *model = film->scenery ? add_model(film, film->scenery, error) : NULL;
     mari_mat34 in_place = mari_mat34_identity();
@@ -96,7 +97,8 @@ static bool set_up(mari_film *film, mari_error *error)
     film->palettes = MARI_NEW(arena, mari_mat34, (size_t)count * (size_t)avatar->bind_count);
     film->vertices = (mari_vertices){MARI_NEW(arena, mari_vec3, vertices),
                                      MARI_NEW(arena, mari_vec3, vertices), NULL};
-    if (mari_arena_check(arena, error)) film->cast = bake_live(avatar, error);
+    if (mari_arena_check(arena, error))
+        film->cast = bake_live(avatar, film->options.threads, error);
     if (film->cast) film->headless = mari_headless_create(MARI_GL_ANY, error);
     if (film->headless) film->renderer = mari_renderer_create(error);
     if (!film->renderer) return false;

@@ -2,6 +2,7 @@
 #ifndef MARIONETTE_MARIONETTE_H
 #define MARIONETTE_MARIONETTE_H
 
+#include <marionette/avatar.h>
 #include <marionette/bake.h>
 #include <marionette/base.h>
 #include <marionette/character.h>
@@ -31,6 +32,7 @@
 #include <marionette/skeleton.h>
 #include <marionette/skin.h>
 #include <marionette/spring.h>
+#include <marionette/storage.h>
 #include <marionette/take.h>
 
 #endif

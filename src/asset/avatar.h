@@ -58,9 +58,6 @@ mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *er
 /* Sets `first_vertex` and `first_morph` of each mesh, and the avatar's totals. */
 void mari_avatar_count_meshes(mari_avatar *avatar);
 
-/* By exact name, or else without regard to case; MARI_NONE when there is none. */
-int mari_avatar_find_expression(const mari_avatar *avatar, const char *name);
-
 /* Where each vertex is at rest, in model space, counted across all meshes and without morph
  * targets. NULL when the arena refuses. */
 mari_vec3 *mari_avatar_rest_positions(mari_arena *arena, const mari_avatar *avatar);

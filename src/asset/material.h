@@ -2,7 +2,7 @@
 #ifndef MARI_ASSET_MATERIAL_H
 #define MARI_ASSET_MATERIAL_H
 
-#include <marionette/expression.h>
+#include <marionette/avatar.h>
 
 typedef struct mari_image {
     const char *name;
@@ -55,12 +55,6 @@ typedef struct mari_texture_use {
     float strength; /* the scale of a normal or shading shift map; the strength of occlusion */
 } mari_texture_use;
 
-typedef enum mari_shading { MARI_SHADING_PBR, MARI_SHADING_UNLIT, MARI_SHADING_MTOON } mari_shading;
-typedef enum mari_alpha_mode {
-    MARI_ALPHA_OPAQUE,
-    MARI_ALPHA_MASK,
-    MARI_ALPHA_BLEND
-} mari_alpha_mode;
 typedef enum mari_outline_mode {
     MARI_OUTLINE_NONE,
     MARI_OUTLINE_WORLD,

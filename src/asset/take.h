@@ -47,9 +47,10 @@ struct mari_take {
 /* The frames that span `duration`, to the nearest one. False past what a take can hold. */
 bool mari_take_count_frames(int *frame_count, float duration, float frame_rate, mari_error *error);
 
-/* Every frame starts as the rest pose. */
-mari_take *mari_take_create(const mari_avatar *avatar, const char *name, int frame_count,
-                            float frame_rate, mari_error *error);
+/* The takes' names as a file holds them: none empty, and no two alike. NULL when the arena
+ * refuses. */
+const char **mari_take_unique_names(mari_arena *arena, const mari_take *const *takes,
+                                    int take_count);
 
 static inline mari_transform *mari_take_locals(const mari_take *take, int frame)
 {
@@ -66,19 +67,7 @@ static inline float *mari_take_morphs(const mari_take *take, int frame)
     return take->morphs + (size_t)frame * (size_t)take->avatar->morph_count;
 }
 
-static inline float mari_take_duration(const mari_take *take)
-{
-    return (float)(take->frame_count - 1) / take->frame_rate;
-}
-
-/* What sits above the skeleton's roots when the take is shown: the placement, and the travel
- * when it was extracted. */
-mari_transform mari_take_root(const mari_take *take, int frame);
-
-/* Whether a file needs a node for that: travel was extracted, or the take was placed. */
+/* Whether a file needs a node for mari_take_root: travel was extracted, or the take was placed. */
 bool mari_take_has_root(const mari_take *take);
-
-/* Interpolates between frames; `time` is clamped to the take. */
-void mari_take_sample(mari_transform *local, const mari_take *take, float time);
 
 #endif

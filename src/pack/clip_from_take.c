@@ -8,15 +8,11 @@ bool mari_take_clip_desc(mari_clip_desc *desc, mari_arena *arena, const mari_tak
     const mari_avatar *avatar = take->avatar;
     size_t expressions = (size_t)avatar->expression_count, morphs = (size_t)avatar->morph_count;
     float *scalars = MARI_NEW(arena, float, (expressions + morphs) * (size_t)take->frame_count);
-    mari_event *events = MARI_NEW(arena, mari_event, take->event_count);
-    if (!scalars || !events) return false;
+    if (!scalars) return false;
     for (int frame = 0; frame < take->frame_count; frame++) {
         float *row = scalars + (size_t)frame * (expressions + morphs);
         memcpy(row, mari_take_expressions(take, frame), expressions * sizeof *row);
         memcpy(row + expressions, mari_take_morphs(take, frame), morphs * sizeof *row);
-    }
-    for (int event = 0; event < take->event_count; event++) {
-        events[event] = (mari_event){take->events[event].name, take->events[event].time};
     }
     *desc =
         (mari_clip_desc){.skeleton = avatar->skeleton,
@@ -29,7 +25,7 @@ bool mari_take_clip_desc(mari_clip_desc *desc, mari_arena *arena, const mari_tak
                          .scalars = scalars,
                          .travel = take->root_motion == MARI_ROOT_MOTION_KEEP ? NULL : take->travel,
                          .event_count = take->event_count,
-                         .events = events};
+                         .events = take->events};
     return true;
 }
 

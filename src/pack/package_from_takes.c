@@ -9,8 +9,6 @@
 #include "retarget/map/mapping.h"
 #include "retarget/passes/secondary.h"
 
-#include <assert.h>
-
 typedef struct packer {
     mari_arena arena;
     const mari_avatar *avatar;
@@ -64,19 +62,25 @@ static bool add_clips(packer *pack, const mari_take *const *takes, int count)
     mari_package_info *info = &pack->contents.info;
     const mari_observer *observer = &pack->options->observer;
     pack->clips = MARI_NEW(&pack->arena, mari_clip *, count);
-    if (!pack->clips) return mari_arena_fail(&pack->arena, pack->error);
+    const char **names = mari_take_unique_names(&pack->arena, takes, count);
+    if (!pack->clips || !names) return mari_arena_fail(&pack->arena, pack->error);
     info->clips = (const mari_clip *const *)pack->clips;
     for (int i = 0; i < count; i++) {
-        assert(takes[i]->avatar == pack->avatar);
+        mari_take named = *takes[i];
+        named.name = names[i];
+        if (named.avatar != pack->avatar) {
+            return mari_fail(pack->error, MARI_ERROR_INVALID,
+                             "clip \"%s\" was made for another avatar", named.name);
+        }
         if (!mari_progress(observer, "compressing", (float)i / (float)count, pack->error))
             return false;
-        if (is_placed(takes[i])) {
+        if (is_placed(&named)) {
             mari_warn(observer,
                       "a package leaves out the size, heading and offset of \"%s\"; the game "
                       "places each character",
-                      takes[i]->name);
+                      named.name);
         }
-        pack->clips[i] = compress(pack, takes[i]);
+        pack->clips[i] = compress(pack, &named);
         if (!pack->clips[i]) return false;
         info->clip_count++;
     }

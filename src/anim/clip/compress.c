@@ -9,6 +9,7 @@
 #include "anim/clip/meter.h"
 #include "anim/clip/quantise.h"
 
+#include "anim/events.h"
 #include "base/number.h"
 #include "math/geometry.h"
 
@@ -109,20 +110,6 @@ static bool check_desc(const mari_clip_desc *desc, const mari_clip_options *opti
     return true;
 }
 
-/* An insertion sort keeps the order of events at one time, and most lists come sorted. */
-static mari_event *sorted_events(mari_arena *arena, const mari_clip_desc *desc)
-{
-    float duration = (float)(desc->frame_count - 1) / desc->frame_rate;
-    mari_event *events = MARI_NEW(arena, mari_event, desc->event_count);
-    for (int index = 0; events && index < desc->event_count; index++) {
-        mari_event event = {desc->events[index].name, mari_min(desc->events[index].time, duration)};
-        int at = index;
-        for (; at > 0 && events[at - 1].time > event.time; at--) events[at] = events[at - 1];
-        events[at] = event;
-    }
-    return events;
-}
-
 static mari_source_track *source_of(const compressor *work, mari_part part, int index)
 {
     return &work->sources[work->keys.map.first_band[part] * MARI_BAND + index];
@@ -133,11 +120,13 @@ static bool begin_work(compressor *work)
     const mari_clip_desc *desc = work->desc;
     mari_arena *arena = &work->arena;
     int joints = desc->skeleton->joint_count;
+    mari_event *events = mari_events_sorted_copy(arena, desc->events, desc->event_count,
+                                                 (float)(desc->frame_count - 1) / desc->frame_rate);
     work->info = (mari_clip_info){.name = desc->name ? desc->name : "",
                                   .frame_rate = desc->frame_rate,
                                   .loops = desc->loops,
                                   .event_count = desc->event_count,
-                                  .events = sorted_events(arena, desc),
+                                  .events = events,
                                   .tolerance = work->options.tolerance};
     work->prices = MARI_NEW(arena, double, joints);
     work->burdens = MARI_NEW(arena, burden, joints);

@@ -18,8 +18,9 @@ static int carrier_of(const mari_skeleton *skeleton, const mari_humanoid *map, m
          joint = skeleton->parents[joint]) {
         above = bone_at(map, joint);
     }
-    bool on_trunk = natural <= MARI_BONE_HEAD && above > natural && above < (int)bone &&
-                    above <= MARI_BONE_HEAD;
+    /* Parents come before their children, so this finds a trunk bone between the two. */
+    bool on_trunk = above > natural && above < (int)bone &&
+                    mari_bone_region_of((mari_bone)above) == MARI_REGION_TRUNK;
     return on_trunk ? above : natural;
 }
 
@@ -37,9 +38,10 @@ mari_figure mari_figure_make(const mari_skeleton *skeleton, const mari_humanoid 
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
         figure.t_at[bone] = figure.rest.at[bone];
     for (int side = 0; side < 2; side++) {
-        const mari_vec3 *leg = &figure.rest.at[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)];
-        figure.leg_length +=
-            0.5f * (mari_vec3_distance(leg[0], leg[1]) + mari_vec3_distance(leg[1], leg[2]));
+        mari_limb_bones leg = mari_leg_bones(side);
+        const mari_vec3 *at = figure.rest.at;
+        figure.leg_length += 0.5f * (mari_vec3_distance(at[leg.upper], at[leg.lower]) +
+                                     mari_vec3_distance(at[leg.lower], at[leg.end]));
     }
     return figure;
 }

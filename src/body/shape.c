@@ -67,10 +67,9 @@ typedef struct fitter {
 static int owner_of(int bone)
 {
     for (;; bone = mari_bone_parent((mari_bone)bone)) {
-        int left =
-            mari_bone_side((mari_bone)bone) == MARI_RIGHT ? bone - MARI_BONES_PER_SIDE : bone;
+        mari_bone left = mari_bone_on_left((mari_bone)bone);
         for (int i = 0; i < MARI_COUNT_OF(rules); i++) {
-            if ((int)rules[i].bone == left) return bone;
+            if (rules[i].bone == left) return bone;
         }
     }
 }
@@ -317,9 +316,7 @@ static void fit_parts(fitter *fit)
 
 bool mari_body_shape_is_arm(const mari_body_shape *shape, int capsule)
 {
-    mari_bone bone = shape->bones[capsule];
-    if (mari_bone_side(bone) == MARI_RIGHT) bone = mari_bone_mirror(bone);
-    return bone >= MARI_BONE_LEFT_UPPER_ARM && bone <= MARI_BONE_LEFT_HAND;
+    return mari_bone_region_of(shape->bones[capsule]) == MARI_REGION_ARM;
 }
 
 bool mari_body_shape_fit(mari_body_shape *shape, const mari_avatar *avatar, const bool *left_out,

@@ -13,10 +13,10 @@ static const float stretch = 1.5f;
 
 int mari_bone_lower_arm_side(mari_bone bone)
 {
-    int side = mari_bone_side(bone);
-    mari_bone left = side == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
-    return left >= MARI_BONE_LEFT_LOWER_ARM && left <= MARI_BONE_LEFT_LITTLE_DISTAL ? side
-                                                                                    : MARI_NONE;
+    mari_bone left = mari_bone_on_left(bone);
+    bool is_part = left == MARI_BONE_LEFT_LOWER_ARM || left == MARI_BONE_LEFT_HAND ||
+                   mari_bone_region_of(bone) == MARI_REGION_FINGERS;
+    return is_part ? mari_bone_side(bone) : MARI_NONE;
 }
 
 uint64_t mari_grid_key(int group, mari_vec3 point, float spacing)

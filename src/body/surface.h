@@ -1,5 +1,5 @@
 /* The avatar's skin as the solver sees it: thinned points that move with the figure's bones, in
- * small patches that can be ruled out by their centres. Hair and cloth are left out. */
+ * small patches with bounding spheres. Hair and cloth are left out. */
 #ifndef MARI_BODY_SURFACE_H
 #define MARI_BODY_SURFACE_H
 
@@ -38,6 +38,13 @@ typedef struct mari_surface {
 
 bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const mari_figure *figure,
                         mari_arena *arena);
+
+/* Just past the last of a bone's patches. */
+static inline const mari_patch *mari_surface_patches_end(const mari_surface *surface,
+                                                         mari_bone bone)
+{
+    return surface->patches + surface->first_patch[bone + 1];
+}
 
 /* For each bone, what takes a point of the T-pose to a pose. */
 typedef struct mari_skin_pose {

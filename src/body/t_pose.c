@@ -6,6 +6,42 @@
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
+/* A rest pose is designed if its legs, its spine, and the lines between its hips and between its
+ * shoulders are within these angles of the axes. The first allows for a wide stance. */
+static const float max_leg_lean = 50.0f * DEGREES, max_spine_lean = 15.0f * DEGREES,
+                   max_sideways_tilt = 5.0f * DEGREES;
+
+/* Leg lengths. A shorter segment has no direction, and a foot shorter than the second no heading.
+ */
+static const float min_segment = 1e-3f, min_foot_length = 0.05f;
+
+/* A trunk bone's own axis is trusted within this angle of where the joints point. The head's limit
+ * is wider, since it has no joint above it. */
+static const float trunk_axis_limit = 25.0f * DEGREES, head_axis_limit = 40.0f * DEGREES;
+
+/* Sines of a limb's greatest bend in the clip. Its hinge's axis is unknown below the first, and is
+ * trusted fully from the second, or from the third where a designed rest pose is evidence too. */
+static const float min_hinge_bend = 0.1f, sure_hinge_bend = 0.2f, sure_designed_hinge_bend = 0.35f;
+
+/* The frames agree on a hinge's axis if their weighted mean axis is at least this long. */
+static const float min_hinge_agreement = 0.7f;
+
+/* A mean twist from the parent past this comes from the rig's axes, and not from the motion. */
+static const float max_natural_twist = 75.0f * DEGREES;
+
+/* An arm within the first angle of level rests in a T-pose, and past the second in an A-pose. */
+static const float t_pose_slope = 8.0f * DEGREES, a_pose_slope = 16.0f * DEGREES;
+
+/* A foot may lie flat within the first of each pair, and does not past the second: the lean of the
+ * shin, and leg lengths above the foot's lowest place. A frame needs this weight to show the sole.
+ */
+static const float flat_shin_lean = 20.0f * DEGREES, max_shin_lean = 40.0f * DEGREES;
+static const float flat_foot_height = 0.01f, max_foot_height = 0.03f, min_flatness = 0.01f;
+
+/* A leg that rests within the first angle of upright has a level sole. Up to the second, its sole
+ * is taken as level unless the clip shows otherwise. */
+static const float level_sole_splay = 6.0f * DEGREES, max_level_sole_splay = 12.0f * DEGREES;
+
 typedef struct calibration {
     mari_figure *figure;
     const mari_skeleton *skeleton;
@@ -13,7 +49,7 @@ typedef struct calibration {
     const mari_figure_pose *joints;
     int frame_count;
     bool is_avatar;
-    bool designed; /* the rest pose was made as one, and is not a frame of motion or a heap */
+    bool designed; /* the rest pose was made as one, and is not a frame or all zeros */
     mari_quat stance;
 } calibration;
 
@@ -65,11 +101,11 @@ bool mari_figure_find_stance(mari_quat *turn, const mari_figure *figure)
     for (int side = 0; side < 2; side++) {
         mari_vec3 leg = mari_pose_segment(rest, mari_bone_on_side(MARI_BONE_LEFT_FOOT, side),
                                           mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side));
-        if (mari_vec3_angle(leg, up) > 50.0f * DEGREES) return false;
+        if (mari_vec3_angle(leg, up) > max_leg_lean) return false;
     }
-    return mari_vec3_angle(spine, up) < 15.0f * DEGREES &&
-           mari_vec3_angle(hips, left) < 5.0f * DEGREES &&
-           mari_vec3_angle(across(rest, MARI_BONE_LEFT_UPPER_ARM), left) < 5.0f * DEGREES;
+    return mari_vec3_angle(spine, up) < max_spine_lean &&
+           mari_vec3_angle(hips, left) < max_sideways_tilt &&
+           mari_vec3_angle(across(rest, MARI_BONE_LEFT_UPPER_ARM), left) < max_sideways_tilt;
 }
 
 /* A direction that moves with a bone, seen in one frame, as it lies in the rest pose. */
@@ -95,7 +131,7 @@ static mari_vec3 to_tip(const calibration *c, mari_bone bone)
 
 static bool has_length(const calibration *c, mari_vec3 v)
 {
-    return mari_vec3_length(v) > 1e-3f * c->figure->leg_length;
+    return mari_vec3_length(v) > min_segment * c->figure->leg_length;
 }
 
 static mari_vec3 in_t_pose(const calibration *c, mari_bone bone, mari_vec3 rest_direction)
@@ -144,20 +180,21 @@ static mari_vec3 with_splay(const calibration *c, mari_vec3 goal, mari_vec3 axis
     return mari_quat_rotate(mari_quat_from_axis_angle(axis, splay), goal);
 }
 
-/* A trunk bone with no designed rest. Its own axes, where they lie near the body's, know better
- * than the joints' places how it stood: a spine is curved, and a head's tip leans forwards. */
+/* Stands up a trunk bone whose rest pose was not designed. Its own axes are used where they lie
+ * near the body's. The joints' places mislead, as a spine is curved and a head's tip leans
+ * forwards. */
 static void stand_trunk_bone(calibration *c, mari_bone bone)
 {
     const mari_figure *figure = c->figure;
-    mari_bone next = bone + 1;
-    while (next < MARI_BONE_HEAD && !mari_figure_has(figure, next)) next++;
+    mari_bone next = bone == MARI_BONE_HEAD ? bone : mari_bone_after(bone);
+    while (next != MARI_BONE_HEAD && !mari_figure_has(figure, next)) next = mari_bone_after(next);
     float high = bone == MARI_BONE_HIPS ? 0.0f : bone == MARI_BONE_SPINE ? 0.5f : 1.0f;
     mari_vec3 left = MARI_VEC3_ZERO, up = MARI_VEC3_ZERO;
     for (int frame = 0; frame < c->frame_count; frame++) {
         const mari_figure_pose *pose = &c->joints[frame];
         mari_vec3 line = mari_vec3_lerp(unit(across(pose, MARI_BONE_LEFT_UPPER_LEG)),
                                         unit(across(pose, MARI_BONE_LEFT_UPPER_ARM)), high);
-        mari_vec3 top = pose->at[bone == MARI_BONE_HEAD ? bone : next];
+        mari_vec3 top = pose->at[next];
         mari_vec3 foot = bone == MARI_BONE_HIPS ? mari_pelvis(pose->at) : pose->at[bone];
         if (!has_length(c, mari_vec3_sub(top, foot))) {
             top = pose->at[MARI_BONE_HEAD];
@@ -166,7 +203,7 @@ static void stand_trunk_bone(calibration *c, mari_bone bone)
         left = mari_vec3_add(left, at_rest(c, bone, frame, line));
         up = mari_vec3_add(up, at_rest(c, bone, frame, mari_vec3_sub(top, foot)));
     }
-    float trust = (bone == MARI_BONE_HEAD ? 40.0f : 25.0f) * DEGREES;
+    float trust = bone == MARI_BONE_HEAD ? head_axis_limit : trunk_axis_limit;
     mari_vec3 own_up = nearest_axis(figure->rest.turn[bone], up);
     mari_vec3 own_left = nearest_axis(figure->rest.turn[bone], left);
     c->figure->t_from_rest[bone] =
@@ -176,25 +213,28 @@ static void stand_trunk_bone(calibration *c, mari_bone bone)
 
 /* Swings a limb's upper bone onto `goal`, and rolls it so that the joint below
  * bends about `hinge`. */
-static void set_upper_bone(calibration *c, mari_bone upper, mari_vec3 goal, mari_vec3 hinge)
+static void set_upper_bone(calibration *c, mari_limb_bones limb, mari_vec3 goal, mari_vec3 hinge)
 {
-    swing(c, upper, mari_pose_segment(&c->figure->rest, upper, upper + 1), goal);
+    swing(c, limb.upper, mari_pose_segment(&c->figure->rest, limb.upper, limb.lower), goal);
     mari_vec3 sum = MARI_VEC3_ZERO;
     float most_bend = 0.0f, total = 0.0f;
     for (int frame = 0; frame < c->frame_count; frame++) {
         mari_vec3 axis =
-            mari_vec3_cross(unit(mari_pose_segment(&c->joints[frame], upper, upper + 1)),
-                            unit(mari_pose_segment(&c->joints[frame], upper + 1, upper + 2)));
+            mari_vec3_cross(unit(mari_pose_segment(&c->joints[frame], limb.upper, limb.lower)),
+                            unit(mari_pose_segment(&c->joints[frame], limb.lower, limb.end)));
         float bend = mari_vec3_length(axis); /* a nearly straight limb shows no axis */
-        sum = mari_vec3_add_scaled(sum, at_rest(c, upper, frame, axis), bend * bend);
+        sum = mari_vec3_add_scaled(sum, at_rest(c, limb.upper, frame, axis), bend * bend);
         total += bend * bend * bend;
         most_bend = mari_max(most_bend, bend);
     }
-    float evidence = mari_smoothstep(0.1f, c->designed ? 0.35f : 0.2f, most_bend);
-    if (mari_vec3_length(sum) > 0.7f * total) roll(c, upper, goal, sum, hinge, evidence);
+    float evidence = mari_smoothstep(
+        min_hinge_bend, c->designed ? sure_designed_hinge_bend : sure_hinge_bend, most_bend);
+    if (mari_vec3_length(sum) > min_hinge_agreement * total)
+        roll(c, limb.upper, goal, sum, hinge, evidence);
 }
 
-/* In a heap of a rest pose, a bone's axes may lie a quarter or half turn from its parent's. */
+/* In a rest pose that was not designed, a bone's axes may lie a quarter or half turn from its
+ * parent's. */
 static void undo_quarter_turns(calibration *c, mari_bone bone, mari_vec3 axis)
 {
     if (c->designed) return;
@@ -208,7 +248,7 @@ static void undo_quarter_turns(calibration *c, mari_bone bone, mari_vec3 axis)
             sum, in_t_pose(c, (mari_bone)parent, at_rest(c, (mari_bone)parent, frame, seen)));
     }
     float twist = -angle_about(axis, sum, mark);
-    if (fabsf(twist) < 75.0f * DEGREES) return;
+    if (fabsf(twist) < max_natural_twist) return;
     turn_by(c, bone,
             mari_quat_from_axis_angle(axis, 0.5f * MARI_PI * roundf(twist / (0.5f * MARI_PI))));
 }
@@ -217,13 +257,15 @@ static void set_hand(calibration *c, int side)
 {
     const mari_figure *figure = c->figure;
     const mari_figure_pose *rest = &figure->rest;
-    mari_bone hand = mari_bone_on_side(MARI_BONE_LEFT_HAND, side);
-    mari_vec3 arm = mari_quat_rotate(c->stance, mari_pose_segment(rest, hand - 2, hand));
+    mari_limb_bones bones = mari_arm_bones(side);
+    mari_bone hand = bones.end;
+    mari_vec3 arm = mari_quat_rotate(c->stance, mari_pose_segment(rest, bones.upper, hand));
     mari_vec3 along = MARI_VEC3_ZERO, first = along, last = along;
     int knuckles = 0;
-    for (mari_bone finger = hand + 4; finger < hand + 16; finger += 3) {
-        if (!mari_figure_has(figure, finger)) continue;
-        last = mari_pose_segment(rest, hand, finger);
+    for (int finger = MARI_INDEX_FINGER; finger <= MARI_LITTLE_FINGER; finger++) {
+        mari_bone knuckle = mari_finger_bone(side, finger, 0);
+        if (!mari_figure_has(figure, knuckle)) continue;
+        last = mari_pose_segment(rest, hand, knuckle);
         along = mari_vec3_add(along, last);
         if (knuckles++ == 0) first = last;
     }
@@ -233,10 +275,10 @@ static void set_hand(calibration *c, int side)
         roll(c, hand, outwards(side), mari_vec3_sub(first, last), MARI_AXIS_Z, 1.0f);
     } else if (c->designed) { /* level with the arm as a whole, whatever the elbow's axis */
         float slope = mari_vec3_angle(arm, outwards(side));
-        mari_vec3 forearm = mari_quat_rotate(c->stance, mari_pose_segment(rest, hand - 1, hand));
+        mari_vec3 forearm = mari_quat_rotate(c->stance, mari_pose_segment(rest, bones.lower, hand));
         mari_quat lift =
             mari_quat_nlerp(mari_quat_identity(), mari_quat_between(unit(forearm), outwards(side)),
-                            mari_smoothstep(8.0f * DEGREES, 16.0f * DEGREES, slope));
+                            mari_smoothstep(t_pose_slope, a_pose_slope, slope));
         c->figure->t_from_rest[hand] = mari_quat_mul(lift, c->stance);
     } else {
         swing(c, hand, knuckles ? along : to_tip(c, hand), outwards(side));
@@ -244,25 +286,29 @@ static void set_hand(calibration *c, int side)
     }
 }
 
-static void set_finger(calibration *c, mari_bone base, int side, bool is_thumb)
+static void set_finger(calibration *c, int side, int finger)
 {
+    bool is_thumb = finger == MARI_THUMB;
     const mari_figure *figure = c->figure;
     mari_vec3 goal = is_thumb ? unit(mari_vec3_add(outwards(side), MARI_AXIS_Z)) : outwards(side);
     mari_vec3 along = MARI_VEC3_ZERO;
-    for (mari_bone bone = base; bone < base + 3; bone++) {
+    for (int link = 0; link < MARI_FINGER_BONES; link++) {
+        mari_bone bone = mari_finger_bone(side, finger, link);
         if (!mari_figure_has(figure, bone)) continue;
         carry(c, bone);
-        if (bone < base + 2 && mari_figure_has(figure, bone + 1)) {
-            along = mari_pose_segment(&figure->rest, bone, bone + 1);
+        int next = mari_bone_child(bone);
+        if (next != MARI_NONE && mari_figure_has(figure, (mari_bone)next)) {
+            along = mari_pose_segment(&figure->rest, bone, (mari_bone)next);
         } else if (c->is_avatar) {
             continue;
         } else if (has_length(c, to_tip(c, bone))) {
             along = to_tip(c, bone);
-        } else if (!c->designed && bone > base) { /* along the same local axis as the last bone */
-            along = mari_quat_rotate(mari_quat_inverse(figure->rest.turn[bone - 1]), along);
+        } else if (!c->designed && link > 0) { /* along the same local axis as the last bone */
+            along = mari_quat_rotate(mari_quat_inverse(figure->rest.turn[mari_bone_before(bone)]),
+                                     along);
             along = mari_quat_rotate(figure->rest.turn[bone], along);
         }
-        if (bone == base && !is_thumb)
+        if (link == 0 && !is_thumb)
             goal = with_splay(c, goal, MARI_AXIS_Y, in_t_pose(c, bone, along));
         swing(c, bone, along, goal);
     }
@@ -271,20 +317,20 @@ static void set_finger(calibration *c, mari_bone base, int side, bool is_thumb)
 static void set_arm(calibration *c, int side)
 {
     const mari_figure_pose *rest = &c->figure->rest;
-    mari_bone upper = mari_bone_on_side(MARI_BONE_LEFT_UPPER_ARM, side), shoulder = upper - 1;
+    mari_limb_bones arm = mari_arm_bones(side);
+    mari_bone shoulder = mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side);
     mari_vec3 out = outwards(side);
     if (mari_figure_has(c->figure, shoulder)) {
         carry(c, shoulder);
-        if (!c->designed) swing(c, shoulder, mari_pose_segment(rest, shoulder, upper), out);
+        if (!c->designed) swing(c, shoulder, mari_pose_segment(rest, shoulder, arm.upper), out);
     }
-    carry(c, upper);
-    set_upper_bone(c, upper, out, mari_vec3_cross(out, MARI_AXIS_Z));
-    carry(c, upper + 1);
-    swing(c, upper + 1, mari_pose_segment(rest, upper + 1, upper + 2), out);
-    undo_quarter_turns(c, upper + 1, out);
+    carry(c, arm.upper);
+    set_upper_bone(c, arm, out, mari_vec3_cross(out, MARI_AXIS_Z));
+    carry(c, arm.lower);
+    swing(c, arm.lower, mari_pose_segment(rest, arm.lower, arm.end), out);
+    undo_quarter_turns(c, arm.lower, out);
     set_hand(c, side);
-    for (mari_bone finger = 0; finger < 5; finger++)
-        set_finger(c, upper + 3 + 3 * finger, side, finger == 0);
+    for (int finger = 0; finger < MARI_FINGER_COUNT; finger++) set_finger(c, side, finger);
 }
 
 /* How likely a foot is to lie flat in a frame: still, under an upright shin, and at its lowest. */
@@ -293,10 +339,12 @@ static float flatness(const calibration *c, mari_bone foot, int frame, float low
     const mari_figure_pose *pose = &c->joints[frame];
     const mari_figure_pose *next =
         &c->joints[frame + 1 < c->frame_count ? frame + 1 : mari_max_int(frame - 1, 0)];
-    float lean = mari_vec3_angle(mari_pose_segment(pose, foot, foot - 1), MARI_AXIS_Y);
+    float lean =
+        mari_vec3_angle(mari_pose_segment(pose, foot, mari_bone_before(foot)), MARI_AXIS_Y);
     float turning = mari_quat_angle_between(pose->turn[foot], next->turn[foot]) / DEGREES;
-    return mari_smoothstep(40.0f * DEGREES, 20.0f * DEGREES, lean) *
-           mari_smoothstep(0.03f, 0.01f, (pose->at[foot].y - lowest) / c->figure->leg_length) /
+    return mari_smoothstep(max_shin_lean, flat_shin_lean, lean) *
+           mari_smoothstep(max_foot_height, flat_foot_height,
+                           (pose->at[foot].y - lowest) / c->figure->leg_length) /
            (1.0f + turning * turning);
 }
 
@@ -304,7 +352,7 @@ static float flatness(const calibration *c, mari_bone foot, int frame, float low
  * when none does. */
 static int find_sole(mari_vec3 *normal, const calibration *c, mari_bone foot)
 {
-    float lowest = INFINITY, most = 0.01f;
+    float lowest = INFINITY, most = min_flatness;
     for (int frame = 0; frame < c->frame_count; frame++) {
         if (flatness(c, foot, frame, INFINITY) > most)
             lowest = mari_min(lowest, c->joints[frame].at[foot].y);
@@ -321,24 +369,25 @@ static int find_sole(mari_vec3 *normal, const calibration *c, mari_bone foot)
     return best;
 }
 
-static void set_foot(calibration *c, mari_bone foot)
+static void set_foot(calibration *c, mari_limb_bones bones)
 {
     mari_figure *figure = c->figure;
-    mari_bone toes = foot + 1;
-    mari_vec3 leg = mari_quat_rotate(c->stance, mari_pose_segment(&figure->rest, foot, foot - 2)),
+    mari_bone foot = bones.end, toes = mari_bone_after(foot);
+    mari_vec3 leg =
+                  mari_quat_rotate(c->stance, mari_pose_segment(&figure->rest, foot, bones.upper)),
               normal;
     float splay = c->designed ? mari_vec3_angle(leg, MARI_AXIS_Y) : MARI_PI;
-    int flat_frame = splay > 6.0f * DEGREES ? find_sole(&normal, c, foot) : MARI_NONE;
+    int flat_frame = splay > level_sole_splay ? find_sole(&normal, c, foot) : MARI_NONE;
     carry(c, foot);
     if (flat_frame != MARI_NONE) {
         swing(c, foot, mari_vec3_scale(unit(normal), figure->leg_length), MARI_AXIS_Y);
-    } else if (splay < 12.0f * DEGREES || c->is_avatar) {
+    } else if (splay < max_level_sole_splay || c->is_avatar) {
         figure->t_from_rest[foot] = c->stance;
     }
     mari_vec3 ahead = mari_figure_has(figure, toes) ? mari_pose_segment(&figure->rest, foot, toes)
                                                     : to_tip(c, foot);
     bool points = mari_vec3_length(mari_vec3_reject(in_t_pose(c, foot, ahead), MARI_AXIS_Y)) >
-                  0.05f * figure->leg_length;
+                  min_foot_length * figure->leg_length;
     if (points && !c->is_avatar) roll(c, foot, MARI_AXIS_Y, ahead, MARI_AXIS_Z, 1.0f);
     if (!mari_figure_has(figure, toes)) return;
     carry(c, toes);
@@ -354,21 +403,22 @@ static void set_foot(calibration *c, mari_bone foot)
 static void set_leg(calibration *c, int side)
 {
     const mari_figure_pose *rest = &c->figure->rest;
-    mari_bone upper = mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side), foot = upper + 2;
+    mari_limb_bones leg = mari_leg_bones(side);
     mari_vec3 down = {0.0f, -1.0f, 0.0f};
-    carry(c, upper);
-    mari_vec3 thigh = in_t_pose(c, upper, mari_pose_segment(rest, upper, upper + 1));
-    set_upper_bone(c, upper, with_splay(c, down, MARI_AXIS_Z, thigh), MARI_AXIS_X);
-    carry(c, upper + 1);
-    mari_vec3 shin = mari_pose_segment(rest, upper + 1, foot);
-    swing(c, upper + 1, shin, with_splay(c, down, MARI_AXIS_Z, in_t_pose(c, upper + 1, shin)));
-    set_foot(c, foot);
+    carry(c, leg.upper);
+    mari_vec3 thigh = in_t_pose(c, leg.upper, mari_pose_segment(rest, leg.upper, leg.lower));
+    set_upper_bone(c, leg, with_splay(c, down, MARI_AXIS_Z, thigh), MARI_AXIS_X);
+    carry(c, leg.lower);
+    mari_vec3 shin = mari_pose_segment(rest, leg.lower, leg.end);
+    swing(c, leg.lower, shin, with_splay(c, down, MARI_AXIS_Z, in_t_pose(c, leg.lower, shin)));
+    set_foot(c, leg);
 }
 
 static void calibrate(calibration *c)
 {
     mari_figure *figure = c->figure;
-    for (mari_bone bone = MARI_BONE_HIPS; bone <= MARI_BONE_HEAD; bone++) {
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (mari_bone_region_of(bone) != MARI_REGION_TRUNK) continue;
         figure->t_from_rest[bone] = c->stance;
         if (!c->designed && mari_figure_has(figure, bone)) stand_trunk_bone(c, bone);
     }

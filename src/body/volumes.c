@@ -4,11 +4,29 @@
 #include "math/statistics.h"
 #include <string.h>
 
-/* Metres on a person of ordinary size. */
+/* Metres between samples on a person of ordinary size: about one cell of a map. */
 static const float sample_spacing = 0.013f;
 
 /* Posed skin may bulge this far past its reach in the T-pose. */
 static const float bulge = 1.25f;
+
+/* A triangle is cut this many times finer than the spacing, so that no cube of the grid is missed.
+ */
+static const float oversampling = 1.3f;
+
+/* A volume's box holds the samples between these percentiles on each axis. */
+static const float low_percentile = 0.04f, high_percentile = 0.96f;
+
+/* A volume's radius is at least this share of the leg, and half of its line at least this share of
+ * its radius, so that both can be divided by. */
+static const float min_radius_in_legs = 1e-3f, min_half_line_in_radii = 0.05f;
+
+/* A sample covers this many spacings each way on a map, so that neighbours overlap, but at most
+ * this many rows. */
+static const float splat_radius = 0.8f, max_splat_rows = 3.0f;
+
+/* A place on a map is a hole when cells with skin have less than this share of its weight. */
+static const float min_cover = 0.25f;
 
 static int volume_of(int part)
 {
@@ -83,7 +101,7 @@ static void sample_triangle(sampler *s, const uint32_t *indices, int first_verte
     for (int k = 0; k < 3; k++)
         longest =
             mari_max(longest, mari_vec3_distance(corners[k]->t_at, corners[(k + 1) % 3]->t_at));
-    int cuts = (int)mari_min(1.3f * longest / s->volumes->spacing + 1.0f, most_cuts);
+    int cuts = (int)mari_min(oversampling * longest / s->volumes->spacing + 1.0f, most_cuts);
     for (int i = 0; i <= cuts; i++) {
         for (int j = 0; i + j <= cuts; j++) {
             int k = cuts - i - j, nearest = i >= j && i >= k ? 0 : j >= k ? 1 : 2;
@@ -103,8 +121,8 @@ static void find_bounds(mari_vec3 *bounds, const mari_volume *volume, float *val
             mari_vec3 at = volume->samples[i].t_at;
             values[i] = axis == 0 ? at.x : axis == 1 ? at.y : at.z;
         }
-        found[0][axis] = mari_percentile(values, volume->sample_count, 0.04f);
-        found[1][axis] = values[(int)(0.96f * (float)(volume->sample_count - 1))];
+        found[0][axis] = mari_percentile(values, volume->sample_count, low_percentile);
+        found[1][axis] = values[(int)(high_percentile * (float)(volume->sample_count - 1))];
     }
     for (int end = 0; end < 2; end++)
         bounds[end] = (mari_vec3){found[end][0], found[end][1], found[end][2]};
@@ -122,7 +140,7 @@ static void place_line(mari_volume *volume, mari_volume_kind kind, const mari_fi
 {
     static const struct {
         mari_bone bones[2];
-        float insets[2]; /* in girths */
+        float insets[2]; /* in radii */
     } lines[MARI_VOLUME_COUNT] = {
         {{MARI_BONE_HIPS, MARI_BONE_SPINE}, {0.3f, 0.0f}},
         {{MARI_BONE_CHEST, MARI_BONE_UPPER_CHEST}, {0.0f, 0.6f}},
@@ -134,11 +152,11 @@ static void place_line(mari_volume *volume, mari_volume_kind kind, const mari_fi
     find_bounds(bounds, volume, values);
     mari_vec3 middle = mari_vec3_lerp(bounds[0], bounds[1], 0.5f),
               half = mari_vec3_sub(bounds[1], middle);
-    volume->girth = mari_max(0.5f * (half.x + half.z), 1e-3f * figure->leg_length);
+    volume->radius = mari_max(0.5f * (half.x + half.z), min_radius_in_legs * figure->leg_length);
     for (int end = 0; end < 2; end++) {
         mari_vec3 at = middle;
-        at.y += (end ? 1.0f : -1.0f) *
-                mari_max(half.y - lines[kind].insets[end] * volume->girth, 0.05f * volume->girth);
+        at.y += (end ? 1.0f : -1.0f) * mari_max(half.y - lines[kind].insets[end] * volume->radius,
+                                                min_half_line_in_radii * volume->radius);
         volume->ends[end] = mari_rigid_point(highest_of(figure, lines[kind].bones[end]), at);
     }
     mari_vec3 a = volume->ends[0].t_at, b = volume->ends[1].t_at;
@@ -151,9 +169,9 @@ static void place_line(mari_volume *volume, mari_volume_kind kind, const mari_fi
     }
 }
 
-/* Being inside the body at rest is the model's own affair. */
-static void find_allowances(mari_volumes *volumes, const mari_figure *figure,
-                            const mari_surface *surface)
+/* An arm that is inside the body in the T-pose was modelled so. That depth is not a fault. */
+static void find_rest_depths(mari_volumes *volumes, const mari_figure *figure,
+                             const mari_surface *surface)
 {
     mari_figure_pose pose = mari_figure_t_pose(figure);
     mari_skin_pose skin;
@@ -165,8 +183,8 @@ static void find_allowances(mari_volumes *volumes, const mari_figure *figure,
         for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
             for (int kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
                 float depth =
-                    mari_volume_sounding(&volumes->maps[0][kind], surface->points[i].t_at, 0.0f);
-                volumes->allowance[i] = mari_max(depth, volumes->allowance[i]);
+                    mari_volume_penetration(&volumes->maps[0][kind], surface->points[i].t_at, 0.0f);
+                volumes->rest_depth[i] = mari_max(depth, volumes->rest_depth[i]);
             }
         }
     }
@@ -177,7 +195,7 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
 {
     *volumes =
         (mari_volumes){.spacing = sample_spacing * surface->size,
-                       .allowance = MARI_NEW(arena, float, surface->point_count),
+                       .rest_depth = MARI_NEW(arena, float, surface->point_count),
                        .slot_count = slot_count,
                        .maps = mari_arena_alloc(arena, (size_t)slot_count, sizeof *volumes->maps)};
     sampler s = {volumes, surface, arena, MARI_NEW(arena, uint64_t, 1 << table_bits), 0};
@@ -191,7 +209,7 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
     for (mari_volume_kind kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
         if (volumes->of[kind].sample_count) place_line(&volumes->of[kind], kind, figure, values);
     }
-    find_allowances(volumes, figure, surface);
+    find_rest_depths(volumes, figure, surface);
     return true;
 }
 
@@ -208,7 +226,7 @@ void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *sk
         mari_vec3 line = mari_vec3_sub(mari_skin_point_at(&volume->ends[1], skin), map->start);
         map->length = mari_max(mari_vec3_length(line), 1e-9f);
         map->shrink = volume->length / map->length;
-        map->rows_a_metre = MARI_MAP_ROWS / (MARI_PI * volume->girth + volume->length);
+        map->rows_a_metre = MARI_MAP_ROWS / (MARI_PI * volume->radius + volume->length);
         map->along = mari_vec3_normalize(line, MARI_AXIS_Y);
         mari_vec3 side = mari_mat34_column(skin->of[volume->ends[0].bones[0]], 0);
         map->side = mari_vec3_normalize(mari_vec3_reject(side, map->along),
@@ -227,45 +245,45 @@ static inline float rough_angle(float y, float x)
     return copysignf(x < 0.0f ? MARI_PI - angle : angle, y);
 }
 
-/* A point as the line sees it. Rows run from pole to pole over a capsule of the volume's girth. */
-typedef struct bearing {
+/* A point's place on a map. Rows run from pole to pole over a capsule of the volume's radius. */
+typedef struct map_point {
     float x, z, beyond;       /* the way from the segment: sideways, forwards, and past an end */
     float on_line;            /* how far along the segment that way starts */
     float distance, off_line; /* from the segment, and from the endless line */
     float row, column;
-} bearing;
+} map_point;
 
-static inline bearing way_to(const mari_volume_map *map, mari_vec3 point)
+static inline map_point map_point_of(const mari_volume_map *map, mari_vec3 point)
 {
     mari_vec3 way = mari_vec3_sub(point, map->start);
     float along = mari_vec3_dot(way, map->along);
-    bearing b = {.x = mari_vec3_dot(way, map->side),
-                 .z = mari_vec3_dot(way, map->front),
-                 .on_line = mari_clamp(along, 0.0f, map->length)};
+    map_point b = {.x = mari_vec3_dot(way, map->side),
+                   .z = mari_vec3_dot(way, map->front),
+                   .on_line = mari_clamp(along, 0.0f, map->length)};
     b.beyond = along - b.on_line;
     b.distance = sqrtf(b.x * b.x + b.z * b.z + b.beyond * b.beyond) + 1e-9f;
     return b;
 }
 
-static inline void find_cell(bearing *b, const mari_volume_map *map)
+static inline void find_cell(map_point *b, const mari_volume_map *map)
 {
-    float arc = 0.5f * MARI_PI * map->volume->girth + b->on_line * map->shrink;
+    float arc = 0.5f * MARI_PI * map->volume->radius + b->on_line * map->shrink;
     b->off_line = b->distance;
     if (b->beyond != 0.0f) {
         b->off_line = sqrtf(b->x * b->x + b->z * b->z) + 1e-9f;
-        arc += map->volume->girth * rough_angle(b->beyond, b->off_line);
+        arc += map->volume->radius * rough_angle(b->beyond, b->off_line);
     }
     b->row = arc * map->rows_a_metre;
     b->column = (rough_angle(b->z, b->x) + MARI_PI) * (MARI_MAP_COLUMNS / (2.0f * MARI_PI));
 }
 
-static inline float rows_a_metre(const bearing *b, const mari_volume_map *map)
+static inline float rows_a_metre(const map_point *b, const mari_volume_map *map)
 {
     return b->beyond == 0.0f ? map->rows_a_metre
-                             : map->rows_a_metre * map->volume->girth / b->distance;
+                             : map->rows_a_metre * map->volume->radius / b->distance;
 }
 
-static inline float columns_a_metre(const bearing *b)
+static inline float columns_a_metre(const map_point *b)
 {
     return MARI_MAP_COLUMNS / (2.0f * MARI_PI) / b->off_line;
 }
@@ -277,12 +295,12 @@ static void draw_map(mari_volume_map *map)
     map->first_row = MARI_MAP_ROWS;
     map->last_row = 0.0f;
     for (int i = 0; i < map->volume->sample_count; i++) {
-        bearing b = way_to(map, mari_skin_point_at(&map->volume->samples[i], map->skin));
+        map_point b = map_point_of(map, mari_skin_point_at(&map->volume->samples[i], map->skin));
         find_cell(&b, map);
         map->first_row = mari_min(map->first_row, b.row);
         map->last_row = mari_max(map->last_row, b.row);
-        float half = 0.8f * map->spacing;
-        float rows = mari_clamp(half * rows_a_metre(&b, map) - 0.5f, 0.0f, 3.0f);
+        float half = splat_radius * map->spacing;
+        float rows = mari_clamp(half * rows_a_metre(&b, map) - 0.5f, 0.0f, max_splat_rows);
         float columns =
             mari_clamp(half * columns_a_metre(&b) - 0.5f, 0.0f, 0.5f * MARI_MAP_COLUMNS);
         int first_column = (int)(b.column - columns + MARI_MAP_COLUMNS),
@@ -299,14 +317,14 @@ static void draw_map(mari_volume_map *map)
     map->drawn = true;
 }
 
-/* The four cells around a bearing, and where it lies among them. */
+/* The four cells around a point of a map, and where it lies among them. */
 typedef struct cells {
     float radii[4];
     float down, round;
     float radius; /* between those that hold skin; 0 when too few do */
 } cells;
 
-static inline cells cells_around(const mari_volume_map *map, const bearing *b)
+static inline cells cells_around(const mari_volume_map *map, const map_point *b)
 {
     float row = mari_clamp(b->row - 0.5f, 0.0f, MARI_MAP_ROWS - 1.001f),
           column = b->column + (MARI_MAP_COLUMNS - 0.5f);
@@ -320,14 +338,14 @@ static inline cells cells_around(const mari_volume_map *map, const bearing *b)
         sum += weight * c.radii[k];
         cover += c.radii[k] > 0.0f ? weight : 0.0f;
     }
-    c.radius = cover < 0.25f ? 0.0f : sum / cover;
+    c.radius = cover < min_cover ? 0.0f : sum / cover;
     return c;
 }
 
-float mari_volume_sounding(mari_volume_map *map, mari_vec3 point, float within)
+float mari_volume_penetration(mari_volume_map *map, mari_vec3 point, float within)
 {
     if (!map->volume->sample_count) return -INFINITY;
-    bearing b = way_to(map, point);
+    map_point b = map_point_of(map, point);
     if (!(b.distance < bulge * map->volume->reach + within)) return -INFINITY;
     if (!map->drawn) draw_map(map);
     find_cell(&b, map);
@@ -341,7 +359,7 @@ mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point)
 {
     /* A steeper slope is the edge of something that sticks out, and no guide to the way out. */
     static const float steepest = 0.8f;
-    bearing b = way_to(map, point);
+    map_point b = map_point_of(map, point);
     find_cell(&b, map);
     cells c = cells_around(map, &b);
     if (c.radius == 0.0f) return (mari_depth){-INFINITY, MARI_AXIS_Y};

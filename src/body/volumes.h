@@ -19,7 +19,7 @@ enum { MARI_MAP_ROWS = 32, MARI_MAP_COLUMNS = 48 };
 
 typedef struct mari_volume {
     mari_skin_point ends[2]; /* of its line */
-    float girth;             /* a typical radius, by which the map's rows are shared out */
+    float radius;            /* a typical one, by which the map's rows are shared out */
     float length, reach;     /* in the T-pose; no skin is further from the line than `reach` */
     int sample_count, sample_capacity;
     mari_skin_point *samples; /* evenly over its triangles */
@@ -32,16 +32,16 @@ typedef struct mari_volume_map {
     float spacing;
     mari_vec3 start, along, side, front;
     float length, shrink, rows_a_metre; /* `shrink` takes a posed length to the T-pose's */
-    float first_row,
-        last_row; /* between which there is skin; a part is open where it joins the next */
-    bool drawn;   /* it is, when first asked about a point nearby */
+    /* The skin lies between these. A part is open where it joins the next. */
+    float first_row, last_row;
+    bool drawn; /* the map is drawn when a point first comes near */
     float radii[MARI_MAP_ROWS][MARI_MAP_COLUMNS]; /* 0 where there is no skin */
 } mari_volume_map;
 
 typedef struct mari_volumes {
     mari_volume of[MARI_VOLUME_COUNT];
-    float spacing;    /* of the samples */
-    float *allowance; /* for each point of the surface: how deep it already is in the T-pose */
+    float spacing;     /* of the samples */
+    float *rest_depth; /* for each point of the surface: how deep it already is in the T-pose */
     int slot_count;
     mari_volume_map (*maps)[MARI_VOLUME_COUNT];
 } mari_volumes;
@@ -58,12 +58,13 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
 /* Gives a slot's maps a pose, which they borrow. */
 void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *skin);
 
-/* How far under the skin a point is, straight out from the line. It may be -INFINITY for one that
- * is further out than `within`, and is NaN at a hole in the skin. Past a rim, it is minus the way
- * to that. */
-float mari_volume_sounding(mari_volume_map *map, mari_vec3 point, float within);
+/* Metres that a point is under the skin, straight out from the line; below 0 outside. It may be
+ * -INFINITY for a point that is further out than `within`, and is NaN at a hole in the skin. Beyond
+ * an open end of the part, it is minus the distance to that end. */
+float mari_volume_penetration(mari_volume_map *map, mari_vec3 point, float within);
 
-/* For a point that has been sounded: its depth, and the way out, by the slope of the skin. */
+/* A point's depth and the way out, from the slope of the skin. Call mari_volume_penetration for the
+ * point first, as that draws the map. */
 mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point);
 
 #endif

@@ -1,8 +1,15 @@
+/* Keeping hands and forearms out of the body. Lengths are metres on a person of ordinary size. */
 #include "retarget/fit/fit.h"
 
-/* Metres on a person of ordinary size. A sleeve may press in further than a hand. */
-static const float hand_margin = 0.002f, forearm_margin = -0.002f, tolerance = 0.0015f,
-                   most_leeway = 0.02f;
+/* The gap that is kept from the body. A forearm's is negative, since a sleeve may sink in. */
+static const float hand_margin = 0.002f, forearm_margin = -0.002f;
+
+/* The depth that the solver accepts. A term's pull stops growing when this share of its depth
+ * passes the tolerance, since some arms cannot get clear. */
+static const float tolerance = 0.0015f, huber_share = 0.3f;
+
+/* A safe sphere's radius is this share of the gap, which is only an estimate, up to a limit. */
+static const float safe_gap_share = 0.5f, max_safe_radius = 0.02f;
 
 static float margin_of(const mari_fit *fit, mari_bone bone)
 {
@@ -10,35 +17,37 @@ static float margin_of(const mari_fit *fit, mari_bone bone)
     return (is_forearm ? forearm_margin : hand_margin) * fit->surface->size;
 }
 
-typedef struct sounding {
+typedef struct deepest_point {
     int point; /* MARI_NONE while none is deeper than `metres` */
     float metres;
-} sounding;
+} deepest_point;
 
-/* Returns about how far the patch is from having such a point, if its centre alone
- * rules that out. */
-static float find_deeper(sounding *deepest, const mari_fit *fit, const mari_patch *patch,
+/* Updates `deepest` if the patch has a deeper point. When the patch's bounding sphere rules that
+ * out, returns by about how many metres; otherwise returns 0. */
+static float find_deeper(deepest_point *deepest, const mari_fit *fit, const mari_patch *patch,
                          mari_volume_map *map, mari_vec3 centre)
 {
     float within = patch->radius + mari_max(-deepest->metres, 0.0f);
-    float room = deepest->metres - patch->radius - mari_volume_sounding(map, centre, within);
-    if (room > 0.0f) return room;
+    float gap = deepest->metres - patch->radius - mari_volume_penetration(map, centre, within);
+    if (gap > 0.0f) return gap;
     for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
-        float metres = mari_volume_sounding(
+        float metres = mari_volume_penetration(
                            map, mari_skin_point_at(&fit->surface->points[i], map->skin), within) -
-                       fit->volumes.allowance[i];
-        if (metres > deepest->metres) *deepest = (sounding){i, metres};
+                       fit->volumes.rest_depth[i];
+        if (metres > deepest->metres) *deepest = (deepest_point){i, metres};
     }
     return 0.0f;
 }
 
-static mari_approach approach_of(const mari_fit *fit, const mari_volume_map *map, sounding found)
+static mari_proximity proximity_of(const mari_fit *fit, const mari_volume_map *map,
+                                   deepest_point found)
 {
-    if (found.point == MARI_NONE) return (mari_approach){0};
+    if (found.point == MARI_NONE) return (mari_proximity){0};
     const mari_skin_point *point = &fit->surface->points[found.point];
-    mari_approach approach = {point, mari_volume_depth(map, mari_skin_point_at(point, map->skin))};
-    approach.depth.metres -= fit->volumes.allowance[found.point];
-    return isfinite(approach.depth.metres) ? approach : (mari_approach){0};
+    mari_proximity proximity = {point,
+                                mari_volume_depth(map, mari_skin_point_at(point, map->skin))};
+    proximity.depth.metres -= fit->volumes.rest_depth[found.point];
+    return isfinite(proximity.depth.metres) ? proximity : (mari_proximity){0};
 }
 
 static mari_vec3 centre_of(const mari_fit *fit, const mari_patch *patch, int frame)
@@ -47,7 +56,8 @@ static mari_vec3 centre_of(const mari_fit *fit, const mari_patch *patch, int fra
                               &fit->solver.frames[frame].skin);
 }
 
-/* The patches from the forearm, or from the hand, to the finger tips. */
+/* Patches are in the order of the bones, so those from a forearm or a hand to the finger tips lie
+ * together, between these two. */
 static const mari_patch *first_patch(const mari_surface *surface, mari_bone left_bone, int side)
 {
     return surface->patches + surface->first_patch[mari_bone_on_side(left_bone, side)];
@@ -55,22 +65,23 @@ static const mari_patch *first_patch(const mari_surface *surface, mari_bone left
 
 static const mari_patch *end_of_hand(const mari_surface *surface, int side)
 {
-    return first_patch(surface, MARI_BONE_LEFT_LITTLE_DISTAL + 1, side);
+    return mari_surface_patches_end(surface, mari_bone_on_side(MARI_BONE_LEFT_LITTLE_DISTAL, side));
 }
 
-static void keep_if_deep(mari_pressings *pressings, mari_approach approach)
+static void keep_among_deepest(mari_penetrations *penetrations, mari_proximity proximity)
 {
-    mari_approach *place = &pressings->of[mari_min_int(pressings->count, MARI_MOST_PRESSINGS - 1)];
-    if (pressings->count < MARI_MOST_PRESSINGS) {
-        pressings->count++;
+    mari_proximity *place =
+        &penetrations->of[mari_min_int(penetrations->count, MARI_MAX_PENETRATIONS - 1)];
+    if (penetrations->count < MARI_MAX_PENETRATIONS) {
+        penetrations->count++;
     } else {
-        for (mari_approach *other = pressings->of; other < pressings->of + MARI_MOST_PRESSINGS;
-             other++) {
+        for (mari_proximity *other = penetrations->of;
+             other < penetrations->of + MARI_MAX_PENETRATIONS; other++) {
             if (other->depth.metres < place->depth.metres) place = other;
         }
-        if (place->depth.metres >= approach.depth.metres) return;
+        if (place->depth.metres >= proximity.depth.metres) return;
     }
-    *place = approach;
+    *place = proximity;
 }
 
 int mari_fit_arm_patch_count(const mari_surface *surface)
@@ -86,31 +97,32 @@ void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame)
 {
     int count = mari_fit_arm_patch_count(fit->surface);
     mari_volumes_pose(&fit->volumes, slot, &fit->solver.frames[frame].skin);
-    for (int i = 0; i < count; i++) fit->leeways[slot * count + i].radius = 0.0f;
+    for (int i = 0; i < count; i++) fit->safe_spheres[slot * count + i].radius = 0.0f;
 }
 
-void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margin)
+void mari_fit_find_penetrations(mari_fit *fit, int slot, int frame, bool with_margin)
 {
-    mari_leeway *leeway = fit->leeways + slot * mari_fit_arm_patch_count(fit->surface);
+    mari_safe_sphere *sphere = fit->safe_spheres + slot * mari_fit_arm_patch_count(fit->surface);
     for (int side = 0; side < 2; side++) {
-        mari_pressings *pressings = &fit->pressings[slot][side];
-        pressings->count = 0;
+        mari_penetrations *penetrations = &fit->penetrations[slot][side];
+        penetrations->count = 0;
         for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_LOWER_ARM, side);
-             patch < end_of_hand(fit->surface, side); patch++, leeway++) {
+             patch < end_of_hand(fit->surface, side); patch++, sphere++) {
             mari_vec3 centre = centre_of(fit, patch, frame);
-            if (mari_vec3_distance(centre, leeway->centre) < leeway->radius) continue;
-            *leeway = (mari_leeway){centre, most_leeway * fit->surface->size};
+            if (mari_vec3_distance(centre, sphere->centre) < sphere->radius) continue;
+            *sphere = (mari_safe_sphere){centre, max_safe_radius * fit->surface->size};
             float margin = with_margin ? margin_of(fit, patch->bone) : 0.0f;
             for (mari_volume_map *map = fit->volumes.maps[slot];
                  map < fit->volumes.maps[slot] + MARI_VOLUME_COUNT; map++) {
-                sounding deepest = {MARI_NONE, -margin};
-                leeway->radius =
-                    mari_min(leeway->radius, 0.5f * find_deeper(&deepest, fit, patch, map, centre));
+                deepest_point deepest = {MARI_NONE, -margin};
+                sphere->radius =
+                    mari_min(sphere->radius,
+                             safe_gap_share * find_deeper(&deepest, fit, patch, map, centre));
                 if (deepest.point == MARI_NONE) continue;
-                mari_approach approach = approach_of(fit, map, deepest);
-                approach.depth.metres += margin;
-                if (approach.point && approach.depth.metres > 0.0f)
-                    keep_if_deep(pressings, approach);
+                mari_proximity proximity = proximity_of(fit, map, deepest);
+                proximity.depth.metres += margin;
+                if (proximity.point && proximity.depth.metres > 0.0f)
+                    keep_among_deepest(penetrations, proximity);
             }
         }
     }
@@ -119,40 +131,41 @@ void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margi
 void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame)
 {
     for (int side = 0; side < 2; side++) {
-        const mari_pressings *pressings = &fit->pressings[mari_solver_slot(solver, frame)][side];
-        for (const mari_approach *press = pressings->of; press < pressings->of + pressings->count;
-             press++) {
-            mari_slopes slopes = {{0.0f}};
-            mari_slopes_of_point(&slopes, solver, frame, press->point, press->depth.out);
-            mari_solver_add(solver, frame, &slopes, NULL, -press->depth.metres,
-                            mari_solver_yielding(solver, tolerance * fit->surface->size,
-                                                 0.3f * press->depth.metres),
+        const mari_penetrations *penetrations =
+            &fit->penetrations[mari_solver_slot(solver, frame)][side];
+        for (const mari_proximity *found = penetrations->of;
+             found < penetrations->of + penetrations->count; found++) {
+            mari_gradient gradient = {{0.0f}};
+            mari_gradient_add_point(&gradient, solver, frame, found->point, found->depth.out);
+            mari_solver_add(solver, frame, &gradient, NULL, -found->depth.metres,
+                            mari_solver_huber_tolerance(solver, tolerance * fit->surface->size,
+                                                        huber_share * found->depth.metres),
                             1.0f);
         }
     }
 }
 
-mari_approach mari_fit_find_approach(mari_fit *fit, int frame, int side, mari_volume_kind kind,
-                                     float within)
+mari_proximity mari_fit_find_proximity(mari_fit *fit, int frame, int side, mari_volume_kind kind,
+                                       float within)
 {
     mari_volume_map *map = &fit->volumes.maps[mari_solver_slot(&fit->solver, frame)][kind];
-    sounding nearest = {MARI_NONE, -within};
+    deepest_point nearest = {MARI_NONE, -within};
     for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_HAND, side);
          patch < end_of_hand(fit->surface, side); patch++) {
         find_deeper(&nearest, fit, patch, map, centre_of(fit, patch, frame));
     }
-    return approach_of(fit, map, nearest);
+    return proximity_of(fit, map, nearest);
 }
 
 float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame)
 {
     mari_fit_pose_volumes(fit, slot, frame);
-    mari_fit_find_pressings(fit, slot, frame, false);
+    mari_fit_find_penetrations(fit, slot, frame, false);
     float deepest = 0.0f;
     for (int side = 0; side < 2; side++) {
-        const mari_pressings *pressings = &fit->pressings[slot][side];
-        for (int i = 0; i < pressings->count; i++)
-            deepest = mari_max(deepest, pressings->of[i].depth.metres);
+        const mari_penetrations *penetrations = &fit->penetrations[slot][side];
+        for (int i = 0; i < penetrations->count; i++)
+            deepest = mari_max(deepest, penetrations->of[i].depth.metres);
     }
     return deepest;
 }

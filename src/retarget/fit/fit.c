@@ -8,7 +8,8 @@ static void add_body_terms(void *context, mari_solver *solver, int frame)
 
 static void search_slot(void *context, int slot, int worker)
 {
-    /* The body is still, but for skin that the arms drag along: its maps are redrawn once. */
+    /* In the arm solve the body moves only where the arms pull its skin along. So its maps are
+     * drawn at the first step, and once more at this one, when the arms have nearly settled. */
     enum { redrawing_step = 8 };
     (void)worker;
     mari_fit *fit = context;
@@ -17,7 +18,7 @@ static void search_slot(void *context, int slot, int worker)
     if (solver->step == 0 || solver->step == redrawing_step) {
         mari_fit_pose_volumes(fit, slot, frame);
     }
-    if (fit->options->clearance) mari_fit_find_pressings(fit, slot, frame, true);
+    if (fit->options->clearance) mari_fit_find_penetrations(fit, slot, frame, true);
 }
 
 static void search_window(void *context, mari_solver *solver)
@@ -39,9 +40,9 @@ bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_ava
                     mari_arena *arena)
 {
     int slots = mari_min_int(performance->frame_count, MARI_SOLVER_WINDOW);
-    fit->pressings = mari_arena_alloc(arena, (size_t)slots, sizeof *fit->pressings);
-    fit->leeways = MARI_NEW(arena, mari_leeway,
-                            (size_t)slots * (size_t)mari_fit_arm_patch_count(fit->surface));
+    fit->penetrations = mari_arena_alloc(arena, (size_t)slots, sizeof *fit->penetrations);
+    fit->safe_spheres = MARI_NEW(arena, mari_safe_sphere,
+                                 (size_t)slots * (size_t)mari_fit_arm_patch_count(fit->surface));
     fit->faults = mari_arena_alloc(arena, (size_t)performance->frame_count, sizeof *fit->faults);
     return mari_solver_begin(&fit->solver, performance, fit->surface->size, arena) &&
            mari_volumes_build(&fit->volumes, avatar, &performance->figure, fit->surface, slots,

@@ -7,24 +7,26 @@
 #include "retarget/source/contacts.h"
 #include "support/threads.h"
 
-typedef struct mari_approach {
+/* A point of an arm's skin, and its signed depth in a volume of the body. */
+typedef struct mari_proximity {
     const mari_skin_point *point; /* NULL when there is none */
     mari_depth depth;
-} mari_approach;
+} mari_proximity;
 
-/* The points of one arm that press deepest into the body, at most one for a patch and volume. */
-enum { MARI_MOST_PRESSINGS = 24 };
+/* The points of one arm that are deepest in the body: at most one for each patch and volume. */
+enum { MARI_MAX_PENETRATIONS = 24 };
 
-typedef struct mari_pressings {
+typedef struct mari_penetrations {
     int count;
-    mari_approach of[MARI_MOST_PRESSINGS];
-} mari_pressings;
+    mari_proximity of[MARI_MAX_PENETRATIONS];
+} mari_penetrations;
 
-/* While a patch's centre stays in this ball it touches nothing, and need not be looked at again. */
-typedef struct mari_leeway {
+/* While a patch's centre stays in this sphere, the patch cannot touch the body and is not tested.
+ */
+typedef struct mari_safe_sphere {
     mari_vec3 centre;
     float radius;
-} mari_leeway;
+} mari_safe_sphere;
 
 typedef struct mari_fit {
     const mari_fit_options *options;
@@ -33,8 +35,9 @@ typedef struct mari_fit {
     const mari_surface *surface;
     mari_workers *workers;
     mari_volumes volumes;
-    mari_pressings (*pressings)[2];
-    mari_leeway *leeways; /* for each slot, one for each patch of the forearms and hands */
+    mari_penetrations (*penetrations)[2]; /* for each slot and side */
+    mari_safe_sphere
+        *safe_spheres; /* for each slot, one for each patch of the forearms and hands */
     float (*faults)[MARI_FAULT_SEAM]; /* of each frame, when last measured */
     mari_solver solver;
     int moving; /* MARI_FREE_BODY, MARI_FREE_ARMS or both, in the solve under way */
@@ -56,7 +59,8 @@ bool mari_fit_solve_arms(mari_fit *fit, const mari_observer *observer, mari_aren
 /* Adds every fault but the seam, as the performance now is, to measures that start at none. */
 void mari_fit_measure(mari_measure *measures, mari_fit *fit);
 
-/* The floor: nothing goes through it, and what rests on it in the source rests and stays on it. */
+/* Adds the terms that keep the skin above the floor, and that hold a part on the floor and still
+ * while it rests there in the source. */
 void mari_fit_add_ground(const mari_fit *fit, mari_solver *solver, int frame);
 
 /* Whether an arm ever rests on the floor or comes near it. */
@@ -65,17 +69,17 @@ bool mari_fit_arms_reach_floor(const mari_fit *fit);
 /* The four faults that concern the floor, in one frame; below 0 for one that cannot occur in it. */
 void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame);
 
-/* Hands and forearms stay out of the body. A slot is a place in `volumes.maps` and `pressings`;
- * calls for different slots may run at once. */
+/* The next functions keep hands and forearms out of the body. A slot holds the data of one frame in
+ * `volumes.maps`, `penetrations` and `safe_spheres`. Calls for different slots may run at once. */
 int mari_fit_arm_patch_count(const mari_surface *surface);
 void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame);
-void mari_fit_find_pressings(mari_fit *fit, int slot, int frame, bool with_margin);
+void mari_fit_find_penetrations(mari_fit *fit, int slot, int frame, bool with_margin);
 void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame);
 float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame);
 
 /* The point of a hand that is deepest in a volume or, up to `within` metres away, nearest to it. */
-mari_approach mari_fit_find_approach(mari_fit *fit, int frame, int side, mari_volume_kind kind,
-                                     float within);
+mari_proximity mari_fit_find_proximity(mari_fit *fit, int frame, int side, mari_volume_kind kind,
+                                       float within);
 
 /* Hands that meet each other or the body in the source do so on the avatar. */
 bool mari_fit_find_touches(mari_fit *fit, mari_arena *arena);

@@ -1,10 +1,13 @@
+/* The fit's terms for the floor. Lengths and speeds are for a person of ordinary size. */
 #include "retarget/fit/fit.h"
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-/* Tolerances, in metres and m/s on a person of ordinary size. An elbow or a back gives way
- * to the other parts when the avatar's shape cannot put them all on the floor. */
-static const float sinking_tolerance = 0.0002f;
+/* Metres that a sole, and any other skin, may sink. The eye checks the soles first. */
+static const float sole_depth_tolerance = 0.0002f, body_depth_factor = 2.0f;
+
+/* Metres and m/s for each support. Those of an elbow and the back are wide, so that they give way
+ * when the avatar's shape cannot put every part on the floor. */
 static const struct {
     float height, speed;
 } tolerances[MARI_SUPPORT_COUNT] = {
@@ -12,13 +15,35 @@ static const struct {
     {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.002f, 0.05f}, {0.02f, 0.3f},
 };
 
-/* A swinging foot keeps half of the source's clearance, up to this, so that it does not scuff. */
-static const float most_swing_clearance = 0.015f;
+/* A swinging foot keeps this share of the source's clearance, up to this many metres, so that it
+ * does not scuff. */
+static const float swing_clearance_share = 0.5f, most_swing_clearance = 0.015f;
+
+/* Arms beside a body that sits or lies bear no weight. Their tolerances grow by this many times, so
+ * that the body is not bent to bring them to the floor. */
+static const float seated_arm_slack = 7.0f;
+
+/* A height term's pull stops growing when this share of its residual passes its tolerance. */
+static const float height_huber_share = 0.3f;
+
+/* Radians by which a flat sole, and a resting palm, may tilt. */
+static const float sole_tilt_tolerance = 1.5f * DEGREES, palm_tilt_tolerance = 3.0f * DEGREES;
+
+/* Metres. A pivot moves under its joint if that changes its height in the T-pose by less than the
+ * first, and not at all past the second, where the foot is tipped onto its edge. */
+static const float level_pivot_rise = 0.003f, tipped_pivot_rise = 0.012f;
+
+/* A deliberate slide is matched less closely than standing still: to this share of its speed. */
+static const float slide_tolerance_share = 0.035f;
+
+/* Metres. An arm that comes this near the floor may be pushed into it when the body is corrected.
+ */
+static const float arm_floor_margin = 0.1f;
 
 static int support_of(mari_bone bone)
 {
     int side = mari_bone_side(bone);
-    switch (side == MARI_RIGHT ? mari_bone_mirror(bone) : bone) {
+    switch (mari_bone_on_left(bone)) {
     case MARI_BONE_HIPS: return MARI_SUPPORT_SEAT;
     case MARI_BONE_SPINE:
     case MARI_BONE_CHEST:
@@ -36,18 +61,15 @@ static int support_of(mari_bone bone)
 
 static bool is_arm(int support)
 {
-    return support / 2 == MARI_SUPPORT_HAND / 2 || support / 2 == MARI_SUPPORT_ELBOW / 2;
+    return mari_support_is_hand(support) || support == MARI_SUPPORT_ELBOW + MARI_LEFT ||
+           support == MARI_SUPPORT_ELBOW + MARI_RIGHT;
 }
 
-static bool is_foot(int support)
+static float tolerance_factor(const mari_fit *fit, int frame, int support)
 {
-    return support == MARI_SUPPORT_FOOT || support == MARI_SUPPORT_FOOT + 1;
-}
-
-/* Arms beside a body that sits or lies bear no weight, and need not reach the floor at its cost. */
-static float slackness(const mari_fit *fit, int frame, int support)
-{
-    return is_arm(support) ? 1.0f + 7.0f * fit->contacts->of[MARI_SUPPORT_SEAT][frame].near : 1.0f;
+    return is_arm(support)
+               ? 1.0f + seated_arm_slack * fit->contacts->of[MARI_SUPPORT_SEAT][frame].height_weight
+               : 1.0f;
 }
 
 static float height_of(const mari_skin_point *point, const mari_skin_pose *skin)
@@ -87,30 +109,34 @@ static low_point lowest_of(const mari_fit *fit, int support, const mari_skin_pos
             find_lower(&lowest, surface, &surface->patches[i], skin);
     }
     /* Legs that end in a point, with nothing weighted to a foot, stand on their shins. */
-    return !lowest.point && is_foot(support) ? lowest_of(fit, support + MARI_SUPPORT_KNEE, skin)
-                                             : lowest;
+    return !lowest.point && mari_support_is_foot(support)
+               ? lowest_of(fit, support - MARI_SUPPORT_FOOT + MARI_SUPPORT_KNEE, skin)
+               : lowest;
 }
 
 static void keep_above_floor(const mari_fit *fit, mari_solver *solver, int frame, mari_bone bone,
                              int support)
 {
     const mari_surface *surface = fit->surface;
-    float level = is_foot(support) ? mari_min(0.5f * fit->contacts->of[support][frame].height,
-                                              most_swing_clearance * surface->size)
-                                   : 0.0f;
+    float level = mari_support_is_foot(support)
+                      ? mari_min(swing_clearance_share * fit->contacts->of[support][frame].height,
+                                 most_swing_clearance * surface->size)
+                      : 0.0f;
     if (solver->performance->poses[frame].at[bone].y - surface->reach[bone] > level) return;
     for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++) {
         low_point lowest = {NULL, level};
         find_lower(&lowest, surface, &surface->patches[i], &solver->frames[frame].skin);
         if (!lowest.point) continue;
-        mari_slopes slopes = {{0.0f}};
-        mari_slopes_of_point(&slopes, solver, frame, lowest.point, MARI_AXIS_Y);
-        float tolerance = sinking_tolerance * surface->size * (is_foot(support) ? 1.0f : 2.0f);
-        mari_solver_add(solver, frame, &slopes, NULL, lowest.y - level, tolerance, 1.0f);
+        mari_gradient gradient = {{0.0f}};
+        mari_gradient_add_point(&gradient, solver, frame, lowest.point, MARI_AXIS_Y);
+        float tolerance = sole_depth_tolerance * surface->size *
+                          (mari_support_is_foot(support) ? 1.0f : body_depth_factor);
+        mari_solver_add(solver, frame, &gradient, NULL, lowest.y - level, tolerance, 1.0f);
     }
 }
 
-/* It is the joint that is drawn down: drawing the lowest point would tip the part up on it. */
+/* Brings the part's lowest point to the contact's height. The term pulls on the joint, since
+ * pulling on that point would tip the part. */
 static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame, int support)
 {
     const mari_contact *contact = &fit->contacts->of[support][frame];
@@ -118,39 +144,41 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
     if (!lowest.point) return;
     mari_bone bone = mari_support_bone((mari_support)support);
     mari_skin_point joint = mari_rigid_point(bone, solver->performance->figure.t_at[bone]);
-    mari_slopes slopes = {{0.0f}};
-    mari_slopes_of_point(&slopes, solver, frame, &joint, MARI_AXIS_Y);
-    float excess = lowest.y - contact->height,
-          tolerance =
-              tolerances[support].height * fit->surface->size * slackness(fit, frame, support);
-    mari_solver_add(solver, frame, &slopes, NULL, excess,
-                    mari_solver_yielding(solver, tolerance, 0.3f * excess), contact->near);
+    mari_gradient gradient = {{0.0f}};
+    mari_gradient_add_point(&gradient, solver, frame, &joint, MARI_AXIS_Y);
+    float residual = lowest.y - contact->height, tolerance = tolerances[support].height *
+                                                             fit->surface->size *
+                                                             tolerance_factor(fit, frame, support);
+    mari_solver_add(solver, frame, &gradient, NULL, residual,
+                    mari_solver_huber_tolerance(solver, tolerance, height_huber_share * residual),
+                    contact->height_weight);
 }
 
-/* A sole or palm that is nearly flat is laid flat; a palm also keeps its bearing as
- * the arm bends. */
+/* A sole or palm that is nearly flat is laid flat; a palm also keeps its orientation as the arm
+ * bends. */
 static void lay_flat(const mari_fit *fit, mari_solver *solver, int frame, int support)
 {
     const mari_contact *contact = &fit->contacts->of[support][frame];
     mari_bone bone = mari_support_bone((mari_support)support);
-    mari_quat plain = solver->uncorrected[frame].turn[bone];
-    if (is_foot(support)) {
-        if (contact->flat > 0.0f)
-            mari_solver_aim(solver, frame, bone, MARI_AXIS_Y, MARI_AXIS_Y, 1.5f * DEGREES,
-                            contact->flat);
+    mari_quat uncorrected = solver->uncorrected[frame].turn[bone];
+    if (mari_support_is_foot(support)) {
+        if (contact->flat_weight > 0.0f)
+            mari_solver_aim(solver, frame, bone, MARI_AXIS_Y, MARI_AXIS_Y, sole_tilt_tolerance,
+                            contact->flat_weight);
         return;
     }
-    mari_quat level = mari_quat_between(mari_quat_rotate(plain, MARI_AXIS_Y), MARI_AXIS_Y);
-    mari_quat goal =
-        mari_quat_mul(mari_quat_nlerp(mari_quat_identity(), level, contact->flat), plain);
+    mari_quat level = mari_quat_between(mari_quat_rotate(uncorrected, MARI_AXIS_Y), MARI_AXIS_Y);
+    mari_quat goal = mari_quat_mul(
+        mari_quat_nlerp(mari_quat_identity(), level, contact->flat_weight), uncorrected);
     mari_solver_aim(solver, frame, bone, MARI_AXIS_Y, mari_quat_rotate(goal, MARI_AXIS_Y),
-                    3.0f * DEGREES, contact->near);
+                    palm_tilt_tolerance, contact->height_weight);
     mari_solver_aim(solver, frame, bone, MARI_AXIS_X, mari_quat_rotate(goal, MARI_AXIS_X),
-                    3.0f * DEGREES, contact->near);
+                    palm_tilt_tolerance, contact->height_weight);
 }
 
-/* The point that must not slide in the step to `frame`: as low as the skin, and under the joint on
- * which the source pivots. A part that rolls moves no point at that height sideways. */
+/* Finds the point that must not slide in the step to `frame`. It is at the height of the lowest
+ * skin, under the joint on which the source pivots. A rolling part does not move such a point
+ * sideways. */
 static bool find_pivot(mari_skin_point *pivot, const mari_fit *fit, int frame, int support)
 {
     const mari_figure *figure = &fit->solver.performance->figure;
@@ -166,20 +194,22 @@ static bool find_pivot(mari_skin_point *pivot, const mari_fit *fit, int frame, i
     low_point lowest = lowest_of(fit, support, &middle);
     if (!lowest.point) return false;
     *pivot = *lowest.point;
-    if (support >= MARI_SUPPORT_KNEE) return true;
+    if (!mari_support_lies_flat(support)) return true;
     mari_bone bone = mari_support_bone((mari_support)support);
     mari_vec3 joint = figure->t_at[bone];
-    if (is_foot(support)) {
-        mari_vec3 ball = mari_figure_has(figure, bone + 1) ? figure->t_at[bone + 1] : pivot->t_at;
+    if (mari_support_is_foot(support)) {
+        mari_bone toes = mari_bone_after(bone);
+        mari_vec3 ball = mari_figure_has(figure, toes) ? figure->t_at[toes] : pivot->t_at;
         joint = mari_vec3_lerp(joint, ball, fit->contacts->of[support][frame].toe_share);
     }
     mari_vec3 way =
         mari_vec3_sub(mari_mat34_point(middle.of[bone], joint), mari_skin_point_at(pivot, &middle));
     way.y = 0.0f;
-    /* Only as far as the skin stays on the floor: a tipped foot turns on its edge. */
+    /* The pivot moves only as far as the skin stays on the floor. */
     mari_vec3 t_way = mari_mat34_vector(mari_mat34_inverse(middle.of[pivot->bones[0]]), way);
     pivot->t_at = mari_vec3_add_scaled(
-        pivot->t_at, t_way, mari_smoothstep(0.012f, 0.003f, fabsf(t_way.y) / fit->surface->size));
+        pivot->t_at, t_way,
+        mari_smoothstep(tipped_pivot_rise, level_pivot_rise, fabsf(t_way.y) / fit->surface->size));
     return true;
 }
 
@@ -197,21 +227,21 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
     const mari_contact *contact = &fit->contacts->of[support][frame];
     mari_skin_point pivot;
     if (!find_pivot(&pivot, fit, frame, support)) return;
-    mari_vec3 excess = mari_vec3_sub(pivot_velocity(fit, frame, &pivot), contact->velocity);
-    /* A slide that the source means need not be matched as closely as standing still. */
+    mari_vec3 residual = mari_vec3_sub(pivot_velocity(fit, frame, &pivot), contact->velocity);
     float tolerance =
-        tolerances[support].speed * fit->surface->size * slackness(fit, frame, support) +
-        0.035f * mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
+        tolerances[support].speed * fit->surface->size * tolerance_factor(fit, frame, support) +
+        slide_tolerance_share *
+            mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
     for (int i = 0; i < 2; i++) {
         mari_vec3 along = i ? MARI_AXIS_Z : MARI_AXIS_X;
-        mari_slopes now = {{0.0f}}, before = {{0.0f}};
-        mari_slopes_of_point(&now, solver, frame, &pivot,
-                             mari_vec3_scale(along, fit->source->frame_rate));
-        mari_slopes_of_point(&before, solver, frame - 1, &pivot,
-                             mari_vec3_scale(along, -fit->source->frame_rate));
-        mari_solver_add(solver, frame, &now, &before, mari_vec3_dot(excess, along),
-                        mari_solver_yielding(solver, tolerance, mari_vec3_length(excess)),
-                        contact->held);
+        mari_gradient now = {{0.0f}}, before = {{0.0f}};
+        mari_gradient_add_point(&now, solver, frame, &pivot,
+                                mari_vec3_scale(along, fit->source->frame_rate));
+        mari_gradient_add_point(&before, solver, frame - 1, &pivot,
+                                mari_vec3_scale(along, -fit->source->frame_rate));
+        mari_solver_add(solver, frame, &now, &before, mari_vec3_dot(residual, along),
+                        mari_solver_huber_tolerance(solver, tolerance, mari_vec3_length(residual)),
+                        contact->pin_weight);
     }
 }
 
@@ -232,23 +262,22 @@ void mari_fit_add_ground(const mari_fit *fit, mari_solver *solver, int frame)
     for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
         const mari_contact *contact = &fit->contacts->of[support][frame];
         if (!is_moving(fit, support)) continue;
-        if (own && contact->near > 0.0f) bring_to_height(fit, solver, frame, support);
-        if (own && contact->near > 0.0f && support < MARI_SUPPORT_KNEE)
+        if (own && contact->height_weight > 0.0f) bring_to_height(fit, solver, frame, support);
+        if (own && contact->height_weight > 0.0f && mari_support_lies_flat(support))
             lay_flat(fit, solver, frame, support);
-        if (frame > 0 && contact->held > 0.0f && fit->options->pin)
+        if (frame > 0 && contact->pin_weight > 0.0f && fit->options->pin)
             pin(fit, solver, frame, support);
     }
 }
 
 bool mari_fit_arms_reach_floor(const mari_fit *fit)
 {
-    static const float near = 0.1f;
     for (int frame = 0; frame < fit->source->frame_count; frame++) {
         for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
             if (!is_arm(support)) continue;
-            if (fit->contacts->of[support][frame].near > 0.0f) return true;
+            if (fit->contacts->of[support][frame].height_weight > 0.0f) return true;
             if (lowest_of(fit, support, &fit->solver.frames[frame].skin).y <
-                near * fit->surface->size)
+                arm_floor_margin * fit->surface->size)
                 return true;
         }
     }
@@ -264,12 +293,12 @@ void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame)
     faults[MARI_FAULT_BODY_DEPTH] = 0.0f - lowest.y;
     faults[MARI_FAULT_SOLE_DEPTH] = 0.0f;
     faults[MARI_FAULT_HOVER] = faults[MARI_FAULT_SKATE] = -1.0f;
-    for (int support = MARI_SUPPORT_FOOT; is_foot(support); support++) {
+    for (int support = MARI_SUPPORT_FOOT; mari_support_is_foot(support); support++) {
         const mari_contact *contact = &fit->contacts->of[support][frame];
         lowest = lowest_of(fit, support, skin);
         if (!lowest.point) continue;
         faults[MARI_FAULT_SOLE_DEPTH] = mari_max(faults[MARI_FAULT_SOLE_DEPTH], -lowest.y);
-        if (!contact->planted || contact->held < 1.0f) continue;
+        if (!contact->planted || contact->pin_weight < 1.0f) continue;
         faults[MARI_FAULT_HOVER] =
             mari_max(faults[MARI_FAULT_HOVER],
                      mari_max(lowest.y - mari_max(contact->clearance, 0.0f), 0.0f));

@@ -3,7 +3,7 @@
 
 static bool is_spine(mari_bone bone)
 {
-    return bone >= MARI_BONE_SPINE && bone <= MARI_BONE_UPPER_CHEST;
+    return bone == MARI_BONE_SPINE || bone == MARI_BONE_CHEST || bone == MARI_BONE_UPPER_CHEST;
 }
 
 /* A spine bone that stands in for several of the source's takes their mean turn. */
@@ -11,9 +11,10 @@ static mari_quat copied_turn(const mari_figure *target, const mari_figure *sourc
                              const mari_figure_pose *from, mari_bone bone)
 {
     mari_quat turn = from->turn[bone];
+    if (!is_spine(bone)) return turn;
     float count = 1.0f;
-    for (mari_bone next = bone + 1;
-         is_spine(bone) && is_spine(next) && !mari_figure_has(target, next); next++) {
+    for (mari_bone next = mari_bone_after(bone); is_spine(next) && !mari_figure_has(target, next);
+         next = mari_bone_after(next)) {
         if (mari_figure_has(source, next))
             turn = mari_quat_slerp(turn, from->turn[next], 1.0f / ++count);
     }

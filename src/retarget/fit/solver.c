@@ -4,14 +4,18 @@
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-enum { ALL_AXES = -1, shift_count = 3, window_overlap = 40 };
+enum { ALL_AXES = -1, shift_count = 3 };
 
-/* `give` is the turn that costs as much as any other term's tolerance. A bone that does not follow
- * keeps its direction when its parent is corrected: a foot stays level over a bending knee. */
+/* Frames that two windows share, so that the later one can smooth the end of the earlier. */
+enum { window_overlap = 40 };
+
+/* The bones that the solver turns. A turn of `tolerance` radians costs as much as missing any other
+ * term by its tolerance. A bone that does not follow keeps its direction when its parent is
+ * corrected, so that a foot stays level under a bending knee. */
 static const struct {
     mari_bone bone; /* a left one stands for both sides */
     int axis;       /* of a hinge, in the parent's T-pose */
-    float give;
+    float tolerance;
     bool follows;
     int group;
     float lever; /* metres that the limb's end moves for a radian, on a person of ordinary size */
@@ -29,14 +33,35 @@ static const struct {
     {MARI_BONE_LEFT_HAND, ALL_AXES, 6.0f * DEGREES, true, MARI_FREE_ARMS, 0.15f},
 };
 
-/* Metres. The body rises and sinks freely, so that it is moved before any knee is bent. */
-static const float shift_give[shift_count] = {0.03f, 0.15f, 0.03f};
+/* Metres along X, Y and Z. Rising and sinking are cheap, so the body moves before a knee bends. */
+static const float shift_tolerance[shift_count] = {0.03f, 0.15f, 0.03f};
 
-/* A correction may be only as abrupt as the motion that hides it: the acceleration that it gives a
- * hand or foot may be this share of their own around that time, plus a little that nobody sees. */
-static const float hidden_share = 0.15f, unseen_acceleration = 0.1f, liveliness_seconds = 0.5f;
+/* Fast motion hides a fast correction. So a correction may accelerate a hand or foot by this share
+ * of the motion's own acceleration, averaged over this many seconds each way. */
+static const float acceleration_share = 0.15f, acceleration_seconds = 0.5f;
 
-static const float longest_step = 0.3f, settled_step = 2e-3f, first_softness = 24.0f;
+/* m/s/s that are always allowed, as they cannot be seen even in an idle. */
+static const float min_acceleration = 0.1f;
+
+/* A shift moves the hands and the feet at once, so it gets this share of their tolerance. */
+static const float shift_acceleration_share = 0.5f;
+
+/* Metres, on a person of ordinary size. Shorter legs must swing further for the same effect, and
+ * have long feet by comparison, so their tolerances are widened by up to this factor. */
+static const float usual_leg_length = 0.8f, max_leg_shortness = 4.0f;
+
+/* Radians or metres. Gradients hold only nearby, so a longer step than the first is shortened. The
+ * solve has converged once a step is shorter than the second. */
+static const float longest_step = 0.3f, settled_step = 2e-3f;
+
+/* A task's tolerances start this many times wider, and are halved step by step. Stiff terms would
+ * otherwise hold the first guess in a local minimum. */
+static const float first_tolerance_scale = 24.0f;
+
+/* An unknown oscillates when it steps back by more than this share of its last step. Its damping is
+ * then multiplied by the growth and raised by the increment; otherwise it decays by this factor. */
+static const float oscillation_share = 0.3f;
+static const float damping_growth = 4.0f, damping_increment = 2.0f, damping_decay = 0.8f;
 
 /* A solve goes on past the usual steps while `patience` of them lower its cost by this share. */
 enum { usual_steps = 24, most_steps = 72, patience = 8 };
@@ -44,7 +69,7 @@ static const double worthwhile_gain = 0.1;
 
 static int row_of(mari_bone bone)
 {
-    mari_bone left = mari_bone_side(bone) == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
+    mari_bone left = mari_bone_on_left(bone);
     for (int row = 0; row < MARI_COUNT_OF(joints); row++) {
         if (joints[row].bone == left) return row;
     }
@@ -89,9 +114,9 @@ static const mari_vec3 unit_axes[3] = {{1.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, {
 static mari_quat correction(mari_solver_frame *state, const mari_solver *solver, mari_bone bone,
                             mari_quat frame)
 {
-    int first = solver->first_freedom[bone];
+    int first = solver->first_dof[bone];
     const float *change = state->change + first;
-    if (solver->freedom_count[bone] == 1) {
+    if (solver->dof_count[bone] == 1) {
         mari_vec3 hinge = unit_axes[joints[row_of(bone)].axis];
         state->axes[first] = mari_quat_rotate(frame, hinge);
         return mari_quat_from_axis_angle(hinge, change[0]);
@@ -106,14 +131,14 @@ static void pose_frame(mari_solver *solver, int frame)
 {
     const mari_performance *performance = solver->performance;
     const mari_figure *figure = &performance->figure;
-    const mari_figure_pose *plain = &solver->uncorrected[frame];
+    const mari_figure_pose *uncorrected = &solver->uncorrected[frame];
     mari_figure_pose *pose = &performance->poses[frame];
     mari_solver_frame *state = &solver->frames[frame];
     /* The axes of the body's shift turn with a turning loop, so that they meet at its seam. */
     float progress = (float)frame / (float)mari_max_int(performance->frame_count - 1, 1);
     mari_quat heading =
         mari_quat_slerp(mari_quat_identity(), performance->cycle.rotation, progress);
-    pose->at[MARI_BONE_HIPS] = plain->at[MARI_BONE_HIPS];
+    pose->at[MARI_BONE_HIPS] = uncorrected->at[MARI_BONE_HIPS];
     for (int k = 0; k < shift_count; k++) {
         state->axes[k] = mari_quat_rotate(heading, mari_vec3_scale(unit_axes[k], solver->size));
         pose->at[MARI_BONE_HIPS] =
@@ -122,12 +147,13 @@ static void pose_frame(mari_solver *solver, int frame)
     for (int i = 0; i < figure->bone_count; i++) {
         mari_bone bone = figure->bones[i];
         int parent = figure->parents[bone];
-        mari_quat plain_parent = parent == MARI_NONE ? heading : plain->turn[parent];
-        mari_quat carrier = solver->follows[bone] ? pose->turn[parent] : plain_parent;
-        if (solver->freedom_count[bone])
+        mari_quat uncorrected_parent = parent == MARI_NONE ? heading : uncorrected->turn[parent];
+        mari_quat carrier = solver->follows[bone] ? pose->turn[parent] : uncorrected_parent;
+        if (solver->dof_count[bone])
             carrier = mari_quat_mul(carrier, correction(state, solver, bone, carrier));
-        pose->turn[bone] = mari_quat_normalize(mari_quat_mul(
-            carrier, mari_quat_mul(mari_quat_inverse(plain_parent), plain->turn[bone])));
+        pose->turn[bone] = mari_quat_normalize(
+            mari_quat_mul(carrier, mari_quat_mul(mari_quat_inverse(uncorrected_parent),
+                                                 uncorrected->turn[bone])));
     }
     mari_figure_place(pose, figure);
     mari_skin_pose_make(&state->skin, figure, pose);
@@ -149,13 +175,14 @@ static float acceleration_sq(const mari_performance *performance, int frame, mar
     return sum;
 }
 
-static void find_liveliness(mari_solver *solver)
+static void find_acceleration_tolerances(mari_solver *solver)
 {
     const mari_performance *performance = solver->performance;
     int count = performance->frame_count,
-        reach = (int)(liveliness_seconds * performance->frame_rate) + 1;
+        reach = (int)(acceleration_seconds * performance->frame_rate) + 1;
     for (int limbs = 0; limbs < 2; limbs++) {
-        for (int frame = 0; frame < count; frame++) solver->frames[frame].abruptness[limbs] = 0.0f;
+        for (int frame = 0; frame < count; frame++)
+            solver->frames[frame].acceleration_tolerance[limbs] = 0.0f;
         for (int frame = 0; frame < distinct_frames(solver); frame++) {
             float share = acceleration_sq(performance, frame,
                                           limbs ? MARI_BONE_LEFT_HAND : MARI_BONE_LEFT_FOOT) /
@@ -163,20 +190,22 @@ static void find_liveliness(mari_solver *solver)
             for (int step = 1 - reach; step < reach; step++) {
                 int at = performance->loops ? wrapped(solver, frame + step) : frame + step;
                 if (at >= 0 && at < count)
-                    solver->frames[at].abruptness[limbs] +=
+                    solver->frames[at].acceleration_tolerance[limbs] +=
                         share * (1.0f - fabsf((float)step) / (float)reach);
             }
         }
         for (int frame = 0; frame < count; frame++) {
-            float *abruptness = &solver->frames[frame].abruptness[limbs];
-            *abruptness = hidden_share * sqrtf(*abruptness) / solver->size + unseen_acceleration;
+            float *acceleration_tolerance = &solver->frames[frame].acceleration_tolerance[limbs];
+            *acceleration_tolerance =
+                acceleration_share * sqrtf(*acceleration_tolerance) / solver->size +
+                min_acceleration;
         }
     }
 }
 
 void mari_solver_restart(mari_solver *solver)
 {
-    find_liveliness(solver);
+    find_acceleration_tolerances(solver);
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
         solver->uncorrected[frame] = solver->performance->poses[frame];
         pose_frame(solver, frame);
@@ -197,80 +226,81 @@ bool mari_solver_begin(mari_solver *solver, mari_performance *performance, float
         mari_bone bone = performance->figure.bones[i];
         int row = row_of(bone);
         solver->follows[bone] = row == MARI_NONE || joints[row].follows;
-        solver->first_freedom[bone] = next;
-        solver->freedom_count[bone] = row == MARI_NONE ? 0 : joints[row].axis == ALL_AXES ? 3 : 1;
-        next += solver->freedom_count[bone];
+        solver->first_dof[bone] = next;
+        solver->dof_count[bone] = row == MARI_NONE ? 0 : joints[row].axis == ALL_AXES ? 3 : 1;
+        next += solver->dof_count[bone];
     }
     mari_solver_restart(solver);
     return true;
 }
 
-static void add_turn_slopes(mari_slopes *slopes, const mari_solver *solver, int frame, int bone,
-                            mari_vec3 torque)
+static void add_turn_gradient(mari_gradient *gradient, const mari_solver *solver, int frame,
+                              int bone, mari_vec3 torque)
 {
-    for (int k = solver->first_freedom[bone];
-         k < solver->first_freedom[bone] + solver->freedom_count[bone]; k++) {
-        slopes->of[k] += mari_vec3_dot(solver->frames[frame].axes[k], torque);
+    for (int k = solver->first_dof[bone]; k < solver->first_dof[bone] + solver->dof_count[bone];
+         k++) {
+        gradient->of[k] += mari_vec3_dot(solver->frames[frame].axes[k], torque);
     }
 }
 
-void mari_slopes_of_point(mari_slopes *slopes, const mari_solver *solver, int frame,
-                          const mari_skin_point *point, mari_vec3 along)
+void mari_gradient_add_point(mari_gradient *gradient, const mari_solver *solver, int frame,
+                             const mari_skin_point *point, mari_vec3 along)
 {
     const mari_solver_frame *state = &solver->frames[frame];
     const mari_vec3 *at = solver->performance->poses[frame].at;
-    for (int k = 0; k < shift_count; k++) slopes->of[k] += mari_vec3_dot(state->axes[k], along);
+    for (int k = 0; k < shift_count; k++) gradient->of[k] += mari_vec3_dot(state->axes[k], along);
     for (int i = 0; i < point->bone_count; i++) {
         mari_vec3 end = mari_mat34_point(state->skin.of[point->bones[i]], point->t_at);
         mari_vec3 force = mari_vec3_scale(along, point->weights[i]);
         for (int bone = point->bones[i]; bone != MARI_NONE;
              bone = solver->performance->figure.parents[bone]) {
-            add_turn_slopes(slopes, solver, frame, bone,
-                            mari_vec3_cross(mari_vec3_sub(end, at[bone]), force));
+            add_turn_gradient(gradient, solver, frame, bone,
+                              mari_vec3_cross(mari_vec3_sub(end, at[bone]), force));
             if (!solver->follows[bone]) end = at[bone];
         }
     }
 }
 
-/* Adds the slopes of dot(direction, along), for a direction that turns with a bone. */
-static void slopes_of_direction(mari_slopes *slopes, const mari_solver *solver, int frame,
-                                mari_bone bone, mari_vec3 direction, mari_vec3 along)
+/* Adds the gradient of dot(direction, along), for a direction that turns with a bone. */
+static void add_direction_gradient(mari_gradient *gradient, const mari_solver *solver, int frame,
+                                   mari_bone bone, mari_vec3 direction, mari_vec3 along)
 {
     for (int next = (int)bone;; next = solver->performance->figure.parents[next]) {
-        add_turn_slopes(slopes, solver, frame, next, mari_vec3_cross(direction, along));
+        add_turn_gradient(gradient, solver, frame, next, mari_vec3_cross(direction, along));
         if (!solver->follows[next]) return;
     }
 }
 
 typedef struct equation {
     int count;
-    int columns[2 * MARI_FREEDOM_COUNT];
-    float slopes[2 * MARI_FREEDOM_COUNT];
+    int columns[2 * MARI_DOF_COUNT];
+    float gradient[2 * MARI_DOF_COUNT];
 } equation;
 
-static void gather(equation *eq, const mari_solver *solver, int frame, const mari_slopes *slopes)
+static void gather(equation *eq, const mari_solver *solver, int frame,
+                   const mari_gradient *gradient)
 {
     int place = window_place(solver, frame);
-    for (int k = 0; place != MARI_NONE && k < MARI_FREEDOM_COUNT; k++) {
-        if (slopes->of[k] == 0.0f || solver->columns[k] == MARI_NONE) continue;
+    for (int k = 0; place != MARI_NONE && k < MARI_DOF_COUNT; k++) {
+        if (gradient->of[k] == 0.0f || solver->columns[k] == MARI_NONE) continue;
         eq->columns[eq->count] = place * solver->column_count + solver->columns[k];
-        eq->slopes[eq->count++] = slopes->of[k];
+        eq->gradient[eq->count++] = gradient->of[k];
     }
 }
 
-void mari_solver_add(mari_solver *solver, int frame, const mari_slopes *slopes,
-                     const mari_slopes *before, float excess, float tolerance, float weight)
+void mari_solver_add(mari_solver *solver, int frame, const mari_gradient *gradient,
+                     const mari_gradient *before, float residual, float tolerance, float weight)
 {
     equation eq;
     eq.count = 0;
-    gather(&eq, solver, frame, slopes);
+    gather(&eq, solver, frame, gradient);
     if (before) gather(&eq, solver, frame - 1, before);
-    /* A stiff term would take hold at once however it is weighted, so a fading one
-     * is also slack. */
-    float strength = weight * weight * weight / (tolerance * solver->softness);
-    mari_skyline_add(&solver->system, eq.columns, eq.slopes, eq.count, -excess,
+    /* Terms are stiff, so even a small weight would enforce one in full. The weight is cubed, which
+     * makes a term fade in gradually. */
+    float strength = weight * weight * weight / (tolerance * solver->tolerance_scale);
+    mari_skyline_add(&solver->system, eq.columns, eq.gradient, eq.count, -residual,
                      strength * strength);
-    if (eq.count > 0) solver->cost += (excess * strength) * (excess * strength);
+    if (eq.count > 0) solver->cost += (residual * strength) * (residual * strength);
 }
 
 void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
@@ -280,78 +310,82 @@ void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t
         mari_quat_rotate(solver->performance->poses[frame].turn[bone], t_direction);
     mari_vec3 across = mari_vec3_perpendicular(goal);
     for (int i = 0; i < 2; i++, across = mari_vec3_cross(goal, across)) {
-        mari_slopes slopes = {{0.0f}};
-        slopes_of_direction(&slopes, solver, frame, bone, direction, across);
-        mari_solver_add(solver, frame, &slopes, NULL, mari_vec3_dot(direction, across), tolerance,
+        mari_gradient gradient = {{0.0f}};
+        add_direction_gradient(&gradient, solver, frame, bone, direction, across);
+        mari_solver_add(solver, frame, &gradient, NULL, mari_vec3_dot(direction, across), tolerance,
                         weight);
     }
 }
 
 /* Keeps one unknown small in a frame, and its second difference about that frame. */
-static void add_restraint(mari_solver *solver, int frame, int freedom, float give, float abruptness)
+static void regularise_dof(mari_solver *solver, int frame, int dof, float tolerance,
+                           float acceleration_tolerance)
 {
     static const float stencil[3] = {1.0f, -2.0f, 1.0f};
-    if (solver->columns[freedom] == MARI_NONE) return;
+    if (solver->columns[dof] == MARI_NONE) return;
     int columns[3], count = 0;
-    float slopes[3], bend = 0.0f;
+    float gradient[3], bend = 0.0f;
     for (int i = 0; i < 3; i++) {
         int place = window_place(solver, frame + i - 1);
-        float change = solver->frames[wrapped(solver, frame + i - 1)].change[freedom];
+        float change = solver->frames[wrapped(solver, frame + i - 1)].change[dof];
         bend += stencil[i] * change;
         if (place == MARI_NONE) continue;
-        columns[count] = place * solver->column_count + solver->columns[freedom];
+        columns[count] = place * solver->column_count + solver->columns[dof];
         if (i == 1) {
-            float damping = solver->frames[frame].damping[freedom];
+            float damping = solver->frames[frame].damping[dof];
             mari_skyline_add(&solver->system, &columns[count], stencil, 1,
-                             -change / (1.0f + damping), (1.0f + damping) / (give * give));
-            solver->cost += (change / give) * (change / give);
+                             -change / (1.0f + damping),
+                             (1.0f + damping) / (tolerance * tolerance));
+            solver->cost += (change / tolerance) * (change / tolerance);
         }
-        slopes[count++] = stencil[i];
+        gradient[count++] = stencil[i];
     }
     const mari_performance *performance = solver->performance;
     if (!performance->loops && (frame == 0 || frame == performance->frame_count - 1)) return;
-    float strength = performance->frame_rate * performance->frame_rate / abruptness;
-    mari_skyline_add(&solver->system, columns, slopes, count, -bend, strength * strength);
+    float strength = performance->frame_rate * performance->frame_rate / acceleration_tolerance;
+    mari_skyline_add(&solver->system, columns, gradient, count, -bend, strength * strength);
     solver->cost += (bend * strength) * (bend * strength);
 }
 
-/* A knee or elbow is not straightened past, or folded beyond, what a body or the source does. */
+/* Keeps a knee or elbow within a person's range, or within the source's where that is wider.
+ * `folding` is 1 if a positive turn about the hinge bends the joint, and -1 if it straightens it.
+ */
 static void add_hinge_limit(mari_solver *solver, int frame, mari_bone bone, float folding)
 {
     static const float straightest = 4.0f * DEGREES, most_folded = 145.0f * DEGREES,
                        tolerance = 0.2f * DEGREES;
-    const mari_figure_pose *plain = &solver->uncorrected[frame];
-    int freedom = solver->first_freedom[bone];
-    float bend = mari_vec3_angle(mari_pose_segment(plain, bone - 1, bone),
-                                 mari_pose_segment(plain, bone, bone + 1));
-    float now = bend + folding * solver->frames[frame].change[freedom];
-    float excess = now - mari_clamp(now, mari_min(bend, straightest), mari_max(bend, most_folded));
-    mari_slopes slopes = {{0.0f}};
-    slopes.of[freedom] = folding;
-    if (excess != 0.0f) mari_solver_add(solver, frame, &slopes, NULL, excess, tolerance, 1.0f);
+    const mari_figure_pose *uncorrected = &solver->uncorrected[frame];
+    int dof = solver->first_dof[bone];
+    float bend = mari_vec3_angle(mari_pose_segment(uncorrected, mari_bone_before(bone), bone),
+                                 mari_pose_segment(uncorrected, bone, mari_bone_after(bone)));
+    float now = bend + folding * solver->frames[frame].change[dof];
+    float residual =
+        now - mari_clamp(now, mari_min(bend, straightest), mari_max(bend, most_folded));
+    mari_gradient gradient = {{0.0f}};
+    gradient.of[dof] = folding;
+    if (residual != 0.0f)
+        mari_solver_add(solver, frame, &gradient, NULL, residual, tolerance, 1.0f);
 }
 
-static void add_restraints(mari_solver *solver, int frame)
+static void regularise_frame(mari_solver *solver, int frame)
 {
-    const float *abruptness = solver->frames[frame].abruptness;
-    /* Short legs swing further to the same effect, and the feet under them are
-     * long by comparison. */
+    const float *acceleration_tolerance = solver->frames[frame].acceleration_tolerance;
     float leg_shortness =
-        mari_clamp(0.8f * solver->size / solver->performance->figure.leg_length, 1.0f, 4.0f);
+        mari_clamp(usual_leg_length * solver->size / solver->performance->figure.leg_length, 1.0f,
+                   max_leg_shortness);
     for (int k = 0; k < shift_count; k++)
-        add_restraint(solver, frame, k, shift_give[k],
-                      0.5f * mari_min(abruptness[0], abruptness[1]));
+        regularise_dof(solver, frame, k, shift_tolerance[k],
+                       shift_acceleration_share *
+                           mari_min(acceleration_tolerance[0], acceleration_tolerance[1]));
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        for (int k = 0; k < solver->freedom_count[bone]; k++) {
+        for (int k = 0; k < solver->dof_count[bone]; k++) {
             int row = row_of(bone);
-            bool moves_hands =
-                bone < MARI_BONE_LEFT_SHOULDER || joints[row].group == MARI_FREE_ARMS;
+            bool moves_hands = mari_bone_region_of(bone) != MARI_REGION_LEG;
             float shortness = moves_hands ? 1.0f : leg_shortness,
-                  give = joints[row].give *
-                         (bone == MARI_BONE_LEFT_FOOT || bone == MARI_BONE_RIGHT_FOOT ? shortness
-                                                                                      : 1.0f);
-            add_restraint(solver, frame, solver->first_freedom[bone] + k, give,
-                          abruptness[moves_hands] * shortness / joints[row].lever);
+                  tolerance = joints[row].tolerance *
+                              (joints[row].bone == MARI_BONE_LEFT_FOOT ? shortness : 1.0f);
+            regularise_dof(solver, frame, solver->first_dof[bone] + k, tolerance,
+                           acceleration_tolerance[moves_hands] * shortness / joints[row].lever);
         }
     }
     for (int side = 0; side < 2; side++) {
@@ -361,25 +395,26 @@ static void add_restraints(mari_solver *solver, int frame)
     }
 }
 
-static bool is_in_play(const mari_solver *solver, int frame)
+static bool is_in_or_next_to_window(const mari_solver *solver, int frame)
 {
     return window_place(solver, frame) != MARI_NONE ||
            window_place(solver, frame - 1) != MARI_NONE ||
            window_place(solver, frame + 1) != MARI_NONE;
 }
 
-/* Terms come and go as points touch and part, which can rock an unknown back and forth for ever.
- * One that turns back is damped until it settles; the solution is the same. */
+/* Terms appear and vanish as points touch and part, which can make an unknown oscillate for ever.
+ * Such an unknown is damped until it settles. Damping does not move the solution. */
 static void move_unknown(mari_solver_frame *state, int k, float step)
 {
-    bool rocks =
-        step * state->last_step[k] < 0.0f && fabsf(step) > 0.3f * fabsf(state->last_step[k]);
-    state->damping[k] = rocks ? 4.0f * state->damping[k] + 2.0f : 0.8f * state->damping[k];
+    bool oscillates = step * state->last_step[k] < 0.0f &&
+                      fabsf(step) > oscillation_share * fabsf(state->last_step[k]);
+    state->damping[k] = oscillates ? damping_growth * state->damping[k] + damping_increment
+                                   : damping_decay * state->damping[k];
     state->last_step[k] = step;
     state->change[k] += step;
 }
 
-/* Returns the largest change. The slopes hold only nearby, so a long step is shortened. */
+/* Applies the solved step, shortened if need be, and returns its largest part before shortening. */
 static float take_step(mari_solver *solver)
 {
     const double *step = solver->system.right;
@@ -392,7 +427,7 @@ static float take_step(mari_solver *solver)
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
         int place = window_place(solver, frame);
         if (place == MARI_NONE) continue;
-        for (int k = 0; k < MARI_FREEDOM_COUNT; k++) {
+        for (int k = 0; k < MARI_DOF_COUNT; k++) {
             if (solver->columns[k] == MARI_NONE) continue;
             move_unknown(&solver->frames[frame], k,
                          share * (float)step[place * solver->column_count + solver->columns[k]]);
@@ -405,14 +440,13 @@ static float take_step(mari_solver *solver)
 static void choose_columns(mari_solver *solver, int free)
 {
     solver->column_count = 0;
-    for (int k = 0; k < MARI_FREEDOM_COUNT; k++) {
+    for (int k = 0; k < MARI_DOF_COUNT; k++) {
         solver->columns[k] =
             k < shift_count && (free & MARI_FREE_BODY) ? solver->column_count++ : MARI_NONE;
     }
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        for (int k = 0; k < solver->freedom_count[bone] && (free & joints[row_of(bone)].group);
-             k++) {
-            solver->columns[solver->first_freedom[bone] + k] = solver->column_count++;
+        for (int k = 0; k < solver->dof_count[bone] && (free & joints[row_of(bone)].group); k++) {
+            solver->columns[solver->first_dof[bone] + k] = solver->column_count++;
         }
     }
 }
@@ -423,8 +457,8 @@ static void build_system(mari_solver *solver, const mari_solver_task *task)
     mari_skyline_clear(&solver->system);
     solver->cost = 0.0;
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
-        if (!is_in_play(solver, frame)) continue;
-        if (frame < distinct_frames(solver)) add_restraints(solver, frame);
+        if (!is_in_or_next_to_window(solver, frame)) continue;
+        if (frame < distinct_frames(solver)) regularise_frame(solver, frame);
         task->add_terms(task->context, solver, frame);
     }
 }
@@ -448,24 +482,24 @@ static void return_to_best(mari_solver *solver)
     }
 }
 
-/* A point that has left the floor has no term, so the next step may plunge it back in. A solve that
- * does not settle therefore ends on the best of its steps, which need not be the last.
- * Returns false when the observer cancels. */
+/* A point that has left the floor has no term, so the next step may push it back under. A solve
+ * that does not settle therefore ends on the best of its steps, which need not be the last. Returns
+ * false when the observer cancels. */
 static bool solve_window(mari_solver *solver, const mari_solver_task *task, int window,
                          int window_count, const mari_observer *observer, mari_error *error)
 {
     for (int frame = 0; frame < solver->performance->frame_count; frame++) {
-        for (int k = 0; k < MARI_FREEDOM_COUNT; k++)
+        for (int k = 0; k < MARI_DOF_COUNT; k++)
             solver->frames[frame].damping[k] = solver->frames[frame].last_step[k] = 0.0f;
     }
     double least_cost = INFINITY, cost_to_beat = INFINITY;
     int last_step = usual_steps;
-    solver->softness = first_softness;
+    solver->tolerance_scale = first_tolerance_scale;
     for (solver->step = 0;; solver->step++) {
         float done = ((float)window + (float)solver->step / most_steps) / (float)window_count;
         if (!mari_progress(observer, task->stage, done, error)) return false;
         build_system(solver, task);
-        if (solver->softness == 1.0f && solver->cost < least_cost) {
+        if (solver->tolerance_scale == 1.0f && solver->cost < least_cost) {
             least_cost = solver->cost;
             keep_as_best(solver);
         }
@@ -476,9 +510,10 @@ static bool solve_window(mari_solver *solver, const mari_solver_task *task, int 
         if (solver->step == last_step) break;
         mari_skyline_solve(&solver->system);
         float largest = take_step(solver);
-        if (largest == 0.0f || (solver->softness == 1.0f && largest < settled_step)) return true;
+        if (largest == 0.0f || (solver->tolerance_scale == 1.0f && largest < settled_step))
+            return true;
         if (largest < longest_step || solver->step > usual_steps / 4)
-            solver->softness = mari_max(0.5f * solver->softness, 1.0f);
+            solver->tolerance_scale = mari_max(0.5f * solver->tolerance_scale, 1.0f);
     }
     if (isfinite(least_cost)) return_to_best(solver);
     return true;

@@ -1,18 +1,54 @@
-/* Keeping what hands mean. The source has no skin, so an ordinary person's is assumed for it. */
+/* Keeping the contacts of the hands with each other and with the body. The source has no skin, so
+ * an ordinary person's is assumed for it. */
 #include "retarget/fit/fit.h"
 
 #include "math/elementary.h"
 
-/* In lengths of the hand from wrist to knuckles: where the middle of the palm is, and how near two
- * palms are when they begin to aim for each other, and when they have met. */
-static const float palm_along = 0.65f, palm_below = 0.15f, aiming = 3.0f, met = 1.2f;
-static const float layer_thickness = 0.3f, flesh = 0.06f; /* by which palms press together */
+/* A hand length is from the wrist to the knuckles. A hand with no fingers is this share of the
+ * forearm, and no hand is less than this share of the leg, so that it can be divided by. */
+static const float hand_over_forearm = 0.38f, min_hand_over_leg = 1e-3f;
 
-/* The share by which facing palms that half miss each other are brought square. */
-static const float squaring = 0.4f;
+/* Hand lengths from the wrist to the middle of the palm: along the hand, and below its bone. */
+static const float palm_along = 0.65f, palm_below = 0.15f;
 
-/* Metres on a person of ordinary size. */
+/* Hand lengths. The avatar's palm is sought within this radius of that middle, and skin within this
+ * depth of the first that is found belongs to the same layer, such as a glove. */
+static const float palm_radius = 0.4f, layer_thickness = 0.3f;
+
+/* Hand lengths between two palms when their term begins to fade in, and when they have met. */
+static const float approach_distance = 3.0f, meeting_distance = 1.2f;
+
+/* Hand lengths by which meeting palms overlap, as flesh is soft. */
+static const float palm_overlap = 0.06f;
+
+/* Facing palms that meet off centre lose this share of their sideways offset. */
+static const float centring_share = 0.4f;
+
+/* Cosines between the backs of the hands, at which the palms begin to face each other and fully do.
+ * Past the last weight, the gap between them can be measured. */
+static const float facing_start_cosine = -0.1f, facing_full_cosine = -0.6f,
+                   face_to_face_weight = 0.99f;
+
+/* Palms are taken to touch where they are nearest within this many seconds, about one fast clap,
+ * unless that gap is more hand lengths than any palms are thick. Past it, the touch fades out by
+ * this multiple of the gap. */
+static const float clap_seconds = 0.17f, max_touch_gap = 0.6f, touch_fade_factor = 1.5f;
+
+/* A hand rests on a part within the first of each pair, and not at all past the second: leg lengths
+ * from its surface, leg lengths a second over it, and degrees of bend at the elbow. */
+static const float resting_gap = 0.035f, free_gap = 0.07f;
+static const float resting_speed = 0.15f, free_speed = 0.35f;
+static const float resting_bend_degrees = 60.0f, hanging_bend_degrees = 40.0f;
+
+/* Metres on a person of ordinary size. A hand further from the skin than the last is not drawn to
+ * it. */
 static const float meeting_tolerance = 0.003f, resting_tolerance = 0.01f, longest_pull = 0.12f;
+
+/* The tolerance of a meeting grows by this share of the miss, as some arms are too short for it. */
+static const float meeting_miss_share = 0.1f;
+
+/* Degrees by which a hand's orientation may change when it is free, and when it meets the other. */
+static const float free_turn_degrees = 9.0f, meeting_turn_degrees = 3.0f;
 
 typedef struct hand {
     mari_skin_point palm;
@@ -37,10 +73,12 @@ static hand hand_from_joints(const mari_figure *figure, int side)
               knuckle = mari_bone_on_side(MARI_BONE_LEFT_MIDDLE_PROXIMAL, side);
     if (!mari_figure_has(figure, knuckle))
         knuckle = mari_bone_on_side(MARI_BONE_LEFT_INDEX_PROXIMAL, side);
-    float length = mari_figure_has(figure, knuckle)
-                       ? mari_vec3_distance(figure->t_at[wrist], figure->t_at[knuckle])
-                       : 0.38f * mari_vec3_distance(figure->t_at[wrist], figure->t_at[wrist - 1]);
-    length = mari_max(length, 1e-3f * figure->leg_length);
+    float length =
+        mari_figure_has(figure, knuckle)
+            ? mari_vec3_distance(figure->t_at[wrist], figure->t_at[knuckle])
+            : hand_over_forearm *
+                  mari_vec3_distance(figure->t_at[wrist], figure->t_at[mari_bone_before(wrist)]);
+    length = mari_max(length, min_hand_over_leg * figure->leg_length);
     mari_vec3 way = {side == MARI_LEFT ? palm_along : -palm_along, -palm_below, 0.0f};
     return (hand){mari_rigid_point(wrist, mari_vec3_add_scaled(figure->t_at[wrist], way, length)),
                   length};
@@ -58,8 +96,9 @@ static hand hand_from_skin(const mari_figure *figure, const mari_surface *surfac
             const mari_skin_point *points = surface->points + surface->patches[i].first_point;
             for (int k = 0; k < surface->patches[i].point_count; k++) {
                 mari_vec3 at = points[k].t_at;
-                if (at.y > below || mari_hypotf(at.x - found.palm.t_at.x,
-                                                at.z - found.palm.t_at.z) > 0.4f * found.length)
+                if (at.y > below ||
+                    mari_hypotf(at.x - found.palm.t_at.x, at.z - found.palm.t_at.z) >
+                        palm_radius * found.length)
                     continue;
                 first = mari_max(first, at.y);
                 if (pass && at.y > found.palm.t_at.y - layer_thickness * found.length)
@@ -86,24 +125,23 @@ static mari_vec3 facing(const mari_figure_pose *pose)
     mari_vec3 left_back = mari_quat_rotate(pose->turn[MARI_BONE_LEFT_HAND], MARI_AXIS_Y);
     mari_vec3 right_back = mari_quat_rotate(pose->turn[MARI_BONE_RIGHT_HAND], MARI_AXIS_Y);
     mari_vec3 way = mari_vec3_normalize(mari_vec3_sub(left_back, right_back), MARI_AXIS_X);
-    return mari_vec3_scale(way,
-                           mari_smoothstep(-0.1f, -0.6f, mari_vec3_dot(left_back, right_back)));
+    return mari_vec3_scale(way, mari_smoothstep(facing_start_cosine, facing_full_cosine,
+                                                mari_vec3_dot(left_back, right_back)));
 }
 
 /* How thick the source's hands were is not known, and a frame seldom catches the very moment of a
- * clap. So the nearest that facing palms come, within a beat, is taken as touching. */
+ * clap. So the nearest that facing palms come around this frame is taken as touching. */
 static float gap_at_touch(const mari_performance *source, const touch *frames, int frame)
 {
-    static const float beat_seconds = 0.17f, thickest = 0.6f;
-    int reach = (int)(beat_seconds * source->frame_rate), last = source->frame_count - 1;
+    int reach = (int)(clap_seconds * source->frame_rate), last = source->frame_count - 1;
     float nearest = INFINITY;
     for (int at = frame - reach; at <= frame + reach; at++) {
         nearest = mari_min(
             nearest, frames[source->loops ? (at % last + last) % last : mari_clamp_int(at, 0, last)]
                          .source_gap);
     }
-    return mari_clamp(nearest, 0.0f, thickest) *
-           mari_smoothstep(1.5f * thickest, thickest, nearest);
+    return mari_clamp(nearest, 0.0f, max_touch_gap) *
+           mari_smoothstep(touch_fade_factor * max_touch_gap, max_touch_gap, nearest);
 }
 
 /* The palms keep the source's offset, in lengths of their own hand. Palms that pass through each
@@ -117,33 +155,38 @@ static void find_meetings(const mari_fit *fit, const hand *source_hands)
                                         palm_at(source, &source_hands[MARI_RIGHT], frame));
         mari_vec3 way = facing(&source->poses[frame]);
         frames[frame].apart = apart = mari_vec3_scale(apart, 1.0f / source_hands[MARI_LEFT].length);
-        bool face_to_face = mari_vec3_length(way) > 0.99f && mari_vec3_length(apart) < met;
+        bool face_to_face = mari_vec3_length(way) > face_to_face_weight &&
+                            mari_vec3_length(apart) < meeting_distance;
         frames[frame].source_gap = face_to_face ? mari_vec3_dot(apart, way) : INFINITY;
     }
     for (int frame = 0; frame < source->frame_count; frame++) {
         touch *now = &frames[frame];
         mari_vec3 way = facing(&source->poses[frame]),
                   normal = mari_vec3_normalize(way, MARI_AXIS_X);
-        float near = mari_smoothstep(2.0f * met, met, mari_vec3_length(now->apart)),
+        float closeness = mari_smoothstep(2.0f * meeting_distance, meeting_distance,
+                                          mari_vec3_length(now->apart)),
               touching = gap_at_touch(source, frames, frame);
-        float overlap = near * mari_max(touching - mari_vec3_dot(now->apart, normal), 0.0f);
-        mari_vec3 apart = mari_vec3_add_scaled(now->apart, way, overlap - touching - flesh);
+        float overlap = closeness * mari_max(touching - mari_vec3_dot(now->apart, normal), 0.0f);
+        mari_vec3 apart = mari_vec3_add_scaled(now->apart, way, overlap - touching - palm_overlap);
         apart = mari_vec3_add_scaled(apart, mari_vec3_reject(apart, normal),
-                                     -squaring * near * mari_vec3_length(way));
-        float on_floor = mari_max(fit->contacts->of[MARI_SUPPORT_HAND][frame].near,
-                                  fit->contacts->of[MARI_SUPPORT_HAND + 1][frame].near);
-        now->meeting = mari_smoothstep(aiming, met, mari_vec3_length(apart)) * (1.0f - on_floor);
+                                     -centring_share * closeness * mari_vec3_length(way));
+        float on_floor =
+            mari_max(fit->contacts->of[MARI_SUPPORT_HAND + MARI_LEFT][frame].height_weight,
+                     fit->contacts->of[MARI_SUPPORT_HAND + MARI_RIGHT][frame].height_weight);
+        now->meeting =
+            mari_smoothstep(approach_distance, meeting_distance, mari_vec3_length(apart)) *
+            (1.0f - on_floor);
         now->apart = mari_vec3_scale(apart, fit->touches->hands[MARI_LEFT].length);
     }
 }
 
 /* An ordinary person's belly, chest and head as ellipsoids, in leg lengths from a bone. */
-typedef struct mannequin_part {
+typedef struct body_ellipsoid {
     mari_bone bone;
     mari_vec3 centre, radii;
-} mannequin_part;
+} body_ellipsoid;
 
-static mari_vec3 in_part(const mari_performance *source, const mannequin_part *part, int frame,
+static mari_vec3 in_part(const mari_performance *source, const body_ellipsoid *part, int frame,
                          mari_vec3 point)
 {
     const mari_figure_pose *pose = &source->poses[frame];
@@ -155,7 +198,7 @@ static mari_vec3 in_part(const mari_performance *source, const mannequin_part *p
 /* A hand rests on a part when it is on its surface, moves with it, and was brought there by a bent
  * arm: one that only hangs beside the hip is left alone. */
 static float resting_weight(const mari_performance *source, const hand *of,
-                            const mannequin_part *part, int frame)
+                            const body_ellipsoid *part, int frame)
 {
     int before = mari_max_int(frame - 1, 0),
         after = mari_min_int(frame + 1, source->frame_count - 1);
@@ -167,12 +210,14 @@ static float resting_weight(const mari_performance *source, const hand *of,
     float ratio = mari_vec3_length(
         (mari_vec3){at.x / part->radii.x, at.y / part->radii.y, at.z / part->radii.z});
     float gap = mari_vec3_length(at) * (1.0f - 1.0f / mari_max(ratio, 1.0f));
-    mari_bone wrist = of->palm.bones[0];
+    mari_limb_bones arm = mari_arm_bones(mari_bone_side(of->palm.bones[0]));
     const mari_figure_pose *pose = &source->poses[frame];
-    float bend = mari_vec3_angle(mari_pose_segment(pose, wrist - 2, wrist - 1),
-                                 mari_pose_segment(pose, wrist - 1, wrist));
-    return mari_smoothstep(0.07f, 0.035f, gap) * mari_smoothstep(0.35f, 0.15f, speed) *
-           mari_smoothstep(40.0f, 60.0f, bend / MARI_RADIANS_PER_DEGREE);
+    float bend = mari_vec3_angle(mari_pose_segment(pose, arm.upper, arm.lower),
+                                 mari_pose_segment(pose, arm.lower, arm.end));
+    return mari_smoothstep(free_gap, resting_gap, gap) *
+           mari_smoothstep(free_speed, resting_speed, speed) *
+           mari_smoothstep(hanging_bend_degrees, resting_bend_degrees,
+                           bend / MARI_RADIANS_PER_DEGREE);
 }
 
 static void find_rests(const mari_fit *fit, const hand *source_hands)
@@ -181,7 +226,7 @@ static void find_rests(const mari_fit *fit, const hand *source_hands)
     const mari_figure *figure = &source->figure;
     mari_bone chest = (mari_bone)mari_humanoid_parent(&figure->map, MARI_BONE_NECK);
     float legs = figure->leg_length, shoulders = figure->t_at[MARI_BONE_LEFT_UPPER_ARM].y;
-    const mannequin_part parts[MARI_VOLUME_HEAD + 1] = {
+    const body_ellipsoid parts[MARI_VOLUME_HEAD + 1] = {
         {MARI_BONE_HIPS,
          {0.0f, (mari_pelvis(figure->t_at).y - figure->t_at[MARI_BONE_HIPS].y) / legs + 0.1f,
           0.01f},
@@ -192,9 +237,11 @@ static void find_rests(const mari_fit *fit, const hand *source_hands)
         {MARI_BONE_HEAD, {0.0f, 0.07f, 0.04f}, {0.1f, 0.15f, 0.13f}},
     };
     for (int frame = 0; frame < source->frame_count; frame++) {
-        for (int i = 0; i < 2 * MARI_COUNT_OF(parts); i++) {
-            fit->touches->frames[frame].resting[i % 2][i / 2] =
-                resting_weight(source, &source_hands[i % 2], &parts[i / 2], frame);
+        for (int part = 0; part < MARI_COUNT_OF(parts); part++) {
+            for (int side = 0; side < 2; side++) {
+                fit->touches->frames[frame].resting[side][part] =
+                    resting_weight(source, &source_hands[side], &parts[part], frame);
+            }
         }
     }
 }
@@ -216,23 +263,23 @@ bool mari_fit_find_touches(mari_fit *fit, mari_arena *arena)
     return true;
 }
 
-/* Arms too short to bring the hands together round the body are not forced to. */
+/* Brings the palms to the offset that they have in the source. */
 static void add_meeting(const mari_fit *fit, mari_solver *solver, int frame)
 {
     const touch *now = &fit->touches->frames[frame];
     const hand *hands = fit->touches->hands;
     mari_vec3 apart = mari_vec3_sub(palm_at(solver->performance, &hands[MARI_LEFT], frame),
                                     palm_at(solver->performance, &hands[MARI_RIGHT], frame));
-    mari_vec3 excess = mari_vec3_sub(apart, now->apart);
-    float tolerance =
-        meeting_tolerance * fit->surface->size + 0.1f * mari_vec3_length(excess) / solver->softness;
+    mari_vec3 residual = mari_vec3_sub(apart, now->apart);
+    float tolerance = meeting_tolerance * fit->surface->size +
+                      meeting_miss_share * mari_vec3_length(residual) / solver->tolerance_scale;
     for (int i = 0; i < 3; i++) {
         mari_vec3 along = i == 0 ? MARI_AXIS_X : i == 1 ? MARI_AXIS_Y : MARI_AXIS_Z;
-        mari_slopes slopes = {{0.0f}};
-        mari_slopes_of_point(&slopes, solver, frame, &hands[MARI_LEFT].palm, along);
-        mari_slopes_of_point(&slopes, solver, frame, &hands[MARI_RIGHT].palm,
-                             mari_vec3_negate(along));
-        mari_solver_add(solver, frame, &slopes, NULL, mari_vec3_dot(excess, along), tolerance,
+        mari_gradient gradient = {{0.0f}};
+        mari_gradient_add_point(&gradient, solver, frame, &hands[MARI_LEFT].palm, along);
+        mari_gradient_add_point(&gradient, solver, frame, &hands[MARI_RIGHT].palm,
+                                mari_vec3_negate(along));
+        mari_solver_add(solver, frame, &gradient, NULL, mari_vec3_dot(residual, along), tolerance,
                         now->meeting);
     }
 }
@@ -241,32 +288,34 @@ static void add_meeting(const mari_fit *fit, mari_solver *solver, int frame)
 static void add_resting(mari_fit *fit, mari_solver *solver, int frame, int side)
 {
     const float *weights = fit->touches->frames[frame].resting[side];
-    mari_approach nearest = {.depth.metres = -longest_pull * fit->surface->size};
+    mari_proximity nearest = {.depth.metres = -longest_pull * fit->surface->size};
     float weight = 0.0f;
     for (mari_volume_kind kind = 0; kind <= MARI_VOLUME_HEAD; kind++) {
         if (weights[kind] == 0.0f) continue;
-        mari_approach found = mari_fit_find_approach(fit, frame, side, kind, -nearest.depth.metres);
+        mari_proximity found =
+            mari_fit_find_proximity(fit, frame, side, kind, -nearest.depth.metres);
         if (found.point) nearest = found;
         weight = mari_max(weight, weights[kind]);
     }
     if (!nearest.point || nearest.depth.metres > 0.0f) return;
-    mari_slopes slopes = {{0.0f}};
-    mari_slopes_of_point(&slopes, solver, frame, &fit->touches->hands[side].palm,
-                         nearest.depth.out);
-    mari_solver_add(solver, frame, &slopes, NULL, -nearest.depth.metres,
+    mari_gradient gradient = {{0.0f}};
+    mari_gradient_add_point(&gradient, solver, frame, &fit->touches->hands[side].palm,
+                            nearest.depth.out);
+    mari_solver_add(solver, frame, &gradient, NULL, -nearest.depth.metres,
                     resting_tolerance * fit->surface->size, weight);
 }
 
 /* Which way a hand faces is part of the gesture, and more so when it meets the other. */
-static void keep_bearing(const mari_fit *fit, mari_solver *solver, int frame, int side)
+static void keep_orientation(const mari_fit *fit, mari_solver *solver, int frame, int side)
 {
     mari_bone wrist = mari_bone_on_side(MARI_BONE_LEFT_HAND, side);
-    mari_quat plain = solver->uncorrected[frame].turn[wrist];
+    mari_quat uncorrected = solver->uncorrected[frame].turn[wrist];
     float tolerance =
-        mari_lerp(9.0f, 3.0f, fit->touches->frames[frame].meeting) * MARI_RADIANS_PER_DEGREE;
-    mari_solver_aim(solver, frame, wrist, MARI_AXIS_X, mari_quat_rotate(plain, MARI_AXIS_X),
+        mari_lerp(free_turn_degrees, meeting_turn_degrees, fit->touches->frames[frame].meeting) *
+        MARI_RADIANS_PER_DEGREE;
+    mari_solver_aim(solver, frame, wrist, MARI_AXIS_X, mari_quat_rotate(uncorrected, MARI_AXIS_X),
                     tolerance, 1.0f);
-    mari_solver_aim(solver, frame, wrist, MARI_AXIS_Y, mari_quat_rotate(plain, MARI_AXIS_Y),
+    mari_solver_aim(solver, frame, wrist, MARI_AXIS_Y, mari_quat_rotate(uncorrected, MARI_AXIS_Y),
                     tolerance, 1.0f);
 }
 
@@ -275,6 +324,6 @@ void mari_fit_add_touches(mari_fit *fit, mari_solver *solver, int frame)
     if (fit->touches->frames[frame].meeting > 0.0f) add_meeting(fit, solver, frame);
     for (int side = 0; side < 2; side++) {
         add_resting(fit, solver, frame, side);
-        keep_bearing(fit, solver, frame, side);
+        keep_orientation(fit, solver, frame, side);
     }
 }

@@ -43,12 +43,13 @@ void mari_map_spine(mari_humanoid *humanoid, const mari_skeleton *skeleton, int 
     int hips = humanoid->joints[MARI_BONE_HIPS], count = 0;
     if (hips == MARI_NONE || !mari_skeleton_is_under(skeleton, top, hips)) return;
     for (int joint = top; joint != hips; joint = skeleton->parents[joint]) count++;
+    static const mari_bone bones[3] = {MARI_BONE_SPINE, MARI_BONE_CHEST, MARI_BONE_UPPER_CHEST};
     int lowest = (count - 1) / 3;
     int places[3] = {lowest, count > 2 ? (lowest + count - 1) / 2 : 1, count > 2 ? count - 1 : 2};
     for (int i = 0; i < 3; i++) {
         int joint = places[i] < count && count ? top : MARI_NONE;
         for (int place = count - 1; place > places[i]; place--) joint = skeleton->parents[joint];
-        humanoid->joints[MARI_BONE_SPINE + i] = joint;
+        humanoid->joints[bones[i]] = joint;
     }
 }
 

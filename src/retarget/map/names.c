@@ -196,7 +196,7 @@ static bool is_tip(const char *key)
 
 static int finger_named(const char *key, bool on_hand)
 {
-    for (int finger = 0; key && finger < 5; finger++) {
+    for (int finger = 0; key && finger < MARI_FINGER_COUNT; finger++) {
         const char *const *words = finger_words[finger];
         if (strstr(key, words[0]) || strstr(key, words[1]) ||
             (on_hand && strcmp(key, words[2]) == 0)) {
@@ -209,17 +209,18 @@ static int finger_named(const char *key, bool on_hand)
 /* Joints count by their place along the finger, whatever they are called. */
 static void map_finger(mari_humanoid *map, const named_rig *rig, int side, int finger, int base)
 {
-    int *bones =
-        &map->joints[mari_bone_on_side(MARI_BONE_LEFT_THUMB_METACARPAL, side)] + 3 * finger;
     int chain[4], count = 0;
     for (int joint = base; joint != MARI_NONE && count < 4; joint = rig->tree->heir[joint]) {
         if (!is_tip(rig->keys[joint].text)) chain[count++] = joint;
     }
     const char *key = rig->keys[base].text;
     bool from_zero = count == 4 && mari_text_ends_with(key, "0") && !strstr(key, "finger0");
-    int first = from_zero || (finger > 0 && (strstr(key, "carpal") || strstr(key, "inhand")));
-    if (bones[0] != MARI_NONE || count - first < 2) return; /* one joint is a marker's stub */
-    for (int i = 0; i < 3 && first + i < count; i++) bones[i] = chain[first + i];
+    int first =
+        from_zero || (finger != MARI_THUMB && (strstr(key, "carpal") || strstr(key, "inhand")));
+    if (map->joints[mari_finger_bone(side, finger, 0)] != MARI_NONE) return;
+    if (count - first < 2) return; /* one joint is a marker's stub */
+    for (int link = 0; link < MARI_FINGER_BONES && first + link < count; link++)
+        map->joints[mari_finger_bone(side, finger, link)] = chain[first + link];
 }
 
 static void map_fingers(mari_humanoid *map, const named_rig *rig, int side)

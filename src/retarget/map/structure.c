@@ -229,8 +229,8 @@ static void take_nearest(finger *fingers, int count, mari_vec3 point)
 void mari_map_fingers_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree, int side)
 {
     int hand = humanoid->joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)], count = 0;
-    finger fingers[5];
-    for (int child = tree->first_child[hand]; child != MARI_NONE && count < 5;
+    finger fingers[MARI_FINGER_COUNT];
+    for (int child = tree->first_child[hand]; child != MARI_NONE && count < MARI_FINGER_COUNT;
          child = tree->next_sibling[child]) {
         count += find_finger(&fingers[count], tree, hand, child);
     }
@@ -238,13 +238,20 @@ void mari_map_fingers_by_structure(mari_humanoid *humanoid, const mari_joint_tre
     /* The thumb starts nearest the wrist, the index nearest the thumb, and so on across. */
     take_nearest(fingers, count, MARI_VEC3_ZERO);
     mari_vec3 thumb_side = between(tree->skeleton->rest_model, hand, fingers[0].joints[1]);
-    int *bones = &humanoid->joints[mari_bone_on_side(MARI_BONE_LEFT_THUMB_METACARPAL, side)];
     for (int i = 0; i < count; i++) {
         if (i > 0)
             take_nearest(fingers + i, count - i, i == 1 ? thumb_side : fingers[i - 1].knuckle);
-        for (int k = 0; k < 3; k++)
-            bones[3 * i + k] = fingers[i].joints[k + (i > 0 ? fingers[i].first : 0)];
+        for (int k = 0; k < MARI_FINGER_BONES; k++)
+            humanoid->joints[mari_finger_bone(side, i, k)] =
+                fingers[i].joints[k + (i > 0 ? fingers[i].first : 0)];
     }
+}
+
+static void map_limb(mari_humanoid *map, mari_limb_bones bones, const limb *joints)
+{
+    map->joints[bones.upper] = joints->upper;
+    map->joints[bones.lower] = joints->lower;
+    map->joints[bones.end] = joints->end;
 }
 
 static void map_limbs(mari_humanoid *map, const shaped_rig *rig, const limb_pair *legs,
@@ -255,16 +262,11 @@ static void map_limbs(mari_humanoid *map, const shaped_rig *rig, const limb_pair
     for (int side = 0; side < 2; side++) {
         const limb *leg = &legs->limbs[side ^ legs_swapped],
                    *arm = &arms->limbs[side ^ arms_swapped];
-        int *bones = &map->joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)];
-        bones[0] = leg->upper;
-        bones[1] = leg->lower;
-        bones[2] = leg->end;
-        bones[3] = rig->tree->heir[leg->end];
-        bones = &map->joints[mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side)];
-        bones[0] = arm->base == arm->upper ? MARI_NONE : arm->base;
-        bones[1] = arm->upper;
-        bones[2] = arm->lower;
-        bones[3] = arm->end;
+        map_limb(map, mari_leg_bones(side), leg);
+        map->joints[mari_bone_on_side(MARI_BONE_LEFT_TOES, side)] = rig->tree->heir[leg->end];
+        map_limb(map, mari_arm_bones(side), arm);
+        map->joints[mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side)] =
+            arm->base == arm->upper ? MARI_NONE : arm->base;
         mari_map_fingers_by_structure(map, rig->tree, side);
     }
 }

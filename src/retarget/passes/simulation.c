@@ -6,12 +6,15 @@
 #include <string.h>
 
 static const float steps_per_second = 60.0f;
+
+/* Three seconds, in which hair and cloth settle. */
 enum { lead_in_steps = 180 };
 
-/* The lead-in starts from the rest pose, and takes this many steps to reach the clip's. Put on in
- * mid-stride, a skirt might start with a leg through it, and keep it there. */
-static const float dressing_steps = 45.0f;
+/* The lead-in starts from the rest pose, and takes this many steps to reach the clip's. A skirt
+ * that began in mid-stride might have a leg through it, and keep it there. */
+static const float ease_in_steps = 45.0f;
 
+/* A loop fades into its lead-in over this long. */
 static const float seam_seconds = 0.75f;
 
 /* A clip that starts in mid-stride is led into at its mean speed over this long. */
@@ -120,7 +123,7 @@ static void ease_from_rest(mari_transform *local, const mari_avatar *avatar, flo
 
 static void pose_body(stepper *run, int step)
 {
-    float dressed = mari_smoothstep(0.0f, dressing_steps, (float)(step + lead_in_steps));
+    float eased = mari_smoothstep(0.0f, ease_in_steps, (float)(step + lead_in_steps));
     const mari_take *take = run->take;
     mari_moment *moment = &run->moment;
     float time = (float)step * moment->seconds;
@@ -132,7 +135,7 @@ static void pose_body(stepper *run, int step)
         move.translation = mari_vec3_scale(run->lead_velocity, time);
         move_body(moment->local, take->avatar, move);
     }
-    if (dressed < 1.0f) ease_from_rest(moment->local, take->avatar, dressed);
+    if (eased < 1.0f) ease_from_rest(moment->local, take->avatar, eased);
     mari_skeleton_to_model(moment->model, take->avatar->skeleton, moment->local);
     moment->gust = find_gust(run, time);
 }
@@ -195,7 +198,7 @@ bool mari_simulation_run(const mari_take *take, const mari_simulation *simulatio
                    .loops = take->loops && take->frame_count > 1,
                    .moment.seconds = 1.0f / steps_per_second};
     if (run.loops) {
-        /* A whole number of steps, each a shade long or short, so that every cycle is alike. */
+        /* A whole number of steps, each slightly long or short, so that every cycle is alike. */
         float duration = mari_take_duration(take);
         run.step_count = mari_max_int((int)roundf(duration * steps_per_second), 1);
         run.moment.seconds = duration / (float)run.step_count;

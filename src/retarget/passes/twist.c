@@ -6,6 +6,9 @@
 #include "base/text.h"
 #include "math/geometry.h"
 
+/* A twist bone within this share of the forearm from the elbow stands for its middle. */
+static const float on_elbow_share = 0.1f;
+
 static bool is_free_twist_bone(const mari_avatar *avatar, int joint)
 {
     const char *name = avatar->skeleton->names[joint];
@@ -70,7 +73,7 @@ void mari_take_spread_twist(mari_take *take)
             }
             float share = mari_segment_nearest(elbow, wrist,
                                                mari_mat34_translation(skeleton->rest_model[joint]));
-            if (share < 0.1f) share = 0.5f; /* one that sits on the elbow stands for the middle */
+            if (share < on_elbow_share) share = 0.5f;
             for (int frame = 0; frame < take->frame_count; frame++) {
                 mari_transform *local = mari_take_locals(take, frame);
                 roll_joint(local, skeleton, joint, axis,

@@ -4,11 +4,11 @@
 #include "math/elementary.h"
 #include "math/statistics.h"
 
-/* `girth` is how high the joint is when that part of an ordinary person lies on the floor; within
- * `slack` of that, the part is taken to touch. */
+/* `thickness` is how high the joint is when that part of an ordinary person lies on the floor;
+ * within `slack` of that, the part is taken to touch. */
 static const struct {
     mari_bone bone;
-    float girth, slack;
+    float thickness, slack;
 } shapes[MARI_SUPPORT_COUNT] = {
     {MARI_BONE_LEFT_FOOT, 0.0f, 0.025f},      {MARI_BONE_RIGHT_FOOT, 0.0f, 0.025f},
     {MARI_BONE_LEFT_HAND, 0.04f, 0.045f},     {MARI_BONE_RIGHT_HAND, 0.04f, 0.045f},
@@ -17,10 +17,49 @@ static const struct {
     {MARI_BONE_HIPS, 0.12f, 0.06f},           {MARI_BONE_SPINE, 0.12f, 0.05f},
 };
 
-/* Slower sliding than the first is a flaw of the source; faster than the second, a step of its
- * dance. */
-static const float flawed_slide = 0.15f, meant_slide = 0.6f;
-static const float calm_rise = 0.25f;
+/* A slower slide than the first is an error in the source. A faster one than the second is
+ * deliberate, as in a dance. A part is planted until its slide is this surely deliberate. */
+static const float accidental_slide = 0.15f, deliberate_slide = 0.6f, max_planted_intent = 0.9f;
+
+/* A joint that rises or sinks more slowly than this is staying down. */
+static const float still_rise_speed = 0.25f;
+
+/* A contact fades out by these multiples of the part's slack: its pin, and then its height. A
+ * foot's height is followed further, which shapes its landing. */
+static const float pin_fade = 1.6f, height_fade = 2.0f, foot_height_fade = 3.0f;
+
+/* The back touches at this share of the way from the spine to the shoulders: the shoulder blades.
+ */
+static const float back_share = 0.7f;
+
+/* The height of a knuckle when the hand lies on the floor. */
+static const float knuckle_height = 0.01f;
+
+/* The floor is where the body, or one joint of a foot, is below for these shares of the time. They
+ * pass over glitches, but are less than a run's stance. A joint within the band of that is down. */
+static const float floor_percentile = 0.1f, joint_percentile = 0.12f, down_band = 0.015f;
+
+/* A floor that the rest pose gives is kept unless the clip floats by between the first two, or
+ * sinks by more than the last. A clip that is higher still is swimming or hanging. */
+static const float min_float = 0.02f, max_float = 0.12f, max_sink = 0.12f;
+
+/* A foot whose lowest place is this much above the other's never comes down. */
+static const float max_standing_difference = 0.04f;
+
+/* Joints within this height of standing show the floor's velocity. They share one velocity if their
+ * median distance from it is under this share of its speed. */
+static const float floor_sample_height = 0.02f, max_velocity_spread = 0.35f;
+
+/* These keep the weights of the ankle and the toes as pivots above 0, and finite. */
+static const float min_pivot_weight = 1e-6f, min_pivot_speed_sq = 1e-3f;
+
+/* Hover is averaged over this many seconds each way, about half a step. This weight of no hover is
+ * added, so that the mean fades to 0 away from a stance. */
+static const float hover_seconds = 0.25f, no_hover_weight = 0.05f;
+
+/* A sole or palm is not flat past these degrees of tilt, and is fully flat within this share of
+ * them. */
+static const float sole_tilt_degrees = 8.0f, palm_tilt_degrees = 30.0f, flat_share = 0.4f;
 
 enum { ANKLE, TOE };
 
@@ -40,7 +79,8 @@ mari_bone mari_support_bone(mari_support support)
 static mari_bone foot_joint(const finder *f, int side, int which)
 {
     mari_bone foot = mari_bone_on_side(MARI_BONE_LEFT_FOOT, side);
-    return which == TOE && mari_figure_has(&f->source->figure, foot + 1) ? foot + 1 : foot;
+    mari_bone toes = mari_bone_on_side(MARI_BONE_LEFT_TOES, side);
+    return which == TOE && mari_figure_has(&f->source->figure, toes) ? toes : foot;
 }
 
 /* In metres. */
@@ -56,20 +96,21 @@ static mari_vec3 joint_of(const mari_figure_pose *pose, mari_support support)
     if (support != MARI_SUPPORT_BACK) return pose->at[shapes[support].bone];
     mari_vec3 shoulders = mari_vec3_lerp(pose->at[MARI_BONE_LEFT_UPPER_ARM],
                                          pose->at[MARI_BONE_RIGHT_UPPER_ARM], 0.5f);
-    return mari_vec3_lerp(pose->at[MARI_BONE_SPINE], shoulders, 0.7f);
+    return mari_vec3_lerp(pose->at[MARI_BONE_SPINE], shoulders, back_share);
 }
 
 static float clearance_of(const finder *f, const mari_figure_pose *pose, mari_support support)
 {
-    if (support < MARI_SUPPORT_HAND) {
+    if (mari_support_is_foot(support)) {
         return mari_min(foot_joint_clearance(f, pose, (int)support, ANKLE),
                         foot_joint_clearance(f, pose, (int)support, TOE));
     }
-    float clearance = joint_of(pose, support).y - shapes[support].girth * f->leg;
+    float clearance = joint_of(pose, support).y - shapes[support].thickness * f->leg;
+    if (!mari_support_is_hand(support)) return clearance;
     mari_bone knuckle =
-        shapes[support].bone + (MARI_BONE_LEFT_MIDDLE_PROXIMAL - MARI_BONE_LEFT_HAND);
-    if (support < MARI_SUPPORT_KNEE && mari_figure_has(&f->source->figure, knuckle)) {
-        clearance = mari_min(clearance, pose->at[knuckle].y - 0.01f * f->leg);
+        mari_finger_bone(mari_bone_side(shapes[support].bone), MARI_MIDDLE_FINGER, 0);
+    if (mari_figure_has(&f->source->figure, knuckle)) {
+        clearance = mari_min(clearance, pose->at[knuckle].y - knuckle_height * f->leg);
     }
     return clearance;
 }
@@ -87,37 +128,37 @@ static float usual_clearance(const finder *f, mari_support first, float share)
     return mari_percentile(f->values, f->source->frame_count, share);
 }
 
-/* The middle height of a joint over the frames in which it stays down. */
+/* The median height of a joint over the frames in which it stays down. */
 static float usual_low(const finder *f, mari_bone bone)
 {
     const mari_figure_pose *poses = f->source->poses;
-    int count = f->source->frame_count, calm = 0;
+    int count = f->source->frame_count, down_count = 0;
     for (int frame = 0; frame < count; frame++) f->values[frame] = poses[frame].at[bone].y;
-    float low = mari_percentile(f->values, count, 0.12f);
+    float low = mari_percentile(f->values, count, joint_percentile);
     for (int frame = 1; frame < count; frame++) {
         float y = poses[frame].at[bone].y,
               rise = fabsf(y - poses[frame - 1].at[bone].y) * f->source->frame_rate;
-        if (rise < calm_rise * f->leg && y < low + 0.015f * f->leg) f->values[calm++] = y;
+        if (rise < still_rise_speed * f->leg && y < low + down_band * f->leg)
+            f->values[down_count++] = y;
     }
-    return calm ? mari_max(low, mari_percentile(f->values, calm, 0.5f)) : low;
+    return down_count ? mari_max(low, mari_percentile(f->values, down_count, 0.5f)) : low;
 }
 
-/* With a rest pose that stands on it, the floor is at 0, unless the whole clip floats a little or
- * sinks a lot. One that stays high, swimming or hanging, is left there. */
+/* The floor's height, for a source whose rest pose stands on height 0. */
 static float floor_from_rest(finder *f)
 {
     for (int i = 0; i < 4; i++)
         f->standing[i / 2][i % 2] = f->source->figure.rest.at[foot_joint(f, i / 2, i % 2)].y;
-    float low = usual_clearance(f, MARI_SUPPORT_FOOT, 0.1f);
-    bool sinks = low < -0.12f * f->leg;
-    return sinks || (low > 0.02f * f->leg && low < 0.12f * f->leg) ? low : 0.0f;
+    float low = usual_clearance(f, MARI_SUPPORT_FOOT, floor_percentile);
+    bool sinks = low < -max_sink * f->leg;
+    return sinks || (low > min_float * f->leg && low < max_float * f->leg) ? low : 0.0f;
 }
 
 static float floor_from_motion(finder *f)
 {
     /* The least and most that an ankle and a toe joint stand above a floor, in any rig and shoe. */
     static const float least[2] = {0.06f, 0.0f}, most[2] = {0.2f, 0.09f};
-    float floor = usual_clearance(f, MARI_SUPPORT_HAND, 0.1f);
+    float floor = usual_clearance(f, MARI_SUPPORT_HAND, floor_percentile);
     for (int i = 0; i < 4; i++) {
         mari_bone bone = foot_joint(f, i / 2, i % 2);
         f->standing[i / 2][i % 2] = usual_low(f, bone);
@@ -131,7 +172,8 @@ static float floor_from_motion(finder *f)
     }
     for (int i = 0; i < 4; i++) { /* a foot that never comes down has its twin's height */
         float twin = f->standing[1 - i / 2][i % 2];
-        if (f->standing[i / 2][i % 2] > twin + 0.04f * f->leg) f->standing[i / 2][i % 2] = twin;
+        if (f->standing[i / 2][i % 2] > twin + max_standing_difference * f->leg)
+            f->standing[i / 2][i % 2] = twin;
     }
     return floor;
 }
@@ -154,7 +196,8 @@ static mari_vec3 find_floor_velocity(const finder *f)
             mari_bone bone = foot_joint(f, side, which);
             float height = mari_max(now->at[bone].y, before->at[bone].y) - f->standing[side][which];
             float rise = fabsf(now->at[bone].y - before->at[bone].y) * f->source->frame_rate;
-            if (height > 0.02f * f->leg || rise > 2.0f * calm_rise * f->leg) continue;
+            if (height > floor_sample_height * f->leg || rise > 2.0f * still_rise_speed * f->leg)
+                continue;
             mari_vec3 velocity = level_velocity(f, before->at[bone], now->at[bone]);
             x[count] = velocity.x;
             z[count++] = velocity.z;
@@ -165,13 +208,14 @@ static mari_vec3 find_floor_velocity(const finder *f)
     mari_vec3 usual = {mari_percentile(x, count, 0.5f), 0.0f, mari_percentile(z, count, 0.5f)};
     for (int i = 0; i < count; i++) x[i] = mari_hypotf(x[i] - usual.x, z[i] - usual.z);
     float speed = mari_vec3_length(usual);
-    return speed > flawed_slide * f->leg && mari_percentile(x, count, 0.5f) < 0.35f * speed
+    return speed > accidental_slide * f->leg &&
+                   mari_percentile(x, count, 0.5f) < max_velocity_spread * speed
                ? usual
                : MARI_VEC3_ZERO;
 }
 
-/* Over the floor, of a joint or of the point on the floor that it rolls over,
- * whichever is slower. */
+/* The velocity over the floor of the slowest point between a joint and the floor under it. A part
+ * that rolls has a point there that stands still. */
 static mari_vec3 slide_of(const finder *f, const mari_figure_pose *before,
                           const mari_figure_pose *now, mari_bone bone, float height)
 {
@@ -186,7 +230,8 @@ static mari_vec3 slide_of(const finder *f, const mari_figure_pose *before,
 
 static float touching(const finder *f, mari_support support, float clearance)
 {
-    return mari_smoothstep(1.6f * shapes[support].slack, shapes[support].slack, clearance / f->leg);
+    return mari_smoothstep(pin_fade * shapes[support].slack, shapes[support].slack,
+                           clearance / f->leg);
 }
 
 static mari_vec3 foot_slide(mari_contact *contact, const finder *f, const mari_figure_pose *before,
@@ -201,9 +246,9 @@ static mari_vec3 foot_slide(mari_contact *contact, const finder *f, const mari_f
             slide_of(f, before, now, foot_joint(f, side, which), f->standing[side][which]);
         float speed = mari_vec3_length(slides[which]) / f->leg;
         down[which] = touching(f, MARI_SUPPORT_FOOT, clearance);
-        weights[which] = (down[which] + 1e-6f) / (speed * speed + 1e-3f);
+        weights[which] = (down[which] + min_pivot_weight) / (speed * speed + min_pivot_speed_sq);
     }
-    contact->held = mari_max(down[ANKLE], down[TOE]);
+    contact->pin_weight = mari_max(down[ANKLE], down[TOE]);
     contact->toe_share = weights[TOE] / (weights[ANKLE] + weights[TOE]);
     return mari_vec3_lerp(slides[ANKLE], slides[TOE], contact->toe_share);
 }
@@ -212,30 +257,31 @@ static void find_step(mari_contact *contact, const finder *f, const mari_figure_
                       const mari_figure_pose *now, mari_support support)
 {
     mari_vec3 slide;
-    if (support < MARI_SUPPORT_HAND) {
+    if (mari_support_is_foot(support)) {
         slide = foot_slide(contact, f, before, now, (int)support);
     } else {
-        slide = slide_of(f, before, now, shapes[support].bone, shapes[support].girth * f->leg);
-        contact->held =
+        slide = slide_of(f, before, now, shapes[support].bone, shapes[support].thickness * f->leg);
+        contact->pin_weight =
             touching(f, support, mari_max(clearance_of(f, before, support), contact->clearance));
     }
     contact->slide = mari_vec3_length(slide);
-    float meant = mari_smoothstep(flawed_slide, meant_slide, contact->slide / f->leg);
-    contact->velocity = mari_vec3_add_scaled(f->contacts->floor_velocity, slide, meant);
-    contact->planted = contact->held > 0.5f && meant < 0.9f;
+    float intent = mari_smoothstep(accidental_slide, deliberate_slide, contact->slide / f->leg);
+    contact->velocity = mari_vec3_add_scaled(f->contacts->floor_velocity, slide, intent);
+    contact->planted = contact->pin_weight > 0.5f && intent < max_planted_intent;
 }
 
 static float stillness(const finder *f, const mari_contact *step)
 {
-    return step->held * mari_smoothstep(meant_slide, flawed_slide, step->slide / f->leg);
+    return step->pin_weight *
+           mari_smoothstep(deliberate_slide, accidental_slide, step->slide / f->leg);
 }
 
 /* By how much the source's foot hovers while it stands, around this frame. Taking that off the
  * frames near a stance too keeps the shape of the landing and of the lift. */
 static float hover_around(const finder *f, const mari_contact *contacts, int frame)
 {
-    int last = f->source->frame_count - 1, reach = (int)(0.25f * f->source->frame_rate) + 1;
-    float sum = 0.0f, total = 0.05f;
+    int last = f->source->frame_count - 1, reach = (int)(hover_seconds * f->source->frame_rate) + 1;
+    float sum = 0.0f, total = no_hover_weight;
     for (int step = 1 - reach; step < reach; step++) {
         int at = f->source->loops ? ((frame + step) % last + last) % last : frame + step;
         if (at < 0 || at > last) continue;
@@ -253,15 +299,17 @@ static void find_height(const finder *f, mari_support support, int frame, float 
     mari_contact *contact = &f->contacts->of[support][frame];
     const mari_figure_pose *pose = &f->source->poses[frame];
     float slack = shapes[support].slack, clearance = contact->clearance / f->leg;
-    bool is_foot = support < MARI_SUPPORT_HAND;
-    contact->near = mari_smoothstep((is_foot ? 3.0f : 2.0f) * slack, slack, clearance);
+    bool is_foot = mari_support_is_foot(support);
+    contact->height_weight =
+        mari_smoothstep((is_foot ? foot_height_fade : height_fade) * slack, slack, clearance);
     float touching_at = is_foot ? hover_around(f, f->contacts->of[support], frame) : slack * f->leg;
     contact->height = mari_max(contact->clearance - touching_at, 0.0f) * (1.0f - still);
-    if (support >= MARI_SUPPORT_KNEE) return;
+    if (!mari_support_lies_flat(support)) return;
     float tilt = mari_vec3_angle(mari_quat_rotate(pose->turn[shapes[support].bone], MARI_AXIS_Y),
                                  MARI_AXIS_Y);
-    float most = (is_foot ? 8.0f : 30.0f) * MARI_RADIANS_PER_DEGREE;
-    contact->flat = (is_foot ? still : 1.0f) * mari_smoothstep(most, 0.4f * most, tilt);
+    float most = (is_foot ? sole_tilt_degrees : palm_tilt_degrees) * MARI_RADIANS_PER_DEGREE;
+    contact->flat_weight =
+        (is_foot ? still : 1.0f) * mari_smoothstep(most, flat_share * most, tilt);
 }
 
 static void find_support(const finder *f, mari_support support)

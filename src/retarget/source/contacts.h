@@ -5,7 +5,7 @@
 
 #include "retarget/source/performance.h"
 
-/* The paired ones are followed by their twin on the right. */
+/* A part that can rest on the floor. For a paired one, add MARI_LEFT or MARI_RIGHT. */
 typedef enum mari_support {
     MARI_SUPPORT_FOOT = 0,
     MARI_SUPPORT_HAND = 2,
@@ -16,16 +16,32 @@ typedef enum mari_support {
     MARI_SUPPORT_COUNT
 } mari_support;
 
+static inline bool mari_support_is_foot(int support)
+{
+    return support == MARI_SUPPORT_FOOT + MARI_LEFT || support == MARI_SUPPORT_FOOT + MARI_RIGHT;
+}
+
+static inline bool mari_support_is_hand(int support)
+{
+    return support == MARI_SUPPORT_HAND + MARI_LEFT || support == MARI_SUPPORT_HAND + MARI_RIGHT;
+}
+
+/* Whether it has a sole or a palm, which can lie flat. */
+static inline bool mari_support_lies_flat(int support)
+{
+    return mari_support_is_foot(support) || mari_support_is_hand(support);
+}
+
 /* One support in one frame. Weights run from 0 to 1, so that nothing snaps. */
 typedef struct mari_contact {
-    float clearance; /* metres above the floor in the source; below 0 where it sinks */
-    float near;      /* how closely the avatar's skin should keep to `height` */
-    float height;
-    float flat; /* how surely a sole or palm lies flat */
+    float clearance;     /* metres above the floor in the source; below 0 where it sinks */
+    float height_weight; /* how closely the avatar's skin should keep to `height` */
+    float height;        /* metres above the floor, without the source's hover */
+    float flat_weight;   /* how surely a sole or palm lies flat */
     /* The rest describe the step from the frame before. */
-    float held;         /* how closely the point of contact should keep to `velocity` */
-    mari_vec3 velocity; /* the floor's, plus any slide that the source means */
-    float slide;        /* m/s over the floor in the source, meant or not */
+    float pin_weight;   /* how closely the point of contact should keep to `velocity` */
+    mari_vec3 velocity; /* the floor's, plus any deliberate slide */
+    float slide;        /* m/s over the floor in the source, deliberate or not */
     float toe_share;    /* a foot pivots under its ankle at 0, and under its toes at 1 */
     bool planted;
 } mari_contact;

@@ -9,11 +9,24 @@
 static const float same_angle = 0.5f * MARI_RADIANS_PER_DEGREE, same_place = 1e-3f,
                    same_weight = 0.01f;
 
-/* Less than these over a cycle is drift, to be closed; more is meant, and repeats. */
+/* Travel in leg lengths, and radians of turn, over one cycle. Less is drift, and is removed. More
+ * is deliberate, and repeats. */
 static const float drift_in_legs = 0.08f, drift_angle = 20.0f * MARI_RADIANS_PER_DEGREE;
 
 /* A gap is closed over this long on each side of the seam, so a long clip keeps its middle. */
 static const float closing_seconds = 1.0f, easing_seconds = 0.2f;
+
+/* A performance is a cycle if its ends differ by less than these: the mean radians of a bone, that
+ * as a share of the clip's whole range, the tilt of the hips, and their rise in leg lengths. */
+static const float max_cycle_gap = 2.5f * MARI_RADIANS_PER_DEGREE, max_gap_share = 0.15f;
+static const float max_cycle_tilt = 5.0f * MARI_RADIANS_PER_DEGREE, max_cycle_rise = 0.03f;
+
+/* A cycle is one frame short if its gap covers this share of one more step, and is under three
+ * steps long. A step of fewer square radians than the last has no direction. */
+static const float min_gap_in_steps = 0.5f, max_gap_in_steps_sq = 9.0f, min_step_sq = 1e-5f;
+
+/* The bones that VRM requires, less the hips. */
+static const float compared_bone_count = 14.0f;
 
 bool mari_frames_loop(mari_vec3 *travel, const mari_frame_arrays *frames)
 {
@@ -56,7 +69,7 @@ static float pose_gap(const mari_figure *figure, const mari_figure_pose *a,
         *largest = mari_max(*largest, angle);
         if (mari_bone_is_required(bone)) sum += angle;
     }
-    return sum / 14.0f; /* the mean over the required bones, less the hips */
+    return sum / compared_bone_count;
 }
 
 float mari_performance_seam(const mari_performance *performance)
@@ -85,7 +98,7 @@ static mari_vec3 turn_between(mari_quat from, mari_quat to)
 }
 
 /* Where the motion would be one frame after its last, on its way into its first. */
-static mari_figure_pose carried_on(const mari_performance *performance)
+static mari_figure_pose extrapolated(const mari_performance *performance)
 {
     const mari_figure_pose *last = &performance->poses[performance->frame_count - 1],
                            *before = last - 1, *first = performance->poses;
@@ -109,7 +122,7 @@ static bool stops_a_frame_short(const mari_performance *performance)
     const mari_figure *figure = &performance->figure;
     const mari_figure_pose *first = performance->poses,
                            *last = first + performance->frame_count - 1;
-    mari_figure_pose next = carried_on(performance);
+    mari_figure_pose next = extrapolated(performance);
     float along = 0.0f, step_sq = 0.0f, gap_sq = 0.0f;
     for (int i = 1; i < figure->bone_count; i++) {
         mari_bone bone = figure->bones[i], parent = (mari_bone)figure->parents[bone];
@@ -121,7 +134,8 @@ static bool stops_a_frame_short(const mari_performance *performance)
         step_sq += mari_vec3_dot(step, step);
         gap_sq += mari_vec3_dot(gap, gap);
     }
-    return step_sq > 1e-5f && along > 0.5f * step_sq && gap_sq < 9.0f * step_sq;
+    return step_sq > min_step_sq && along > min_gap_in_steps * step_sq &&
+           gap_sq < max_gap_in_steps_sq * step_sq;
 }
 
 bool mari_performance_is_cycle(const mari_performance *performance)
@@ -129,7 +143,7 @@ bool mari_performance_is_cycle(const mari_performance *performance)
     if (performance->frame_count < 4) return false;
     const mari_figure *figure = &performance->figure;
     const mari_figure_pose *first = performance->poses;
-    mari_figure_pose last = stops_a_frame_short(performance) ? carried_on(performance)
+    mari_figure_pose last = stops_a_frame_short(performance) ? extrapolated(performance)
                                                              : first[performance->frame_count - 1];
     float largest, range = 0.0f;
     for (int frame = 1; frame < performance->frame_count; frame++) {
@@ -142,8 +156,8 @@ bool mari_performance_is_cycle(const mari_performance *performance)
         mari_vec3_angle(mari_quat_rotate(last.turn[MARI_BONE_HIPS], first_up), MARI_AXIS_Y);
     float rise =
         fabsf(last.at[MARI_BONE_HIPS].y - first->at[MARI_BONE_HIPS].y) / figure->leg_length;
-    return gap <= mari_min(2.5f * MARI_RADIANS_PER_DEGREE, 0.15f * range) &&
-           tilt < 5.0f * MARI_RADIANS_PER_DEGREE && rise < 0.03f;
+    return gap <= mari_min(max_cycle_gap, max_gap_share * range) && tilt < max_cycle_tilt &&
+           rise < max_cycle_rise;
 }
 
 static mari_transform find_cycle(const mari_performance *performance)
@@ -249,7 +263,7 @@ void mari_performance_close_loop(mari_performance *performance, bool may_lengthe
 {
     if (performance->frame_count < 2) return;
     if (may_lengthen && performance->frame_count >= 3 && stops_a_frame_short(performance)) {
-        performance->poses[performance->frame_count] = carried_on(performance);
+        performance->poses[performance->frame_count] = extrapolated(performance);
         performance->frame_count++;
     }
     performance->loops = true;

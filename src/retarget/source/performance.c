@@ -75,23 +75,27 @@ static void scale_movement(mari_performance *performance, mari_bone bone, float 
 
 void mari_performance_adjust(mari_performance *performance, const mari_fit_options *options)
 {
-    static const mari_bone limbs[MARI_LIMB_COUNT] = {
-        MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_RIGHT_UPPER_ARM, MARI_BONE_LEFT_UPPER_LEG,
-        MARI_BONE_RIGHT_UPPER_LEG};
+    const mari_limb_bones limbs[MARI_LIMB_COUNT] = {
+        [MARI_LIMB_LEFT_ARM] = mari_arm_bones(MARI_LEFT),
+        [MARI_LIMB_RIGHT_ARM] = mari_arm_bones(MARI_RIGHT),
+        [MARI_LIMB_LEFT_LEG] = mari_leg_bones(MARI_LEFT),
+        [MARI_LIMB_RIGHT_LEG] = mari_leg_bones(MARI_RIGHT)};
     const mari_figure *figure = &performance->figure;
     for (int limb = 0; limb < MARI_LIMB_COUNT; limb++) {
-        for (mari_bone bone = limbs[limb];
-             options->limb_scale[limb] != 1.0f && bone < limbs[limb] + 3; bone++) {
-            scale_movement(performance, bone, options->limb_scale[limb]);
-        }
+        float factor = options->limb_scale[limb];
+        if (factor == 1.0f) continue;
+        scale_movement(performance, limbs[limb].upper, factor);
+        scale_movement(performance, limbs[limb].lower, factor);
+        scale_movement(performance, limbs[limb].end, factor);
     }
     for (int frame = 0; frame < performance->frame_count; frame++) {
         mari_figure_pose *pose = &performance->poses[frame];
         for (int side = 0; options->arm_spread != 0.0f && side < 2; side++) {
+            mari_bone upper_arm = mari_arm_bones(side).upper;
             mari_vec3 forward =
-                mari_quat_rotate(pose->turn[figure->parents[limbs[side]]], MARI_AXIS_Z);
+                mari_quat_rotate(pose->turn[figure->parents[upper_arm]], MARI_AXIS_Z);
             float angle = side == MARI_LEFT ? options->arm_spread : -options->arm_spread;
-            turn_limb(pose, figure, limbs[side], mari_quat_from_axis_angle(forward, angle));
+            turn_limb(pose, figure, upper_arm, mari_quat_from_axis_angle(forward, angle));
         }
         mari_figure_place(pose, figure);
     }

@@ -2,6 +2,19 @@
 #include "body/t_pose.h"
 #include "retarget/source/source.h"
 
+#define DEGREES MARI_RADIANS_PER_DEGREE
+
+/* The two sides of a designed rest pose differ by less than this. */
+static const float max_asymmetry = 15.0f * DEGREES;
+
+/* The arms leave a calibration frame by at least this angle, and this many times faster than they
+ * move in the next frame. */
+static const float min_calibration_jump = 25.0f * DEGREES, calibration_jump_ratio = 5.0f;
+
+/* Limbs of one rig lie along the same local axis to within this; other rigs differ by right angles.
+ */
+static const float max_axis_difference = 30.0f * DEGREES;
+
 /* Returns whether that pose is a designed one. */
 static bool rest_in(mari_source_reader *r, const mari_transform *local)
 {
@@ -20,9 +33,11 @@ static bool is_symmetrical(const mari_figure *figure)
     mari_figure_find_stance(&stance, figure);
     for (int i = 0; i < MARI_COUNT_OF(limbs); i++) {
         mari_bone left = limbs[i], right = mari_bone_mirror(left);
-        mari_vec3 a = mari_quat_rotate(stance, mari_pose_segment(&figure->rest, left, left + 1));
-        mari_vec3 b = mari_quat_rotate(stance, mari_pose_segment(&figure->rest, right, right + 1));
-        if (mari_vec3_angle(a, mari_vec3_mirror(b)) > 15.0f * MARI_RADIANS_PER_DEGREE) return false;
+        mari_vec3 a =
+            mari_quat_rotate(stance, mari_pose_segment(&figure->rest, left, mari_bone_after(left)));
+        mari_vec3 b = mari_quat_rotate(
+            stance, mari_pose_segment(&figure->rest, right, mari_bone_after(right)));
+        if (mari_vec3_angle(a, mari_vec3_mirror(b)) > max_asymmetry) return false;
     }
     return true;
 }
@@ -46,9 +61,9 @@ static float arm_change(mari_source_reader *r, float from, float to)
     mari_source_joints(&b, r, to);
     float sum = 0.0f;
     for (int side = 0; side < 2; side++) {
-        mari_bone arm = mari_bone_on_side(MARI_BONE_LEFT_UPPER_ARM, side);
-        sum += mari_quat_angle_between(a.turn[arm], b.turn[arm]) +
-               mari_quat_angle_between(a.turn[arm + 1], b.turn[arm + 1]);
+        mari_limb_bones arm = mari_arm_bones(side);
+        sum += mari_quat_angle_between(a.turn[arm.upper], b.turn[arm.upper]) +
+               mari_quat_angle_between(a.turn[arm.lower], b.turn[arm.lower]);
     }
     return sum / 4.0f;
 }
@@ -59,7 +74,8 @@ static bool opens_with_calibration(mari_source_reader *r)
     float step = r->clip->frame_rate > 0.0f ? 1.0f / r->clip->frame_rate : 0.0f;
     if (step == 0.0f || r->clip->duration < 2.0f * step || !rest_at(r, 0.0f)) return false;
     float jump = arm_change(r, 0.0f, step);
-    if (jump < 25.0f * MARI_RADIANS_PER_DEGREE || jump < 5.0f * arm_change(r, step, 2.0f * step))
+    if (jump < min_calibration_jump ||
+        jump < calibration_jump_ratio * arm_change(r, step, 2.0f * step))
         return false;
     r->first_time = step;
     return true;
@@ -82,8 +98,7 @@ static bool check_same_rig(const mari_source_reader *r, const mari_skeleton *oth
                            const mari_transform *pose, mari_error *error)
 {
     for (int i = 0; i < r->figure.bone_count; i++) {
-        mari_bone bone = r->figure.bones[i],
-                  left = mari_bone_side(bone) == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
+        mari_bone bone = r->figure.bones[i], left = mari_bone_on_left(bone);
         const char *name = r->motion->skeleton->names[r->map->joints[bone]];
         int twin = find_twin(other, name);
         if (twin == MARI_NONE) {
@@ -92,7 +107,7 @@ static bool check_same_rig(const mari_source_reader *r, const mari_skeleton *oth
         }
         if ((left == MARI_BONE_LEFT_HAND || left == MARI_BONE_LEFT_FOOT) &&
             mari_vec3_angle(pose[twin].translation, r->local[r->map->joints[bone]].translation) >
-                30.0f * MARI_RADIANS_PER_DEGREE) {
+                max_axis_difference) {
             return mari_fail(
                 error, MARI_ERROR_INVALID,
                 "the rest file has other joint axes at '%s'; use a file of the same rig", name);

@@ -10,6 +10,17 @@
 
 /* Calibration sees the whole clip, so that trimming it does not change the T-pose. */
 enum { most_survey_frames = 240 };
+static const float survey_frame_rate = 30.0f;
+
+/* A file with no axes is taken as Z-up when the mean cosine between the body and +Z is above this.
+ */
+static const float z_up_cosine = 0.85f;
+
+/* A rest pose stands on height 0 if it needs no turn (the `w` of that turn is above this), its
+ * ankles are between these heights in leg lengths, and its legs are within this angle of upright.
+ */
+static const float unturned_w = 0.99f, min_ankle_height = 0.02f, max_ankle_height = 0.3f;
+static const float max_standing_splay = 12.0f * MARI_RADIANS_PER_DEGREE;
 
 void mari_source_joints(mari_figure_pose *joints, mari_source_reader *r, float time)
 {
@@ -48,7 +59,7 @@ static mari_quat choose_axes(const mari_source_reader *r)
         up = mari_quat_rotate(r->motion->model_from_file, up_vectors[r->options->up]);
     } else if (designed) { /* unless the rest pose alone lies on its back */
         up = mari_vec3_dot(body, rest_up) >= body.y ? rest_up : MARI_AXIS_Y;
-    } else if (!r->motion->states_units && body.z > 0.85f * (float)r->survey_count) {
+    } else if (!r->motion->states_units && body.z > z_up_cosine * (float)r->survey_count) {
         up = MARI_AXIS_Z;
     }
     return designed && mari_vec3_dot(up, rest_up) > 0.5f ? stance
@@ -60,14 +71,14 @@ static bool rest_stands(const mari_source_reader *r)
     mari_quat stance;
     const mari_figure *figure = &r->figure;
     if (!r->motion->states_units || !mari_figure_find_stance(&stance, figure) ||
-        fabsf(stance.w) < 0.99f)
+        fabsf(stance.w) < unturned_w)
         return false;
     for (int side = 0; side < 2; side++) {
-        mari_bone foot = mari_bone_on_side(MARI_BONE_LEFT_FOOT, side);
-        float height = figure->rest.at[foot].y / figure->leg_length;
+        mari_limb_bones leg = mari_leg_bones(side);
+        float height = figure->rest.at[leg.end].y / figure->leg_length;
         float splay =
-            mari_vec3_angle(mari_pose_segment(&figure->rest, foot, foot - 2), MARI_AXIS_Y);
-        if (height < 0.02f || height > 0.3f || splay > 12.0f * MARI_RADIANS_PER_DEGREE)
+            mari_vec3_angle(mari_pose_segment(&figure->rest, leg.end, leg.upper), MARI_AXIS_Y);
+        if (height < min_ankle_height || height > max_ankle_height || splay > max_standing_splay)
             return false;
     }
     return true;
@@ -208,7 +219,7 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
                             .local = MARI_NEW(arena, mari_transform, joint_count),
                             .model = MARI_NEW(arena, mari_mat34, joint_count),
                             .rest_model = MARI_NEW(arena, mari_mat34, joint_count)};
-    r.survey_count = (int)mari_min(30.0f * r.clip->duration + 1.5f, most_survey_frames);
+    r.survey_count = (int)mari_min(survey_frame_rate * r.clip->duration + 1.5f, most_survey_frames);
     r.survey = MARI_NEW(arena, mari_figure_pose, r.survey_count);
     *source = (mari_source){
         .performance = {.frame_rate = options->frame_rate, .cycle = mari_transform_identity()}};

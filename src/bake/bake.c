@@ -1,7 +1,6 @@
 /* An avatar and its takes to a bake, stage by stage. */
 #include "bake/baker.h"
 
-#include "asset/names.h"
 #include "base/number.h"
 #include "math/geometry.h"
 #include <assert.h>
@@ -72,12 +71,10 @@ static bool add_labels(mari_baker *baker)
     bake->name = mari_arena_string(&bake->arena, licence->name ? licence->name : "");
     const char *credit = mari_licence_credit(&baker->scratch, licence);
     bake->clips = MARI_NEW(&bake->arena, mari_bake_clip, bake->clip_count);
-    const char **names = MARI_NEW(&baker->scratch, const char *, bake->clip_count);
+    const char **names = mari_take_unique_names(&baker->scratch, baker->takes, bake->clip_count);
     if (!mari_baker_check(baker)) return false;
     bake->credit = mari_arena_string(&bake->arena, credit);
-    for (int i = 0; i < bake->clip_count; i++) names[i] = baker->takes[i]->name;
-    names = mari_unique_names(&baker->scratch, names, bake->clip_count, "clip");
-    for (int i = 0; names && i < bake->clip_count; i++) {
+    for (int i = 0; i < bake->clip_count; i++) {
         add_clip(bake, &bake->clips[i], baker->takes[i], names[i]);
     }
     return mari_baker_check(baker);

@@ -94,12 +94,13 @@ static bool measure_character(mari_subject *subject, mari_arena *arena,
                               const mari_picture_options *options, mari_error *error)
 {
     const mari_bake *bake = subject->bake;
-    int vertex_count = bake->mesh.vertex_count, workers = mari_min_int(mari_thread_count(), 8);
+    mari_workers workers = mari_workers_begin(options->threads);
+    int vertex_count = bake->mesh.vertex_count, worker_count = mari_min_int(workers.count, 8);
     sampling s = {subject, &bake->clips[subject->instances->clip.index],
                   .stride = vertex_count / POINTS_A_SAMPLE + 1};
     s.points_each = (vertex_count - 1) / s.stride + 1;
     s.scratch =
-        mari_arena_alloc(arena, 2 * (size_t)workers * (size_t)vertex_count, sizeof(mari_vec3));
+        mari_arena_alloc(arena, 2 * (size_t)worker_count * (size_t)vertex_count, sizeof(mari_vec3));
     subject->track_count = (int)mari_clamp(subject->duration * 6.0f, 12.0f, MOST_SAMPLES);
     if (s.clip->frame_count == 1) subject->track_count = 2;
     subject->track = MARI_NEW(arena, mari_vec3, subject->track_count);
@@ -107,7 +108,8 @@ static bool measure_character(mari_subject *subject, mari_arena *arena,
     subject->points = MARI_NEW(arena, mari_vec3, subject->point_count);
     if (!mari_arena_check(arena, error)) return false;
 
-    mari_parallel_for(subject->track_count, workers, take_sample, &s);
+    mari_workers_for_at_most(&workers, worker_count, subject->track_count, take_sample, &s);
+    mari_workers_end(&workers);
     steady_track(&s, options->camera);
     for (int i = 0; i < subject->point_count - 2; i++)
         subject->points[i] = mari_vec3_sub(subject->points[i],

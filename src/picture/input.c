@@ -53,6 +53,7 @@ static mari_bake *bake_takes(const model *m, const mari_picture_options *options
     bake.mode = MARI_BAKE_BONES;
     bake.measure = false;
     bake.observer = options->observer;
+    bake.threads = options->threads;
     if (options->count <= 1) bake.level_count = 1;
     return mari_bake_create(m->avatar, (const mari_take *const *)m->takes, m->take_count, &bake,
                             error);

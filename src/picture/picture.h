@@ -45,6 +45,7 @@ typedef struct mari_picture_options {
     mari_face_options face; /* its expressions alone */
 
     mari_observer observer;
+    mari_threads threads;
 } mari_picture_options;
 
 mari_picture_options mari_picture_defaults(void);

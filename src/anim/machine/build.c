@@ -51,200 +51,209 @@ static bool add_parameters(builder *build)
     return true;
 }
 
-static int find_stop(const mari_stop *stops, int count, const char *name)
+static int find_state(const mari_built_state *states, int count, const char *name)
 {
     for (int i = 0; i < count; i++) {
-        if (strcmp(stops[i].name, name) == 0) return i;
+        if (strcmp(states[i].name, name) == 0) return i;
     }
     return MARI_NONE;
 }
 
-static bool add_stop(mari_stop *stops, int index, builder *build, const mari_machine_state *state)
+static bool add_state(mari_built_state *states, int index, builder *build,
+                      const mari_machine_state *desc)
 {
-    mari_stop *stop = &stops[index];
-    if (!state->name || find_stop(stops, index, state->name) != MARI_NONE) {
+    mari_built_state *state = &states[index];
+    if (!desc->name || find_state(states, index, desc->name) != MARI_NONE) {
         return mari_fail(build->error, MARI_ERROR_INVALID, "state %d needs a name of its own",
                          index);
     }
-    stop->name = mari_arena_string(build->arena, state->name);
+    state->name = mari_arena_string(build->arena, desc->name);
     if (!mari_arena_check(build->arena, build->error) ||
-        !mari_parameter_look_up(&stop->speed_parameter, state->speed_parameter, build->desc,
+        !mari_parameter_look_up(&state->speed_parameter, desc->speed_parameter, build->desc,
                                 build->error) ||
-        !mari_tree_build(&stop->tree, build->arena, &state->motion, build->desc, build->error)) {
-        mari_error_prefix(build->error, "state \"%s\"", state->name);
+        !mari_tree_build(&state->tree, build->arena, &desc->motion, build->desc, build->error)) {
+        mari_error_prefix(build->error, "state \"%s\"", desc->name);
         return false;
     }
-    for (int i = 0; i < stop->tree.leaf_count; i++) {
-        const mari_clip *clip = stop->tree.leaves[i].clip;
+    for (int i = 0; i < state->tree.leaf_count; i++) {
+        const mari_clip *clip = state->tree.leaves[i].clip;
         build->machine->scalar_count = mari_max_int(
             build->machine->scalar_count, clip ? mari_clip_describe(clip)->scalar_count : 0);
     }
     return true;
 }
 
-static bool look_up_stop(int *stop, const mari_graph *graph, const char *name, mari_error *error)
+static bool look_up_state(int *state, const mari_built_layer *layer, const char *name,
+                          mari_error *error)
 {
-    *stop = name ? find_stop(graph->stops, graph->stop_count, name) : MARI_NONE;
-    if (!name || *stop != MARI_NONE) return true;
+    *state = name ? find_state(layer->states, layer->state_count, name) : MARI_NONE;
+    if (!name || *state != MARI_NONE) return true;
     mari_suggestion nearest = {0};
-    for (int i = 0; i < graph->stop_count; i++) {
-        mari_text_suggest(&nearest, name, graph->stops[i].name);
+    for (int i = 0; i < layer->state_count; i++) {
+        mari_text_suggest(&nearest, name, layer->states[i].name);
     }
     return mari_fail(error, MARI_ERROR_INVALID, "there is no state \"%s\"; there is \"%s\"", name,
-                     nearest.text ? nearest.text : graph->stops[0].name);
+                     nearest.text ? nearest.text : layer->states[0].name);
 }
 
-static bool add_tests(mari_route *route, builder *build, const mari_transition *transition)
+static bool add_conditions(mari_built_transition *transition, builder *build,
+                           const mari_transition *desc)
 {
-    mari_test *tests = MARI_NEW(build->arena, mari_test, transition->condition_count);
-    if (!tests) return mari_arena_fail(build->arena, build->error);
-    route->test_count = transition->condition_count;
-    route->tests = tests;
-    for (int i = 0; i < route->test_count; i++) {
-        const mari_condition *condition = &transition->conditions[i];
+    mari_built_condition *conditions =
+        MARI_NEW(build->arena, mari_built_condition, desc->condition_count);
+    if (!conditions) return mari_arena_fail(build->arena, build->error);
+    transition->condition_count = desc->condition_count;
+    transition->conditions = conditions;
+    for (int i = 0; i < transition->condition_count; i++) {
+        const mari_condition *condition = &desc->conditions[i];
         if (!condition->parameter || (unsigned)condition->comparison > MARI_IS_UNEQUAL ||
             !isfinite(condition->value)) {
             return mari_fail(build->error, MARI_ERROR_INVALID,
                              "a condition needs a parameter, a comparison and a finite value");
         }
-        tests[i] = (mari_test){0, condition->comparison, condition->value};
-        if (!mari_parameter_look_up(&tests[i].parameter, condition->parameter, build->desc,
+        conditions[i] = (mari_built_condition){0, condition->comparison, condition->value};
+        if (!mari_parameter_look_up(&conditions[i].parameter, condition->parameter, build->desc,
                                     build->error)) {
             return false;
         }
-        if (!build->desc->parameters[tests[i].parameter].is_trigger) continue;
+        if (!build->desc->parameters[conditions[i].parameter].is_trigger) continue;
         if (condition->comparison != MARI_IS_SET) {
             return mari_fail(build->error, MARI_ERROR_INVALID,
                              "the trigger \"%s\" can only be waited for, not compared",
                              condition->parameter);
         }
-        route->triggers |= (uint64_t)1 << tests[i].parameter;
+        transition->triggers |= (uint64_t)1 << conditions[i].parameter;
     }
     return true;
 }
 
-static bool add_route(mari_route *route, int index, builder *build, const mari_graph *graph,
-                      const mari_transition *transition)
+static bool add_transition(mari_built_transition *transition, int index, builder *build,
+                           const mari_built_layer *layer, const mari_transition *desc)
 {
-    if (!transition->to || !is_amount(transition->exit_time) || !is_amount(transition->seconds) ||
-        !is_amount(transition->offset) || transition->condition_count < 0 ||
-        (unsigned)transition->interruption > MARI_INTERRUPTED_BY_NONE) {
+    if (!desc->to || !is_amount(desc->exit_time) || !is_amount(desc->seconds) ||
+        !is_amount(desc->offset) || desc->condition_count < 0 ||
+        (unsigned)desc->interruption > MARI_INTERRUPTED_BY_NONE) {
         return mari_fail(build->error, MARI_ERROR_INVALID,
                          "it needs a state to go to, and times that are not negative");
     }
-    if (transition->condition_count == 0 && transition->exit_time == 0.0f) {
+    if (desc->condition_count == 0 && desc->exit_time == 0.0f) {
         return mari_fail(build->error, MARI_ERROR_INVALID,
                          "it would start at once; give it a condition or an exit time");
     }
-    const int rivals[] = {graph->route_count, index, 0};
-    *route = (mari_route){.exit_time = transition->exit_time,
-                          .seconds = transition->seconds,
-                          .offset = transition->offset,
-                          .inertial = transition->inertial && transition->seconds > 0.0f,
-                          .keep_phase = transition->keep_phase,
-                          .rivals = rivals[transition->interruption]};
-    build->inertial |= route->inertial;
-    return look_up_stop(&route->from, graph, transition->from, build->error) &&
-           look_up_stop(&route->to, graph, transition->to, build->error) &&
-           add_tests(route, build, transition);
+    const int interrupters[] = {layer->transition_count, index, 0};
+    *transition = (mari_built_transition){.exit_time = desc->exit_time,
+                                          .seconds = desc->seconds,
+                                          .offset = desc->offset,
+                                          .inertial = desc->inertial && desc->seconds > 0.0f,
+                                          .keep_phase = desc->keep_phase,
+                                          .interrupter_count = interrupters[desc->interruption]};
+    build->inertial |= transition->inertial;
+    return look_up_state(&transition->from, layer, desc->from, build->error) &&
+           look_up_state(&transition->to, layer, desc->to, build->error) &&
+           add_conditions(transition, build, desc);
 }
 
-static bool leaves_stop(const mari_route *route, int stop)
+static bool leaves_state(const mari_built_transition *transition, int state)
 {
-    return route->from == MARI_NONE ? route->to != stop : route->from == stop;
+    return transition->from == MARI_NONE ? transition->to != state : transition->from == state;
 }
 
-static void list_routes(mari_stop *stop, int index, mari_arena *arena, const mari_graph *graph)
+static void list_transitions(mari_built_state *state, int index, mari_arena *arena,
+                             const mari_built_layer *layer)
 {
     int count = 0;
-    for (int i = 0; i < graph->route_count; i++) count += leaves_stop(&graph->routes[i], index);
-    int *routes = MARI_NEW(arena, int, count);
-    for (int i = 0; routes && i < graph->route_count; i++) {
-        if (leaves_stop(&graph->routes[i], index)) routes[stop->route_count++] = i;
+    for (int i = 0; i < layer->transition_count; i++)
+        count += leaves_state(&layer->transitions[i], index);
+    int *transitions = MARI_NEW(arena, int, count);
+    for (int i = 0; transitions && i < layer->transition_count; i++) {
+        if (leaves_state(&layer->transitions[i], index)) transitions[state->transition_count++] = i;
     }
-    stop->routes = routes;
+    state->transitions = transitions;
 }
 
-static bool set_blending(mari_graph *graph, builder *build, const mari_machine_layer *layer)
+static bool set_blending(mari_built_layer *layer, builder *build, const mari_machine_layer *desc)
 {
     int joint_count = mari_skeleton_joint_count(build->desc->skeleton);
-    bool sound = layer->weight >= 0.0f && layer->weight <= 1.0f && isfinite(layer->reference_time);
-    for (int joint = 0; layer->mask && joint < joint_count; joint++) {
-        sound &= layer->mask[joint] >= 0.0f && layer->mask[joint] <= 1.0f;
+    bool sound = desc->weight >= 0.0f && desc->weight <= 1.0f && isfinite(desc->reference_time);
+    for (int joint = 0; desc->mask && joint < joint_count; joint++) {
+        sound &= desc->mask[joint] >= 0.0f && desc->mask[joint] <= 1.0f;
     }
     if (!sound) {
         return mari_fail(build->error, MARI_ERROR_INVALID,
                          "its weight and mask must be from 0 to 1, and its reference time finite");
     }
-    graph->weight = layer->weight > 0.0f ? layer->weight : 1.0f;
-    graph->pattern = (mari_layer){
-        .blend = layer->additive ? MARI_BLEND_ADDITIVE : MARI_BLEND_WEIGHTED,
-        .reference = layer->reference,
-        .reference_time = layer->reference_time,
-        .mask = layer->mask ? MARI_COPY(build->arena, float, layer->mask, joint_count) : NULL};
-    return mari_machine_check_clip(layer->reference, build->desc, build->error) &&
-           mari_parameter_look_up(&graph->weight_parameter, layer->weight_parameter, build->desc,
+    layer->weight = desc->weight > 0.0f ? desc->weight : 1.0f;
+    layer->pose_layer = (mari_layer){
+        .blend = desc->additive ? MARI_BLEND_ADDITIVE : MARI_BLEND_WEIGHTED,
+        .reference = desc->reference,
+        .reference_time = desc->reference_time,
+        .mask = desc->mask ? MARI_COPY(build->arena, float, desc->mask, joint_count) : NULL};
+    return mari_machine_check_clip(desc->reference, build->desc, build->error) &&
+           mari_parameter_look_up(&layer->weight_parameter, desc->weight_parameter, build->desc,
                                   build->error);
 }
 
-static bool add_graph(mari_graph *graph, builder *build, const mari_machine_layer *layer)
+static bool add_layer(mari_built_layer *layer, builder *build, const mari_machine_layer *desc)
 {
-    if (!check_count(layer->state_count, 1, most_states, "states", build->error) ||
-        !check_count(layer->transition_count, 0, most_transitions, "transitions", build->error)) {
+    if (!check_count(desc->state_count, 1, most_states, "states", build->error) ||
+        !check_count(desc->transition_count, 0, most_transitions, "transitions", build->error)) {
         return false;
     }
-    mari_stop *stops = MARI_NEW(build->arena, mari_stop, layer->state_count);
-    mari_route *routes = MARI_NEW(build->arena, mari_route, layer->transition_count);
-    *graph = (mari_graph){.name = mari_arena_string(build->arena, layer->name ? layer->name : ""),
-                          .stop_count = layer->state_count,
-                          .route_count = layer->transition_count,
-                          .stops = stops,
-                          .routes = routes,
-                          .travels = layer->travels || layer == build->desc->layers};
-    if (!mari_arena_check(build->arena, build->error) || !set_blending(graph, build, layer)) {
+    mari_built_state *states = MARI_NEW(build->arena, mari_built_state, desc->state_count);
+    mari_built_transition *transitions =
+        MARI_NEW(build->arena, mari_built_transition, desc->transition_count);
+    *layer =
+        (mari_built_layer){.name = mari_arena_string(build->arena, desc->name ? desc->name : ""),
+                           .state_count = desc->state_count,
+                           .transition_count = desc->transition_count,
+                           .states = states,
+                           .transitions = transitions,
+                           .travels = desc->travels || desc == build->desc->layers};
+    if (!mari_arena_check(build->arena, build->error) || !set_blending(layer, build, desc)) {
         return false;
     }
     int most_leaves = 0;
-    for (int i = 0; i < graph->stop_count; i++) {
-        if (!add_stop(stops, i, build, &layer->states[i])) return false;
-        most_leaves = mari_max_int(most_leaves, stops[i].tree.leaf_count);
+    for (int i = 0; i < layer->state_count; i++) {
+        if (!add_state(states, i, build, &desc->states[i])) return false;
+        most_leaves = mari_max_int(most_leaves, states[i].tree.leaf_count);
     }
-    build->machine->most_pose_layers += MARI_MOST_PLAYS * most_leaves;
-    for (int i = 0; i < graph->route_count; i++) {
-        if (add_route(&routes[i], i, build, graph, &layer->transitions[i])) continue;
+    build->machine->most_pose_layers += MARI_MOST_ACTIVE_STATES * most_leaves;
+    for (int i = 0; i < layer->transition_count; i++) {
+        if (add_transition(&transitions[i], i, build, layer, &desc->transitions[i])) continue;
         mari_error_prefix(build->error, "transition %d", i);
         return false;
     }
-    for (int i = 0; i < graph->stop_count; i++) list_routes(&stops[i], i, build->arena, graph);
+    for (int i = 0; i < layer->state_count; i++)
+        list_transitions(&states[i], i, build->arena, layer);
     return mari_arena_check(build->arena, build->error);
 }
 
-static bool add_graphs(builder *build)
+static bool add_layers(builder *build)
 {
     const mari_machine_desc *desc = build->desc;
-    mari_graph *graphs = MARI_NEW(build->arena, mari_graph, desc->layer_count);
-    if (!graphs) return mari_arena_fail(build->arena, build->error);
+    mari_built_layer *layers = MARI_NEW(build->arena, mari_built_layer, desc->layer_count);
+    if (!layers) return mari_arena_fail(build->arena, build->error);
     for (int i = 0; i < desc->layer_count; i++) {
-        if (add_graph(&graphs[i], build, &desc->layers[i])) continue;
+        if (add_layer(&layers[i], build, &desc->layers[i])) continue;
         mari_error_prefix(build->error, "layer %d", i);
         return false;
     }
     const float *no_scalars = MARI_NEW(build->arena, float, build->machine->scalar_count);
     for (int i = 0; i < desc->layer_count; i++) {
-        if (desc->layers[i].joints_only) graphs[i].pattern.scalar_mask = no_scalars;
+        if (desc->layers[i].joints_only) layers[i].pose_layer.scalar_mask = no_scalars;
         build->machine->holds_scalars |= desc->layers[i].joints_only || build->inertial;
     }
-    build->machine->graphs = graphs;
-    build->machine->graph_count = desc->layer_count;
+    build->machine->layers = layers;
+    build->machine->layer_count = desc->layer_count;
     return mari_arena_check(build->arena, build->error);
 }
 
 static bool lay_out_memory(builder *build)
 {
     mari_machine *machine = build->machine;
-    machine->dials_at =
-        sizeof(mari_machine_memory) + (size_t)machine->graph_count * sizeof(mari_deck);
-    machine->inertia_at = machine->dials_at + 2 * (size_t)machine->parameter_count * sizeof(float);
+    machine->values_at =
+        sizeof(mari_machine_memory) + (size_t)machine->layer_count * sizeof(mari_playback);
+    machine->inertia_at = machine->values_at + 2 * (size_t)machine->parameter_count * sizeof(float);
     size_t size = machine->inertia_at + (build->inertial ? mari_inertia_memory_size(machine) : 0);
     machine->memory_size = (size + 63) / 64 * 64;
     if (!build->inertial) return true;
@@ -283,7 +292,7 @@ mari_machine *mari_machine_create(const mari_machine_desc *desc, const mari_allo
     }
     *machine = (mari_machine){arena, desc->skeleton, .scalar_count = desc->scalar_count};
     builder build = {machine, &machine->arena, desc, .error = error};
-    if (add_parameters(&build) && add_graphs(&build) && lay_out_memory(&build)) return machine;
+    if (add_parameters(&build) && add_layers(&build) && lay_out_memory(&build)) return machine;
     mari_machine_destroy(machine);
     return NULL;
 }
@@ -305,16 +314,16 @@ int mari_machine_find_parameter(const mari_machine *machine, const char *name)
 
 int mari_machine_find_layer(const mari_machine *machine, const char *name)
 {
-    for (int i = 0; i < machine->graph_count; i++) {
-        if (strcmp(machine->graphs[i].name, name) == 0) return i;
+    for (int i = 0; i < machine->layer_count; i++) {
+        if (strcmp(machine->layers[i].name, name) == 0) return i;
     }
     return MARI_NONE;
 }
 
 int mari_machine_find_state(const mari_machine *machine, int layer, const char *name)
 {
-    assert(layer >= 0 && layer < machine->graph_count);
-    return find_stop(machine->graphs[layer].stops, machine->graphs[layer].stop_count, name);
+    assert(layer >= 0 && layer < machine->layer_count);
+    return find_state(machine->layers[layer].states, machine->layers[layer].state_count, name);
 }
 
 size_t mari_machine_memory_size(const mari_machine *machine)

@@ -9,7 +9,8 @@
 static const float instant = 1.0f / 240.0f;
 
 typedef struct joint_offset {
-    mari_vec3 turn, shift, growth;
+    mari_vec3 rotation; /* an axis times an angle */
+    mari_vec3 translation, scale;
 } joint_offset;
 
 enum { joint_floats = 9, alignment = 16 };
@@ -86,13 +87,13 @@ static workspace divide_scratch(void *scratch, const mari_machine *machine)
 static void take_snapshot(snapshot *shot, const workspace *work, mari_machine_memory *memory,
                           const mari_machine *machine, int layer, float seconds)
 {
-    mari_deck_view view = mari_view_deck(memory, machine, layer);
-    mari_deck kept = *view.deck;
-    shot->travel = mari_deck_play(&view, seconds, INFINITY, NULL).travel;
-    mari_pose_job job = {work->layers, mari_decks_to_layers(work->layers, memory, machine),
+    mari_playback_view view = mari_view_playback(memory, machine, layer);
+    mari_playback kept = *view.playback;
+    shot->travel = mari_playback_advance(&view, seconds, INFINITY, NULL).travel;
+    mari_pose_job job = {work->layers, mari_playbacks_to_pose_layers(work->layers, memory, machine),
                          .local = shot->local, .scalars = shot->scalars};
     mari_pose_evaluate(machine->poser, &job, 1, work->poser_scratch);
-    *view.deck = kept;
+    *view.playback = kept;
 }
 
 /* What is left at some age of an offset, and of its rate, for each unit of the two at the start. */
@@ -122,9 +123,9 @@ static void restart(const inertia *view, size_t count, decay by)
 static mari_transform with_offset(mari_transform pose, joint_offset offset)
 {
     return (mari_transform){
-        mari_vec3_add(pose.translation, offset.shift),
-        mari_quat_mul(pose.rotation, mari_quat_from_rotation_vector(offset.turn)),
-        mari_vec3_add(pose.scale, offset.growth)};
+        mari_vec3_add(pose.translation, offset.translation),
+        mari_quat_mul(pose.rotation, mari_quat_from_rotation_vector(offset.rotation)),
+        mari_vec3_add(pose.scale, offset.scale)};
 }
 
 static joint_offset offset_between(mari_transform from, mari_transform to)
@@ -148,11 +149,11 @@ static void add_joint_jump(joint_offset *offset, joint_offset *rate, const snaps
     joint_offset after = offset_between(shots[new_after].local[joint], old);
     *offset = offset_between(shots[new_now].local[joint], old);
     /* At a half turn the vector flips, which is no movement. */
-    if (mari_vec3_distance(before.turn, after.turn) < MARI_PI) {
-        rate->turn = add_rate(rate->turn, before.turn, after.turn);
+    if (mari_vec3_distance(before.rotation, after.rotation) < MARI_PI) {
+        rate->rotation = add_rate(rate->rotation, before.rotation, after.rotation);
     }
-    rate->shift = add_rate(rate->shift, before.shift, after.shift);
-    rate->growth = add_rate(rate->growth, before.growth, after.growth);
+    rate->translation = add_rate(rate->translation, before.translation, after.translation);
+    rate->scale = add_rate(rate->scale, before.scale, after.scale);
 }
 
 static void add_jumps(const inertia *view, const snapshot *shots)
@@ -169,26 +170,29 @@ static void add_jumps(const inertia *view, const snapshot *shots)
 }
 
 /* `back` is the old travel over an instant backwards, and `on` the new one forwards. */
-static void keep_travel(mari_deck *deck, mari_transform back, mari_transform on)
+static void keep_travel(mari_playback *playback, mari_transform back, mari_transform on)
 {
-    deck->drift = add_rate(MARI_VEC3_ZERO, on.translation, mari_vec3_negate(back.translation));
-    deck->spin = add_rate(MARI_VEC3_ZERO, mari_quat_to_rotation_vector(on.rotation),
-                          mari_vec3_negate(mari_quat_to_rotation_vector(back.rotation)));
+    playback->extra_velocity =
+        add_rate(MARI_VEC3_ZERO, on.translation, mari_vec3_negate(back.translation));
+    playback->extra_angular_velocity =
+        add_rate(MARI_VEC3_ZERO, mari_quat_to_rotation_vector(on.rotation),
+                 mari_vec3_negate(mari_quat_to_rotation_vector(back.rotation)));
 }
 
 void mari_inertia_enter(mari_machine_memory *memory, const mari_machine *machine, int layer,
-                        const mari_route *route, float elapsed, void *scratch)
+                        const mari_built_transition *transition, float elapsed, void *scratch)
 {
     workspace work = divide_scratch(scratch, machine);
-    mari_deck_view deck = mari_view_deck(memory, machine, layer);
+    mari_playback_view layer_view = mari_view_playback(memory, machine, layer);
     snapshot *shots = work.shots;
     take_snapshot(&shots[old_before], &work, memory, machine, layer, -instant);
     take_snapshot(&shots[old_now], &work, memory, machine, layer, 0.0f);
-    mari_deck_enter(&deck, route);
-    deck.deck->drift = deck.deck->spin = MARI_VEC3_ZERO;
+    mari_playback_enter(&layer_view, transition);
+    layer_view.playback->extra_velocity = layer_view.playback->extra_angular_velocity =
+        MARI_VEC3_ZERO;
     take_snapshot(&shots[new_now], &work, memory, machine, layer, 0.0f);
     take_snapshot(&shots[new_after], &work, memory, machine, layer, instant);
-    keep_travel(deck.deck, shots[old_before].travel, shots[new_after].travel);
+    keep_travel(layer_view.playback, shots[old_before].travel, shots[new_after].travel);
 
     inertia view = view_inertia(memory, machine);
     decay left = memory->inertia_seconds > 0.0f
@@ -197,7 +201,7 @@ void mari_inertia_enter(mari_machine_memory *memory, const mari_machine *machine
     restart(&view, channel_count(machine), left);
     add_jumps(&view, shots);
     memory->inertia_age = -elapsed;
-    memory->inertia_seconds = route->seconds;
+    memory->inertia_seconds = transition->seconds;
 }
 
 static mari_vec3 decayed(mari_vec3 offset, mari_vec3 rate, decay by)
@@ -217,9 +221,9 @@ void mari_inertia_decay(mari_machine_memory *memory, const mari_machine *machine
     inertia view = view_inertia(memory, machine);
     const joint_offset *offset = (joint_offset *)view.offsets, *rate = (joint_offset *)view.rates;
     for (int joint = 0; joint < view.joint_count; joint++, offset++, rate++) {
-        joint_offset now = {decayed(offset->turn, rate->turn, by),
-                            decayed(offset->shift, rate->shift, by),
-                            decayed(offset->growth, rate->growth, by)};
+        joint_offset now = {decayed(offset->rotation, rate->rotation, by),
+                            decayed(offset->translation, rate->translation, by),
+                            decayed(offset->scale, rate->scale, by)};
         view.local[joint] = with_offset(machine->skeleton->rest[joint], now);
     }
     for (int i = 0; i < view.scalar_count; i++) {

@@ -5,147 +5,149 @@
 #include "anim/machine/tree.h"
 #include "base/arena.h"
 
-/* States that a layer blends at once. A further interruption drops the faintest. */
-enum { MARI_MOST_PLAYS = 4 };
+/* A layer blends this many states at most. A further interruption drops the lightest. */
+enum { MARI_MOST_ACTIVE_STATES = 4 };
 
-typedef struct mari_test {
+/* Each of the four mari_built_ structs is a part of the public description after it has been
+ * checked, with its names replaced by indices. */
+
+typedef struct mari_built_condition {
     int parameter;
     mari_comparison comparison;
     float value;
-} mari_test;
+} mari_built_condition;
 
-/* A transition, with its names looked up. */
-typedef struct mari_route {
+typedef struct mari_built_transition {
     int from, to; /* `from` may be MARI_NONE */
-    int test_count;
-    const mari_test *tests;
-    uint64_t triggers; /* a bit for each parameter that it uses up */
+    int condition_count;
+    const mari_built_condition *conditions;
+    uint64_t triggers; /* has a bit for each trigger that the transition clears */
     float exit_time, seconds, offset;
     bool inertial, keep_phase;
-    int rivals; /* how many of the layer's routes, from the first, may interrupt it */
-} mari_route;
+    int interrupter_count; /* this many transitions, from the layer's first, may interrupt it */
+} mari_built_transition;
 
-typedef struct mari_stop {
+typedef struct mari_built_state {
     const char *name;
     mari_tree tree;
     int speed_parameter;
-    int route_count;
-    const int *routes; /* that leave it, rising */
-} mari_stop;
+    int transition_count;
+    const int *transitions; /* those of the layer that leave this state, in the layer's order */
+} mari_built_state;
 
-/* A layer of the machine: its states and the transitions between them. */
-typedef struct mari_graph {
+typedef struct mari_built_layer {
     const char *name;
-    int stop_count, route_count;
-    const mari_stop *stops;
-    const mari_route *routes;
+    int state_count, transition_count;
+    const mari_built_state *states;
+    const mari_built_transition *transitions;
     float weight;
     int weight_parameter;
     bool travels;
-    mari_layer pattern; /* what all of its pose layers have in common */
-} mari_graph;
+    mari_layer pose_layer; /* each of its pose layers starts as a copy of this */
+} mari_built_layer;
 
 struct mari_machine {
     mari_arena arena;
     const mari_skeleton *skeleton;
     int scalar_count;
     bool holds_scalars; /* whether its pose layers can point to arrays of that many */
-    int parameter_count, graph_count;
+    int parameter_count, layer_count;
     const mari_parameter *parameters;
-    const mari_graph *graphs;
+    const mari_built_layer *layers;
     int most_pose_layers;
-    mari_poser *poser; /* NULL unless a transition is inertial */
-    size_t dials_at, inertia_at, memory_size;
+    mari_poser *poser;                         /* NULL unless a transition is inertial */
+    size_t values_at, inertia_at, memory_size; /* bytes into a mari_machine_memory */
 };
 
-/* A state that is being played. */
-typedef struct mari_play {
+/* A state that a layer plays now: its present state, or one that is fading out. */
+typedef struct mari_active_state {
     mari_playhead head;
-    int stop;
-    float share;  /* of what fades out */
-    bool in_step; /* with the play before it */
-} mari_play;
+    int state;
+    float share;  /* its weight among the states that fade out */
+    bool in_step; /* shares its phase with the active state before it */
+} mari_active_state;
 
-/* What a character remembers of a layer. */
-typedef struct mari_deck {
-    int play_count;
-    int rivals;
+/* Where one character has got to in one layer. */
+typedef struct mari_playback {
+    int active_count;
+    int interrupter_count; /* of the transition that is under way */
     float fade_age, fade_seconds;
     /* How much faster the character moved and turned before an inertial transition. It fades. */
-    mari_vec3 drift, spin;
-    mari_play plays[MARI_MOST_PLAYS]; /* the present state first */
-} mari_deck;
+    mari_vec3 extra_velocity, extra_angular_velocity;
+    mari_active_state active[MARI_MOST_ACTIVE_STATES]; /* the present state first */
+} mari_playback;
 
-/* After the decks come each parameter's value, then each one's goal or, for a trigger, the time
+/* After the playbacks come each parameter's value, then each one's goal or, for a trigger, the time
  * that it has left, and last the arrays of inertia.c. */
 typedef struct mari_machine_memory {
     bool started, updated;
     float inertia_age, inertia_seconds; /* the second is 0 while there is no inertia */
-    mari_deck decks[];
+    mari_playback playbacks[];
 } mari_machine_memory;
 
 static inline float *mari_machine_values(const mari_machine_memory *memory,
                                          const mari_machine *machine)
 {
-    return (float *)((char *)memory + machine->dials_at);
+    return (float *)((char *)memory + machine->values_at);
 }
 
 /* One layer of one character. */
-typedef struct mari_deck_view {
-    mari_deck *deck;
-    const mari_graph *graph;
+typedef struct mari_playback_view {
+    mari_playback *playback;
+    const mari_built_layer *layer;
     const float *values;
-    int layer;
-} mari_deck_view;
+    int index; /* of the layer */
+} mari_playback_view;
 
-static inline mari_deck_view mari_view_deck(const mari_machine_memory *memory,
-                                            const mari_machine *machine, int layer)
+static inline mari_playback_view mari_view_playback(const mari_machine_memory *memory,
+                                                    const mari_machine *machine, int layer)
 {
-    return (mari_deck_view){(mari_deck *)&memory->decks[layer], &machine->graphs[layer],
-                            mari_machine_values(memory, machine), layer};
+    return (mari_playback_view){(mari_playback *)&memory->playbacks[layer], &machine->layers[layer],
+                                mari_machine_values(memory, machine), layer};
 }
 
-/* ---- deck.c ---- */
+/* ---- playback.c ---- */
 
-float mari_deck_weight(const mari_deck_view *view);
+/* The weight of the whole layer. */
+float mari_playback_weight(const mari_playback_view *view);
 
-/* The weight of the present state. */
-float mari_deck_arrival(const mari_deck *deck);
+/* The weight of the present state, which rises from 0 to 1 during a transition. */
+float mari_playback_arrival(const mari_playback *playback);
 
-/* Makes `route->to` the present state. */
-void mari_deck_enter(const mari_deck_view *view, const mari_route *route);
+/* Makes `transition->to` the present state. */
+void mari_playback_enter(const mari_playback_view *view, const mari_built_transition *transition);
 
 /* Whether more than one clip shows, so that turning root motion needs short steps. */
-bool mari_deck_is_blending(const mari_deck_view *view);
+bool mari_playback_is_blending(const mari_playback_view *view);
 
-typedef struct mari_stretch {
-    double seconds; /* that were played */
-    bool stopped;   /* at `until` */
+typedef struct mari_interval {
+    double seconds; /* the time that was played */
+    bool reached_until;
     /* These two are found only for a layer that travels. */
-    float cover; /* the mean share of clips, against empty nodes */
+    float clip_share; /* the mean share of clips, against empty nodes */
     mari_transform travel;
-} mari_stretch;
+} mari_interval;
 
 /* Plays on with no transition, but not past the time `until` of the present state's lead clip.
- * Negative seconds go back. Events are added to `listener`, unless that is NULL. */
-mari_stretch mari_deck_play(const mari_deck_view *view, double seconds, double until,
-                            mari_machine_character *listener);
+ * Negative seconds go back. Events are added to `character`, unless that is NULL. */
+mari_interval mari_playback_advance(const mari_playback_view *view, double seconds, double until,
+                                    mari_machine_character *character);
 
-/* The layers of every deck, without the inertia. */
-int mari_decks_to_layers(mari_layer *layers, const mari_machine_memory *memory,
-                         const mari_machine *machine);
+/* Writes the pose layers of every playback, without the inertia, and counts them. */
+int mari_playbacks_to_pose_layers(mari_layer *layers, const mari_machine_memory *memory,
+                                  const mari_machine *machine);
 
 /* ---- inertia.c ---- */
 
 size_t mari_inertia_memory_size(const mari_machine *machine);
 size_t mari_inertia_scratch_size(const mari_machine *machine);
 
-/* As mari_deck_enter, and keeps the jump in pose and velocity. It is `elapsed` seconds into an
+/* As mari_playback_enter, and keeps the jump in pose and velocity. It is `elapsed` seconds into an
  * update. */
 void mari_inertia_enter(mari_machine_memory *memory, const mari_machine *machine, int layer,
-                        const mari_route *route, float elapsed, void *scratch);
+                        const mari_built_transition *transition, float elapsed, void *scratch);
 
-/* Both only while there is inertia. The first ends an update. */
+/* Call these two only while there is inertia, and the first at the end of an update. */
 void mari_inertia_decay(mari_machine_memory *memory, const mari_machine *machine, float seconds);
 mari_layer mari_inertia_layer(const mari_machine_memory *memory, const mari_machine *machine);
 

@@ -5,27 +5,28 @@
 #include "math/elementary.h"
 #include <assert.h>
 
-/* Blended turns add up wrongly over longer stretches than this, in seconds. A very long update
+/* Blended turns add up wrongly over longer intervals than this, in seconds. A very long update
  * takes longer ones all the same, so that its cost is bounded. */
 static const double longest_blend = 0.1;
-enum { most_blend_stretches = 256 };
+enum { most_blend_intervals = 256 };
 
-/* Bounds on a machine whose transitions chase one another. */
+/* These bound the work for a machine whose transitions form a cycle that takes no time. */
 enum { most_transitions_at_once = 4, most_transitions = 1024 };
 
 /* Keeps times far from where a double would lose whole steps. */
 static const float largest_value = 1e9f, longest_update = 1e6f;
 
 /* One layer through one update. */
-typedef struct journey {
+typedef struct layer_update {
     mari_machine_character *character;
     const mari_machine *machine;
     void *scratch;
-    mari_deck_view view;
+    mari_playback_view view;
     uint64_t used_triggers;
-    int transition_count;
-    double elapsed, covered; /* seconds, and those weighted by the share of clips in the pose */
-} journey;
+    int started_count;   /* of transitions */
+    double elapsed;      /* seconds */
+    double clip_seconds; /* the same, weighted by the share of clips in the pose */
+} layer_update;
 
 static void set_parameter(mari_machine_memory *memory, const mari_machine *machine, int index,
                           float value)
@@ -47,7 +48,7 @@ static mari_machine_memory *started(void *bytes, const mari_machine *machine)
     mari_machine_memory *memory = bytes;
     if (memory->started) return memory;
     memory->started = true;
-    for (int i = 0; i < machine->graph_count; i++) memory->decks[i].play_count = 1;
+    for (int i = 0; i < machine->layer_count; i++) memory->playbacks[i].active_count = 1;
     for (int i = 0; i < machine->parameter_count; i++) {
         set_parameter(memory, machine, i, machine->parameters[i].initial);
     }
@@ -71,129 +72,135 @@ float mari_machine_get(const void *memory, const mari_machine *machine, int para
 void mari_machine_play(void *memory, const mari_machine *machine, int layer, int state,
                        float offset, float seconds)
 {
-    assert(layer >= 0 && layer < machine->graph_count);
-    assert(state >= 0 && state < machine->graphs[layer].stop_count);
-    mari_deck_view view = mari_view_deck(started(memory, machine), machine, layer);
-    mari_route route = {.to = state,
-                        .seconds = mari_time_step(seconds),
-                        .offset = isfinite(offset) ? offset : 0.0f,
-                        .rivals = view.graph->route_count};
-    mari_deck_enter(&view, &route);
+    assert(layer >= 0 && layer < machine->layer_count);
+    assert(state >= 0 && state < machine->layers[layer].state_count);
+    mari_playback_view view = mari_view_playback(started(memory, machine), machine, layer);
+    mari_built_transition transition = {.to = state,
+                                        .seconds = mari_time_step(seconds),
+                                        .offset = isfinite(offset) ? offset : 0.0f,
+                                        .interrupter_count = view.layer->transition_count};
+    mari_playback_enter(&view, &transition);
 }
 
 mari_machine_status mari_machine_describe(const void *memory, const mari_machine *machine,
                                           int layer)
 {
-    assert(layer >= 0 && layer < machine->graph_count);
-    mari_deck_view view = mari_view_deck(memory, machine, layer);
-    const mari_deck *deck = view.deck;
-    const mari_stop *stop = &view.graph->stops[deck->plays[0].stop];
+    assert(layer >= 0 && layer < machine->layer_count);
+    mari_playback_view view = mari_view_playback(memory, machine, layer);
+    const mari_playback *playback = view.playback;
+    const mari_built_state *state = &view.layer->states[playback->active[0].state];
     return (mari_machine_status){
-        deck->plays[0].stop, stop->name, deck->plays[0].head.time / stop->tree.lead->duration,
-        deck->fade_seconds > 0.0f ? deck->fade_age / deck->fade_seconds : 1.0f};
+        playback->active[0].state, state->name,
+        playback->active[0].head.time / state->tree.lead->duration,
+        playback->fade_seconds > 0.0f ? playback->fade_age / playback->fade_seconds : 1.0f};
 }
 
-static bool passes(const mari_test *test, float value)
+static bool holds(const mari_built_condition *condition, float value)
 {
-    switch (test->comparison) {
+    switch (condition->comparison) {
     case MARI_IS_SET: return value != 0.0f;
     case MARI_IS_CLEAR: return value == 0.0f;
-    case MARI_IS_ABOVE: return value > test->value;
-    case MARI_IS_BELOW: return value < test->value;
-    case MARI_IS_AT_LEAST: return value >= test->value;
-    case MARI_IS_AT_MOST: return value <= test->value;
-    case MARI_IS_EQUAL: return value == test->value;
-    case MARI_IS_UNEQUAL: return value != test->value;
+    case MARI_IS_ABOVE: return value > condition->value;
+    case MARI_IS_BELOW: return value < condition->value;
+    case MARI_IS_AT_LEAST: return value >= condition->value;
+    case MARI_IS_AT_MOST: return value <= condition->value;
+    case MARI_IS_EQUAL: return value == condition->value;
+    case MARI_IS_UNEQUAL: return value != condition->value;
     }
     return false;
 }
 
-static bool is_open(const journey *trip, const mari_route *route)
+static bool conditions_hold(const layer_update *work, const mari_built_transition *transition)
 {
-    for (const mari_test *test = route->tests; test < route->tests + route->test_count; test++) {
-        if (!passes(test, trip->view.values[test->parameter])) return false;
+    for (const mari_built_condition *condition = transition->conditions;
+         condition < transition->conditions + transition->condition_count; condition++) {
+        if (!holds(condition, work->view.values[condition->parameter])) return false;
     }
-    return !(route->triggers & trip->used_triggers);
+    return !(transition->triggers & work->used_triggers);
 }
 
-/* The lead's time at which the route can next start: `time` itself when it can now. */
-static double departure(const mari_route *route, const mari_leaf *lead, double time)
+/* The lead's time at which the transition can next start: `time` itself when it can now. */
+static double start_time(const mari_built_transition *transition, const mari_leaf *lead,
+                         double time)
 {
-    if (route->exit_time == 0.0f) return time;
-    double exit = route->exit_time * lead->duration;
+    if (transition->exit_time == 0.0f) return time;
+    double exit = transition->exit_time * lead->duration;
     if (time < exit) return exit;
-    if (!lead->loops || route->exit_time > 1.0f) return time;
+    if (!lead->loops || transition->exit_time > 1.0f) return time;
     exit += floor((time - exit) / lead->duration) * lead->duration;
     return exit > time ? exit : exit + lead->duration;
 }
 
-/* The open route that starts soonest, or NULL, and the lead's time at which it does. */
-static const mari_route *next_route(double *until, const journey *trip)
+/* Of the transitions whose conditions hold, returns the one that starts soonest, or NULL. `until`
+ * receives the lead clip's time at which it starts. */
+static const mari_built_transition *next_transition(double *until, const layer_update *work)
 {
-    const mari_deck *deck = trip->view.deck;
-    const mari_stop *stop = &trip->view.graph->stops[deck->plays[0].stop];
-    const mari_route *soonest = NULL;
+    const mari_playback *playback = work->view.playback;
+    const mari_built_state *state = &work->view.layer->states[playback->active[0].state];
+    const mari_built_transition *soonest = NULL;
     *until = INFINITY;
-    for (int i = 0; i < stop->route_count && trip->transition_count < most_transitions; i++) {
-        const mari_route *route = &trip->view.graph->routes[stop->routes[i]];
-        if (deck->fade_seconds > 0.0f && stop->routes[i] >= deck->rivals) break;
-        if (!is_open(trip, route)) continue;
-        double time = departure(route, stop->tree.lead, deck->plays[0].head.time);
+    for (int i = 0; i < state->transition_count && work->started_count < most_transitions; i++) {
+        const mari_built_transition *transition =
+            &work->view.layer->transitions[state->transitions[i]];
+        if (playback->fade_seconds > 0.0f && state->transitions[i] >= playback->interrupter_count)
+            break;
+        if (!conditions_hold(work, transition)) continue;
+        double time = start_time(transition, state->tree.lead, playback->active[0].head.time);
         if (time >= *until) continue;
         *until = time;
-        soonest = route;
+        soonest = transition;
     }
     return soonest;
 }
 
-static void take_route(journey *trip, const mari_route *route)
+static void start_transition(layer_update *work, const mari_built_transition *transition)
 {
-    trip->used_triggers |= route->triggers;
-    trip->transition_count++;
-    if (route->inertial) {
-        mari_inertia_enter(trip->character->memory, trip->machine, trip->view.layer, route,
-                           (float)trip->elapsed, trip->scratch);
+    work->used_triggers |= transition->triggers;
+    work->started_count++;
+    if (transition->inertial) {
+        mari_inertia_enter(work->character->memory, work->machine, work->view.index, transition,
+                           (float)work->elapsed, work->scratch);
     } else {
-        mari_deck_enter(&trip->view, route);
+        mari_playback_enter(&work->view, transition);
     }
 }
 
-/* Takes the routes that start now, and gives the next that does not. */
-static const mari_route *take_due_routes(double *until, journey *trip)
+/* Starts the transitions that are due now, and returns the next one after them. */
+static const mari_built_transition *start_due_transitions(double *until, layer_update *work)
 {
     for (int taken = 0; taken < most_transitions_at_once; taken++) {
-        const mari_route *route = next_route(until, trip);
-        if (!route || *until > trip->view.deck->plays[0].head.time) return route;
-        take_route(trip, route);
+        const mari_built_transition *transition = next_transition(until, work);
+        if (!transition || *until > work->view.playback->active[0].head.time) return transition;
+        start_transition(work, transition);
     }
     *until = INFINITY;
     return NULL;
 }
 
-static double stretch_length(const journey *trip, double whole)
+static double interval_length(const layer_update *work, double whole)
 {
-    const mari_deck *deck = trip->view.deck;
-    double length = whole - trip->elapsed;
-    if (length > longest_blend && mari_deck_is_blending(&trip->view)) {
-        length = fmin(length, fmax(longest_blend, whole / most_blend_stretches));
+    const mari_playback *playback = work->view.playback;
+    double length = whole - work->elapsed;
+    if (length > longest_blend && mari_playback_is_blending(&work->view)) {
+        length = fmin(length, fmax(longest_blend, whole / most_blend_intervals));
     }
-    double fade_left = deck->fade_seconds - deck->fade_age;
-    return deck->fade_seconds > 0.0f && fade_left < length ? fade_left : length;
+    double fade_left = playback->fade_seconds - playback->fade_age;
+    return playback->fade_seconds > 0.0f && fade_left < length ? fade_left : length;
 }
 
-static mari_transform travel_layer(journey *trip, double seconds)
+static mari_transform update_layer(layer_update *work, double seconds)
 {
     mari_transform travel = mari_transform_identity();
     for (bool first = true, last = false; !last; first = false) {
         double until;
-        const mari_route *route = take_due_routes(&until, trip);
-        double length = stretch_length(trip, seconds);
-        mari_stretch stretch = mari_deck_play(&trip->view, length, until, trip->character);
-        travel = first ? stretch.travel : mari_transform_mul(travel, stretch.travel);
-        last = stretch.seconds >= seconds - trip->elapsed;
-        trip->elapsed += stretch.seconds;
-        trip->covered += stretch.seconds * stretch.cover;
-        if (route && stretch.stopped) take_route(trip, route);
+        const mari_built_transition *transition = start_due_transitions(&until, work);
+        double length = interval_length(work, seconds);
+        mari_interval interval = mari_playback_advance(&work->view, length, until, work->character);
+        travel = first ? interval.travel : mari_transform_mul(travel, interval.travel);
+        last = interval.seconds >= seconds - work->elapsed;
+        work->elapsed += interval.seconds;
+        work->clip_seconds += interval.seconds * interval.clip_share;
+        if (transition && interval.reached_until) start_transition(work, transition);
     }
     return travel;
 }
@@ -225,18 +232,19 @@ static void clear_triggers(mari_machine_memory *memory, const mari_machine *mach
     }
 }
 
-/* The travel below shows through as far as the pose below does. */
-static void lay_travel_over(mari_transform *below, mari_transform travel, const journey *trip)
+/* The travel of the layers below keeps the same weight as their pose does. */
+static void blend_travel_over(mari_transform *below, mari_transform travel,
+                              const layer_update *work)
 {
     const mari_transform still = mari_transform_identity();
-    float weight = mari_deck_weight(&trip->view);
+    float weight = mari_playback_weight(&work->view);
     if (weight < 1.0f) travel = mari_transform_lerp(still, travel, weight);
-    if (trip->view.layer == 0) {
+    if (work->view.index == 0) {
         *below = travel;
         return;
     }
-    bool covers = trip->view.graph->pattern.blend != MARI_BLEND_ADDITIVE && trip->elapsed > 0.0;
-    float cover = covers ? weight * (float)(trip->covered / trip->elapsed) : 0.0f;
+    bool covers = work->view.layer->pose_layer.blend != MARI_BLEND_ADDITIVE && work->elapsed > 0.0;
+    float cover = covers ? weight * (float)(work->clip_seconds / work->elapsed) : 0.0f;
     *below = mari_transform_mul(mari_transform_lerp(*below, still, cover), travel);
 }
 
@@ -250,12 +258,12 @@ static void update(mari_machine_character *character, const mari_machine *machin
     character->travel = mari_transform_identity();
     ease_numbers(memory, machine, seconds);
     uint64_t used_triggers = 0;
-    for (int layer = 0; layer < machine->graph_count; layer++) {
-        journey trip = {character, machine, scratch,
-                        .view = mari_view_deck(memory, machine, layer)};
-        mari_transform travel = travel_layer(&trip, seconds);
-        used_triggers |= trip.used_triggers;
-        if (trip.view.graph->travels) lay_travel_over(&character->travel, travel, &trip);
+    for (int layer = 0; layer < machine->layer_count; layer++) {
+        layer_update work = {character, machine, scratch,
+                             .view = mari_view_playback(memory, machine, layer)};
+        mari_transform travel = update_layer(&work, seconds);
+        used_triggers |= work.used_triggers;
+        if (work.view.layer->travels) blend_travel_over(&character->travel, travel, &work);
     }
     clear_triggers(memory, machine, used_triggers, seconds);
     if (memory->inertia_seconds > 0.0f) mari_inertia_decay(memory, machine, seconds);
@@ -271,7 +279,7 @@ void mari_machine_update(mari_machine_character *characters, int character_count
 int mari_machine_pose_layers(mari_layer *layers, const void *memory, const mari_machine *machine)
 {
     const mari_machine_memory *known = memory;
-    int count = mari_decks_to_layers(layers, known, machine);
+    int count = mari_playbacks_to_pose_layers(layers, known, machine);
     if (known->inertia_seconds > 0.0f) layers[count++] = mari_inertia_layer(known, machine);
     return count;
 }

@@ -14,9 +14,9 @@ static void set_sole(mari_ik_leg *leg, const mari_mat34 *rest, mari_vec3 heel, m
 static mari_ik_leg leg_at_rest(const mari_skeleton *skeleton, const int *joints, int side)
 {
     const mari_mat34 *rest = skeleton->rest_model;
-    mari_ik_limb limb = {.root = joints[mari_bone_on_side(MARI_BONE_LEFT_UPPER_LEG, side)],
-                         .middle = joints[mari_bone_on_side(MARI_BONE_LEFT_LOWER_LEG, side)],
-                         .end = joints[mari_bone_on_side(MARI_BONE_LEFT_FOOT, side)]};
+    mari_limb_bones bones = mari_leg_bones(side);
+    mari_ik_limb limb = {
+        .root = joints[bones.upper], .middle = joints[bones.lower], .end = joints[bones.end]};
     limb.hinge = mari_quat_rotate(
         mari_quat_inverse(mari_ik_frame(skeleton->rest, rest, limb.middle)), MARI_AXIS_X);
     /* Human proportions: the ball of the foot lies an eighth of the hip's height before the ankle,
@@ -37,13 +37,13 @@ static mari_ik_leg leg_at_rest(const mari_skeleton *skeleton, const int *joints,
 static bool has_legs(const mari_skeleton *skeleton, const int *joints)
 {
     for (int side = 0; side < 2; side++) {
-        int above = joints[MARI_BONE_HIPS];
-        for (mari_bone bone = MARI_BONE_LEFT_UPPER_LEG; bone <= MARI_BONE_LEFT_FOOT; bone++) {
-            int joint = joints[mari_bone_on_side(bone, side)];
+        mari_limb_bones leg = mari_leg_bones(side);
+        const int chain[] = {joints[MARI_BONE_HIPS], joints[leg.upper], joints[leg.lower],
+                             joints[leg.end]};
+        for (int i = 1; i < MARI_COUNT_OF(chain); i++) {
+            int joint = chain[i], above = chain[i - 1];
             if (above == MARI_NONE || joint == MARI_NONE || joint == above) return false;
-            if (bone > MARI_BONE_LEFT_UPPER_LEG && !mari_skeleton_is_under(skeleton, joint, above))
-                return false;
-            above = joint;
+            if (i > 1 && !mari_skeleton_is_under(skeleton, joint, above)) return false;
         }
     }
     return true;

@@ -24,12 +24,10 @@ mari_crowd_options mari_crowd_defaults(void)
 
 static bool is_body_joint(const mari_humanoid *humanoid, int joint)
 {
-    for (mari_bone bone = 0; bone <= MARI_BONE_LEFT_TOES; bone++) {
-        bool is_finger = bone > MARI_BONE_LEFT_HAND && bone < MARI_BONE_LEFT_UPPER_LEG;
-        if (is_finger || bone == MARI_BONE_JAW) continue;
-        if (humanoid->joints[bone] == joint || humanoid->joints[mari_bone_mirror(bone)] == joint) {
-            return true;
-        }
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (humanoid->joints[bone] != joint) continue;
+        mari_bone_region region = mari_bone_region_of(bone);
+        if (region != MARI_REGION_FINGERS && region != MARI_REGION_FACE) return true;
     }
     return false;
 }

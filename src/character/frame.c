@@ -5,12 +5,10 @@
 #include "character/approach.h"
 #include "character/crowd.h"
 #include "math/geometry.h"
+#include "sim/spring.h"
 
 #include <assert.h>
 #include <string.h>
-
-/* Travel that has lasted about this long is steady. */
-static const float steady_seconds = 0.3f;
 
 enum { fetch_ahead = 2 }; /* characters */
 
@@ -284,12 +282,7 @@ static mari_vec3 tail_wind(const mari_turn *turn, float trail_speed, bool fresh)
     mari_vec3 way = mari_vec3_reject(mari_vec3_sub(place, inner->posed_at), MARI_AXIS_Y);
     inner->posed_at = place;
     if (fresh || trail_speed == 0.0f) return inner->steady_velocity = MARI_VEC3_ZERO;
-    mari_vec3 *steady = &inner->steady_velocity;
-    *steady = mari_vec3_scale(mari_vec3_add_scaled(way, *steady, steady_seconds),
-                              1.0f / (steady_seconds + turn->seconds));
-    float ratio_sq = mari_vec3_dot(*steady, *steady) / (trail_speed * trail_speed);
-    if (!isfinite(ratio_sq)) return *steady = MARI_VEC3_ZERO;
-    return mari_vec3_scale(*steady, 1.0f - 1.0f / sqrtf(1.0f + ratio_sq));
+    return mari_springs_unfelt_velocity(&inner->steady_velocity, way, turn->seconds, trail_speed);
 }
 
 /* While they fade, springs are blended with whatever the clips do with their joints. */

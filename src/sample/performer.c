@@ -83,12 +83,12 @@ static void set(const poser *p, mari_bone left_bone, mari_quat rotation)
 }
 
 /* Shares the way from one turn to another evenly among a run of bones. */
-static void bend_spine(const poser *p, mari_bone first, mari_bone last, mari_quat from,
+static void bend_spine(const poser *p, const mari_bone *run, int count, mari_quat from,
                        mari_quat to)
 {
     mari_quat whole = mari_quat_mul(mari_quat_inverse(from), to);
-    mari_quat share = mari_quat_power(whole, 1.0f / (float)(last - first + 1));
-    for (mari_bone bone = first; bone <= last; bone++) p->local[p->joints[bone]].rotation = share;
+    mari_quat share = mari_quat_power(whole, 1.0f / (float)count);
+    for (int i = 0; i < count; i++) p->local[p->joints[run[i]]].rotation = share;
 }
 
 static void pose_trunk(const poser *p, const mari_body_pose *pose)
@@ -99,8 +99,10 @@ static void pose_trunk(const poser *p, const mari_body_pose *pose)
     mari_transform *root = &p->local[p->joints[MARI_BONE_HIPS]];
     root->translation = mari_vec3_add(root->translation, pose->shift);
     root->rotation = hips;
-    bend_spine(p, MARI_BONE_SPINE, MARI_BONE_UPPER_CHEST, hips, chest);
-    bend_spine(p, MARI_BONE_NECK, MARI_BONE_HEAD, chest, head);
+    static const mari_bone back[] = {MARI_BONE_SPINE, MARI_BONE_CHEST, MARI_BONE_UPPER_CHEST};
+    static const mari_bone neck[] = {MARI_BONE_NECK, MARI_BONE_HEAD};
+    bend_spine(p, back, MARI_COUNT_OF(back), hips, chest);
+    bend_spine(p, neck, MARI_COUNT_OF(neck), chest, head);
 }
 
 static void pose_fingers(const poser *p, const mari_arm_pose *arm)
@@ -108,13 +110,13 @@ static void pose_fingers(const poser *p, const mari_arm_pose *arm)
     static const float knuckle_shares[MARI_FINGER_BONES] = {0.85f, 1.15f, 0.75f};
     static const float fan[MARI_FINGER_COUNT] = {0.0f, -1.0f, -0.1f, 0.7f, 1.6f};
     const mari_vec3 thumb_hinge = {0.5f, 0.707107f, -0.5f}; /* folds it across the palm */
-    mari_bone bone = MARI_BONE_LEFT_THUMB_METACARPAL;
     for (int finger = 0; finger < MARI_FINGER_COUNT; finger++) {
         for (int k = 0; k < MARI_FINGER_BONES; k++) {
             float curl = arm->curls[finger] * knuckle_shares[k];
-            set(p, bone++,
-                finger == 0 ? mari_quat_from_axis_angle(thumb_hinge, curl * MARI_RADIANS_PER_DEGREE)
-                            : turn(0.0f, k == 0 ? arm->spread * fan[finger] : 0.0f, -curl));
+            set(p, mari_finger_bone(MARI_LEFT, finger, k),
+                finger == MARI_THUMB
+                    ? mari_quat_from_axis_angle(thumb_hinge, curl * MARI_RADIANS_PER_DEGREE)
+                    : turn(0.0f, k == 0 ? arm->spread * fan[finger] : 0.0f, -curl));
         }
     }
 }

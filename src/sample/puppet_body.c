@@ -174,9 +174,9 @@ static const mari_sweep boot[] = {
 
 static void model_finger(mari_clay *clay, int finger)
 {
-    int role = MARI_BONE_LEFT_THUMB_METACARPAL + finger * MARI_FINGER_BONES;
-    mari_vec3 root = mari_rig_place(clay->rig, role), tip = clay->rig->fingertips[finger];
-    float radius = finger == 0 ? 0.0076f : 0.0064f;
+    mari_vec3 root = mari_rig_place(clay->rig, (int)mari_finger_bone(MARI_LEFT, finger, 0));
+    mari_vec3 tip = clay->rig->fingertips[finger];
+    float radius = finger == MARI_THUMB ? 0.0076f : 0.0064f;
     /* How far along the finger, the share of its radius there, and which of its bones. */
     static const struct {
         float along, girth;
@@ -186,8 +186,9 @@ static void model_finger(mari_clay *clay, int finger)
     mari_sweep sweep = {.material = PAINT_SKIN, .sides = 7, .steps = 1, .across = MARI_AXIS_Y};
     for (int i = 0; i < MARI_COUNT_OF(shape); i++) {
         float girth = radius * shape[i].girth;
-        sweep.rings[i] = (mari_ring){mari_vec3_lerp(root, tip, shape[i].along), girth, girth,
-                                     shape[i].bone == MARI_NONE ? HAND : role + shape[i].bone};
+        int link = shape[i].bone;
+        int role = link == MARI_NONE ? HAND : (int)mari_finger_bone(MARI_LEFT, finger, link);
+        sweep.rings[i] = (mari_ring){mari_vec3_lerp(root, tip, shape[i].along), girth, girth, role};
     }
     mari_clay_sweep(clay, &sweep);
 }

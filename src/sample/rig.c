@@ -63,12 +63,13 @@ static void add_bone(mari_rig *rig, mari_bone bone, mari_vec3 place)
 static void add_fingers(mari_rig *rig, float hand_length)
 {
     mari_vec3 wrist = mari_rig_place(rig, MARI_BONE_LEFT_HAND);
-    mari_bone bone = MARI_BONE_LEFT_THUMB_METACARPAL;
     for (int i = 0; i < MARI_FINGER_COUNT; i++) {
         mari_vec3 root = mari_vec3_add_scaled(wrist, fingers[i].root, hand_length);
         rig->fingertips[i] = mari_vec3_add_scaled(wrist, fingers[i].tip, hand_length);
-        for (int k = 0; k < MARI_FINGER_BONES; k++)
-            add_bone(rig, bone++, mari_vec3_lerp(root, rig->fingertips[i], knuckles[k]));
+        for (int k = 0; k < MARI_FINGER_BONES; k++) {
+            add_bone(rig, mari_finger_bone(MARI_LEFT, i, k),
+                     mari_vec3_lerp(root, rig->fingertips[i], knuckles[k]));
+        }
     }
 }
 
@@ -79,7 +80,8 @@ void mari_rig_begin(mari_rig *rig, mari_arena *arena, const mari_vec3 places[MAR
     for (int role = 0; role < MARI_RIG_MAX_ROLES; role++)
         rig->joints[MARI_LEFT][role] = rig->joints[MARI_RIGHT][role] = MARI_NONE;
     add_joint(rig, "root", MARI_NONE, MARI_VEC3_ZERO);
-    for (mari_bone bone = 0; bone < MARI_BONE_RIGHT_SHOULDER; bone++) {
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (mari_bone_side(bone) == MARI_RIGHT) continue;
         if (places[bone].y > 0.0f) add_bone(rig, bone, places[bone]);
         if (bone == MARI_BONE_LEFT_HAND) add_fingers(rig, hand_length);
     }
@@ -95,7 +97,8 @@ bool mari_rig_finish(mari_avatar *avatar, const mari_rig *rig, mari_error *error
         rest[joint].translation = mari_vec3_sub(
             rig->places[joint], parent == MARI_NONE ? MARI_VEC3_ZERO : rig->places[parent]);
     }
-    for (mari_bone bone = 0; bone < MARI_BONE_RIGHT_SHOULDER; bone++) {
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (mari_bone_side(bone) == MARI_RIGHT) continue;
         avatar->humanoid.joints[bone] = rig->joints[MARI_LEFT][bone];
         avatar->humanoid.joints[mari_bone_mirror(bone)] = rig->joints[MARI_RIGHT][bone];
     }

@@ -327,6 +327,11 @@ static void add_corners(const builder *build)
     }
 }
 
+static bool is_torso(mari_bone bone)
+{
+    return mari_bone_region_of(bone) == MARI_REGION_TRUNK && bone != MARI_BONE_HEAD;
+}
+
 /* Parts that share a joint are held apart by its limits, as is the trunk from itself and from the
  * top of each limb. */
 static bool may_collide(const mari_ragdoll *ragdoll, int a, int b)
@@ -334,8 +339,7 @@ static bool may_collide(const mari_ragdoll *ragdoll, int a, int b)
     const mari_ragdoll_part *parts = ragdoll->parts;
     int lower = mari_max_int(a, b), upper = mari_min_int(a, b), parent = parts[lower].parent;
     if (a == b || parent == upper) return false;
-    bool on_trunk = parts[upper].bone < MARI_BONE_HEAD && parts[parent].bone < MARI_BONE_HEAD;
-    return !on_trunk;
+    return !is_torso(parts[upper].bone) || !is_torso(parts[parent].bone);
 }
 
 static bool pair_capsules(const builder *build, mari_error *error)

@@ -3,7 +3,7 @@
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-/* Metres that a sole, and any other skin, may sink. The eye checks the soles first. */
+/* Metres that a sole may sink. Other skin shows it less, and may sink this many times as far. */
 static const float sole_depth_tolerance = 0.0002f, body_depth_factor = 2.0f;
 
 /* Metres and m/s for each support. Those of an elbow and the back are wide, so that they give way
@@ -11,8 +11,16 @@ static const float sole_depth_tolerance = 0.0002f, body_depth_factor = 2.0f;
 static const struct {
     float height, speed;
 } tolerances[MARI_SUPPORT_COUNT] = {
-    {0.001f, 0.01f},  {0.001f, 0.01f}, {0.002f, 0.02f}, {0.002f, 0.02f}, {0.006f, 0.012f},
-    {0.006f, 0.012f}, {0.03f, 0.3f},   {0.03f, 0.3f},   {0.002f, 0.05f}, {0.02f, 0.3f},
+    [MARI_SUPPORT_FOOT + MARI_LEFT] = {0.001f, 0.01f},
+    [MARI_SUPPORT_FOOT + MARI_RIGHT] = {0.001f, 0.01f},
+    [MARI_SUPPORT_HAND + MARI_LEFT] = {0.002f, 0.02f},
+    [MARI_SUPPORT_HAND + MARI_RIGHT] = {0.002f, 0.02f},
+    [MARI_SUPPORT_KNEE + MARI_LEFT] = {0.006f, 0.012f},
+    [MARI_SUPPORT_KNEE + MARI_RIGHT] = {0.006f, 0.012f},
+    [MARI_SUPPORT_ELBOW + MARI_LEFT] = {0.03f, 0.3f},
+    [MARI_SUPPORT_ELBOW + MARI_RIGHT] = {0.03f, 0.3f},
+    [MARI_SUPPORT_SEAT] = {0.002f, 0.05f},
+    [MARI_SUPPORT_BACK] = {0.02f, 0.3f},
 };
 
 /* A swinging foot keeps this share of the source's clearance, up to this many metres, so that it
@@ -36,8 +44,7 @@ static const float level_pivot_rise = 0.003f, tipped_pivot_rise = 0.012f;
 /* A deliberate slide is matched less closely than standing still: to this share of its speed. */
 static const float slide_tolerance_share = 0.035f;
 
-/* Metres. An arm that comes this near the floor may be pushed into it when the body is corrected.
- */
+/* Metres. An arm this near the floor may be pushed into it when the body is corrected. */
 static const float arm_floor_margin = 0.1f;
 
 static int support_of(mari_bone bone)

@@ -5,6 +5,20 @@
 
 enum { most_poses = 9, longest_chain = 12, most_siblings = 64 };
 
+/* Shares by which lengths may differ: the two halves of a segment, and a left and a right limb. */
+static const float half_tolerance = 0.25f, twin_tolerance = 0.15f;
+
+/* A spine within the first angle of +Y is upright, and its legs may then be bent from its line by
+ * the second. A rest pose may stand along any axis, if its legs are within the third. */
+static const float max_upright_degrees = 45.0f, max_upright_bend_degrees = 55.0f,
+                   max_rest_bend_degrees = 15.0f;
+
+/* A metacarpal is over this many times as long as the bone after it. */
+static const float metacarpal_ratio = 1.4f;
+
+/* The joint above the fork of the legs is the pelvis if it lies this much better between them. */
+static const float pelvis_share = 0.25f;
+
 /* A chain with two long segments in a row: thigh and shin, or upper arm and forearm. */
 typedef struct limb {
     int base, upper, lower, end;
@@ -50,7 +64,8 @@ static int follow(int *chain, const mari_joint_tree *tree, int base)
 
 static bool is_halved(const mari_joint_tree *tree, const int *chain)
 {
-    return alike(length_of(tree, chain[0], chain[1]), length_of(tree, chain[1], chain[2]), 0.25f);
+    return alike(length_of(tree, chain[0], chain[1]), length_of(tree, chain[1], chain[2]),
+                 half_tolerance);
 }
 
 /* Rigs with twist bones in line have each segment in two halves. */
@@ -95,8 +110,8 @@ static void find_pair_at(limb_pair *best, const mari_joint_tree *tree, int fork,
         }
         for (int i = 0; i < count; i++) {
             float size = mari_min(found.size, limbs[i].size);
-            if (size > best->size && alike(found.size, limbs[i].size, 0.15f) &&
-                alike(tree->reach[child], tree->reach[limbs[i].base], 0.15f)) {
+            if (size > best->size && alike(found.size, limbs[i].size, twin_tolerance) &&
+                alike(tree->reach[child], tree->reach[limbs[i].base], twin_tolerance)) {
                 *best = (limb_pair){fork, {limbs[i], found}, size};
             }
         }
@@ -127,10 +142,14 @@ static int find_standing_pose(const shaped_rig *rig, const limb_pair *legs, cons
         mari_vec3 up = between(rig->poses[i], legs->fork, arms->fork);
         mari_vec3 down = mean_between(rig->poses[i], legs->fork, legs);
         float bend = mari_vec3_angle(up, mari_vec3_negate(down));
-        bool upright =
-            !knows_up || mari_vec3_angle(up, MARI_AXIS_Y) < 45.0f * MARI_RADIANS_PER_DEGREE;
-        /* A rest pose may stand along any axis; an animal's legs are straight only in a leap. */
-        if (bend < (upright ? 55.0f : i == 0 ? 15.0f : 0.0f) * MARI_RADIANS_PER_DEGREE) return i;
+        bool upright = !knows_up || mari_vec3_angle(up, MARI_AXIS_Y) <
+                                        max_upright_degrees * MARI_RADIANS_PER_DEGREE;
+        /* A frame that is not upright never counts, as an animal's legs are straight in a leap. */
+        if (bend < (upright  ? max_upright_bend_degrees
+                    : i == 0 ? max_rest_bend_degrees
+                             : 0.0f) *
+                       MARI_RADIANS_PER_DEGREE)
+            return i;
     }
     return MARI_NONE;
 }
@@ -206,7 +225,7 @@ static bool find_finger(finger *found, const mari_joint_tree *tree, int hand, in
     if (count < 3) return false;
     /* A metacarpal starts near the wrist, and is much longer than the joint after it. */
     float first = length_of(tree, chain[0], chain[1]);
-    int skip = count > 3 && first > 1.4f * length_of(tree, chain[1], chain[2]) &&
+    int skip = count > 3 && first > metacarpal_ratio * length_of(tree, chain[1], chain[2]) &&
                first > length_of(tree, hand, base);
     *found = (finger){{chain[0], chain[1], chain[2], chain[skip + 2]},
                       skip,
@@ -322,7 +341,8 @@ bool mari_map_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree,
 
     /* Biped hangs the thighs from the first spine joint, above a pelvis that lies between them. */
     int above = skeleton->parents[hips];
-    if (above != MARI_NONE && off_pelvis(tree, above, legs) < 0.25f * off_pelvis(tree, hips, legs))
+    if (above != MARI_NONE &&
+        off_pelvis(tree, above, legs) < pelvis_share * off_pelvis(tree, hips, legs))
         hips = above;
     *humanoid = mari_humanoid_empty();
     humanoid->joints[MARI_BONE_HIPS] = hips;

@@ -7,6 +7,9 @@
 /* Movement that comes and goes within about this long is sway; a step takes half a second. */
 static const float sway_seconds = 0.45f;
 
+/* When the sine of its slope is past this, the line of the hips is too steep to give a heading. */
+static const float steepest_hips = 0.9f;
+
 /* A clip that stays within this many leg lengths of its start, and this angle, goes nowhere. */
 static const float on_the_spot = 0.5f, facing_one_way = 45.0f * MARI_RADIANS_PER_DEGREE;
 
@@ -25,8 +28,8 @@ static void trace_path(mari_vec3 *path, const mari_take *take, const mari_figure
         mari_quat turn = mari_quat_mul(joints.turn[MARI_BONE_HIPS], t_from_hips);
         mari_vec3 left = mari_quat_rotate(turn, MARI_AXIS_X),
                   front = mari_quat_rotate(turn, MARI_AXIS_Z);
-        float heading =
-            fabsf(left.y) < 0.9f ? mari_atan2f(-left.z, left.x) : mari_atan2f(front.x, front.z);
+        float heading = fabsf(left.y) < steepest_hips ? mari_atan2f(-left.z, left.x)
+                                                      : mari_atan2f(front.x, front.z);
         path[frame] = mari_pelvis(joints.at);
         path[frame].y =
             frame ? path[frame - 1].y + remainderf(heading - path[frame - 1].y, 2.0f * MARI_PI)

@@ -90,7 +90,6 @@ function(mari_library name)
   endif()
   add_library(${name} STATIC ${objects})
   set(libraries ${name})
-  # A DLL would need objects of its own, compiled with MARI_BUILDING_DLL.
   get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
   if(UNIX AND can_share)
     add_library(${name}-shared SHARED ${mari_on_demand} ${objects})
@@ -98,6 +97,18 @@ function(mari_library name)
       VERSION ${mari_soversion}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
     # Calls within the library go straight, and not through the linkage table.
     target_link_options(${name}-shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
+    list(APPEND libraries ${name}-shared)
+  elseif(MINGW AND "RUNTIME" IN_LIST ARGN)
+    set(exports ${PROJECT_BINARY_DIR}/${name}.def)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/exports.cmake)
+    add_custom_command(OUTPUT ${exports}
+      COMMAND ${CMAKE_COMMAND} -DOUTPUT=${exports} -DDLL=${name}.dll -DNM=${CMAKE_NM}
+        -DARCHIVE=$<TARGET_FILE:${name}> -DHEADERS=${PROJECT_SOURCE_DIR}/include/marionette
+        -P ${script}
+      DEPENDS ${name} ${script} COMMENT "Listing the exports of ${name}.dll" VERBATIM)
+    add_library(${name}-shared SHARED ${mari_on_demand} ${objects} ${exports})
+    set_target_properties(${name}-shared PROPERTIES OUTPUT_NAME ${name} PREFIX "")
+    target_link_options(${name}-shared PRIVATE -static LINKER:--no-insert-timestamp)
     list(APPEND libraries ${name}-shared)
   endif()
   foreach(library IN LISTS libraries)

@@ -1,6 +1,7 @@
 # A source file whose name ends in _<system>.c is built only for that system.
 if(WIN32)
   set(mari_systems windows)
+  enable_language(RC)
 elseif(APPLE)
   set(mari_systems posix macos)
 elseif(EMSCRIPTEN)

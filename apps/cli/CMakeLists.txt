@@ -1,5 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(marionette-cli ${sources})
+mari_keep_own_system(marionette-cli)
+if(WIN32)
+  include(windows/program.cmake)
+endif()
 if(NOT MARIONETTE_OPENGL OR EMSCRIPTEN) # Node has no WebGL
   target_compile_definitions(marionette-cli PRIVATE MARI_NO_OPENGL)
   set_source_files_properties(render_command.c PROPERTIES HEADER_FILE_ONLY ON)

@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "job/recipe_file.h"
+#include "support/wildcard.h"
 #include <string.h>
 
 /* Takes "--name", "--name value", "--name=value" or "-o value", and moves `at` past it. */
@@ -28,6 +29,15 @@ static bool parse_option(mari_recipe *recipe, int *at, int count, char **words, 
     return mari_recipe_set(recipe, name, text, NULL, error);
 }
 
+static bool parse_input(mari_recipe *recipe, const char *word, mari_error *error)
+{
+    char **paths;
+    int count;
+    bool done = mari_wildcard_expand(&paths, &count, &recipe->arena, word, error);
+    for (int i = 0; done && i < count; i++) done = mari_recipe_add_input(recipe, paths[i], error);
+    return done;
+}
+
 bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char **words,
                mari_error *error)
 {
@@ -38,7 +48,7 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
             at++;
         } else if (!options_ended && words[at][0] == '-' && words[at][1]) {
             if (!parse_option(recipe, &at, count, words, error)) return false;
-        } else if (!mari_recipe_add_input(recipe, words[at++], error)) {
+        } else if (!parse_input(recipe, words[at++], error)) {
             return false;
         }
     }

@@ -17,6 +17,9 @@ typedef struct cli_command {
     int (*run)(const mari_recipe *recipe); /* returns the exit status */
 } cli_command;
 
+/* The whole program, which start_<system>.c calls with words in UTF-8. Returns the exit status. */
+int cli_main(int count, char **words);
+
 /* Fills the recipe from the words after the command's name. */
 bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char **words,
                mari_error *error);

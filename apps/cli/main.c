@@ -1,7 +1,6 @@
 #include "cli.h"
 
 #include "base/text.h"
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -123,11 +122,8 @@ static int run(int count, char **words)
     return CLI_DONE;
 }
 
-int main(int count, char **words)
+int cli_main(int count, char **words)
 {
-#ifdef SIGXFSZ
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error, as a full disk is */
-#endif
     int status = run(count, words);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     fputs("marionette: cannot write to standard output\n", stderr);

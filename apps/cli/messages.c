@@ -15,6 +15,7 @@ static atomic_bool progress_shows;
 static void clear_progress(void)
 {
     if (progress_shows) fputs("\r\033[K", stderr);
+    fflush(stderr); /* it has a buffer on Windows */
     progress_shows = false;
 }
 
@@ -39,6 +40,7 @@ static void print_message(const char *lead, const char *message)
     append_with_flags(&line, message);
     fprintf(stderr, "%s: %s\n", lead,
             line.out_of_memory || !line.size ? message : (char *)line.data);
+    fflush(stderr);
     mari_buffer_release(&line);
 }
 
@@ -61,6 +63,7 @@ static bool print_progress(void *context, const char *stage, float done)
     } else if (now - last_time > pause_seconds) {
         fprintf(stderr, "\r\033[K%s [%-*.*s] %d%%", stage, width, (int)(done * (float)width), bar,
                 (int)(100.0f * done));
+        fflush(stderr);
         progress_shows = true;
         last_time = now;
     }
@@ -88,5 +91,6 @@ void cli_print(mari_buffer *text)
         mari_text_make_printable(line);
         printf(end ? "%s\n" : "%s", line);
     }
+    fflush(stdout);
     mari_buffer_release(text);
 }

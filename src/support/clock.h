@@ -4,7 +4,7 @@
 
 double mari_clock_seconds(void);
 
-/* Processor time that the calling thread has used. */
+/* Processor time that the calling thread has used. On Windows it is all time that passes. */
 double mari_clock_thread_seconds(void);
 
 #endif

@@ -51,12 +51,12 @@ static bool read_jpeg(mari_pixels *pixels, mari_bytes file)
     tjhandle jpeg = tjInitDecompress();
     if (!jpeg) return false;
     int sampling, space;
-    bool done = tjDecompressHeader3(jpeg, file.data, file.size, &pixels->width, &pixels->height,
+    unsigned long size = (unsigned long)file.size; /* a file is under 4 GB */
+    bool done = tjDecompressHeader3(jpeg, file.data, size, &pixels->width, &pixels->height,
                                     &sampling, &space) == 0;
     if (done && pixels->rgba) {
-        done =
-            tjDecompress2(jpeg, file.data, file.size, pixels->rgba, pixels->width, 0,
-                          pixels->height, TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS) == 0;
+        done = tjDecompress2(jpeg, file.data, size, pixels->rgba, pixels->width, 0, pixels->height,
+                             TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS) == 0;
     }
     tjDestroy(jpeg);
     return done;

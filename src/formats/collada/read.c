@@ -143,8 +143,9 @@ bool mari_collada_import(mari_motion *motion, mari_bytes file, collada_traits tr
 {
     (void)motion, (void)file, (void)traits, (void)options;
     return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                     "this build cannot read COLLADA; install assimp (libassimp-dev) and build "
-                     "again, or export the motion as FBX, glTF or BVH");
+                     "this build cannot read COLLADA (.dae); export the motion as FBX, glTF or BVH "
+                     "instead, which Mixamo and Blender can do. A Linux build with assimp "
+                     "(libassimp-dev) reads it");
 }
 #endif
 

@@ -47,7 +47,7 @@ static const notices *users_notices(void)
     return &translations[0];
 }
 
-static int tell(const wchar_t *notice)
+static int show_notice(const wchar_t *notice)
 {
     MessageBoxW(NULL, notice, L"Marionette", MB_ICONINFORMATION | MB_SETFOREGROUND);
     return CLI_FAILED;
@@ -81,12 +81,12 @@ static int open_studio(mari_arena *arena)
     FreeConsole();
     const char *studio = find_studio(arena);
     const wchar_t *wide = studio ? mari_wide_from_utf8(arena, studio) : NULL;
-    if (!wide) return tell(users_notices()->missing);
+    if (!wide) return show_notice(users_notices()->missing);
     SHELLEXECUTEINFOW request = {.cbSize = sizeof request,
                                  .fMask = SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI,
                                  .lpFile = wide,
                                  .nShow = SW_SHOWNORMAL};
-    return ShellExecuteExW(&request) ? CLI_DONE : tell(users_notices()->no_browser);
+    return ShellExecuteExW(&request) ? CLI_DONE : show_notice(users_notices()->no_browser);
 }
 
 /* The console belongs to the shell, which gets it back as it was. */

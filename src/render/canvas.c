@@ -143,7 +143,7 @@ static bool prepare_to_present(mari_canvas *canvas, mari_error *error)
 }
 
 /* A blit alone would undo the sRGB curve, which a page's framebuffer does not put back. */
-bool mari_canvas_present(mari_canvas *canvas, unsigned framebuffer, int width, int height,
+bool mari_canvas_present(mari_canvas *canvas, unsigned framebuffer, int x, int width, int height,
                          mari_error *error)
 {
     if (!canvas->present_program && !prepare_to_present(canvas, error)) return false;
@@ -152,7 +152,7 @@ bool mari_canvas_present(mari_canvas *canvas, unsigned framebuffer, int width, i
     glBlitFramebuffer(0, 0, canvas->width, canvas->height, 0, 0, canvas->width, canvas->height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, width, height);
+    glViewport(x, 0, width, height);
     glDisable(GL_BLEND);
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);

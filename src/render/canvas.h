@@ -22,9 +22,10 @@ void mari_canvas_clear(mari_canvas *canvas, mari_vec4 color);
 /* Finishes the picture, in sRGB bytes, and binds it as the read framebuffer. */
 void mari_canvas_resolve(mari_canvas *canvas);
 
-/* Resolves the picture and stretches it over a framebuffer of that size which does not convert to
- * sRGB. A page's canvas is framebuffer 0. Alpha is multiplied in, as a page expects. */
-bool mari_canvas_present(mari_canvas *canvas, unsigned framebuffer, int width, int height,
+/* Resolves the picture and stretches it to that size, `x` pixels from the left of a framebuffer
+ * that does not convert to sRGB. A page's canvas is 0. Alpha is multiplied in, as a page expects.
+ */
+bool mari_canvas_present(mari_canvas *canvas, unsigned framebuffer, int x, int width, int height,
                          mari_error *error);
 
 /* Resolves and copies the picture into `pixels`, with its top left corner at `x`, `y`.

@@ -3,6 +3,7 @@
 #include "asset/bake_decode.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
+#include "picture/camera_track.h"
 #include "picture/stage.h"
 #include "support/threads.h"
 
@@ -50,37 +51,19 @@ static void take_sample(void *context, int sample, int worker)
     subject->track[sample].y = subject->floor_height;
 }
 
-/* Keeps the straight way from the first place to the last, and smooths what strays from it, round
- * the clip's end so that a loop's camera loops too. Mere sway moves the camera not at all. */
+/* Replaces the sampled places in the subject's track by what the camera follows. */
 static void steady_track(const sampling *s, mari_picture_camera camera)
 {
     const mari_subject *subject = s->subject;
-    static const float smoothing_seconds = 0.5f, sway_in_heights = 0.25f;
-    int intervals = subject->track_count - 1;
-    mari_vec3 *track = subject->track, strays[MOST_SAMPLES], mean = MARI_VEC3_ZERO;
-    mari_vec3 first = track[0], last = track[intervals];
-    if (camera == MARI_CAMERA_FIXED) first = last = mari_vec3_lerp(first, last, 0.5f);
-    for (int i = 0; i < intervals; i++) {
-        strays[i] = mari_vec3_sub(track[i], mari_vec3_lerp(first, last, sample_share(s, i)));
-        mean = mari_vec3_add_scaled(mean, strays[i], 1.0f / (float)intervals);
+    mari_vec3 places[MOST_SAMPLES];
+    float shares[MOST_SAMPLES];
+    for (int i = 0; i < subject->track_count; i++) {
+        places[i] = subject->track[i];
+        shares[i] = sample_share(s, i);
     }
-    bool roams = false;
-    for (int i = 0; i < intervals && camera == MARI_CAMERA_FOLLOW; i++)
-        roams |= mari_vec3_distance(strays[i], mean) > sway_in_heights * subject->height;
-
-    for (int i = 0; i <= intervals; i++) {
-        mari_vec3 sum = MARI_VEC3_ZERO;
-        float total = 0.0f;
-        for (int k = 0; k < intervals; k++) {
-            float apart = remainderf((float)(k - i) / (float)intervals, 1.0f) * subject->duration /
-                          smoothing_seconds;
-            float weight = roams ? mari_expf(-0.5f * apart * apart) : 1.0f;
-            sum = mari_vec3_add_scaled(sum, strays[k], weight);
-            total += weight;
-        }
-        track[i] = mari_vec3_add_scaled(mari_vec3_lerp(first, last, (float)i / (float)intervals),
-                                        sum, 1.0f / total);
-    }
+    mari_character_path path = {subject->track_count, places, shares, subject->duration,
+                                subject->height};
+    mari_camera_track(subject->track, &path, camera == MARI_CAMERA_FOLLOW);
 }
 
 static mari_vec3 track_at(const mari_subject *subject, float share)

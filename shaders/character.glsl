@@ -6,6 +6,7 @@
 //   HAS_GEOMETRY_STAGE, and a HAS_ for each feature that some material uses
 #include "scene.glsl"
 #include "decode_common.glsl"
+#include "mtoon.glsl"
 #include "material_table.glsl"
 
 // What the stages before the fragment's know of a vertex.
@@ -55,11 +56,9 @@ vec3 rotate(vec4 rotation, vec3 v)
 
 vec4 outline_position(vec3 world, vec3 normal, float metres, float screens)
 {
-    vec4 clip = to_clip(world + normal * metres);
     vec2 across = vec2(dot(normal, scene.camera_right.xyz), dot(normal, scene.camera_up.xyz));
-    clip.xy += across * vec2(scene.viewport.y / scene.viewport.x, 1.0) * (2.0 * screens * clip.w);
-    clip.z += 1e-6 * clip.w; // where it has no width, the surface wins
-    return clip;
+    return mtoon_widen_outline(to_clip(world + normal * metres), across,
+                               scene.viewport.y / scene.viewport.x, screens);
 }
 
 void write_vertex(Vertex vertex)

@@ -90,7 +90,7 @@ void main()
 #ifdef PASS_OUTLINE
     discard_hologram();
     vec4 ink = driven_column(COLUMN_OUTLINE, VALUE_OUTLINE);
-    color = vec4(ink.rgb * mix(vec3(1.0), color.rgb, ink.a), 1.0);
+    color = vec4(mtoon_partly_lit(ink.rgb, color.rgb, ink.a), 1.0);
 #elif defined(EFFECT)
     color = apply_glow(color, normal, to_eye, edge_pixels);
 #endif

@@ -26,12 +26,6 @@ Lookup material_lookup(int material, int column)
         material_column(material, column + 2), rest.xy, rest.z > 0.5, int(rest.w));
 }
 
-// Clockwise, by an angle's cosine and sine.
-vec2 turn_uv(vec2 uv, vec2 turn)
-{
-    return vec2(dot(uv, turn), uv.y * turn.x - uv.x * turn.y);
-}
-
 vec2 lookup_direction(Lookup lookup, vec4 uvs)
 {
     return turn_uv((lookup.second_uvs ? uvs.zw : uvs.xy) * lookup.transform.xy, lookup.turn);

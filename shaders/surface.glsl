@@ -78,31 +78,15 @@ vec4 animate_uvs(vec4 uvs, Slopes slopes)
     Lookup mask = material_lookup(v_material, COLUMN_UV_MASK_LOOKUP);
     if (mask.slots != 0) motion *= to_srgb(read_lookup(mask, uvs, slopes).rgb).b;
 #endif
-    vec2 turn = vec2(cos(motion.z), sin(motion.z));
-    uvs = vec4(turn_uv(uvs.xy - 0.5, turn), turn_uv(uvs.zw - 0.5, turn)) + 0.5 + motion.xyxy;
+    uvs = mtoon_animate_uvs(uvs, motion);
 #endif
     return uvs;
 }
 
-// The tangents come from how the UVs run across the screen, so a bake need not store any.
 vec3 bend_normal(vec3 normal, vec3 texel, Slopes slopes)
 {
-    vec3 across_y = cross(slopes.world_dy, normal), across_x = cross(normal, slopes.world_dx);
-    vec3 tangent = across_y * slopes.uvs_dx.x + across_x * slopes.uvs_dy.x;
-    vec3 bitangent = across_y * slopes.uvs_dx.y + across_x * slopes.uvs_dy.y;
-    float size = max(dot(tangent, tangent), dot(bitangent, bitangent));
-    float strength = material_column(v_material, COLUMN_PBR).w * inversesqrt(max(size, 1e-36));
-    // Whichever way the screen runs; and on a back face they are reversed with the normal.
-    strength *= sign(dot(cross(slopes.world_dx, slopes.world_dy), v_normal));
-    vec3 bend = texel * 2.0 - 1.0;
-    // A map's green points up, and glTF's V runs down.
-    return mari_unit((tangent * bend.x - bitangent * bend.y) * strength + normal * bend.z);
-}
-
-vec2 matcap_uv(vec3 normal, vec3 to_eye)
-{
-    vec3 right = mari_unit(cross(scene.camera_up.xyz, to_eye));
-    return 0.5 + 0.495 * vec2(dot(right, normal), -dot(cross(to_eye, right), normal));
+    return map_normal(normal, v_normal, texel, material_column(v_material, COLUMN_PBR).w,
+                      slopes.world_dx, slopes.world_dy, slopes.uvs_dx.xy, slopes.uvs_dy.xy);
 }
 
 bool serves(Lookup lookup, int slot)
@@ -123,7 +107,7 @@ Surface read_surface(Kind kind, Slopes slopes, vec3 normal, vec3 to_eye)
         lookup.transform += uv_change;
         if (serves(lookup, SLOT_MATCAP)) { // the last, so the normal is already bent
             lookup.transform = vec4(1.0, 1.0, 0.0, 0.0);
-            uvs = matcap_uv(surface.normal, to_eye).xyxy;
+            uvs = mtoon_matcap_uv(surface.normal, to_eye, scene.camera_up.xyz).xyxy;
             slopes.uvs_dx = slopes.uvs_dy = vec4(0.25 * surface.normal_change);
         }
         vec4 color = read_lookup(lookup, uvs, slopes);

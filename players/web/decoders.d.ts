@@ -4,4 +4,5 @@ export const common: string;
 export const bones: string;
 export const vat: string;
 export const picture: string;
+export const mtoon: string;
 export const pbr: string;

@@ -1,4 +1,4 @@
-// MToon for a whole crowd, around the decoders that the native renderer uses.
+// A whole crowd's materials in three.js, around the native renderer's decoders and shading formulas.
 import * as THREE from 'three';
 import * as decoders from './decoders.js';
 import { materialDefines } from './materials.js';
@@ -8,6 +8,7 @@ import { materialDefines } from './materials.js';
 const shared = /* glsl */ `
 ${decoders.common}
 ${decoders.picture}
+${decoders.mtoon}
 
 uniform highp sampler2D materials;
 uniform highp sampler2D instances; // eight texels each, as crowd.js writes them
@@ -29,11 +30,6 @@ mari_playback playback_of(int instance)
     return mari_playback(mari_seek(instance_texel(instance, 4), clock.x + clock.y * time),
                          mari_seek(instance_texel(instance, 6), old_clock.x + old_clock.y * time),
                          clamp((old_clock.z - time) * old_clock.w, 0.0, 1.0), int(clock.z));
-}
-
-vec2 turn_uv(vec2 uv, vec2 cosine_and_sine)
-{
-    return mat2(cosine_and_sine.x, -cosine_and_sine.y, cosine_and_sine.yx) * uv;
 }
 
 // Both UV sets with their screen derivatives, and what expressions add to their transform.
@@ -92,9 +88,7 @@ void main()
     read_slot(share, material, SLOT_OUTLINE_WIDTH, Mapping(v_uvs, vec4(0.0), vec4(0.0), vec4(0.0)), true);
     vec2 width = column(material, COLUMN_FINISH).xy * share.g; // in metres, and in screen heights
     gl_Position += projectionMatrix * vec4(direction * width.x, 0.0);
-    vec2 aspect = vec2(projectionMatrix[0][0] / projectionMatrix[1][1], 1.0);
-    gl_Position.xy += v_normal.xy * aspect * (2.0 * width.y * gl_Position.w);
-    gl_Position.z += 1e-6 * gl_Position.w;
+    gl_Position = mtoon_widen_outline(gl_Position, v_normal.xy, projectionMatrix[0][0] / projectionMatrix[1][1], width.y);
 #endif
 #include <fog_vertex>
 }
@@ -136,25 +130,17 @@ Mapping animated_mapping()
     if (motion != vec3(0.0)) {
         vec4 mask = vec4(1.0);
         read_slot(mask, MATERIAL, SLOT_UV_MASK, mapping, true);
-        vec2 turn = vec2(cos(motion.z * mask.b), sin(motion.z * mask.b));
-        mapping.uvs = vec4(turn_uv(v_uvs.xy - 0.5, turn), turn_uv(v_uvs.zw - 0.5, turn)) + 0.5 +
-                      motion.xyxy * mask.b;
+        mapping.uvs = mtoon_animate_uvs(v_uvs, motion * mask.b);
     }
     mapping.change = value(COLUMN_UV_TRANSFORM) - column(MATERIAL, COLUMN_UV_TRANSFORM);
     return mapping;
 }
 
-// The tangents come from the screen derivatives of the position and the UVs.
 vec3 mapped_normal(vec3 normal, Mapping mapping, vec3 position_dx, vec3 position_dy)
 {
     vec4 texel = vec4(0.0);
     if (!read_slot(texel, MATERIAL, SLOT_NORMAL, mapping, true)) return normal;
-    mat2x3 axes = mat2x3(cross(position_dy, normal), cross(normal, position_dx)) *
-                  transpose(mat2(mapping.dx.xy, mapping.dy.xy));
-    float size = sqrt(max(max(dot(axes[0], axes[0]), dot(axes[1], axes[1])), 1e-36));
-    size *= dot(cross(position_dx, position_dy), v_normal) < 0.0 ? -1.0 : 1.0; // reversed on a back face
-    vec3 bend = texel.rgb * 2.0 - 1.0;
-    return mari_unit(axes * vec2(bend.x, -bend.y) * (texel.w / size) + normal * bend.z);
+    return map_normal(normal, v_normal, texel.rgb, texel.w, position_dx, position_dy, mapping.dx.xy, mapping.dy.xy);
 }
 
 vec3 eye_direction()
@@ -165,13 +151,11 @@ vec3 eye_direction()
 vec3 rim_light(vec3 normal, Mapping mapping, float normal_change)
 {
     vec3 to_eye = eye_direction();
-    vec3 right = mari_unit(vec3(to_eye.z, 0.0, -to_eye.x));
-    vec2 uv = 0.5 + 0.495 * vec2(dot(right, normal), -dot(cross(to_eye, right), normal));
+    vec2 uv = mtoon_matcap_uv(normal, to_eye, vec3(0.0, 1.0, 0.0));
     vec4 blur = vec4(0.25 * normal_change), mixes = column(MATERIAL, COLUMN_MIXES);
     vec3 matcap = read_color(SLOT_MATCAP, Mapping(uv.xyxy, blur, blur, vec4(0.0)), 0.0).rgb;
-    float grazing = pow(clamp(1.0 - dot(normal, to_eye) + mixes.y, 1e-6, 1.0), mixes.x);
-    return (matcap * value(COLUMN_MATCAP_COLOR).rgb + grazing * value(COLUMN_RIM_COLOR).rgb) *
-           read_color(SLOT_RIM, mapping, 1.0).rgb;
+    return mtoon_rim(matcap * value(COLUMN_MATCAP_COLOR).rgb, value(COLUMN_RIM_COLOR).rgb,
+                     dot(normal, to_eye), mixes.y, mixes.x) * read_color(SLOT_RIM, mapping, 1.0).rgb;
 }
 
 vec3 pbr_color(vec3 base, vec3 normal, Mapping mapping)
@@ -187,17 +171,14 @@ vec3 pbr_color(vec3 base, vec3 normal, Mapping mapping)
 
 vec3 toon_color(vec3 base, vec3 tint, vec3 normal, Mapping mapping, float normal_change)
 {
-    float facing = dot(normal, normalize(mat3(viewMatrix) * light_direction));
-    float skyward = 0.5 + 0.5 * dot(normal, viewMatrix[1].xyz);
     vec4 toon = column(MATERIAL, COLUMN_TOON), shift = vec4(0.0);
     read_slot(shift, MATERIAL, SLOT_SHADING_SHIFT, mapping, true);
-    float ramp = max(2.0 - 2.0 * toon.y, clamp(0.7 * normal_change, 1e-4, 0.25)); // a pixel at least
-    float lit = clamp(0.5 + (facing + toon.x + shift.r * shift.w) / ramp, 0.0, 1.0);
+    float facing = dot(normal, normalize(mat3(viewMatrix) * light_direction)) + toon.x + shift.r * shift.w;
     vec3 shade = value(COLUMN_SHADE_COLOR).rgb * read_color(SLOT_SHADE, mapping, 1.0).rgb * tint;
-    vec3 ambient = mix(ground_color, sky_color, mix(skyward, 0.5, toon.z));
-    vec3 on_rim = mix(vec3(1.0), light_color + ambient, column(MATERIAL, COLUMN_MIXES).z);
-    return mix(shade, base, lit) * light_color + base * ambient +
-           rim_light(normal, mapping, normal_change) * on_rim;
+    vec3 ambient = mtoon_ambient(dot(normal, viewMatrix[1].xyz), toon.z, sky_color, ground_color);
+    vec3 rim = rim_light(normal, mapping, normal_change);
+    return mtoon_diffuse(base, shade, facing, toon.y, normal_change, light_color, ambient) +
+           mtoon_partly_lit(rim, light_color + ambient, column(MATERIAL, COLUMN_MIXES).z);
 }
 
 void main()
@@ -228,7 +209,7 @@ void main()
     }
 #ifdef PASS_outline
     float lighting = column(MATERIAL, COLUMN_MIXES).w;
-    color = vec4(value(COLUMN_OUTLINE_COLOR).rgb * mix(vec3(1.0), color.rgb, lighting), 1.0);
+    color = vec4(mtoon_partly_lit(value(COLUMN_OUTLINE_COLOR).rgb, color.rgb, lighting), 1.0);
 #endif
     gl_FragColor = vec4(color.rgb, blends ? color.a : 1.0);
 #include <tonemapping_fragment>

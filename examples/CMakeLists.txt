@@ -3,6 +3,12 @@ add_executable(example_standalone standalone.c)
 set_target_properties(example_standalone PROPERTIES OUTPUT_NAME standalone)
 target_link_libraries(example_standalone PRIVATE marionette::marionette-runtime)
 
+if(NOT MARIONETTE_RUNTIME_ONLY)
+  add_executable(example_in_memory in_memory.c)
+  set_target_properties(example_in_memory PROPERTIES OUTPUT_NAME in_memory)
+  target_link_libraries(example_in_memory PRIVATE marionette::marionette)
+endif()
+
 if(MARIONETTE_OPENGL AND NOT MARIONETTE_RUNTIME_ONLY)
   add_library(example_stage STATIC stage.c)
   target_link_libraries(example_stage PUBLIC marionette::marionette)

@@ -3,6 +3,7 @@
 #include "anim/machine/machine.h"
 #include "asset/take.h"
 #include "formats/json/bone_map.h"
+#include "io/stored_files.h"
 #include "job/batch_stamp.h"
 #include "job/recipe_file.h"
 #include "json_mutator.h"
@@ -95,7 +96,7 @@ static void read_jobs(void)
 {
     mari_batch_plan plan;
     mari_arena *arena = &plan.recipe.arena;
-    if (mari_batch_plan_load(&plan, path, NULL, NULL)) {
+    if (mari_batch_plan_load(&plan, path, NULL, NULL, NULL)) {
         use_settings(&plan.recipe);
         const char *output =
             mari_batch_output(arena, &plan, plan.avatar_count * plan.motion_count - 1);
@@ -109,7 +110,8 @@ static void read_jobs(void)
 static void read_bone_map(void)
 {
     mari_humanoid map;
-    if (!mari_bone_map_load(&map, path, puppet->skeleton, NULL, NULL)) return;
+    mari_load_options load = mari_load_defaults();
+    if (!mari_bone_map_load(&map, path, puppet->skeleton, &load, NULL)) return;
     json_decref(mari_bone_map_json(&map, puppet->skeleton));
 }
 

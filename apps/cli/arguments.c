@@ -21,7 +21,7 @@ static bool parse_option(mari_recipe *recipe, int *at, int count, char **words, 
     } else if (option->kind != MARI_OPTION_FLAG) {
         if (*at == count || strncmp(words[*at], "--", 2) == 0) {
             return mari_fail(error, MARI_ERROR_INVALID, "%s needs a value: %s", word,
-                             option->value ? option->value : "on|off");
+                             mari_option_placeholder(option));
         }
         text = words[(*at)++];
     }
@@ -60,7 +60,7 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
         return false;
     }
     if (recipe->input_count < command->least_inputs) {
-        if (recipe->input_count && mari_recipe_recognise(recipe->inputs[0]))
+        if (recipe->input_count && mari_recipe_recognise(NULL, recipe->inputs[0]))
             return mari_fail(error, MARI_ERROR_INVALID, "a recipe goes after --recipe");
         return mari_fail(error, MARI_ERROR_INVALID, "too few files were given");
     }

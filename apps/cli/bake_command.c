@@ -8,7 +8,8 @@ static int run(const mari_recipe *recipe)
     return cli_run_job(recipe, MARI_OUTPUT_BAKE);
 }
 
-static const mari_option_table *const tables[] = {&mari_bake_table, MARI_JOB_TABLES, NULL};
+static const mari_option_table *const tables[] = {&mari_bake_table, MARI_JOB_TABLES,
+                                                  &cli_recipe_table, NULL};
 
 const cli_command cli_bake = {
     .name = "bake",

@@ -3,6 +3,11 @@
 #include "job/batch.h"
 #include "support/threads.h"
 
+typedef struct batch_settings {
+    mari_batch_options options;
+    const char *encoding;
+} batch_settings;
+
 static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_error *error)
 {
     (void)arena;
@@ -19,24 +24,28 @@ static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_e
 }
 
 static const mari_option rows[] = {
-    {"shard", MARI_OPTION_CUSTOM, 0, "I/N", "do the Ith of N equal parts, counting from 1 [1/1]",
-     .parse = parse_shard},
-    {"jobs", MARI_OPTION_INT, offsetof(mari_batch_options, thread_count), "N",
-     "pairs at once [one a core]", .low = 1, .high = 256},
+    {"shard", "Shard", MARI_OPTION_CUSTOM, 0, "Do the Ith of N equal parts, counting from 1.",
+     "I/N", .unset = "1/1", .parse = parse_shard},
+    {"jobs", "Jobs", MARI_OPTION_INT, offsetof(batch_settings, options.thread_count),
+     "How many pairs are made at once.", .low = 1, .high = 256, .unset = "one a core"},
+    {"encoding", "Text encoding", MARI_OPTION_TEXT, offsetof(batch_settings, encoding),
+     "The encoding of text in the job file and its inputs.", "NAME",
+     .unset = "as declared, or UTF-8"},
 };
 
-static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, mari_batch_options);
+static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, batch_settings, NULL);
 
 static int run(const mari_recipe *recipe)
 {
     mari_error error;
-    mari_batch_options options = {1, 1, mari_thread_count(), cli_observer()};
+    batch_settings settings = {{1, 1, mari_thread_count(), cli_observer()}, NULL};
     mari_batch_plan plan;
     mari_buffer summary = {0};
     int totals[MARI_BATCH_OUTCOME_COUNT];
-    bool done = mari_batch_plan_load(&plan, recipe->inputs[0], &options.observer, &error) &&
-                mari_recipe_fill(&options, &table, recipe, NULL, &plan.recipe.arena, &error) &&
-                mari_batch_run(totals, &summary, &plan, &options, &error);
+    mari_recipe_fill(&settings, &table, recipe, NULL, NULL, NULL); /* it has been checked */
+    bool done = mari_batch_plan_load(&plan, recipe->inputs[0], settings.encoding,
+                                     &settings.options.observer, &error) &&
+                mari_batch_run(totals, &summary, &plan, &settings.options, &error);
     mari_recipe_release(&plan.recipe);
     if (!done) {
         mari_buffer_release(&summary);

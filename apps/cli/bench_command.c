@@ -8,13 +8,20 @@ typedef struct bench_settings {
     float seconds;
 } bench_settings;
 
+static void defaults(void *target, mari_output output)
+{
+    (void)output;
+    *(bench_settings *)target = (bench_settings){.seconds = 3.0f};
+}
+
 static const mari_option rows[] = {
-    {"json", MARI_OPTION_FLAG, offsetof(bench_settings, json), .help = "print JSON"},
-    {"seconds", MARI_OPTION_FLOAT, offsetof(bench_settings, seconds), "N",
-     "how long to measure; longer is steadier [3]", .low = 0.001f, .high = 600},
+    {"json", "JSON", MARI_OPTION_FLAG, offsetof(bench_settings, json), .help = "Print JSON."},
+    {"seconds", "Duration", MARI_OPTION_FLOAT, offsetof(bench_settings, seconds),
+     "How long to measure; a longer run is steadier.", .unit = MARI_UNIT_SECONDS, .low = 0.001f,
+     .high = 600},
 };
 
-static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, bench_settings);
+static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, bench_settings, defaults);
 
 static bool print_bench(const mari_bench *bench, bool as_json, mari_error *error)
 {
@@ -32,12 +39,13 @@ static int run(const mari_recipe *recipe)
 {
     mari_error error;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    bench_settings settings = {.seconds = 3.0f};
-    mari_load_options load = mari_load_defaults();
-    load.observer = cli_observer();
+    bench_settings settings;
+    defaults(&settings, MARI_OUTPUT_FILE);
+    mari_load_options load;
+    mari_observer observer = cli_observer();
     mari_bench bench = {0};
     bool done = mari_recipe_fill(&settings, &table, recipe, NULL, &arena, &error) &&
-                mari_recipe_fill(&load, &mari_load_table, recipe, NULL, &arena, &error) &&
+                mari_recipe_load_options(&load, recipe, &observer, &arena, &error) &&
                 mari_bench_run(&bench, recipe->inputs, recipe->input_count, settings.seconds, &load,
                                &error) &&
                 print_bench(&bench, settings.json, &error);

@@ -26,8 +26,15 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
 
 void cli_print_help(const cli_command *command);
 
-/* What follows the option's name: "N", "on|off", or NULL for nothing. */
-const char *cli_value_of(const mari_option *option);
+/* An option's help, with its default in brackets. */
+typedef struct cli_help {
+    char text[256];
+} cli_help;
+
+cli_help cli_describe(const mari_option_table *table, const mari_option *option);
+
+/* The option that names a recipe file, for the commands that run a job. */
+extern const mari_option_table cli_recipe_table;
 
 /* Both describe `commands`, which ends with NULL: as a page for man, and as a script for bash. */
 void cli_print_manual(const cli_command *const *commands);

@@ -42,7 +42,7 @@ static const char *completion_of(const mari_option *option)
     case MARI_OPTION_FLAG: return "";
     case MARI_OPTION_PATH: return "/";
     case MARI_OPTION_SWITCH:
-    case MARI_OPTION_CHOICE: return cli_value_of(option);
+    case MARI_OPTION_CHOICE: return mari_option_placeholder(option);
     default: return "?";
     }
 }

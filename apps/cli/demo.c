@@ -89,8 +89,7 @@ static bool run_job(const demo *d, const char *path, mari_output output, mari_er
         done = mari_recipe_add_input(&recipe, d->motions[i], error);
     done = done && mari_recipe_set(&recipe, "output", path, NULL, error) &&
            mari_recipe_set(&recipe, "blink", "on", "idle", error) &&
-           mari_job_begin(&job, &recipe, output, d->observer, error) &&
-           mari_job_write(NULL, &job, error);
+           mari_job_begin(&job, &recipe, output, d->observer, error) && mari_job_write(&job, error);
     mari_job_release(&job);
     mari_recipe_release(&recipe);
     return done;

@@ -17,9 +17,10 @@ static int run(const mari_recipe *recipe)
 }
 
 static const mari_option rows[] = {
-    {"output", MARI_OPTION_PATH, 0, "DIR", .help = "(-o) the folder to fill [marionette-demo]"},
+    {"output", "Output", MARI_OPTION_PATH, 0, "The folder to fill.", "DIR",
+     .unset = "marionette-demo", .path_use = MARI_PATH_WRITES},
 };
-static const mari_option_table settings = MARI_OPTION_TABLE("Files", rows, const char *);
+static const mari_option_table settings = MARI_OPTION_TABLE("Files", rows, const char *, NULL);
 static const mari_option_table *const tables[] = {&settings, NULL};
 
 const cli_command cli_demo = {

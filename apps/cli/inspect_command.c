@@ -8,24 +8,25 @@ typedef struct inspect_settings {
 } inspect_settings;
 
 static const mari_option rows[] = {
-    {"json", MARI_OPTION_FLAG, offsetof(inspect_settings, json),
-     .help = "print JSON, with every joint's name"},
-    {"write-bone-map", MARI_OPTION_PATH, offsetof(inspect_settings, bone_map_path), "FILE.json",
-     .help = "write the bone map, to edit and give to --bone-map"},
+    {"json", "JSON", MARI_OPTION_FLAG, offsetof(inspect_settings, json),
+     .help = "Print JSON, with every joint's name."},
+    {"write-bone-map", "Bone map", MARI_OPTION_PATH, offsetof(inspect_settings, bone_map_path),
+     "Write the bone map, to edit and give to --bone-map.", "FILE.json",
+     .path_use = MARI_PATH_WRITES},
 };
 
-static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, inspect_settings);
+static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, inspect_settings, NULL);
 
 static int run(const mari_recipe *recipe)
 {
     mari_error error;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     inspect_settings settings = {0};
-    mari_load_options load = mari_load_defaults();
-    load.observer = cli_observer();
+    mari_load_options load;
+    mari_observer observer = cli_observer();
     json_t *description = NULL;
     if (mari_recipe_fill(&settings, &table, recipe, NULL, &arena, &error) &&
-        mari_recipe_fill(&load, &mari_load_table, recipe, NULL, &arena, &error)) {
+        mari_recipe_load_options(&load, recipe, &observer, &arena, &error)) {
         description = mari_inspect(recipe->inputs[0], settings.bone_map_path, &load, &error);
     }
     mari_buffer text = {0};

@@ -3,20 +3,22 @@
 
 #include "base/buffer.h"
 #include "job/output.h"
-#include "job/report.h"
 #include <stdio.h>
 
-/* Prints the report, saves it where asked, and returns the exit status. */
+static const mari_option rows[] = {
+    {"recipe", "Recipe", MARI_OPTION_PATH, 0,
+     "Read inputs and options from a recipe. The command line wins over it.", .value = "FILE.json"},
+};
+
+const mari_option_table cli_recipe_table = MARI_OPTION_TABLE("Recipes", rows, const char *, NULL);
+
+/* Prints what was made, and returns the exit status. */
 static int finish(const mari_job *job)
 {
     mari_buffer text = {0};
-    for (int take = 0; take < job->take_count; take++) mari_report_text(&text, job, take);
+    mari_job_summary(&text, job);
     cli_print(&text);
-    mari_error error;
-    if (job->settings.report_path && !mari_report_save(job->settings.report_path, job, &error)) {
-        return cli_fail(&error);
-    }
-    int missed = mari_report_misses(&text, job);
+    int missed = mari_job_missed_limits(&text, job);
     if (text.size) fputs((const char *)text.data, stderr);
     mari_buffer_release(&text);
     return missed ? CLI_LIMIT_MISSED : CLI_DONE;
@@ -29,13 +31,10 @@ int cli_run_job(const mari_recipe *recipe, mari_output output)
         cli_fail(&error);
         return CLI_USAGE;
     }
-    mari_observer observer = cli_observer();
-    mari_buffer summary = {0};
-    mari_job job;
-    bool done = mari_job_begin(&job, recipe, output, &observer, &error) &&
-                mari_job_write(&summary, &job, &error);
-    int status = done ? finish(&job) : cli_fail(&error);
-    cli_print(&summary);
-    mari_job_release(&job);
+    mari_job_options options = mari_job_defaults();
+    options.observer = cli_observer();
+    mari_job *job = mari_job_create(recipe, output, &options, &error);
+    int status = job && mari_job_write(job, &error) ? finish(job) : cli_fail(&error);
+    mari_job_destroy(job);
     return status;
 }

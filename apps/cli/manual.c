@@ -55,8 +55,8 @@ static void print_table(const mari_option_table *table)
     for (int i = 0; i < table->row_count; i++) {
         const mari_option *option = &table->rows[i];
         print_text(".TP\n\\fB\\-\\-", option->name);
-        if (cli_value_of(option)) print_text(" \\fI", cli_value_of(option));
-        print_text("\\fR\n", option->help);
+        if (mari_option_placeholder(option)) print_text(" \\fI", mari_option_placeholder(option));
+        print_text("\\fR\n", cli_describe(table, option).text);
         putchar('\n');
     }
     puts(".RE");

@@ -1,16 +1,15 @@
 #include "cli.h"
 
-#include "base/text.h"
+#include "io/formats.h"
 #include "job/clip_job.h"
-#include "support/file.h"
 
 static bool read_settings(mari_pack_settings *settings, mari_load_options *load,
                           const mari_recipe *recipe, mari_arena *arena, mari_error *error)
 {
-    settings->frames.observer = load->observer = cli_observer();
+    settings->options.observer = cli_observer();
     return mari_recipe_fill(settings, &mari_pack_table, recipe, NULL, arena, error) &&
-           mari_recipe_fill(load, &mari_load_table, recipe, NULL, arena, error) &&
-           (mari_text_same(mari_path_extension(settings->output), ".mclip") ||
+           mari_recipe_load_options(load, recipe, &settings->options.observer, arena, error) &&
+           (mari_format_of_path(settings->output, MARI_FORMAT_PACKED_CLIP) ||
             mari_fail(error, MARI_ERROR_INVALID, "%s: a packed clip's name must end in .mclip",
                       settings->output));
 }

@@ -7,10 +7,10 @@ static int draw(const mari_recipe *recipe, mari_arena *arena)
 {
     mari_error error;
     mari_picture_options options = mari_picture_defaults();
-    mari_load_options load = mari_load_defaults();
-    options.observer = load.observer = cli_observer();
+    mari_load_options load;
+    options.observer = cli_observer();
     if (!mari_recipe_fill(&options, &mari_picture_table, recipe, NULL, arena, &error) ||
-        !mari_recipe_fill(&load, &mari_load_table, recipe, NULL, arena, &error) ||
+        !mari_recipe_load_options(&load, recipe, &options.observer, arena, &error) ||
         !mari_picture_check(&options, &error)) {
         cli_fail(&error);
         return CLI_USAGE;

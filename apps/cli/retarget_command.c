@@ -8,7 +8,8 @@ static int run(const mari_recipe *recipe)
     return cli_run_job(recipe, MARI_OUTPUT_FILE);
 }
 
-static const mari_option_table *const tables[] = {MARI_JOB_TABLES, &mari_export_table, NULL};
+static const mari_option_table *const tables[] = {MARI_JOB_TABLES, &mari_export_table,
+                                                  &cli_recipe_table, NULL};
 
 const cli_command cli_retarget = {
     .name = "retarget",

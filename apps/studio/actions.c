@@ -2,34 +2,20 @@
 #include "studio.h"
 
 #include "base/text.h"
+#include "io/formats.h"
 #include "job/output.h"
 #include "support/file.h"
-
-#define AVATAR_PATTERNS "*.vrm *.glb *.gltf"
-#define MOTION_PATTERNS "*.fbx *.bvh *.vrma *.dae *.glb *.gltf"
-
-static const struct {
-    const char *label, *extension;
-} formats[] = {
-    {"GLB, for engines and the web", ".glb"},
-    {"FBX, for Unity and Unreal", ".fbx"},
-    {"VRM, with live hair", ".vrm"},
-    {"VRMA, for any VRM avatar", ".vrma"},
-    {"BVH, the skeleton alone", ".bvh"},
-    {"USDZ, in one file", ".usdz"},
-    {"USDA, as text", ".usda"},
-    {"A package, for the runtime library", ".mpack"},
-};
 
 /* ---- Opening ---- */
 
 static const struct opening {
-    const char *title, *patterns;
+    const char *title;
+    int uses; /* of mari_format_use */
     mari_file_role role;
 } openings[] = {
-    {"Open an avatar, motions or a recipe", "*.vrm " MOTION_PATTERNS " *.json", MARI_ROLE_ANY},
-    {"Open an avatar", AVATAR_PATTERNS, MARI_ROLE_AVATAR},
-    {"Add motions", MOTION_PATTERNS, MARI_ROLE_MOTION},
+    {"Open an avatar, motions or a recipe", MARI_FORMAT_AVATAR | MARI_FORMAT_MOTION, MARI_ROLE_ANY},
+    {"Open an avatar", MARI_FORMAT_AVATAR, MARI_ROLE_AVATAR},
+    {"Add motions", MARI_FORMAT_MOTION, MARI_ROLE_MOTION},
 };
 
 static void open_paths(studio *s, const char *const *paths, const void *opening)
@@ -40,8 +26,13 @@ static void open_paths(studio *s, const char *const *paths, const void *opening)
 static void ask_to_open(studio *s, int role)
 {
     const struct opening *opening = &openings[role];
+    g_autoptr(GString) patterns = g_string_new(role == MARI_ROLE_ANY ? "*.json" : "");
+    for (const mari_format *format = mari_formats; format->extension; format++) {
+        if (format->uses & opening->uses)
+            g_string_append_printf(patterns, "%s*%s", patterns->len ? " " : "", format->extension);
+    }
     studio_ask_for_files(s, &(studio_question){opening->title, GTK_FILE_CHOOSER_ACTION_OPEN,
-                                               role != MARI_ROLE_AVATAR, opening->patterns,
+                                               role != MARI_ROLE_AVATAR, patterns->str,
                                                .answer = open_paths, .context = opening});
 }
 
@@ -141,12 +132,12 @@ static void ask_to_export(studio *s, int format)
                                 .answer = export_to};
     g_autofree char *name = NULL;
     if (format != MARI_NONE) {
-        g_autofree char *ending = g_strconcat("-animated", formats[format].extension, NULL);
+        g_autofree char *ending = g_strconcat("-animated", mari_formats[format].extension, NULL);
         question.title = "Export";
         question.action = GTK_FILE_CHOOSER_ACTION_SAVE;
         name = proposed_name(s, ending);
         question.name = name;
-        question.context = formats[format].extension;
+        question.context = mari_formats[format].extension;
     }
     studio_ask_for_files(s, &question);
 }
@@ -155,9 +146,10 @@ GMenuModel *studio_export_menu(void)
 {
     GMenu *menu = g_menu_new();
     g_autoptr(GMenu) files = g_menu_new(), others = g_menu_new();
-    for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
+    for (int i = 0; mari_formats[i].extension; i++) {
+        if (!mari_formats[i].label) continue;
         g_autofree char *action = g_strdup_printf("studio.export(%d)", i);
-        g_menu_append(files, formats[i].label, action);
+        g_menu_append(files, mari_formats[i].label, action);
     }
     g_menu_append(others, "A baked crowd, in a folder", "studio.export(-1)");
     g_menu_append(others, "The recipe, under a new name", "studio.save(1)");

@@ -4,73 +4,22 @@
 #include "base/number.h"
 #include "base/text.h"
 
-/* What the tables cannot say: a plainer label, and the useful part of a wide range. A number
- * gets a slider when it is listed with a range here, or when its whole range is small. */
-static const struct wording {
-    const char *name, *label;
-    float low, high;
-} wordings[] = {
-    {"ground", .label = "Stand on the _floor"},
-    {"pin", .label = "_Pin planted feet and hands"},
-    {"clearance", .label = "Keep arms out of the _body"},
-    {"touch", .label = "Keep claps and _touches"},
-    {"twist", .label = "Spread the _wrists' twist"},
-    {"raw", .label = "Raw copy, with _no correction"},
-    {"arm-spread", "_Arm spread", -30, 45},
-    {"floor-offset", "Lift", -50, 50},
-    {"left-arm-scale", .label = "Left arm"},
-    {"right-arm-scale", .label = "Right arm"},
-    {"left-leg-scale", .label = "Left leg"},
-    {"right-leg-scale", .label = "Right leg"},
-    {"fps", .label = "Frames a second"},
-    {"speed", NULL, 0.25f, 3},
-    {"root-motion", .label = "Travel"},
-    {"name", .label = "Rename this clip"},
-    {"heading", NULL, -180, 180},
-    {"blink-interval", "Blink every", 1, 10},
-    {"seed", .label = "Blink pattern"},
-    {"hair", .label = "Swing"},
-    {"hair-stiffness", NULL, 0, 4},
-    {"hair-drag", NULL, 0, 4},
-    {"hair-radius", NULL, 0, 4},
-    {"hair-gravity", NULL, -1, 2},
-    {"hair-trail", NULL, 0, 6},
-    {"hair-floor", .label = "Stay above the floor"},
-    {"cloth", .label = "Materials"},
-    {"cloth-stiffness", NULL, 0, 200},
-    {"cloth-shape", NULL, 0, 4},
-    {"cloth-drag", NULL, 0, 12},
-    {"cloth-thickness", NULL, 0, 50},
-    {"ragdoll", .label = "Go limp at"},
-    {"ragdoll-seconds", .label = "Longest fall"},
-    {"ragdoll-damping", NULL, 0, 80},
-    {"bone-map", .label = "Bone map file"},
-    {"up", .label = "Up axis"},
-    {"rest", .label = "Rest pose"},
-    {"levels", .label = "Levels of detail"},
-    {"udim", .label = "UDIM tiles"},
-    {"web", .label = "Web page"},
-    {"three", .label = "three.js folder"},
-};
+/* The labels of the options that Alt and a letter reach. */
+static const char *const mnemonics[][2] = {
+    {"ground", "floor"}, {"pin", "Pin"}, {"clearance", "body"}, {"touch", "touches"},
+    {"twist", "wrists"}, {"raw", "no "}, {"arm-spread", "Arm"}};
 
 typedef struct control {
     studio *s;
     const mari_option *option;
-    bool per_clip;
-    char usual[48]; /* the default, as the help gives it in brackets */
+    bool per_clip, default_varies;
+    mari_option_text usual;
     GtkWidget *row, *input, *slider, *reset;
 } control;
 
 static bool is_flag(const mari_option *option)
 {
     return option->kind == MARI_OPTION_FLAG || option->kind == MARI_OPTION_SWITCH;
-}
-
-static void read_default(control *c)
-{
-    const char *bracket = strrchr(c->option->help, '[');
-    const char *text = bracket ? bracket + 1 : is_flag(c->option) ? "off" : "";
-    g_strlcpy(c->usual, text, MIN(strcspn(text, ";]") + 1, sizeof c->usual));
 }
 
 /* A name is never for all clips. */
@@ -89,7 +38,7 @@ static const char *own_value(const control *c)
 static const char *inherited_value(const control *c)
 {
     const char *text = scope_of(c) ? mari_recipe_get(&c->s->recipe, c->option->name) : NULL;
-    return text ? text : c->usual;
+    return text ? text : c->usual.text;
 }
 
 /* A value that would apply anyway is left out of the recipe, unless the default varies. */
@@ -97,9 +46,8 @@ static void set_value(control *c, const char *text)
 {
     studio *s = c->s;
     if (s->notifying || !s->files) return;
-    const char *bracket = strrchr(c->option->help, '[');
-    bool varies = bracket && strchr(bracket, ';');
-    if (text && (!*text || (!varies && g_str_equal(text, inherited_value(c))))) text = NULL;
+    if (text && (!*text || (!c->default_varies && g_str_equal(text, inherited_value(c)))))
+        text = NULL;
     if (g_strcmp0(text, own_value(c)) == 0) return;
     mari_error error;
     studio_begin_edit(s);
@@ -149,7 +97,7 @@ static void take_path(studio *s, const char *const *paths, const void *c)
 
 static void ask_for_path(control *c)
 {
-    bool folder = g_str_equal(c->option->value, "FOLDER");
+    bool folder = c->option->path_use == MARI_PATH_READS_FOLDER;
     studio_ask_for_files(c->s, &(studio_question){folder ? "Choose a folder" : "Choose a file",
                                                   folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
                                                          : GTK_FILE_CHOOSER_ACTION_OPEN,
@@ -169,10 +117,8 @@ static void show_text(const control *c, const char *own, const char *inherited)
 {
     if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(c->input)), own ? own : ""))
         gtk_editable_set_text(GTK_EDITABLE(c->input), own ? own : "");
-    bool is_vector = c->option->kind == MARI_OPTION_VECTOR;
-    gtk_entry_set_placeholder_text(GTK_ENTRY(c->input), *inherited  ? inherited
-                                                        : is_vector ? "x, y, z"
-                                                                    : "–");
+    const char *unset = c->option->unset ? c->option->unset : "–";
+    gtk_entry_set_placeholder_text(GTK_ENTRY(c->input), *inherited ? inherited : unset);
     double value;
     if (c->slider && mari_number_from_string(&value, own ? own : inherited))
         gtk_range_set_value(GTK_RANGE(c->slider), value);
@@ -195,12 +141,13 @@ static void update(studio *s, void *part, studio_change changes)
     studio_mark_changed(c->row, c->reset, own != NULL);
     if (is_flag(c->option)) {
         bool is_on = false;
-        mari_option_apply(&is_on, &(mari_option){"", .kind = MARI_OPTION_FLAG}, text, NULL, NULL);
+        mari_option_apply(&is_on, &(mari_option){.name = "", .kind = MARI_OPTION_FLAG}, text, NULL,
+                          NULL);
         gtk_switch_set_active(GTK_SWITCH(c->input), is_on);
     } else if (c->option->kind == MARI_OPTION_CHOICE) {
         show_choice(c, text);
     } else if (c->option->kind == MARI_OPTION_PATH) {
-        g_autofree char *name = text != c->usual ? g_filename_display_basename(text) : NULL;
+        g_autofree char *name = text != c->usual.text ? g_filename_display_basename(text) : NULL;
         gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(c->input))),
                            name ? name : "Choose…");
     } else {
@@ -253,53 +200,38 @@ static GtkWidget *make_input(control *c)
     return input;
 }
 
-static struct wording wording_of(const mari_option *option)
+static char *label_of(const mari_option *option)
 {
-    static const float small_range = 10.0f;
-    struct wording wording = {0};
-    for (int i = 0; i < MARI_COUNT_OF(wordings); i++) {
-        if (g_str_equal(wordings[i].name, option->name)) wording = wordings[i];
+    GString *label = g_string_new(option->label);
+    for (int i = 0; i < MARI_COUNT_OF(mnemonics); i++) {
+        const char *word = strstr(option->label, mnemonics[i][1]);
+        if (word && g_str_equal(mnemonics[i][0], option->name))
+            g_string_insert_c(label, word - option->label, '_');
     }
-    bool is_number = option->kind == MARI_OPTION_INT || option->kind == MARI_OPTION_FLOAT;
-    if (is_number && wording.low == wording.high && option->high - option->low <= small_range) {
-        wording.low = option->low;
-        wording.high = option->high;
-    }
-    return wording;
+    const char *unit = mari_unit_symbol(option->unit);
+    if (unit) g_string_append_printf(label, ", %s", unit);
+    return g_string_free(label, FALSE);
 }
 
-static char *label_of(const mari_option *option, const char *label, const char *prefix)
-{
-    static const char *const units[][2] = {{"MM", "mm"},     {"CM/S", "cm/s"}, {"METRES", "m"},
-                                           {"SECONDS", "s"}, {"DEGREES", "°"}, {"MB", "MB"}};
-    const char *name = option->name;
-    if (prefix && g_str_has_prefix(name, prefix) && name[strlen(prefix)] == '-')
-        name += strlen(prefix) + 1;
-    g_autofree char *words = label ? g_strdup(label) : studio_words(name);
-    for (int i = 0; i < MARI_COUNT_OF(units); i++) {
-        if (g_strcmp0(option->value, units[i][0]) == 0)
-            return g_strconcat(words, ", ", units[i][1], NULL);
-    }
-    return g_steal_pointer(&words);
-}
-
-GtkWidget *studio_control(studio *s, const mari_option *option, const char *prefix)
+GtkWidget *studio_control(studio *s, const mari_option_table *table, const mari_option *option)
 {
     control *c = g_new(control, 1);
-    *c = (control){s, option, mari_clip_table_with(option->name) != NULL,
+    *c = (control){s,
+                   option,
+                   mari_clip_table_with(option->name) != NULL,
+                   mari_option_default_varies(table, option),
+                   mari_option_default(table, option, MARI_OUTPUT_FILE),
                    .row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "setting")};
-    read_default(c);
-    struct wording wording = wording_of(option);
-    g_autofree char *tip = g_strdup_printf("%c%s\n--%s", g_ascii_toupper(*option->help),
-                                           option->help + 1, option->name);
-    g_autofree char *text = label_of(option, wording.label, prefix);
-    bool slides = wording.low < wording.high;
+    g_autofree char *tip = g_strdup_printf("%s\n--%s", option->help, option->name);
+    g_autofree char *text = label_of(option);
+    float low, high;
+    bool slides = mari_option_slider(&low, &high, option);
     GtkWidget *label = studio_add(c->row, studio_row_label(text, slides));
     gtk_widget_set_tooltip_text(c->row, tip);
     c->reset = studio_add(c->row, studio_reset_button());
     g_signal_connect_swapped(c->reset, "clicked", G_CALLBACK(reset), c);
     if (slides) {
-        c->slider = studio_add(c->row, studio_slider(wording.low, wording.high));
+        c->slider = studio_add(c->row, studio_slider(low, high));
         g_signal_connect_swapped(c->slider, "value-changed", G_CALLBACK(slide), c);
     }
     c->input = studio_add(c->row, make_input(c));

@@ -6,7 +6,7 @@
 #include "job/package_job.h"
 
 /* A setting goes to the first section of its table that names a start of its name, or names none.
- * The first of those starts is left out of the labels. */
+ */
 static const struct section {
     const char *page, *title;
     const mari_option_table *table;
@@ -21,19 +21,17 @@ static const struct section {
     {"Fit", "More", .table = &mari_fit_table},
     {"Clip", "Timing", .table = &mari_timing_table},
     {"Clip", "Size and place", .table = &mari_placement_table},
-    {"Face", "Eyes and timed faces", &mari_secondary_table, .starts = {"blink", "seed", "face"}},
+    {"Face", "Eyes and timed faces", .table = &mari_face_table},
     {"Face", "Held expressions", .build = studio_expressions},
-    {"Physics", "Hair, skirts and tails", &mari_secondary_table,
-     .starts = {"hair", "wind", "gusts"}},
-    {"Physics", "Cloth", &mari_secondary_table, .starts = {"cloth"}},
-    {"Physics", "Ragdoll", &mari_secondary_table, .starts = {"ragdoll"}},
-    {"Physics", "More", .table = &mari_secondary_table},
+    {"Physics", "Hair, skirts and tails", .table = &mari_hair_table},
+    {"Physics", "Cloth", .table = &mari_cloth_table},
+    {"Physics", "Ragdoll", .table = &mari_ragdoll_table},
     {"Rig", "Bone map", .build = studio_bone_map},
     {"Rig", "How the motion is read", .table = &mari_source_table},
     {"Output", "Exported files", .table = &mari_export_table},
     {"Output", "Baked crowds", .table = &mari_bake_table},
     {"Output", "Runtime packages", .table = &mari_package_table},
-    {"Output", "Warn when the worst frame passes", &mari_quality_table, .starts = {"max"}},
+    {"Output", "Warn when the worst frame passes", .table = &mari_quality_table},
 };
 
 typedef struct scope_bar {
@@ -61,7 +59,7 @@ static void add_section(studio *s, GtkWidget *page, const struct section *sectio
         if (option->repeats || !belongs(option, section) ||
             !g_hash_table_add(placed, (gpointer)option->name))
             continue;
-        studio_add(card, studio_control(s, option, section->starts[0]));
+        studio_add(card, studio_control(s, section->table, option));
     }
     bool has_rows = gtk_widget_get_first_child(card) != NULL;
     gtk_widget_set_visible(title, has_rows);

@@ -151,8 +151,8 @@ GtkWidget *studio_banner(studio *s);
 GtkWidget *studio_progress(studio *s);
 GtkWidget *studio_notes(studio *s);
 
-/* A row for one setting. `prefix` is left out of its label. */
-GtkWidget *studio_control(studio *s, const mari_option *option, const char *prefix);
+/* A row for one option. */
+GtkWidget *studio_control(studio *s, const mari_option_table *table, const mari_option *option);
 
 /* ---- widgets.c ---- */
 

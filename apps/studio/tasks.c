@@ -139,7 +139,7 @@ static bool open_files(studio_task *task)
                           task->scratch, &task->observer, &task->error))
         return false;
     for (int i = 0; task->role == MARI_ROLE_ANY && i < count; i++) {
-        if (mari_recipe_recognise(task->paths[i])) task->recipe_path = task->paths[i];
+        if (mari_recipe_recognise(NULL, task->paths[i])) task->recipe_path = task->paths[i];
     }
     task->files = mari_preview_files_load(&task->recipe, &task->observer, &task->error);
     if (!task->files) return false;

@@ -52,12 +52,15 @@ typedef struct mari_bake_save_options {
     const char *three_folder;
     mari_observer observer;
     mari_threads threads; /* that encode the pictures */
+    /* Where paths lead. NULL is the file system. */
+    const mari_storage *storage;
 } mari_bake_save_options;
 
 MARI_API mari_bake_save_options mari_bake_save_defaults(void);
 
 /* The folder appears whole or not at all. One that exists is replaced only when it is empty or
- * holds nothing but an earlier bake. `options` may be NULL. */
+ * holds nothing but an earlier bake. A storage of your own just gets each file, the manifest last.
+ * `options` may be NULL. */
 MARI_API bool mari_bake_save(const mari_bake *bake, const char *folder,
                              const mari_bake_save_options *options, mari_error *error);
 

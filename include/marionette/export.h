@@ -29,6 +29,8 @@ typedef struct mari_export_options {
     float key_tolerance;
     bool dual_quaternion; /* how a vertex cache is skinned */
     mari_observer observer;
+    /* Where paths lead. NULL is the file system. */
+    const mari_storage *storage;
 } mari_export_options;
 
 MARI_API mari_export_options mari_export_defaults(void);

@@ -4,6 +4,7 @@
 
 #include <marionette/humanoid.h>
 #include <marionette/skeleton.h>
+#include <marionette/storage.h>
 
 MARI_BEGIN_C
 
@@ -37,6 +38,8 @@ typedef struct mari_load_options {
     /* The encoding of the text in a file, such as "shift_jis", "cp949" or "windows-1252". With
      * NULL, text is what the file declares, or else UTF-8. */
     const char *encoding;
+    /* Where paths lead. NULL is the file system. */
+    const mari_storage *storage;
 } mari_load_options;
 
 MARI_API mari_load_options mari_load_defaults(void);

@@ -16,6 +16,7 @@
 #include <marionette/gaze.h>
 #include <marionette/humanoid.h>
 #include <marionette/ik.h>
+#include <marionette/job.h>
 #include <marionette/load.h>
 #include <marionette/machine.h>
 #include <marionette/math.h>

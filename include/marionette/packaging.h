@@ -1,10 +1,9 @@
-/* What the full library makes for the runtime: packages, and state machines from JSON. */
+/* What the full library makes for the runtime: packages, packed clips, and state machines. */
 #ifndef MARIONETTE_PACKAGING_H
 #define MARIONETTE_PACKAGING_H
 
 #include <marionette/package.h>
-#include <marionette/secondary.h>
-#include <marionette/take.h>
+#include <marionette/retarget.h>
 
 MARI_BEGIN_C
 
@@ -35,6 +34,23 @@ MARI_API bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avata
  * of your own, fill in the clips and the character of a mari_package_info that is otherwise 0. */
 MARI_API mari_machine *mari_machine_from_json(mari_bytes text, const mari_package_info *package,
                                               const mari_allocator *allocator, mari_error *error);
+
+typedef struct mari_pack_options {
+    mari_clip_options compression;
+    float frame_rate;      /* 0 for the motion's own, or else 30 */
+    float metres_per_unit; /* 0 for the file's own, or else a guess from the skeleton's size */
+    mari_loop loop;        /* only marks the clip; its frames stay as they are */
+    /* Another skeleton of the same rig, so that this clip can blend with its clips; or NULL. */
+    const mari_skeleton *skeleton;
+    mari_observer observer;
+} mari_pack_options;
+
+MARI_API mari_pack_options mari_pack_defaults(void);
+
+/* Compresses one clip of a motion on the motion's own skeleton, as `marionette pack` does. It
+ * replaces the content of `bytes` with a file for mari_clip_from_bytes. `options` may be NULL. */
+MARI_API bool mari_motion_pack(mari_buffer *bytes, const mari_motion *motion, int clip,
+                               const mari_pack_options *options, mari_error *error);
 
 MARI_END_C
 

@@ -46,5 +46,5 @@ bool mari_bake_save(const mari_bake *bake, const char *folder,
     }
     return mari_bake_check_web(bake->mode, &job.options, error) &&
            mari_progress(&job.options.observer, "writing", 0.0f, error) &&
-           mari_bake_write_folder(folder, bake, put_files, &job, error);
+           mari_bake_write_folder(job.options.storage, folder, bake, put_files, &job, error);
 }

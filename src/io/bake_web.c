@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/bake_extras.h"
 #include "support/file.h"
+#include "support/storage.h"
 #include <string.h>
 
 extern const mari_embedded_file mari_web_files[];
@@ -13,31 +14,38 @@ extern const mari_embedded_file mari_web_files[];
 static const char *const three_files[] = {"build/three.module.js", "build/three.core.js",
                                           "LICENSE"};
 
-static bool holds_three(mari_arena *arena, const char *folder)
+static bool holds_three(mari_arena *arena, const mari_storage *storage, const char *folder)
 {
     for (int i = 0; i < MARI_COUNT_OF(three_files); i++) {
         const char *path = folder ? mari_path_join(arena, folder, three_files[i]) : NULL;
-        if (!path || !mari_path_exists(path)) return false;
+        if (!path || !mari_storage_has(storage, path)) return false;
     }
     return true;
 }
 
 /* As Node looks for a package. */
-static const char *search_upwards(mari_arena *arena)
+static const char *search_upwards(mari_arena *arena, const mari_storage *storage)
 {
     const char *folder = ".";
     for (;;) {
         const char *package = mari_path_join(arena, folder, "node_modules/three");
-        if (holds_three(arena, package)) return package;
+        if (holds_three(arena, storage, package)) return package;
         const char *parent = mari_path_join(arena, folder, "..");
-        if (!parent || !mari_path_exists(parent) || mari_path_same(parent, folder)) return NULL;
+        if (!parent || !mari_storage_has(storage, parent) ||
+            mari_storage_same(storage, parent, folder))
+            return NULL;
         folder = parent;
     }
 }
 
-static const char *find_three(mari_arena *arena, const char *given, mari_error *error)
+static const char *find_three(mari_arena *arena, const mari_bake_save_options *options,
+                              mari_error *error)
 {
-    const char *found = !given ? search_upwards(arena) : holds_three(arena, given) ? given : NULL;
+    const mari_storage *storage = options->storage;
+    const char *given = options->three_folder;
+    const char *found = !given                               ? search_upwards(arena, storage)
+                        : holds_three(arena, storage, given) ? given
+                                                             : NULL;
     if (found || !mari_arena_check(arena, error)) return found;
     if (given) {
         mari_error_set(error, MARI_ERROR_IO,
@@ -63,7 +71,7 @@ bool mari_bake_check_web(mari_bake_mode mode, const mari_bake_save_options *opti
                          "vat mode");
     }
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    bool found = find_three(&arena, options->three_folder, error) != NULL;
+    bool found = find_three(&arena, options, error) != NULL;
     mari_arena_release(&arena);
     return found;
 }
@@ -75,15 +83,17 @@ static bool put_in(mari_bake_writer *writer, mari_arena *arena, const char *fold
     return mari_arena_check(arena, writer->error) && mari_bake_put(writer, path, bytes);
 }
 
-static bool put_three(mari_bake_writer *writer, mari_arena *arena, const char *given)
+static bool put_three(mari_bake_writer *writer, mari_arena *arena,
+                      const mari_bake_save_options *options)
 {
-    const char *package = find_three(arena, given, writer->error);
+    const char *package = find_three(arena, options, writer->error);
     mari_buffer file = {0};
     bool done = package != NULL;
     for (int i = 0; done && i < MARI_COUNT_OF(three_files); i++) {
         const char *path = mari_path_join(arena, package, three_files[i]);
         done = mari_arena_check(arena, writer->error) &&
-               mari_file_read(&file, path, mari_load_defaults().limits.file_bytes, writer->error) &&
+               mari_storage_read(&file, options->storage, path,
+                                 mari_load_defaults().limits.file_bytes, writer->error) &&
                put_in(writer, arena, "three/", mari_path_name(path), mari_buffer_bytes(&file));
     }
     mari_buffer_release(&file);
@@ -126,7 +136,7 @@ static bool put_player(mari_bake_writer *writer, mari_arena *arena)
 bool mari_bake_put_web(mari_bake_writer *writer, const mari_bake_save_options *options)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    bool done = put_player(writer, &arena) && put_three(writer, &arena, options->three_folder);
+    bool done = put_player(writer, &arena) && put_three(writer, &arena, options);
     mari_arena_release(&arena);
     return done;
 }

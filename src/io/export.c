@@ -1,76 +1,28 @@
-/* The table of output formats, and the checks that they all share. */
+/* Exporting through the table of formats, with the checks that they all share. */
 #include "anim/humanoid.h"
+#include "asset/take.h"
 #include "base/buffer.h"
-#include "base/text.h"
 #include "body/t_pose.h"
-#include "formats/bvh/write.h"
-#include "formats/fbx/write.h"
-#include "formats/gltf/write.h"
-#include "formats/usd/write.h"
+#include "io/formats.h"
 #include "math/geometry.h"
-#include "support/file.h"
 #include <assert.h>
-
-enum {
-    holds_skin = 1 << MARI_EXPORT_SKINNED,
-    holds_animation = 1 << MARI_EXPORT_ANIMATION_ONLY,
-    holds_cache = 1 << MARI_EXPORT_VERTEX_CACHE,
-    holds_sparse_keys = holds_cache << 1,
-    holds_only_t_pose = holds_cache << 2
-};
-
-typedef struct format_row {
-    const char *extension;
-    mari_export_format format;
-    int holds; /* a format with no meshes at all takes the default content too */
-    bool (*write)(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
-                  int take_count, const mari_export_options *options, mari_error *error);
-} format_row;
-
-static const format_row formats[] = {
-    {".glb", MARI_EXPORT_GLB, holds_skin | holds_animation | holds_cache | holds_sparse_keys,
-     mari_glb_write},
-    {".vrm", MARI_EXPORT_VRM, holds_skin | holds_sparse_keys | holds_only_t_pose, mari_vrm_write},
-    {".vrma", MARI_EXPORT_VRMA,
-     holds_skin | holds_animation | holds_sparse_keys | holds_only_t_pose, mari_vrma_write},
-    {".bvh", MARI_EXPORT_BVH, holds_skin | holds_animation, mari_bvh_write},
-    {".usda", MARI_EXPORT_USDA, holds_skin | holds_animation | holds_cache, mari_usda_write},
-    {".usdz", MARI_EXPORT_USDZ, holds_skin | holds_animation | holds_cache, mari_usdz_write},
-    {".fbx", MARI_EXPORT_FBX, holds_skin | holds_animation, mari_fbx_write},
-};
 
 mari_export_options mari_export_defaults(void)
 {
     return (mari_export_options){.content = MARI_EXPORT_SKINNED};
 }
 
-/* The extensions of the formats that accept one of `contents`. */
-static const char *list_formats(mari_buffer *list, int contents)
-{
-    for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
-        if (formats[i].holds & contents)
-            mari_buffer_format(list, "%s%s", list->size ? ", " : "", formats[i].extension);
-    }
-    return list->data ? (const char *)list->data : "";
-}
-
 bool mari_export_format_of(mari_export_format *format, const char *path, mari_error *error)
 {
-    for (int i = 0; i < MARI_COUNT_OF(formats); i++) {
-        if (!mari_text_same(mari_path_extension(path), formats[i].extension)) continue;
-        *format = formats[i].format;
-        return true;
-    }
-    mari_buffer list = {0};
-    mari_error_set(error, MARI_ERROR_INVALID,
-                   "%s: the name does not say which format to write; end it with one of %s", path,
-                   list_formats(&list, holds_skin | holds_animation));
-    mari_buffer_release(&list);
-    return false;
+    const mari_format *row = mari_format_of_path(path, MARI_FORMAT_EXPORT);
+    if (row) *format = row->export_format;
+    return row || mari_fail(error, MARI_ERROR_INVALID,
+                            "%s: the name does not say which format to write; end it with %s", path,
+                            mari_format_extensions(MARI_FORMAT_EXPORT, 0).text);
 }
 
-static bool check_options(const format_row *row, const mari_export_options *options, int take_count,
-                          mari_error *error)
+static bool check_options(const mari_format *row, const mari_export_options *options,
+                          int take_count, mari_error *error)
 {
     static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache"};
     assert(options->content <= MARI_EXPORT_VERTEX_CACHE);
@@ -81,12 +33,9 @@ static bool check_options(const format_row *row, const mari_export_options *opti
                          contents[options->content]);
     }
     if (row->holds & 1 << options->content) return true;
-    mari_buffer list = {0};
-    mari_error_set(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write one of %s",
-                   row->extension, contents[options->content],
-                   list_formats(&list, 1 << options->content));
-    mari_buffer_release(&list);
-    return false;
+    return mari_fail(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write %s",
+                     row->extension, contents[options->content],
+                     mari_format_extensions(MARI_FORMAT_EXPORT, 1 << options->content).text);
 }
 
 static bool is_finite_frame(const mari_take *take, int frame)
@@ -123,10 +72,10 @@ static bool check_take(const mari_take *take, const mari_avatar *avatar,
     return true;
 }
 
-static void warn_of_unused_options(const format_row *row, const mari_export_options *options)
+static void warn_of_unused_options(const mari_format *row, const mari_export_options *options)
 {
     bool cache = options->content == MARI_EXPORT_VERTEX_CACHE;
-    if (options->key_tolerance > 0.0f && (cache || !(row->holds & holds_sparse_keys))) {
+    if (options->key_tolerance > 0.0f && (cache || !(row->holds & MARI_HOLDS_SPARSE_KEYS))) {
         mari_warn(&options->observer, "the key tolerance is not used: a %s holds every frame",
                   cache ? "vertex cache" : row->extension);
     }
@@ -138,7 +87,7 @@ static void warn_of_unused_options(const format_row *row, const mari_export_opti
 
 /* A plain glTF may rest in any pose. The writer gets a copy that rests in a T-pose; its skins need
  * no change, as they keep their own bind matrices. */
-static bool write_in_t_pose(mari_buffer *out, const format_row *row, const mari_avatar *avatar,
+static bool write_in_t_pose(mari_buffer *out, const mari_format *row, const mari_avatar *avatar,
                             const mari_take *const *takes, int take_count,
                             const mari_export_options *options, mari_error *error)
 {
@@ -170,16 +119,14 @@ bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const m
                           const mari_export_options *options, mari_error *error)
 {
     mari_export_options chosen = options ? *options : mari_export_defaults();
-    const format_row *row = NULL;
-    for (int i = 0; i < MARI_COUNT_OF(formats); i++)
-        if (formats[i].format == format) row = &formats[i];
+    const mari_format *row = mari_format_of_export(format);
     mari_buffer_release(bytes);
     if (!row) return mari_fail(error, MARI_ERROR_INVALID, "there is no format %d", (int)format);
     if (!check_options(row, &chosen, take_count, error)) return false;
     for (int i = 0; i < take_count; i++)
         if (!check_take(takes[i], avatar, &chosen, error)) return false;
     warn_of_unused_options(row, &chosen);
-    bool repose = row->holds & holds_only_t_pose && avatar->format == MARI_AVATAR_GLTF &&
+    bool repose = row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_GLTF &&
                   mari_humanoid_is_complete(&avatar->humanoid);
     bool done = repose ? write_in_t_pose(bytes, row, avatar, takes, take_count, &chosen, error)
                        : row->write(bytes, avatar, takes, take_count, &chosen, error);
@@ -197,8 +144,9 @@ bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *c
     bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, &chosen, error);
     if (!done) mari_error_prefix(error, "%s", path);
     mari_bytes file = mari_buffer_bytes(&bytes);
-    done = done && (format == MARI_EXPORT_USDA ? mari_usda_save(path, file, avatar, &chosen, error)
-                                               : mari_file_write(path, file, error));
+    const mari_format *row = mari_format_of_export(format);
+    done = done && (row->save ? row->save(path, file, avatar, &chosen, error)
+                              : mari_storage_write(chosen.storage, path, file, error));
     mari_buffer_release(&bytes);
     return done;
 }

@@ -1,45 +1,16 @@
 /* From a path or bytes, through the right reader, to an avatar or motion with its bones mapped. */
-#include "io/load.h"
-
+#include "asset/avatar.h"
 #include "base/buffer.h"
 #include "base/text.h"
-#include "character/package.h"
-#include "formats/bvh/read.h"
-#include "formats/collada/read.h"
-#include "formats/fbx/read.h"
-#include "formats/gltf/read.h"
+#include "io/formats.h"
 #include "retarget/map/mapping.h"
 #include "support/charset.h"
 #include "support/file.h"
+#include "support/storage.h"
 #include "support/stored.h"
+#include "support/title.h"
 
-typedef struct motion_reader {
-    const char *format;
-    bool (*recognise)(mari_bytes bytes);
-    mari_motion *(*read)(mari_bytes bytes, const mari_load_options *options, mari_error *error);
-} motion_reader;
-
-static const motion_reader readers[] = {
-    {"glTF", mari_gltf_recognise, mari_motion_from_gltf},
-    {"FBX", mari_fbx_recognise, mari_motion_from_fbx},
-    {"BVH", mari_bvh_recognise, mari_motion_from_bvh},
-    {"COLLADA", mari_collada_recognise, mari_motion_from_collada},
-};
-
-static const motion_reader *reader_for(mari_bytes bytes)
-{
-    for (int i = 0; i < MARI_COUNT_OF(readers); i++) {
-        if (readers[i].recognise(bytes)) return &readers[i];
-    }
-    return NULL;
-}
-
-bool mari_bytes_may_hold_avatar(mari_bytes bytes)
-{
-    return mari_gltf_recognise(bytes);
-}
-
-static void explain_unknown(mari_bytes bytes, const char *wanted, mari_error *error)
+static void explain_unknown(mari_bytes bytes, mari_format_use wanted, mari_error *error)
 {
     static const struct {
         const char *start, *advice;
@@ -47,8 +18,6 @@ static void explain_unknown(mari_bytes bytes, const char *wanted, mari_error *er
         {"PK\x03\x04", "it is a ZIP archive or a VRoid project; unpack it, or export a VRM"},
         {"version https://git-lfs", "it is a Git LFS pointer; run 'git lfs pull'"},
         {"BLENDER", "it is a Blender project; export glTF or FBX from it"},
-        {"MCLIP", "it is a packed clip, which only the runtime plays; give its source"},
-        {MARI_PACKAGE_MAGIC, "it is a package, which only the runtime plays; give its sources"},
         {"<!DOCTYPE html", "it is a web page; download the file itself"},
     };
     const char *advice = bytes.size ? "export it in one of those formats" : "it is empty";
@@ -63,26 +32,33 @@ static void explain_unknown(mari_bytes bytes, const char *wanted, mari_error *er
             advice = lookalikes[i].advice;
         }
     }
-    mari_error_set(error, MARI_ERROR_UNSUPPORTED, "not %s: %s", wanted, advice);
+    const mari_format *format = mari_format_of_bytes(bytes);
+    if (format && format->uses & (MARI_FORMAT_PACKAGE | MARI_FORMAT_PACKED_CLIP)) {
+        mari_error_set(
+            error, MARI_ERROR_UNSUPPORTED,
+            "it is a %s, which only the runtime plays; give the files that it was made from",
+            format->name);
+    } else if (format && wanted == MARI_FORMAT_AVATAR) {
+        mari_error_set(error, MARI_ERROR_UNSUPPORTED,
+                       "%s is read as a motion, not as an avatar; the avatar, in %s, comes first. "
+                       "Are the arguments swapped?",
+                       format->name, mari_format_names(wanted).text);
+    } else {
+        mari_error_set(error, MARI_ERROR_UNSUPPORTED, "not a file of %s: %s",
+                       mari_format_names(wanted).text, advice);
+    }
 }
 
 mari_avatar *mari_avatar_from_bytes(mari_bytes bytes, const mari_load_options *options,
                                     mari_error *error)
 {
     mari_load_options chosen = options ? *options : mari_load_defaults();
-    if (!mari_gltf_recognise(bytes)) {
-        const motion_reader *reader = reader_for(bytes);
-        if (reader) {
-            mari_error_set(error, MARI_ERROR_UNSUPPORTED,
-                           "%s is read as a motion, not as an avatar; the avatar, a VRM or glTF, "
-                           "comes first. Are the arguments swapped?",
-                           reader->format);
-        } else {
-            explain_unknown(bytes, "a VRM or glTF file", error);
-        }
+    const mari_format *format = mari_format_of_bytes(bytes);
+    if (!format || !format->read_avatar) {
+        explain_unknown(bytes, MARI_FORMAT_AVATAR, error);
         return NULL;
     }
-    mari_avatar *avatar = mari_avatar_from_gltf(bytes, &chosen, error);
+    mari_avatar *avatar = format->read_avatar(bytes, &chosen, error);
     if (avatar && avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE &&
         !mari_map_bones(&avatar->humanoid, NULL, avatar->skeleton, NULL, &chosen.allocator,
                         error)) {
@@ -96,12 +72,12 @@ mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *o
                                     mari_error *error)
 {
     mari_load_options chosen = options ? *options : mari_load_defaults();
-    const motion_reader *reader = reader_for(bytes);
-    if (!reader) {
-        explain_unknown(bytes, "an FBX, glTF, VRMA, BVH or COLLADA file", error);
+    const mari_format *format = mari_format_of_bytes(bytes);
+    if (!format || !format->read_motion) {
+        explain_unknown(bytes, MARI_FORMAT_MOTION, error);
         return NULL;
     }
-    mari_motion *motion = reader->read(bytes, &chosen, error);
+    mari_motion *motion = format->read_motion(bytes, &chosen, error);
     if (!motion) return NULL;
     if (motion->humanoid.joints[MARI_BONE_HIPS] != MARI_NONE) {
         if (!motion->mapped_by) motion->mapped_by = "the file's own map";
@@ -128,14 +104,15 @@ static bool read_beside(mari_buffer *bytes, void *context, const char *name, mar
     const char *folder = mari_path_folder(&file->arena, file->path);
     const char *path = folder ? mari_path_resolve(&file->arena, folder, name) : name;
     if (!mari_arena_check(&file->arena, error)) return false;
-    if (!file->options.allow_outside_files && mari_path_exists(path) &&
-        !mari_path_is_inside(path, folder)) {
+    const mari_storage *storage = file->options.storage;
+    if (!file->options.allow_outside_files && mari_storage_has(storage, path) &&
+        !mari_storage_is_inside(storage, path, folder)) {
         return mari_fail(error, MARI_ERROR_LIMIT,
                          "'%s' lies outside the file's folder; move it there, or allow it with "
                          "the option 'allow-outside-files'",
                          name);
     }
-    return mari_file_read(bytes, path, file->options.limits.file_bytes, error);
+    return mari_storage_read(bytes, storage, path, file->options.limits.file_bytes, error);
 }
 
 static bool open_path(open_file *file, const char *path, const mari_load_options *options,
@@ -150,7 +127,8 @@ static bool open_path(open_file *file, const char *path, const mari_load_options
         file->options.read_resource = read_beside;
         file->options.resource_context = file;
     }
-    return mari_file_read(&file->bytes, path, file->options.limits.file_bytes, error);
+    return mari_storage_read(&file->bytes, file->options.storage, path,
+                             file->options.limits.file_bytes, error);
 }
 
 static void close_path(open_file *file, bool loaded, mari_error *error)
@@ -192,8 +170,10 @@ static bool name_clips(mari_motion *motion, const open_file *file, mari_error *e
         mari_motion_clip *clip = &motion->clips[i];
         bool alone = motion->clip_count == 1 || (moving == 1 && mari_motion_clip_moves(clip));
         if (*clip->name && !(alone && says_nothing(clip->name))) continue;
-        if (!title) title = mari_path_title(&motion->arena, file->path, &file->options.observer);
-        if (!title) break;
+        if (!title)
+            title = mari_title_of_path(&motion->arena, file->path, file->options.encoding,
+                                       &file->options.observer, error);
+        if (!title) return false;
         clip->name = alone ? title : mari_arena_format(&motion->arena, "%s_%d", title, i + 1);
     }
     return mari_arena_check(&motion->arena, error);

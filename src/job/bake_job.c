@@ -16,40 +16,48 @@ typedef struct bake_settings {
     float texture_megabytes;
 } bake_settings;
 
+static void defaults(void *target, mari_output output)
+{
+    (void)output;
+    mari_bake_options options = mari_bake_defaults();
+    *(bake_settings *)target =
+        (bake_settings){options, mari_bake_save_defaults(), options.dual_quaternion,
+                        (float)options.texture_budget / megabyte};
+}
+
 /* clang-format off */
 #define AT(field) offsetof(bake_settings, field)
 static const mari_option rows[] = {
-    {"mode", MARI_OPTION_CHOICE, AT(options.mode), "bones|vat|geometry",
-     .help = "a bone texture, every vertex, or frames in attributes [bones]"},
-    {"skinning", MARI_OPTION_CHOICE, AT(skinning), "linear|dual-quaternion",
-     .help = "the second keeps the volume of twisted limbs [linear]"},
-    {"texture-size", MARI_OPTION_INT, AT(options.texture_size), "PIXELS",
-     "longest side of a colour texture [2048]", .low = 1, .high = 65536},
-    {"texture-budget", MARI_OPTION_FLOAT, AT(texture_megabytes), "MB",
-     "most memory for colour textures with mipmaps; 0 for any [64]", .high = 4000},
-    {"levels", MARI_OPTION_INT, AT(options.level_count), "N",
-     "levels of detail, the whole mesh included [5]", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
-    {"all-morphs", MARI_OPTION_FLAG, AT(options.all_morphs),
-     .help = "keep morph targets that no clip or expression uses"},
-    {"udim", MARI_OPTION_FLAG, AT(save.udim),
-     .help = "also write the base colours as UDIM tiles"},
-    {"web", MARI_OPTION_FLAG, AT(save.web),
-     .help = "add a page that plays the crowd from any static server"},
-    {"three", MARI_OPTION_PATH, AT(save.three_folder), "FOLDER",
-     .help = "the npm package three, for --web [found in node_modules]"},
+    {"mode", "Mode", MARI_OPTION_CHOICE, AT(options.mode),
+     "Store the bones in a texture, every vertex in one, or frames in attributes.", .value = "bones|vat|geometry"},
+    {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
+     "Dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
+    {"texture-size", "Texture size", MARI_OPTION_INT, AT(options.texture_size),
+     "The longest side of a colour texture.", .unit = MARI_UNIT_PIXELS, .low = 1, .high = 65536},
+    {"texture-budget", "Texture budget", MARI_OPTION_FLOAT, AT(texture_megabytes),
+     "The most memory for colour textures with mipmaps; 0 sets no limit.", .unit = MARI_UNIT_MEGABYTES, .high = 4000},
+    {"levels", "Levels of detail", MARI_OPTION_INT, AT(options.level_count),
+     "The levels of detail, the whole mesh included.", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
+    {"all-morphs", "All morph targets", MARI_OPTION_FLAG, AT(options.all_morphs),
+     .help = "Keep the morph targets that no clip or expression uses."},
+    {"udim", "UDIM tiles", MARI_OPTION_FLAG, AT(save.udim), .help = "Also write the base colours as UDIM tiles."},
+    {"web", "Web page", MARI_OPTION_FLAG, AT(save.web),
+     .help = "Add a page that plays the crowd from any static server."},
+    {"three", "three.js folder", MARI_OPTION_PATH, AT(save.three_folder),
+     "The npm package three, which that page needs.", "FOLDER", .unset = "found in node_modules",
+     .path_use = MARI_PATH_READS_FOLDER},
 };
 /* clang-format on */
 
-const mari_option_table mari_bake_table = MARI_OPTION_TABLE("Baking", rows, bake_settings);
+const mari_option_table mari_bake_table =
+    MARI_OPTION_TABLE("Baking", rows, bake_settings, defaults);
 
 static bool read_settings(bake_settings *settings, mari_job *job, mari_error *error)
 {
-    *settings = (bake_settings){.options = mari_bake_defaults(), .save = mari_bake_save_defaults()};
-    settings->texture_megabytes = (float)settings->options.texture_budget / megabyte;
+    if (!mari_job_read_table(settings, job, &mari_bake_table, error)) return false;
     settings->options.observer = settings->save.observer = job->observer;
-    if (!mari_recipe_fill(settings, &mari_bake_table, job->recipe, NULL, &job->arena, error)) {
-        return false;
-    }
+    settings->options.threads = settings->save.threads = job->threads;
+    settings->save.storage = job->load.storage;
     settings->options.dual_quaternion = settings->skinning == 1;
     settings->options.texture_budget = (size_t)ceilf(settings->texture_megabytes * megabyte);
     return true;
@@ -57,18 +65,19 @@ static bool read_settings(bake_settings *settings, mari_job *job, mari_error *er
 
 static mari_bake *bake_takes(mari_job *job, const mari_bake_options *options, mari_error *error)
 {
-    if (job->recipe->input_count == 1) mari_own_take_warn(job->recipe, &job->observer);
+    if (job->inputs->own_clips) mari_own_take_warn(job->recipe, &job->observer);
     if (job->take_count > 0) {
-        return mari_bake_create(job->avatar, job->takes, job->take_count, options, error);
+        return mari_bake_create(job->inputs->avatar, job->takes, job->take_count, options, error);
     }
     mari_warn(&job->observer, "%s has no clip of its own, so it stands still; give a motion too",
               job->recipe->inputs[0]);
-    mari_clip_settings still = mari_clip_settings_defaults();
+    mari_clip_settings still = mari_clip_settings_defaults(MARI_OUTPUT_FILE);
     if (!mari_recipe_fill(&still, &mari_placement_table, job->recipe, NULL, &job->arena, error))
         return NULL;
-    mari_take *rest = mari_own_take(job->avatar, NULL, MARI_NONE, &still.options, error);
+    mari_take *rest = mari_own_take(job->inputs->avatar, NULL, MARI_NONE, &still.options, error);
     if (!rest) return NULL;
-    mari_bake *bake = mari_bake_create(job->avatar, (const mari_take *[]){rest}, 1, options, error);
+    mari_bake *bake =
+        mari_bake_create(job->inputs->avatar, (const mari_take *[]){rest}, 1, options, error);
     mari_take_destroy(rest);
     return bake;
 }
@@ -85,14 +94,15 @@ static void warn_of_error(const mari_bake *bake, const mari_observer *observer)
                   : "");
 }
 
-bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error)
+bool mari_job_bake(mari_job *job, mari_error *error)
 {
     const char *folder = job->settings.output;
     bake_settings settings;
     /* What would stop the saving is said before the work, not after. */
-    if (!read_settings(&settings, job, error) || !mari_bake_may_replace(folder, error) ||
+    if (!read_settings(&settings, job, error) ||
+        !mari_bake_may_replace(job->load.storage, folder, error) ||
         !mari_bake_check_web(settings.options.mode, &settings.save, error) ||
-        !mari_job_run(job, error)) {
+        !mari_job_make_takes(job, error)) {
         return false;
     }
     mari_bake *bake = bake_takes(job, &settings.options, error);
@@ -100,7 +110,7 @@ bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error)
     bool done = bake && mari_bake_save(bake, folder, &settings.save, error);
     if (done) {
         warn_of_error(bake, &job->observer);
-        mari_bake_summary(summary, bake, folder);
+        mari_bake_summary(&job->written, bake, folder);
     }
     mari_bake_destroy(bake);
     return done;
@@ -109,7 +119,7 @@ bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error)
 mari_bake *mari_job_make_bake(mari_job *job, mari_error *error)
 {
     bake_settings settings;
-    if (!read_settings(&settings, job, error) || !mari_job_run(job, error)) return NULL;
+    if (!read_settings(&settings, job, error) || !mari_job_make_takes(job, error)) return NULL;
     settings.options.measure = false;
     return bake_takes(job, &settings.options, error);
 }

@@ -8,11 +8,10 @@
 /* For the recipe's tables, beside MARI_JOB_TABLES. */
 extern const mari_option_table mari_bake_table;
 
-/* Runs a job that has begun, bakes its takes, saves them at its output, and appends to `summary`
- * what mari_bake_summary does. */
-bool mari_job_bake(mari_buffer *summary, mari_job *job, mari_error *error);
+/* Makes the takes, bakes them and saves the bake. */
+bool mari_job_bake(mari_job *job, mari_error *error);
 
-/* As mari_job_bake, but the bake is returned and nothing is saved. */
+/* The same, but the bake is returned and nothing is saved. */
 mari_bake *mari_job_make_bake(mari_job *job, mari_error *error);
 
 /* A few lines on the bake's contents, memory and error. */

@@ -7,7 +7,6 @@
 #include "base/buffer.h"
 #include "job/batch_stamp.h"
 #include "job/output.h"
-#include "job/report.h"
 #include "math/geometry.h"
 #include "support/file.h"
 #include "support/threads.h"
@@ -38,6 +37,7 @@ typedef struct pair {
 typedef struct batch {
     const mari_batch_plan *plan;
     const mari_batch_options *options;
+    mari_workers workers;
     mari_load_options load;
     uint64_t settings_digest;
     asset *assets; /* the motions, then the round's avatars */
@@ -81,37 +81,42 @@ static void load_asset(void *context, int index, int worker)
     mari_load_options load = b->load;
     load.observer = (mari_observer){.warn = keep_message, .context = &a->messages};
     if (a->is_avatar) {
-        a->avatar = mari_job_load_avatar(a->path, true, &load, &error);
+        a->avatar = mari_inputs_load_avatar(a->path, true, &load, &error);
     } else {
-        a->motion = mari_motion_load(a->path, &load, &error);
+        a->motion = mari_inputs_load_motion(a->path, &load, &error);
     }
     if (!a->avatar && !a->motion) keep_message(&a->messages, error.message);
 }
 
 static bool write_pair(mari_job *job, const pair *p, mari_error *error)
 {
-    job->avatar = p->avatar->avatar;
     job->settings.output = p->output;
-    if (!mari_job_add_motion(job, p->motion->motion, p->motion->path, error)) return false;
+    if (!mari_job_make_takes(job, error)) return false;
     if (!job->take_count)
         return mari_fail(error, MARI_ERROR_INVALID, "%s: has none of the chosen clips",
                          p->motion->path);
-    return mari_job_write(NULL, job, error);
+    return mari_job_write(job, error);
 }
 
 static void make_pair(const batch *b, pair *p)
 {
-    const char *inputs[] = {p->avatar->path, p->motion->path};
+    const char *paths[] = {p->avatar->path, p->motion->path};
     mari_recipe recipe = b->plan->recipe;
-    recipe.inputs = inputs;
+    recipe.inputs = paths;
     recipe.input_count = 2;
     mari_error error;
     mari_job job;
     mari_observer observer = {.warn = keep_message, .context = &p->messages};
-    mari_output output = b->plan->type == MARI_BATCH_BAKE ? MARI_OUTPUT_BAKE : MARI_OUTPUT_FILE;
-    bool done =
-        mari_job_begin(&job, &recipe, output, &observer, &error) && write_pair(&job, p, &error);
-    if (done && mari_report_misses(&p->messages, &job)) {
+    mari_output output = *b->plan->extension ? MARI_OUTPUT_FILE : MARI_OUTPUT_BAKE;
+    mari_input_motion motion = {p->motion->path, p->motion->motion};
+    mari_inputs inputs = {.avatar_path = p->avatar->path,
+                          .avatar = p->avatar->avatar,
+                          .motion_count = 1,
+                          .motions = &motion};
+    bool done = mari_job_begin(&job, &recipe, output, &observer, &error);
+    job.inputs = &inputs;
+    done = done && write_pair(&job, p, &error);
+    if (done && mari_job_missed_limits(&p->messages, &job)) {
         p->outcome =
             MARI_BATCH_LIMIT_MISSED; /* and gets no stamp, so that the next run says so too */
     } else if (done && mari_stamp_write(p->output, p->made_from, &error)) {
@@ -157,7 +162,7 @@ static bool run_round(int *totals, mari_buffer *summary, batch *b, int first, in
                       mari_error *error)
 {
     const mari_batch_plan *plan = b->plan;
-    int threads = b->options->thread_count, motions = plan->motion_count, count = end - first;
+    int motions = plan->motion_count, count = end - first;
     int asset_count = motions + (end - 1) / motions - first / motions + 1;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     b->pairs = MARI_NEW(&arena, pair, count);
@@ -170,13 +175,13 @@ static bool run_round(int *totals, mari_buffer *summary, batch *b, int first, in
     }
     bool done = mari_arena_check(&arena, error) && b->pairs;
     if (done) {
-        mari_parallel_for(asset_count, threads, digest_asset, b);
-        mari_parallel_for(count, threads, check_pair, b);
+        mari_workers_for(&b->workers, asset_count, digest_asset, b);
+        mari_workers_for(&b->workers, count, check_pair, b);
         for (pair *p = b->pairs; p < b->pairs + count; p++) {
             if (p->outcome != MARI_BATCH_UP_TO_DATE) p->avatar->wanted = p->motion->wanted = true;
         }
-        mari_parallel_for(asset_count, threads, load_asset, b);
-        mari_parallel_for(count, threads, run_pair, b);
+        mari_workers_for(&b->workers, asset_count, load_asset, b);
+        mari_workers_for(&b->workers, count, run_pair, b);
         finish_round(totals, summary, b, count);
     }
     mari_arena_release(&arena);
@@ -231,10 +236,10 @@ bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *pl
     int avatars_a_round =
         mari_clamp_int(pairs_a_thread * threads / motions, 1, most_avatars_a_thread * threads);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    batch b = {plan, options, mari_load_defaults(),
+    batch b = {plan, options, mari_workers_begin((mari_threads){.count = threads}),
                .assets = MARI_NEW(&arena, asset, motions + avatars_a_round), .total = end - first};
     if (!b.assets) return mari_arena_fail(&arena, error);
-    bool done = mari_recipe_fill(&b.load, &mari_load_table, &plan->recipe, NULL, &arena, error) &&
+    bool done = mari_recipe_load_options(&b.load, &plan->recipe, NULL, &arena, error) &&
                 check_inputs_are_safe(plan, error) && mari_folder_create(plan->folder, error);
     b.settings_digest = mari_digest_of_settings(plan, b.load.limits.file_bytes);
     for (int i = 0; i < motions; i++) b.assets[i].path = plan->motions[i].path;
@@ -247,6 +252,7 @@ bool mari_batch_run(int *totals, mari_buffer *summary, const mari_batch_plan *pl
         done = run_round(totals, summary, &b, first, next, error);
     }
     if (done) warn_of_unknown_clips(&b);
+    mari_workers_end(&b.workers);
     write_row(summary, "in all", totals);
     for (int i = 0; i < motions; i++) mari_motion_destroy(b.assets[i].motion);
     mari_arena_release(&arena);

@@ -4,16 +4,6 @@
 
 #include "job/recipe.h"
 
-typedef enum mari_batch_type {
-    MARI_BATCH_GLB,
-    MARI_BATCH_VRM,
-    MARI_BATCH_VRMA,
-    MARI_BATCH_BVH,
-    MARI_BATCH_FBX,
-    MARI_BATCH_USDZ,
-    MARI_BATCH_BAKE
-} mari_batch_type;
-
 typedef struct mari_batch_input {
     const char *path;
     const char *name; /* its part of an output's name: safe, and unique whatever the case */
@@ -25,12 +15,13 @@ typedef struct mari_batch_plan {
     int avatar_count, motion_count;
     mari_batch_input *avatars, *motions;
     const char *folder;
-    mari_batch_type type;
+    const char *extension; /* of every output, with its dot; empty for bakes */
 } mari_batch_plan;
 
-/* Release `plan->recipe` whatever happens. */
-bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const mari_observer *observer,
-                          mari_error *error);
+/* `encoding`, which may be NULL, is that of the job file and of the inputs. Release `plan->recipe`
+ * whatever happens. */
+bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const char *encoding,
+                          const mari_observer *observer, mari_error *error);
 
 /* Where a pair is written. */
 char *mari_batch_output(mari_arena *arena, const mari_batch_plan *plan, int pair);

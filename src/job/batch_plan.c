@@ -3,10 +3,12 @@
 
 #include "asset/names.h"
 #include "base/text.h"
+#include "io/formats.h"
+#include "io/stored_files.h"
 #include "job/job.h"
 #include "job/recipe_file.h"
 #include "support/file.h"
-#include "support/stored.h"
+#include "support/title.h"
 #include <limits.h>
 #include <string.h>
 
@@ -14,13 +16,9 @@ static const char *const members[] = {"avatars", "motions", "output", "type",
                                       "recipe",  "options", "clips",  NULL};
 static const mari_stored_format format = {"jobs", 1, members};
 
-static const char *const extensions[] = {".glb", ".vrm", ".vrma", ".bvh", ".fbx", ".usdz", ""};
-static const mari_option type_setting = {"type", MARI_OPTION_CHOICE,
-                                         offsetof(mari_batch_plan, type),
-                                         .value = "glb|vrm|vrma|bvh|fbx|usdz|bake"};
-
 typedef struct input_list {
     mari_arena *arena;
+    const char *encoding;
     mari_batch_input *items;
     int count, capacity;
 } input_list;
@@ -28,8 +26,9 @@ typedef struct input_list {
 static bool add_input(input_list *list, const char *path, mari_error *error)
 {
     mari_arena *arena = list->arena;
-    const char *title = mari_path_title(arena, path, NULL);
-    char *name = title ? mari_path_safe_name(arena, title) : NULL;
+    const char *title = mari_title_of_path(arena, path, list->encoding, NULL, error);
+    if (!title) return false;
+    char *name = mari_path_safe_name(arena, title);
     for (char *plus = name; plus && (plus = strchr(plus, '+'));) *plus = '_';
     list->items =
         mari_arena_grow(arena, list->items, list->count, &list->capacity, sizeof *list->items);
@@ -62,25 +61,28 @@ static bool add_path(input_list *list, const char *path, bool avatars, mari_erro
     if (!mari_path_is_folder(path)) return add_input(list, path, error);
     char **paths;
     int count;
-    if (!mari_job_list_folder(&paths, &count, list->arena, path, avatars, error)) return false;
+    if (!mari_inputs_list_folder(&paths, &count, list->arena, NULL, path,
+                                 avatars ? MARI_FORMAT_AVATAR : MARI_FORMAT_MOTION, error))
+        return false;
     for (int i = 0; i < count; i++) {
         if (!add_input(list, paths[i], error)) return false;
     }
     return true;
 }
 
-static bool read_inputs(mari_batch_input **items, int *count, mari_arena *arena, const json_t *root,
-                        const char *key, const char *folder, mari_error *error)
+static bool read_inputs(mari_batch_input **items, int *count, mari_recipe *recipe,
+                        const json_t *root, const char *key, const char *folder, mari_error *error)
 {
     const json_t *paths = json_object_get(root, key);
     bool is_list = json_array_size(paths) > 0;
     if (!is_list && !json_is_string(paths))
         return mari_fail(error, MARI_ERROR_CORRUPT, "\"%s\" must be a list of files or folders",
                          key);
-    input_list list = {.arena = arena};
+    mari_arena *arena = &recipe->arena;
+    input_list list = {.arena = arena, .encoding = mari_recipe_get(recipe, "encoding")};
     for (size_t i = 0; i < (is_list ? json_array_size(paths) : 1); i++) {
-        const char *path =
-            mari_stored_path(arena, folder, is_list ? json_array_get(paths, i) : paths, key, error);
+        const char *path = mari_stored_file_path(
+            arena, NULL, folder, is_list ? json_array_get(paths, i) : paths, key, error);
         if (!path || !add_path(&list, path, strcmp(key, "avatars") == 0, error)) return false;
     }
     *items = list.items;
@@ -91,8 +93,15 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_arena *arena,
 static bool read_type(mari_batch_plan *plan, const json_t *root, mari_error *error)
 {
     const char *type = mari_json_string(root, "type", json_object_get(root, "type") ? "" : "glb");
-    return mari_option_apply(plan, &type_setting, type, &plan->recipe.arena, NULL) ||
-           mari_fail(error, MARI_ERROR_CORRUPT, "\"type\" must be one of %s", type_setting.value);
+    plan->extension = mari_text_same(type, "bake") ? "" : NULL;
+    for (const mari_format *row = mari_formats; row->extension; row++) {
+        if (row->write && mari_text_same(type, row->extension + 1))
+            plan->extension = row->extension;
+    }
+    return plan->extension ||
+           mari_fail(error, MARI_ERROR_CORRUPT,
+                     "\"type\" must be bake, or one of these without its dot: %s",
+                     mari_format_extensions(MARI_FORMAT_EXPORT, 0).text);
 }
 
 static bool read_settings(mari_recipe *recipe, const json_t *root, const char *folder,
@@ -109,7 +118,8 @@ static bool read_settings(mari_recipe *recipe, const json_t *root, const char *f
     }
     const json_t *beneath = json_object_get(root, "recipe");
     if (!beneath) return true;
-    const char *path = mari_stored_path(&recipe->arena, folder, beneath, "recipe", error);
+    const char *path =
+        mari_stored_file_path(&recipe->arena, NULL, folder, beneath, "recipe", error);
     if (!path || !mari_recipe_load(recipe, path, observer, error)) return false;
     recipe->input_count = 0; /* a recipe's own files stand aside */
     for (int i = 0; i < MARI_COUNT_OF(own_files); i++)
@@ -121,24 +131,31 @@ static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *fol
                       const mari_observer *observer, mari_error *error)
 {
     mari_arena *arena = &plan->recipe.arena;
-    plan->folder =
-        mari_stored_path(arena, folder, json_object_get(root, "output"), "output", error);
+    plan->folder = mari_stored_file_path(arena, NULL, folder, json_object_get(root, "output"),
+                                         "output", error);
     if (!plan->folder || !read_type(plan, root, error) ||
-        !read_inputs(&plan->avatars, &plan->avatar_count, arena, root, "avatars", folder, error) ||
-        !read_inputs(&plan->motions, &plan->motion_count, arena, root, "motions", folder, error)) {
+        !read_settings(&plan->recipe, root, folder, observer, error) ||
+        !read_inputs(&plan->avatars, &plan->avatar_count, &plan->recipe, root, "avatars", folder,
+                     error) ||
+        !read_inputs(&plan->motions, &plan->motion_count, &plan->recipe, root, "motions", folder,
+                     error)) {
         return false;
     }
     if ((double)plan->avatar_count * plan->motion_count > INT_MAX / 2) {
         return mari_fail(error, MARI_ERROR_LIMIT, "more than a billion pairs; split the file");
     }
-    return read_settings(&plan->recipe, root, folder, observer, error);
+    return true;
 }
 
-bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const mari_observer *observer,
-                          mari_error *error)
+bool mari_batch_plan_load(mari_batch_plan *plan, const char *path, const char *encoding,
+                          const mari_observer *observer, mari_error *error)
 {
     *plan = (mari_batch_plan){.recipe = mari_recipe_begin(mari_recipe_tables)};
-    json_t *root = mari_stored_load(path, &format, observer, error);
+    mari_load_options load;
+    if (!mari_recipe_set(&plan->recipe, "encoding", encoding, NULL, error) ||
+        !mari_recipe_load_options(&load, &plan->recipe, observer, &plan->recipe.arena, error))
+        return false;
+    json_t *root = mari_stored_file_load(path, &format, &load, error);
     if (!root) return false;
     const char *folder = mari_path_folder(&plan->recipe.arena, path);
     bool done = folder ? read_plan(plan, root, folder, observer, error)
@@ -152,6 +169,6 @@ char *mari_batch_output(mari_arena *arena, const mari_batch_plan *plan, int pair
 {
     const char *name =
         mari_arena_format(arena, "%s+%s%s", plan->avatars[pair / plan->motion_count].name,
-                          plan->motions[pair % plan->motion_count].name, extensions[plan->type]);
+                          plan->motions[pair % plan->motion_count].name, plan->extension);
     return name ? mari_path_join(arena, plan->folder, name) : NULL;
 }

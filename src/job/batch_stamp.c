@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "io/load.h"
+#include "io/formats.h"
 #include "support/file.h"
 #include <string.h>
 

@@ -2,76 +2,73 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
-#include "support/file.h"
+#include "pack/clips.h"
+#include "support/storage.h"
 
-#define FIELD(name) offsetof(mari_pack_settings, name)
+static void defaults(void *target, mari_output output)
+{
+    (void)output;
+    *(mari_pack_settings *)target = mari_pack_settings_defaults();
+}
 
+/* clang-format off */
+#define AT(field) offsetof(mari_pack_settings, field)
 static const mari_option rows[] = {
-    {"output", MARI_OPTION_PATH, FIELD(output), "PATH", .help = "where to write; also -o"},
-    {"tolerance", MARI_OPTION_FLOAT, FIELD(compression.tolerance), "MM",
-     "the most that a point near a joint may move [0.1]", .low = 0.001f, .high = 1000,
-     .unit = 1e-3f},
-    {"shell", MARI_OPTION_FLOAT, FIELD(compression.shell), "MM",
-     "how far from each joint that point lies [30]", .low = 1, .high = 1e5f, .unit = 1e-3f},
-    {"clip", MARI_OPTION_TEXT, FIELD(clip), "NAME", .help = "which clip [the first that moves]"},
-    {"skeleton", MARI_OPTION_PATH, FIELD(skeleton_path), "FILE.mclip",
-     .help = "share this clip's skeleton, so that the two can blend"},
-    {"fps", MARI_OPTION_FLOAT, FIELD(frames.frame_rate), "N", "frames a second [the file's, or 30]",
-     .low = 1, .high = 1000},
-    {"loop", MARI_OPTION_CHOICE, FIELD(loop), "auto|on|off",
-     .help = "whether times wrap round [auto: if it ends as it starts]"},
-    {"units", MARI_OPTION_FLOAT, FIELD(frames.metres_per_unit), "METRES",
-     "length of the file's unit [as stated, or guessed]", .low = 1e-6f, .high = 1e3f},
+    {"output", "Output", MARI_OPTION_PATH, AT(output), "Where to write the clip.", "PATH", .path_use = MARI_PATH_WRITES},
+    {"tolerance", "Tolerance", MARI_OPTION_FLOAT, AT(options.compression.tolerance),
+     "The most that a point near a joint may move.", .unit = MARI_UNIT_MILLIMETRES, .low = 0.001f, .high = 1000},
+    {"shell", "Shell", MARI_OPTION_FLOAT, AT(options.compression.shell),
+     "How far from each joint that point lies.", .unit = MARI_UNIT_MILLIMETRES, .low = 1, .high = 1e5f},
+    {"clip", "Clip", MARI_OPTION_TEXT, AT(clip), "The clip to pack.", "NAME", .unset = "the first that moves"},
+    {"skeleton", "Skeleton", MARI_OPTION_PATH, AT(skeleton_path),
+     "Share this clip's skeleton, so that the two can blend.", .value = "FILE.mclip"},
+    {"fps", "Frames a second", MARI_OPTION_FLOAT, AT(options.frame_rate), "The frames a second of the result.",
+     .low = 1, .high = 1000, .unset = "the file's, or 30"},
+    {"loop", "Loop", MARI_OPTION_CHOICE, AT(options.loop),
+     "Whether the clip repeats. With auto, it does if it ends as it starts.", .value = "auto|on|off"},
+    {"units", "Length of a unit", MARI_OPTION_FLOAT, AT(options.metres_per_unit), "The length of the file's unit.",
+     .unit = MARI_UNIT_METRES, .low = 1e-6f, .high = 1e3f, .unset = "as stated, or guessed"},
 };
+/* clang-format on */
 
-const mari_option_table mari_pack_table = MARI_OPTION_TABLE("Packing", rows, mari_pack_settings);
+const mari_option_table mari_pack_table =
+    MARI_OPTION_TABLE("Packing", rows, mari_pack_settings, defaults);
 
 mari_pack_settings mari_pack_settings_defaults(void)
 {
-    return (mari_pack_settings){.compression = mari_clip_defaults()};
+    return (mari_pack_settings){.options = mari_pack_defaults()};
 }
-
-/* What a packed clip borrows from. */
-typedef struct sources {
-    mari_motion_frames frames;
-    mari_clip *skeleton_owner;
-} sources;
 
 static mari_clip *load_clip(const char *path, const mari_load_options *load, mari_error *error)
 {
     mari_buffer bytes = {0};
-    if (!mari_file_read(&bytes, path, load->limits.file_bytes, error)) return NULL;
+    if (!mari_storage_read(&bytes, load->storage, path, load->limits.file_bytes, error))
+        return NULL;
     mari_clip *clip = mari_clip_from_bytes(mari_buffer_bytes(&bytes), NULL, NULL, error);
     mari_buffer_release(&bytes);
     if (!clip) mari_error_prefix(error, "%s", path);
     return clip;
 }
 
-static mari_clip *compress_file(sources *from, const char *path, const mari_pack_settings *settings,
-                                const mari_load_options *load, mari_error *error)
+static bool compress_file(mari_buffer *bytes, const char *path, const mari_pack_settings *settings,
+                          const mari_load_options *load, mari_error *error)
 {
+    mari_pack_options options = settings->options;
+    mari_clip *other = NULL;
     if (settings->skeleton_path) {
-        from->skeleton_owner = load_clip(settings->skeleton_path, load, error);
-        if (!from->skeleton_owner) return NULL;
+        other = load_clip(settings->skeleton_path, load, error);
+        if (!other) return false;
+        options.skeleton = mari_clip_skeleton(other);
     }
     mari_motion *motion = mari_motion_load(path, load, error);
-    if (!motion) return NULL;
-    mari_motion_frames *frames = &from->frames;
-    const mari_observer *observer = &settings->frames.observer;
     int index = 0;
-    bool sampled = mari_motion_pick_clip(&index, motion, settings->clip, observer, error) &&
-                   mari_motion_frames_sample(frames, motion, index, &settings->frames, error) &&
-                   (!from->skeleton_owner ||
-                    mari_motion_frames_rebind(frames, mari_clip_skeleton(from->skeleton_owner),
-                                              observer, error));
+    bool done = motion &&
+                mari_motion_pick_clip(&index, motion, settings->clip, &options.observer, error) &&
+                mari_motion_pack(bytes, motion, index, &options, error);
+    if (motion && !done) mari_error_prefix(error, "%s", path);
     mari_motion_destroy(motion);
-    if (settings->loop != MARI_PACK_LOOP_AUTO) {
-        frames->desc.loops = settings->loop == MARI_PACK_LOOP_ON;
-    }
-    mari_clip *clip =
-        sampled ? mari_clip_create(&frames->desc, &settings->compression, error) : NULL;
-    if (!clip) mari_error_prefix(error, "%s", path);
-    return clip;
+    mari_clip_destroy(other);
+    return done;
 }
 
 static void describe(mari_buffer *report, const mari_clip *clip, size_t file_bytes,
@@ -97,23 +94,22 @@ bool mari_pack_file(mari_buffer *report, const char *path, const mari_pack_setti
                     const mari_load_options *load, mari_error *error)
 {
     const char *other = settings->skeleton_path;
-    if (mari_path_same(path, settings->output) ||
-        (other && mari_path_same(other, settings->output))) {
+    if (mari_storage_same(load->storage, path, settings->output) ||
+        (other && mari_storage_same(load->storage, other, settings->output))) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "%s: writing there would replace an input; choose another place",
                          settings->output);
     }
-    sources from = {0};
     mari_buffer bytes = {0}, bare = {0};
-    mari_clip *clip = compress_file(&from, path, settings, load, error);
-    bool done = clip && mari_clip_to_bytes(&bytes, clip, true, error) &&
-                mari_clip_to_bytes(&bare, clip, false, error) &&
-                mari_file_write(settings->output, mari_buffer_bytes(&bytes), error);
+    mari_clip *clip = compress_file(&bytes, path, settings, load, error)
+                          ? mari_clip_from_bytes(mari_buffer_bytes(&bytes), NULL, NULL, error)
+                          : NULL;
+    bool done =
+        clip && mari_clip_to_bytes(&bare, clip, false, error) &&
+        mari_storage_write(load->storage, settings->output, mari_buffer_bytes(&bytes), error);
     if (done) describe(report, clip, bytes.size, bare.size, settings);
     mari_buffer_release(&bare);
     mari_buffer_release(&bytes);
     mari_clip_destroy(clip);
-    mari_clip_destroy(from.skeleton_owner);
-    mari_motion_frames_release(&from.frames);
     return done;
 }

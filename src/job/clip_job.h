@@ -3,21 +3,13 @@
 #define MARI_JOB_CLIP_JOB_H
 
 #include "job/option.h"
-#include "pack/clips.h"
-
-typedef enum mari_pack_loop {
-    MARI_PACK_LOOP_AUTO,
-    MARI_PACK_LOOP_ON,
-    MARI_PACK_LOOP_OFF
-} mari_pack_loop;
+#include <marionette/packaging.h>
 
 typedef struct mari_pack_settings {
     const char *output;
     const char *clip;          /* NULL for the first that moves */
     const char *skeleton_path; /* of a .mclip whose skeleton to share, or NULL */
-    mari_frames_options frames;
-    mari_clip_options compression;
-    mari_pack_loop loop;
+    mari_pack_options options;
 } mari_pack_settings;
 
 mari_pack_settings mari_pack_settings_defaults(void);

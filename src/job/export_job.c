@@ -4,29 +4,40 @@
 
 typedef struct export_settings {
     mari_export_options options;
-    enum { linear, dual_quaternion } skinning;
+    int skinning; /* 1 for dual quaternions */
 } export_settings;
 
-static const mari_option rows[] = {
-    {"content", MARI_OPTION_CHOICE, offsetof(export_settings, options.content),
-     "skinned|animation|vertex-cache",
-     .help = "the whole avatar, clips alone, or every frame's vertices [skinned]"},
-    {"key-tolerance", MARI_OPTION_FLOAT, offsetof(export_settings, options.key_tolerance), "MM",
-     "drop glTF keys while the skin stays this near; 0 keeps all [0]", .high = 100.0f,
-     .unit = 0.001f},
-    {"skinning", MARI_OPTION_CHOICE, offsetof(export_settings, skinning), "linear|dual-quaternion",
-     .help = "for a vertex cache; the second keeps the volume of twisted limbs [linear]"},
-};
+static void defaults(void *target, mari_output output)
+{
+    (void)output;
+    mari_export_options options = mari_export_defaults();
+    *(export_settings *)target = (export_settings){options, options.dual_quaternion};
+}
 
-const mari_option_table mari_export_table = MARI_OPTION_TABLE("Export", rows, export_settings);
+/* clang-format off */
+#define AT(field) offsetof(export_settings, field)
+static const mari_option rows[] = {
+    {"content", "Content", MARI_OPTION_CHOICE, AT(options.content),
+     "Write the whole avatar, the clips alone, or every frame's vertices.",
+     .value = "skinned|animation|vertex-cache"},
+    {"key-tolerance", "Key tolerance", MARI_OPTION_FLOAT, AT(options.key_tolerance),
+     "Drop glTF keys while the skin stays this near; 0 keeps them all.", .unit = MARI_UNIT_MILLIMETRES, .high = 100},
+    {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
+     "In a vertex cache, dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
+};
+/* clang-format on */
+
+const mari_option_table mari_export_table =
+    MARI_OPTION_TABLE("Export", rows, export_settings, defaults);
 
 bool mari_job_export(mari_job *job, mari_error *error)
 {
-    export_settings settings = {mari_export_defaults(), linear};
-    if (!mari_recipe_fill(&settings, &mari_export_table, job->recipe, NULL, &job->arena, error))
-        return false;
-    settings.options.dual_quaternion = settings.skinning == dual_quaternion;
+    export_settings settings;
+    if (!mari_job_read_table(&settings, job, &mari_export_table, error)) return false;
+    settings.options.dual_quaternion = settings.skinning == 1;
     settings.options.observer = job->observer;
-    return mari_job_run(job, error) && mari_export(job->settings.output, job->avatar, job->takes,
-                                                   job->take_count, &settings.options, error);
+    settings.options.storage = job->load.storage;
+    return mari_job_make_takes(job, error) &&
+           mari_export(job->settings.output, job->inputs->avatar, job->takes, job->take_count,
+                       &settings.options, error);
 }

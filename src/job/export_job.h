@@ -6,7 +6,7 @@
 
 extern const mari_option_table mari_export_table;
 
-/* Runs a job that has begun, and exports its takes. Its recipe has the table above. */
+/* Makes the takes, and exports them. */
 bool mari_job_export(mari_job *job, mari_error *error);
 
 #endif

@@ -6,12 +6,13 @@
 #include "character/package.h"
 #include "formats/gltf/names.h"
 #include "formats/json/bone_map.h"
-#include "io/load.h"
+#include "io/formats.h"
+#include "io/stored_files.h"
 #include "job/report.h"
 #include "math/elementary.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/performance.h"
-#include "support/file.h"
+#include "support/storage.h"
 #include <marionette/clip.h>
 
 static json_t *rounded(double value, int decimals)
@@ -115,17 +116,19 @@ static json_t *humanoid_json(const mari_humanoid *humanoid, const char *method,
                      "unmapped", missing);
 }
 
-static json_t *model_json(const mari_avatar *avatar, const mari_motion *motion)
+static json_t *model_json(const mari_format *format, const mari_avatar *avatar,
+                          const mari_motion *motion)
 {
     static const char *const avatar_formats[] = {"glTF", "VRM 0.x", "VRM 1.0"};
-    static const char *const motion_formats[] = {"FBX", "glTF", "VRMA", "BVH", "COLLADA"};
     bool is_vrm = avatar && avatar->format != MARI_AVATAR_GLTF,
          has_mesh = avatar && avatar->mesh_count;
     const mari_skeleton *skeleton = motion->skeleton;
     return json_pack(
         "{s:s, s:i, s:o*, s:o*, s:o, s:o*, s:o, s:o}", "format",
-        is_vrm ? avatar_formats[avatar->format] : motion_formats[motion->format], "joints",
-        skeleton->joint_count, "avatar", has_mesh ? avatar_json(avatar) : NULL, "licence",
+        is_vrm                               ? avatar_formats[avatar->format]
+        : motion->format == MARI_MOTION_VRMA ? "VRMA"
+                                             : format->name,
+        "joints", skeleton->joint_count, "avatar", has_mesh ? avatar_json(avatar) : NULL, "licence",
         avatar ? mari_inspect_licence(avatar) : NULL, "clips", clips_json(motion), "source",
         source_json(motion), "humanoid",
         is_vrm ? humanoid_json(&avatar->humanoid, "the file's own map", avatar->skeleton)
@@ -133,21 +136,22 @@ static json_t *model_json(const mari_avatar *avatar, const mari_motion *motion)
         "jointNames", strings_json(skeleton->names, skeleton->joint_count));
 }
 
-static json_t *inspect_model(const char *path, bool may_hold_avatar, const char *bone_map_path,
+static json_t *inspect_model(const char *path, const mari_format *format, const char *bone_map_path,
                              const mari_load_options *options, mari_error *error)
 {
     mari_load_options quiet = *options;
     mari_avatar *avatar = NULL;
-    if (may_hold_avatar) {
+    if (format && format->read_avatar) {
         avatar = mari_avatar_load(path, options, error);
         if (!avatar) return NULL;
         quiet.observer.warn = NULL;
     }
     mari_motion *motion = mari_motion_load(path, &quiet, error);
     json_t *json = NULL;
-    if (motion && (!bone_map_path ||
-                   mari_bone_map_save(bone_map_path, &motion->humanoid, motion->skeleton, error))) {
-        json = model_json(avatar, motion);
+    if (format && motion &&
+        (!bone_map_path || mari_bone_map_save(options->storage, bone_map_path, &motion->humanoid,
+                                              motion->skeleton, error))) {
+        json = model_json(format, avatar, motion);
     }
     mari_motion_destroy(motion);
     mari_avatar_destroy(avatar);
@@ -252,42 +256,47 @@ static json_t *inspect_bake(const char *folder, const mari_load_options *options
                      "gpuBytes", (json_int_t)bytes, "clips", clips);
 }
 
-/* The runtime's files, told by how they start. */
-static const struct {
-    const char *magic;
-    json_t *(*inspect)(mari_bytes bytes, mari_error *error);
-} packed_formats[] = {
-    {"MCLIP", inspect_clip},
-    {MARI_PACKAGE_MAGIC, mari_inspect_package},
-};
-
 json_t *mari_inspect(const char *path, const char *bone_map_path, const mari_load_options *options,
                      mari_error *error)
 {
-    if (bone_map_path && mari_path_same(path, bone_map_path)) {
+    if (bone_map_path && mari_storage_same(options->storage, path, bone_map_path)) {
         mari_error_set(error, MARI_ERROR_IO,
                        "%s: writing there would replace the input; choose another place", path);
         return NULL;
     }
     mari_error_set(error, MARI_ERROR_MEMORY, "%s: out of memory",
                    path); /* unless a cause is found */
-    if (mari_path_is_folder(path) && !bone_map_path) return inspect_bake(path, options, error);
+    if (mari_storage_has_folder(options->storage, path) && !bone_map_path)
+        return inspect_bake(path, options, error);
     mari_buffer file = {0};
-    if (!mari_file_read(&file, path, options->limits.file_bytes, error)) return NULL;
+    if (!mari_storage_read(&file, options->storage, path, options->limits.file_bytes, error))
+        return NULL;
     mari_bytes bytes = mari_buffer_bytes(&file);
-    int packed = 0;
-    while (packed < MARI_COUNT_OF(packed_formats) &&
-           !mari_bytes_start_with(bytes, packed_formats[packed].magic))
-        packed++;
+    const mari_format *format = mari_format_of_bytes(bytes);
+    int packed = format && !bone_map_path
+                     ? format->uses & (MARI_FORMAT_PACKAGE | MARI_FORMAT_PACKED_CLIP)
+                     : 0;
     json_t *json;
-    if (packed == MARI_COUNT_OF(packed_formats) || bone_map_path) {
-        bool may_hold_avatar = mari_bytes_may_hold_avatar(bytes);
-        mari_buffer_release(&file); /* the readers take their own copy */
-        json = inspect_model(path, may_hold_avatar, bone_map_path, options, error);
-    } else {
-        json = packed_formats[packed].inspect(bytes, error);
+    if (packed) {
+        json = packed == MARI_FORMAT_PACKAGE ? mari_inspect_package(bytes, error)
+                                             : inspect_clip(bytes, error);
         if (!json) mari_error_prefix(error, "%s", path);
+    } else {
+        mari_buffer_release(&file); /* the readers take their own copy */
+        json = inspect_model(path, format, bone_map_path, options, error);
     }
     mari_buffer_release(&file);
     return json;
+}
+
+bool mari_inspect_json(mari_buffer *text, const char *path, const mari_load_options *options,
+                       mari_error *error)
+{
+    mari_load_options chosen = options ? *options : mari_load_defaults();
+    mari_error cause; /* mari_inspect writes one even when it succeeds */
+    json_t *description = mari_inspect(path, NULL, &chosen, &cause);
+    if (!description && error) *error = cause;
+    bool done = description && mari_json_write(text, description, true, error);
+    json_decref(description);
+    return done;
 }

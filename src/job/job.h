@@ -1,16 +1,10 @@
-/* A job: the takes that a recipe asks for, made from its avatar and motions. */
+/* The inside of a job. <marionette/job.h> has its steps. */
 #ifndef MARI_JOB_JOB_H
 #define MARI_JOB_JOB_H
 
 #include "asset/take.h"
+#include "job/inputs.h"
 #include "job/option_tables.h"
-#include "job/recipe.h"
-
-typedef enum mari_output {
-    MARI_OUTPUT_FILE,   /* as `marionette retarget` writes it */
-    MARI_OUTPUT_BAKE,   /* `marionette bake` */
-    MARI_OUTPUT_PACKAGE /* `marionette package` */
-} mari_output;
 
 typedef struct mari_job_clip {
     const char *source; /* the motion's path */
@@ -19,50 +13,44 @@ typedef struct mari_job_clip {
     float limits[MARI_FAULT_COUNT];
 } mari_job_clip;
 
-typedef struct mari_job {
+struct mari_job {
     mari_arena arena;
     const mari_recipe *recipe;
+    mari_recipe own_recipe;
     mari_observer observer;
-    mari_output output; /* a file keeps its travel and the others do not, unless the recipe says */
+    mari_threads threads;
+    mari_output output;
     mari_job_settings settings;
-    mari_load_options load;
+    mari_load_options load; /* with the recipe's storage */
 
-    const mari_avatar *avatar; /* set by mari_job_run, or by a caller that has loaded it */
-    mari_avatar *loaded_avatar;
+    /* A caller that has loaded the inputs sets this, and mari_job_load then does nothing. */
+    const mari_inputs *inputs;
+    mari_inputs own_inputs;
+
+    bool has_takes;
     int take_count, take_capacity, clip_capacity;
     const mari_take **takes; /* with unique names */
     mari_job_clip *clips;    /* one a take */
 
-    /* When this is set, mari_job_run makes no takes, and hands over each motion that it loads. */
-    bool (*keep_motion)(void *keeper, mari_motion *motion, const char *path, mari_error *error);
-    void *keeper;
-} mari_job;
+    mari_buffer written; /* a few lines on a bake or a package, once it is written */
+};
 
-/* Borrows the recipe, whose tables include MARI_JOB_TABLES. Release the job whatever happens. */
+/* As mari_job_create, in the caller's memory and with the recipe borrowed. Its tables include
+ * MARI_JOB_TABLES. Release the job whatever happens. */
 bool mari_job_begin(mari_job *job, const mari_recipe *recipe, mari_output output,
                     const mari_observer *observer, mari_error *error);
 void mari_job_release(mari_job *job);
 
-/* Loads the recipe's inputs and makes every take. With no motion among them, the takes are the
- * model's own clips, if it has any. Refuses an output or report that would replace an input. A job
- * that already has takes is left as it is. */
-bool mari_job_run(mari_job *job, mari_error *error);
-
-/* Refuses a file with no mesh, and for retargeting one that is no humanoid. */
-mari_avatar *mari_job_load_avatar(const char *path, bool for_retargeting,
-                                  const mari_load_options *options, mari_error *error);
-
-/* The files in a folder whose extensions are those of avatars, or of motions; at least one. */
-bool mari_job_list_folder(char ***paths, int *count, mari_arena *arena, const char *folder,
-                          bool avatars, mari_error *error);
-
-/* For callers that load files themselves: retargets the chosen clips of one motion, named by
- * `path` in messages, onto `job->avatar`. */
-bool mari_job_add_motion(mari_job *job, const mari_motion *motion, const char *path,
+/* Fills a table's struct with its defaults, and then with the recipe's values for all clips. */
+bool mari_job_read_table(void *target, mari_job *job, const mari_option_table *table,
                          mari_error *error);
 
 /* Whether the job takes that clip: by its name, or else because it moves or none of them does. */
 bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip);
+
+/* The options for the clip with that name, or with NULL for every clip. */
+bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const char *clip,
+                            mari_error *error);
 
 /* One clip's settings, with the files that they name read in. It points into itself. */
 typedef struct mari_clip_setup {

@@ -1,9 +1,38 @@
 #include "job/option.h"
 
-#include "base/number.h"
 #include "base/text.h"
+#include "math/color.h"
+#include "math/geometry.h"
 #include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const struct {
+    const char *symbol, *placeholder;
+    float scale; /* to the library's own unit */
+} units[] = {
+    [MARI_UNIT_NONE] = {NULL, "N", 1.0f},
+    [MARI_UNIT_FACTOR] = {NULL, "FACTOR", 1.0f},
+    [MARI_UNIT_SHARE] = {NULL, "SHARE", 1.0f},
+    [MARI_UNIT_METRES] = {"m", "METRES", 1.0f},
+    [MARI_UNIT_MILLIMETRES] = {"mm", "MM", 0.001f},
+    [MARI_UNIT_SECONDS] = {"s", "SECONDS", 1.0f},
+    [MARI_UNIT_DEGREES] = {"°", "DEGREES", MARI_RADIANS_PER_DEGREE},
+    [MARI_UNIT_METRES_A_SECOND] = {"m/s", "M/S", 1.0f},
+    [MARI_UNIT_CENTIMETRES_A_SECOND] = {"cm/s", "CM/S", 0.01f},
+    [MARI_UNIT_PER_SECOND] = {"1/s", "RATE", 1.0f},
+    [MARI_UNIT_HERTZ] = {"Hz", "HERTZ", 1.0f},
+    [MARI_UNIT_PIXELS] = {"px", "PIXELS", 1.0f},
+    [MARI_UNIT_MEGABYTES] = {"MB", "MB", 1.0f},
+};
+
+enum { megabyte_bits = 20 };
+
+const char *mari_unit_symbol(mari_unit unit)
+{
+    return units[unit].symbol;
+}
 
 const mari_option *mari_option_find(const mari_option_table *table, const char *name)
 {
@@ -55,7 +84,7 @@ static bool parse_numbers(void *field, const mari_option *option, const char *te
     for (int i = 0; valid && i < count; i++) {
         valid = values[i] >= option->low && values[i] <= option->high &&
                 (!whole || values[i] == floorf(values[i]));
-        if (option->unit != 0.0f) values[i] *= option->unit;
+        values[i] *= units[option->unit].scale;
     }
     if (!valid) {
         return mari_fail(error, MARI_ERROR_INVALID, "give %s from %s to %s%s",
@@ -68,9 +97,26 @@ static bool parse_numbers(void *field, const mari_option *option, const char *te
     }
     if (whole) {
         *(int *)field = (int)values[0];
+    } else if (option->kind == MARI_OPTION_MEGABYTES) {
+        /* More than the machine can address means no limit. */
+        *(size_t *)field = values[0] < (float)(SIZE_MAX >> megabyte_bits)
+                               ? (size_t)values[0] << megabyte_bits
+                               : SIZE_MAX;
     } else {
         memcpy(field, values, (size_t)count * sizeof *values);
     }
+    return true;
+}
+
+static bool parse_color(mari_vec3 *color, const char *text, mari_error *error)
+{
+    text += *text == '#';
+    if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
+        return mari_fail(error, MARI_ERROR_INVALID, "give six hexadecimal digits, such as 20242c");
+    unsigned long bytes = strtoul(text, NULL, 16);
+    *color = (mari_vec3){mari_srgb_to_linear((float)(bytes >> 16) / 255.0f),
+                         mari_srgb_to_linear((float)(bytes >> 8 & 255) / 255.0f),
+                         mari_srgb_to_linear((float)(bytes & 255) / 255.0f)};
     return true;
 }
 
@@ -89,6 +135,7 @@ static bool parse_value(void *field, const mari_option *option, const char *text
         if (choice != MARI_NONE) memcpy(field, &choice, sizeof choice);
         return choice != MARI_NONE ||
                mari_fail(error, MARI_ERROR_INVALID, "give one of %s", option->value);
+    case MARI_OPTION_COLOR: return parse_color(field, text, error);
     case MARI_OPTION_TEXT:
         *(const char **)field = text;
         return mari_utf8_is_valid(text, strlen(text)) ||
@@ -105,4 +152,93 @@ bool mari_option_apply(void *target, const mari_option *option, const char *text
     if (parse_value((char *)target + option->offset, option, text, arena, error)) return true;
     mari_error_prefix(error, "the option '%s' %s", option->name, text);
     return false;
+}
+
+/* ---- Describing an option ---- */
+
+/* Six digits hide the rounding of a change of units. */
+static mari_number_text number_text(float stored, mari_unit unit)
+{
+    double value = (double)stored / units[unit].scale, scale = 1.0;
+    while (value != 0.0 && fabs(value) * scale < 1e5) scale *= 10.0;
+    return mari_number_shortest((float)(round(value * scale) / scale));
+}
+
+static unsigned color_byte(float linear)
+{
+    return (unsigned)lroundf(255.0f * mari_linear_to_srgb(linear));
+}
+
+static mari_option_text value_text(const mari_option *option, const void *field)
+{
+    mari_option_text out = {""};
+    const size_t room = sizeof out.text;
+    const float *numbers = field;
+    const char *choice = option->value;
+    switch (option->kind) {
+    case MARI_OPTION_FLAG:
+    case MARI_OPTION_SWITCH: snprintf(out.text, room, *(const bool *)field ? "on" : "off"); break;
+    case MARI_OPTION_INT: snprintf(out.text, room, "%d", *(const int *)field); break;
+    case MARI_OPTION_FLOAT:
+        snprintf(out.text, room, "%s", number_text(*numbers, option->unit).text);
+        break;
+    case MARI_OPTION_MEGABYTES:
+        snprintf(out.text, room, "%d", (int)(*(const size_t *)field >> megabyte_bits));
+        break;
+    case MARI_OPTION_VECTOR:
+        snprintf(out.text, room, "%s,%s,%s", number_text(numbers[0], option->unit).text,
+                 number_text(numbers[1], option->unit).text,
+                 number_text(numbers[2], option->unit).text);
+        break;
+    case MARI_OPTION_COLOR:
+        snprintf(out.text, room, "%02x%02x%02x", color_byte(numbers[0]), color_byte(numbers[1]),
+                 color_byte(numbers[2]));
+        break;
+    case MARI_OPTION_CHOICE:
+        for (int left = *(const int *)field; left > 0; left--) choice += strcspn(choice, "|") + 1;
+        snprintf(out.text, room, "%.*s", (int)strcspn(choice, "|"), choice);
+        break;
+    default: break;
+    }
+    return out;
+}
+
+mari_option_text mari_option_default(const mari_option_table *table, const mari_option *option,
+                                     mari_output output)
+{
+    mari_option_text text = {""};
+    char *target = option->unset ? NULL : calloc(1, table->size);
+    if (!target) return text;
+    if (table->defaults) table->defaults(target, output);
+    text = value_text(option, target + option->offset);
+    free(target);
+    return text;
+}
+
+bool mari_option_default_varies(const mari_option_table *table, const mari_option *option)
+{
+    mari_option_text usual = mari_option_default(table, option, MARI_OUTPUT_FILE);
+    return strcmp(usual.text, mari_option_default(table, option, MARI_OUTPUT_BAKE).text) != 0 ||
+           strcmp(usual.text, mari_option_default(table, option, MARI_OUTPUT_PACKAGE).text) != 0;
+}
+
+const char *mari_option_placeholder(const mari_option *option)
+{
+    switch (option->kind) {
+    case MARI_OPTION_FLAG: return NULL;
+    case MARI_OPTION_SWITCH: return "on|off";
+    case MARI_OPTION_VECTOR: return "X,Y,Z";
+    case MARI_OPTION_COLOR: return "RRGGBB";
+    default: return option->value ? option->value : units[option->unit].placeholder;
+    }
+}
+
+bool mari_option_slider(float *low, float *high, const mari_option *option)
+{
+    static const float small_range = 10.0f;
+    bool given = option->slider_low < option->slider_high;
+    *low = given ? option->slider_low : option->low;
+    *high = given ? option->slider_high : option->high;
+    bool is_number = option->kind == MARI_OPTION_INT || option->kind == MARI_OPTION_FLOAT;
+    return is_number && (given || (!option->unset && *high - *low <= small_range));
 }

@@ -11,18 +11,6 @@ static void *with_one_more(mari_arena *arena, const void *items, int count, size
     return mari_arena_grow(arena, (void *)items, count, &capacity, size);
 }
 
-static bool parse_megabytes(void *field, const char *text, mari_arena *arena, mari_error *error)
-{
-    (void)arena;
-    float megabytes = 0.0f;
-    if (!mari_option_numbers(&megabytes, 1, 0, text) || megabytes < 1.0f ||
-        megabytes >= (float)(SIZE_MAX >> 21)) {
-        return mari_fail(error, MARI_ERROR_INVALID, "give a number of megabytes, at least 1");
-    }
-    *(size_t *)field = (size_t)megabytes << 20;
-    return true;
-}
-
 static bool parse_clip(void *field, const char *text, mari_arena *arena, mari_error *error)
 {
     mari_job_settings *job = field;
@@ -52,186 +40,248 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
     return true;
 }
 
+static void load_defaults(void *target, mari_output output)
+{
+    (void)output;
+    *(mari_load_options *)target = mari_load_defaults();
+}
+
+mari_clip_settings mari_clip_settings_defaults(mari_output output)
+{
+    mari_clip_settings settings = {.options = mari_retarget_defaults()};
+    if (output != MARI_OUTPUT_FILE) settings.options.root_motion = MARI_ROOT_MOTION_IN_PLACE;
+    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) settings.limits[fault] = INFINITY;
+    return settings;
+}
+
+static void clip_defaults(void *target, mari_output output)
+{
+    *(mari_clip_settings *)target = mari_clip_settings_defaults(output);
+}
+
 /* clang-format off */
 #define LOAD(field) offsetof(mari_load_options, field)
 #define JOB(field) offsetof(mari_job_settings, field)
 #define CLIP(field) offsetof(mari_clip_settings, field)
 #define OPTION(field) CLIP(options.field)
-#define MILLIMETRES 0.001f
+#define SLIDER(low, high) .slider_low = (low), .slider_high = (high)
 
 static const mari_option load_rows[] = {
-    {"allow-outside-files", MARI_OPTION_FLAG, LOAD(allow_outside_files),
-     .help = "let a .gltf use files outside its own folder"},
-    {"encoding", MARI_OPTION_TEXT, LOAD(encoding), "NAME",
-     .help = "the encoding of names in the inputs, such as shift_jis or cp949 [as declared, else UTF-8]"},
-    {"limit-file", MARI_OPTION_CUSTOM, LOAD(limits.file_bytes), "MB",
-     "largest input file [1024]", .parse = parse_megabytes},
-    {"limit-memory", MARI_OPTION_CUSTOM, LOAD(limits.memory_bytes), "MB",
-     "most memory for one avatar, motion or take [2047]", .parse = parse_megabytes},
-    {"limit-joints", MARI_OPTION_INT, LOAD(limits.joints), "N",
-     "most nodes in a file [32768]", .low = 1, .high = 1e7f},
-    {"limit-vertices", MARI_OPTION_INT, LOAD(limits.vertices), "N",
-     "most vertices in an avatar [10000000]", .low = 1, .high = 1e8f},
-    {"limit-depth", MARI_OPTION_INT, LOAD(limits.depth), "N",
-     "deepest nesting [1024]", .low = 1, .high = 8192},
-    {"limit-image", MARI_OPTION_INT, LOAD(limits.image_side), "PIXELS",
-     "longest side of a texture [16384]", .low = 1, .high = 65536},
-    {"limit-frames", MARI_OPTION_INT, LOAD(limits.frames), "N",
-     "most frames in a source clip [500000]", .low = 1, .high = 1e8f},
+    {"encoding", "Text encoding", MARI_OPTION_TEXT, LOAD(encoding),
+     "The encoding of text in the inputs, such as shift_jis or cp949.", "NAME", .unset = "as declared, or UTF-8"},
+    {"allow-outside-files", "Allow outside files", MARI_OPTION_FLAG, LOAD(allow_outside_files),
+     .help = "Let a .gltf use files outside its own folder."},
+    {"limit-file", "Largest file", MARI_OPTION_MEGABYTES, LOAD(limits.file_bytes),
+     "The largest input file.", .unit = MARI_UNIT_MEGABYTES, .low = 1, .high = 1e13f},
+    {"limit-memory", "Most memory", MARI_OPTION_MEGABYTES, LOAD(limits.memory_bytes),
+     "The most memory for one avatar, motion or take.", .unit = MARI_UNIT_MEGABYTES, .low = 1, .high = 1e13f},
+    {"limit-joints", "Most joints", MARI_OPTION_INT, LOAD(limits.joints),
+     "The most nodes in a file.", .low = 1, .high = 1e7f},
+    {"limit-vertices", "Most vertices", MARI_OPTION_INT, LOAD(limits.vertices),
+     "The most vertices in an avatar.", .low = 1, .high = 1e8f},
+    {"limit-depth", "Deepest nesting", MARI_OPTION_INT, LOAD(limits.depth),
+     "The deepest nesting in a file.", .low = 1, .high = 8192},
+    {"limit-image", "Largest texture", MARI_OPTION_INT, LOAD(limits.image_side),
+     "The longest side of a texture.", .unit = MARI_UNIT_PIXELS, .low = 1, .high = 65536},
+    {"limit-frames", "Most frames", MARI_OPTION_INT, LOAD(limits.frames),
+     "The most frames in a source clip.", .low = 1, .high = 1e8f},
 };
 
 static const mari_option job_rows[] = {
-    {"output", MARI_OPTION_PATH, JOB(output), "PATH", .help = "where to write; also -o"},
-    {"clip", MARI_OPTION_CUSTOM, 0, "NAME", "take only this clip; may repeat [all that move]",
-     .repeats = true, .parse = parse_clip},
-    {"recipe", MARI_OPTION_PATH, JOB(recipe_path), "FILE.json",
-     .help = "read inputs and options from a recipe; the command line wins"},
-    {"report", MARI_OPTION_PATH, JOB(report_path), "FILE.json",
-     .help = "write the before and after, stride speed and footsteps"},
+    {"output", "Output", MARI_OPTION_PATH, JOB(output), "Where to write the result.", "PATH",
+     .path_use = MARI_PATH_WRITES},
+    {"clip", "Clips", MARI_OPTION_CUSTOM, 0, "Take only this clip.", "NAME",
+     .unset = "all that move", .repeats = true, .parse = parse_clip},
+    {"report", "Report", MARI_OPTION_PATH, JOB(report_path),
+     "Write the faults before and after the fit, the speed and the footsteps.", "FILE.json",
+     .path_use = MARI_PATH_WRITES},
 };
 
 static const mari_option timing_rows[] = {
-    {"fps", MARI_OPTION_FLOAT, OPTION(frame_rate), "N", "frames a second [30]", .low = 1, .high = 240},
-    {"loop", MARI_OPTION_CHOICE, OPTION(loop), "auto|on|off",
-     .help = "make body and hair end where they begin [auto]"},
-    {"root-motion", MARI_OPTION_CHOICE, OPTION(root_motion), "keep|in-place|extract",
-     .help = "what becomes of travel [keep; in-place for a bake]"},
-    {"start", MARI_OPTION_FLOAT, OPTION(start), "SECONDS", "cut what comes before", .high = 1e6f},
-    {"end", MARI_OPTION_FLOAT, OPTION(end), "SECONDS", "cut what comes after", .high = 1e6f},
-    {"speed", MARI_OPTION_FLOAT, OPTION(speed), "FACTOR", "play faster or slower [1]", .low = 0.01f, .high = 100},
-    {"mirror", MARI_OPTION_FLAG, OPTION(mirror), .help = "swap left and right"},
-    {"name", MARI_OPTION_TEXT, CLIP(name), "NAME", .help = "call the result this [the clip's name]"},
+    {"fps", "Frames a second", MARI_OPTION_FLOAT, OPTION(frame_rate),
+     "The frames a second of the result.", .low = 1, .high = 240},
+    {"loop", "Loop", MARI_OPTION_CHOICE, OPTION(loop),
+     "Make the body and hair end where they begin.", .value = "auto|on|off"},
+    {"root-motion", "Travel", MARI_OPTION_CHOICE, OPTION(root_motion),
+     "Keep travel in the hips, remove it, or move it to a root bone.", .value = "keep|in-place|extract"},
+    {"start", "Start", MARI_OPTION_FLOAT, OPTION(start),
+     "Cut what comes before this time.", .unit = MARI_UNIT_SECONDS, .high = 1e6f},
+    {"end", "End", MARI_OPTION_FLOAT, OPTION(end),
+     "Cut what comes after this time.", .unit = MARI_UNIT_SECONDS, .high = 1e6f, .unset = "the clip's end"},
+    {"speed", "Speed", MARI_OPTION_FLOAT, OPTION(speed),
+     "Play the clip faster or slower.", .unit = MARI_UNIT_FACTOR, .low = 0.01f, .high = 100, SLIDER(0.25f, 3)},
+    {"mirror", "Mirror", MARI_OPTION_FLAG, OPTION(mirror), .help = "Swap left and right."},
+    {"name", "Rename this clip", MARI_OPTION_TEXT, CLIP(name), "The name of the result.", "NAME",
+     .unset = "the clip's name"},
 };
 
 static const mari_option source_rows[] = {
-    {"bone-map", MARI_OPTION_PATH, CLIP(bone_map_path), "FILE.json",
-     .help = "use this map, as 'inspect --write-bone-map' writes it"},
-    {"units", MARI_OPTION_FLOAT, OPTION(source.metres_per_unit), "METRES",
-     "length of the file's unit [inferred]", .low = 1e-6f, .high = 1e3f},
-    {"up", MARI_OPTION_CHOICE, OPTION(source.up), "auto|x|y|z|-x|-y|-z", .help = "the file's up axis [auto]"},
-    {"rest", MARI_OPTION_CHOICE, OPTION(source.rest), "auto|static|bind|frame",
-     .help = "the pose to work the T-pose out from [auto]"},
-    {"rest-time", MARI_OPTION_FLOAT, OPTION(source.rest_time), "SECONDS",
-     "the moment for --rest frame [0]", .high = 1e6f},
-    {"rest-file", MARI_OPTION_PATH, CLIP(rest_path), "FILE",
-     .help = "take the rest pose from another file of the same rig"},
-    {"interpolation", MARI_OPTION_CHOICE, OPTION(source.interpolation), "file|step|linear|nlerp|spline",
-     .help = "the curve through sparse keys [file]"},
-    {"tension", MARI_OPTION_FLOAT, OPTION(source.key_shape.tension), "N",
-     "of a spline: 1 stops at each key [0]", .low = -1, .high = 1},
-    {"continuity", MARI_OPTION_FLOAT, OPTION(source.key_shape.continuity), "N",
-     "of a spline: -1 makes corners [0]", .low = -1, .high = 1},
-    {"bias", MARI_OPTION_FLOAT, OPTION(source.key_shape.bias), "N",
-     "of a spline: 1 overshoots, -1 anticipates [0]", .low = -1, .high = 1},
+    {"bone-map", "Bone map file", MARI_OPTION_PATH, CLIP(bone_map_path),
+     "A file that says which joint plays each bone.", .value = "FILE.json"},
+    {"units", "Length of a unit", MARI_OPTION_FLOAT, OPTION(source.metres_per_unit),
+     "The length of the motion file's unit.", .unit = MARI_UNIT_METRES, .low = 1e-6f, .high = 1e3f,
+     .unset = "inferred"},
+    {"up", "Up axis", MARI_OPTION_CHOICE, OPTION(source.up),
+     "The axis that points up in the motion file.", .value = "auto|x|y|z|-x|-y|-z"},
+    {"rest", "Rest pose", MARI_OPTION_CHOICE, OPTION(source.rest),
+     "The pose from which the T-pose is worked out.", .value = "auto|static|bind|frame"},
+    {"rest-time", "Rest time", MARI_OPTION_FLOAT, OPTION(source.rest_time),
+     "The moment to use when the rest pose is a frame.", .unit = MARI_UNIT_SECONDS, .high = 1e6f},
+    {"rest-file", "Rest file", MARI_OPTION_PATH, CLIP(rest_path),
+     "Take the rest pose from another file of the same rig.", .value = "FILE"},
+    {"interpolation", "Interpolation", MARI_OPTION_CHOICE, OPTION(source.interpolation),
+     "The curve that joins keys which are far apart.", .value = "file|step|linear|nlerp|spline"},
+    {"tension", "Tension", MARI_OPTION_FLOAT, OPTION(source.key_shape.tension),
+     "At 1, a spline stops at each key.", .low = -1, .high = 1},
+    {"continuity", "Continuity", MARI_OPTION_FLOAT, OPTION(source.key_shape.continuity),
+     "At -1, a spline has a corner at each key.", .low = -1, .high = 1},
+    {"bias", "Bias", MARI_OPTION_FLOAT, OPTION(source.key_shape.bias),
+     "At 1, a spline overshoots its keys; at -1, it anticipates them.", .low = -1, .high = 1},
 };
 
-#define LIMB_SCALE(name, limb) \
-    {name "-scale", MARI_OPTION_FLOAT, OPTION(fit.limb_scale[limb]), "FACTOR", \
-     "enlarge or calm that limb's movement [1]", .high = 2}
+#define LIMB_SCALE(name, label, limb) \
+    {name "-scale", label, MARI_OPTION_FLOAT, OPTION(fit.limb_scale[limb]), \
+     "Make this limb's movement larger or smaller.", .unit = MARI_UNIT_FACTOR, .high = 2}
 
 static const mari_option fit_rows[] = {
-    {"raw", MARI_OPTION_FLAG, OPTION(raw), .help = "copy rotations and fit nothing, for comparison"},
-    {"ground", MARI_OPTION_SWITCH, OPTION(fit.ground), .help = "rest the body's skin on the floor [on]"},
-    {"pin", MARI_OPTION_SWITCH, OPTION(fit.pin), .help = "hold planted feet, palms and knees still [on]"},
-    {"clearance", MARI_OPTION_SWITCH, OPTION(fit.clearance), .help = "keep arms out of the body [on]"},
-    {"touch", MARI_OPTION_SWITCH, OPTION(fit.touch), .help = "keep claps, and hands on the body [on]"},
-    {"twist", MARI_OPTION_SWITCH, OPTION(fit.twist), .help = "spread wrist roll over twist bones [on]"},
-    {"arm-spread", MARI_OPTION_FLOAT, OPTION(fit.arm_spread), "DEGREES",
-     "lift the arms from the sides [0]", .low = -90, .high = 90, .unit = MARI_RADIANS_PER_DEGREE},
-    {"floor-offset", MARI_OPTION_FLOAT, OPTION(fit.floor_offset), "MM",
-     "stand this far above the floor [0]", .low = -1000, .high = 1000, .unit = MILLIMETRES},
-    LIMB_SCALE("left-arm", MARI_LIMB_LEFT_ARM),
-    LIMB_SCALE("right-arm", MARI_LIMB_RIGHT_ARM),
-    LIMB_SCALE("left-leg", MARI_LIMB_LEFT_LEG),
-    LIMB_SCALE("right-leg", MARI_LIMB_RIGHT_LEG),
+    {"raw", "Raw copy, with no correction", MARI_OPTION_FLAG, OPTION(raw),
+     .help = "Copy the rotations and fit nothing, for comparison."},
+    {"ground", "Stand on the floor", MARI_OPTION_SWITCH, OPTION(fit.ground),
+     .help = "Rest the body's skin on the floor."},
+    {"pin", "Pin planted feet and hands", MARI_OPTION_SWITCH, OPTION(fit.pin),
+     .help = "Hold planted feet, palms and knees still."},
+    {"clearance", "Keep arms out of the body", MARI_OPTION_SWITCH, OPTION(fit.clearance),
+     .help = "Keep the hands and forearms out of the body."},
+    {"touch", "Keep claps and touches", MARI_OPTION_SWITCH, OPTION(fit.touch),
+     .help = "Let the hands meet each other or the body where the source's do."},
+    {"twist", "Spread the wrists' twist", MARI_OPTION_SWITCH, OPTION(fit.twist),
+     .help = "Spread the roll of each wrist over the twist bones."},
+    {"arm-spread", "Arm spread", MARI_OPTION_FLOAT, OPTION(fit.arm_spread),
+     "Lift the arms away from the sides.", .unit = MARI_UNIT_DEGREES, .low = -90, .high = 90, SLIDER(-30, 45)},
+    {"floor-offset", "Lift", MARI_OPTION_FLOAT, OPTION(fit.floor_offset),
+     "Stand this far above the floor.", .unit = MARI_UNIT_MILLIMETRES, .low = -1000, .high = 1000, SLIDER(-50, 50)},
+    LIMB_SCALE("left-arm", "Left arm", MARI_LIMB_LEFT_ARM),
+    LIMB_SCALE("right-arm", "Right arm", MARI_LIMB_RIGHT_ARM),
+    LIMB_SCALE("left-leg", "Left leg", MARI_LIMB_LEFT_LEG),
+    LIMB_SCALE("right-leg", "Right leg", MARI_LIMB_RIGHT_LEG),
 };
 
-static const mari_option secondary_rows[] = {
-    {"expression", MARI_OPTION_CUSTOM, OPTION(face), "NAME=WEIGHT", "hold an expression; may repeat",
-     .repeats = true, .parse = mari_parse_expression},
-    {"face-track", MARI_OPTION_PATH, CLIP(face_track_path), "FILE.json", .help = "timed expressions and gaze"},
-    {"blink", MARI_OPTION_FLAG, OPTION(face.blink), .help = "blink now and then"},
-    {"seed", MARI_OPTION_INT, OPTION(face.seed), "N", "picks the moments of the blinks", .high = 1e7f},
-    {"blink-interval", MARI_OPTION_FLOAT, OPTION(face.blink_interval), "SECONDS",
-     "mean time between blinks [3.5]", .low = 0.3f, .high = 100},
-    {"hair", MARI_OPTION_SWITCH, OPTION(hair.enabled), "on|off", .help = "swing hair, skirts and tails [on]"},
-    {"hair-stiffness", MARI_OPTION_FLOAT, OPTION(hair.stiffness), "FACTOR", "lower swings further [1]", .high = 20},
-    {"hair-drag", MARI_OPTION_FLOAT, OPTION(hair.drag), "FACTOR", "lower swings for longer [1]", .high = 20},
-    {"hair-radius", MARI_OPTION_FLOAT, OPTION(hair.radius), "FACTOR", "higher keeps further from the body [1]", .high = 20},
-    {"hair-gravity", MARI_OPTION_FLOAT, OPTION(hair.gravity), "AMOUNT",
-     "added to the avatar's, in VRM's units [0]", .low = -10, .high = 10},
-    {"hair-trail", MARI_OPTION_FLOAT, OPTION(hair.trail_speed), "SPEED",
-     "m/s of travel that it feels; 0 for all [1.5]", .high = 100},
-    {"hair-colliders", MARI_OPTION_CHOICE, OPTION(hair.colliders), "auto|own|body|none",
-     .help = "the avatar's own, or its body's as well [auto]"},
-    {"hair-floor", MARI_OPTION_SWITCH, OPTION(hair.floor), "on|off", .help = "keep hair and cloth above the floor [on]"},
-    {"wind", MARI_OPTION_VECTOR, OPTION(hair.wind), "X,Y,Z", "on hair and cloth, in m/s", .low = -50, .high = 50},
-    {"gusts", MARI_OPTION_FLOAT, OPTION(hair.gusts), "SHARE", "how far the wind varies [0.5]", .high = 1},
-    {"ragdoll", MARI_OPTION_FLOAT, OPTION(ragdoll.start), "SECONDS", "go limp then, and fall until still", .high = 1e4f},
-    {"ragdoll-push", MARI_OPTION_VECTOR, OPTION(ragdoll.push), "X,Y,Z", "a blow to the chest, in m/s", .low = -30, .high = 30},
-    {"ragdoll-seconds", MARI_OPTION_FLOAT, OPTION(ragdoll.most_seconds), "SECONDS",
-     "the longest that a fall lasts [6]", .low = 0.1f, .high = 60},
-    {"ragdoll-friction", MARI_OPTION_FLOAT, OPTION(ragdoll.friction), "AMOUNT", "0 is ice [0.7]", .high = 5},
-    {"ragdoll-damping", MARI_OPTION_FLOAT, OPTION(ragdoll.damping), "RATE", "higher flails less [20]", .high = 500},
-    {"ragdoll-flexibility", MARI_OPTION_FLOAT, OPTION(ragdoll.flexibility), "FACTOR", "of the joint limits [1]", .high = 2},
-    {"cloth", MARI_OPTION_TEXT, OPTION(cloth.materials), "MATERIAL,...",
-     .help = "simulate these materials as cloth"},
-    {"cloth-pinned", MARI_OPTION_FLOAT, OPTION(cloth.fabric.pinned_share), "SHARE",
-     "of each piece's height, from the top [0.1]", .high = 1},
-    {"cloth-stretch", MARI_OPTION_FLOAT, OPTION(cloth.fabric.stretch), "SHARE", "the most that it stretches [0.05]", .high = 1},
-    {"cloth-stiffness", MARI_OPTION_FLOAT, OPTION(cloth.fabric.bend_length), "MM",
-     "bending length: silk 20, leather 100 [50]", .high = 500, .unit = MILLIMETRES},
-    {"cloth-shape", MARI_OPTION_FLOAT, OPTION(cloth.fabric.shape_hertz), "HERTZ",
-     "pull to the modelled shape [0.6]", .high = 20},
-    {"cloth-drag", MARI_OPTION_FLOAT, OPTION(cloth.fabric.air_drag), "RATE", "higher billows more [3]", .high = 100},
-    {"cloth-thickness", MARI_OPTION_FLOAT, OPTION(cloth.fabric.thickness), "MM",
-     "kept from the body [16]", .high = 200, .unit = MILLIMETRES},
+static const mari_option face_rows[] = {
+    {"expression", "Held expressions", MARI_OPTION_CUSTOM, OPTION(face),
+     "Hold an expression through the clip.", "NAME=WEIGHT", .repeats = true, .parse = mari_parse_expression},
+    {"face-track", "Face track", MARI_OPTION_PATH, CLIP(face_track_path),
+     "A file of timed expressions and gaze.", .value = "FILE.json"},
+    {"blink", "Blink", MARI_OPTION_FLAG, OPTION(face.blink), .help = "Blink now and then."},
+    {"seed", "Blink pattern", MARI_OPTION_INT, OPTION(face.seed),
+     "Each number gives the blinks other moments.", .high = 1e7f},
+    {"blink-interval", "Blink every", MARI_OPTION_FLOAT, OPTION(face.blink_interval),
+     "The mean time between blinks.", .unit = MARI_UNIT_SECONDS, .low = 0.3f, .high = 100, SLIDER(1, 10)},
+};
+
+static const mari_option hair_rows[] = {
+    {"hair", "Swing", MARI_OPTION_SWITCH, OPTION(hair.enabled), .help = "Swing hair, skirts and tails."},
+    {"hair-stiffness", "Stiffness", MARI_OPTION_FLOAT, OPTION(hair.stiffness),
+     "With a lower stiffness, hair swings further.", .unit = MARI_UNIT_FACTOR, .high = 20, SLIDER(0, 4)},
+    {"hair-drag", "Drag", MARI_OPTION_FLOAT, OPTION(hair.drag),
+     "With a lower drag, hair swings for longer.", .unit = MARI_UNIT_FACTOR, .high = 20, SLIDER(0, 4)},
+    {"hair-radius", "Radius", MARI_OPTION_FLOAT, OPTION(hair.radius),
+     "With a larger radius, hair keeps further from the body.", .unit = MARI_UNIT_FACTOR, .high = 20, SLIDER(0, 4)},
+    {"hair-gravity", "Gravity", MARI_OPTION_FLOAT, OPTION(hair.gravity),
+     "Add this to the avatar's own gravity, in VRM's units.", .low = -10, .high = 10, SLIDER(-1, 2)},
+    {"hair-trail", "Trail", MARI_OPTION_FLOAT, OPTION(hair.trail_speed),
+     "The most steady travel that hair feels; with 0 it feels all.", .unit = MARI_UNIT_METRES_A_SECOND,
+     .high = 100, SLIDER(0, 6)},
+    {"hair-colliders", "Colliders", MARI_OPTION_CHOICE, OPTION(hair.colliders),
+     "Collide with the avatar's own colliders, or with its body too.", .value = "auto|own|body|none"},
+    {"hair-floor", "Stay above the floor", MARI_OPTION_SWITCH, OPTION(hair.floor),
+     .help = "Keep hair and cloth above the floor."},
+    {"wind", "Wind", MARI_OPTION_VECTOR, OPTION(hair.wind),
+     "The wind on hair and cloth, in m/s.", .unit = MARI_UNIT_METRES_A_SECOND, .low = -50, .high = 50},
+    {"gusts", "Gusts", MARI_OPTION_FLOAT, OPTION(hair.gusts),
+     "How much the wind varies.", .unit = MARI_UNIT_SHARE, .high = 1},
+};
+
+static const mari_option cloth_rows[] = {
+    {"cloth", "Materials", MARI_OPTION_TEXT, OPTION(cloth.materials),
+     "Simulate these materials as cloth.", .value = "MATERIAL,..."},
+    {"cloth-pinned", "Pinned", MARI_OPTION_FLOAT, OPTION(cloth.fabric.pinned_share),
+     "Hold this share of each piece's height, from its top.", .unit = MARI_UNIT_SHARE, .high = 1},
+    {"cloth-stretch", "Stretch", MARI_OPTION_FLOAT, OPTION(cloth.fabric.stretch),
+     "The most that cloth stretches.", .unit = MARI_UNIT_SHARE, .high = 1},
+    {"cloth-stiffness", "Stiffness", MARI_OPTION_FLOAT, OPTION(cloth.fabric.bend_length),
+     "The bending length: silk has 20, and leather 100.", .unit = MARI_UNIT_MILLIMETRES, .high = 500, SLIDER(0, 200)},
+    {"cloth-shape", "Shape", MARI_OPTION_FLOAT, OPTION(cloth.fabric.shape_hertz),
+     "How strongly cloth returns to its modelled shape.", .unit = MARI_UNIT_HERTZ, .high = 20, SLIDER(0, 4)},
+    {"cloth-drag", "Drag", MARI_OPTION_FLOAT, OPTION(cloth.fabric.air_drag),
+     "With a higher drag, cloth billows more.", .unit = MARI_UNIT_PER_SECOND, .high = 100, SLIDER(0, 12)},
+    {"cloth-thickness", "Thickness", MARI_OPTION_FLOAT, OPTION(cloth.fabric.thickness),
+     "How far cloth keeps from the body.", .unit = MARI_UNIT_MILLIMETRES, .high = 200, SLIDER(0, 50)},
+};
+
+static const mari_option ragdoll_rows[] = {
+    {"ragdoll", "Go limp at", MARI_OPTION_FLOAT, OPTION(ragdoll.start),
+     "Go limp at this time, and fall until still.", .unit = MARI_UNIT_SECONDS, .high = 1e4f, .unset = "never"},
+    {"ragdoll-push", "Push", MARI_OPTION_VECTOR, OPTION(ragdoll.push),
+     "A blow to the chest, in m/s.", .unit = MARI_UNIT_METRES_A_SECOND, .low = -30, .high = 30},
+    {"ragdoll-seconds", "Longest fall", MARI_OPTION_FLOAT, OPTION(ragdoll.most_seconds),
+     "The longest that a fall lasts.", .unit = MARI_UNIT_SECONDS, .low = 0.1f, .high = 60},
+    {"ragdoll-friction", "Friction", MARI_OPTION_FLOAT, OPTION(ragdoll.friction),
+     "The friction of the floor; 0 is ice.", .high = 5},
+    {"ragdoll-damping", "Damping", MARI_OPTION_FLOAT, OPTION(ragdoll.damping),
+     "With a higher damping, the limbs flail less.", .unit = MARI_UNIT_PER_SECOND, .high = 500, SLIDER(0, 80)},
+    {"ragdoll-flexibility", "Flexibility", MARI_OPTION_FLOAT, OPTION(ragdoll.flexibility),
+     "Widen or narrow the limits of the joints.", .unit = MARI_UNIT_FACTOR, .high = 2},
 };
 
 static const mari_option placement_rows[] = {
-    {"scale", MARI_OPTION_FLOAT, OPTION(scale), "FACTOR", "resize the result [1]", .low = 1e-3f, .high = 1e3f},
-    {"height", MARI_OPTION_FLOAT, OPTION(height), "METRES", "resize it to this height", .low = 1e-3f, .high = 1e3f},
-    {"heading", MARI_OPTION_FLOAT, OPTION(heading), "DEGREES", "turn it to its left [0]",
-     .low = -360, .high = 360, .unit = MARI_RADIANS_PER_DEGREE},
-    {"offset", MARI_OPTION_VECTOR, OPTION(offset), "X,Y,Z", "move it, in metres", .low = -1e4f, .high = 1e4f},
+    {"scale", "Scale", MARI_OPTION_FLOAT, OPTION(scale),
+     "Resize the result by this factor.", .unit = MARI_UNIT_FACTOR, .low = 1e-3f, .high = 1e3f},
+    {"height", "Height", MARI_OPTION_FLOAT, OPTION(height),
+     "Resize the result to this height.", .unit = MARI_UNIT_METRES, .low = 1e-3f, .high = 1e3f,
+     .unset = "as modelled"},
+    {"heading", "Heading", MARI_OPTION_FLOAT, OPTION(heading),
+     "Turn the result to its left.", .unit = MARI_UNIT_DEGREES, .low = -360, .high = 360, SLIDER(-180, 180)},
+    {"offset", "Offset", MARI_OPTION_VECTOR, OPTION(offset),
+     "Move the result, in metres.", .unit = MARI_UNIT_METRES, .low = -1e4f, .high = 1e4f},
 };
+
+#define LIMIT(name, label, fault, in, most, help) \
+    {name, label, MARI_OPTION_FLOAT, CLIP(limits[fault]), help, .unit = (in), .high = (most), .unset = "no limit"}
 
 static const mari_option quality_rows[] = {
-    {"max-sole-depth", MARI_OPTION_FLOAT, CLIP(limits[MARI_FAULT_SOLE_DEPTH]), "MM",
-     "a foot under the floor", .high = 1e4f, .unit = MILLIMETRES},
-    {"max-body-depth", MARI_OPTION_FLOAT, CLIP(limits[MARI_FAULT_BODY_DEPTH]), "MM",
-     "any part under the floor", .high = 1e4f, .unit = MILLIMETRES},
-    {"max-hover", MARI_OPTION_FLOAT, CLIP(limits[MARI_FAULT_HOVER]), "MM",
-     "a planted foot above the floor", .high = 1e4f, .unit = MILLIMETRES},
-    {"max-skate", MARI_OPTION_FLOAT, CLIP(limits[MARI_FAULT_SKATE]), "CM/S",
-     "a planted foot sliding", .high = 1e4f, .unit = 0.01f},
-    {"max-penetration", MARI_OPTION_FLOAT, CLIP(limits[MARI_FAULT_PENETRATION]), "MM",
-     "a hand or forearm inside the body", .high = 1e4f, .unit = MILLIMETRES},
-    {"max-seam", MARI_OPTION_FLOAT, CLIP(limits[MARI_FAULT_SEAM]), "DEGREES",
-     "a loop's last pose from its first", .high = 180, .unit = MARI_RADIANS_PER_DEGREE},
+    LIMIT("max-sole-depth", "Sole depth", MARI_FAULT_SOLE_DEPTH, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a foot may be under the floor."),
+    LIMIT("max-body-depth", "Body depth", MARI_FAULT_BODY_DEPTH, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far any part may be under the floor."),
+    LIMIT("max-hover", "Hover", MARI_FAULT_HOVER, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a planted foot may be above the floor."),
+    LIMIT("max-skate", "Skate", MARI_FAULT_SKATE, MARI_UNIT_CENTIMETRES_A_SECOND, 1e4f,
+          "How fast a planted foot may slide."),
+    LIMIT("max-penetration", "Penetration", MARI_FAULT_PENETRATION, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a hand or forearm may be inside the body."),
+    LIMIT("max-seam", "Loop seam", MARI_FAULT_SEAM, MARI_UNIT_DEGREES, 180,
+          "How far a loop's last pose may be from its first."),
 };
 
+#define CLIP_TABLE(title, rows) MARI_OPTION_TABLE(title, rows, mari_clip_settings, clip_defaults)
+
 const mari_option_table
-    mari_load_table = MARI_OPTION_TABLE("Limits on input", load_rows, mari_load_options),
-    mari_job_table = MARI_OPTION_TABLE("Files", job_rows, mari_job_settings),
-    mari_timing_table = MARI_OPTION_TABLE("The clip", timing_rows, mari_clip_settings),
-    mari_source_table = MARI_OPTION_TABLE("The source rig", source_rows, mari_clip_settings),
-    mari_fit_table = MARI_OPTION_TABLE("Fitting to the body", fit_rows, mari_clip_settings),
-    mari_secondary_table = MARI_OPTION_TABLE("Face and physics", secondary_rows, mari_clip_settings),
-    mari_placement_table = MARI_OPTION_TABLE("Size and place", placement_rows, mari_clip_settings),
-    mari_quality_table =
-        MARI_OPTION_TABLE("Exit with status 3 when the worst frame passes", quality_rows, mari_clip_settings);
+    mari_load_table = MARI_OPTION_TABLE("Reading the inputs", load_rows, mari_load_options, load_defaults),
+    mari_job_table = MARI_OPTION_TABLE("Files", job_rows, mari_job_settings, NULL),
+    mari_timing_table = CLIP_TABLE("The clip", timing_rows),
+    mari_source_table = CLIP_TABLE("The source rig", source_rows),
+    mari_fit_table = CLIP_TABLE("Fitting to the body", fit_rows),
+    mari_face_table = CLIP_TABLE("Face", face_rows),
+    mari_hair_table = CLIP_TABLE("Hair, skirts and tails", hair_rows),
+    mari_cloth_table = CLIP_TABLE("Cloth", cloth_rows),
+    mari_ragdoll_table = CLIP_TABLE("Ragdoll", ragdoll_rows),
+    mari_placement_table = CLIP_TABLE("Size and place", placement_rows),
+    mari_quality_table = CLIP_TABLE("Quality limits on the worst frame", quality_rows);
 /* clang-format on */
 
-mari_clip_settings mari_clip_settings_defaults(void)
-{
-    mari_clip_settings settings = {.options = mari_retarget_defaults()};
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) settings.limits[fault] = INFINITY;
-    return settings;
-}
+const mari_option_table *const mari_clip_tables[] = {MARI_CLIP_TABLES, NULL};
 
 const mari_option_table *mari_clip_table_with(const char *name)
 {
-    static const mari_option_table *const tables[] = {MARI_CLIP_TABLES, NULL};
-    return mari_option_table_with(tables, name);
+    return mari_option_table_with(mari_clip_tables, name);
 }

@@ -1,4 +1,4 @@
-/* The settings of loading and retargeting, by name. */
+/* The options of loading and retargeting, by name. */
 #ifndef MARI_JOB_OPTION_TABLES_H
 #define MARI_JOB_OPTION_TABLES_H
 
@@ -8,7 +8,7 @@
 /* Fills a mari_load_options. */
 extern const mari_option_table mari_load_table;
 
-/* For a setting that repeats: adds NAME=WEIGHT to the mari_face_options at `field`. */
+/* For an option that repeats: adds NAME=WEIGHT to the mari_face_options at `field`. */
 bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mari_error *error);
 
 /* What may differ from clip to clip. The paths stand in for what `options` holds in memory. */
@@ -19,21 +19,26 @@ typedef struct mari_clip_settings {
     float limits[MARI_FAULT_COUNT]; /* on the worst of each fault */
 } mari_clip_settings;
 
-mari_clip_settings mari_clip_settings_defaults(void);
+/* A file keeps its travel, and the other outputs play in place. */
+mari_clip_settings mari_clip_settings_defaults(mari_output output);
 
 /* All of these fill a mari_clip_settings. */
 extern const mari_option_table mari_timing_table, mari_source_table, mari_fit_table,
-    mari_secondary_table, mari_placement_table, mari_quality_table;
+    mari_face_table, mari_hair_table, mari_cloth_table, mari_ragdoll_table, mari_placement_table,
+    mari_quality_table;
 
 #define MARI_CLIP_TABLES                                                                           \
-    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_secondary_table,                \
-        &mari_placement_table, &mari_quality_table
+    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_face_table, &mari_hair_table,   \
+        &mari_cloth_table, &mari_ragdoll_table, &mari_placement_table, &mari_quality_table
 
-/* The one of those that has the setting, which may then be given for one clip; or NULL. */
+/* The same as a list, which ends with NULL. */
+extern const mari_option_table *const mari_clip_tables[];
+
+/* The one of those that has the option, which may then be given for one clip; or NULL. */
 const mari_option_table *mari_clip_table_with(const char *name);
 
 typedef struct mari_job_settings {
-    const char *output, *recipe_path, *report_path;
+    const char *output, *report_path;
     int clip_count; /* 0 takes every clip that moves */
     const char **clips;
 } mari_job_settings;

@@ -7,8 +7,7 @@
 /* For the recipe's tables, beside MARI_JOB_TABLES. */
 extern const mari_option_table mari_package_table;
 
-/* Runs a job that has begun, saves its takes as a package at its output, and appends to `summary`
- * what the runtime finds in it. */
-bool mari_job_package(mari_buffer *summary, mari_job *job, mari_error *error);
+/* Makes the takes, and saves them as a package. */
+bool mari_job_package(mari_job *job, mari_error *error);
 
 #endif

@@ -1,6 +1,8 @@
 #include "job/recipe.h"
 
 #include "base/text.h"
+#include "job/option_tables.h"
+#include "support/charset.h"
 #include <string.h>
 
 mari_recipe mari_recipe_begin(const mari_option_table *const *tables)
@@ -8,10 +10,17 @@ mari_recipe mari_recipe_begin(const mari_option_table *const *tables)
     return (mari_recipe){.arena = mari_arena_begin(NULL, SIZE_MAX), .tables = tables};
 }
 
+static mari_recipe empty_like(const mari_recipe *recipe)
+{
+    mari_recipe empty = mari_recipe_begin(recipe->tables);
+    empty.storage = recipe->storage;
+    return empty;
+}
+
 void mari_recipe_release(mari_recipe *recipe)
 {
     mari_arena_release(&recipe->arena);
-    *recipe = mari_recipe_begin(recipe->tables);
+    *recipe = empty_like(recipe);
 }
 
 bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *error)
@@ -83,6 +92,10 @@ bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, co
                      mari_error *error)
 {
     const mari_option *option = mari_recipe_find(recipe, name, error);
+    if (option && clip && !mari_clip_table_with(name)) {
+        return mari_fail(error, MARI_ERROR_INVALID, "the option '%s' cannot be set for one clip",
+                         name);
+    }
     if (!option || !check_value(mari_option_table_with(recipe->tables, name), option, text, error))
         return false;
     mari_arena *arena = &recipe->arena;
@@ -108,7 +121,7 @@ bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, co
 
 bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *error)
 {
-    *copy = mari_recipe_begin(recipe->tables);
+    *copy = empty_like(recipe);
     for (int i = 0; i < recipe->input_count; i++) {
         if (!mari_recipe_add_input(copy, recipe->inputs[i], error)) return false;
     }
@@ -152,4 +165,14 @@ bool mari_recipe_fill(void *target, const mari_option_table *table, const mari_r
         }
     }
     return true;
+}
+
+bool mari_recipe_load_options(mari_load_options *load, const mari_recipe *recipe,
+                              const mari_observer *observer, mari_arena *arena, mari_error *error)
+{
+    *load = mari_load_defaults();
+    load->storage = recipe->storage;
+    if (observer) load->observer = *observer;
+    return mari_recipe_fill(load, &mari_load_table, recipe, NULL, arena, error) &&
+           mari_charset_check(load->encoding, error);
 }

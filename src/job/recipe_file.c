@@ -2,12 +2,14 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
-#include "io/load.h"
+#include "io/formats.h"
+#include "io/stored_files.h"
 #include "job/bake_job.h"
 #include "job/export_job.h"
 #include "job/package_job.h"
 #include "support/file.h"
-#include "support/stored.h"
+#include "support/storage.h"
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const members[] = {"avatar", "motions", "options", "clips", NULL};
@@ -16,6 +18,24 @@ static const mari_stored_format format = {"recipe", 1, members};
 const mari_option_table *const mari_recipe_tables[] = {MARI_JOB_TABLES, &mari_export_table,
                                                        &mari_bake_table, &mari_package_table, NULL};
 
+mari_recipe *mari_recipe_create(const mari_storage *storage, mari_error *error)
+{
+    mari_recipe *recipe = malloc(sizeof *recipe);
+    if (!recipe) {
+        mari_error_set(error, MARI_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    *recipe = mari_recipe_begin(mari_recipe_tables);
+    recipe->storage = storage;
+    return recipe;
+}
+
+void mari_recipe_destroy(mari_recipe *recipe)
+{
+    if (recipe) mari_recipe_release(recipe);
+    free(recipe);
+}
+
 static bool read_value(mari_recipe *recipe, const mari_option *option, const json_t *value,
                        const char *clip, const char *folder, mari_error *error)
 {
@@ -23,7 +43,7 @@ static bool read_value(mari_recipe *recipe, const mari_option *option, const jso
     const char *text = json_string_value(value);
     float vector[3];
     if (option->kind == MARI_OPTION_PATH) {
-        text = mari_stored_path(arena, folder, value, option->name, error);
+        text = mari_stored_file_path(arena, recipe->storage, folder, value, option->name, error);
         if (!text) return false;
     } else if (json_is_boolean(value)) {
         text = json_is_true(value) ? "on" : "off";
@@ -66,8 +86,9 @@ static bool read_options(mari_recipe *recipe, int given, const json_t *options, 
     json_t *value;
     json_object_foreach ((json_t *)options, name, value) {
         const mari_option *option = mari_recipe_find(recipe, name, NULL);
-        if (!option && !mari_recipe_find(&any, name, error)) return false;
-        if (strcmp(name, "recipe") == 0 || (clip && !mari_clip_table_with(name))) {
+        bool nests = strcmp(name, "recipe") == 0;
+        if (!option && !nests && !mari_recipe_find(&any, name, error)) return false;
+        if (nests || (clip && !mari_clip_table_with(name))) {
             return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" cannot be set %s", name,
                              clip ? "for one clip" : "in a recipe");
         }
@@ -104,7 +125,8 @@ static bool read_input(mari_recipe *recipe, const json_t *value, const char *fol
                        mari_error *error)
 {
     const char *name = recipe->input_count ? "motions" : "avatar";
-    const char *path = mari_stored_path(&recipe->arena, folder, value, name, error);
+    const char *path =
+        mari_stored_file_path(&recipe->arena, recipe->storage, folder, value, name, error);
     return path && mari_recipe_add_input(recipe, path, error);
 }
 
@@ -122,11 +144,12 @@ static bool read_inputs(mari_recipe *recipe, const json_t *root, const char *fol
     return true;
 }
 
-bool mari_recipe_recognise(const char *path)
+bool mari_recipe_recognise(const mari_storage *storage, const char *path)
 {
     mari_buffer text = {0};
     bool is_json =
-        mari_stored_read(&text, path, NULL) && mari_stored_recognise(mari_buffer_bytes(&text));
+        mari_storage_read(&text, storage, path, mari_load_defaults().limits.file_bytes, NULL) &&
+        mari_stored_recognise(mari_buffer_bytes(&text));
     bool is_recipe = is_json && (!mari_bytes_may_hold_avatar(mari_buffer_bytes(&text)) ||
                                  strstr((const char *)text.data, "\"marionette-recipe\""));
     mari_buffer_release(&text);
@@ -136,7 +159,9 @@ bool mari_recipe_recognise(const char *path)
 bool mari_recipe_load(mari_recipe *recipe, const char *path, const mari_observer *observer,
                       mari_error *error)
 {
-    json_t *root = mari_stored_load(path, &format, observer, error);
+    mari_load_options load;
+    if (!mari_recipe_load_options(&load, recipe, observer, &recipe->arena, error)) return false;
+    json_t *root = mari_stored_file_load(path, &format, &load, error);
     if (!root) return false;
     const char *folder = mari_path_folder(&recipe->arena, path);
     bool done = mari_arena_check(&recipe->arena, error) &&
@@ -154,9 +179,10 @@ static json_t *member(json_t *object, const char *key, json_t *(*make)(void))
 }
 
 /* Gives NULL for text that is not UTF-8. */
-static json_t *text_json(mari_arena *arena, const char *text, bool is_path, const char *folder)
+static json_t *text_json(mari_arena *arena, const mari_storage *storage, const char *text,
+                         bool is_path, const char *folder)
 {
-    return json_string(is_path ? mari_path_relative(arena, text, folder) : text);
+    return json_string(is_path ? mari_storage_relative(arena, storage, text, folder) : text);
 }
 
 bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *error)
@@ -165,9 +191,10 @@ bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *e
     const char *folder = mari_path_folder(&arena, path);
     if (!folder) return mari_arena_fail(&arena, error);
     json_t *root = mari_stored_begin(&format);
-    int failures = !mari_folder_create(folder, NULL);
+    /* Paths are made relative to the folder through any links, so it must exist. */
+    int failures = mari_storage_is_files(recipe->storage) && !mari_folder_create(folder, NULL);
     for (int i = 0; i < recipe->input_count; i++) {
-        json_t *input = text_json(&arena, recipe->inputs[i], true, folder);
+        json_t *input = text_json(&arena, recipe->storage, recipe->inputs[i], true, folder);
         failures |= i ? json_array_append_new(member(root, "motions", json_array), input)
                       : json_object_set_new(root, "avatar", input);
     }
@@ -178,13 +205,14 @@ bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *e
         json_t *options = entry->clip
                               ? member(member(root, "clips", json_object), entry->clip, json_object)
                               : member(root, "options", json_object);
-        json_t *value = text_json(&arena, entry->text, option->kind == MARI_OPTION_PATH, folder);
+        json_t *value = text_json(&arena, recipe->storage, entry->text,
+                                  option->kind == MARI_OPTION_PATH, folder);
         failures |= option->repeats
                         ? json_array_append_new(member(options, option->name, json_array), value)
                         : json_object_set_new(options, option->name, value);
     }
     mari_arena_release(&arena);
-    if (!failures) return mari_stored_save(path, root, error);
+    if (!failures) return mari_stored_file_save(recipe->storage, path, root, error);
     json_decref(root);
     return mari_fail(error, MARI_ERROR_IO,
                      "%s: cannot be written; check its folder, and that every path in it is UTF-8",

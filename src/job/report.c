@@ -42,7 +42,7 @@ static void write_measure(mari_buffer *text, mari_measure measure, int fault)
                        mari_fault_names[fault].unit, frame);
 }
 
-void mari_report_text(mari_buffer *text, const mari_job *job, int index)
+static void describe_take(mari_buffer *text, const mari_job *job, int index)
 {
     const mari_take *take = job->takes[index];
     const mari_retarget_report *report = &job->clips[index].report;
@@ -70,12 +70,18 @@ void mari_report_text(mari_buffer *text, const mari_job *job, int index)
     }
 }
 
+void mari_job_summary(mari_buffer *text, const mari_job *job)
+{
+    for (int i = 0; i < job->take_count; i++) describe_take(text, job, i);
+    mari_buffer_append(text, job->written.data, job->written.size);
+}
+
 static bool is_missed(const mari_job_clip *clip, int fault)
 {
     return clip->retargeted && clip->report.after[fault].worst > clip->limits[fault];
 }
 
-int mari_report_misses(mari_buffer *text, const mari_job *job)
+int mari_job_missed_limits(mari_buffer *text, const mari_job *job)
 {
     int count = 0;
     for (int i = 0; i < job->take_count; i++) {
@@ -142,12 +148,12 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
     return json;
 }
 
-bool mari_report_save(const char *path, const mari_job *job, mari_error *error)
+bool mari_job_report_json(mari_buffer *text, const mari_job *job, mari_error *error)
 {
     json_t *root = mari_stored_begin(&format), *clips = json_array();
     for (int i = 0; i < job->take_count; i++) {
         json_array_append_new(clips, clip_json(job->takes[i], &job->clips[i]));
     }
     json_object_set_new(root, "clips", clips);
-    return mari_stored_save(path, root, error);
+    return mari_stored_write(text, root, error);
 }

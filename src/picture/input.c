@@ -5,7 +5,7 @@
 #include "picture/picture.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/root_motion.h"
-#include "support/file.h"
+#include "support/storage.h"
 #include <string.h>
 
 enum { MOST_CROWD_CLIPS = 16 };
@@ -85,12 +85,13 @@ static mari_bake *bake_model(const char *path, const mari_picture_options *optio
 static mari_bake *load_input(const char *path, const mari_picture_options *options,
                              const mari_load_options *load, mari_error *error)
 {
-    if (mari_path_same(path, options->output)) {
+    const mari_storage *storage = load ? load->storage : NULL;
+    if (storage == options->storage && mari_storage_same(storage, path, options->output)) {
         mari_error_set(error, MARI_ERROR_IO, "%s: the picture would replace this input", path);
         return NULL;
     }
-    return mari_path_is_folder(path) ? mari_bake_load(path, load, error)
-                                     : bake_model(path, options, load, error);
+    return mari_storage_has_folder(storage, path) ? mari_bake_load(path, load, error)
+                                                  : bake_model(path, options, load, error);
 }
 
 bool mari_picture_from_files(const char *const *inputs, int input_count,

@@ -1,9 +1,6 @@
 #include "job/option_tables.h"
-#include "math/color.h"
 #include "math/geometry.h"
 #include "picture/picture.h"
-#include <stdlib.h>
-#include <string.h>
 
 mari_picture_options mari_picture_defaults(void)
 {
@@ -37,63 +34,70 @@ static bool parse_size(void *field, const char *text, mari_arena *arena, mari_er
     return true;
 }
 
-static bool parse_color(void *field, const char *text, mari_arena *arena, mari_error *error)
+static void defaults(void *target, mari_output output)
 {
-    (void)arena;
-    text += *text == '#';
-    if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "expected six hexadecimal digits, such as 20242c");
-    unsigned long bytes = strtoul(text, NULL, 16);
-    *(mari_vec3 *)field = (mari_vec3){mari_srgb_to_linear((float)(bytes >> 16) / 255.0f),
-                                      mari_srgb_to_linear((float)(bytes >> 8 & 255) / 255.0f),
-                                      mari_srgb_to_linear((float)(bytes & 255) / 255.0f)};
-    return true;
+    (void)output;
+    *(mari_picture_options *)target = mari_picture_defaults();
 }
 
 /* clang-format off */
 #define AT(field) offsetof(mari_picture_options, field)
-#define DEGREES(limit) .low = -(limit), .high = (limit), .unit = MARI_RADIANS_PER_DEGREE
+#define DEGREES(limit) .unit = MARI_UNIT_DEGREES, .low = -(limit), .high = (limit)
 
 static const mari_option rows[] = {
-    {"output", MARI_OPTION_PATH, AT(output), "FILE", .help = "(-o) a .png, or an animated .webp"},
-    {"size", MARI_OPTION_CUSTOM, AT(size), "WxH", "of one frame of one input", .parse = parse_size},
-    {"clip", MARI_OPTION_TEXT, AT(clip), "NAME", .help = "what to play [the first; in a crowd, all]"},
-    {"count", MARI_OPTION_INT, AT(count), "N", "draw a crowd, each at its own phase [1]",
+    {"output", "Output", MARI_OPTION_PATH, AT(output), "Where to write a .png, or an animated .webp.", "FILE",
+     .path_use = MARI_PATH_WRITES},
+    {"size", "Size", MARI_OPTION_CUSTOM, AT(size), "The size of one frame of one input, in pixels.", "WxH",
+     .parse = parse_size},
+    {"clip", "Clip", MARI_OPTION_TEXT, AT(clip), "The clip to play.", "NAME",
+     .unset = "the first; in a crowd, all"},
+    {"count", "Characters", MARI_OPTION_INT, AT(count), "Draw a crowd of this many, each at its own phase.",
      .low = 1, .high = 1e6f},
-    {"hero", MARI_OPTION_TEXT, AT(hero), "CLIP", .help = "one who plays it stands before the crowd"},
-    {"tint", MARI_OPTION_FLOAT, AT(tint), "SHARE", "how much a crowd's colours vary [0.04]", .high = 1},
-    {"time", MARI_OPTION_FLOAT, AT(time), "SECONDS", "the moment shown, or the first [0]", .high = 1e5f},
-    {"end", MARI_OPTION_FLOAT, AT(end_time), "SECONDS", "the end of a sheet or WebP", .high = 1e5f},
-    {"sheet", MARI_OPTION_INT, AT(sheet), "N", "N frames in one picture, and NAME.sheet.json",
-     .low = 1, .high = 4096},
-    {"columns", MARI_OPTION_INT, AT(columns), "N", "frames in a row of the sheet", .low = 1, .high = 4096},
-    {"fps", MARI_OPTION_FLOAT, AT(frame_rate), "N", "frames a second of a WebP [30]", .low = 1, .high = 100},
-    {"quality", MARI_OPTION_FLOAT, AT(quality), "N", "of a WebP; 100 is lossless [85]", .high = 100},
-    {"camera", MARI_OPTION_CHOICE, AT(camera), "follow|fixed",
-     .help = "whether it travels with the character [follow]"},
-    {"yaw", MARI_OPTION_FLOAT, AT(yaw), "DEGREES", "0 sees the front, 90 the left side [22]", DEGREES(360)},
-    {"pitch", MARI_OPTION_FLOAT, AT(pitch), "DEGREES", "how steeply it looks down [9]", DEGREES(89)},
-    {"zoom", MARI_OPTION_FLOAT, AT(zoom), "FACTOR", "1 shows the whole clip [1]", .low = 0.05f, .high = 100},
-    {"focus", MARI_OPTION_FLOAT, AT(focus), "HEIGHT", "where to look: 0 the feet, 0.9 the face",
-     .low = -1, .high = 2},
-    {"turntable", MARI_OPTION_FLAG, AT(turntable), .help = "go once round the subject"},
-    {"background", MARI_OPTION_CUSTOM, AT(background), "RRGGBB", "its colour [c5d0de]", .parse = parse_color},
-    {"transparent", MARI_OPTION_FLAG, AT(transparent), .help = "no background; the shadow stays"},
-    {"floor", MARI_OPTION_SWITCH, AT(floor), .help = "the floor and its shadow [on]"},
-    {"grid", MARI_OPTION_FLAG, AT(grid), .help = "lines on the floor, to judge the feet by"},
-    {"outlines", MARI_OPTION_SWITCH, AT(outlines), .help = "those of MToon materials [on]"},
-    {"samples", MARI_OPTION_INT, AT(samples), "N", "a pixel; 1 is fastest [16; without a GPU, 4]",
-     .low = 1, .high = 64},
-    {"detail", MARI_OPTION_FLOAT, AT(detail_pixels), "PIXELS", "how far coarse meshes may stray [crowds 1; else 0]",
-     .high = 100},
-    {"effect", MARI_OPTION_CHOICE, AT(effect), "none|dissolve|shatter|hologram",
-     .help = "of the geometry shader [none]"},
-    {"effect-progress", MARI_OPTION_FLOAT, AT(progress), "SHARE", "of the effect [0 to 1; in a still 0.5]", .high = 1},
-    {"expression", MARI_OPTION_CUSTOM, AT(face), "NAME=WEIGHT", "added to a VRM or a bones bake",
-     .repeats = true, .parse = mari_parse_expression},
+    {"hero", "Hero's clip", MARI_OPTION_TEXT, AT(hero),
+     "A character who plays this clip stands before the crowd.", .value = "CLIP"},
+    {"tint", "Tint", MARI_OPTION_FLOAT, AT(tint), "How much a crowd's colours vary.",
+     .unit = MARI_UNIT_SHARE, .high = 1},
+    {"time", "Time", MARI_OPTION_FLOAT, AT(time), "The moment shown, or the first of several.",
+     .unit = MARI_UNIT_SECONDS, .high = 1e5f},
+    {"end", "End", MARI_OPTION_FLOAT, AT(end_time), "The last moment of a sheet or a WebP.",
+     .unit = MARI_UNIT_SECONDS, .high = 1e5f, .unset = "the clip's end"},
+    {"sheet", "Frames in a sheet", MARI_OPTION_INT, AT(sheet),
+     "Put this many frames in one picture, and write NAME.sheet.json.", .low = 1, .high = 4096, .unset = "no sheet"},
+    {"columns", "Columns", MARI_OPTION_INT, AT(columns), "The frames in each row of a sheet.",
+     .low = 1, .high = 4096, .unset = "automatic"},
+    {"fps", "Frames a second", MARI_OPTION_FLOAT, AT(frame_rate), "The frames a second of a WebP.",
+     .low = 1, .high = 100},
+    {"quality", "Quality", MARI_OPTION_FLOAT, AT(quality), "WebP quality, from 0 to 100; 100 is lossless.",
+     .high = 100, .slider_high = 100},
+    {"camera", "Camera", MARI_OPTION_CHOICE, AT(camera),
+     "Whether the camera travels with the character.", .value = "follow|fixed"},
+    {"yaw", "Yaw", MARI_OPTION_FLOAT, AT(yaw), "At 0 the camera sees the front, and at 90 the left side.",
+     DEGREES(360), .unset = "automatic"},
+    {"pitch", "Pitch", MARI_OPTION_FLOAT, AT(pitch), "How steeply the camera looks down.",
+     DEGREES(89), .unset = "automatic"},
+    {"zoom", "Zoom", MARI_OPTION_FLOAT, AT(zoom), "At 1 the whole clip stays in view.",
+     .unit = MARI_UNIT_FACTOR, .low = 0.05f, .high = 100},
+    {"focus", "Focus", MARI_OPTION_FLOAT, AT(focus), "The height to look at: 0 is the feet, and 0.9 the face.",
+     .unit = MARI_UNIT_SHARE, .low = -1, .high = 2, .unset = "automatic"},
+    {"turntable", "Turntable", MARI_OPTION_FLAG, AT(turntable), .help = "Go once round the subject."},
+    {"background", "Background", MARI_OPTION_COLOR, AT(background), .help = "The colour of the background."},
+    {"transparent", "Transparent", MARI_OPTION_FLAG, AT(transparent),
+     .help = "Leave the background out, but keep the shadow."},
+    {"floor", "Floor", MARI_OPTION_SWITCH, AT(floor), .help = "Draw the floor and the shadow on it."},
+    {"grid", "Grid", MARI_OPTION_FLAG, AT(grid), .help = "Draw lines on the floor, to judge the feet by."},
+    {"outlines", "Outlines", MARI_OPTION_SWITCH, AT(outlines), .help = "Draw the outlines of MToon materials."},
+    {"samples", "Samples", MARI_OPTION_INT, AT(samples), "The samples in each pixel; 1 is fastest.",
+     .low = 1, .high = 64, .unset = "16; without a GPU, 4"},
+    {"detail", "Detail", MARI_OPTION_FLOAT, AT(detail_pixels), "How far a coarse mesh may stray from the whole one.",
+     .unit = MARI_UNIT_PIXELS, .high = 100, .unset = "1 in a crowd; otherwise 0"},
+    {"effect", "Effect", MARI_OPTION_CHOICE, AT(effect), "An effect that the geometry shader draws.",
+     .value = "none|dissolve|shatter|hologram"},
+    {"effect-progress", "Progress of the effect", MARI_OPTION_FLOAT, AT(progress), "Hold the effect at this stage.",
+     .unit = MARI_UNIT_SHARE, .high = 1, .unset = "from 0 to 1; in a still, 0.5"},
+    {"expression", "Expressions", MARI_OPTION_CUSTOM, AT(face), "Add an expression to a VRM or a bones bake.",
+     "NAME=WEIGHT", .repeats = true, .parse = mari_parse_expression},
 };
 /* clang-format on */
 
 const mari_option_table mari_picture_table =
-    MARI_OPTION_TABLE("Picture", rows, mari_picture_options);
+    MARI_OPTION_TABLE("Picture", rows, mari_picture_options, defaults);

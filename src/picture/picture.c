@@ -3,12 +3,12 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "io/stored_files.h"
 #include "math/geometry.h"
 #include "picture/stage.h"
 #include "render/canvas.h"
 #include "render/headless.h"
 #include "support/file.h"
-#include "support/stored.h"
 #include <string.h>
 
 /* Every frame is held until the file is encoded. */
@@ -241,10 +241,11 @@ static bool save_images(const shoot *s)
     const mari_picture_options *options = s->options;
     mari_buffer file = {0};
     float rate = s->seconds_a_frame > 0.0f ? 1.0f / s->seconds_a_frame : options->frame_rate;
-    bool saved = (is_webp(options) ? mari_image_encode_webp(&file, s->images, s->image_count, rate,
-                                                            options->quality, s->error)
-                                   : mari_image_encode_png(&file, s->images, s->error)) &&
-                 mari_file_write(options->output, mari_buffer_bytes(&file), s->error);
+    bool saved =
+        (is_webp(options) ? mari_image_encode_webp(&file, s->images, s->image_count, rate,
+                                                   options->quality, s->error)
+                          : mari_image_encode_png(&file, s->images, s->error)) &&
+        mari_storage_write(options->storage, options->output, mari_buffer_bytes(&file), s->error);
     mari_buffer_release(&file);
     return saved;
 }
@@ -284,7 +285,7 @@ static bool save_sheet_layout(shoot *s)
                         json_pack("{ss, ss, s:{sisi}, ss}", "image", mari_path_name(output),
                                   "format", "RGBA8888", "size", "w", s->images->width, "h",
                                   s->images->height, "scale", "1"));
-    return mari_stored_save(path, layout, s->error);
+    return mari_stored_file_save(s->options->storage, path, layout, s->error);
 }
 
 bool mari_picture_from_bakes(const mari_bake *const *bakes, int bake_count,

@@ -46,6 +46,7 @@ typedef struct mari_picture_options {
 
     mari_observer observer;
     mari_threads threads;
+    const mari_storage *storage; /* for the output */
 } mari_picture_options;
 
 mari_picture_options mari_picture_defaults(void);

@@ -9,45 +9,27 @@ static bool wants_dual_quaternion(const mari_recipe *recipe)
     return skinning && mari_text_same(skinning, "dual-quaternion");
 }
 
-static bool keep_motion(void *keeper, mari_motion *motion, const char *path, mari_error *error)
-{
-    mari_preview_files *files = keeper;
-    mari_arena *arena = &files->arena;
-    mari_motion **motions = mari_arena_grow(arena, files->motions, files->motion_count,
-                                            &files->motion_capacity, sizeof(void *));
-    path = mari_arena_string(arena, path);
-    if (!motions || !path) {
-        mari_motion_destroy(motion);
-        return mari_arena_fail(arena, error);
-    }
-    files->motions = motions;
-    motions[files->motion_count++] = motion;
-    for (int i = 0; i < motion->clip_count; i++) {
-        mari_preview_clip *clips = mari_arena_grow(arena, files->clips, files->clip_count,
-                                                   &files->clip_capacity, sizeof *clips);
-        if (!clips) return mari_arena_fail(arena, error);
-        files->clips = clips;
-        clips[files->clip_count++] = (mari_preview_clip){motion->clips[i].name, path, motion, i};
-    }
-    return true;
-}
-
-/* The job gets the inputs alone: settings for clips that have gone must not stop the loading. */
+/* No job's checks are made: options for clips that have gone must not stop the loading. */
 static bool load_inputs(mari_preview_files *files, const mari_recipe *recipe,
                         const mari_observer *observer, mari_error *error)
 {
-    mari_recipe inputs = *recipe;
-    inputs.entry_count = 0;
-    mari_job job;
-    bool done = mari_job_begin(&job, &inputs, MARI_OUTPUT_FILE, observer, error) &&
-                mari_recipe_fill(&job.load, &mari_load_table, recipe, NULL, &job.arena, error);
-    job.keep_motion = keep_motion;
-    job.keeper = files;
-    done = done && mari_job_run(&job, error);
-    files->avatar = job.loaded_avatar;
-    job.loaded_avatar = NULL;
-    mari_job_release(&job);
-    return done;
+    mari_load_options load;
+    mari_inputs *inputs = &files->inputs;
+    if (!mari_recipe_load_options(&load, recipe, observer, &files->arena, error) ||
+        !mari_inputs_load(inputs, recipe, &load, error))
+        return false;
+    files->avatar = inputs->avatar;
+    int count = 0;
+    for (int i = 0; i < inputs->motion_count; i++) count += inputs->motions[i].motion->clip_count;
+    files->clips = MARI_NEW(&files->arena, mari_preview_clip, count);
+    for (int i = 0; files->clips && i < inputs->motion_count; i++) {
+        mari_input_motion input = inputs->motions[i];
+        for (int clip = 0; clip < input.motion->clip_count; clip++) {
+            files->clips[files->clip_count++] =
+                (mari_preview_clip){input.motion->clips[clip].name, input.path, input.motion, clip};
+        }
+    }
+    return mari_arena_check(&files->arena, error);
 }
 
 mari_preview_files *mari_preview_files_load(const mari_recipe *recipe,
@@ -87,9 +69,8 @@ mari_preview_files *mari_preview_files_hold(mari_preview_files *files)
 void mari_preview_files_release(mari_preview_files *files)
 {
     if (!files || atomic_fetch_sub(&files->holders, 1) > 1) return;
-    for (int i = 0; i < files->motion_count; i++) mari_motion_destroy(files->motions[i]);
     mari_bake_destroy(files->bake);
-    mari_avatar_destroy(files->avatar);
+    mari_inputs_release(&files->inputs);
     mari_arena_release(&files->arena);
 }
 

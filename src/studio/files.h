@@ -17,14 +17,13 @@ typedef struct mari_preview_clip {
 typedef struct mari_preview_files {
     mari_arena arena;
     atomic_int holders;
-    mari_avatar *avatar;
-    mari_bake *bake; /* with no clips, to draw the avatar live */
+    mari_inputs inputs;
+    const mari_avatar *avatar; /* that of the inputs */
+    mari_bake *bake;           /* with no clips, to draw the avatar live */
     bool dual_quaternion;
     bool own_clips; /* the clips are the model's own, and are not retargeted */
-    int clip_count, clip_capacity;
+    int clip_count;
     mari_preview_clip *clips; /* all of every motion, chosen or not */
-    int motion_count, motion_capacity;
-    mari_motion **motions;
 } mari_preview_files;
 
 /* The recipe's tables are mari_recipe_tables. The caller is the first holder. */

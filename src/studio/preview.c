@@ -299,7 +299,7 @@ mari_preview *mari_preview_of_crowd(mari_preview_files *files, const mari_recipe
     if (!preview) return NULL;
     mari_job job;
     if (mari_job_begin(&job, recipe, MARI_OUTPUT_BAKE, observer, error)) {
-        job.avatar = files->avatar;
+        job.inputs = &files->inputs;
         preview->bake = mari_job_make_bake(&job, error);
     }
     mari_job_release(&job);

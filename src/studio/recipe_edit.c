@@ -2,8 +2,9 @@
 #include "studio/recipe_edit.h"
 
 #include "base/text.h"
-#include "formats/json/bone_map.h"
+#include "io/stored_files.h"
 #include "support/file.h"
+#include "support/storage.h"
 #include <string.h>
 
 static void remove_entry(mari_recipe *recipe, int index)
@@ -114,7 +115,11 @@ mari_humanoid mari_recipe_get_bone_map(const mari_recipe *recipe, const mari_pre
     const char *path = mari_recipe_get_for(recipe, "bone-map", clip->name);
     if (!path) path = mari_recipe_get(recipe, "bone-map");
     mari_humanoid map;
-    bool loaded = path && mari_bone_map_load(&map, path, clip->motion->skeleton, NULL, NULL);
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_load_options load;
+    bool loaded = path && mari_recipe_load_options(&load, recipe, NULL, &arena, NULL) &&
+                  mari_bone_map_load(&map, path, clip->motion->skeleton, &load, NULL);
+    mari_arena_release(&arena);
     return loaded ? map : clip->motion->humanoid;
 }
 
@@ -139,10 +144,11 @@ bool mari_recipe_map_bone(mari_recipe *recipe, const mari_preview_clip *clip, ma
     /* Each edit is a new file, since work under way and earlier recipes still name the last. */
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     const char *stem = mari_path_stem(&arena, clip->path), *path = NULL;
-    for (int number = 1; arena.failure == MARI_OK && (!path || mari_path_exists(path)); number++)
+    for (int number = 1;
+         arena.failure == MARI_OK && (!path || mari_storage_has(recipe->storage, path)); number++)
         path = mari_arena_format(&arena, "%s/%s-bones-%d.json", scratch, stem, number);
     bool done = mari_arena_check(&arena, error) &&
-                mari_bone_map_save(path, &map, clip->motion->skeleton, error) &&
+                mari_bone_map_save(recipe->storage, path, &map, clip->motion->skeleton, error) &&
                 use_bone_map(recipe, clip->motion, path, error);
     mari_arena_release(&arena);
     return done;

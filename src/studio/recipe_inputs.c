@@ -3,9 +3,10 @@
 
 #include "anim/humanoid.h"
 #include "base/buffer.h"
-#include "base/text.h"
+#include "io/formats.h"
 #include "job/recipe_file.h"
 #include "support/file.h"
+#include "support/storage.h"
 #include <marionette/sample.h>
 
 static bool add_sample_file(mari_recipe *recipe, const char *scratch, const char *name,
@@ -13,7 +14,7 @@ static bool add_sample_file(mari_recipe *recipe, const char *scratch, const char
 {
     const char *path = mari_path_join(&recipe->arena, scratch, name);
     return mari_arena_check(&recipe->arena, error) &&
-           mari_file_write(path, mari_buffer_bytes(file), error) &&
+           mari_storage_write(recipe->storage, path, mari_buffer_bytes(file), error) &&
            mari_recipe_add_input(recipe, path, error);
 }
 
@@ -34,9 +35,9 @@ bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_erro
     return done;
 }
 
-static bool has_moving_clip(const char *path)
+static bool has_moving_clip(const char *path, const mari_load_options *load)
 {
-    mari_motion *motion = mari_motion_load(path, NULL, NULL);
+    mari_motion *motion = mari_motion_load(path, load, NULL);
     bool moves = false;
     for (int i = 0; motion && i < motion->clip_count; i++)
         moves |= mari_motion_clip_moves(&motion->clips[i]);
@@ -50,17 +51,20 @@ typedef struct file_kind {
 
 /* A plain glTF humanoid with clips could be either. It is the avatar only when it leads several
  * files. A file that cannot be read goes by its name, and fails with its reason when loaded. */
-static file_kind kind_of(const char *path, mari_file_role role, bool leads)
+static file_kind kind_of(const char *path, const mari_load_options *load, mari_file_role role,
+                         bool leads)
 {
     file_kind kind = {role == MARI_ROLE_AVATAR, true};
     if (role == MARI_ROLE_MOTION) return kind;
-    mari_avatar *avatar = mari_path_is_folder(path) ? NULL : mari_avatar_load(path, NULL, NULL);
+    mari_avatar *avatar =
+        mari_storage_has_folder(load->storage, path) ? NULL : mari_avatar_load(path, load, NULL);
     if (!avatar) {
-        kind.is_avatar |= mari_text_ends_with(path, ".vrm");
+        kind.is_avatar |= mari_format_of_path(path, MARI_FORMAT_AVATAR) &&
+                          !mari_format_of_path(path, MARI_FORMAT_MOTION);
     } else if (avatar->vertex_count) {
         kind.is_humanoid = mari_humanoid_is_complete(&avatar->humanoid);
         kind.is_avatar |= avatar->format != MARI_AVATAR_GLTF || !kind.is_humanoid || leads ||
-                          !has_moving_clip(path);
+                          !has_moving_clip(path, load);
     }
     mari_avatar_destroy(avatar);
     return kind;
@@ -70,6 +74,7 @@ static bool open_recipe(mari_recipe *recipe, const char *path, const mari_observ
                         mari_error *error)
 {
     mari_recipe loaded = mari_recipe_begin(recipe->tables);
+    loaded.storage = recipe->storage;
     bool done = mari_recipe_load(&loaded, path, observer, error);
     for (int i = loaded.input_count ? recipe->input_count : 0; done && i < recipe->input_count; i++)
         done = mari_recipe_add_input(&loaded, recipe->inputs[i], error);
@@ -84,7 +89,8 @@ static bool add_motion(mari_recipe *recipe, const char *path, const char *scratc
     int kept = 1;
     for (int i = 1; i < recipe->input_count; i++) {
         const char *motion = recipe->inputs[i];
-        if (!mari_path_is_inside(motion, scratch) && !mari_path_same(motion, path))
+        if (!mari_storage_is_inside(recipe->storage, motion, scratch) &&
+            !mari_storage_same(recipe->storage, motion, path))
             recipe->inputs[kept++] = motion;
     }
     recipe->input_count = kept;
@@ -97,11 +103,13 @@ bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, 
     if (!recipe->input_count && !mari_recipe_open_sample(recipe, scratch, error)) return false;
     for (int i = 0; i < count; i++) {
         const char *path = paths[i];
-        if (role == MARI_ROLE_ANY && mari_recipe_recognise(path)) {
+        if (role == MARI_ROLE_ANY && mari_recipe_recognise(recipe->storage, path)) {
             if (!open_recipe(recipe, path, observer, error)) return false;
             continue;
         }
-        file_kind kind = kind_of(path, role, i == 0 && count > 1);
+        mari_load_options load;
+        if (!mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, error)) return false;
+        file_kind kind = kind_of(path, &load, role, i == 0 && count > 1);
         if (kind.is_avatar) {
             recipe->inputs[0] = mari_arena_string(&recipe->arena, path);
             if (!kind.is_humanoid) recipe->input_count = 1;

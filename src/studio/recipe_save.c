@@ -4,27 +4,29 @@
 #include "base/buffer.h"
 #include "job/output.h"
 #include "job/recipe_file.h"
-#include "job/report.h"
 #include "support/file.h"
+#include "support/storage.h"
 #include <string.h>
 
 /* Points `*path` at a copy in `folder`, if it lies in `scratch`. A different file of that name,
  * which another recipe may use, is left alone. */
-static bool gather(const char **path, mari_arena *arena, const char *folder, const char *scratch,
+static bool gather(const char **path, mari_recipe *recipe, const char *folder, const char *scratch,
                    mari_error *error)
 {
-    if (!mari_path_is_inside(*path, scratch)) return true;
+    mari_arena *arena = &recipe->arena;
+    const mari_storage *storage = recipe->storage;
+    if (!mari_storage_is_inside(storage, *path, scratch)) return true;
     mari_buffer bytes = {0}, there = {0};
     const char *name = mari_path_name(*path), *copy = mari_path_join(arena, folder, name);
-    bool done = mari_file_read(&bytes, *path, SIZE_MAX, error);
-    for (int number = 2; done && copy && mari_path_exists(copy); number++) {
-        if (mari_file_read(&there, copy, bytes.size, NULL) && there.size == bytes.size &&
-            memcmp(there.data, bytes.data, bytes.size) == 0)
+    bool done = mari_storage_read(&bytes, storage, *path, SIZE_MAX, error);
+    for (int number = 2; done && copy && mari_storage_has(storage, copy); number++) {
+        if (mari_storage_read(&there, storage, copy, bytes.size, NULL) &&
+            there.size == bytes.size && memcmp(there.data, bytes.data, bytes.size) == 0)
             break;
         copy = mari_arena_format(arena, "%s/%d/%s", folder, number, name);
     }
     done = done && mari_arena_check(arena, error) &&
-           mari_file_write(copy, mari_buffer_bytes(&bytes), error);
+           mari_storage_write(storage, copy, mari_buffer_bytes(&bytes), error);
     mari_buffer_release(&bytes);
     mari_buffer_release(&there);
     *path = copy;
@@ -41,13 +43,13 @@ bool mari_recipe_save_whole(const char *path, const mari_recipe *recipe, const c
     const char *folder = mari_arena_format(arena, "%.*s-files", stem_length, path);
     done = done && mari_arena_check(arena, error);
     for (int i = 0; done && i < copy.input_count; i++) {
-        if (mari_path_same(path, copy.inputs[i]))
+        if (mari_storage_same(copy.storage, path, copy.inputs[i]))
             done = mari_fail(error, MARI_ERROR_IO, "%s: the recipe would replace this input", path);
-        done = done && gather(&copy.inputs[i], arena, folder, scratch, error);
+        done = done && gather(&copy.inputs[i], &copy, folder, scratch, error);
     }
     for (int i = 0; done && i < copy.entry_count; i++) {
         if (copy.entries[i].option->kind == MARI_OPTION_PATH)
-            done = gather(&copy.entries[i].text, arena, folder, scratch, error);
+            done = gather(&copy.entries[i].text, &copy, folder, scratch, error);
     }
     done = done && mari_recipe_save(path, &copy, error);
     mari_recipe_release(&copy);
@@ -56,12 +58,11 @@ bool mari_recipe_save_whole(const char *path, const mari_recipe *recipe, const c
 
 static bool write_output(mari_job *job, mari_error *error)
 {
-    const char *report = job->settings.report_path;
-    bool done = mari_job_write(NULL, job, error);
+    bool done = mari_job_write(job, error);
     mari_buffer text = {0};
-    if (done) mari_report_misses(&text, job);
+    if (done) mari_job_missed_limits(&text, job);
     mari_warn_of_lines(&job->observer, &text);
-    return done && (!report || mari_report_save(report, job, error));
+    return done;
 }
 
 bool mari_recipe_export(const char *path, mari_output output, const mari_recipe *recipe,

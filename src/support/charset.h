@@ -39,7 +39,4 @@ typedef struct mari_text_opening {
 
 mari_bytes mari_charset_opening(mari_text_opening *room, mari_bytes text);
 
-/* mari_legacy_text_decode with no hints. False when the arena refuses. */
-bool mari_charset_to_utf8(mari_bytes *text, mari_arena *arena, const mari_observer *observer);
-
 #endif

@@ -39,10 +39,6 @@ char *mari_path_stem(mari_arena *arena, const char *path);
 char *mari_path_folder(mari_arena *arena, const char *path);
 char *mari_path_join(mari_arena *arena, const char *folder, const char *name);
 
-/* The stem as UTF-8, for naming things after a file. Archives from Windows leave names in older
- * encodings; `observer`, which may be NULL, is warned of a guess. */
-char *mari_path_title(mari_arena *arena, const char *path, const mari_observer *observer);
-
 /* `path` as seen from `folder`; an absolute one stays as it is. */
 char *mari_path_resolve(mari_arena *arena, const char *folder, const char *path);
 

@@ -94,8 +94,3 @@ bool mari_legacy_text_decode(mari_bytes *text, mari_arena *arena, mari_charset_h
     *text = (mari_bytes){(const uint8_t *)out, job.size};
     return true;
 }
-
-bool mari_charset_to_utf8(mari_bytes *text, mari_arena *arena, const mari_observer *observer)
-{
-    return mari_legacy_text_decode(text, arena, (mari_charset_hints){0}, observer, NULL);
-}

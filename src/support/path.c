@@ -2,7 +2,6 @@
 #include "support/file.h"
 
 #include "base/text.h"
-#include "support/charset.h"
 #include "support/system.h"
 #include <string.h>
 
@@ -100,20 +99,6 @@ char *mari_path_stem(mari_arena *arena, const char *path)
 {
     const char *name = mari_path_name(path);
     return mari_arena_text(arena, name, (size_t)(mari_path_extension(path) - name));
-}
-
-char *mari_path_title(mari_arena *arena, const char *path, const mari_observer *observer)
-{
-    char *stem = mari_path_stem(arena, path);
-    mari_bytes text = {(const uint8_t *)stem, stem ? strlen(stem) : 0};
-    if (!stem || !mari_charset_to_utf8(&text, arena, NULL)) return NULL;
-    if (text.data == (const uint8_t *)stem) return stem;
-    char *title = mari_arena_text(arena, (const char *)text.data, text.size);
-    if (title) {
-        mari_warn(observer,
-                  "its name is not UTF-8 and was read as '%s'; if that is wrong, rename it", title);
-    }
-    return title;
 }
 
 char *mari_path_folder(mari_arena *arena, const char *path)

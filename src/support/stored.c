@@ -2,14 +2,12 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "support/file.h"
 #include "support/legacy_text.h"
 #include <string.h>
 
 #define PREFIX "marionette-"
 
-/* A face track of 52 expressions at 30 keys a second fits for a quarter of an hour. */
-static const size_t largest_file = (size_t)64 << 20, most_memory = (size_t)1 << 30;
+static const size_t most_memory = (size_t)1 << 30;
 enum { deepest_nesting = 64 };
 
 json_t *mari_stored_begin(const mari_stored_format *format)
@@ -20,16 +18,6 @@ json_t *mari_stored_begin(const mari_stored_format *format)
 bool mari_stored_write(mari_buffer *out, json_t *object, mari_error *error)
 {
     bool done = mari_json_write(out, object, true, error);
-    json_decref(object);
-    return done;
-}
-
-bool mari_stored_save(const char *path, json_t *object, mari_error *error)
-{
-    mari_buffer text = {0};
-    bool done = mari_json_write(&text, object, true, error) &&
-                mari_file_write(path, mari_buffer_bytes(&text), error);
-    mari_buffer_release(&text);
     json_decref(object);
     return done;
 }
@@ -135,58 +123,4 @@ json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format, con
     }
     json_decref(root);
     return NULL;
-}
-
-bool mari_stored_read(mari_buffer *text, const char *path, mari_error *error)
-{
-    if (mari_file_read(text, path, largest_file, error)) {
-        return text->size || mari_fail(error, MARI_ERROR_CORRUPT, "%s: is empty", path);
-    }
-    if (error && error->code == MARI_ERROR_LIMIT) {
-        mari_error_set(
-            error, MARI_ERROR_LIMIT,
-            "%s: is past the limit of %zu MB for a JSON file; check the path, or split it", path,
-            largest_file >> 20);
-    }
-    return false;
-}
-
-json_t *mari_stored_load(const char *path, const mari_stored_format *format,
-                         const mari_observer *observer, mari_error *error)
-{
-    mari_buffer text = {0};
-    mari_relay relay = {observer, path};
-    mari_observer of_file = mari_relay_observer(&relay);
-    json_t *root = NULL;
-    if (mari_stored_read(&text, path, error)) {
-        root = mari_stored_parse(mari_buffer_bytes(&text), format, NULL, &of_file, error);
-        if (!root) mari_error_prefix(error, "%s", path);
-    }
-    mari_buffer_release(&text);
-    return root;
-}
-
-const char *mari_stored_path(mari_arena *arena, const char *folder, const json_t *value,
-                             const char *name, mari_error *error)
-{
-    const char *text = json_string_value(value);
-    if (!text || !*text) {
-        mari_error_set(error, MARI_ERROR_CORRUPT, "\"%s\" needs a path, in quotes", name);
-        return NULL;
-    }
-    const char *path = mari_path_resolve(arena, folder, text);
-    if (path && strpbrk(text, "\\\b\f\n\r\t") && !mari_path_exists(path)) {
-        if (strpbrk(text, "\b\f\n\r\t")) {
-            mari_error_set(
-                error, MARI_ERROR_CORRUPT,
-                "in \"%s\", JSON takes the backslash of '%s' for an escape; write it as /", name,
-                text);
-            return NULL;
-        }
-        char *plain = mari_arena_string(arena, text);
-        for (char *at = plain; at && (at = strchr(at, '\\'));) *at = '/';
-        path = plain ? mari_path_resolve(arena, folder, plain) : NULL;
-    }
-    if (!path) mari_arena_explain(arena, error);
-    return path;
 }

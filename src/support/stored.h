@@ -19,9 +19,6 @@ json_t *mari_stored_begin(const mari_stored_format *format);
 /* Appends the object as a file's text, and releases it. */
 bool mari_stored_write(mari_buffer *out, json_t *object, mari_error *error);
 
-/* Writes the object, whole or not at all, and releases it. */
-bool mari_stored_save(const char *path, json_t *object, mari_error *error);
-
 /* Whether the bytes start as a JSON object does. */
 bool mari_stored_recognise(mari_bytes text);
 
@@ -35,15 +32,5 @@ bool mari_stored_to_utf8(mari_bytes *text, mari_arena *arena, const char *kind,
  * both members out, and is then of version 1. */
 json_t *mari_stored_parse(mari_bytes text, const mari_stored_format *format, const char *encoding,
                           const mari_observer *observer, mari_error *error);
-json_t *mari_stored_load(const char *path, const mari_stored_format *format,
-                         const mari_observer *observer, mari_error *error);
-
-/* Reads a file's bytes, within the size that mari_stored_parse takes. It is not empty. */
-bool mari_stored_read(mari_buffer *text, const char *path, mari_error *error);
-
-/* The path that the member `name` of a file in `folder` gives, or NULL. A backslash separates
- * folders, unless a file has it in its name. */
-const char *mari_stored_path(mari_arena *arena, const char *folder, const json_t *value,
-                             const char *name, mari_error *error);
 
 #endif

@@ -84,8 +84,3 @@ void mari_threads_for(mari_threads threads, int count, mari_workers_step *step, 
     mari_workers_for(&workers, count, step, context);
     mari_workers_end(&workers);
 }
-
-void mari_parallel_for(int count, int thread_count, mari_workers_step *step, void *context)
-{
-    mari_threads_for((mari_threads){.count = thread_count}, count, step, context);
-}

@@ -36,6 +36,4 @@ void mari_workers_for_at_most(mari_workers *workers, int most_workers, int count
 /* For work that has only one loop. */
 void mari_threads_for(mari_threads threads, int count, mari_workers_step *step, void *context);
 
-void mari_parallel_for(int count, int thread_count, mari_workers_step *step, void *context);
-
 #endif

@@ -1,11 +1,11 @@
 /* Recipes, job files, bone maps and face tracks, as people save and mistype them. */
 #include "base/buffer.h"
-#include "formats/json/bone_map.h"
 #include "formats/json/face_track.h"
 #include "harness/checked.h"
 #include "harness/comma_locale.h"
 #include "harness/harness.h"
 #include "harness/motion_reader.h"
+#include "io/stored_files.h"
 #include "job/batch_stamp.h"
 #include "job/option_tables.h"
 #include "job/recipe_file.h"
@@ -49,7 +49,7 @@ static const char *save(const char *name, const char *pattern, const struct savi
 static void check_settings(mari_recipe *recipe, const char *clip)
 {
     static const mari_option_table *const tables[] = {MARI_CLIP_TABLES};
-    mari_clip_settings settings = mari_clip_settings_defaults();
+    mari_clip_settings settings = mari_clip_settings_defaults(MARI_OUTPUT_FILE);
     for (int i = 0; i < MARI_COUNT_OF(tables); i++)
         require(mari_recipe_fill(&settings, tables[i], recipe, clip, &recipe->arena, NULL));
     assert_near(settings.options.frame_rate, 29.97, 1e-5);
@@ -66,7 +66,7 @@ static void check_recipe(const struct saving *as, const mari_observer *observer)
 {
     mari_recipe recipe = mari_recipe_begin(mari_recipe_tables), again = recipe;
     const char *path = save("my recipe.JSON", "{|~'avatar':~'my cast\\\\@.VRM',|" SETTINGS, as);
-    assert_true(mari_recipe_recognise(path));
+    assert_true(mari_recipe_recognise(NULL, path));
     assert_done(mari_recipe_load(&recipe, path, observer, &error), error);
     assert_string_equal(recipe.inputs[0], test_scratch_path(mari_arena_format(
                                               &recipe.arena, "my cast/%s.VRM", as->name)));
@@ -86,7 +86,7 @@ static void check_jobs(const struct saving *as, const mari_observer *observer)
         "jobs",
         "{|'avatars':~['@.vrm'],|'motions':~'b.BVH',|'output':~'o u t',~'type':~'FBX',|" SETTINGS,
         as);
-    assert_done(mari_batch_plan_load(&plan, path, observer, &error), error);
+    assert_done(mari_batch_plan_load(&plan, path, NULL, observer, &error), error);
     mari_arena *arena = &plan.recipe.arena;
     assert_string_equal(mari_batch_output(arena, &plan, 0),
                         test_scratch_path(mari_arena_format(arena, "o u t/%s+b.fbx", as->name)));
@@ -101,7 +101,9 @@ static void check_bone_map(const struct saving *as, const mari_observer *observe
     mari_skeleton *skeleton = mari_skeleton_create(&desc, NULL, NULL);
     mari_humanoid map;
     const char *path = save("map", "{|'version':~1e0,|'bones':~{'hips':~0.0,|'spine':~'@'}}", as);
-    assert_done(mari_bone_map_load(&map, path, skeleton, observer, &error), error);
+    mari_load_options load = mari_load_defaults();
+    load.observer = *observer;
+    assert_done(mari_bone_map_load(&map, path, skeleton, &load, &error), error);
     assert_int_equal(map.joints[MARI_BONE_HIPS], 0);
     assert_int_equal(map.joints[MARI_BONE_SPINE], 1);
     mari_skeleton_destroy(skeleton);
@@ -194,14 +196,15 @@ static void a_slip_in_a_job_file_or_bone_map_is_named(void **state)
     };
     for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
         mari_batch_plan plan;
-        bool done =
-            mari_batch_plan_load(&plan, save("slip.json", cases[i][0], savings), NULL, &error);
+        bool done = mari_batch_plan_load(&plan, save("slip.json", cases[i][0], savings), NULL, NULL,
+                                         &error);
         expect_refusal(done, cases[i][0], cases[i][1]);
         mari_recipe_release(&plan.recipe);
     }
     const char *path = save("slip.json", "{'version': 2}", savings);
-    expect_refusal(mari_bone_map_load(&(mari_humanoid){0}, path, NULL, NULL, &error), path,
-                   "newer");
+    expect_refusal(
+        mari_bone_map_load(&(mari_humanoid){0}, path, NULL, &(mari_load_options){0}, &error), path,
+        "newer");
 }
 
 static void a_job_file_outweighs_its_recipe_for_one_clip_too(void **state)
@@ -211,7 +214,7 @@ static void a_job_file_outweighs_its_recipe_for_one_clip_too(void **state)
     const char *path = save(
         "above.json", PAIR "'recipe': 'beneath.json', 'clips': {'walk': {'fps': 20}}}", savings);
     mari_batch_plan plan;
-    assert_done(mari_batch_plan_load(&plan, path, NULL, &error), error);
+    assert_done(mari_batch_plan_load(&plan, path, NULL, NULL, &error), error);
     assert_string_equal(mari_recipe_get_for(&plan.recipe, "fps", "walk"), "20");
     assert_string_equal(mari_recipe_get_for(&plan.recipe, "speed", "walk"), "2");
     mari_recipe_release(&plan.recipe);

@@ -1,8 +1,8 @@
 /* The pictures of `marionette render`, read back from their files. */
+#include "io/stored_files.h"
 #include "likeness.h"
 #include "picture/picture.h"
 #include "stage.h"
-#include "support/stored.h"
 #include <marionette/export.h>
 
 static mari_arena arena;
@@ -67,9 +67,10 @@ static void a_sheets_json_finds_each_frame(void **state)
     assert_int_equal(sheet.width, 3 * still.width);
     assert_int_equal(sheet.height, 2 * still.height);
 
-    json_t *layout = mari_stored_load(
+    mari_load_options load = mari_load_defaults();
+    json_t *layout = mari_stored_file_load(
         test_scratch_path("picture.sheet.json"),
-        &(mari_stored_format){"sheet", 1, (const char *[]){"frames", "meta", NULL}}, NULL, &error);
+        &(mari_stored_format){"sheet", 1, (const char *[]){"frames", "meta", NULL}}, &load, &error);
     assert_done(layout, error);
     const json_t *last = json_array_get(json_object_get(layout, "frames"), 4);
     assert_int_equal(mari_json_int(last, "duration", 0), 200);

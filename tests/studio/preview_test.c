@@ -57,7 +57,7 @@ static void assert_same_as_job(const mari_take *take, const mari_recipe *of)
 {
     mari_job job;
     assert_done(mari_job_begin(&job, of, MARI_OUTPUT_FILE, NULL, &error) &&
-                    mari_job_run(&job, &error),
+                    mari_job_make_takes(&job, &error),
                 error);
     require(job.take_count == 1 && job.takes[0]->frame_count == take->frame_count);
     size_t count = (size_t)take->frame_count * (size_t)take->avatar->skeleton->joint_count;

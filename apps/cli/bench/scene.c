@@ -3,7 +3,7 @@
 
 #include "anim/humanoid.h"
 #include "base/buffer.h"
-#include "io/load.h"
+#include "io/formats.h"
 #include "pack/clips.h"
 #include "support/clock.h"
 #include "support/file.h"

@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "formats/bake/check.h"
 #include "formats/bake/manifest.h"
-#include "support/charset.h"
+#include "support/legacy_text.h"
 #include "support/threads.h"
 #include <stdio.h>
 #include <string.h>
@@ -163,6 +163,7 @@ typedef struct reader {
     mari_bake *bake;
     mari_bake_source source;
     const mari_limits *limits;
+    const char *encoding;
     const mari_observer *observer;
     mari_buffer file; /* the last one read */
     mari_error *error;
@@ -188,9 +189,9 @@ static json_t *parse_manifest(reader *in)
     mari_arena arena = mari_arena_begin(&in->bake->arena.allocator, in->limits->memory_bytes);
     mari_bytes text = mari_buffer_bytes(&in->file);
     json_t *manifest = NULL;
-    if (!mari_charset_to_utf8(&text, &arena, in->observer)) {
-        mari_arena_explain(&arena, in->error);
-    } else if (mari_json_check_cost(text, in->limits->depth, in->limits->memory_bytes, in->error)) {
+    mari_charset_hints hints = {in->encoding, MARI_UTF8};
+    if (mari_legacy_text_decode(&text, &arena, hints, in->observer, in->error) &&
+        mari_json_check_cost(text, in->limits->depth, in->limits->memory_bytes, in->error)) {
         manifest = mari_json_parse(text, in->error);
     }
     mari_arena_release(&arena);
@@ -276,6 +277,7 @@ mari_bake *mari_bake_read(mari_bake_source source, const mari_load_options *opti
     reader in = {.bake = mari_bake_begin(&options->allocator, options->limits.memory_bytes, error),
                  .source = source,
                  .limits = &options->limits,
+                 .encoding = options->encoding,
                  .observer = &options->observer,
                  .error = error};
     bool done = in.bake && read_manifest(&in) && read_arrays(&in);

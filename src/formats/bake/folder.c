@@ -3,11 +3,13 @@
 #include "base/buffer.h"
 #include "formats/bake/manifest.h"
 #include "support/file.h"
+#include "support/storage.h"
 #include <string.h>
 
 typedef struct folder_access {
     mari_arena arena;
     const char *path;
+    const mari_storage *storage;
 } folder_access;
 
 static bool get_file(mari_buffer *bytes, void *context, const char *name, size_t limit,
@@ -16,29 +18,30 @@ static bool get_file(mari_buffer *bytes, void *context, const char *name, size_t
     folder_access *folder = context;
     const char *path = mari_path_join(&folder->arena, folder->path, name);
     if (!path) return mari_arena_fail(&folder->arena, error);
-    if (!mari_path_exists(path)) {
+    if (!mari_storage_has(folder->storage, path)) {
         return mari_fail(error, MARI_ERROR_IO,
                          "%s is missing; give a whole folder that 'marionette bake' wrote", name);
     }
-    if (!mari_path_is_inside(path, folder->path)) {
+    if (!mari_storage_is_inside(folder->storage, path, folder->path)) {
         return mari_fail(error, MARI_ERROR_IO,
                          "%s is a link that leads out of the folder; put the file itself there",
                          name);
     }
-    return mari_file_read(bytes, path, limit, error);
+    return mari_storage_read(bytes, folder->storage, path, limit, error);
 }
 
 static bool put_file(void *context, const char *name, mari_bytes bytes, mari_error *error)
 {
     folder_access *folder = context;
     const char *path = mari_path_join(&folder->arena, folder->path, name);
-    return mari_arena_check(&folder->arena, error) && mari_file_write(path, bytes, error);
+    return mari_arena_check(&folder->arena, error) &&
+           mari_storage_write(folder->storage, path, bytes, error);
 }
 
 mari_bake *mari_bake_load(const char *folder, const mari_load_options *options, mari_error *error)
 {
     mari_load_options chosen = options ? *options : mari_load_defaults();
-    folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder};
+    folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder, chosen.storage};
     mari_bake *bake = mari_bake_read((mari_bake_source){get_file, &access}, &chosen, error);
     mari_arena_release(&access.arena);
     if (!bake) mari_error_prefix(error, "%s", folder);
@@ -98,14 +101,16 @@ static bool holds_only_bake(folder_access *folder, const json_t *manifest, const
     return true;
 }
 
-bool mari_bake_may_replace(const char *folder, mari_error *error)
+bool mari_bake_may_replace(const mari_storage *storage, const char *folder, mari_error *error)
 {
-    if (!mari_path_exists(folder)) return true;
-    if (!mari_path_is_folder(folder)) {
+    mari_path_kind kind = mari_storage_find(storage, folder);
+    if (kind == MARI_PATH_FILE) {
         return mari_fail(error, MARI_ERROR_IO,
                          "%s: is a file, and a bake is a folder; choose another name", folder);
     }
-    folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder};
+    /* Only on the file system is the whole folder swapped out. */
+    if (kind == MARI_PATH_MISSING || !mari_storage_is_files(storage)) return true;
+    folder_access access = {mari_arena_begin(NULL, SIZE_MAX), folder, NULL};
     json_t *manifest = earlier_manifest(&access);
     bool free_to_go = holds_only_bake(&access, manifest, "", error);
     json_decref(manifest);
@@ -113,19 +118,22 @@ bool mari_bake_may_replace(const char *folder, mari_error *error)
     return free_to_go;
 }
 
-bool mari_bake_write_folder(const char *folder, const mari_bake *bake,
+bool mari_bake_write_folder(const mari_storage *storage, const char *folder, const mari_bake *bake,
                             bool (*fill)(mari_bake_writer *writer, void *context), void *context,
                             mari_error *error)
 {
-    if (!mari_bake_may_replace(folder, error)) return false;
-    folder_access staged = {mari_arena_begin(NULL, SIZE_MAX), NULL};
-    staged.path = mari_folder_stage(&staged.arena, folder, error);
-    mari_bake_writer writer = {.put = put_file, .context = &staged, .error = error};
-    /* Writing takes a while, in which someone may have put a file there: look again. */
-    bool done = staged.path && mari_bake_finish(&writer, bake, fill(&writer, context)) &&
-                mari_bake_may_replace(folder, error) &&
-                mari_folder_commit(staged.path, folder, error);
-    if (staged.path && !done) mari_folder_remove(staged.path);
-    mari_arena_release(&staged.arena);
+    if (!mari_bake_may_replace(storage, folder, error)) return false;
+    bool swaps = mari_storage_is_files(storage);
+    folder_access target = {mari_arena_begin(NULL, SIZE_MAX), folder, storage};
+    if (swaps) target.path = mari_folder_stage(&target.arena, folder, error);
+    mari_bake_writer writer = {.put = put_file, .context = &target, .error = error};
+    bool done = target.path && mari_bake_finish(&writer, bake, fill(&writer, context));
+    if (swaps && target.path) {
+        /* Writing takes a while, in which someone may have put a file there: look again. */
+        done = done && mari_bake_may_replace(storage, folder, error) &&
+               mari_folder_commit(target.path, folder, error);
+        if (!done) mari_folder_remove(target.path);
+    }
+    mari_arena_release(&target.arena);
     return done;
 }

@@ -4,11 +4,12 @@
 
 #include "formats/bake/files.h"
 
-/* True when nothing is at `folder`, or it holds only files that its own manifest lists. */
-bool mari_bake_may_replace(const char *folder, mari_error *error);
+/* False when a file is at `folder`, or writing there would lose what no earlier bake wrote. */
+bool mari_bake_may_replace(const mari_storage *storage, const char *folder, mari_error *error);
 
-/* Calls `fill` to put the files, then adds the manifest and swaps the folder in. */
-bool mari_bake_write_folder(const char *folder, const mari_bake *bake,
+/* Calls `fill` to put the files, then adds the manifest and, on the file system, swaps the folder
+ * in. */
+bool mari_bake_write_folder(const mari_storage *storage, const char *folder, const mari_bake *bake,
                             bool (*fill)(mari_bake_writer *writer, void *context), void *context,
                             mari_error *error);
 

@@ -31,14 +31,6 @@ bool mari_bone_map_write(mari_buffer *out, const mari_humanoid *humanoid,
     return mari_stored_write(out, root, error);
 }
 
-bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
-                        const mari_skeleton *skeleton, mari_error *error)
-{
-    json_t *root = mari_stored_begin(&format);
-    json_object_set_new(root, "bones", mari_bone_map_json(humanoid, skeleton));
-    return mari_stored_save(path, root, error);
-}
-
 static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *name,
                       const mari_skeleton *skeleton, mari_error *error)
 {
@@ -93,14 +85,4 @@ bool mari_bone_map_read(mari_humanoid *humanoid, mari_bytes text, const mari_ske
 {
     json_t *root = mari_stored_parse(text, &format, encoding, observer, error);
     return root && read_root(humanoid, root, skeleton, error);
-}
-
-bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
-                        const mari_observer *observer, mari_error *error)
-{
-    json_t *root = mari_stored_load(path, &format, observer, error);
-    if (!root) return false;
-    bool done = read_root(humanoid, root, skeleton, error);
-    if (!done) mari_error_prefix(error, "%s", path);
-    return done;
 }

@@ -18,9 +18,4 @@ bool mari_bone_map_write(mari_buffer *out, const mari_humanoid *humanoid,
 bool mari_bone_map_read(mari_humanoid *humanoid, mari_bytes text, const mari_skeleton *skeleton,
                         const char *encoding, const mari_observer *observer, mari_error *error);
 
-bool mari_bone_map_save(const char *path, const mari_humanoid *humanoid,
-                        const mari_skeleton *skeleton, mari_error *error);
-bool mari_bone_map_load(mari_humanoid *humanoid, const char *path, const mari_skeleton *skeleton,
-                        const mari_observer *observer, mari_error *error);
-
 #endif

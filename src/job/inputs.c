@@ -1,0 +1,125 @@
+#include "job/inputs.h"
+
+#include "asset/avatar.h"
+#include "io/formats.h"
+#include "retarget/map/mapping.h"
+#include "support/storage.h"
+
+mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
+                                     const mari_load_options *load, mari_error *error)
+{
+    mari_avatar *avatar = mari_avatar_load(path, load, error);
+    if (!avatar) return NULL;
+    if (!avatar->vertex_count) {
+        mari_error_set(
+            error, MARI_ERROR_INVALID,
+            "has no mesh, so it is no avatar. The avatar comes first: are the arguments swapped?");
+    } else if (!for_retargeting || mari_humanoid_check(&avatar->humanoid, error)) {
+        return avatar;
+    }
+    mari_error_prefix(error, "%s", path);
+    mari_avatar_destroy(avatar);
+    return NULL;
+}
+
+mari_motion *mari_inputs_load_motion(const char *path, const mari_load_options *load,
+                                     mari_error *error)
+{
+    mari_motion *motion = mari_motion_load(path, load, error);
+    if (!motion || motion->clip_count) return motion;
+    mari_motion_destroy(motion);
+    mari_error_set(error, MARI_ERROR_INVALID,
+                   "%s: holds no animation. Export it with its clip; or, if this is the avatar, "
+                   "the arguments are swapped: the avatar comes first",
+                   path);
+    return NULL;
+}
+
+bool mari_inputs_list_folder(char ***paths, int *count, mari_arena *arena,
+                             const mari_storage *storage, const char *folder, int use,
+                             mari_error *error)
+{
+    int listed;
+    if (!mari_storage_list(paths, &listed, arena, storage, folder, error)) return false;
+    *count = 0;
+    for (int i = 0; i < listed; i++) {
+        if (mari_format_of_path((*paths)[i], use)) (*paths)[(*count)++] = (*paths)[i];
+    }
+    return *count || mari_fail(error, MARI_ERROR_INVALID,
+                               "%s: holds no file that ends in %s; check the folder", folder,
+                               mari_format_extensions(use, 0).text);
+}
+
+/* Owns the motion from here on, even when it fails. `motion` is NULL when it did not load. */
+static bool keep_motion(mari_inputs *inputs, mari_motion *motion, const char *path,
+                        mari_error *error)
+{
+    if (!motion) return false;
+    mari_input_motion kept = {mari_arena_string(&inputs->arena, path), motion};
+    mari_input_motion *motions =
+        mari_arena_grow(&inputs->arena, inputs->motions, inputs->motion_count,
+                        &inputs->motion_capacity, sizeof kept);
+    if (!kept.path || !motions) {
+        mari_motion_destroy(motion);
+        return mari_arena_fail(&inputs->arena, error);
+    }
+    inputs->motions = motions;
+    motions[inputs->motion_count++] = kept;
+    return true;
+}
+
+static bool add_file(mari_inputs *inputs, const char *path, const mari_load_options *load,
+                     mari_error *error)
+{
+    return keep_motion(inputs, mari_inputs_load_motion(path, load, error), path, error);
+}
+
+static bool add_folder(mari_inputs *inputs, const char *folder, const mari_load_options *load,
+                       mari_error *error)
+{
+    char **paths;
+    int count;
+    if (!mari_inputs_list_folder(&paths, &count, &inputs->arena, load->storage, folder,
+                                 MARI_FORMAT_MOTION, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        if (mari_storage_same(load->storage, paths[i], inputs->avatar_path)) continue;
+        if (!add_file(inputs, paths[i], load, error)) return false;
+    }
+    return inputs->motion_count ||
+           mari_fail(error, MARI_ERROR_INVALID, "%s: holds no motion, only the avatar", folder);
+}
+
+static bool add_own_clips(mari_inputs *inputs, const mari_load_options *load, mari_error *error)
+{
+    mari_load_options quiet = *load;
+    quiet.observer.warn = NULL; /* they were given when it was read as the avatar */
+    const char *path = inputs->avatar_path;
+    return keep_motion(inputs, mari_motion_load(path, &quiet, error), path, error);
+}
+
+bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari_load_options *load,
+                      mari_error *error)
+{
+    *inputs = (mari_inputs){.arena = mari_arena_begin(NULL, SIZE_MAX),
+                            .own_clips = recipe->input_count == 1};
+    if (!recipe->input_count) return mari_fail(error, MARI_ERROR_INVALID, "no avatar was given");
+    inputs->avatar_path = mari_arena_string(&inputs->arena, recipe->inputs[0]);
+    if (!inputs->avatar_path) return mari_arena_fail(&inputs->arena, error);
+    inputs->avatar = mari_inputs_load_avatar(inputs->avatar_path, !inputs->own_clips, load, error);
+    bool done = inputs->avatar && (!inputs->own_clips || add_own_clips(inputs, load, error));
+    for (int i = 1; done && i < recipe->input_count; i++) {
+        const char *path = recipe->inputs[i];
+        done = mari_storage_has_folder(load->storage, path) ? add_folder(inputs, path, load, error)
+                                                            : add_file(inputs, path, load, error);
+    }
+    return done;
+}
+
+void mari_inputs_release(mari_inputs *inputs)
+{
+    for (int i = 0; i < inputs->motion_count; i++) mari_motion_destroy(inputs->motions[i].motion);
+    mari_avatar_destroy(inputs->avatar);
+    mari_arena_release(&inputs->arena);
+    *inputs = (mari_inputs){0};
+}

@@ -1,0 +1,175 @@
+/* A job's second step: a take of each chosen clip. */
+#include "job/job.h"
+
+#include "asset/motion.h"
+#include "asset/names.h"
+#include "base/buffer.h"
+#include "formats/json/face_track.h"
+#include "io/stored_files.h"
+#include "job/own_take.h"
+#include <assert.h>
+#include <string.h>
+
+bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const char *clip,
+                            mari_error *error)
+{
+    *settings = mari_clip_settings_defaults(job->output);
+    settings->options.observer = job->observer;
+    settings->options.threads = job->threads;
+    for (const mari_option_table *const *table = mari_clip_tables; *table; table++) {
+        if (!mari_recipe_fill(settings, *table, job->recipe, clip, &job->arena, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_names_unique(mari_job *job, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    const char **names = MARI_NEW(&arena, const char *, job->take_count);
+    for (int i = 0; names && i < job->take_count; i++) names[i] = job->takes[i]->name;
+    if (names) names = mari_unique_names(&arena, names, job->take_count, "clip");
+    for (int i = 0; names && i < job->take_count; i++) {
+        mari_take *take = (mari_take *)job->takes[i];
+        if (names[i] != take->name) take->name = mari_arena_string(&job->arena, names[i]);
+    }
+    bool done = mari_arena_check(&arena, error) && mari_arena_check(&job->arena, error);
+    mari_arena_release(&arena);
+    return done;
+}
+
+/* Owns the take from here on, even when it fails. */
+static bool keep_take(mari_job *job, mari_take *take, const char *name, mari_job_clip clip,
+                      mari_error *error)
+{
+    name = mari_arena_string(&job->arena, name);
+    const mari_take **takes = mari_arena_grow(&job->arena, job->takes, job->take_count,
+                                              &job->take_capacity, sizeof(void *));
+    mari_job_clip *clips =
+        mari_arena_grow(&job->arena, job->clips, job->take_count, &job->clip_capacity, sizeof clip);
+    if (!name || !takes || !clips) {
+        mari_take_destroy(take);
+        return mari_arena_fail(&job->arena, error);
+    }
+    take->name = name;
+    job->takes = takes;
+    job->clips = clips;
+    takes[job->take_count] = take;
+    clips[job->take_count++] = clip;
+    return true;
+}
+
+/* It is checked here, before the work and where its name is known. */
+static bool read_face_track(mari_buffer *text, const char *path, const mari_load_options *load,
+                            mari_error *error)
+{
+    if (!mari_stored_file_read(text, path, "face-track", load, error)) return false;
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_face_track track;
+    bool sound = mari_face_track_read(&track, &arena, mari_buffer_bytes(text), NULL, error);
+    mari_arena_release(&arena);
+    if (!sound) mari_error_prefix(error, "%s", path);
+    return sound;
+}
+
+bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
+                           int clip, mari_error *error)
+{
+    *setup = (mari_clip_setup){0};
+    mari_clip_settings *settings = &setup->settings;
+    mari_retarget_options *options = &settings->options;
+    if (!mari_job_clip_settings(settings, job, motion->clips[clip].name, error)) return false;
+    if (settings->bone_map_path) {
+        if (!mari_bone_map_load(&setup->bone_map, settings->bone_map_path, motion->skeleton,
+                                &job->load, error))
+            return false;
+        options->source.bone_map = &setup->bone_map;
+    }
+    if (settings->rest_path) {
+        options->source.rest_motion = setup->rest =
+            mari_motion_load(settings->rest_path, &job->load, error);
+        if (!setup->rest) return false;
+    }
+    if (settings->face_track_path) {
+        if (!read_face_track(&setup->track, settings->face_track_path, &job->load, error))
+            return false;
+        options->face.track = mari_buffer_bytes(&setup->track);
+    }
+    return true;
+}
+
+void mari_clip_setup_release(mari_clip_setup *setup)
+{
+    mari_buffer_release(&setup->track);
+    mari_motion_destroy(setup->rest);
+}
+
+bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip)
+{
+    for (int i = 0; i < job->settings.clip_count; i++) {
+        if (strcmp(job->settings.clips[i], motion->clips[clip].name) == 0) return true;
+    }
+    if (job->settings.clip_count) return false;
+    if (mari_motion_clip_moves(&motion->clips[clip])) return true;
+    for (int i = 0; i < motion->clip_count; i++) {
+        if (mari_motion_clip_moves(&motion->clips[i])) return false;
+    }
+    return true;
+}
+
+static bool add_clips(mari_job *job, mari_input_motion input, mari_error *error)
+{
+    const mari_motion *motion = input.motion;
+    const char *path = input.path;
+    const mari_avatar *avatar = job->inputs->avatar;
+    bool own = job->inputs->own_clips;
+    for (int i = 0; i < motion->clip_count; i++) {
+        if (!mari_job_chooses(job, motion, i)) continue;
+        const char *name = motion->clips[i].name;
+        mari_job_clip clip = {.source = path, .retargeted = !own};
+        mari_clip_setup setup;
+        const mari_clip_settings *settings = &setup.settings;
+        mari_take *take = NULL;
+        if (mari_clip_setup_begin(&setup, job, motion, i, error)) {
+            take = own ? mari_own_take(avatar, motion, i, &settings->options, error)
+                       : mari_retarget(&clip.report, avatar, motion, i, &settings->options, error);
+        }
+        mari_clip_setup_release(&setup);
+        if (!take) {
+            mari_error_prefix(error, motion->clip_count > 1 ? "%s, clip '%s'" : "%s", path, name);
+            return false;
+        }
+        memcpy(clip.limits, settings->limits, sizeof clip.limits);
+        if (!keep_take(job, take, settings->name ? settings->name : name, clip, error))
+            return false;
+    }
+    return true;
+}
+
+bool mari_job_make_takes(mari_job *job, mari_error *error)
+{
+    if (job->has_takes) return true;
+    if (!mari_job_load(job, error)) return false;
+    for (int i = 0; i < job->inputs->motion_count; i++) {
+        if (!add_clips(job, job->inputs->motions[i], error)) return false;
+    }
+    job->has_takes = make_names_unique(job, error);
+    return job->has_takes;
+}
+
+int mari_job_take_count(const mari_job *job)
+{
+    return job->take_count;
+}
+
+mari_take *mari_job_take(mari_job *job, int index)
+{
+    assert(index >= 0 && index < job->take_count);
+    return (mari_take *)job->takes[index];
+}
+
+const mari_retarget_report *mari_job_take_report(const mari_job *job, int index)
+{
+    assert(index >= 0 && index < job->take_count);
+    return job->clips[index].retargeted ? &job->clips[index].report : NULL;
+}

@@ -162,8 +162,6 @@ typedef struct mari_bake_span_vertex {
     mari_vec4 playback; /* the span's first record, its intervals, the frame rate, the clip */
 } mari_bake_span_vertex;
 
-typedef mari_event mari_bake_event;
-
 /* N frames span N - 1 intervals, and a loop's last frame repeats its first. */
 typedef struct mari_bake_clip {
     const char *name;

@@ -5,8 +5,6 @@
 #include "asset/avatar.h"
 #include <marionette/take.h>
 
-typedef mari_event mari_take_event;
-
 /* Vertices that a simulation moved, in place of what skinning would give. */
 typedef struct mari_take_cloth {
     int vertex_count;     /* 0 for none */

@@ -1,6 +1,7 @@
 /* An avatar and its takes to a bake, stage by stage. */
 #include "bake/baker.h"
 
+#include "anim/events.h"
 #include "base/number.h"
 #include "math/geometry.h"
 #include <assert.h>
@@ -47,19 +48,15 @@ static bool check_request(const mari_bake_options *options, const mari_take *con
 
 static void add_clip(mari_bake *bake, mari_bake_clip *clip, const mari_take *take, const char *name)
 {
-    *clip = (mari_bake_clip){.name = mari_arena_string(&bake->arena, name),
-                             .first_frame = bake->frame_count,
-                             .frame_count = take->frame_count,
-                             .frame_rate = take->frame_rate,
-                             .loops = take->loops,
-                             .first_span = bake->span_count,
-                             .event_count = take->event_count,
-                             .events = MARI_NEW(&bake->arena, mari_bake_event, take->event_count)};
-    for (int i = 0; clip->events && i < take->event_count; i++) {
-        mari_take_event event = take->events[i];
-        clip->events[i] =
-            (mari_bake_event){mari_arena_string(&bake->arena, event.name), event.time};
-    }
+    *clip = (mari_bake_clip){
+        .name = mari_arena_string(&bake->arena, name),
+        .first_frame = bake->frame_count,
+        .frame_count = take->frame_count,
+        .frame_rate = take->frame_rate,
+        .loops = take->loops,
+        .first_span = bake->span_count,
+        .event_count = take->event_count,
+        .events = mari_events_sorted_copy(&bake->arena, take->events, take->event_count, INFINITY)};
     bake->frame_count += clip->frame_count;
     if (bake->mode == MARI_BAKE_GEOMETRY) bake->span_count += mari_bake_clip_span_count(clip);
 }

@@ -11,7 +11,7 @@ static mari_bake *small_bake(mari_bake_mode mode, int frame_count)
 {
     mari_avatar *avatar = test_generate_avatar(TEST_SMALL_TENTACLES);
     mari_take *take = test_generate_take(avatar, "wave", frame_count, 1);
-    take->events = &(mari_take_event){"step", 0.1f};
+    take->events = &(mari_event){"step", 0.1f};
     take->event_count = 1;
     mari_bake_options options = test_bake_options(mode);
     options.measure = frame_count < 100;

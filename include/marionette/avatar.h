@@ -36,9 +36,9 @@ typedef struct mari_licence {
     bool has_terms;             /* false for a plain glTF, which states at most a copyright */
     const char *name, *version; /* of the avatar */
     int author_count;
-    const char **authors;
+    const char *const *authors;
     int reference_count;
-    const char **references; /* works that the avatar is based on */
+    const char *const *references; /* works that the avatar is based on */
     const char *contact, *copyright, *third_party_licences;
     const char *licence_name; /* of VRM 0.x, such as "CC_BY" */
     const char *licence_url, *other_licence_url, *other_permission_url;

@@ -6,8 +6,8 @@ static bool has_text(const char *text)
     return text && text[0];
 }
 
-static void push_texts(mari_glb_writer *writer, json_t *meta, const char *key, const char **texts,
-                       int count)
+static void push_texts(mari_glb_writer *writer, json_t *meta, const char *key,
+                       const char *const *texts, int count)
 {
     for (int i = 0; i < count; i++)
         if (has_text(texts[i])) mari_glb_push(writer, meta, key, json_string(texts[i]));

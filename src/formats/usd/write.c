@@ -18,10 +18,11 @@ static float last_time_code(const mari_usd_layer *layer, int take)
 /* Where each take lies on the timeline, for splitting it into clips again. */
 static void write_clip_ranges(mari_usd_layer *layer)
 {
-    for (int take = 0; take < layer->take_count; take++) {
+    const char **names = mari_take_unique_names(layer->arena, layer->takes, layer->take_count);
+    for (int take = 0; names && take < layer->take_count; take++) {
         mari_usd_line(layer, "dictionary clip_%d = {", take);
         layer->depth++;
-        write_string(layer, "string name = ", layer->takes[take]->name);
+        write_string(layer, "string name = ", names[take]);
         mari_usd_value(layer, "double start", &(float){mari_usd_time_code(layer, take, 0)}, 1);
         mari_usd_value(layer, "double end", &(float){last_time_code(layer, take)}, 1);
         mari_usd_line(layer, "bool loop = %d", layer->takes[take]->loops);

@@ -1,0 +1,209 @@
+// A row of widgets for any option, made from its row in the engine's table.
+import { askForFiles } from '../input/files.js';
+import { box, make, newId, setText, span, whenChanged } from '../kit/dom.js';
+import { button, dropDown, iconButton } from '../kit/widgets.js';
+import { choiceText, optionText, t, term } from '../text/language.js';
+
+/** @import { Option } from '../engine/studio.js' */
+/** @import { Page } from '../page.js' */
+
+/** @typedef {{own: string | null, inherited: string | null}} Value */
+
+/**
+ * Where a control's value is kept: in the recipe, or with the page.
+ * @typedef {object} Store
+ * @property {(option: Option) => Value} get
+ * @property {(option: Option, text: string | null) => unknown} set
+ * @property {boolean} isForPictures
+ */
+
+/**
+ * The widgets at the end of a row. The first of `fields` is the one that the row's label names.
+ * @typedef {{fields: HTMLElement[], extras?: HTMLElement[], show: (value: Value) => void}} Input
+ * @typedef {(given: {page: Page, option: Option, label: string, set: (text: string | null) => void}) => Input} InputMaker
+ */
+
+/**
+ * @param {Page} page
+ * @returns {Store}
+ */
+export const recipeStore = ({ studio }) => ({
+  get: ({ name }) => studio.state.settings?.values[name] ?? { own: null, inherited: null },
+  set: ({ name }, text) => studio.set(name, text),
+  isForPictures: false,
+});
+
+/**
+ * A number as a Japanese keyboard or a decimal comma gives it, in the form that the engine reads.
+ * @param {string} text
+ */
+const plainNumber = (text) => text.normalize('NFKC').trim().replace(/[,。]/, '.').replace(/^[−ー]/, '-');
+
+/** @param {() => void} onchange */
+const textField = (onchange) => make('input', { type: 'text', autocomplete: 'off', spellcheck: 'false', onchange });
+
+/**
+ * @param {string} label
+ * @param {[number, number]} range
+ * @param {number} step
+ * @param {(text: string) => void} set
+ */
+export function slider(label, [min, max], step, set) {
+  const input = make('input', { type: 'range', min, max, step, 'aria-label': label });
+  input.addEventListener('input', () => set(input.value));
+  return input;
+}
+
+/** @type {InputMaker} */
+function flagInput({ set }) {
+  const input = make('input', { type: 'checkbox', role: 'switch' });
+  input.addEventListener('change', () => set(input.checked ? 'on' : 'off'));
+  return { fields: [input], show: ({ own, inherited }) => { input.checked = (own ?? inherited) === 'on'; } };
+}
+
+/** @type {InputMaker} */
+function choiceInput({ option, label, set }) {
+  const list = dropDown(label, (option.choices ?? []).map((choice) => [choice, choiceText(choice)]), (choice) => set(choice || null));
+  if (option.default === null) list.prepend(make('option', { value: '' }, t('Default')));
+  return { fields: [list], show: ({ own, inherited }) => { list.value = own ?? inherited ?? ''; } };
+}
+
+/** @type {InputMaker} */
+function numberInput({ option, label, set }) {
+  const field = textField(() => set(plainNumber(field.value) || null));
+  field.classList.add('number');
+  const width = option.slider ? option.slider[1] - option.slider[0] : 0;
+  const step = option.type === 'integer' || width > 30 ? 1 : width > 1.5 ? 0.05 : 0.01;
+  const track = option.slider && slider(label, option.slider, step, set);
+  return {
+    fields: [field],
+    extras: track ? [track] : [],
+    show({ own, inherited }) {
+      field.value = own ?? '';
+      field.placeholder = inherited ?? '–';
+      if (track) track.value = own ?? inherited ?? track.min;
+    },
+  };
+}
+
+/** @type {InputMaker} */
+function vectorInput({ label, set }) {
+  const enter = () => {
+    const isEmpty = fields.every(({ value }) => !value.trim());
+    set(isEmpty ? null : fields.map(({ value, placeholder }) => plainNumber(value) || plainNumber(placeholder).replace(/[XYZ]/, '0')).join(','));
+  };
+  const fields = [...'XYZ'].map((axis) => {
+    const field = textField(enter);
+    field.classList.add('number');
+    field.setAttribute('aria-label', `${label} ${axis}`);
+    return field;
+  });
+  return {
+    fields,
+    show: ({ own, inherited }) => fields.forEach((field, i) => {
+      field.value = own?.split(',')[i] ?? '';
+      field.placeholder = inherited?.split(',')[i] ?? 'XYZ'[i];
+    }),
+  };
+}
+
+/** @type {InputMaker} */
+function textInput({ page, option, set }) {
+  const field = textField(() => set(field.value.trim() || null));
+  const suggestions = make('datalist', { id: newId() });
+  if (option.name === 'cloth') {
+    field.setAttribute('list', suggestions.id);
+    page.watch(['files'], ({ files }) => suggestions.replaceChildren(...(files?.avatar.materials ?? []).map((value) => make('option', { value }))));
+  }
+  return {
+    fields: [field],
+    extras: [suggestions],
+    show({ own, inherited }) {
+      field.value = own ?? '';
+      field.placeholder = inherited ?? '–';
+    },
+  };
+}
+
+/** @type {InputMaker} */
+function colorInput({ set }) {
+  const input = make('input', { type: 'color' });
+  input.addEventListener('change', () => set(input.value.slice('#'.length)));
+  return { fields: [input], show: ({ own, inherited }) => { input.value = `#${own ?? inherited}`; } };
+}
+
+/** @type {InputMaker} */
+function fileInput({ page, option }) {
+  const chooser = button('', () => askForFiles({}, ([file]) => page.studio.setFile(option.name, file)), { look: 'file' });
+  return { fields: [chooser], show: ({ own, inherited }) => setText(chooser.children[0], own ?? inherited ?? t('Choose…')) };
+}
+
+/** @type {InputMaker} */
+const absentInput = () => ({ fields: [make('output', { class: 'quiet' }, t('Not in a browser'))], show() {} });
+
+/** @type {Record<Option['type'], InputMaker>} */
+const INPUTS = {
+  flag: flagInput, integer: numberInput, number: numberInput, vector: vectorInput, color: colorInput,
+  choice: choiceInput, text: textInput, file: fileInput, folder: absentInput,
+};
+
+/**
+ * A label, a button that resets, and the widgets. `mark` says whether the value is the user's own.
+ * @param {{label: string, unit?: string | null, help?: string, reset: () => void}} about
+ * @param {HTMLElement[]} fields
+ * @param {HTMLElement[]} [extras]
+ */
+export function settingRow({ label, unit, help, reset }, fields, extras = []) {
+  fields[0].id = newId();
+  const resetter = iconButton('reset', t('Reset {name}', { name: label }), () => {
+    reset();
+    fields[0].focus();
+  });
+  const described = make('span', { id: newId(), class: 'help', hidden: true }, help);
+  if (help) for (const field of fields) field.setAttribute('aria-describedby', described.id);
+  const element = box('setting', make('label', { for: fields[0].id }, label, unit && ' ', unit && span('unit', `(${unit})`)), resetter, ...extras, ...fields, described);
+  /** @param {boolean} isChanged */
+  const mark = (isChanged) => {
+    element.classList.toggle('changed', isChanged);
+    resetter.hidden = !isChanged;
+  };
+  return { element, mark };
+}
+
+/**
+ * @param {Page} page
+ * @param {Option} option
+ * @param {Store} store
+ */
+export function control(page, option, store) {
+  const { label, help } = optionText(option, store.isForPictures);
+  /** @param {string | null} text */
+  const set = (text) => {
+    store.set(option, text);
+    input.show(store.get(option)); // which also takes back what was refused
+  };
+  const input = (option.unavailable ? absentInput : INPUTS[option.type])({ page, option, label, set });
+  const row = settingRow({ label, help, unit: option.unit && term(option.unit), reset: () => set(null) }, input.fields, input.extras);
+  row.element.dataset.option = option.name;
+  const show = whenChanged((/** @type {Value} */ value) => {
+    input.show(value);
+    row.mark(value.own !== null);
+  });
+  page.watch([store.isForPictures ? 'layout' : 'settings'], () => show(store.get(option)));
+  return row.element;
+}
+
+/**
+ * A line that explains whichever setting within `area` has the pointer or the focus.
+ * @param {HTMLElement} area
+ * @param {string} [otherwise]
+ */
+export function helpLine(area, otherwise = '') {
+  const line = make('p', { class: 'help-line', 'aria-hidden': 'true' }, otherwise);
+  for (const type of ['pointerover', 'focusin']) {
+    area.addEventListener(type, ({ target }) => {
+      setText(line, /** @type {Element} */ (target).closest('.setting')?.querySelector('.help')?.textContent || otherwise);
+    });
+  }
+  return line;
+}

@@ -1,0 +1,125 @@
+// Words from the engine's tables in Japanese and Korean, model-translated.
+
+/** @import { Translations } from './language.js' */
+
+/** @type {Record<string, Translations>} */
+export const TERMS = {
+  // Pages and sections of settings
+  'Fit': ['補正', '보정'],
+  'Clip': ['クリップ', '클립'],
+  'Face': ['表情', '표정'],
+  'Physics': ['物理', '물리'],
+  'Rig': ['リグ', '리그'],
+  'Output': ['出力', '출력'],
+  'Corrections': ['自動補正', '자동 보정'],
+  'Size of each limb\'s movement': ['手足の動きの大きさ', '팔다리 움직임의 크기'],
+  'Stance': ['姿勢', '자세'],
+  'Skin': ['スキン', '스킨'],
+  'More': ['その他', '기타'],
+  'Timing': ['タイミング', '타이밍'],
+  'Size and place': ['大きさと位置', '크기와 위치'],
+  'Eyes and timed faces': ['まばたきとフェイストラック', '눈 깜빡임과 페이스 트랙'],
+  'Held expressions': ['固定する表情', '유지할 표정'],
+  'Hair, skirts and tails': ['揺れもの（髪・スカート・しっぽ）', '머리카락, 치마, 꼬리'],
+  'Cloth': ['クロス（布）', '천(클로스)'],
+  'Ragdoll': ['ラグドール', '래그돌'],
+  'Bone map': ['ボーンマップ', '본 매핑'],
+  'How the motion is read': ['モーションの読み込み方', '모션을 읽는 방법'],
+  'Exported files': ['エクスポートするファイル', '내보내는 파일'],
+  'Baked crowds': ['群衆のベイク', '군중 베이크'],
+  'Runtime packages': ['ランタイムパッケージ', '런타임 패키지'],
+  'Warn when the worst frame passes': ['最大誤差がこれを超えたら警告', '최대 오차가 이 값을 넘으면 경고'],
+
+  // What an option does when it is left empty
+  'the clip\'s end': ['クリップの終わり', '클립의 끝'],
+  'the clip\'s name': ['元のクリップ名', '원래 클립 이름'],
+  'inferred': ['自動で推定', '자동 추정'],
+  'never': ['脱力しない', '사용 안 함'],
+  'as modelled': ['モデルのまま', '모델 그대로'],
+  'no limit': ['制限なし', '제한 없음'],
+  'as declared, or UTF-8': ['ファイルの宣言に従うか、UTF-8', '파일에 선언된 값 또는 UTF-8'],
+  'automatic': ['自動', '자동'],
+  'as in the view': ['今の表示と同じ', '현재 화면과 같게'],
+  'for a still, the frame in view; otherwise 0': ['静止画は表示中のフレーム、それ以外は0', '정지 이미지는 현재 프레임, 그 밖에는 0'],
+  'no sheet': ['既定の数', '기본 개수'],
+  '16; without a GPU, 4': ['16（GPUがなければ4）', '16(GPU가 없으면 4)'],
+  '1 in a crowd; otherwise 0': ['群衆では1、それ以外は0', '군중에서는 1, 그 밖에는 0'],
+
+  // Formats
+  'GLB, for engines and the web': ['GLB：ゲームエンジンやWeb向け', 'GLB: 게임 엔진과 웹용'],
+  'FBX, for Unity and Unreal': ['FBX：UnityやUnreal向け', 'FBX: Unity와 Unreal용'],
+  'VRM, with live hair': ['VRM：揺れものはリアルタイム', 'VRM: 머리카락 실시간 물리'],
+  'VRMA, for any VRM avatar': ['VRMA：どのVRMアバターでも再生可能', 'VRMA: 모든 VRM 아바타용'],
+  'BVH, the skeleton alone': ['BVH：スケルトンのみ', 'BVH: 스켈레톤만'],
+  'USDZ, in one file': ['USDZ：1ファイルにまとめる', 'USDZ: 파일 하나로'],
+  'USDA, as text': ['USDA：テキスト形式', 'USDA: 텍스트 형식'],
+
+  // Faults
+  'Feet in floor': ['足の沈み', '발 바닥 관통'],
+  'Body in floor': ['体の沈み', '몸 바닥 관통'],
+  'Feet hover': ['足の浮き', '발 뜸'],
+  'Feet slide': ['足の滑り', '발 미끄러짐'],
+  'Arms in body': ['腕のめり込み', '팔 관통'],
+  'Loop jump': ['ループの継ぎ目', '루프 이음매'],
+
+  // Units that are words
+  's': ['秒', '초'],
+  'deg': ['度', '도'],
+};
+
+/**
+ * VRM's names for bones, without their side, and for its preset expressions.
+ * @type {Record<string, Translations>}
+ */
+export const VRM_NAMES = {
+  hips: ['腰', '골반'],
+  spine: ['背骨', '척추'],
+  chest: ['胸', '가슴'],
+  upperChest: ['胸の上部', '윗가슴'],
+  neck: ['首', '목'],
+  head: ['頭', '머리'],
+  jaw: ['あご', '턱'],
+  eye: ['目', '눈'],
+  shoulder: ['肩', '어깨'],
+  upperArm: ['上腕', '위팔'],
+  lowerArm: ['前腕', '아래팔'],
+  hand: ['手', '손'],
+  upperLeg: ['太もも', '허벅지'],
+  lowerLeg: ['すね', '종아리'],
+  foot: ['足', '발'],
+  toes: ['つま先', '발끝'],
+  thumbMetacarpal: ['親指（中手）', '엄지 중수골'],
+  thumbProximal: ['親指（基節）', '엄지 첫마디'],
+  thumbDistal: ['親指（末節）', '엄지 끝마디'],
+  indexProximal: ['人差し指（基節）', '검지 첫마디'],
+  indexIntermediate: ['人差し指（中節）', '검지 중간마디'],
+  indexDistal: ['人差し指（末節）', '검지 끝마디'],
+  middleProximal: ['中指（基節）', '중지 첫마디'],
+  middleIntermediate: ['中指（中節）', '중지 중간마디'],
+  middleDistal: ['中指（末節）', '중지 끝마디'],
+  ringProximal: ['薬指（基節）', '약지 첫마디'],
+  ringIntermediate: ['薬指（中節）', '약지 중간마디'],
+  ringDistal: ['薬指（末節）', '약지 끝마디'],
+  littleProximal: ['小指（基節）', '소지 첫마디'],
+  littleIntermediate: ['小指（中節）', '소지 중간마디'],
+  littleDistal: ['小指（末節）', '소지 끝마디'],
+
+  neutral: ['通常', '기본'],
+  happy: ['喜び', '기쁨'],
+  angry: ['怒り', '화남'],
+  sad: ['悲しみ', '슬픔'],
+  relaxed: ['リラックス', '편안함'],
+  surprised: ['驚き', '놀람'],
+  aa: ['あ', '아'],
+  ih: ['い', '이'],
+  ou: ['う', '우'],
+  ee: ['え', '에'],
+  oh: ['お', '오'],
+  blink: ['目を閉じる', '눈 감기'],
+  blinkLeft: ['左目を閉じる', '왼눈 감기'],
+  blinkRight: ['右目を閉じる', '오른눈 감기'],
+  lookUp: ['上を見る', '위 보기'],
+  lookDown: ['下を見る', '아래 보기'],
+  lookLeft: ['左を見る', '왼쪽 보기'],
+  lookRight: ['右を見る', '오른쪽 보기'],
+};

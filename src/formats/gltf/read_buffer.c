@@ -1,5 +1,6 @@
 /* Buffers and their views, with meshopt compression undone. */
 #include "formats/gltf/read_file.h"
+#include <math.h>
 #include <meshoptimizer.h>
 
 enum { MODE_ATTRIBUTES, MODE_TRIANGLES, MODE_INDICES };
@@ -47,6 +48,29 @@ static bool is_decodable(int mode, int filter, uint64_t count, uint64_t stride)
     return stride > 0 && stride <= 256 && stride % 4 == 0;
 }
 
+/* The extension's octahedral filter: x and y on an octahedron of radius z, whose lower half is
+ * folded out, become a unit vector. meshopt_decodeFilterOct would estimate the square root, with
+ * an instruction whose result differs from one processor to the next. */
+static void unfold_directions(void *data, size_t count, size_t stride)
+{
+    int8_t *narrow = data;
+    int16_t *wide = data;
+    bool is_wide = stride == 4 * sizeof *wide;
+    for (size_t at = 0; at < 4 * count; at += 4) {
+        float v[3];
+        for (size_t i = 0; i < 3; i++) v[i] = (float)(is_wide ? wide[at + i] : narrow[at + i]);
+        v[2] -= fabsf(v[0]) + fabsf(v[1]);
+        for (size_t i = 0; i < 2 && v[2] < 0.0f; i++) v[i] += v[i] < 0.0f ? -v[2] : v[2];
+        float length = sqrtf(v[0] * v[0] + (v[1] * v[1] + v[2] * v[2]));
+        float scale = length > 0.0f ? (float)(is_wide ? INT16_MAX : INT8_MAX) / length : 0.0f;
+        for (size_t i = 0; i < 3; i++) {
+            long rounded = lrintf(v[i] * scale);
+            if (is_wide) wide[at + i] = (int16_t)rounded;
+            if (!is_wide) narrow[at + i] = (int8_t)rounded;
+        }
+    }
+}
+
 static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *meshopt, int view)
 {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
@@ -54,7 +78,7 @@ static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *me
     static int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
         meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
     static void (*const unfilters[])(void *, size_t, size_t) = {
-        NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
+        NULL, unfold_directions, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
 
     mari_bytes packed;
     if (!slice(&packed, file, meshopt, view)) return false;

@@ -42,10 +42,10 @@ static void explain_unknown(mari_bytes bytes, mari_format_use wanted, mari_error
         mari_error_set(error, MARI_ERROR_UNSUPPORTED,
                        "%s is read as a motion, not as an avatar; the avatar, in %s, comes first. "
                        "Are the arguments swapped?",
-                       format->name, mari_format_names(wanted).text);
+                       format->name, mari_format_names((int)wanted).text);
     } else {
         mari_error_set(error, MARI_ERROR_UNSUPPORTED, "not a file of %s: %s",
-                       mari_format_names(wanted).text, advice);
+                       mari_format_names((int)wanted).text, advice);
     }
 }
 

@@ -101,12 +101,12 @@ static mari_vec3 joint_of(const mari_figure_pose *pose, mari_support support)
 
 static float clearance_of(const finder *f, const mari_figure_pose *pose, mari_support support)
 {
-    if (mari_support_is_foot(support)) {
+    if (mari_support_is_foot((int)support)) {
         return mari_min(foot_joint_clearance(f, pose, (int)support, ANKLE),
                         foot_joint_clearance(f, pose, (int)support, TOE));
     }
     float clearance = joint_of(pose, support).y - shapes[support].thickness * f->leg;
-    if (!mari_support_is_hand(support)) return clearance;
+    if (!mari_support_is_hand((int)support)) return clearance;
     mari_bone knuckle =
         mari_finger_bone(mari_bone_side(shapes[support].bone), MARI_MIDDLE_FINGER, 0);
     if (mari_figure_has(&f->source->figure, knuckle)) {
@@ -257,7 +257,7 @@ static void find_step(mari_contact *contact, const finder *f, const mari_figure_
                       const mari_figure_pose *now, mari_support support)
 {
     mari_vec3 slide;
-    if (mari_support_is_foot(support)) {
+    if (mari_support_is_foot((int)support)) {
         slide = foot_slide(contact, f, before, now, (int)support);
     } else {
         slide = slide_of(f, before, now, shapes[support].bone, shapes[support].thickness * f->leg);
@@ -299,12 +299,12 @@ static void find_height(const finder *f, mari_support support, int frame, float 
     mari_contact *contact = &f->contacts->of[support][frame];
     const mari_figure_pose *pose = &f->source->poses[frame];
     float slack = shapes[support].slack, clearance = contact->clearance / f->leg;
-    bool is_foot = mari_support_is_foot(support);
+    bool is_foot = mari_support_is_foot((int)support);
     contact->height_weight =
         mari_smoothstep((is_foot ? foot_height_fade : height_fade) * slack, slack, clearance);
     float touching_at = is_foot ? hover_around(f, f->contacts->of[support], frame) : slack * f->leg;
     contact->height = mari_max(contact->clearance - touching_at, 0.0f) * (1.0f - still);
-    if (!mari_support_lies_flat(support)) return;
+    if (!mari_support_lies_flat((int)support)) return;
     float tilt = mari_vec3_angle(mari_quat_rotate(pose->turn[shapes[support].bone], MARI_AXIS_Y),
                                  MARI_AXIS_Y);
     float most = (is_foot ? sole_tilt_degrees : palm_tilt_degrees) * MARI_RADIANS_PER_DEGREE;

@@ -19,4 +19,6 @@ include(${platform})
 set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -mnontrapping-fptoint")
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT}")
 # The stack is as deep as on Linux, so that the readers' limits on nesting hold here too.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB")
+# The check of versions would remark on Binaryen 121, which serves.
+set(CMAKE_EXE_LINKER_FLAGS_INIT
+  "-sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -Wno-version-check")

@@ -7,7 +7,8 @@
 
 typedef struct sidebar {
     GtkWidget *avatar, *terms, *clips, *quality;
-    GtkWidget *faults[MARI_FAULT_COUNT], *before[MARI_FAULT_COUNT], *after[MARI_FAULT_COUNT];
+    GtkWidget *faults[MARI_ALL_FAULT_COUNT], *before[MARI_ALL_FAULT_COUNT],
+        *after[MARI_ALL_FAULT_COUNT];
 } sidebar;
 
 static GtkWidget *heading(GtkWidget *parent, const char *title)
@@ -164,10 +165,10 @@ static GtkWidget *clip_menu(void)
 static void go_to_worst(GtkButton *button, studio *s)
 {
     int fault = studio_index(button);
-    const mari_retarget_report *report = &s->preview->report;
-    bool remains = mari_fault_shows(report->after[fault], fault) && !s->viewing.compare;
-    int frame = (remains ? report->after : report->before)[fault].worst_frame;
-    if (frame == MARI_NONE) frame = report->after[fault].worst_frame;
+    mari_fault_measures measures = mari_retarget_fault(&s->preview->report, (mari_fault)fault);
+    bool remains = mari_fault_shows(measures.after, fault) && !s->viewing.compare;
+    int frame = (remains ? measures.after : measures.before).worst_frame;
+    if (frame == MARI_NONE) frame = measures.after.worst_frame;
     if (frame != MARI_NONE) studio_seek(s, (float)frame / s->preview->take->frame_rate);
 }
 
@@ -175,13 +176,13 @@ static void show_quality(studio *s, sidebar *bar)
 {
     const mari_preview *preview = s->preview;
     gtk_widget_set_visible(bar->quality, preview->raw != NULL);
-    for (int fault = 0; preview->raw && fault < MARI_FAULT_COUNT; fault++) {
+    for (int fault = 0; preview->raw && fault < MARI_ALL_FAULT_COUNT; fault++) {
         float unit = mari_fault_names[fault].per_si_unit;
-        float before = preview->report.before[fault].worst * unit,
-              after = preview->report.after[fault].worst * unit;
+        mari_fault_measures measures = mari_retarget_fault(&preview->report, (mari_fault)fault);
+        float before = measures.before.worst * unit, after = measures.after.worst * unit;
         studio_set_style(bar->after[fault], "better", after < before - 0.05f);
         gtk_widget_set_visible(bar->faults[fault],
-                               fault != MARI_FAULT_SEAM || preview->take->loops);
+                               mari_fault_is_listed(&preview->report, fault, preview->take->loops));
         gtk_label_set_text(GTK_LABEL(bar->before[fault]), mari_number_fixed(before, 1).text);
         gtk_label_set_text(GTK_LABEL(bar->after[fault]), mari_number_fixed(after, 1).text);
     }
@@ -197,16 +198,14 @@ static GtkWidget *add_figure(GtkWidget *row, const char *text, const char *style
 
 static GtkWidget *quality_table(studio *s, sidebar *bar)
 {
-    static const char *const names[MARI_FAULT_COUNT] = {
-        "Feet in floor", "Body in floor", "Feet hover", "Feet slide", "Arms in body", "Loop jump"};
     GtkWidget *box = studio_box(GTK_ORIENTATION_VERTICAL, 0, "quality");
     GtkWidget *titles = heading(box, "Worst frame");
     add_figure(titles, "Raw", "caption");
     add_figure(titles, "Now", "caption");
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
+    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
         GtkWidget *row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "small");
         g_autofree char *name =
-            g_strdup_printf("%s, %s", names[fault], mari_fault_names[fault].unit);
+            g_strdup_printf("%s, %s", mari_fault_names[fault].title, mari_fault_names[fault].unit);
         gtk_widget_set_hexpand(studio_add(row, studio_label(name, NULL)), TRUE);
         bar->before[fault] = add_figure(row, "", "quiet");
         bar->after[fault] = add_figure(row, "", "result");

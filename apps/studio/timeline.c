@@ -94,19 +94,20 @@ static void draw_contacts(const canvas *c, mari_support support)
     }
 }
 
-static const mari_measure *measure_of(const mari_preview *preview, int fault, bool after)
+static mari_measure measure_of(const mari_preview *preview, int fault, bool after)
 {
-    return after ? &preview->report.after[fault] : &preview->report.before[fault];
+    mari_fault_measures measures = mari_retarget_fault(&preview->report, (mari_fault)fault);
+    return after ? measures.after : measures.before;
 }
 
 /* Hollow for the raw copy, and solid for the result. */
 static void draw_worst_frames(const canvas *c, bool after)
 {
     static const double radius = 4.5;
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
-        const mari_measure *measure = measure_of(c->preview, fault, after);
-        if (!mari_fault_shows(*measure, fault)) continue;
-        double x = frame_x(c->area, c->preview->take, measure->worst_frame);
+    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
+        mari_measure measure = measure_of(c->preview, fault, after);
+        if (!mari_fault_shows(measure, fault)) continue;
+        double x = frame_x(c->area, c->preview->take, measure.worst_frame);
         cairo_move_to(c->cairo, x, lane_middle(WORST_LANE) - radius);
         cairo_rel_line_to(c->cairo, radius, radius);
         cairo_rel_line_to(c->cairo, -radius, radius);
@@ -147,16 +148,16 @@ static gboolean explain(GtkWidget *area, int x, int y, gboolean by_key, GtkToolt
 {
     if (by_key || y < RULER || !studio_take(s) || !s->preview->planted) return FALSE;
     g_autoptr(GString) text = g_string_new(NULL);
-    for (int i = 0; y >= RULER + LANE * WORST_LANE && i < 2 * MARI_FAULT_COUNT; i++) {
+    for (int i = 0; y >= RULER + LANE * WORST_LANE && i < 2 * MARI_ALL_FAULT_COUNT; i++) {
         int fault = i / 2;
         const mari_fault_name *name = &mari_fault_names[fault];
-        const mari_measure *measure = measure_of(s->preview, fault, i % 2);
-        if (!mari_fault_shows(*measure, fault) ||
-            fabs(frame_x(area, s->preview->take, measure->worst_frame) - x) > 6.0)
+        mari_measure measure = measure_of(s->preview, fault, i % 2);
+        if (!mari_fault_shows(measure, fault) ||
+            fabs(frame_x(area, s->preview->take, measure.worst_frame) - x) > 6.0)
             continue;
         g_string_append_printf(text, "%sFrame %d, %s: %s %s %s", text->len ? "\n" : "",
-                               measure->worst_frame, i % 2 ? "corrected" : "raw copy", name->label,
-                               mari_number_fixed(measure->worst * name->per_si_unit, 1).text,
+                               measure.worst_frame, i % 2 ? "corrected" : "raw copy", name->label,
+                               mari_number_fixed(measure.worst * name->per_si_unit, 1).text,
                                name->unit);
     }
     gtk_tooltip_set_text(tip, text->len ? text->str

@@ -109,13 +109,33 @@ typedef enum mari_fault {
     MARI_FAULT_SKATE,       /* m/s that a planted foot slides, beyond the source's */
     MARI_FAULT_PENETRATION, /* metres that a hand or forearm is inside the body */
     MARI_FAULT_SEAM,        /* radians between a loop's last pose and its first */
-    MARI_FAULT_COUNT
+    MARI_FAULT_COUNT,       /* of the faults above, which a report keeps in arrays */
+
+    /* Each of these has its own field in a report. */
+    MARI_FAULT_ARM_IN_ARM =
+        MARI_FAULT_COUNT,   /* metres that a hand or forearm is in the other arm */
+    MARI_FAULT_LEG_IN_LEG,  /* metres that a leg or foot is inside the other */
+    MARI_FAULT_ARM_IN_HEAD, /* metres that an upper arm is inside the head */
+    MARI_FAULT_LOST_TOUCH,  /* metres between a hand and what it touches in the source */
+    MARI_FAULT_SLIDE,       /* m/s that a planted palm or knee slides, beyond the source's */
+    MARI_FAULT_WRIST_TWIST, /* radians by which the skin of a wrist is wrung */
+    MARI_FAULT_TURN, /* radians that a hand, a foot or the head is turned from the source's */
+    MARI_FAULT_POP,  /* metres by which a joint's step changes, beyond the source's */
+    MARI_FAULT_HAIR_IN_BODY,  /* metres that hair is inside the head, torso or arms */
+    MARI_FAULT_LEG_IN_CLOTH,  /* metres that a leg has come through a skirt or coat */
+    MARI_FAULT_HAND_IN_CLOTH, /* metres that a hand or forearm has gone through a skirt or coat */
+    MARI_ALL_FAULT_COUNT      /* grows from release to release */
 } mari_fault;
 
 typedef struct mari_measure {
     float worst, mean; /* the mean is over the frames in which the fault can occur */
     int worst_frame;   /* MARI_NONE when the fault never shows */
 } mari_measure;
+
+typedef struct mari_fault_measures {
+    mari_measure before, after;
+    bool measured; /* false where the fault cannot occur, as for hair on a bald avatar */
+} mari_fault_measures;
 
 /* Measured at the avatar's authored size, with the travel still in. */
 typedef struct mari_retarget_report {
@@ -125,7 +145,13 @@ typedef struct mari_retarget_report {
     float metres_per_unit; /* these three were used for the source */
     mari_up_axis up;
     mari_rest_pose rest;
+    mari_fault_measures arm_in_arm, leg_in_leg, arm_in_head, lost_touch, slide, wrist_twist, turn,
+        pop, hair_in_body, leg_in_cloth, hand_in_cloth;
 } mari_retarget_report;
+
+/* Reads any fault below MARI_ALL_FAULT_COUNT from a report. */
+MARI_API mari_fault_measures mari_retarget_fault(const mari_retarget_report *report,
+                                                 mari_fault fault);
 
 /* Makes a take of one clip. Footsteps become the events "leftFootDown", "leftFootUp",
  * "rightFootDown" and "rightFootUp". `report` and `options` may be NULL. Any number of threads may

@@ -10,7 +10,7 @@ typedef struct mari_job_clip {
     const char *source; /* the motion's path */
     bool retargeted;    /* false for a model's own clip, which has no report */
     mari_retarget_report report;
-    float limits[MARI_FAULT_COUNT];
+    float limits[MARI_ALL_FAULT_COUNT];
 } mari_job_clip;
 
 struct mari_job {

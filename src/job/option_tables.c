@@ -50,7 +50,7 @@ mari_clip_settings mari_clip_settings_defaults(mari_output output)
 {
     mari_clip_settings settings = {.options = mari_retarget_defaults()};
     if (output != MARI_OUTPUT_FILE) settings.options.root_motion = MARI_ROOT_MOTION_IN_PLACE;
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) settings.limits[fault] = INFINITY;
+    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) settings.limits[fault] = INFINITY;
     return settings;
 }
 
@@ -261,6 +261,28 @@ static const mari_option quality_rows[] = {
           "How far a hand or forearm may be inside the body."),
     LIMIT("max-seam", "Loop seam", MARI_FAULT_SEAM, MARI_UNIT_DEGREES, 180,
           "How far a loop's last pose may be from its first."),
+    LIMIT("max-arm-in-arm", "Arm in arm", MARI_FAULT_ARM_IN_ARM, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a hand or forearm may be inside the other arm."),
+    LIMIT("max-leg-in-leg", "Leg in leg", MARI_FAULT_LEG_IN_LEG, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a leg or foot may be inside the other."),
+    LIMIT("max-arm-in-head", "Arm in head", MARI_FAULT_ARM_IN_HEAD, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far an upper arm may be inside the head."),
+    LIMIT("max-lost-touch", "Lost touch", MARI_FAULT_LOST_TOUCH, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a hand may be from what it touches in the source."),
+    LIMIT("max-slide", "Palms slide", MARI_FAULT_SLIDE, MARI_UNIT_CENTIMETRES_A_SECOND, 1e4f,
+          "How fast a planted palm or knee may slide."),
+    LIMIT("max-wrist-twist", "Wrist twist", MARI_FAULT_WRIST_TWIST, MARI_UNIT_DEGREES, 180,
+          "How far the skin of a wrist may be twisted."),
+    LIMIT("max-turn", "Turned away", MARI_FAULT_TURN, MARI_UNIT_DEGREES, 180,
+          "How far a hand, a foot or the head may be turned from the source's."),
+    LIMIT("max-pop", "Sudden move", MARI_FAULT_POP, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a joint may jump in one frame, beyond the source's own movement."),
+    LIMIT("max-hair-in-body", "Hair in body", MARI_FAULT_HAIR_IN_BODY, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far hair may be inside the head, torso or arms."),
+    LIMIT("max-leg-in-cloth", "Legs through cloth", MARI_FAULT_LEG_IN_CLOTH, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a leg may come through a skirt or coat."),
+    LIMIT("max-hand-in-cloth", "Hands in cloth", MARI_FAULT_HAND_IN_CLOTH, MARI_UNIT_MILLIMETRES, 1e4f,
+          "How far a hand or forearm may go through a skirt or coat."),
 };
 
 #define CLIP_TABLE(title, rows) MARI_OPTION_TABLE(title, rows, mari_clip_settings, clip_defaults)

@@ -3,20 +3,10 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "math/geometry.h"
 #include "support/stored.h"
 #include <stdio.h>
 
 static const mari_stored_format format = {"report", .version = 1};
-
-const mari_fault_name mari_fault_names[MARI_FAULT_COUNT] = {
-    {"sole depth", "soleDepthMm", "mm", 1000.0f},
-    {"body depth", "bodyDepthMm", "mm", 1000.0f},
-    {"hover", "hoverMm", "mm", 1000.0f},
-    {"skate", "skateCmS", "cm/s", 100.0f},
-    {"penetration", "penetrationMm", "mm", 1000.0f},
-    {"loop seam", "loopSeamDeg", "deg", 1.0f / MARI_RADIANS_PER_DEGREE},
-};
 
 static const char *const up_names[] = {"auto", "x", "y", "z", "-x", "-y", "-z"};
 static const char *const rest_names[] = {"auto", "static", "bind", "frame"};
@@ -24,12 +14,6 @@ static const char *const rest_names[] = {"auto", "static", "bind", "frame"};
 static mari_number_text shown(float value, int fault)
 {
     return mari_number_fixed(value * mari_fault_names[fault].per_si_unit, 1);
-}
-
-bool mari_fault_shows(mari_measure measure, int fault)
-{
-    return measure.worst_frame != MARI_NONE &&
-           measure.worst * mari_fault_names[fault].per_si_unit >= 0.05f;
 }
 
 static void write_measure(mari_buffer *text, mari_measure measure, int fault)
@@ -59,12 +43,13 @@ static void describe_take(mari_buffer *text, const mari_job *job, int index)
                        mari_number_fixed(report->stride_speed, 2).text,
                        mari_number_shortest(report->metres_per_unit).text, up_names[report->up],
                        rest_names[report->rest]);
-    mari_buffer_format(text, "  %-12s %12s %24s\n", "worst", "before", "after");
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
-        if (fault == MARI_FAULT_SEAM && !take->loops) continue;
-        mari_buffer_format(text, "  %-12s", mari_fault_names[fault].label);
-        write_measure(text, report->before[fault], fault);
-        write_measure(text, report->after[fault], fault);
+    mari_buffer_format(text, "  %-13s %12s %24s\n", "worst", "before", "after");
+    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
+        if (!mari_fault_is_listed(report, fault, take->loops)) continue;
+        mari_fault_measures measures = mari_retarget_fault(report, (mari_fault)fault);
+        mari_buffer_format(text, "  %-13s", mari_fault_names[fault].label);
+        write_measure(text, measures.before, fault);
+        write_measure(text, measures.after, fault);
         while (text->size && text->data[text->size - 1] == ' ') text->size--;
         mari_buffer_text(text, "\n");
     }
@@ -78,7 +63,8 @@ void mari_job_summary(mari_buffer *text, const mari_job *job)
 
 static bool is_missed(const mari_job_clip *clip, int fault)
 {
-    return clip->retargeted && clip->report.after[fault].worst > clip->limits[fault];
+    return clip->retargeted &&
+           mari_retarget_fault(&clip->report, (mari_fault)fault).after.worst > clip->limits[fault];
 }
 
 int mari_job_missed_limits(mari_buffer *text, const mari_job *job)
@@ -86,9 +72,9 @@ int mari_job_missed_limits(mari_buffer *text, const mari_job *job)
     int count = 0;
     for (int i = 0; i < job->take_count; i++) {
         const mari_job_clip *clip = &job->clips[i];
-        for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
+        for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
             if (!is_missed(clip, fault)) continue;
-            mari_measure measure = clip->report.after[fault];
+            mari_measure measure = mari_retarget_fault(&clip->report, (mari_fault)fault).after;
             mari_error line;
             mari_error_set(&line, MARI_OK,
                            "%s, clip '%s': %s is %s %s at frame %d, past the limit of %s",
@@ -108,11 +94,13 @@ json_t *mari_report_source(float metres_per_unit, mari_up_axis up, mari_rest_pos
                      up_names[up], "rest", rest_names[rest]);
 }
 
-static json_t *measures_json(const mari_measure *measures)
+static json_t *measures_json(const mari_retarget_report *report, bool after)
 {
     json_t *all = json_object();
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
-        mari_measure measure = measures[fault];
+    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
+        mari_fault_measures measures = mari_retarget_fault(report, (mari_fault)fault);
+        if (!measures.measured) continue;
+        mari_measure measure = after ? measures.after : measures.before;
         float unit = mari_fault_names[fault].per_si_unit;
         json_t *frame =
             measure.worst_frame == MARI_NONE ? json_null() : json_integer(measure.worst_frame);
@@ -135,7 +123,7 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
         json_array_append_new(events, json_pack("{s:s, s:f}", "name", take->events[i].name, "time",
                                                 (double)take->events[i].time));
     }
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++) {
+    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
         if (is_missed(clip, fault))
             json_array_append_new(missed, json_string(mari_fault_names[fault].key));
     }
@@ -143,7 +131,7 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
         json, json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "source",
                         mari_report_source(report->metres_per_unit, report->up, report->rest),
                         "strideSpeed", (double)report->stride_speed, "footsteps", events, "before",
-                        measures_json(report->before), "after", measures_json(report->after),
+                        measures_json(report, false), "after", measures_json(report, true),
                         "missedLimits", missed));
     return json;
 }

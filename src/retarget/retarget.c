@@ -1,6 +1,7 @@
 /* The public entry to retargeting: the defaults, the check of the options, and the call. */
 #include <marionette/retarget.h>
 
+#include "retarget/faults.h"
 #include "retarget/map/mapping.h"
 #include "retarget/pass_table.h"
 #include <assert.h>
@@ -68,8 +69,7 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
                              .workers = mari_workers_begin(chosen.threads),
                              .arena =
                                  mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget)};
-    for (int fault = 0; fault < MARI_FAULT_COUNT; fault++)
-        state.report.before[fault].worst_frame = state.report.after[fault].worst_frame = MARI_NONE;
+    state.report = mari_report_empty();
     bool done = mari_passes_run(&state, error);
     mari_workers_end(&state.workers);
     mari_arena_release(&state.arena);

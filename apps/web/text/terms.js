@@ -61,6 +61,17 @@ export const TERMS = {
   'Feet slide': ['足の滑り', '발 미끄러짐'],
   'Arms in body': ['腕のめり込み', '팔 관통'],
   'Loop jump': ['ループの継ぎ目', '루프 이음매'],
+  'Arm in arm': ['腕どうしのめり込み', '팔끼리 관통'],
+  'Leg in leg': ['脚どうしのめり込み', '다리끼리 관통'],
+  'Arm in head': ['腕の頭へのめり込み', '팔의 머리 관통'],
+  'Lost touch': ['接触の離れ', '접촉 벌어짐'],
+  'Palms slide': ['手や膝の滑り', '손·무릎 미끄러짐'],
+  'Wrist twist': ['手首のねじれ', '손목 비틀림'],
+  'Turned away': ['向きのずれ', '방향 어긋남'],
+  'Sudden move': ['急な動き', '갑작스러운 움직임'],
+  'Hair in body': ['髪のめり込み', '머리카락 관통'],
+  'Legs through cloth': ['脚の服の突き抜け', '다리의 옷 관통'],
+  'Hands in cloth': ['手の服へのめり込み', '손의 옷 관통'],
 
   // Units that are words
   's': ['秒', '초'],

@@ -61,7 +61,7 @@ if(NOT MARIONETTE_RUNTIME_ONLY)
     include(cmake/dependencies.cmake)
   endif()
   mari_module(support USES character LINKS Threads::Threads PkgConfig::mari_jansson
-    PkgConfig::mari_deflate PkgConfig::mari_images ${CMAKE_DL_LIBS})
+    PkgConfig::mari_deflate PkgConfig::mari_images PkgConfig::mari_unicode ${CMAKE_DL_LIBS})
   mari_module(asset USES support)
   mari_module(body USES asset)
   mari_module(formats/gltf USES body LINKS meshoptimizer::meshoptimizer)

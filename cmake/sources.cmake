@@ -86,6 +86,8 @@ mari_dependency(libjpeg-turbo INCLUDE . LICENCE LICENSE.md README.ijg
   EXCLUDE "jcstest|jpegtran|j[cd]colext|jdcol565|jdmrg565|jdmrgext|jstdhuff"
   DEFINE BMP_SUPPORTED PPM_SUPPORTED)
 mari_dependency(libwebp FILES src/*/*.c sharpyuv/*.c INCLUDE src LICENCE COPYING PATENTS)
+mari_dependency(utf8proc FILES utf8proc.c INCLUDE . LICENCE LICENSE.md)
+target_compile_definitions(mari_source_utf8proc PUBLIC UTF8PROC_STATIC)
 mari_dependency(meshoptimizer FILES src/*.cpp INCLUDE src LICENCE LICENSE.md)
 
 function(mari_configure_dependencies)
@@ -120,6 +122,7 @@ target_link_libraries(mari_source_images INTERFACE
 add_library(PkgConfig::mari_images ALIAS mari_source_images)
 add_library(PkgConfig::mari_jansson ALIAS mari_source_jansson)
 add_library(PkgConfig::mari_deflate ALIAS mari_source_libdeflate)
+add_library(PkgConfig::mari_unicode ALIAS mari_source_utf8proc)
 add_library(meshoptimizer::meshoptimizer ALIAS mari_source_meshoptimizer)
 
 if(EMSCRIPTEN)

@@ -40,7 +40,7 @@ extern const mari_option_table cli_recipe_table;
 void cli_print_manual(const cli_command *const *commands);
 void cli_print_completion(const cli_command *const *commands);
 
-/* Prints warnings, and progress when standard error is a terminal. */
+/* Prints warnings, and progress: as a bar on a terminal, and as plain lines in a log. */
 mari_observer cli_observer(void);
 
 /* Prints the error and returns CLI_FAILED. */

@@ -29,6 +29,8 @@ static const char closing[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B MARIONETTE_SIMD\nForces scalar, sse2, avx2, avx512 or neon, if the processor has it.\n"
     ".TP\n.B MARIONETTE_THREADS\nThe number of threads. By default, one a core.\n"
+    ".TP\n.B MARIONETTE_LOG_SECONDS\nThe seconds between lines of progress in a log. By default, "
+    "10.\n"
     ".SH SEE ALSO\n"
     ".B marionette\\-studio\ndoes the same work in a window.\n"
     "The full manual is in\n.I share/doc/marionette/docs\nunder the installation prefix.\n";

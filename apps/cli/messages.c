@@ -2,11 +2,13 @@
 #include "cli.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A batch reports its progress from many threads. */
@@ -70,10 +72,29 @@ static bool print_progress(void *context, const char *stage, float done)
     return true;
 }
 
+/* A log gets a plain line now and then. Work that ends sooner prints none. */
+static bool log_progress(void *context, const char *stage, float done)
+{
+    static const double usual_pause_seconds = 10.0;
+    static _Atomic double start_time, last_time;
+    (void)context;
+    const char *given = getenv("MARIONETTE_LOG_SECONDS");
+    double now = mari_clock_seconds(), pause, last = last_time;
+    if (!given || !mari_number_from_string(&pause, given)) pause = usual_pause_seconds;
+    if (last == 0.0) {
+        start_time = last_time = now;
+    } else if (now - last >= pause && atomic_compare_exchange_strong(&last_time, &last, now)) {
+        fprintf(stderr, "after %d s: %s, %d%%\n", (int)(now - start_time), stage,
+                (int)(100.0f * done));
+        fflush(stderr);
+    }
+    return true;
+}
+
 mari_observer cli_observer(void)
 {
-    return (mari_observer){print_warning, mari_errors_go_to_terminal() ? print_progress : NULL,
-                           NULL};
+    return (mari_observer){print_warning,
+                           mari_errors_go_to_terminal() ? print_progress : log_progress, NULL};
 }
 
 int cli_fail(const mari_error *error)

@@ -97,6 +97,9 @@ typedef struct mari_retarget_options {
     mari_cloth_options cloth;
     mari_observer observer;
     mari_threads threads; /* for the fit; the take does not depend on them */
+    /* Whether players should repeat the take, as mari_take_loops tells. By default they should if
+     * `loop` is on, or if the clip is a cycle that a game would repeat: a walk, but not a jump. */
+    mari_loop repeat;
 } mari_retarget_options;
 
 /* 30 frames a second, every correction on, and the travel kept. */

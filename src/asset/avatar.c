@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "math/geometry.h"
+#include "support/image.h"
 #include <string.h>
 
 mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *error)
@@ -108,4 +109,26 @@ void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar)
             weights[mesh->first_morph + morph] = mesh->morphs[morph].default_weight;
         }
     }
+}
+
+size_t mari_image_decoded_bytes(const mari_image *image)
+{
+    int width, height;
+    if (!mari_image_measure(&width, &height, image->file, NULL)) return 0;
+    uint64_t bytes = (uint64_t)width * (uint64_t)height * 4;
+    return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
+bool mari_avatar_check_decoding(const mari_avatar *avatar, mari_error *error)
+{
+    for (int i = 0; i < avatar->texture_count; i++) {
+        int image = avatar->textures[i].image;
+        size_t bytes = mari_image_decoded_bytes(&avatar->images[image]);
+        if (bytes <= avatar->arena.budget) continue;
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "image %d takes %zu MB once decoded, past the memory limit of %zu MB; "
+                         "make it smaller, or raise the option 'limit-memory'",
+                         image, bytes >> 20, avatar->arena.budget >> 20);
+    }
+    return true;
 }

@@ -68,6 +68,12 @@ mari_mat34 mari_avatar_model_from_mesh(const mari_avatar *avatar, const mari_mes
 /* Whether that turns its triangles over. Whoever stores the mesh in model space reverses them. */
 bool mari_avatar_mirrors_mesh(const mari_avatar *avatar, const mari_mesh *mesh);
 
+/* The bytes that an image takes once decoded; 0 for one that cannot be read. */
+size_t mari_image_decoded_bytes(const mari_image *image);
+
+/* Fails when a texture's image, once decoded, would alone pass the avatar's memory limit. */
+bool mari_avatar_check_decoding(const mari_avatar *avatar, mari_error *error);
+
 /* `weights` receives each morph target's weight with nothing animated. */
 void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar);
 

@@ -37,8 +37,9 @@ typedef struct atlas {
     int *first_alike;      /* for each image, the first with the same bytes */
     source_image **packed; /* those that show */
     int packed_count;
-    block *spare; /* scratch memory for packing */
-    int cap;      /* the longest side allowed */
+    block *spare;      /* scratch memory for packing */
+    int most_decoders; /* the threads that may decode at once */
+    int cap;           /* the longest side allowed */
 } atlas;
 
 /* ---- Which images show ---- */
@@ -134,17 +135,25 @@ static void let_go(source_image *image)
     image->arena = mari_arena_begin(NULL, SIZE_MAX);
 }
 
-static void choose_held_images(atlas *plan)
+/* Half of the avatar's memory limit is for images that are held, and the rest for the threads that
+ * decode the others. */
+static void plan_memory(atlas *plan)
 {
     const mari_avatar *avatar = plan->baker->avatar;
-    size_t room = most_held_bytes;
+    size_t half = avatar->arena.budget / 2, largest = 1;
     for (int i = 0; i < avatar->image_count; i++) {
-        int width, height;
-        if (plan->images[i].worth == 0 ||
-            !mari_image_measure(&width, &height, avatar->images[i].file, NULL))
-            continue;
-        size_t size = (size_t)width * (size_t)height * 4;
-        plan->images[i].held = size <= room;
+        size_t size = plan->images[i].worth ? mari_image_decoded_bytes(&avatar->images[i]) : 0;
+        if (size > largest) largest = size;
+    }
+    size_t room = largest > half           ? 0
+                  : half < most_held_bytes ? half
+                                           : most_held_bytes,
+           decoders = half / largest;
+    plan->most_decoders =
+        decoders > MARI_MOST_THREADS ? MARI_MOST_THREADS : mari_max_int((int)decoders, 1);
+    for (int i = 0; i < avatar->image_count; i++) {
+        size_t size = plan->images[i].worth ? mari_image_decoded_bytes(&avatar->images[i]) : 0;
+        plan->images[i].held = size && size <= room;
         if (size <= room) room -= size;
     }
 }
@@ -165,8 +174,10 @@ static void size_image(void *context, int index, int worker)
 static bool decode_images(atlas *plan)
 {
     const mari_baker *baker = plan->baker;
-    choose_held_images(plan);
-    mari_workers_for(baker->workers, baker->avatar->image_count, size_image, plan);
+    if (!mari_avatar_check_decoding(baker->avatar, baker->error)) return false;
+    plan_memory(plan);
+    mari_workers_for_at_most(baker->workers, plan->most_decoders, baker->avatar->image_count,
+                             size_image, plan);
     for (int i = 0; i < baker->avatar->image_count; i++) {
         source_image *image = &plan->images[i];
         if (image->failure.code == MARI_ERROR_MEMORY) {
@@ -319,7 +330,8 @@ static bool fill_layers(atlas *plan)
     bake->pictures = MARI_NEW(&bake->arena, mari_bake_picture, baker->avatar->texture_count);
     int *known = MARI_NEW(&baker->scratch, int, baker->avatar->texture_count);
     if (!mari_baker_check(baker)) return false;
-    mari_workers_for(baker->workers, plan->packed_count, paint_image, plan);
+    mari_workers_for_at_most(baker->workers, plan->most_decoders, plan->packed_count, paint_image,
+                             plan);
     for (int i = 0; i < plan->packed_count; i++) {
         const mari_error *failure = &plan->packed[i]->failure;
         if (failure->code != MARI_OK)

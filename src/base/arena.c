@@ -144,8 +144,8 @@ void mari_arena_explain(const mari_arena *arena, mari_error *error)
 {
     if (arena->failure == MARI_ERROR_LIMIT && arena->budget != SIZE_MAX) {
         mari_error_set(error, MARI_ERROR_LIMIT,
-                       "needs more than the memory limit of %zu MB; raise the limit if the file "
-                       "is sound",
+                       "needs more than the memory limit of %zu MB; if the file is sound, raise "
+                       "the option 'limit-memory'",
                        arena->budget >> 20);
     } else {
         mari_error_set(error, MARI_ERROR_MEMORY,

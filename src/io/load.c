@@ -9,6 +9,7 @@
 #include "support/storage.h"
 #include "support/stored.h"
 #include "support/title.h"
+#include "support/unicode.h"
 
 static void explain_unknown(mari_bytes bytes, mari_format_use wanted, mari_error *error)
 {
@@ -102,7 +103,8 @@ static bool read_beside(mari_buffer *bytes, void *context, const char *name, mar
 {
     open_file *file = context;
     const char *folder = mari_path_folder(&file->arena, file->path);
-    const char *path = folder ? mari_path_resolve(&file->arena, folder, name) : name;
+    const char *path = folder ? mari_path_resolve(&file->arena, folder, name) : NULL;
+    if (path) path = mari_storage_spelling(&file->arena, file->options.storage, path);
     if (!mari_arena_check(&file->arena, error)) return false;
     const mari_storage *storage = file->options.storage;
     if (!file->options.allow_outside_files && mari_storage_has(storage, path) &&
@@ -169,6 +171,8 @@ static bool name_clips(mari_motion *motion, const open_file *file, mari_error *e
     for (int i = 0; i < motion->clip_count; i++) {
         mari_motion_clip *clip = &motion->clips[i];
         bool alone = motion->clip_count == 1 || (moving == 1 && mari_motion_clip_moves(clip));
+        clip->name = mari_text_composed(&motion->arena, clip->name);
+        if (!clip->name) break;
         if (*clip->name && !(alone && says_nothing(clip->name))) continue;
         if (!title)
             title = mari_title_of_path(&motion->arena, file->path, file->options.encoding,

@@ -4,6 +4,7 @@
 #include "formats/json/bone_map.h"
 #include "support/file.h"
 #include "support/storage.h"
+#include "support/unicode.h"
 #include <string.h>
 
 /* A face track of 52 expressions at 30 keys a second fits for a quarter of an hour. */
@@ -84,6 +85,7 @@ const char *mari_stored_file_path(mari_arena *arena, const mari_storage *storage
         for (char *at = plain; at && (at = strchr(at, '\\'));) *at = '/';
         path = plain ? mari_path_resolve(arena, folder, plain) : NULL;
     }
+    if (path) path = mari_storage_spelling(arena, storage, path);
     if (!path) mari_arena_explain(arena, error);
     return path;
 }

@@ -94,6 +94,18 @@ static void warn_of_error(const mari_bake *bake, const mari_observer *observer)
                   : "");
 }
 
+static bool check_bake(const mari_job *job, const mari_bake_options *options, mari_error *error)
+{
+    if (job->plans_cloth && options->mode == MARI_BAKE_BONES) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "bones cannot hold simulated cloth; set the option 'mode' to vat, or "
+                         "leave out the option 'cloth'");
+    }
+    if (mari_avatar_check_decoding(job->inputs->avatar, error)) return true;
+    mari_error_prefix(error, "%s", job->inputs->avatar_path);
+    return false;
+}
+
 bool mari_job_bake(mari_job *job, mari_error *error)
 {
     const char *folder = job->settings.output;
@@ -102,6 +114,7 @@ bool mari_job_bake(mari_job *job, mari_error *error)
     if (!read_settings(&settings, job, error) ||
         !mari_bake_may_replace(job->load.storage, folder, error) ||
         !mari_bake_check_web(settings.options.mode, &settings.save, error) ||
+        !mari_job_load(job, error) || !check_bake(job, &settings.options, error) ||
         !mari_job_make_takes(job, error)) {
         return false;
     }

@@ -5,6 +5,7 @@
 
 #include "asset/motion.h"
 #include "base/buffer.h"
+#include "base/text.h"
 #include "job/batch_stamp.h"
 #include "job/output.h"
 #include "math/geometry.h"
@@ -83,7 +84,7 @@ static void load_asset(void *context, int index, int worker)
     if (a->is_avatar) {
         a->avatar = mari_inputs_load_avatar(a->path, true, &load, &error);
     } else {
-        a->motion = mari_inputs_load_motion(a->path, &load, &error);
+        a->motion = mari_inputs_load_motion(a->path, &b->plan->recipe, &load, &error);
     }
     if (!a->avatar && !a->motion) keep_message(&a->messages, error.message);
 }
@@ -91,11 +92,11 @@ static void load_asset(void *context, int index, int worker)
 static bool write_pair(mari_job *job, const pair *p, mari_error *error)
 {
     job->settings.output = p->output;
-    if (!mari_job_make_takes(job, error)) return false;
-    if (!job->take_count)
+    if (!mari_job_load(job, error)) return false;
+    if (!job->planned_count)
         return mari_fail(error, MARI_ERROR_INVALID, "%s: has none of the chosen clips",
                          p->motion->path);
-    return mari_job_write(job, error);
+    return mari_stamp_claim(p->output, error) && mari_job_write(job, error);
 }
 
 static void make_pair(const batch *b, pair *p)
@@ -117,8 +118,8 @@ static void make_pair(const batch *b, pair *p)
     job.inputs = &inputs;
     done = done && write_pair(&job, p, &error);
     if (done && mari_job_missed_limits(&p->messages, &job)) {
-        p->outcome =
-            MARI_BATCH_LIMIT_MISSED; /* and gets no stamp, so that the next run says so too */
+        p->outcome = MARI_BATCH_LIMIT_MISSED; /* and its stamp stays empty, so that the next run
+                                                 says so too */
     } else if (done && mari_stamp_write(p->output, p->made_from, &error)) {
         p->outcome = MARI_BATCH_WRITTEN;
     } else {
@@ -194,7 +195,10 @@ static bool check_inputs_are_safe(const mari_batch_plan *plan, mari_error *error
     for (int i = 0; i < plan->avatar_count + plan->motion_count; i++) {
         const char *path = i < plan->avatar_count ? plan->avatars[i].path
                                                   : plan->motions[i - plan->avatar_count].path;
-        if (!strchr(path, '+') || !mari_path_is_inside(path, plan->folder)) continue;
+        bool could_be_output = !*plan->extension || (strchr(mari_path_name(path), '+') &&
+                                                     mari_text_ends_with(path, plan->extension));
+        if (!strchr(path, '+') || !could_be_output || !mari_path_is_inside(path, plan->folder))
+            continue;
         return mari_fail(
             error, MARI_ERROR_IO,
             "%s: lies among the outputs, which could replace it; choose another \"output\"", path);

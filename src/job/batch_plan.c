@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/formats.h"
 #include "io/stored_files.h"
+#include "job/batch_stamp.h"
 #include "job/job.h"
 #include "job/recipe_file.h"
 #include "support/file.h"
@@ -18,7 +19,7 @@ static const mari_stored_format format = {"jobs", 1, members};
 
 typedef struct input_list {
     mari_arena *arena;
-    const char *encoding;
+    const char *encoding, *output_folder;
     mari_batch_input *items;
     int count, capacity;
 } input_list;
@@ -64,13 +65,16 @@ static bool add_path(input_list *list, const char *path, bool avatars, mari_erro
     if (!mari_inputs_list_folder(&paths, &count, list->arena, NULL, path,
                                  avatars ? MARI_FORMAT_AVATAR : MARI_FORMAT_MOTION, error))
         return false;
+    /* What an earlier run wrote beside the inputs is no input. */
+    bool holds_outputs = mari_path_same(path, list->output_folder);
     for (int i = 0; i < count; i++) {
+        if (holds_outputs && mari_stamp_exists(paths[i])) continue;
         if (!add_input(list, paths[i], error)) return false;
     }
     return true;
 }
 
-static bool read_inputs(mari_batch_input **items, int *count, mari_recipe *recipe,
+static bool read_inputs(mari_batch_input **items, int *count, mari_batch_plan *plan,
                         const json_t *root, const char *key, const char *folder, mari_error *error)
 {
     const json_t *paths = json_object_get(root, key);
@@ -78,13 +82,17 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_recipe *recip
     if (!is_list && !json_is_string(paths))
         return mari_fail(error, MARI_ERROR_CORRUPT, "\"%s\" must be a list of files or folders",
                          key);
-    mari_arena *arena = &recipe->arena;
-    input_list list = {.arena = arena, .encoding = mari_recipe_get(recipe, "encoding")};
+    mari_arena *arena = &plan->recipe.arena;
+    input_list list = {.arena = arena,
+                       .encoding = mari_recipe_get(&plan->recipe, "encoding"),
+                       .output_folder = plan->folder};
     for (size_t i = 0; i < (is_list ? json_array_size(paths) : 1); i++) {
         const char *path = mari_stored_file_path(
             arena, NULL, folder, is_list ? json_array_get(paths, i) : paths, key, error);
         if (!path || !add_path(&list, path, strcmp(key, "avatars") == 0, error)) return false;
     }
+    if (!list.count)
+        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" holds only earlier outputs", key);
     *items = list.items;
     *count = list.count;
     return make_names_unique(&list, error);
@@ -135,10 +143,8 @@ static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *fol
                                          "output", error);
     if (!plan->folder || !read_type(plan, root, error) ||
         !read_settings(&plan->recipe, root, folder, observer, error) ||
-        !read_inputs(&plan->avatars, &plan->avatar_count, &plan->recipe, root, "avatars", folder,
-                     error) ||
-        !read_inputs(&plan->motions, &plan->motion_count, &plan->recipe, root, "motions", folder,
-                     error)) {
+        !read_inputs(&plan->avatars, &plan->avatar_count, plan, root, "avatars", folder, error) ||
+        !read_inputs(&plan->motions, &plan->motion_count, plan, root, "motions", folder, error)) {
         return false;
     }
     if ((double)plan->avatar_count * plan->motion_count > INT_MAX / 2) {

@@ -93,13 +93,36 @@ typedef struct stamp {
     const char *path, *text;
 } stamp;
 
+static const char *stamp_path(mari_arena *arena, const char *output)
+{
+    const char *folder = mari_path_folder(arena, output);
+    return folder ? mari_arena_format(arena, "%s/.stamps/%s.txt", folder, mari_path_name(output))
+                  : NULL;
+}
+
+bool mari_stamp_claim(const char *output, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    const char *path = stamp_path(&arena, output);
+    bool done =
+        path ? mari_file_write(path, (mari_bytes){0}, error) : mari_arena_fail(&arena, error);
+    mari_arena_release(&arena);
+    return done;
+}
+
+bool mari_stamp_exists(const char *output)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    const char *path = stamp_path(&arena, output);
+    bool exists = path && mari_path_exists(path);
+    mari_arena_release(&arena);
+    return exists;
+}
+
 static stamp stamp_for(const char *output, uint64_t made_from)
 {
     stamp made = {.arena = mari_arena_begin(NULL, SIZE_MAX)};
-    const char *folder = mari_path_folder(&made.arena, output);
-    if (folder)
-        made.path =
-            mari_arena_format(&made.arena, "%s/.stamps/%s.txt", folder, mari_path_name(output));
+    made.path = stamp_path(&made.arena, output);
     made.text = mari_arena_format(&made.arena, "%016llx %016llx\n", (unsigned long long)made_from,
                                   (unsigned long long)mari_digest_of_path(output, SIZE_MAX));
     return made;

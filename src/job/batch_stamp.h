@@ -15,6 +15,11 @@ uint64_t mari_digest_of_settings(const mari_batch_plan *plan, size_t limit);
 /* 0 when either is. */
 uint64_t mari_digest_join(uint64_t a, uint64_t b);
 
+/* Marks a path as a batch's own, before the output is written, with a stamp that matches nothing.
+ */
+bool mari_stamp_claim(const char *output, mari_error *error);
+bool mari_stamp_exists(const char *output);
+
 bool mari_stamp_matches(const char *output, uint64_t made_from);
 bool mari_stamp_write(const char *output, uint64_t made_from, mari_error *error);
 

@@ -4,6 +4,7 @@
 #include "io/formats.h"
 #include "retarget/map/mapping.h"
 #include "support/storage.h"
+#include <string.h>
 
 mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
                                      const mari_load_options *load, mari_error *error)
@@ -22,10 +23,54 @@ mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
     return NULL;
 }
 
-mari_motion *mari_inputs_load_motion(const char *path, const mari_load_options *load,
-                                     mari_error *error)
+static int find_clip(const mari_motion *motion, const char *name)
+{
+    for (int i = 0; i < motion->clip_count; i++) {
+        if (strcmp(motion->clips[i].name, name) == 0) return i;
+    }
+    return MARI_NONE;
+}
+
+static bool add_recipe_clips(mari_motion *motion, const mari_recipe *recipe, mari_error *error)
+{
+    int capacity = motion->clip_count;
+    for (const mari_recipe_entry *entry = recipe->entries;
+         entry < recipe->entries + recipe->entry_count; entry++) {
+        int source = mari_recipe_entry_is(entry, "source", entry->clip)
+                         ? find_clip(motion, entry->text)
+                         : MARI_NONE;
+        if (source == MARI_NONE) continue;
+        if (find_clip(motion, entry->clip) != MARI_NONE) {
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "has a clip called '%s' already; give another name to the one made from '%s'",
+                entry->clip, entry->text);
+        }
+        mari_motion_clip copy = motion->clips[source];
+        copy.name = mari_arena_string(&motion->arena, entry->clip);
+        mari_motion_clip *clips = mari_arena_grow(&motion->arena, motion->clips, motion->clip_count,
+                                                  &capacity, sizeof copy);
+        if (!copy.name || !clips) return mari_arena_fail(&motion->arena, error);
+        motion->clips = clips;
+        clips[motion->clip_count++] = copy;
+    }
+    return true;
+}
+
+static mari_motion *load_with_recipe_clips(const char *path, const mari_recipe *recipe,
+                                           const mari_load_options *load, mari_error *error)
 {
     mari_motion *motion = mari_motion_load(path, load, error);
+    if (!motion || add_recipe_clips(motion, recipe, error)) return motion;
+    mari_error_prefix(error, "%s", path);
+    mari_motion_destroy(motion);
+    return NULL;
+}
+
+mari_motion *mari_inputs_load_motion(const char *path, const mari_recipe *recipe,
+                                     const mari_load_options *load, mari_error *error)
+{
+    mari_motion *motion = load_with_recipe_clips(path, recipe, load, error);
     if (!motion || motion->clip_count) return motion;
     mari_motion_destroy(motion);
     mari_error_set(error, MARI_ERROR_INVALID,
@@ -68,14 +113,14 @@ static bool keep_motion(mari_inputs *inputs, mari_motion *motion, const char *pa
     return true;
 }
 
-static bool add_file(mari_inputs *inputs, const char *path, const mari_load_options *load,
-                     mari_error *error)
+static bool add_file(mari_inputs *inputs, const mari_recipe *recipe, const char *path,
+                     const mari_load_options *load, mari_error *error)
 {
-    return keep_motion(inputs, mari_inputs_load_motion(path, load, error), path, error);
+    return keep_motion(inputs, mari_inputs_load_motion(path, recipe, load, error), path, error);
 }
 
-static bool add_folder(mari_inputs *inputs, const char *folder, const mari_load_options *load,
-                       mari_error *error)
+static bool add_folder(mari_inputs *inputs, const mari_recipe *recipe, const char *folder,
+                       const mari_load_options *load, mari_error *error)
 {
     char **paths;
     int count;
@@ -84,18 +129,19 @@ static bool add_folder(mari_inputs *inputs, const char *folder, const mari_load_
         return false;
     for (int i = 0; i < count; i++) {
         if (mari_storage_same(load->storage, paths[i], inputs->avatar_path)) continue;
-        if (!add_file(inputs, paths[i], load, error)) return false;
+        if (!add_file(inputs, recipe, paths[i], load, error)) return false;
     }
     return inputs->motion_count ||
            mari_fail(error, MARI_ERROR_INVALID, "%s: holds no motion, only the avatar", folder);
 }
 
-static bool add_own_clips(mari_inputs *inputs, const mari_load_options *load, mari_error *error)
+static bool add_own_clips(mari_inputs *inputs, const mari_recipe *recipe,
+                          const mari_load_options *load, mari_error *error)
 {
     mari_load_options quiet = *load;
     quiet.observer.warn = NULL; /* they were given when it was read as the avatar */
     const char *path = inputs->avatar_path;
-    return keep_motion(inputs, mari_motion_load(path, &quiet, error), path, error);
+    return keep_motion(inputs, load_with_recipe_clips(path, recipe, &quiet, error), path, error);
 }
 
 bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari_load_options *load,
@@ -107,11 +153,13 @@ bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari
     inputs->avatar_path = mari_arena_string(&inputs->arena, recipe->inputs[0]);
     if (!inputs->avatar_path) return mari_arena_fail(&inputs->arena, error);
     inputs->avatar = mari_inputs_load_avatar(inputs->avatar_path, !inputs->own_clips, load, error);
-    bool done = inputs->avatar && (!inputs->own_clips || add_own_clips(inputs, load, error));
+    bool done =
+        inputs->avatar && (!inputs->own_clips || add_own_clips(inputs, recipe, load, error));
     for (int i = 1; done && i < recipe->input_count; i++) {
         const char *path = recipe->inputs[i];
-        done = mari_storage_has_folder(load->storage, path) ? add_folder(inputs, path, load, error)
-                                                            : add_file(inputs, path, load, error);
+        done = mari_storage_has_folder(load->storage, path)
+                   ? add_folder(inputs, recipe, path, load, error)
+                   : add_file(inputs, recipe, path, load, error);
     }
     return done;
 }

@@ -28,9 +28,10 @@ void mari_inputs_release(mari_inputs *inputs);
 mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
                                      const mari_load_options *load, mari_error *error);
 
-/* Refuses a file with no clip. */
-mari_motion *mari_inputs_load_motion(const char *path, const mari_load_options *load,
-                                     mari_error *error);
+/* Refuses a file with no clip. A clip that the recipe makes from one of its clips, with the option
+ * "source", is added to them. */
+mari_motion *mari_inputs_load_motion(const char *path, const mari_recipe *recipe,
+                                     const mari_load_options *load, mari_error *error);
 
 /* The files in a folder whose extensions have that mari_format_use; at least one. */
 bool mari_inputs_list_folder(char ***paths, int *count, mari_arena *arena,

@@ -23,11 +23,21 @@ struct mari_job {
     mari_job_settings settings;
     mari_load_options load; /* with the recipe's storage */
 
-    /* A caller that has loaded the inputs sets this, and mari_job_load then does nothing. */
+    /* A caller that has loaded the inputs sets this, and mari_job_load then checks only the clips.
+     */
     const mari_inputs *inputs;
     mari_inputs own_inputs;
 
-    bool has_takes;
+    bool is_loaded, has_takes;
+    int planned_count; /* once it is loaded: the takes that it will make */
+    bool plans_cloth;  /* one of them has simulated cloth */
+
+    /* When this is set, it is asked for each take first. It gives one that was made elsewhere,
+     * which the job copies, or NULL to have the job make it. */
+    const mari_take *(*find_take)(mari_retarget_report *report, void *context,
+                                  const mari_motion *motion, int clip);
+    void *finder;
+
     int take_count, take_capacity, clip_capacity;
     const mari_take **takes; /* with unique names */
     mari_job_clip *clips;    /* one a take */
@@ -47,6 +57,9 @@ bool mari_job_read_table(void *target, mari_job *job, const mari_option_table *t
 
 /* Whether the job takes that clip: by its name, or else because it moves or none of them does. */
 bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip);
+
+/* Puts the file, and the clip where the file has several, in front of the message. */
+void mari_job_name_clip_in(mari_error *error, mari_input_motion input, int clip);
 
 /* The options for the clip with that name, or with NULL for every clip. */
 bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const char *clip,

@@ -59,7 +59,8 @@ typedef struct mari_option {
     /* What happens when it is not given, where the default is no value that could be given. */
     const char *unset;
     mari_path_use path_use;
-    bool repeats; /* may be given many times, each of which is parsed */
+    bool needs_clip; /* cannot be set for all clips */
+    bool repeats;    /* may be given many times, each of which is parsed */
     /* What it allocates from `arena` lasts as long as the settings. Says only the cause. */
     bool (*parse)(void *field, const char *text, mari_arena *arena, mari_error *error);
 } mari_option;

@@ -102,6 +102,8 @@ static const mari_option timing_rows[] = {
      "The frames a second of the result.", .low = 1, .high = 240},
     {"loop", "Loop", MARI_OPTION_CHOICE, OPTION(loop),
      "Make the body and hair end where they begin.", .value = "auto|on|off"},
+    {"repeat", "Repeat", MARI_OPTION_CHOICE, OPTION(repeat),
+     "Mark the clip for players to repeat. With auto, a walk is marked and a jump is not.", .value = "auto|on|off"},
     {"root-motion", "Travel", MARI_OPTION_CHOICE, OPTION(root_motion),
      "Keep travel in the hips, remove it, or move it to a root bone.", .value = "keep|in-place|extract"},
     {"start", "Start", MARI_OPTION_FLOAT, OPTION(start),
@@ -113,6 +115,8 @@ static const mari_option timing_rows[] = {
     {"mirror", "Mirror", MARI_OPTION_FLAG, OPTION(mirror), .help = "Swap left and right."},
     {"name", "Rename this clip", MARI_OPTION_TEXT, CLIP(name), "The name of the result.", "NAME",
      .unset = "the clip's name"},
+    {"source", "Made from", MARI_OPTION_TEXT, CLIP(source),
+     "In a recipe, make one more clip from the clip with this name.", "CLIP", .needs_clip = true},
 };
 
 static const mari_option source_rows[] = {

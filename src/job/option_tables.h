@@ -14,7 +14,8 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
 /* What may differ from clip to clip. The paths stand in for what `options` holds in memory. */
 typedef struct mari_clip_settings {
     mari_retarget_options options;
-    const char *name; /* for the take, in place of the clip's */
+    const char *name;   /* for the take, in place of the clip's */
+    const char *source; /* the motion's clip, for a clip that the recipe adds */
     const char *bone_map_path, *rest_path, *face_track_path;
     float limits[MARI_ALL_FAULT_COUNT]; /* on the worst of each fault */
 } mari_clip_settings;

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "io/formats.h"
 #include "job/bake_job.h"
+#include "job/checks.h"
 #include "job/export_job.h"
 #include "job/package_job.h"
 
@@ -25,10 +26,11 @@ bool mari_output_check(mari_output output, const char *path, mari_error *error)
                      mari_outputs[output].name, mari_format_extensions(use, 0).text);
 }
 
-static bool write_report(const mari_job *job, mari_error *error)
+static bool write_report(mari_job *job, mari_error *error)
 {
     mari_buffer text = {0};
-    bool done = mari_job_report_json(&text, job, error) &&
+    /* Only now can a file system that ignores case tell that two names are one. */
+    bool done = mari_job_check_places(job, error) && mari_job_report_json(&text, job, error) &&
                 mari_storage_write(job->load.storage, job->settings.report_path,
                                    mari_buffer_bytes(&text), error);
     mari_buffer_release(&text);

@@ -4,6 +4,7 @@
 #include "job/option_tables.h"
 #include "math/geometry.h"
 #include "retarget/map/mapping.h"
+#include "retarget/passes/repeat.h"
 #include "retarget/passes/root_motion.h"
 #include <string.h>
 
@@ -61,6 +62,7 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
     if (options->loop == MARI_LOOP_ON) take->loops = take->frame_count > 1;
     bool done = set_root_motion(take, options->root_motion, error) && place(take, options, error);
     if (options->loop == MARI_LOOP_OFF) take->loops = false;
+    mari_take_mark_repeat(take, options);
     if (done) return take;
     mari_take_destroy(take);
     return NULL;
@@ -68,7 +70,8 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
 
 static bool is_ignored(const char *name)
 {
-    static const char *const followed[] = {"fps", "loop", "root-motion", "name"};
+    static const char *const followed[] = {"fps",    "loop",        "repeat",
+                                           "source", "root-motion", "name"};
     for (int i = 0; i < MARI_COUNT_OF(followed); i++) {
         if (strcmp(name, followed[i]) == 0) return false;
     }

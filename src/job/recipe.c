@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "job/option_tables.h"
 #include "support/charset.h"
+#include "support/unicode.h"
 #include <string.h>
 
 mari_recipe mari_recipe_begin(const mari_option_table *const *tables)
@@ -25,7 +26,8 @@ void mari_recipe_release(mari_recipe *recipe)
 
 bool mari_recipe_add_input(mari_recipe *recipe, const char *path, mari_error *error)
 {
-    const char *copy = mari_arena_string(&recipe->arena, path);
+    path = mari_storage_spelling(&recipe->arena, recipe->storage, path);
+    const char *copy = path ? mari_arena_string(&recipe->arena, path) : NULL;
     const char **inputs = mari_arena_grow(&recipe->arena, recipe->inputs, recipe->input_count,
                                           &recipe->input_capacity, sizeof *inputs);
     if (!copy || !inputs) return mari_arena_fail(&recipe->arena, error);
@@ -88,6 +90,28 @@ static bool check_value(const mari_option_table *table, const mari_option *optio
     return valid;
 }
 
+/* Loaded clips have composed names. */
+static const char *copy_clip_name(mari_arena *arena, const char *name)
+{
+    name = mari_text_composed(arena, name);
+    return name ? mari_arena_string(arena, name) : NULL;
+}
+
+static bool names_clip(const mari_option *option)
+{
+    return strcmp(option->name, "clip") == 0 || strcmp(option->name, "source") == 0 ||
+           strcmp(option->name, "hero") == 0;
+}
+
+static const char *copy_value(mari_recipe *recipe, const mari_option *option, const char *text)
+{
+    mari_arena *arena = &recipe->arena;
+    if (names_clip(option)) return copy_clip_name(arena, text);
+    if (option->kind == MARI_OPTION_PATH && option->path_use != MARI_PATH_WRITES)
+        text = mari_storage_spelling(arena, recipe->storage, text);
+    return text ? mari_arena_string(arena, text) : NULL;
+}
+
 bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
                      mari_error *error)
 {
@@ -96,11 +120,16 @@ bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, co
         return mari_fail(error, MARI_ERROR_INVALID, "the option '%s' cannot be set for one clip",
                          name);
     }
+    if (option && !clip && option->needs_clip) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option '%s' is for one clip; give it under \"clips\" in a recipe",
+                         name);
+    }
     if (!option || !check_value(mari_option_table_with(recipe->tables, name), option, text, error))
         return false;
     mari_arena *arena = &recipe->arena;
-    mari_recipe_entry entry = {option, mari_arena_string(arena, text),
-                               clip ? mari_arena_string(arena, clip) : NULL};
+    mari_recipe_entry entry = {option, copy_value(recipe, option, text),
+                               clip ? copy_clip_name(arena, clip) : NULL};
     mari_recipe_entry *entries = mari_arena_grow(arena, recipe->entries, recipe->entry_count,
                                                  &recipe->entry_capacity, sizeof entry);
     if (!mari_arena_check(arena, error)) return false;
@@ -115,6 +144,8 @@ bool mari_recipe_set(mari_recipe *recipe, const char *name, const char *text, co
     int earlier = recipe->entry_count;
     const mari_option *option = mari_recipe_find(recipe, name, error);
     if (!option || (text && !mari_recipe_add(recipe, name, text, clip, error))) return false;
+    if (clip) clip = mari_text_composed(&recipe->arena, clip);
+    if (!mari_arena_check(&recipe->arena, error)) return false;
     if (!text || !option->repeats) remove_entries(recipe, earlier, name, clip);
     return true;
 }
@@ -151,20 +182,23 @@ const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry)
     return mari_recipe_entry_is(entry, "clip", NULL) ? entry->text : entry->clip;
 }
 
+bool mari_recipe_fill_for(void *target, const mari_option_table *table, const mari_recipe *recipe,
+                          const char *clip, mari_arena *arena, mari_error *error)
+{
+    for (int i = 0; i < recipe->entry_count; i++) {
+        const mari_recipe_entry *entry = &recipe->entries[i];
+        if (!same_clip(entry->clip, clip)) continue;
+        const mari_option *option = mari_option_find(table, entry->option->name);
+        if (option && !mari_option_apply(target, option, entry->text, arena, error)) return false;
+    }
+    return true;
+}
+
 bool mari_recipe_fill(void *target, const mari_option_table *table, const mari_recipe *recipe,
                       const char *clip, mari_arena *arena, mari_error *error)
 {
-    for (int pass = 0; pass < (clip ? 2 : 1); pass++) {
-        for (int i = 0; i < recipe->entry_count; i++) {
-            const mari_recipe_entry *entry = &recipe->entries[i];
-            if (!same_clip(entry->clip, pass ? clip : NULL)) continue;
-            const mari_option *option = mari_option_find(table, entry->option->name);
-            if (option && !mari_option_apply(target, option, entry->text, arena, error)) {
-                return false;
-            }
-        }
-    }
-    return true;
+    return mari_recipe_fill_for(target, table, recipe, NULL, arena, error) &&
+           (!clip || mari_recipe_fill_for(target, table, recipe, clip, arena, error));
 }
 
 bool mari_recipe_load_options(mari_load_options *load, const mari_recipe *recipe,

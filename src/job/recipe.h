@@ -49,6 +49,10 @@ const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry);
 bool mari_recipe_fill(void *target, const mari_option_table *table, const mari_recipe *recipe,
                       const char *clip, mari_arena *arena, mari_error *error);
 
+/* The same with only the values that are for exactly this clip. */
+bool mari_recipe_fill_for(void *target, const mari_option_table *table, const mari_recipe *recipe,
+                          const char *clip, mari_arena *arena, mari_error *error);
+
 /* The options with which the recipe's files are read. `observer` may be NULL. */
 bool mari_recipe_load_options(mari_load_options *load, const mari_recipe *recipe,
                               const mari_observer *observer, mari_arena *arena, mari_error *error);

@@ -2,12 +2,13 @@
 #include "job/job.h"
 
 #include "asset/motion.h"
-#include "asset/names.h"
 #include "base/buffer.h"
+#include "base/text.h"
 #include "formats/json/face_track.h"
 #include "io/stored_files.h"
 #include "job/own_take.h"
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const char *clip,
@@ -20,15 +21,17 @@ bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const c
         if (!mari_recipe_fill(settings, *table, job->recipe, clip, &job->arena, error))
             return false;
     }
-    return true;
+    /* A clip that the recipe adds is read as its source is, unless it says otherwise. */
+    return !settings->source || (mari_recipe_fill(settings, &mari_source_table, job->recipe,
+                                                  settings->source, &job->arena, error) &&
+                                 mari_recipe_fill_for(settings, &mari_source_table, job->recipe,
+                                                      clip, &job->arena, error));
 }
 
 static bool make_names_unique(mari_job *job, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    const char **names = MARI_NEW(&arena, const char *, job->take_count);
-    for (int i = 0; names && i < job->take_count; i++) names[i] = job->takes[i]->name;
-    if (names) names = mari_unique_names(&arena, names, job->take_count, "clip");
+    const char **names = mari_take_unique_names(&arena, job->takes, job->take_count);
     for (int i = 0; names && i < job->take_count; i++) {
         mari_take *take = (mari_take *)job->takes[i];
         if (names[i] != take->name) take->name = mari_arena_string(&job->arena, names[i]);
@@ -117,31 +120,67 @@ bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip)
     return true;
 }
 
+void mari_job_name_clip_in(mari_error *error, mari_input_motion input, int clip)
+{
+    mari_error_prefix(error, input.motion->clip_count > 1 ? "%s, clip '%s'" : "%s", input.path,
+                      input.motion->clips[clip].name);
+}
+
+/* Passes progress on, and says in it which clip is being made. */
+typedef struct clip_relay {
+    const mari_job *job;
+    const char *name;
+} clip_relay;
+
+static void relay_warning(void *context, const char *message)
+{
+    mari_warn(&((const clip_relay *)context)->job->observer, "%s", message);
+}
+
+static bool relay_progress(void *context, const char *stage, float done)
+{
+    const clip_relay *relay = context;
+    const mari_job *job = relay->job;
+    char text[160];
+    snprintf(text, sizeof text, "clip %d of %d, '%.80s': %s", job->take_count + 1,
+             job->planned_count, relay->name, stage);
+    mari_text_make_printable(text);
+    return mari_progress(&job->observer, text, done, NULL);
+}
+
+static mari_take *make_take(mari_retarget_report *report, const mari_job *job,
+                            const mari_motion *motion, int clip, mari_retarget_options options,
+                            mari_error *error)
+{
+    const mari_take *made =
+        job->find_take ? job->find_take(report, job->finder, motion, clip) : NULL;
+    if (made) return mari_take_copy(made, error);
+    clip_relay relay = {job, motion->clips[clip].name};
+    if (job->planned_count > 1)
+        options.observer = (mari_observer){relay_warning, relay_progress, &relay};
+    const mari_avatar *avatar = job->inputs->avatar;
+    return job->inputs->own_clips ? mari_own_take(avatar, motion, clip, &options, error)
+                                  : mari_retarget(report, avatar, motion, clip, &options, error);
+}
+
 static bool add_clips(mari_job *job, mari_input_motion input, mari_error *error)
 {
-    const mari_motion *motion = input.motion;
-    const char *path = input.path;
-    const mari_avatar *avatar = job->inputs->avatar;
-    bool own = job->inputs->own_clips;
-    for (int i = 0; i < motion->clip_count; i++) {
-        if (!mari_job_chooses(job, motion, i)) continue;
-        const char *name = motion->clips[i].name;
-        mari_job_clip clip = {.source = path, .retargeted = !own};
+    for (int i = 0; i < input.motion->clip_count; i++) {
+        if (!mari_job_chooses(job, input.motion, i)) continue;
+        mari_job_clip clip = {.source = input.path, .retargeted = !job->inputs->own_clips};
         mari_clip_setup setup;
         const mari_clip_settings *settings = &setup.settings;
         mari_take *take = NULL;
-        if (mari_clip_setup_begin(&setup, job, motion, i, error)) {
-            take = own ? mari_own_take(avatar, motion, i, &settings->options, error)
-                       : mari_retarget(&clip.report, avatar, motion, i, &settings->options, error);
-        }
+        if (mari_clip_setup_begin(&setup, job, input.motion, i, error))
+            take = make_take(&clip.report, job, input.motion, i, settings->options, error);
         mari_clip_setup_release(&setup);
         if (!take) {
-            mari_error_prefix(error, motion->clip_count > 1 ? "%s, clip '%s'" : "%s", path, name);
+            mari_job_name_clip_in(error, input, i);
             return false;
         }
         memcpy(clip.limits, settings->limits, sizeof clip.limits);
-        if (!keep_take(job, take, settings->name ? settings->name : name, clip, error))
-            return false;
+        const char *name = settings->name ? settings->name : input.motion->clips[i].name;
+        if (!keep_take(job, take, name, clip, error)) return false;
     }
     return true;
 }

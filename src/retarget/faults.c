@@ -88,7 +88,8 @@ bool mari_fault_shows(mari_measure measure, int fault)
 
 bool mari_fault_is_listed(const mari_retarget_report *report, int fault, bool loops)
 {
-    if (fault < MARI_FAULT_COUNT) return fault != MARI_FAULT_SEAM || loops;
+    if (fault < MARI_FAULT_COUNT)
+        return fault != MARI_FAULT_SEAM || loops || report->after[fault].worst_frame != MARI_NONE;
     mari_fault_measures measures = mari_retarget_fault(report, (mari_fault)fault);
     return mari_fault_shows(measures.before, fault) || mari_fault_shows(measures.after, fault);
 }

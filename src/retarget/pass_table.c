@@ -1,6 +1,7 @@
 /* The one order in which a take is made, for the exporter, the baker and the studio. */
 #include "retarget/pass_table.h"
 
+#include "retarget/passes/repeat.h"
 #include "retarget/passes/root_motion.h"
 #include "retarget/passes/secondary.h"
 
@@ -48,6 +49,13 @@ static bool simulate_cloth(mari_pass_state *state, mari_error *error)
 static bool set_root_motion(mari_pass_state *state, mari_error *error)
 {
     return mari_take_set_root_motion(state->take, state->options->root_motion, error);
+}
+
+static bool mark_repeat(mari_pass_state *state, mari_error *error)
+{
+    (void)error;
+    mari_take_mark_repeat(state->take, state->options);
+    return true;
 }
 
 static bool place(mari_pass_state *state, mari_error *error)
@@ -130,6 +138,7 @@ const mari_pass mari_passes[] = {
     {"hair", simulate_hair, wants_hair},
     {"cloth", simulate_cloth, wants_cloth},
     {"root motion", set_root_motion, wants_root_motion},
+    {"repeat", mark_repeat, NULL},
     {"placement", place, NULL},
 };
 

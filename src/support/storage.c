@@ -146,6 +146,69 @@ char *mari_storage_relative(mari_arena *arena, const mari_storage *storage, cons
     return NULL;
 }
 
+/* ---- Places that do not exist yet ---- */
+
+/* The longest start of `path` that exists. `rest` receives what follows it, as a plain path. */
+static const char *existing_start(const char **rest, mari_arena *arena, const mari_storage *storage,
+                                  const char *path)
+{
+    const char *start = path;
+    *rest = "";
+    while (start && *rest && !mari_storage_has(storage, start)) {
+        const char *above = mari_path_folder(arena, start);
+        if (above && strcmp(above, start) == 0) break;
+        *rest = mari_arena_format(arena, "./%s/%s", mari_path_name(start), *rest);
+        start = above;
+    }
+    *rest = *rest ? mari_storage_plain_path(arena, *rest) : NULL;
+    return *rest ? start : NULL;
+}
+
+bool mari_storage_same_place(const mari_storage *storage, const char *a, const char *b)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    const char *rest_a, *rest_b;
+    a = existing_start(&rest_a, &arena, storage, a);
+    b = existing_start(&rest_b, &arena, storage, b);
+    bool same = a && b && strcmp(rest_a, rest_b) == 0 && mari_storage_same(storage, a, b);
+    mari_arena_release(&arena);
+    return same;
+}
+
+static bool try_writing(mari_arena *arena, const mari_storage *storage, const char *path,
+                        mari_error *error)
+{
+    const char *rest, *folder = mari_path_folder(arena, path);
+    if (folder) folder = existing_start(&rest, arena, storage, folder);
+    if (!folder) return mari_arena_fail(arena, error);
+    if (mari_storage_find(storage, folder) == MARI_PATH_FILE) {
+        return mari_fail(
+            error, MARI_ERROR_IO,
+            "%s: cannot be written, since %s is a file and not a folder; check the path", path,
+            folder);
+    }
+    if (!mari_storage_is_files(storage)) return true;
+    const char *inside = mari_path_join(arena, folder, ".marionette-trial");
+    if (!inside) return mari_arena_fail(arena, error);
+    const char *trial = mari_folder_stage(arena, inside, NULL);
+    if (trial) mari_folder_remove(trial);
+    return trial || mari_fail(error, MARI_ERROR_IO,
+                              "%s: cannot be written, since nothing can be made in %s; check that "
+                              "folder's permissions and free space",
+                              path, folder);
+}
+
+bool mari_storage_check_writable(const mari_storage *storage, const char *path, bool as_folder,
+                                 mari_error *error)
+{
+    if (!as_folder && mari_storage_has_folder(storage, path))
+        return mari_fail(error, MARI_ERROR_IO, "%s: is a folder; give a file's name", path);
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    bool writable = try_writing(&arena, storage, path, error);
+    mari_arena_release(&arena);
+    return writable;
+}
+
 /* ---- Calling any storage ---- */
 
 typedef struct call {

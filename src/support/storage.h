@@ -29,6 +29,13 @@ bool mari_storage_is_inside(const mari_storage *storage, const char *path, const
 char *mari_storage_relative(mari_arena *arena, const mari_storage *storage, const char *path,
                             const char *folder);
 
+/* Whether writing to one would replace the other. Neither need exist. */
+bool mari_storage_same_place(const mari_storage *storage, const char *a, const char *b);
+
+/* Tries whether a file, or a folder, could be written there, and leaves nothing behind. */
+bool mari_storage_check_writable(const mari_storage *storage, const char *path, bool as_folder,
+                                 mari_error *error);
+
 /* The path as callbacks get it: without "." or empty parts, and with ".." only at its start. NULL
  * when the arena refuses. */
 char *mari_storage_plain_path(mari_arena *arena, const char *path);

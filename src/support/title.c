@@ -2,6 +2,7 @@
 
 #include "support/file.h"
 #include "support/legacy_text.h"
+#include "support/unicode.h"
 #include <string.h>
 
 char *mari_title_of_path(mari_arena *arena, const char *path, const char *encoding,
@@ -16,5 +17,6 @@ char *mari_title_of_path(mari_arena *arena, const char *path, const char *encodi
                                  error))
         return NULL;
     char *title = mari_arena_text(arena, (const char *)text.data, text.size);
+    if (title) title = (char *)mari_text_composed(arena, title);
     return mari_arena_check(arena, error) ? title : NULL;
 }

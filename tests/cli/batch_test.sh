@@ -34,7 +34,7 @@ expect_status 2 "$m" batch whole.json --shard 0/2
 # A run killed midway resumes to the same.
 jobs killed
 "$m" batch killed.json --jobs 1 >out.txt &
-until compgen -G 'killed/.stamps/*' >/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.01; done
+until grep -qrs --include='*.txt' . killed/.stamps || ! kill -0 $! 2>/dev/null; do sleep 0.01; done
 kill -9 $! 2>/dev/null || true
 wait $! 2>/dev/null || true
 expect_status 0 "$m" batch killed.json

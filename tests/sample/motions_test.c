@@ -144,7 +144,7 @@ static void the_wave_raises_an_open_hand(void **state)
     assert_at_most(spans[0] + 0.01f, spans[1]);
 }
 
-static void all_loop_on_the_puppet_with_her_feet_on_the_floor(void **state)
+static void all_close_on_the_puppet_with_her_feet_on_the_floor(void **state)
 {
     (void)state;
     static const char *const names[MARI_SAMPLE_CLIP_COUNT] = {"idle", "walk", "run", "wave"};
@@ -156,7 +156,8 @@ static void all_loop_on_the_puppet_with_her_feet_on_the_floor(void **state)
         mari_take *take = mari_retarget(&report, avatar, play(clip)->motion, 0, NULL, &error);
         assert_done(take, error);
         assert_string_equal(mari_take_name(take), names[clip]);
-        assert_true(mari_take_loops(take));
+        assert_int_not_equal(report.after[MARI_FAULT_SEAM].worst_frame, MARI_NONE);
+        assert_int_equal(mari_take_loops(take), clip != MARI_SAMPLE_WAVE);
         assert_at_most(report.after[MARI_FAULT_SOLE_DEPTH].worst, 0.001);
         assert_at_most(report.after[MARI_FAULT_SKATE].worst, 0.01);
         mari_take_destroy(take);
@@ -171,7 +172,7 @@ int main(void)
         cmocka_unit_test(each_ends_where_it_began_but_for_travel),
         cmocka_unit_test(knees_bend_as_peoples_do_and_never_lock),
         cmocka_unit_test(the_wave_raises_an_open_hand),
-        cmocka_unit_test(all_loop_on_the_puppet_with_her_feet_on_the_floor),
+        cmocka_unit_test(all_close_on_the_puppet_with_her_feet_on_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

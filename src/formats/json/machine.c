@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "support/stored.h"
+#include "support/unicode.h"
 
 #include "math/elementary.h"
 #include <string.h>
@@ -60,10 +61,11 @@ static bool read_clip(void *field, const json_t *value, reader *from)
 {
     if (!expect(json_is_string(value), "the name of a clip", from)) return false;
     const char *wanted = json_string_value(value), *known = "none";
-    for (int i = 0; i < from->package->clip_count && known; i++) {
+    const char *composed = mari_text_composed(from->arena, wanted);
+    for (int i = 0; i < from->package->clip_count && known && composed; i++) {
         const char *name = mari_clip_describe(from->package->clips[i])->name;
         *(const mari_clip **)field = from->package->clips[i];
-        if (strcmp(name, wanted) == 0) return true;
+        if (strcmp(name, wanted) == 0 || strcmp(name, composed) == 0) return true;
         known = mari_names_append(from->arena, known, i, name);
     }
     return mari_arena_check(from->arena, from->error) &&

@@ -1,4 +1,6 @@
 /* Expressions, blinks and gaze over a take. */
+#include "retarget/passes/face.h"
+
 #include "asset/names.h"
 #include "base/number.h"
 #include "base/random.h"
@@ -50,6 +52,32 @@ static bool check_options(const mari_avatar *avatar, const mari_face_options *op
                          mari_number_shortest(least_blink_interval).text);
     }
     return true;
+}
+
+bool mari_face_check(const mari_avatar *avatar, const mari_face_options *options, mari_arena *arena,
+                     mari_error *error)
+{
+    mari_face_track track;
+    return mari_face_track_read(&track, arena, options->track, NULL, error) &&
+           check_options(avatar, options, &track, arena, error);
+}
+
+static float last_key_time(const mari_curve *curve)
+{
+    return curve->key_count ? curve->times[curve->key_count - 1] : 0.0f;
+}
+
+static void warn_if_cut(const mari_take *take, const mari_face_track *track,
+                        const mari_observer *observer)
+{
+    float end = last_key_time(&track->gaze), duration = mari_take_duration(take);
+    for (int i = 0; i < track->expression_count; i++)
+        end = mari_max(end, last_key_time(&track->weights[i]));
+    if (end <= duration + 1.0f / take->frame_rate) return;
+    mari_warn(observer,
+              "the face track lasts %s s and is cut off, since the clip '%s' lasts %s s; use a "
+              "longer clip",
+              mari_number_fixed(end, 2).text, take->name, mari_number_fixed(duration, 2).text);
 }
 
 static void add_expression(mari_take *take, const char *name, const mari_curve *curve,
@@ -175,6 +203,7 @@ static bool apply_face(mari_take *take, const mari_face_options *options,
         !check_options(avatar, options, &track, arena, error)) {
         return false;
     }
+    warn_if_cut(take, &track, observer);
     if (track.gaze.key_count > 0) {
         if (!take->gaze) take->gaze = MARI_NEW(&take->arena, mari_gaze_angles, take->frame_count);
         if (!take->gaze) return mari_arena_fail(&take->arena, error);

@@ -21,6 +21,15 @@ static const float closing_seconds = 1.0f, easing_seconds = 0.2f;
 static const float max_cycle_gap = 2.5f * MARI_RADIANS_PER_DEGREE, max_gap_share = 0.15f;
 static const float max_cycle_tilt = 5.0f * MARI_RADIANS_PER_DEGREE, max_cycle_rise = 0.03f;
 
+/* An idle hardly moves, so its gap is large beside its range. It is a cycle if it lasts this many
+ * seconds, its bones stay within these mean radians, and none ends further than this from its
+ * start. */
+static const float min_idle_seconds = 1.0f, max_idle_range = 8.0f * MARI_RADIANS_PER_DEGREE,
+                   max_idle_gap = 5.0f * MARI_RADIANS_PER_DEGREE;
+
+/* A clip that ends at its farthest from its start is on its way somewhere, however slowly. */
+static const float max_idle_gap_share = 0.9f;
+
 /* A cycle is one frame short if its gap covers this share of one more step, and is under three
  * steps long. A step of fewer square radians than the last has no direction. */
 static const float min_gap_in_steps = 0.5f, max_gap_in_steps_sq = 9.0f, min_step_sq = 1e-5f;
@@ -156,8 +165,11 @@ bool mari_performance_is_cycle(const mari_performance *performance)
         mari_vec3_angle(mari_quat_rotate(last.turn[MARI_BONE_HIPS], first_up), MARI_AXIS_Y);
     float rise =
         fabsf(last.at[MARI_BONE_HIPS].y - first->at[MARI_BONE_HIPS].y) / figure->leg_length;
-    return gap <= mari_min(max_cycle_gap, max_gap_share * range) && tilt < max_cycle_tilt &&
-           rise < max_cycle_rise;
+    bool idles = (float)performance->frame_count > min_idle_seconds * performance->frame_rate &&
+                 range < max_idle_range && largest < max_idle_gap &&
+                 gap < range * max_idle_gap_share;
+    return gap <= max_cycle_gap && (idles || gap <= max_gap_share * range) &&
+           tilt < max_cycle_tilt && rise < max_cycle_rise;
 }
 
 static mari_transform find_cycle(const mari_performance *performance)

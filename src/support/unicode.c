@@ -1,0 +1,56 @@
+#include "support/unicode.h"
+
+#include "support/file.h"
+#include "support/storage.h"
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+const char *mari_text_composed(mari_arena *arena, const char *text)
+{
+    char *composed = (char *)utf8proc_NFC((const utf8proc_uint8_t *)text);
+    if (composed && strcmp(composed, text) != 0) text = mari_arena_string(arena, composed);
+    free(composed);
+    return text;
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80) text++;
+    return !*text;
+}
+
+/* The entry of `folder` that is called `name` in either spelling, or NULL. */
+static const char *find_entry(mari_arena *arena, const mari_storage *storage, const char *folder,
+                              const char *name)
+{
+    char **paths;
+    int count = 0;
+    name = mari_text_composed(arena, name);
+    if (!name || !mari_storage_list(&paths, &count, arena, storage, folder, NULL)) return NULL;
+    for (int i = 0; i < count; i++) {
+        const char *other = mari_text_composed(arena, mari_path_name(paths[i]));
+        if (other && strcmp(other, name) == 0) return mari_path_name(paths[i]);
+    }
+    return NULL;
+}
+
+const char *mari_storage_spelling(mari_arena *arena, const mari_storage *storage, const char *path)
+{
+    if (is_ascii(path) || mari_storage_has(storage, path)) return path;
+    size_t at = mari_path_root_length(path);
+    const char *found = mari_arena_text(arena, path, at);
+    while (found && path[at]) {
+        size_t length = 0;
+        while (path[at + length] && !mari_path_is_separator(path[at + length])) length++;
+        const char *name = mari_arena_text(arena, path + at, length);
+        const char *next = name ? mari_path_join(arena, found, name) : NULL;
+        if (next && !mari_storage_has(storage, next)) {
+            name = find_entry(arena, storage, *found ? found : ".", name);
+            next = name ? mari_path_join(arena, found, name) : NULL;
+        }
+        found = next;
+        at += length + (path[at + length] != 0);
+    }
+    return arena->failure != MARI_OK ? NULL : found ? found : path;
+}

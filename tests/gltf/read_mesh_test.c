@@ -1,5 +1,6 @@
 #include "formats/gltf/names.h"
 #include "gltf/made_file.h"
+#include <meshoptimizer.h>
 
 static void shared_vertex_buffers_keep_only_used_vertices(void **state)
 {
@@ -181,12 +182,43 @@ static void wrong_bounds_and_empty_arrays_change_nothing(void **state)
     assert_int_equal(made_warnings.count, 0);
 }
 
+static void octahedral_normals_point_where_they_did(void **state)
+{
+    static const float normals[3][4] = {
+        {0.36f, -0.48f, 0.8f}, {-0.8f, 0.36f, -0.48f}, {0.48f, -0.8f, -0.36f}};
+    for (int bits = 8; bits <= 16; bits += 8) {
+        size_t stride = (size_t)bits / 2;
+        int16_t folded[3][4];
+        uint8_t packed[1024];
+        meshopt_encodeFilterOct(folded, 3, stride, bits, normals[0]);
+        meshopt_encodeVertexVersion(0);
+        size_t size = meshopt_encodeVertexBuffer(packed, sizeof packed, folded, 3, stride);
+        made_begin(state);
+        int accessor =
+            made_accessor("VEC3", bits == 8 ? MARI_GLTF_I8 : MARI_GLTF_I16, 3, packed, size);
+        made_set("accessors/0/normalized", "true");
+        made_set("bufferViews/0/byteStride", "%zu", stride);
+        made_set("bufferViews/0/extensions/EXT_meshopt_compression",
+                 "{'buffer':0,'byteLength':%zu,'mode':'ATTRIBUTES','filter':'OCTAHEDRAL',"
+                 "'count':3,'byteStride':%zu}",
+                 size, stride);
+        made_triangle(0);
+        made_set("meshes/0/primitives/0/attributes/NORMAL", "%d", accessor);
+        const mari_mesh *mesh = made_avatar()->meshes;
+        for (int i = 0; i < 3; i++) {
+            assert_vec3_near(mesh->normals[i], XYZ(normals[i][0], normals[i][1], normals[i][2]),
+                             4.0 / (1 << bits));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         made_test(shared_vertex_buffers_keep_only_used_vertices),
         made_test(strips_and_fans_keep_their_winding),
         made_test(interleaved_quantised_attributes_are_scaled),
+        made_test(octahedral_normals_point_where_they_did),
         made_test(sparse_morphs_work_with_and_without_a_base),
         made_test(weights_are_merged_sorted_and_renormalised),
         made_test(rigid_meshes_follow_their_node_and_only_the_scene_shows),

@@ -84,7 +84,7 @@ bool mari_pass_copy_rotations(mari_pass_state *state, mari_error *error)
 bool mari_pass_measure_before(mari_pass_state *state, mari_error *error)
 {
     (void)error;
-    mari_fit_measure(state->report.before, &state->fit);
+    mari_fit_measure(&state->report, false, &state->fit);
     return true;
 }
 
@@ -109,7 +109,7 @@ bool mari_pass_fit_arms(mari_pass_state *state, mari_error *error)
 bool mari_pass_measure_after(mari_pass_state *state, mari_error *error)
 {
     (void)error;
-    mari_fit_measure(state->report.after, &state->fit);
+    mari_fit_measure(&state->report, true, &state->fit);
     if (state->target.loops) state->report.after[MARI_FAULT_SEAM] = measure_seam(&state->target);
     return true;
 }

@@ -1,5 +1,5 @@
 /* Keeping hands and forearms out of the body. Lengths are metres on a person of ordinary size. */
-#include "retarget/fit/fit.h"
+#include "retarget/fit/terms.h"
 
 /* The gap that is kept from the body. A forearm's is negative, since a sleeve may sink in. */
 static const float hand_margin = 0.002f, forearm_margin = -0.002f;
@@ -100,7 +100,7 @@ void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame)
     for (int i = 0; i < count; i++) fit->safe_spheres[slot * count + i].radius = 0.0f;
 }
 
-void mari_fit_find_penetrations(mari_fit *fit, int slot, int frame, bool with_margin)
+static void find_penetrations(mari_fit *fit, int slot, int frame, bool with_margin)
 {
     mari_safe_sphere *sphere = fit->safe_spheres + slot * mari_fit_arm_patch_count(fit->surface);
     for (int side = 0; side < 2; side++) {
@@ -128,11 +128,12 @@ void mari_fit_find_penetrations(mari_fit *fit, int slot, int frame, bool with_ma
     }
 }
 
-void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame)
+static void add(void *data, mari_fit *fit, int slot, int frame)
 {
+    (void)data;
+    mari_solver *solver = &fit->solver;
     for (int side = 0; side < 2; side++) {
-        const mari_penetrations *penetrations =
-            &fit->penetrations[mari_solver_slot(solver, frame)][side];
+        const mari_penetrations *penetrations = &fit->penetrations[slot][side];
         for (const mari_proximity *found = penetrations->of;
              found < penetrations->of + penetrations->count; found++) {
             mari_gradient gradient = {{0.0f}};
@@ -157,15 +158,46 @@ mari_proximity mari_fit_find_proximity(mari_fit *fit, int frame, int side, mari_
     return proximity_of(fit, map, nearest);
 }
 
-float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame)
+static void measure(float *faults, void *data, mari_fit *fit, int slot, int frame)
 {
-    mari_fit_pose_volumes(fit, slot, frame);
-    mari_fit_find_penetrations(fit, slot, frame, false);
+    (void)data;
+    find_penetrations(fit, slot, frame, false);
     float deepest = 0.0f;
     for (int side = 0; side < 2; side++) {
         const mari_penetrations *penetrations = &fit->penetrations[slot][side];
         for (int i = 0; i < penetrations->count; i++)
             deepest = mari_max(deepest, penetrations->of[i].depth.metres);
     }
-    return deepest;
+    faults[MARI_FAULT_PENETRATION] = deepest;
 }
+
+static void search(void *data, mari_fit *fit, int slot, int frame)
+{
+    (void)data;
+    find_penetrations(fit, slot, frame, true);
+}
+
+static bool begin(void **data, mari_fit *fit, mari_arena *arena)
+{
+    (void)data;
+    fit->penetrations = mari_arena_alloc(arena, (size_t)fit->slot_count, sizeof *fit->penetrations);
+    fit->safe_spheres =
+        MARI_NEW(arena, mari_safe_sphere,
+                 (size_t)fit->slot_count * (size_t)mari_fit_arm_patch_count(fit->surface));
+    return !arena->failure;
+}
+
+static bool is_wanted(const mari_fit *fit)
+{
+    return fit->options->clearance;
+}
+
+const mari_fit_term mari_clearance_term = {
+    .solves = MARI_SOLVE_ARMS,
+    .is_wanted = is_wanted,
+    .begin = begin,
+    .search = search,
+    .add = add,
+    .measure = measure,
+    .faults = 1 << MARI_FAULT_PENETRATION,
+};

@@ -34,11 +34,15 @@ typedef struct mari_fit {
     const mari_contacts *contacts;
     const mari_surface *surface;
     mari_workers *workers;
+    const mari_avatar *avatar;
+    int slot_count;
+    void **term_data; /* for each of mari_fit_terms */
+    int solve;        /* MARI_SOLVE_BODY or MARI_SOLVE_ARMS, whichever is under way */
     mari_volumes volumes;
     mari_penetrations (*penetrations)[2]; /* for each slot and side */
     mari_safe_sphere
         *safe_spheres; /* for each slot, one for each patch of the forearms and hands */
-    float (*faults)[MARI_FAULT_SEAM]; /* of each frame, when last measured */
+    float (*faults)[MARI_ALL_FAULT_COUNT]; /* of each frame, when last measured */
     mari_solver solver;
     int moving; /* MARI_FREE_BODY, MARI_FREE_ARMS or both, in the solve under way */
     struct mari_touches *touches;
@@ -56,33 +60,16 @@ bool mari_fit_solve_ground(mari_fit *fit, const mari_observer *observer, mari_ar
 bool mari_fit_solve_arms(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
                          mari_error *error);
 
-/* Adds every fault but the seam, as the performance now is, to measures that start at none. */
-void mari_fit_measure(mari_measure *measures, mari_fit *fit);
-
-/* Adds the terms that keep the skin above the floor, and that hold a part on the floor and still
- * while it rests there in the source. */
-void mari_fit_add_ground(const mari_fit *fit, mari_solver *solver, int frame);
-
-/* Whether an arm ever rests on the floor or comes near it. */
-bool mari_fit_arms_reach_floor(const mari_fit *fit);
-
-/* The four faults that concern the floor, in one frame; below 0 for one that cannot occur in it. */
-void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame);
+/* Measures the faults of every term, as the performance now is. */
+void mari_fit_measure(mari_retarget_report *report, bool after, mari_fit *fit);
 
 /* The next functions keep hands and forearms out of the body. A slot holds the data of one frame in
  * `volumes.maps`, `penetrations` and `safe_spheres`. Calls for different slots may run at once. */
 int mari_fit_arm_patch_count(const mari_surface *surface);
 void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame);
-void mari_fit_find_penetrations(mari_fit *fit, int slot, int frame, bool with_margin);
-void mari_fit_add_clearance(const mari_fit *fit, mari_solver *solver, int frame);
-float mari_fit_measure_penetration(mari_fit *fit, int slot, int frame);
 
 /* The point of a hand that is deepest in a volume or, up to `within` metres away, nearest to it. */
 mari_proximity mari_fit_find_proximity(mari_fit *fit, int frame, int side, mari_volume_kind kind,
                                        float within);
-
-/* Hands that meet each other or the body in the source do so on the avatar. */
-bool mari_fit_find_touches(mari_fit *fit, mari_arena *arena);
-void mari_fit_add_touches(mari_fit *fit, mari_solver *solver, int frame);
 
 #endif

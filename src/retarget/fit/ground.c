@@ -1,5 +1,5 @@
 /* The fit's terms for the floor. Lengths and speeds are for a person of ordinary size. */
-#include "retarget/fit/fit.h"
+#include "retarget/fit/terms.h"
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
@@ -257,11 +257,12 @@ static bool is_moving(const mari_fit *fit, int support)
     return fit->moving & (is_arm(support) ? MARI_FREE_ARMS : MARI_FREE_BODY);
 }
 
-void mari_fit_add_ground(const mari_fit *fit, mari_solver *solver, int frame)
+static void add(void *data, mari_fit *fit, int slot, int frame)
 {
+    (void)data, (void)slot;
+    mari_solver *solver = &fit->solver;
     const mari_figure *figure = &solver->performance->figure;
-    bool own = mari_solver_slot(solver, frame) != MARI_NONE;
-    for (int i = 0; own && i < figure->bone_count; i++) {
+    for (int i = 0; i < figure->bone_count; i++) {
         int support = support_of(figure->bones[i]);
         if (is_moving(fit, support))
             keep_above_floor(fit, solver, frame, figure->bones[i], support);
@@ -269,16 +270,24 @@ void mari_fit_add_ground(const mari_fit *fit, mari_solver *solver, int frame)
     for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
         const mari_contact *contact = &fit->contacts->of[support][frame];
         if (!is_moving(fit, support)) continue;
-        if (own && contact->height_weight > 0.0f) bring_to_height(fit, solver, frame, support);
-        if (own && contact->height_weight > 0.0f && mari_support_lies_flat(support))
+        if (contact->height_weight > 0.0f) bring_to_height(fit, solver, frame, support);
+        if (contact->height_weight > 0.0f && mari_support_lies_flat(support))
             lay_flat(fit, solver, frame, support);
-        if (frame > 0 && contact->pin_weight > 0.0f && fit->options->pin)
-            pin(fit, solver, frame, support);
     }
 }
 
-bool mari_fit_arms_reach_floor(const mari_fit *fit)
+static void add_pins(void *data, mari_fit *fit, int frame)
 {
+    (void)data;
+    for (int support = 0; support < MARI_SUPPORT_COUNT && fit->options->pin; support++) {
+        if (is_moving(fit, support) && fit->contacts->of[support][frame].pin_weight > 0.0f)
+            pin(fit, &fit->solver, frame, support);
+    }
+}
+
+static bool arms_reach_floor(const void *data, const mari_fit *fit)
+{
+    (void)data;
     for (int frame = 0; frame < fit->source->frame_count; frame++) {
         for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
             if (!is_arm(support)) continue;
@@ -291,15 +300,15 @@ bool mari_fit_arms_reach_floor(const mari_fit *fit)
     return false;
 }
 
-void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame)
+static void measure(float *faults, void *data, mari_fit *fit, int slot, int frame)
 {
+    (void)data, (void)slot;
     const mari_skin_pose *skin = &fit->solver.frames[frame].skin;
     low_point lowest = {NULL, 0.0f};
     for (int i = 0; i < fit->surface->patch_count; i++)
         find_lower(&lowest, fit->surface, &fit->surface->patches[i], skin);
     faults[MARI_FAULT_BODY_DEPTH] = 0.0f - lowest.y;
     faults[MARI_FAULT_SOLE_DEPTH] = 0.0f;
-    faults[MARI_FAULT_HOVER] = faults[MARI_FAULT_SKATE] = -1.0f;
     for (int support = MARI_SUPPORT_FOOT; mari_support_is_foot(support); support++) {
         const mari_contact *contact = &fit->contacts->of[support][frame];
         lowest = lowest_of(fit, support, skin);
@@ -317,3 +326,19 @@ void mari_fit_measure_ground(float *faults, const mari_fit *fit, int frame)
             mari_max(faults[MARI_FAULT_SKATE], mari_max(slide - contact->slide, 0.0f));
     }
 }
+
+static bool is_wanted(const mari_fit *fit)
+{
+    return fit->options->ground;
+}
+
+const mari_fit_term mari_ground_term = {
+    .solves = MARI_SOLVE_BODY | MARI_SOLVE_ARMS,
+    .is_wanted = is_wanted,
+    .needs_arms = arms_reach_floor,
+    .add = add,
+    .add_step = add_pins,
+    .measure = measure,
+    .faults = 1 << MARI_FAULT_SOLE_DEPTH | 1 << MARI_FAULT_BODY_DEPTH | 1 << MARI_FAULT_HOVER |
+              1 << MARI_FAULT_SKATE,
+};

@@ -1,6 +1,6 @@
 /* Keeping the contacts of the hands with each other and with the body. The source has no skin, so
  * an ordinary person's is assumed for it. */
-#include "retarget/fit/fit.h"
+#include "retarget/fit/terms.h"
 
 #include "math/elementary.h"
 
@@ -246,8 +246,9 @@ static void find_rests(const mari_fit *fit, const hand *source_hands)
     }
 }
 
-bool mari_fit_find_touches(mari_fit *fit, mari_arena *arena)
+static bool begin(void **data, mari_fit *fit, mari_arena *arena)
 {
+    (void)data;
     fit->touches = MARI_NEW(arena, struct mari_touches, 1);
     touch *frames = MARI_NEW(arena, touch, fit->source->frame_count);
     if (arena->failure) return false;
@@ -319,11 +320,21 @@ static void keep_orientation(const mari_fit *fit, mari_solver *solver, int frame
                     tolerance, 1.0f);
 }
 
-void mari_fit_add_touches(mari_fit *fit, mari_solver *solver, int frame)
+static void add(void *data, mari_fit *fit, int slot, int frame)
 {
+    (void)data, (void)slot;
+    mari_solver *solver = &fit->solver;
     if (fit->touches->frames[frame].meeting > 0.0f) add_meeting(fit, solver, frame);
     for (int side = 0; side < 2; side++) {
         add_resting(fit, solver, frame, side);
         keep_orientation(fit, solver, frame, side);
     }
 }
+
+static bool is_wanted(const mari_fit *fit)
+{
+    return fit->options->touch;
+}
+
+const mari_fit_term mari_touch_term = {
+    .solves = MARI_SOLVE_ARMS, .is_wanted = is_wanted, .begin = begin, .add = add};

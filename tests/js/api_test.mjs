@@ -44,6 +44,17 @@ test('an output of several files', async () => {
   assertSameFiles((await api.retarget({ ...short, output: 'scene.usda' })).files, filesIn('usd'));
 });
 
+test('a .gltf finds its buffer among the files', async () => {
+  const jsonEnd = 20 + avatar.bytes.readUInt32LE(12);
+  const gltf = JSON.parse(avatar.bytes.subarray(20, jsonEnd));
+  gltf.buffers[0].uri = 'parts/body.bin';
+  const split = { name: 'model/avatar.gltf', bytes: Buffer.from(JSON.stringify(gltf)) };
+  const files = [{ name: 'model/parts/body.bin', bytes: avatar.bytes.subarray(jsonEnd + 8) }];
+  marionette('retarget', 'avatar.vrm', 'walk.bvh', '--end', 0.2, '-o', 'short.bvh');
+  assertSameBytes((await api.retarget({ ...short, avatar: split, files, output: 'short.bvh' })).bytes, readFileSync('short.bvh'), 'the motion');
+  await assert.rejects(api.retarget({ ...short, avatar: split }), failure('io', /body\.bin/));
+});
+
 test('bake, package and inspect', async () => {
   marionette('bake', 'avatar.vrm', 'walk.bvh', '--end', 0.2, '--texture-size', 64, '-o', 'crowd');
   const { files } = await api.bake({ ...short, options: { end: 0.2, 'texture-size': 64 } });

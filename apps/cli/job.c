@@ -27,13 +27,14 @@ static int finish(const mari_job *job)
 int cli_run_job(const mari_recipe *recipe, mari_output output)
 {
     mari_error error;
-    if (!mari_output_check(output, mari_recipe_get(recipe, "output"), &error)) {
-        cli_fail(&error);
-        return CLI_USAGE;
-    }
     mari_job_options options = mari_job_defaults();
     options.observer = cli_observer();
     mari_job *job = mari_job_create(recipe, output, &options, &error);
+    if (job && !mari_output_check(output, job->settings.output, &error)) {
+        cli_fail(&error);
+        mari_job_destroy(job);
+        return CLI_USAGE;
+    }
     int status = job && mari_job_write(job, &error) ? finish(job) : cli_fail(&error);
     mari_job_destroy(job);
     return status;

@@ -22,6 +22,22 @@ typedef enum mari_export_content {
     MARI_EXPORT_VERTEX_CACHE    /* every frame's final vertices, cloth included; no skeleton */
 } mari_export_content;
 
+/* The engine that a file is for. docs/engines.md says what each one needs. */
+typedef enum mari_export_target {
+    MARI_TARGET_NONE,
+    MARI_TARGET_UNITY,
+    MARI_TARGET_UNREAL,
+    MARI_TARGET_GODOT,
+    MARI_TARGET_BLENDER,
+    MARI_TARGET_THREE
+} mari_export_target;
+
+typedef enum mari_export_switch {
+    MARI_EXPORT_AUTO, /* as the target needs; off when there is none */
+    MARI_EXPORT_ON,
+    MARI_EXPORT_OFF
+} mari_export_switch;
+
 typedef struct mari_export_options {
     mari_export_content content;
     /* Metres that the skin may stray, in model space, so that glTF keys can be dropped.
@@ -31,6 +47,17 @@ typedef struct mari_export_options {
     mari_observer observer;
     /* Where paths lead. NULL is the file system. */
     const mari_storage *storage;
+    /* A format that it does not import is refused. */
+    mari_export_target target;
+    /* In a GLB or FBX, the bone RootMotion is written even when no take needs it, so that all of
+     * an avatar's files have one skeleton. It carries the travel that a take had extracted. */
+    mari_export_switch root_bone;
+    /* A name ends in "-loop" when its take loops, and otherwise does not look as if it did. */
+    mari_export_switch loop_names;
+    /* In a GLB, importers that do not know MToon get a matt, lit material in place of an unlit. */
+    mari_export_switch lit_materials;
+    /* In a GLB or VRM, morph targets hold every vertex, and not only those that move. */
+    mari_export_switch dense_morphs;
 } mari_export_options;
 
 MARI_API mari_export_options mari_export_defaults(void);
@@ -46,10 +73,15 @@ MARI_API bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format
                                    int take_count, const mari_export_options *options,
                                    mari_error *error);
 
-/* In the format that the extension names. The file appears whole or not at all. */
+/* In the format that the extension names. The file appears whole or not at all. With a target,
+ * a .vrm holds the avatar alone, and each take goes beside it: "girl.vrm", "girl.walk.vrma". */
 MARI_API bool mari_export(const char *path, const mari_avatar *avatar,
                           const mari_take *const *takes, int take_count,
                           const mari_export_options *options, mari_error *error);
+
+/* How to import that format into the target: two or three sentences, followed by NULL. NULL itself
+ * when there is no target, or it does not import the format. */
+MARI_API const char *const *mari_export_steps(mari_export_target target, mari_export_format format);
 
 MARI_END_C
 

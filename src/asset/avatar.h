@@ -50,6 +50,10 @@ struct mari_avatar {
     mari_expression *expressions;
     mari_gaze_desc gaze;
     mari_licence licence;
+
+    int unread_extension_count; /* those that the file uses, of which nothing above holds anything
+                                 */
+    const char **unread_extensions;
 };
 
 /* An avatar with nothing in it, inside its own arena. */

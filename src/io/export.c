@@ -1,11 +1,19 @@
 /* Exporting through the table of formats, with the checks that they all share. */
+#include "io/export.h"
+
 #include "anim/humanoid.h"
+#include "asset/names.h"
 #include "asset/take.h"
 #include "base/buffer.h"
+#include "base/text.h"
 #include "body/t_pose.h"
-#include "io/formats.h"
+#include "io/losses.h"
+#include "io/targets.h"
 #include "math/geometry.h"
+#include "support/file.h"
+#include "support/image.h"
 #include <assert.h>
+#include <string.h>
 
 mari_export_options mari_export_defaults(void)
 {
@@ -21,16 +29,29 @@ bool mari_export_format_of(mari_export_format *format, const char *path, mari_er
                             mari_format_extensions(MARI_FORMAT_EXPORT, 0).text);
 }
 
-static bool check_options(const mari_format *row, const mari_export_options *options,
-                          int take_count, mari_error *error)
+bool mari_export_check(const mari_format *row, const mari_export_options *options, int take_count,
+                       bool has_cloth, mari_error *error)
 {
     static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache"};
     assert(options->content <= MARI_EXPORT_VERTEX_CACHE);
+    if (!mari_target_check(options->target, row, error)) return false;
     if (!(options->key_tolerance >= 0.0f) || !isfinite(options->key_tolerance))
         return mari_fail(error, MARI_ERROR_INVALID, "the key tolerance must be 0 or more");
     if (options->content != MARI_EXPORT_SKINNED && take_count == 0) {
         return mari_fail(error, MARI_ERROR_INVALID, "%s needs at least one clip",
                          contents[options->content]);
+    }
+    if (take_count > 1 && row->holds & MARI_HOLDS_ONE_CLIP) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "a %s file holds one clip, and there are %d; choose one with the option "
+                         "'clip', or write a .glb or an .fbx",
+                         row->name, take_count);
+    }
+    if (has_cloth && options->content != MARI_EXPORT_VERTEX_CACHE) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "a clip has simulated cloth, which bones cannot hold; write a vertex "
+                         "cache (the option 'content'), bake with the option 'mode' set to vat, or "
+                         "turn cloth off");
     }
     if (row->holds & 1 << options->content) return true;
     return mari_fail(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write %s",
@@ -48,18 +69,10 @@ static bool is_finite_frame(const mari_take *take, int frame)
     return finite;
 }
 
-static bool check_take(const mari_take *take, const mari_avatar *avatar,
-                       const mari_export_options *options, mari_error *error)
+static bool check_take(const mari_take *take, const mari_avatar *avatar, mari_error *error)
 {
     if (take->avatar != avatar) {
         return mari_fail(error, MARI_ERROR_INVALID, "clip \"%s\" was made for another avatar",
-                         take->name);
-    }
-    if (take->cloth.vertex_count && options->content != MARI_EXPORT_VERTEX_CACHE) {
-        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "clip \"%s\" has simulated cloth, which bones cannot hold; write a vertex "
-                         "cache (the option 'content'), bake with the option 'mode' set to vat, or "
-                         "turn cloth off",
                          take->name);
     }
     for (int frame = 0; frame < take->frame_count; frame++) {
@@ -83,35 +96,84 @@ static void warn_of_unused_options(const mari_format *row, const mari_export_opt
         mari_warn(&options->observer, "dual quaternion skinning is not used: only a vertex cache "
                                       "holds it, since a player skins the rest in its own way");
     }
+    if (options->root_bone == MARI_EXPORT_ON && (cache || !(row->holds & MARI_HOLDS_GAME_RIG)) &&
+        row->export_format != MARI_EXPORT_VRM) {
+        mari_warn(&options->observer, "the option 'root-bone' is not used: a %s has no such bone",
+                  cache ? "vertex cache" : row->extension);
+    }
 }
 
-/* A plain glTF may rest in any pose. The writer gets a copy that rests in a T-pose; its skins need
- * no change, as they keep their own bind matrices. */
-static bool write_in_t_pose(mari_buffer *out, const mari_format *row, const mari_avatar *avatar,
-                            const mari_take *const *takes, int take_count,
-                            const mari_export_options *options, mari_error *error)
+/* Godot repeats a clip whose name starts or ends with one of these words, whatever digits follow.
+ */
+static const char *loop_name(mari_arena *arena, const char *name, bool loops)
+{
+    static const char *const words[] = {"loop", "cycle", "loop_mode"};
+    if (loops)
+        return mari_text_ends_with(name, "-loop") ? name
+                                                  : mari_arena_format(arena, "%s-loop", name);
+    size_t length = strlen(name);
+    while (length && strchr("0123456789_ .", name[length - 1])) length--;
+    const char *bare = mari_arena_text(arena, name, length);
+    bool starts = false, ends = false;
+    for (int i = 0; bare && i < MARI_COUNT_OF(words); i++) {
+        starts |= mari_text_starts_with(bare, words[i]);
+        ends |= mari_text_ends_with(bare, words[i]);
+    }
+    return mari_arena_format(arena, "%s%s%s", starts ? "once-" : "", name, ends ? "-once" : "");
+}
+
+/* A plain glTF may rest in any pose. The copy rests in a T-pose; its skins need no change, as they
+ * keep their own bind matrices. */
+static const mari_avatar *in_t_pose(mari_arena *arena, const mari_avatar *avatar)
+{
+    mari_avatar *posed = MARI_COPY(arena, mari_avatar, avatar, 1);
+    mari_skeleton *skeleton = MARI_COPY(arena, mari_skeleton, avatar->skeleton, 1);
+    if (!posed || !skeleton) return NULL;
+    posed->skeleton = skeleton;
+    skeleton->rest = MARI_NEW(arena, mari_transform, skeleton->joint_count);
+    skeleton->rest_model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
+    if (!skeleton->rest || !skeleton->rest_model) return NULL;
+    mari_avatar_t_pose(skeleton->rest, skeleton->rest_model, avatar);
+    mari_skeleton_to_model(skeleton->rest_model, skeleton, skeleton->rest);
+    return posed;
+}
+
+/* The writer gets shallow copies, with the rest pose and the names that the file is to have. */
+static bool run_writer(mari_buffer *out, const mari_format *row, const mari_avatar *avatar,
+                       const mari_take *const *takes, int take_count,
+                       const mari_export_options *options, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX);
-    mari_avatar posed = *avatar;
-    mari_skeleton skeleton = *avatar->skeleton;
-    posed.skeleton = &skeleton;
-    skeleton.rest = MARI_NEW(&arena, mari_transform, skeleton.joint_count);
-    skeleton.rest_model = MARI_NEW(&arena, mari_mat34, skeleton.joint_count);
+    if (row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_GLTF &&
+        mari_humanoid_is_complete(&avatar->humanoid))
+        avatar = in_t_pose(&arena, avatar);
     mari_take *copies = MARI_NEW(&arena, mari_take, take_count);
-    const mari_take **moved = MARI_NEW(&arena, const mari_take *, take_count);
-    bool done = mari_arena_check(&arena, error);
-    if (done) {
-        mari_avatar_t_pose(skeleton.rest, skeleton.rest_model, avatar);
-        mari_skeleton_to_model(skeleton.rest_model, &skeleton, skeleton.rest);
-        for (int i = 0; i < take_count; i++) {
-            copies[i] = *takes[i];
-            copies[i].avatar = &posed;
-            moved[i] = &copies[i];
-        }
-        done = row->write(out, &posed, moved, take_count, options, error);
+    const mari_take **list = MARI_NEW(&arena, const mari_take *, take_count);
+    const char **names = mari_take_unique_names(&arena, takes, take_count);
+    for (int i = 0; copies && list && names && i < take_count; i++) {
+        copies[i] = *takes[i];
+        copies[i].avatar = avatar;
+        copies[i].name = options->loop_names == MARI_EXPORT_ON
+                             ? loop_name(&arena, names[i], takes[i]->loops)
+                             : names[i];
+        list[i] = &copies[i];
     }
+    bool done = mari_arena_check(&arena, error) &&
+                row->write(out, avatar, list, take_count, options, error);
     mari_arena_release(&arena);
     return done;
+}
+
+/* WebP becomes PNG, and an FBX has a material's colour multiplied into its picture. */
+static bool decodes_images(const mari_format *row, const mari_avatar *avatar,
+                           const mari_export_options *options)
+{
+    mari_export_format format = row->export_format;
+    bool decodes = format == MARI_EXPORT_FBX;
+    for (int i = 0; i < avatar->image_count; i++)
+        decodes |= mari_image_format_of(avatar->images[i].file) == MARI_IMAGE_WEBP;
+    return decodes && options->content != MARI_EXPORT_ANIMATION_ONLY && format != MARI_EXPORT_BVH &&
+           format != MARI_EXPORT_VRMA;
 }
 
 bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const mari_avatar *avatar,
@@ -122,15 +184,68 @@ bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const m
     const mari_format *row = mari_format_of_export(format);
     mari_buffer_release(bytes);
     if (!row) return mari_fail(error, MARI_ERROR_INVALID, "there is no format %d", (int)format);
-    if (!check_options(row, &chosen, take_count, error)) return false;
+    bool has_cloth = false;
+    for (int i = 0; i < take_count; i++) has_cloth |= takes[i]->cloth.vertex_count > 0;
+    if (!mari_export_check(row, &chosen, take_count, has_cloth, error)) return false;
     for (int i = 0; i < take_count; i++)
-        if (!check_take(takes[i], avatar, &chosen, error)) return false;
+        if (!check_take(takes[i], avatar, error)) return false;
     warn_of_unused_options(row, &chosen);
-    bool repose = row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_GLTF &&
-                  mari_humanoid_is_complete(&avatar->humanoid);
-    bool done = repose ? write_in_t_pose(bytes, row, avatar, takes, take_count, &chosen, error)
-                       : row->write(bytes, avatar, takes, take_count, &chosen, error);
+    mari_target_settle(&chosen, row);
+    bool done =
+        (!decodes_images(row, avatar, &chosen) || mari_avatar_check_decoding(avatar, error)) &&
+        run_writer(bytes, row, avatar, takes, take_count, &chosen, error) &&
+        mari_warn_of_losses(row, avatar, takes, take_count, &chosen, error);
     if (!done) mari_buffer_release(bytes);
+    return done;
+}
+
+bool mari_export_splits(const mari_format *format, const mari_export_options *options)
+{
+    return format->export_format == MARI_EXPORT_VRM && options->target != MARI_TARGET_NONE;
+}
+
+const char **mari_export_clip_paths(mari_arena *arena, const char *path,
+                                    const mari_take *const *takes, int take_count)
+{
+    const char **names = mari_take_unique_names(arena, takes, take_count);
+    const char **lower = MARI_NEW(arena, const char *, take_count);
+    for (int i = 0; names && lower && i < take_count; i++) {
+        names[i] = mari_path_safe_name(arena, names[i]);
+        char *name = names[i] ? mari_arena_string(arena, names[i]) : NULL;
+        for (char *next = name; next && *next; next++) *next = mari_ascii_lower(*next);
+        lower[i] = name;
+    }
+    if (arena->failure != MARI_OK) return NULL;
+    /* Some file systems take names that differ only in case for one. */
+    const char **paths = mari_unique_names(arena, lower, take_count, "clip");
+    int stem = (int)(mari_path_extension(path) - path);
+    for (int i = 0; paths && i < take_count; i++) {
+        paths[i] = mari_arena_format(arena, "%.*s.%s%s.vrma", stem, path, names[i],
+                                     paths[i] + strlen(names[i]));
+    }
+    return arena->failure == MARI_OK ? paths : NULL;
+}
+
+/* All are made before any is stored, and the avatar is stored last. */
+static bool export_split(const char *path, const mari_avatar *avatar, const mari_take *const *takes,
+                         int take_count, const mari_export_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX);
+    const char **paths = mari_export_clip_paths(&arena, path, takes, take_count);
+    mari_buffer *files = MARI_NEW(&arena, mari_buffer, take_count + 1);
+    bool done =
+        mari_arena_check(&arena, error) &&
+        mari_export_to_bytes(&files[take_count], MARI_EXPORT_VRM, avatar, NULL, 0, options, error);
+    for (int i = 0; done && i < take_count; i++)
+        done =
+            mari_export_to_bytes(&files[i], MARI_EXPORT_VRMA, avatar, &takes[i], 1, options, error);
+    if (!done) mari_error_prefix(error, "%s", path);
+    for (int i = 0; files && i <= take_count; i++) {
+        done = done && mari_storage_write(options->storage, i < take_count ? paths[i] : path,
+                                          mari_buffer_bytes(&files[i]), error);
+        mari_buffer_release(&files[i]);
+    }
+    mari_arena_release(&arena);
     return done;
 }
 
@@ -140,11 +255,13 @@ bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *c
     mari_export_format format;
     if (!mari_export_format_of(&format, path, error)) return false;
     mari_export_options chosen = options ? *options : mari_export_defaults();
+    const mari_format *row = mari_format_of_export(format);
+    if (take_count && mari_export_splits(row, &chosen))
+        return export_split(path, avatar, takes, take_count, &chosen, error);
     mari_buffer bytes = {0};
     bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, &chosen, error);
     if (!done) mari_error_prefix(error, "%s", path);
     mari_bytes file = mari_buffer_bytes(&bytes);
-    const mari_format *row = mari_format_of_export(format);
     done = done && (row->save ? row->save(path, file, avatar, &chosen, error)
                               : mari_storage_write(chosen.storage, path, file, error));
     mari_buffer_release(&bytes);

@@ -6,7 +6,7 @@
 #include "io/formats.h"
 #include "io/stored_files.h"
 #include "job/batch_stamp.h"
-#include "job/job.h"
+#include "job/export_job.h"
 #include "job/recipe_file.h"
 #include "support/file.h"
 #include "support/title.h"
@@ -100,7 +100,10 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_batch_plan *p
 
 static bool read_type(mari_batch_plan *plan, const json_t *root, mari_error *error)
 {
-    const char *type = mari_json_string(root, "type", json_object_get(root, "type") ? "" : "glb");
+    const mari_format *usual = mari_recipe_target_format(&plan->recipe);
+    const char *type = json_object_get(root, "type") ? mari_json_string(root, "type", "")
+                       : usual                       ? usual->extension + 1
+                                                     : "glb";
     plan->extension = mari_text_same(type, "bake") ? "" : NULL;
     for (const mari_format *row = mari_formats; row->extension; row++) {
         if (row->write && mari_text_same(type, row->extension + 1))
@@ -141,8 +144,8 @@ static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *fol
     mari_arena *arena = &plan->recipe.arena;
     plan->folder = mari_stored_file_path(arena, NULL, folder, json_object_get(root, "output"),
                                          "output", error);
-    if (!plan->folder || !read_type(plan, root, error) ||
-        !read_settings(&plan->recipe, root, folder, observer, error) ||
+    if (!plan->folder || !read_settings(&plan->recipe, root, folder, observer, error) ||
+        !read_type(plan, root, error) ||
         !read_inputs(&plan->avatars, &plan->avatar_count, plan, root, "avatars", folder, error) ||
         !read_inputs(&plan->motions, &plan->motion_count, plan, root, "motions", folder, error)) {
         return false;

@@ -1,6 +1,11 @@
 #include "job/export_job.h"
 
-#include <marionette/export.h>
+#include "base/buffer.h"
+#include "io/export.h"
+#include "io/targets.h"
+#include "retarget/passes/root_motion.h"
+#include "support/file.h"
+#include "support/storage.h"
 
 typedef struct export_settings {
     mari_export_options options;
@@ -17,6 +22,8 @@ static void defaults(void *target, mari_output output)
 /* clang-format off */
 #define AT(field) offsetof(export_settings, field)
 static const mari_option rows[] = {
+    {"target", "Engine", MARI_OPTION_CHOICE, AT(options.target),
+     "Set the format, loop names, root bone and materials that this engine needs.", .value = MARI_TARGET_NAMES},
     {"content", "Content", MARI_OPTION_CHOICE, AT(options.content),
      "Write the whole avatar, the clips alone, or every frame's vertices.",
      .value = "skinned|animation|vertex-cache"},
@@ -24,20 +31,120 @@ static const mari_option rows[] = {
      "Drop glTF keys while the skin stays this near; 0 keeps them all.", .unit = MARI_UNIT_MILLIMETRES, .high = 100},
     {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
      "In a vertex cache, dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
+    {"root-bone", "Root bone", MARI_OPTION_CHOICE, AT(options.root_bone),
+     "Always write a bone on the ground, and move each clip's travel to it.", .value = "auto|on|off"},
+    {"loop-names", "Loop names", MARI_OPTION_CHOICE, AT(options.loop_names),
+     "End the name of a clip that repeats with -loop, as Godot expects.", .value = "auto|on|off"},
+    {"lit-materials", "Lit materials", MARI_OPTION_CHOICE, AT(options.lit_materials),
+     "In a GLB, let lights shade toon materials where MToon is not known.", .value = "auto|on|off"},
+    {"dense-morphs", "Dense morph targets", MARI_OPTION_CHOICE, AT(options.dense_morphs),
+     "In a GLB or VRM, store every vertex of a morph target, for importers that need it.", .value = "auto|on|off"},
 };
 /* clang-format on */
 
 const mari_option_table mari_export_table =
     MARI_OPTION_TABLE("Export", rows, export_settings, defaults);
 
+const mari_format *mari_recipe_target_format(const mari_recipe *recipe)
+{
+    export_settings settings;
+    defaults(&settings, MARI_OUTPUT_FILE);
+    /* The recipe has checked its values, and none of these allocates. */
+    mari_recipe_fill(&settings, &mari_export_table, recipe, NULL, NULL, NULL);
+    return mari_target_usual_format(settings.options.target, settings.options.content);
+}
+
+bool mari_job_complete_output(mari_job *job, mari_error *error)
+{
+    const char *path = job->settings.output;
+    if (job->output != MARI_OUTPUT_FILE || !path || *mari_path_extension(path)) return true;
+    const mari_format *format = mari_recipe_target_format(job->recipe);
+    if (!format || !*mari_path_name(path) || *mari_path_name(path) == '.') return true;
+    job->settings.output = mari_arena_format(&job->arena, "%s%s", path, format->extension);
+    return mari_arena_check(&job->arena, error);
+}
+
+/* A root bone carries the travel, unless the recipe says where that goes. */
+static bool extract_travel(mari_job *job, const mari_format *format, mari_export_options options,
+                           mari_error *error)
+{
+    mari_target_settle(&options, format);
+    if (options.root_bone != MARI_EXPORT_ON || !(format->holds & MARI_HOLDS_GAME_RIG) ||
+        options.content == MARI_EXPORT_VERTEX_CACHE)
+        return true;
+    for (int i = 0; i < job->take_count; i++) {
+        mari_take *take = mari_job_take(job, i);
+        if (job->clips[i].retargeted && !job->clips[i].travel_is_chosen &&
+            take->root_motion == MARI_ROOT_MOTION_KEEP &&
+            !mari_take_set_root_motion(take, MARI_ROOT_MOTION_EXTRACT, error))
+            return false;
+    }
+    return true;
+}
+
+static bool is_input(const mari_job *job, const char *path)
+{
+    bool found = false;
+    for (int i = 0; i < job->inputs->motion_count; i++)
+        found |= mari_storage_same(job->load.storage, job->inputs->motions[i].path, path);
+    for (int i = 0; i < job->recipe->entry_count; i++) {
+        const mari_recipe_entry *entry = &job->recipe->entries[i];
+        if (entry->option->kind == MARI_OPTION_PATH && entry->option->path_use != MARI_PATH_WRITES)
+            found |= mari_storage_same(job->load.storage, entry->text, path);
+    }
+    return found;
+}
+
+/* Names the files that go beside the output, and refuses one that would replace an input. */
+static bool list_clip_files(mari_buffer *text, mari_job *job, mari_error *error)
+{
+    const char **paths =
+        mari_export_clip_paths(&job->arena, job->settings.output, job->takes, job->take_count);
+    if (!paths) return mari_arena_fail(&job->arena, error);
+    for (int i = 0; i < job->take_count; i++) {
+        if (is_input(job, paths[i])) {
+            return mari_fail(error, MARI_ERROR_IO,
+                             "%s: writing a clip there would replace an input; give the output "
+                             "another name",
+                             paths[i]);
+        }
+        mari_buffer_format(text, ", %s", paths[i]);
+    }
+    return true;
+}
+
+static bool describe_import(mari_job *job, const mari_format *format,
+                            const mari_export_options *options, mari_error *error)
+{
+    const char *const *steps = mari_export_steps(options->target, format->export_format);
+    if (!steps) return true;
+    mari_buffer *text = &job->written;
+    mari_buffer_format(text, "For %s: %s", mari_targets[options->target].label,
+                       job->settings.output);
+    if (mari_export_splits(format, options) && !list_clip_files(text, job, error)) return false;
+    for (int i = 0; steps[i]; i++) mari_buffer_format(text, "\n  %d. %s", i + 1, steps[i]);
+    mari_buffer_text(text, "\n");
+    return mari_buffer_check(text, error);
+}
+
 bool mari_job_export(mari_job *job, mari_error *error)
 {
     export_settings settings;
     if (!mari_job_read_table(&settings, job, &mari_export_table, error)) return false;
-    settings.options.dual_quaternion = settings.skinning == 1;
-    settings.options.observer = job->observer;
-    settings.options.storage = job->load.storage;
-    return mari_job_make_takes(job, error) &&
-           mari_export(job->settings.output, job->inputs->avatar, job->takes, job->take_count,
-                       &settings.options, error);
+    mari_export_options *options = &settings.options;
+    options->dual_quaternion = settings.skinning == 1;
+    options->observer = job->observer;
+    options->storage = job->load.storage;
+    const char *path = job->settings.output;
+    const mari_format *format = mari_format_of_path(path, MARI_FORMAT_EXPORT);
+    if (!mari_job_load(job, error)) return false;
+    if (!mari_export_check(format, options, job->planned_count, job->plans_cloth, error)) {
+        mari_error_prefix(error, "%s", path);
+        return false;
+    }
+    bool done = mari_job_make_takes(job, error) && extract_travel(job, format, *options, error) &&
+                describe_import(job, format, options, error) &&
+                mari_export(path, job->inputs->avatar, job->takes, job->take_count, options, error);
+    if (!done) mari_buffer_release(&job->written);
+    return done;
 }

@@ -2,6 +2,7 @@
 #include "job/job.h"
 
 #include "job/checks.h"
+#include "job/export_job.h"
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ bool mari_job_read_table(void *target, mari_job *job, const mari_option_table *t
 static bool read_settings(mari_job *job, mari_error *error)
 {
     return mari_job_read_table(&job->settings, job, &mari_job_table, error) &&
+           mari_job_complete_output(job, error) &&
            mari_recipe_load_options(&job->load, job->recipe, &job->observer, &job->arena, error);
 }
 

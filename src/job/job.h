@@ -7,8 +7,9 @@
 #include "job/option_tables.h"
 
 typedef struct mari_job_clip {
-    const char *source; /* the motion's path */
-    bool retargeted;    /* false for a model's own clip, which has no report */
+    const char *source;    /* the motion's path */
+    bool retargeted;       /* false for a model's own clip, which has no report */
+    bool travel_is_chosen; /* by the recipe, so that an export leaves it where it is */
     mari_retarget_report report;
     float limits[MARI_ALL_FAULT_COUNT];
 } mari_job_clip;

@@ -1,6 +1,6 @@
 #include "job/tables_json.h"
 
-#include "io/formats.h"
+#include "io/targets.h"
 #include "job/output.h"
 #include "job/recipe_file.h"
 #include <string.h>
@@ -95,6 +95,28 @@ static json_t *format_json(const mari_format *format)
                      format->label);
 }
 
+static json_t *target_json(const mari_target *target)
+{
+    json_t *formats = json_array();
+    for (const mari_target_format *own = target->formats; own->extension; own++) {
+        json_t *steps = json_array();
+        for (int i = 0; own->steps[i]; i++)
+            json_array_append_new(steps, json_string(own->steps[i]));
+        json_array_append_new(formats,
+                              json_pack("{s:s, s:o}", "extension", own->extension, "steps", steps));
+    }
+    return json_pack("{s:s, s:s, s:o}", "name", target->name, "label", target->label, "formats",
+                     formats);
+}
+
+json_t *mari_targets_json(void)
+{
+    json_t *targets = json_array();
+    for (const mari_target *target = &mari_targets[MARI_TARGET_NONE + 1]; target->name; target++)
+        json_array_append_new(targets, target_json(target));
+    return targets;
+}
+
 bool mari_tables_json(mari_buffer *text, mari_error *error)
 {
     json_t *tables = json_array(), *formats = json_array();
@@ -102,8 +124,8 @@ bool mari_tables_json(mari_buffer *text, mari_error *error)
         json_array_append_new(tables, table_json(*table));
     for (const mari_format *format = mari_formats; format->extension; format++)
         json_array_append_new(formats, format_json(format));
-    json_t *root =
-        json_pack("{s:s, s:o, s:o}", "version", MARI_VERSION, "tables", tables, "formats", formats);
+    json_t *root = json_pack("{s:s, s:o, s:o, s:o}", "version", MARI_VERSION, "tables", tables,
+                             "formats", formats, "targets", mari_targets_json());
     bool done = root ? mari_json_write(text, root, true, error)
                      : mari_fail(error, MARI_ERROR_MEMORY, "out of memory");
     json_decref(root);

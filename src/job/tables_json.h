@@ -8,4 +8,7 @@
 /* One row, as mari_tables_json gives it. docs/jobs.md lists the members. */
 json_t *mari_option_json(const mari_option_table *table, const mari_option *option);
 
+/* The engines, each with its formats and their steps. NULL when memory runs out. */
+json_t *mari_targets_json(void);
+
 #endif

@@ -26,7 +26,7 @@ expect_offers() { [[ $(offers "${@:2}") == "$1" ]] || fail "${*:2} offers: $(off
 
 expect_offers retarget reta
 expect_offers inspect help ins
-expect_offers --root-motion retarget a.vrm --root
+expect_offers --root-motion retarget a.vrm --root-m
 expect_offers "auto on off" retarget --loop ""
 expect_offers "auto on off" retarget --loop =
 expect_offers "on off" retarget --loop = o

@@ -208,6 +208,9 @@ static void impossible_hierarchies_and_views_are_refused(void **state)
     made_set("bufferViews/0/extensions/EXT_meshopt_compression",
              "{'buffer':0,'byteLength':36,'mode':'ATTRIBUTES','count':3,'byteStride':12}");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "meshopt data");
+    made_set("bufferViews/0/extensions/EXT_meshopt_compression/filter", "'COLOR'");
+    assert_refused(made_glb(), MARI_ERROR_UNSUPPORTED, "filter \"COLOR\"");
+    made_set("bufferViews/0/extensions/EXT_meshopt_compression/filter", "'NONE'");
     made_set("bufferViews/0/extensions/EXT_meshopt_compression/count", "100000000");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "meshopt sizes");
     made_set("bufferViews/0", "{'buffer':0,'byteOffset':-4,'byteLength':36}");

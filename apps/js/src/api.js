@@ -29,7 +29,8 @@ export function createApi(platform) {
       },
     });
     if (task === 'bake') return { ...result, warnings };
-    return { name: request.output, bytes: result.files.get(request.output), ...result, warnings };
+    const name = result.files.has(request.output) ? request.output : [...result.files.keys()][0]; // with a target's extension
+    return { name, bytes: result.files.get(name), ...result, warnings };
   }
 
   return {

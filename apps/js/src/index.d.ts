@@ -64,7 +64,10 @@ export interface FileResult extends Result {
 /** Tells what a file holds, as `marionette inspect --json` does. */
 export function inspect(file: Input, call?: Call & { options?: LoadOptions }): Promise<Record<string, any>>;
 
-/** Puts motions on an avatar. The extension of `output`, by default 'animated.glb', sets the format. */
+/**
+ * Puts motions on an avatar. The extension of `output`, by default 'animated.glb', sets the format.
+ * With the option `target` the extension may be left out, and `summary` ends with how to import it.
+ */
 export function retarget(job: Job<RetargetOptions> & { output?: string }): Promise<FileResult>;
 
 /** Bakes an avatar and its motions for crowds. `files` is the content of the bake's folder. */

@@ -114,7 +114,8 @@ export async function requestFor(task, job, inspected) {
   if (kindOf(job) !== 'Object') throw invalid(`expected an object with any of: ${MEMBERS[task].join(', ')}`);
   const stray = Object.keys(job).find((member) => !MEMBERS[task].includes(member));
   if (stray) throw invalid(`'${stray}' is not one of: ${MEMBERS[task].join(', ')}`);
-  const output = job.output ?? OUTPUTS[task];
+  const target = task === 'file' && /** @type {{ target?: string }} */ (job.options)?.target;
+  const output = job.output ?? (target && target !== 'none' ? 'animated' : OUTPUTS[task]); // a target adds its extension
   if (typeof output !== 'string' || /[/\\]/.test(output)) throw invalid("'output' must be a file's name, with no folder");
 
   const files = new Files();

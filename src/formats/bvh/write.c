@@ -168,13 +168,6 @@ bool mari_bvh_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
                          "BVH is written from humanoid bones, and this model has no hips; write a "
                          ".glb or an .fbx instead");
     }
-    if (take_count > 1) {
-        return mari_fail(
-            error, MARI_ERROR_UNSUPPORTED,
-            "a BVH file holds one clip, and there are %d; choose one with the option 'clip', or "
-            "write a .glb or an .fbx",
-            take_count);
-    }
     mari_arena arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX);
     bvh_writer writer = {.out = out,
                          .avatar = avatar,

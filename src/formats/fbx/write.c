@@ -39,7 +39,7 @@ void mari_fbx_connect(fbx_writer *writer, int64_t source, int64_t target, const 
     connections[writer->connection_count++] = (fbx_connection){source, target, property};
 }
 
-static void write_scene_info(fbx_writer *writer)
+static void write_scene_info(fbx_writer *writer, const char *notes)
 {
     fbx_encoder *e = &writer->encoder;
     const mari_licence *licence = &writer->avatar->licence;
@@ -53,10 +53,13 @@ static void write_scene_info(fbx_writer *writer)
     mari_fbx_put(e, "Author", "S", licence->author_count ? licence->authors[0] : "");
     mari_fbx_put(e, "Comment", "S", credit ? credit : "");
     mari_fbx_close(e);
+    mari_fbx_open(e, "Properties70", "");
+    mari_fbx_put_property(e, "Marionette", "KString", "U", "S", notes);
+    mari_fbx_close(e);
     mari_fbx_close(e);
 }
 
-static void write_header(fbx_writer *writer)
+static void write_header(fbx_writer *writer, const char *notes)
 {
     static const struct {
         const char *name;
@@ -73,7 +76,7 @@ static void write_header(fbx_writer *writer)
         mari_fbx_put(e, stamp[i].name, "I", stamp[i].value);
     mari_fbx_close(e);
     mari_fbx_put(e, "Creator", "S", creator);
-    write_scene_info(writer);
+    write_scene_info(writer, notes);
     mari_fbx_close(e);
     mari_fbx_put_file_identity(e);
     mari_fbx_put(e, "Creator", "S", creator);
@@ -141,7 +144,7 @@ static void write_definitions(fbx_writer *writer)
     mari_fbx_close(e);
 }
 
-static void write_objects(fbx_writer *writer, const char *const *take_names, bool with_meshes)
+static void write_objects(fbx_writer *writer)
 {
     mari_buffer *out = writer->encoder.out;
     size_t definitions = out->size;
@@ -149,12 +152,14 @@ static void write_objects(fbx_writer *writer, const char *const *take_names, boo
     size_t objects = out->size;
     mari_fbx_open(&writer->encoder, "Objects", "");
     mari_fbx_write_skeleton(writer);
-    if (with_meshes && writer->avatar->mesh_count) {
+    if (writer->options->content == MARI_EXPORT_ANIMATION_ONLY) {
+        mari_fbx_write_stand_ins(writer);
+    } else if (writer->avatar->mesh_count) {
         mari_fbx_write_materials(writer);
         mari_fbx_write_meshes(writer);
         mari_fbx_write_bind_pose(writer);
     }
-    mari_fbx_write_stacks(writer, take_names);
+    mari_fbx_write_stacks(writer);
     mari_fbx_close(&writer->encoder);
     if (out->out_of_memory) return;
 
@@ -195,11 +200,30 @@ static void write_takes(fbx_writer *writer, const char *const *names)
     mari_fbx_close(e);
 }
 
-static const char **name_takes(fbx_writer *writer)
+static const char **name_materials(fbx_writer *writer)
 {
-    const char **names = MARI_NEW(&writer->arena, const char *, writer->take_count);
-    for (int i = 0; names && i < writer->take_count; i++) names[i] = writer->takes[i]->name;
-    return names ? mari_unique_names(&writer->arena, names, writer->take_count, "clip") : NULL;
+    int count = writer->avatar->material_count;
+    const char **names = MARI_NEW(&writer->arena, const char *, count);
+    for (int i = 0; names && i < count; i++) names[i] = writer->avatar->materials[i].name;
+    return names ? mari_unique_names(&writer->arena, names, count, "material") : NULL;
+}
+
+static bool write_file(fbx_writer *writer, mari_error *error)
+{
+    mari_buffer notes = {0};
+    bool done = mari_fbx_notes(&notes, writer, error);
+    if (done) {
+        mari_fbx_begin_file(&writer->encoder);
+        write_header(writer, (const char *)notes.data);
+        write_settings(writer);
+        write_document(&writer->encoder, writer->take_count ? writer->take_names[0] : "");
+        write_objects(writer);
+        write_connections(writer);
+        write_takes(writer, writer->take_names);
+        done = mari_fbx_end_file(&writer->encoder, error);
+    }
+    mari_buffer_release(&notes);
+    return done;
 }
 
 bool mari_fbx_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
@@ -210,7 +234,7 @@ bool mari_fbx_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
                          .avatar = avatar,
                          .takes = takes,
                          .take_count = take_count,
-                         .observer = &options->observer,
+                         .options = options,
                          .last_id = document_id,
                          .root = avatar->skeleton->joint_count,
                          .root_rest = take_count ? takes[0]->placement : mari_transform_identity()};
@@ -218,17 +242,11 @@ bool mari_fbx_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
     writer.mesh_ids = MARI_NEW(&writer.arena, int64_t, avatar->mesh_count);
     writer.material_ids = MARI_NEW(&writer.arena, int64_t, avatar->material_count);
     writer.morph_ids = MARI_NEW(&writer.arena, int64_t, avatar->morph_count);
-    const char **take_names = name_takes(&writer);
-    if (take_names && writer.arena.failure == MARI_OK) {
-        mari_fbx_begin_file(&writer.encoder);
-        write_header(&writer);
-        write_settings(&writer);
-        write_document(&writer.encoder, take_count ? take_names[0] : "");
-        write_objects(&writer, take_names, options->content == MARI_EXPORT_SKINNED);
-        write_connections(&writer);
-        write_takes(&writer, take_names);
-    }
-    bool done = mari_fbx_end_file(&writer.encoder, error) && mari_arena_check(&writer.arena, error);
+    writer.take_names = mari_take_unique_names(&writer.arena, takes, take_count);
+    writer.material_names = name_materials(&writer);
+    mari_fbx_plan_skeleton(&writer);
+    bool done = mari_arena_check(&writer.arena, error) && write_file(&writer, error) &&
+                mari_arena_check(&writer.arena, error);
     mari_arena_release(&writer.arena);
     return done;
 }

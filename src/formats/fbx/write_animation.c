@@ -1,5 +1,6 @@
 /* A stack for each take, with a linear key on every frame. A channel that leaves its rest value in
  * any take is keyed in all, so that one clip never inherits a pose from the one before. */
+#include "asset/take_morphs.h"
 #include "formats/fbx/scene.h"
 #include "formats/fbx/writer.h"
 #include "math/geometry.h"
@@ -48,16 +49,6 @@ static int moving_channels(const fbx_writer *writer, int joint)
         }
     }
     return channels;
-}
-
-static bool morph_moves(const fbx_writer *writer, int morph, float default_weight)
-{
-    for (int i = 0; i < writer->take_count; i++) {
-        for (int frame = 0; frame < writer->takes[i]->frame_count; frame++) {
-            if (mari_take_morphs(writer->takes[i], frame)[morph] != default_weight) return true;
-        }
-    }
-    return false;
 }
 
 /* Keys every `step` frames, from `values` with `width` numbers a frame. */
@@ -160,12 +151,12 @@ static void find_what_moves(int *channels, bool *morphs, const fbx_writer *write
          mesh++) {
         for (int i = 0, morph = mesh->first_morph; i < mesh->morph_count; i++, morph++) {
             morphs[morph] = writer->morph_ids[morph] &&
-                            morph_moves(writer, morph, mesh->morphs[i].default_weight);
+                            mari_takes_move_morph(writer->takes, writer->take_count, mesh, i);
         }
     }
 }
 
-void mari_fbx_write_stacks(fbx_writer *writer, const char *const *names)
+void mari_fbx_write_stacks(fbx_writer *writer)
 {
     int longest = 0;
     for (int i = 0; i < writer->take_count; i++)
@@ -177,7 +168,8 @@ void mari_fbx_write_stacks(fbx_writer *writer, const char *const *names)
     find_what_moves(channels, morphs, writer);
     for (int take = 0; take < writer->take_count; take++) {
         stack_writer s = {writer, writer->takes[take],
-                          write_stack(writer, writer->takes[take], names[take]), values};
+                          write_stack(writer, writer->takes[take], writer->take_names[take]),
+                          values};
         for (int i = 0; i < (writer->root + 1) * FBX_CHANNEL_COUNT; i++) {
             int joint = i / FBX_CHANNEL_COUNT, channel = i % FBX_CHANNEL_COUNT;
             if (channels[joint] >> channel & 1) write_bone_channel(&s, joint, channel);

@@ -1,47 +1,96 @@
 /* Materials, as the matte surfaces that every importer knows, with their pictures inside. */
-#include "asset/names.h"
 #include "asset/take_materials.h"
 #include "formats/fbx/writer.h"
 #include "math/color.h"
 #include "math/geometry.h"
 #include "support/file.h"
 #include "support/portable_image.h"
+#include <limits.h>
 
+static const mari_vec3 white = {1.0f, 1.0f, 1.0f};
+
+/* An image, multiplied by a colour. Unity and Blender let a texture replace the material's colour,
+ * so the colour has to be in the picture. */
 typedef struct picture {
-    bool tried;
+    int image;
+    mari_vec3 tint;
     int64_t id; /* 0 when the image cannot be read */
     const char *name, *file;
 } picture;
 
-typedef struct texture_row {
-    const char *property;
-    mari_texture_slot slot;
-    bool is_alpha;
-} texture_row;
+typedef struct material_writer {
+    fbx_writer *writer;
+    picture *pictures; /* room for three a material */
+    int picture_count;
+} material_writer;
 
-static const texture_row texture_rows[] = {{"DiffuseColor", MARI_SLOT_BASE, false},
-                                           {"TransparentColor", MARI_SLOT_BASE, true},
-                                           {"NormalMap", MARI_SLOT_NORMAL, false},
-                                           {"EmissiveColor", MARI_SLOT_EMISSION, false}};
-
-/* Importers unpack pictures under their file names, so the index keeps those apart on any disk. */
-static void write_picture(picture *made, fbx_writer *writer, int index)
+static bool same_color(mari_vec3 a, mari_vec3 b)
 {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static void multiply(mari_pixels *pixels, mari_vec3 tint)
+{
+    const float factors[] = {tint.x, tint.y, tint.z};
+    size_t count = (size_t)pixels->width * (size_t)pixels->height;
+    for (size_t channel = 0; channel < 3; channel++) {
+        uint8_t tinted[256];
+        for (int i = 0; i < 256; i++) {
+            float linear = mari_srgb_to_linear((float)i / 255.0f) * factors[channel];
+            tinted[i] =
+                (uint8_t)(255.0f * mari_linear_to_srgb(mari_clamp(linear, 0.0f, 1.0f)) + 0.5f);
+        }
+        for (size_t i = channel; i < 4 * count; i += 4) pixels->rgba[i] = tinted[pixels->rgba[i]];
+    }
+}
+
+/* As mari_image_for_export. */
+static bool tint_image(mari_bytes *file, mari_buffer *converted, const fbx_writer *writer,
+                       const mari_image *image, mari_vec3 tint)
+{
+    mari_arena arena = mari_arena_begin(&writer->arena.allocator, SIZE_MAX);
+    mari_pixels pixels;
+    mari_error error;
+    bool done = mari_image_decode(&pixels, &arena, image->file, INT_MAX, &error);
+    if (done) multiply(&pixels, tint);
+    done = done && mari_image_encode_png(converted, &pixels, &error);
+    mari_arena_release(&arena);
+    *file = mari_buffer_bytes(converted);
+    if (!done) {
+        mari_warn(&writer->options->observer, "image \"%s\" is left out: %s",
+                  image->name ? image->name : "", error.message);
+    }
+    return done;
+}
+
+/* Importers unpack pictures under their file names, so numbers keep those apart on any disk. */
+static void name_picture(picture *made, const material_writer *m, mari_bytes bytes)
+{
+    mari_arena *arena = &m->writer->arena;
+    const char *name = m->writer->avatar->images[made->image].name;
+    const char *stem = mari_path_safe_name(arena, name && name[0] ? name : "image");
+    if (!stem) return;
+    made->name =
+        same_color(made->tint, white)
+            ? mari_arena_format(arena, "%s_%d", stem, made->image)
+            : mari_arena_format(arena, "%s_%d_tint%d", stem, made->image, m->picture_count);
+    if (!made->name) return;
+    made->file = mari_arena_format(arena, "%s.%s", made->name,
+                                   mari_image_format_of(bytes) == MARI_IMAGE_JPEG ? "jpg" : "png");
+}
+
+static void write_picture(picture *made, const material_writer *m)
+{
+    fbx_writer *writer = m->writer;
     fbx_encoder *e = &writer->encoder;
-    const mari_image *image = &writer->avatar->images[index];
+    const mari_image *image = &writer->avatar->images[made->image];
     mari_buffer converted = {0};
     mari_bytes bytes;
-    made->tried = true;
-    if (mari_image_for_export(&bytes, &converted, image->file, image->name, writer->observer)) {
-        const char *stem = mari_path_safe_name(
-            &writer->arena, image->name && image->name[0] ? image->name : "image");
-        made->name = stem ? mari_arena_format(&writer->arena, "%s_%d", stem, index) : NULL;
-        made->file =
-            made->name
-                ? mari_arena_format(&writer->arena, "%s.%s", made->name,
-                                    mari_image_format_of(bytes) == MARI_IMAGE_JPEG ? "jpg" : "png")
-                : NULL;
-    }
+    if (same_color(made->tint, white)
+            ? mari_image_for_export(&bytes, &converted, image->file, image->name,
+                                    &writer->options->observer)
+            : tint_image(&bytes, &converted, writer, image, made->tint))
+        name_picture(made, m, bytes);
     if (made->file) {
         made->id = mari_fbx_open_object(writer, FBX_KIND_VIDEO, made->name, "Clip");
         mari_fbx_put(e, "Type", "S", "Clip");
@@ -54,9 +103,27 @@ static void write_picture(picture *made, fbx_writer *writer, int index)
     mari_buffer_release(&converted);
 }
 
-static int64_t write_texture(fbx_writer *writer, const mari_texture *texture, const picture *source)
+/* Each is written once. */
+static const picture *picture_of(material_writer *m, int image, mari_vec3 tint)
 {
+    for (const picture *old = m->pictures; old < m->pictures + m->picture_count; old++) {
+        if (old->image == image && same_color(old->tint, tint)) return old;
+    }
+    picture *made = &m->pictures[m->picture_count++];
+    *made = (picture){.image = image, .tint = tint};
+    write_picture(made, m);
+    return made;
+}
+
+/* 0 when there is none, or it cannot be read. */
+static int64_t write_texture(material_writer *m, const mari_texture_use *use, mari_vec3 tint)
+{
+    fbx_writer *writer = m->writer;
     fbx_encoder *e = &writer->encoder;
+    if (use->texture == MARI_NONE) return 0;
+    const mari_texture *texture = &writer->avatar->textures[use->texture];
+    const picture *source = picture_of(m, texture->image, tint);
+    if (!source->id) return 0;
     int64_t id = mari_fbx_open_object(writer, FBX_KIND_TEXTURE, source->name, "");
     mari_fbx_put(e, "Type", "S", "TextureVideoClip");
     mari_fbx_put(e, "Version", "I", 202);
@@ -75,84 +142,76 @@ static int64_t write_texture(fbx_writer *writer, const mari_texture *texture, co
     return id;
 }
 
+/* Unity and Blender take these as linear. */
 static void put_color(fbx_encoder *encoder, const char *name, mari_vec3 linear)
 {
-    mari_fbx_put_property(encoder, name, "Color", "A", "DDD", (double)mari_linear_to_srgb(linear.x),
-                          (double)mari_linear_to_srgb(linear.y),
-                          (double)mari_linear_to_srgb(linear.z));
+    mari_fbx_put_property(encoder, name, "Color", "A", "DDD", (double)linear.x, (double)linear.y,
+                          (double)linear.z);
 }
 
-static int64_t write_surface(fbx_writer *writer, const mari_material *material, const char *name)
+static void link_texture(fbx_writer *writer, int64_t texture, int64_t material,
+                         const char *property)
 {
+    if (texture) mari_fbx_connect(writer, texture, material, property);
+}
+
+/* Only what blends gets an opacity or a picture of transparency. Importers would blend a cut-out
+ * too, without writing depth, so that the inside of the head shows through the face. */
+static int64_t write_material(material_writer *m, const mari_material *material, const char *name)
+{
+    fbx_writer *writer = m->writer;
     fbx_encoder *e = &writer->encoder;
-    mari_vec4 base = material->base_color;
+    mari_vec3 color = {material->base_color.x, material->base_color.y, material->base_color.z};
     mari_vec3 glow = material->emission;
-    float strength = mari_max(mari_max(glow.x, glow.y), mari_max(glow.z, 1.0f));
-    double opacity = material->alpha_mode == MARI_ALPHA_OPAQUE ? 1.0 : base.w;
+    float strength = mari_max(mari_max(glow.x, glow.y), glow.z);
+    if (strength > 0.0f)
+        glow = (mari_vec3){glow.x / strength, glow.y / strength, glow.z / strength};
+    bool blends = material->alpha_mode == MARI_ALPHA_BLEND;
+    double opacity = blends ? material->base_color.w : 1.0;
+
+    const mari_texture_use *slots = material->slots;
+    int64_t base = write_texture(m, &slots[MARI_SLOT_BASE], color);
+    int64_t normal = write_texture(m, &slots[MARI_SLOT_NORMAL], white);
+    int64_t emission = strength > 0.0f ? write_texture(m, &slots[MARI_SLOT_EMISSION], glow) : 0;
     int64_t id = mari_fbx_open_object(writer, FBX_KIND_MATERIAL, name, "");
     mari_fbx_put(e, "Version", "I", 102);
     mari_fbx_put(e, "ShadingModel", "S", "lambert");
     mari_fbx_put(e, "MultiLayer", "I", 0);
     mari_fbx_open(e, "Properties70", "");
-    put_color(e, "DiffuseColor", (mari_vec3){base.x, base.y, base.z});
+    put_color(e, "DiffuseColor", base ? white : color);
     mari_fbx_put_property(e, "DiffuseFactor", "Number", "A", "D", 1.0);
-    put_color(e, "EmissiveColor", mari_vec3_scale(glow, 1.0f / strength));
+    put_color(e, "EmissiveColor", emission ? white : glow);
     mari_fbx_put_property(e, "EmissiveFactor", "Number", "A", "D", (double)strength);
-    mari_fbx_put_property(e, "TransparentColor", "Color", "A", "DDD", 1.0, 1.0, 1.0);
+    mari_fbx_put_property(e, "BumpFactor", "double", "", "D",
+                          (double)slots[MARI_SLOT_NORMAL].strength);
+    put_color(e, "TransparentColor", white);
     mari_fbx_put_property(e, "TransparencyFactor", "Number", "A", "D", 1.0 - opacity);
     mari_fbx_put_property(e, "Opacity", "double", "", "D", opacity);
     mari_fbx_close(e);
     mari_fbx_close(e);
+    link_texture(writer, base, id, "DiffuseColor");
+    link_texture(writer, blends ? base : 0, id, "TransparentColor");
+    link_texture(writer, normal, id, "NormalMap");
+    link_texture(writer, emission, id, "EmissiveColor");
     return id;
-}
-
-static void write_material(fbx_writer *writer, int index, const char *name, picture *pictures,
-                           int64_t *texture_ids)
-{
-    const mari_material *material = &writer->avatar->materials[index];
-    writer->material_ids[index] = write_surface(writer, material, name);
-    for (int i = 0; i < MARI_COUNT_OF(texture_rows); i++) {
-        texture_row row = texture_rows[i];
-        int used = material->slots[row.slot].texture;
-        bool unseen =
-            (row.is_alpha && material->alpha_mode == MARI_ALPHA_OPAQUE) ||
-            (row.slot == MARI_SLOT_EMISSION && mari_vec3_length(material->emission) == 0.0f);
-        if (used == MARI_NONE || unseen) continue;
-        const mari_texture *texture = &writer->avatar->textures[used];
-        picture *source = &pictures[texture->image];
-        if (!source->tried) write_picture(source, writer, texture->image);
-        if (!source->id) continue;
-        if (!texture_ids[used]) texture_ids[used] = write_texture(writer, texture, source);
-        mari_fbx_connect(writer, texture_ids[used], writer->material_ids[index], row.property);
-    }
-}
-
-static bool is_driven(const fbx_writer *writer, int material)
-{
-    for (int i = 0; i < writer->take_count; i++) {
-        for (int value = 0; value < MARI_MATERIAL_VALUE_COUNT; value++) {
-            if (mari_take_drives_material(writer->takes[i], material, (mari_material_value)value))
-                return true;
-        }
-    }
-    return false;
 }
 
 void mari_fbx_write_materials(fbx_writer *writer)
 {
     const mari_avatar *avatar = writer->avatar;
-    picture *pictures = MARI_NEW(&writer->arena, picture, avatar->image_count);
-    int64_t *texture_ids = MARI_NEW(&writer->arena, int64_t, avatar->texture_count);
-    const char **names = MARI_NEW(&writer->arena, const char *, avatar->material_count);
-    for (int i = 0; names && i < avatar->material_count; i++) names[i] = avatar->materials[i].name;
-    names =
-        names ? mari_unique_names(&writer->arena, names, avatar->material_count, "material") : NULL;
-    for (int i = 0; pictures && texture_ids && names && i < avatar->material_count; i++) {
-        write_material(writer, i, names[i], pictures, texture_ids);
-        if (!is_driven(writer, i)) continue;
-        mari_warn(writer->observer,
+    material_writer m = {writer, MARI_NEW(&writer->arena, picture, 3 * avatar->material_count), 0};
+    for (int i = 0; m.pictures && i < avatar->material_count; i++) {
+        mari_material material = avatar->materials[i];
+        int changing = mari_takes_settle_material(&material, writer->takes, writer->take_count, i);
+        writer->material_ids[i] = write_material(&m, &material, writer->material_names[i]);
+        /* The mesh's UVs have the avatar's own transform in them, even where another holds still.
+         */
+        for (int t = 0; t < writer->take_count; t++)
+            changing |= mari_take_drives_material(writer->takes[t], i, MARI_MATERIAL_UV_TRANSFORM);
+        if (!changing) continue;
+        mari_warn(&writer->options->observer,
                   "expressions change the colours or UVs of material \"%s\", which FBX importers "
                   "do not play; a bake keeps that",
-                  names[i]);
+                  writer->material_names[i]);
     }
 }

@@ -1,5 +1,6 @@
 /* Meshes and their blend shapes. Every mesh is skinned, and sits at the top of the scene. */
 #include "asset/names.h"
+#include "asset/take_morphs.h"
 #include "formats/fbx/writer.h"
 #include "math/geometry.h"
 
@@ -69,23 +70,30 @@ static void write_normals(const mesh_writer *m)
 }
 
 /* MToon ignores vertex colours, and they would tint the surface that stands in for it. */
+static bool part_shows_colors(const mesh_writer *m, int part)
+{
+    return m->mesh->colors && m->writer->avatar->materials[m->mesh->parts[part].material].shading !=
+                                  MARI_SHADING_MTOON;
+}
+
 static bool shows_colors(const mesh_writer *m)
 {
-    bool shown = m->mesh->colors != NULL;
-    for (int i = 0; i < m->mesh->part_count; i++) {
-        shown &=
-            m->writer->avatar->materials[m->mesh->parts[i].material].shading != MARI_SHADING_MTOON;
-    }
+    bool shown = false;
+    for (int i = 0; i < m->mesh->part_count; i++) shown |= part_shows_colors(m, i);
     return shown;
 }
 
 static void write_colors(const mesh_writer *m)
 {
     open_element(m->encoder, &colors, 0, "Color");
-    for (int v = 0; v < m->mesh->vertex_count; v++) {
-        mari_vec4 color = m->mesh->colors[v];
-        gather_vector(m->encoder, (mari_vec3){color.x, color.y, color.z}, 1.0);
-        fbx_gather_double(m->encoder, color.w);
+    for (int i = 0; i < m->mesh->part_count; i++) {
+        const mari_mesh_part *part = &m->mesh->parts[i];
+        for (int v = part->first_vertex; v < part->first_vertex + part->vertex_count; v++) {
+            mari_vec4 color =
+                part_shows_colors(m, i) ? m->mesh->colors[v] : (mari_vec4){1.0f, 1.0f, 1.0f, 1.0f};
+            gather_vector(m->encoder, (mari_vec3){color.x, color.y, color.z}, 1.0);
+            fbx_gather_double(m->encoder, color.w);
+        }
     }
     mari_fbx_put_array(m->encoder, "Colors", 'd');
     put_corners(m, "ColorIndex", false);
@@ -117,6 +125,7 @@ static void write_uvs(const mesh_writer *m, int set)
 static void write_material_slots(mesh_writer *m)
 {
     const mari_mesh *mesh = m->mesh;
+    if (!mesh->part_count) return;
     open_element(m->encoder, &materials, 0, "");
     for (const mari_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         int slot = 0;
@@ -130,9 +139,9 @@ static void write_material_slots(mesh_writer *m)
 
 static void write_layer(const mesh_writer *m, int layer)
 {
-    const layer_element *elements[] = {layer ? NULL : &normals, layer ? NULL : &materials,
-                                       layer || !shows_colors(m) ? NULL : &colors,
-                                       m->mesh->uvs[layer] ? &uvs : NULL};
+    const layer_element *elements[] = {
+        layer ? NULL : &normals, layer || !m->mesh->part_count ? NULL : &materials,
+        layer || !shows_colors(m) ? NULL : &colors, m->mesh->uvs[layer] ? &uvs : NULL};
     mari_fbx_open(m->encoder, "Layer", "I", layer);
     mari_fbx_put(m->encoder, "Version", "I", 100);
     for (int i = 0; i < MARI_COUNT_OF(elements); i++) {
@@ -263,10 +272,67 @@ void mari_fbx_write_meshes(fbx_writer *writer)
     for (int i = 0; i < writer->avatar->mesh_count && writer->arena.failure == MARI_OK; i++) {
         const mari_mesh *mesh = &writer->avatar->meshes[i];
         if (mesh->view == MARI_VIEW_FIRST_PERSON) {
-            mari_warn(writer->observer,
+            mari_warn(&writer->options->observer,
                       "mesh \"%s\" is seen only in first person, and was left out", mesh->name);
         } else if (mesh->index_count) {
             write_mesh(writer, i);
+        }
+    }
+}
+
+/* A speck of a triangle with the mesh's blend shapes, for their curves to be bound to. */
+static void write_speck(fbx_writer *writer, const mari_mesh *mesh, const char *name)
+{
+    const float size = 1e-4f; /* metres */
+    mari_vec3 corners[] = {{0.0f, 0.0f, 0.0f}, {size, 0.0f, 0.0f}, {0.0f, size, 0.0f}};
+    mari_vec3 facing[] = {MARI_AXIS_Z, MARI_AXIS_Z, MARI_AXIS_Z}, shift = {0.0f, 0.0f, size};
+    uint32_t indices[] = {0, 1, 2};
+    mari_mesh speck = {.vertex_count = 3,
+                       .positions = corners,
+                       .normals = facing,
+                       .index_count = 3,
+                       .indices = indices,
+                       .first_morph = mesh->first_morph,
+                       .morph_count = mesh->morph_count,
+                       .morphs = MARI_NEW(&writer->arena, mari_morph_target, mesh->morph_count)};
+    if (!speck.morphs) return;
+    for (int i = 0; i < mesh->morph_count; i++) {
+        speck.morphs[i] = (mari_morph_target){
+            mesh->morphs[i].name, mesh->morphs[i].default_weight, 1, indices, &shift, NULL};
+    }
+    mesh_writer m = {.writer = writer,
+                     .encoder = &writer->encoder,
+                     .mesh = &speck,
+                     .world_from_mesh = mari_mat34_identity(),
+                     .mesh_from_world = mari_mat34_identity()};
+    int64_t geometry = write_geometry(&m, name);
+    int64_t model = mari_fbx_write_model(writer, name, "Mesh", mari_transform_identity());
+    mari_fbx_connect(writer, model, 0, NULL);
+    mari_fbx_connect(writer, geometry, model, NULL);
+    write_blend_shapes(&m, geometry, name);
+}
+
+static void write_empty(fbx_writer *writer, const char *name)
+{
+    int64_t attribute = mari_fbx_open_object(writer, FBX_KIND_ATTRIBUTE, name, "Null");
+    mari_fbx_put(&writer->encoder, "TypeFlags", "S", "Null");
+    mari_fbx_close(&writer->encoder);
+    int64_t model = mari_fbx_write_model(writer, name, "Null", mari_transform_identity());
+    mari_fbx_connect(writer, model, 0, NULL);
+    mari_fbx_connect(writer, attribute, model, NULL);
+}
+
+/* Unity binds curves by their path, and strips a lone top node from every path. So a file of
+ * animation alone has the same top nodes as the avatar's. */
+void mari_fbx_write_stand_ins(fbx_writer *writer)
+{
+    for (int i = 0; i < writer->avatar->mesh_count && writer->arena.failure == MARI_OK; i++) {
+        const mari_mesh *mesh = &writer->avatar->meshes[i];
+        if (mesh->view == MARI_VIEW_FIRST_PERSON || !mesh->index_count) continue;
+        if (mari_takes_morph_mesh(writer->takes, writer->take_count, mesh)) {
+            write_speck(writer, mesh, writer->mesh_names[i]);
+        } else {
+            write_empty(writer, writer->mesh_names[i]);
         }
     }
 }

@@ -119,19 +119,19 @@ static bool needs_root(const fbx_writer *writer, const bool *kept)
     for (int joint = 0; joint < writer->root; joint++) {
         tops += kept[joint] && writer->avatar->skeleton->parents[joint] == MARI_NONE;
     }
-    bool needed = tops != 1;
+    bool needed = tops != 1 || writer->options->root_bone == MARI_EXPORT_ON;
     for (int i = 0; i < writer->take_count; i++) needed |= mari_take_has_root(writer->takes[i]);
     return needed;
 }
 
 /* For the kept joints in order, then the root, then the meshes: each by its node if
  * that is gone. */
-static const char **name_models(fbx_writer *writer, const bool *kept)
+static void name_models(fbx_writer *writer, const bool *kept)
 {
     const mari_avatar *avatar = writer->avatar;
     const char **names =
         MARI_NEW(&writer->arena, const char *, writer->root + 1 + avatar->mesh_count);
-    if (!names) return NULL;
+    if (!names) return;
     int count = 0;
     for (int joint = 0; joint < writer->root; joint++) {
         if (kept[joint]) names[count++] = avatar->skeleton->names[joint];
@@ -143,24 +143,30 @@ static const char **name_models(fbx_writer *writer, const bool *kept)
         names[count++] = kept[mesh->joint] || !node_name[0] ? mesh->name : node_name;
     }
     const char **unique = mari_unique_names(&writer->arena, names, count, "node");
-    if (unique) writer->mesh_names = unique + count - avatar->mesh_count;
-    return unique;
+    if (!unique) return;
+    writer->bone_names = unique;
+    writer->mesh_names = unique + count - avatar->mesh_count;
+    writer->root_name = writer->mesh_names[-1];
+}
+
+void mari_fbx_plan_skeleton(fbx_writer *writer)
+{
+    writer->kept = MARI_NEW(&writer->arena, bool, writer->root);
+    uint8_t *roles = MARI_NEW(&writer->arena, uint8_t, writer->root);
+    if (!writer->kept || !roles) return;
+    choose_joints(writer->kept, roles, writer->avatar);
+    name_models(writer, writer->kept);
 }
 
 void mari_fbx_write_skeleton(fbx_writer *writer)
 {
     const mari_skeleton *skeleton = writer->avatar->skeleton;
-    bool *kept = MARI_NEW(&writer->arena, bool, skeleton->joint_count);
-    uint8_t *roles = MARI_NEW(&writer->arena, uint8_t, skeleton->joint_count);
-    if (!kept || !roles) return;
-    choose_joints(kept, roles, writer->avatar);
-    const char **names = name_models(writer, kept);
-    if (!names) return;
-
+    const bool *kept = writer->kept;
+    const char **names = writer->bone_names;
     mari_mat34 world_from_model = mari_mat34_from_transform(writer->root_rest);
     place_bone(writer, writer->root, world_from_model);
     if (needs_root(writer, kept))
-        write_bone(writer, writer->root, writer->mesh_names[-1], writer->root_rest);
+        write_bone(writer, writer->root, writer->root_name, writer->root_rest);
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         if (!kept[joint]) continue;
         place_bone(writer, joint, mari_mat34_mul(world_from_model, skeleton->rest_model[joint]));

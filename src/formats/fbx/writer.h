@@ -44,7 +44,7 @@ typedef struct fbx_writer {
     const mari_avatar *avatar;
     const mari_take *const *takes;
     int take_count;
-    const mari_observer *observer;
+    const mari_export_options *options;
 
     int64_t last_id;
     int counts[FBX_KIND_COUNT];
@@ -55,7 +55,10 @@ typedef struct fbx_writer {
     fbx_bone *bones;
     int root;
     mari_transform root_rest;
-    const char **mesh_names;                      /* unlike each other and those of the bones */
+    bool *kept; /* for each joint, whether it is written */
+    /* Those of the kept joints in order, of the root and of the meshes are all unlike. */
+    const char **bone_names, *root_name, **mesh_names;
+    const char **take_names, **material_names;
     int64_t *mesh_ids, *material_ids, *morph_ids; /* 0 for what was not written */
 } fbx_writer;
 
@@ -73,16 +76,23 @@ void mari_fbx_channel_numbers(double numbers[3], mari_transform local, int chann
 mari_transform mari_fbx_unscale_local(const fbx_writer *writer, int joint, mari_transform local);
 mari_mat34 mari_fbx_unscale_world(const fbx_writer *writer, int joint, mari_mat34 world);
 
-/* `type` is "LimbNode" or "Mesh". */
+/* `type` is "LimbNode", "Mesh" or "Null". */
 int64_t mari_fbx_write_model(fbx_writer *writer, const char *name, const char *type,
                              mari_transform local);
+
+/* Chooses the bones, and names them and the meshes. */
+void mari_fbx_plan_skeleton(fbx_writer *writer);
+
+/* Appends the JSON that tells an importer script what FBX cannot. */
+bool mari_fbx_notes(mari_buffer *text, const fbx_writer *writer, mari_error *error);
 
 /* These run in this order. When the arena refuses they leave things out, and the write fails. */
 void mari_fbx_write_skeleton(fbx_writer *writer);
 void mari_fbx_write_materials(fbx_writer *writer);
 void mari_fbx_write_meshes(fbx_writer *writer);
+void mari_fbx_write_stand_ins(fbx_writer *writer); /* for those two, with animation alone */
 void mari_fbx_write_bind_pose(fbx_writer *writer);
-void mari_fbx_write_stacks(fbx_writer *writer, const char *const *names);
+void mari_fbx_write_stacks(fbx_writer *writer);
 
 /* The matrix that takes a mesh's vertices to where the file has them: on the resting skeleton. */
 mari_mat34 mari_fbx_world_from_mesh(const fbx_writer *writer, const mari_mesh *mesh);

@@ -106,6 +106,7 @@ static bool read_avatar(mari_avatar *avatar, mari_gltf_file *file)
                                                         mari_gltf_read_first_person,
                                                         mari_gltf_read_constraints,
                                                         mari_gltf_read_springs,
+                                                        mari_gltf_note_unread,
                                                         warn_of_soles};
     mari_gltf_reader reader = {.file = file, .avatar = avatar, .arena = &avatar->arena};
     for (int i = 0; i < MARI_COUNT_OF(steps); i++) {

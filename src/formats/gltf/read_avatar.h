@@ -63,6 +63,7 @@ bool mari_gltf_read_gaze(mari_gltf_reader *reader);
 bool mari_gltf_read_first_person(mari_gltf_reader *reader);
 bool mari_gltf_read_constraints(mari_gltf_reader *reader);
 bool mari_gltf_read_springs(mari_gltf_reader *reader);
+bool mari_gltf_note_unread(mari_gltf_reader *reader);
 
 /* A colour of VRM 0.x, whose alpha is already linear. */
 mari_vec4 mari_gltf_linear_from_srgb(mari_vec4 color);

@@ -9,6 +9,9 @@ enum { FILTER_NONE, FILTER_OCTAHEDRAL, FILTER_QUATERNION, FILTER_EXPONENTIAL };
 /* No meshopt stream grows by more than this, so a larger claim is refused unread. */
 enum { most_growth = 1024 };
 
+static const char older_meshopt_advice[] =
+    "export without compression, or with EXT_meshopt_compression (gltfpack -c or -cc)";
+
 static bool load_buffer(mari_bytes *bytes, mari_gltf_file *file, int index)
 {
     const json_t *buffer = mari_gltf_item(file->root, "buffers", index);
@@ -71,6 +74,22 @@ static void unfold_directions(void *data, size_t count, size_t stride)
     }
 }
 
+/* A stream of vertices starts with 0xa0 plus the version of its format. */
+static bool refuse_stream(mari_gltf_file *file, mari_bytes packed, int mode, int view)
+{
+    const int newest = MESHOPTIMIZER_VERSION >= 230;
+    int version = mode == MODE_ATTRIBUTES && packed.size && packed.data[0] >> 4 == 0xa
+                      ? packed.data[0] & 0xf
+                      : 0;
+    if (version <= newest)
+        return mari_gltf_corrupt(file, "the meshopt data of buffer view %d is damaged", view);
+    return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
+                     "buffer view %d uses version %d of meshopt's vertex format, which this "
+                     "build's meshoptimizer %d.%d cannot decode; %s",
+                     view, version, MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10,
+                     older_meshopt_advice);
+}
+
 static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *meshopt, int view)
 {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
@@ -88,10 +107,10 @@ static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *me
     uint64_t count = mari_gltf_size(meshopt, "count"),
              stride = mari_gltf_size(meshopt, "byteStride");
     if (mode == MARI_NONE || filter == MARI_NONE) {
-        return mari_fail(
-            file->error, MARI_ERROR_UNSUPPORTED,
-            "buffer view %d has an unknown meshopt mode or filter; export without compression",
-            view);
+        const char *key = mode == MARI_NONE ? "mode" : "filter";
+        return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
+                         "buffer view %d uses the meshopt %s \"%s\", which is not decoded here; %s",
+                         view, key, mari_json_string(meshopt, key, ""), older_meshopt_advice);
     }
     if (!is_decodable(mode, filter, count, stride) || count * stride / most_growth > packed.size)
         return mari_gltf_corrupt(file, "buffer view %d has impossible meshopt sizes", view);
@@ -99,10 +118,7 @@ static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *me
     uint8_t *plain = mari_arena_alloc(&file->scratch, (size_t)count, (size_t)stride);
     if (!plain) return mari_arena_fail(&file->scratch, file->error);
     if (decoders[mode](plain, (size_t)count, (size_t)stride, packed.data, packed.size) != 0) {
-        return mari_fail(file->error, MARI_ERROR_CORRUPT,
-                         "the meshopt data of buffer view %d is damaged or of a newer kind; export "
-                         "without compression",
-                         view);
+        return refuse_stream(file, packed, mode, view);
     }
     if (unfilters[filter]) unfilters[filter](plain, (size_t)count, (size_t)stride);
     *bytes = (mari_bytes){plain, (size_t)(count * stride)};

@@ -30,6 +30,11 @@ static const char *const known_extensions[] = {"EXT_meshopt_compression",
                                                "VRMC_vrm_animation",
                                                NULL};
 
+bool mari_gltf_knows_extension(const char *name)
+{
+    return mari_gltf_find_name(known_extensions, name, MARI_NONE) != MARI_NONE;
+}
+
 const mari_observer *mari_gltf_observer(mari_gltf_file *file)
 {
     const mari_observer *observer = &file->options->observer;
@@ -121,7 +126,7 @@ static void warn_of_unknown_extensions(mari_gltf_file *file)
 {
     for (int i = 0; i < mari_gltf_count(file->root, "extensionsRequired"); i++) {
         const char *name = json_string_value(mari_gltf_item(file->root, "extensionsRequired", i));
-        if (name && mari_gltf_find_name(known_extensions, name, MARI_NONE) == MARI_NONE) {
+        if (name && !mari_gltf_knows_extension(name)) {
             mari_gltf_warn(file,
                            "the file requires %s, which is ignored; export without it if the "
                            "result looks wrong",

@@ -57,6 +57,7 @@ typedef struct mari_gltf_file {
 bool mari_gltf_open(mari_gltf_file *file, mari_bytes bytes, const mari_load_options *options,
                     mari_error *error);
 void mari_gltf_close(mari_gltf_file *file);
+bool mari_gltf_knows_extension(const char *name);
 
 /* Counts bytes that are looked through but not kept against the memory limit too. Otherwise a
  * small file could have the same data searched without end. */

@@ -15,7 +15,7 @@ int mari_glb_add_view(mari_glb_writer *writer, mari_bytes bytes, mari_glb_use us
     return mari_glb_push(writer, writer->json, "bufferViews", view);
 }
 
-/* Stores the bytes and tells `holder` where. Keys and sparse data come in thousands of small
+/* Stores the bytes and tells `holder` where. Keys come in thousands of small
  * pieces, so a run of them shares one view. */
 static void store(mari_glb_writer *writer, json_t *holder, mari_bytes bytes, mari_glb_use use)
 {
@@ -85,10 +85,19 @@ static int add_dense_deltas(mari_glb_writer *writer, const mari_vec3 *deltas,
                                                           MARI_GLTF_F32, MARI_GLB_VERTICES, true});
 }
 
+/* UniVRM reads a sparse accessor's indices, and its values, as far as the end of their view, and
+ * throws unless that is a whole number of items. So each has a view to itself. */
+static void store_alone(mari_glb_writer *writer, json_t *holder, mari_glb_array array)
+{
+    mari_glb_put_int(writer, holder, "bufferView",
+                     mari_glb_add_view(writer, bytes_of(array), MARI_GLB_OTHER));
+}
+
 int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const uint32_t *vertices,
                         int count, const mari_mesh_part *part)
 {
-    if ((size_t)count * (sizeof *deltas + 2) >= (size_t)part->vertex_count * sizeof *deltas)
+    if (writer->options->dense_morphs == MARI_EXPORT_ON ||
+        (size_t)count * (sizeof *deltas + 2) >= (size_t)part->vertex_count * sizeof *deltas)
         return add_dense_deltas(writer, deltas, vertices, count, part);
 
     /* An accessor with no data at all is legal, but not every importer knows it. */
@@ -107,8 +116,8 @@ int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const 
     mari_glb_put_int(writer, sparse, "count", values.count);
     json_t *places = mari_glb_member(writer, sparse, "indices");
     mari_glb_put_int(writer, places, "componentType", (int)indices.component);
-    store(writer, places, bytes_of(indices), MARI_GLB_OTHER);
-    store(writer, mari_glb_member(writer, sparse, "values"), bytes_of(values), MARI_GLB_OTHER);
+    store_alone(writer, places, indices);
+    store_alone(writer, mari_glb_member(writer, sparse, "values"), values);
     return mari_glb_push(writer, writer->json, "accessors", accessor);
 }
 

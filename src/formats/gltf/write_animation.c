@@ -2,6 +2,7 @@
  * so whatever one take moves, all of them set; what none moves is left out. */
 #include "formats/gltf/write_animation.h"
 
+#include "asset/take_morphs.h"
 #include "math/geometry.h"
 #include <string.h>
 
@@ -66,7 +67,8 @@ static bool make_plan(take_plan *plan, mari_glb_writer *writer, const bool *live
     for (int i = 0; i < writer->take_count; i++) find_moved_joints(plan, writer->takes[i], live);
     for (int m = 0; writer->joint_count && m < avatar->mesh_count; m++) {
         plan->morphed[m] =
-            writer->mesh_nodes[m] != MARI_NONE && mari_glb_takes_morph(writer, &avatar->meshes[m]);
+            writer->mesh_nodes[m] != MARI_NONE &&
+            mari_takes_morph_mesh(writer->takes, writer->take_count, &avatar->meshes[m]);
         plan->any_morphed |= plan->morphed[m];
     }
     return true;

@@ -104,8 +104,6 @@ mari_quat mari_glb_unit(mari_quat rotation);
 
 /* With animation alone, only the skins, which tell importers what is a bone. */
 void mari_glb_write_meshes(mari_glb_writer *writer);
-/* Whether any take moves a morph weight of the mesh from its default. */
-bool mari_glb_takes_morph(const mari_glb_writer *writer, const mari_mesh *mesh);
 /* Whether the file shows the mesh. Warns of one that it must leave out. */
 bool mari_glb_shows_mesh(const mari_glb_writer *writer, const mari_mesh *mesh);
 /* A primitive with its material, indices, UVs and colours, for the caller to complete. */

@@ -1,4 +1,4 @@
-/* Materials, textures and images. MToon is written over an unlit fallback, and never required. */
+/* Materials, textures and images. MToon is written over a fallback, and never required. */
 #include "formats/gltf/write_animation.h"
 #include "math/geometry.h"
 #include "support/portable_image.h"
@@ -160,9 +160,10 @@ static void write_material(mari_glb_writer *writer, const mari_material *materia
                      json_real(mari_max(material->alpha_cutoff, 0.0f)));
     if (material->double_sided) mari_glb_put(writer, json, "doubleSided", json_true());
 
-    if (!lit) mari_glb_extension(writer, json, "KHR_materials_unlit");
-    if (material->shading == MARI_SHADING_MTOON)
-        homes[MARI_GLTF_IN_MTOON] = put_mtoon(writer, json, material->mtoon);
+    bool toon = material->shading == MARI_SHADING_MTOON;
+    if (toon ? writer->options->lit_materials != MARI_EXPORT_ON : !lit)
+        mari_glb_extension(writer, json, "KHR_materials_unlit");
+    if (toon) homes[MARI_GLTF_IN_MTOON] = put_mtoon(writer, json, material->mtoon);
     for (int slot = 0; slot < MARI_SLOT_COUNT; slot++)
         put_slot(writer, homes[mari_gltf_slots[slot].home], material, slot);
     mari_glb_push(writer, writer->json, "materials", json);

@@ -1,6 +1,7 @@
 /* Meshes, their skins and their morph targets. Each part becomes a primitive with its own
  * vertices, since importers would otherwise copy the whole mesh for every material. */
 #include "asset/names.h"
+#include "asset/take_morphs.h"
 #include "formats/gltf/write_document.h"
 #include "math/geometry.h"
 #include <string.h>
@@ -50,7 +51,7 @@ static bool root_is_bone(const mari_glb_writer *writer)
 {
     for (int i = 0; i < writer->take_count; i++)
         if (writer->takes[i]->root_motion == MARI_ROOT_MOTION_EXTRACT) return true;
-    return false;
+    return writer->options->root_bone == MARI_EXPORT_ON;
 }
 
 static bool write_skin(written_skin *skin, mari_glb_writer *writer, const mari_mesh *user)
@@ -298,18 +299,6 @@ static int write_stand_in(mari_glb_writer *writer, const mari_mesh *mesh)
     return mari_glb_push(writer, writer->json, "meshes", json);
 }
 
-bool mari_glb_takes_morph(const mari_glb_writer *writer, const mari_mesh *mesh)
-{
-    for (int t = 0; t < writer->take_count; t++) {
-        for (int frame = 0; frame < writer->takes[t]->frame_count; frame++) {
-            const float *weights = mari_take_morphs(writer->takes[t], frame) + mesh->first_morph;
-            for (int i = 0; i < mesh->morph_count; i++)
-                if (weights[i] != mesh->morphs[i].default_weight) return true;
-        }
-    }
-    return false;
-}
-
 static bool moves_with_node(const mari_avatar *avatar, const mari_mesh *mesh)
 {
     return mesh->skin == MARI_NONE &&
@@ -350,7 +339,7 @@ void mari_glb_write_meshes(mari_glb_writer *writer)
         if (moves_with_node(avatar, mesh)) skin = NULL;
         if (skin && !skin->slots && !write_skin(skin, writer, mesh)) return;
         bool whole = writer->options->content == MARI_EXPORT_SKINNED;
-        if (!whole && !mari_glb_takes_morph(writer, mesh)) continue;
+        if (!whole && !mari_takes_morph_mesh(writer->takes, writer->take_count, mesh)) continue;
 
         writer->mesh_nodes[m] = node_for(writer, mesh);
         json_t *node = mari_glb_item(writer, "nodes", writer->mesh_nodes[m]);

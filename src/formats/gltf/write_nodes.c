@@ -95,7 +95,8 @@ void mari_glb_write_skeleton(mari_glb_writer *writer)
     for (int joint = 0; joint < skeleton->joint_count; joint++)
         add_loose_node(writer, skeleton->names[joint], skeleton->rest[joint]);
     writer->joint_count = skeleton->joint_count;
-    mari_glb_write_root(writer, skins_need_root(writer->avatar));
+    mari_glb_write_root(writer, writer->options->root_bone == MARI_EXPORT_ON ||
+                                    skins_need_root(writer->avatar));
     const bool *holds_skin = find_skin_holders(writer);
     for (int joint = 0; holds_skin && joint < skeleton->joint_count; joint++) {
         int parent = skeleton->parents[joint];

@@ -15,6 +15,23 @@ static float last_time_code(const mari_usd_layer *layer, int take)
     return mari_usd_time_code(layer, take, layer->takes[take]->frame_count - 1);
 }
 
+static void write_events(mari_usd_layer *layer, const mari_take *take)
+{
+    const char **names = MARI_NEW(layer->arena, const char *, take->event_count);
+    float *times = MARI_NEW(layer->arena, float, take->event_count);
+    if (!take->event_count || !names || !times) return;
+    for (int i = 0; i < take->event_count; i++) {
+        names[i] = take->events[i].name;
+        times[i] = take->events[i].time;
+    }
+    mari_usd_start(layer, "string[] eventNames = ");
+    mari_usd_strings(layer->out, names, take->event_count);
+    mari_buffer_u8(layer->out, '\n');
+    mari_usd_start(layer, "double[] eventSeconds = ");
+    mari_usd_tuples(layer->out, times, take->event_count, 1);
+    mari_buffer_u8(layer->out, '\n');
+}
+
 /* Where each take lies on the timeline, for splitting it into clips again. */
 static void write_clip_ranges(mari_usd_layer *layer)
 {
@@ -26,6 +43,7 @@ static void write_clip_ranges(mari_usd_layer *layer)
         mari_usd_value(layer, "double start", &(float){mari_usd_time_code(layer, take, 0)}, 1);
         mari_usd_value(layer, "double end", &(float){last_time_code(layer, take)}, 1);
         mari_usd_line(layer, "bool loop = %d", layer->takes[take]->loops);
+        write_events(layer, layer->takes[take]);
         mari_usd_close(layer);
     }
 }

@@ -9,6 +9,16 @@
 
 enum { UTF16_LITTLE = 1200, UTF16_BIG = 1201, LONGEST_CHARACTER = 4 /* bytes, in any encoding */ };
 
+/* The lowest numbers stand for whatever page this computer uses. Pages that shift between states,
+ * as ISO-2022-JP does, cannot report a bad byte, and fail the probe. */
+static UINT usable(UINT page)
+{
+    if (page == UTF16_LITTLE || page == UTF16_BIG) return page;
+    bool works =
+        page > CP_SYMBOL && MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, "a", 1, NULL, 0);
+    return works ? page : 0;
+}
+
 /* 0 for a name that has no code page here. */
 static UINT find_page(const char *name)
 {
@@ -20,16 +30,14 @@ static UINT find_page(const char *name)
                  {"KOI8-U", 21866},          {"MACINTOSH", 10000},    {"TIS-620", 874}},
       series[] = {{"CP", 0}, {"ISO-8859-", 28590}, {"ISO8859-", 28590}};
     for (int i = 0; i < MARI_COUNT_OF(names); i++) {
-        if (mari_text_same(name, names[i].name)) return names[i].page;
+        if (mari_text_same(name, names[i].name)) return usable(names[i].page);
     }
     for (int i = 0; i < MARI_COUNT_OF(series); i++) {
         if (!mari_text_starts_with(name, series[i].name)) continue;
         char *end;
         unsigned long number = strtoul(name + strlen(series[i].name), &end, 10);
         if (*end || number == 0 || number > UINT16_MAX) return 0;
-        /* The lowest numbers stand for whatever page this computer uses. */
-        UINT page = series[i].page + (UINT)number;
-        return page > CP_SYMBOL && IsValidCodePage(page) ? page : 0;
+        return usable(series[i].page + (UINT)number);
     }
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "harness/harness.h"
 
 #include "support/file.h"
+#include "support/system.h"
 #include <stdlib.h>
 
 static mari_arena kept = {.budget = SIZE_MAX};
@@ -31,8 +32,14 @@ const char *test_scratch_path(const char *name)
 {
     if (!scratch_folder) {
         const char *temporary = getenv("TMPDIR");
-        scratch_folder = mari_path_join(&kept, temporary ? temporary : "/tmp", "marionette-XXXXXX");
-        require(scratch_folder && mkdtemp(scratch_folder));
+        if (!temporary) temporary = getenv("TEMP"); /* Windows */
+        for (int serial = 0; !scratch_folder || !mari_system_make_folder(scratch_folder);
+             serial++) {
+            require(serial < 1000);
+            scratch_folder =
+                mari_arena_format(&kept, "%s/marionette-%ld-%d", temporary ? temporary : "/tmp",
+                                  mari_system_process_id(), serial);
+        }
         atexit(remove_scratch);
     }
     return mari_path_join(&kept, scratch_folder, name);

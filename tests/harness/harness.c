@@ -29,9 +29,19 @@ void test_skip(const char *reason)
     abort();
 }
 
+mari_bytes test_text(const char *text)
+{
+    return (mari_bytes){(const uint8_t *)text, strlen(text)};
+}
+
 bool test_use_simd(mari_simd simd)
 {
-    return simd <= mari_simd_best() && setenv("MARIONETTE_SIMD", mari_simd_name(simd), 1) == 0;
+    if (simd > mari_simd_best()) return false;
+#ifdef _WIN32
+    return _putenv_s("MARIONETTE_SIMD", mari_simd_name(simd)) == 0;
+#else
+    return setenv("MARIONETTE_SIMD", mari_simd_name(simd), 1) == 0;
+#endif
 }
 
 static void *allocate(void *context, size_t size)

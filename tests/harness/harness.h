@@ -2,6 +2,7 @@
 #ifndef MARI_TESTS_HARNESS_H
 #define MARI_TESTS_HARNESS_H
 
+#include "base/error.h"
 #include "math/geometry.h"
 #include "math/simd.h"
 #include <marionette/load.h>
@@ -33,8 +34,7 @@
 #define assert_vec3_near(a, b, metres) assert_at_most(mari_vec3_distance(a, b), metres)
 #define assert_quat_near(a, b, radians) assert_at_most(mari_quat_angle_between(a, b), radians)
 
-_Noreturn void test_stop(const char *file, int line, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+_Noreturn void test_stop(const char *file, int line, const char *format, ...) MARI_PRINTF(3);
 void test_at_most(const char *file, int line, const char *what, double value, double most);
 
 /* Skips the test and says why, or fails it under MARIONETTE_REQUIRE_ALL=1. */
@@ -48,6 +48,9 @@ mari_bytes test_corpus_bytes(const char *name);
 
 /* A path in a folder that is removed when the program ends. */
 const char *test_scratch_path(const char *name);
+
+/* Without the zero at its end. */
+mari_bytes test_text(const char *text);
 
 /* Objects made after this use that instruction set. False when the processor lacks it. */
 bool test_use_simd(mari_simd simd);

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-mari_bytes test_text(const char *text)
-{
-    return (mari_bytes){(const uint8_t *)text, strlen(text)};
-}
-
 mari_motion *test_read_motion(test_motion_reader *read, mari_bytes file, test_warnings *warnings)
 {
     mari_load_options options = mari_load_defaults();

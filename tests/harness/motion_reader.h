@@ -9,8 +9,6 @@
 typedef mari_motion *test_motion_reader(mari_bytes file, const mari_load_options *options,
                                         mari_error *error);
 
-mari_bytes test_text(const char *text);
-
 /* Fails the test unless the file loads. `warnings` may be NULL. */
 mari_motion *test_read_motion(test_motion_reader *read, mari_bytes file, test_warnings *warnings);
 

@@ -1,5 +1,5 @@
 /* The encoded bytes are those that Python's codecs give. */
-#include "harness/motion_reader.h"
+#include "harness/harness.h"
 #include "support/charset.h"
 #include <string.h>
 
@@ -32,12 +32,10 @@ static void encodings_are_known_by_the_names_that_people_use(void **state)
         {"932", "\230r", "腕"},
         {"MS932", "\230r", "腕"},
         {"EUC-JP", "\272\270\317\323", "左腕"},
-        {"ISO-2022-JP", "\033$B:8OS\033(B", "左腕"},
         {"euc-kr", "\214c\271\346", "똠방"},
         {"ks_c_5601-1987", "\307\343\270\256", "허리"},
         {"windows-949", "\304\241\270\266", "치마"},
         {"GB2312", "\327\363\261\333\206\264", "左臂喆"},
-        {"gb18030", "\261\333\2252\2026", "臂𠀀"},
         {"Big5", "\245\252\301u\263\134", "左臂許"},
         {"latin1", "F\374\337e \200", "Füße €"},
         {"ISO-8859-1", "c\234ur", "cœur"},
@@ -46,6 +44,10 @@ static void encodings_are_known_by_the_names_that_people_use(void **state)
         {"cp1258", "\360u", "đu"},
         {"koi8-r", "\364\301\332", "Таз"},
         {"utf8", "\350\205\260", "腰"},
+#ifndef _WIN32 /* The first has shifts, which the Windows form refuses; Wine lacks the second. */
+        {"ISO-2022-JP", "\033$B:8OS\033(B", "左腕"},
+        {"gb18030", "\261\333\2252\2026", "臂𠀀"},
+#endif
     };
     for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
         expect(test_text(cases[i][1]), cases[i][0], NULL, cases[i][2]);

@@ -10,3 +10,9 @@ target_sources(marionette-cli PRIVATE ${resources})
 # readers' limits on nesting hold here too.
 target_link_options(marionette-cli PRIVATE
   -municode -static LINKER:--stack,8388608 LINKER:--no-insert-timestamp)
+
+# The C library's start-up code and its threads are linked in too.
+set(mingw_terms /usr/share/doc/mingw-w64-common/copyright)
+if(mari_from_sources AND EXISTS ${mingw_terms})
+  mari_notice(MinGW-w64 ${mingw_terms})
+endif()

@@ -48,6 +48,12 @@ vec2 outline_width(int material, vec4 uvs)
     width = material_column(material, COLUMN_OUTLINE_WIDTH).xy;
 #ifdef HAS_OUTLINE_PICTURE
     Lookup lookup = material_lookup(material, COLUMN_OUTLINE_LOOKUP);
+#ifdef HAS_UV_ANIMATION
+    vec3 motion = material_column(material, COLUMN_UV_SPEED).xyz * scene.time;
+    Lookup mask = material_lookup(material, COLUMN_UV_MASK_LOOKUP);
+    if (mask.slots != 0) motion *= mari_picture_data(mask.picture, lookup_uv(mask, uvs), 0.0).b;
+    uvs = mtoon_animate_uvs(uvs, motion);
+#endif
     if (lookup.slots != 0) width *= mari_picture_data(lookup.picture, lookup_uv(lookup, uvs), 0.0).g;
 #endif
 #endif

@@ -53,6 +53,18 @@ bool read_slot(inout vec4 texel, int material, int slot, Mapping mapping, bool i
     return true;
 }
 
+// MToon's scrolling and turning, which moves every picture but its own mask and the matcap.
+Mapping animate(int material, Mapping mapping)
+{
+    vec3 motion = column(material, COLUMN_UV_SPEED).xyz * time;
+    if (motion != vec3(0.0)) {
+        vec4 mask = vec4(1.0);
+        read_slot(mask, material, SLOT_UV_MASK, mapping, true);
+        mapping.uvs = mtoon_animate_uvs(mapping.uvs, motion * mask.b);
+    }
+    return mapping;
+}
+
 varying vec3 v_position; // this and the normal are in the camera's space
 varying vec3 v_normal;
 varying vec4 v_uvs;
@@ -85,7 +97,7 @@ void main()
     gl_Position = projectionMatrix * mvPosition;
 #ifdef PASS_outline
     vec4 share = vec4(1.0);
-    read_slot(share, material, SLOT_OUTLINE_WIDTH, Mapping(v_uvs, vec4(0.0), vec4(0.0), vec4(0.0)), true);
+    read_slot(share, material, SLOT_OUTLINE_WIDTH, animate(material, Mapping(v_uvs, vec4(0.0), vec4(0.0), vec4(0.0))), true);
     vec2 width = column(material, COLUMN_FINISH).xy * share.g; // in metres, and in screen heights
     gl_Position += projectionMatrix * vec4(direction * width.x, 0.0);
     gl_Position = mtoon_widen_outline(gl_Position, v_normal.xy, projectionMatrix[0][0] / projectionMatrix[1][1], width.y);
@@ -125,13 +137,7 @@ vec4 read_color(int slot, Mapping mapping, float absent)
 
 Mapping animated_mapping()
 {
-    Mapping mapping = Mapping(v_uvs, dFdx(v_uvs), dFdy(v_uvs), vec4(0.0));
-    vec3 motion = column(MATERIAL, COLUMN_UV_SPEED).xyz * time;
-    if (motion != vec3(0.0)) {
-        vec4 mask = vec4(1.0);
-        read_slot(mask, MATERIAL, SLOT_UV_MASK, mapping, true);
-        mapping.uvs = mtoon_animate_uvs(v_uvs, motion * mask.b);
-    }
+    Mapping mapping = animate(MATERIAL, Mapping(v_uvs, dFdx(v_uvs), dFdy(v_uvs), vec4(0.0)));
     mapping.change = value(COLUMN_UV_TRANSFORM) - column(MATERIAL, COLUMN_UV_TRANSFORM);
     return mapping;
 }

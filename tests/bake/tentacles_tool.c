@@ -19,6 +19,14 @@ static mari_take *make_arc(const mari_avatar *avatar, const char *name, float vi
     return take;
 }
 
+/* A wide outline, whose width follows the checks as they scroll. */
+static void ripple_outline(mari_material *material)
+{
+    material->slots[MARI_SLOT_OUTLINE_WIDTH] = material->slots[MARI_SLOT_BASE];
+    material->mtoon.outline_width = 0.1f;
+    material->mtoon.uv_scroll_speed.y = 0.3f;
+}
+
 /* The clips are "wave", or else "once", which does not loop, and then "arc". */
 int main(int argc, char **argv)
 {
@@ -26,6 +34,7 @@ int main(int argc, char **argv)
     char **words = argv + 2;
     bool once = test_asked(words, "once");
     mari_avatar *avatar = test_generate_avatar((test_tentacles){4, 10, 25, 8, 8});
+    if (test_asked(words, "stretched")) ripple_outline(&avatar->materials[0]);
     mari_take *first = once ? make_arc(avatar, "once", 1, MARI_ROOT_MOTION_IN_PLACE)
                             : test_generate_take(avatar, "wave", 31, 1);
     first->loops = !once;

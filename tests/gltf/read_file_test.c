@@ -211,6 +211,10 @@ static void impossible_hierarchies_and_views_are_refused(void **state)
     made_set("bufferViews/0/extensions/EXT_meshopt_compression/filter", "'COLOR'");
     assert_refused(made_glb(), MARI_ERROR_UNSUPPORTED, "filter \"COLOR\"");
     made_set("bufferViews/0/extensions/EXT_meshopt_compression/filter", "'NONE'");
+    made_set("buffers/1", "{'byteLength':3,'uri':'data:application/octet-stream;base64,rwAA'}");
+    made_set("bufferViews/0/extensions/EXT_meshopt_compression",
+             "{'buffer':1,'byteLength':3,'mode':'ATTRIBUTES','count':3,'byteStride':12}");
+    assert_refused(made_glb(), MARI_ERROR_UNSUPPORTED, "version 15 of meshopt");
     made_set("bufferViews/0/extensions/EXT_meshopt_compression/count", "100000000");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "meshopt sizes");
     made_set("bufferViews/0", "{'buffer':0,'byteOffset':-4,'byteLength':36}");

@@ -294,7 +294,7 @@ static void outlines_have_their_width_and_colour(void **state)
 {
     board *b = *state;
     const mari_vec3 ink = {0.5f, 0.25f, 1};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         mari_mtoon *toon = &add_square(b, i, 0, 0)->mtoon;
         turn_last_square_away(b);
         toon->outline_mode = i == 1 ? MARI_OUTLINE_SCREEN : MARI_OUTLINE_WORLD;
@@ -305,9 +305,14 @@ static void outlines_have_their_width_and_colour(void **state)
     }
     b->avatar->materials[2].slots[MARI_SLOT_OUTLINE_WIDTH].texture =
         add_texture(b, 0xff66ffff, 0xff66ffff);
+    /* Every corner of this one has scrolled into the middle of the narrow quarter. */
+    b->avatar->materials[3].slots[MARI_SLOT_OUTLINE_WIDTH].texture =
+        add_texture(b, 0xff66ffff, 0xffffffff);
+    b->avatar->materials[3].mtoon.uv_scroll_speed = (mari_vec2){0.125f, 0.125f};
+    b->scene.time = 2;
     draw(b);
-    const int pixels[] = {5, 6, 2};
-    for (int i = 0; i < 3; i++) {
+    const int pixels[] = {5, 6, 2, 2};
+    for (int i = 0; i < 4; i++) {
         assert_color(pixel(b, i, 7 + pixels[i], 0),
                      i == 2 ? mari_vec3_mul(ink, under_light(lit)) : ink);
         assert_int_equal(pixel(b, i, 8 + pixels[i], 0)[3], 0);

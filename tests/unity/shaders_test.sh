@@ -76,7 +76,9 @@ for other in bones-plain-{0,100}; do
   ! cmp -s {bones-plain-40,"$other"}/unity.png || fail "the dissolve at 40% is $other"
 done
 
-for keywords in MARI_PASS_{SHADOW,"SHADOW _CASTING_PUNCTUAL_LIGHT_SHADOW",DEPTH,NORMALS,"NORMALS _GBUFFER_NORMALS_OCT"} _ADDITIONAL_LIGHTS; do
+for keywords in MARI_PASS_{SHADOW,"SHADOW _CASTING_PUNCTUAL_LIGHT_SHADOW",DEPTH,NORMALS,"NORMALS _GBUFFER_NORMALS_OCT"} _ADDITIONAL_LIGHTS{,_VERTEX}; do
   read -ra words <<<"$keywords"
   for kind in vert frag; do to_spirv "$kind" "${words[@]}"; done
+  cp stage.spv "${words[0]}.spv"
 done
+cmp _ADDITIONAL_LIGHTS{,_VERTEX}.spv || fail "lamps are not served when URP lights each vertex"

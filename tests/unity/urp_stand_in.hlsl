@@ -11,6 +11,9 @@ float4 _Eye, _SunDirection, _SunColor, _Sky, _Ground;
 #define UNITY_REVERSED_Z 0
 #define UNITY_NEAR_CLIP_VALUE -1.0
 
+#define TEXTURE2D_FLOAT(name) Texture2D<float4> name
+#define TEXTURE2D_ARRAY_FLOAT(name) Texture2DArray<float4> name
+
 #define UNITY_INSTANCING_BUFFER_START(buffer)
 #define UNITY_INSTANCING_BUFFER_END(buffer)
 #define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
@@ -25,7 +28,6 @@ float4 _Eye, _SunDirection, _SunColor, _Sky, _Ground;
 float3 TransformObjectToWorld(float3 position) { return position; }
 float3 TransformObjectToWorldNormal(float3 normal) { return normal; }
 float4 TransformWorldToHClip(float3 world) { return mul(UNITY_MATRIX_P, mul(UNITY_MATRIX_V, float4(world, 1))); }
-float4 TransformWorldToShadowCoord(float3 world) { return 0; }
 float3 GetWorldSpaceNormalizeViewDir(float3 world) { return normalize(_Eye.xyz - world); }
 float2 GetNormalizedScreenSpaceUV(float4 position) { return 0; }
 float3 ApplyShadowBias(float3 world, float3 normal, float3 toLight) { return world; }
@@ -34,6 +36,14 @@ float3 MixFog(float3 color, float factor) { return color; }
 float3 SampleSH(float3 normal) { return lerp(_Ground.rgb, _Sky.rgb, 0.5 + 0.5 * normal.y); }
 float2 PackNormalOctQuadEncode(float3 normal) { return normal.xy; }
 float3 PackFloat2To888(float2 pair) { return pair.xyy; }
+
+struct VertexPositionInputs
+{
+    float3 positionWS;
+    float4 positionCS, positionNDC;
+};
+
+float4 GetShadowCoord(VertexPositionInputs place) { return 0; }
 
 struct Light
 {

@@ -9,9 +9,18 @@
 #ifndef MARI_DECODE_INCLUDED
 #define MARI_DECODE_INCLUDED
 
-Texture2DArray<float4> _MariFrames; // a record a frame
-Texture2DArray<float4> _MariData;   // pivots and morph deltas, or the bytes of `vat`
-Texture2D<float4> _MariFaces;       // the head of a record for each character with expressions
+// On phones a plain Texture2D<float4> may be read at half precision, which URP's macros rule out.
+#ifdef TEXTURE2D_ARRAY_FLOAT
+#define MARI_EXACT_TEXTURE(name) TEXTURE2D_FLOAT(name)
+#define MARI_EXACT_ARRAY(name) TEXTURE2D_ARRAY_FLOAT(name)
+#else
+#define MARI_EXACT_TEXTURE(name) Texture2D<float4> name
+#define MARI_EXACT_ARRAY(name) Texture2DArray<float4> name
+#endif
+
+MARI_EXACT_ARRAY(_MariFrames);      // a record a frame
+MARI_EXACT_ARRAY(_MariData);        // pivots and morph deltas, or the bytes of `vat`
+MARI_EXACT_TEXTURE(_MariFaces);     // the head of a record for each character with expressions
 float4 _MariRecord;                 // its first value, first bone and size; the vertex count
 float4 _MariHeights;                // of _MariFrames, _MariData and _MariLayers
 float4 _MariVatMin, _MariVatMax;

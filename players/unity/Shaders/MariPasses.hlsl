@@ -69,6 +69,7 @@ MariCorner MariReadCorner(MariAttributes input)
     MariSpot spot = (MariSpot)0;
     spot.material = (int)input.ids.y;
     spot.uvs = corner.uvs;
+    MariAnimateUvs(spot, _Time.y);
     corner.ids.zw = MariColumn(spot.material, MARI_FINISH).xy * MariPictureData(spot, MARI_SLOT_OUTLINE_WIDTH).g;
 #endif
 #ifdef MARI_GEOMETRY
@@ -201,11 +202,22 @@ void MariAddLight(inout float3 color, inout float3 sum, MariPixel pixel, Light l
     sum += strength;
 }
 
+// Before URP 14.0.11, only GetShadowCoord knows of shadows that were drawn in screen space.
+float4 MariShadowCoord(MariVaryings input)
+{
+    VertexPositionInputs place = (VertexPositionInputs)0;
+    place.positionWS = input.world;
+    place.positionCS = TransformWorldToHClip(input.world);
+    place.positionNDC = float4(GetNormalizedScreenSpaceUV(input.clipPosition), 0, 1);
+    return GetShadowCoord(place);
+}
+
 void MariAddLights(inout float3 color, inout float3 sum, MariPixel pixel, MariVaryings input)
 {
     half4 noMask = half4(1, 1, 1, 1);
-    MariAddLight(color, sum, pixel, GetMainLight(TransformWorldToShadowCoord(input.world), input.world, noMask), true);
-#ifdef _ADDITIONAL_LIGHTS
+    MariAddLight(color, sum, pixel, GetMainLight(MariShadowCoord(input), input.world, noMask), true);
+    // Lamps that URP would add for each vertex are added here too, since a toon edge falls between vertices.
+#if defined(_ADDITIONAL_LIGHTS) || defined(_ADDITIONAL_LIGHTS_VERTEX)
     InputData inputData = (InputData)0; // LIGHT_LOOP_BEGIN reads it by this name
     inputData.positionWS = input.world;
     inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.clipPosition);

@@ -5,7 +5,7 @@
 
 #include "MariDecode.hlsl"
 
-Texture2DArray<float4> _MariMaterials; // a row each, written by Core/Surface.cs
+MARI_EXACT_ARRAY(_MariMaterials); // a row each, written by Core/Surface.cs
 Texture2DArray<float4> _MariLayers;
 SamplerState sampler_MariLayers;
 

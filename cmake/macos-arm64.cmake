@@ -9,7 +9,7 @@ list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES MARIONETTE_ZIG mari_zig_tools)
 # CMake wants one program for each tool.
 if(NOT mari_zig_tools)
   set(mari_zig_tools ${CMAKE_BINARY_DIR}/zig)
-  set(target "-target aarch64-macos.11.0")
+  set(target "-target aarch64-macos.11.0 -UNDEBUG") # zig would drop assertions when it optimises
   foreach(tool "cc ${target}" "c++ ${target}" ar ranlib)
     string(REGEX MATCH "^[^ ]+" name "${tool}")
     file(CONFIGURE OUTPUT ${mari_zig_tools}/${name}

@@ -76,7 +76,9 @@ endfunction()
 mari_dependency(jansson FILES src/*.c INCLUDE src LICENCE LICENSE
   DEFINE HAVE_STDINT_H HAVE_UNISTD_H HAVE_ATOMIC_BUILTINS HAVE_SYS_TIME_H HAVE_GETTIMEOFDAY)
 mari_dependency(libdeflate FILES lib/*.c lib/*/*.c INCLUDE . LICENCE COPYING)
-mari_dependency(zlib FILES *.c EXCLUDE "gz[a-z]+" INCLUDE . LICENCE LICENSE)
+# zlib takes macOS for the classic Mac OS, and would define fdopen away.
+mari_dependency(zlib FILES *.c EXCLUDE "gz[a-z]+" INCLUDE . LICENCE LICENSE
+  DEFINE $<$<PLATFORM_ID:Darwin>:fdopen=fdopen>)
 mari_dependency(libspng FILES spng/spng.c INCLUDE spng LICENCE LICENSE DEFINE SPNG_DISABLE_OPT)
 target_compile_definitions(mari_source_libspng PUBLIC SPNG_STATIC)
 target_link_libraries(mari_source_libspng PRIVATE mari_source_zlib)

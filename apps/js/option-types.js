@@ -5,7 +5,7 @@
 /** @type {Record<string, string>} */
 const TYPES = {
   flag: 'boolean', integer: 'number', number: 'number', vector: 'readonly [number, number, number]',
-  color: 'string', text: 'string', file: 'Input', folder: 'string',
+  color: 'string', text: 'string', file: 'Input', folder: 'string', object: 'Readonly<Record<string, unknown>>',
 };
 
 /** @param {Option} option */

@@ -84,6 +84,8 @@ uint64_t mari_digest_of_settings(const mari_batch_plan *plan, size_t limit)
                                   digest_of_text(entry->clip));
         digest = mari_digest_join(digest, is_path ? mari_digest_of_path(entry->text, limit)
                                                   : digest_of_text(entry->text));
+        if (entry->input && !is_path)
+            digest = mari_digest_join(digest, mari_digest_of_path(entry->input, limit));
     }
     return digest;
 }

@@ -43,8 +43,7 @@ static bool check_inputs_survive(const mari_job *job, const mari_inputs *inputs,
         safe = check_not_output(job, inputs->motions[i].path, error);
     for (int i = 0; safe && i < job->recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &job->recipe->entries[i];
-        if (entry->option->kind == MARI_OPTION_PATH && entry->option->path_use != MARI_PATH_WRITES)
-            safe = check_not_output(job, entry->text, error);
+        if (entry->input) safe = check_not_output(job, entry->input, error);
     }
     return safe;
 }

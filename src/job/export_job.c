@@ -89,8 +89,7 @@ static bool is_input(const mari_job *job, const char *path)
         found |= mari_storage_same(job->load.storage, job->inputs->motions[i].path, path);
     for (int i = 0; i < job->recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &job->recipe->entries[i];
-        if (entry->option->kind == MARI_OPTION_PATH && entry->option->path_use != MARI_PATH_WRITES)
-            found |= mari_storage_same(job->load.storage, entry->text, path);
+        if (entry->input) found |= mari_storage_same(job->load.storage, entry->input, path);
     }
     return found;
 }

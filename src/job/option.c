@@ -1,5 +1,6 @@
 #include "job/option.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "math/color.h"
 #include "math/geometry.h"
@@ -120,6 +121,22 @@ static bool parse_color(mari_vec3 *color, const char *text, mari_error *error)
     return true;
 }
 
+static json_t *parse_json(const char *text, mari_error *error)
+{
+    return mari_json_parse_typed((mari_bytes){(const uint8_t *)text, strlen(text)}, error);
+}
+
+static bool parse_object(void *field, const mari_option *option, const char *text,
+                         mari_arena *arena, mari_error *error)
+{
+    if (text[strspn(text, " \t\r\n")] != '{')
+        return mari_fail(error, MARI_ERROR_INVALID, "give a JSON object, in braces");
+    json_t *object = parse_json(text, error);
+    bool done = object && option->read(field, object, arena, error);
+    json_decref(object);
+    return done;
+}
+
 static bool parse_value(void *field, const mari_option *option, const char *text, mari_arena *arena,
                         mari_error *error)
 {
@@ -142,6 +159,7 @@ static bool parse_value(void *field, const mari_option *option, const char *text
                mari_fail(error, MARI_ERROR_INVALID, "give the text in UTF-8");
     case MARI_OPTION_PATH: *(const char **)field = text; return true;
     case MARI_OPTION_CUSTOM: return option->parse(field, text, arena, error);
+    case MARI_OPTION_OBJECT: return parse_object(field, option, text, arena, error);
     default: return parse_numbers(field, option, text, error);
     }
 }
@@ -152,6 +170,48 @@ bool mari_option_apply(void *target, const mari_option *option, const char *text
     if (parse_value((char *)target + option->offset, option, text, arena, error)) return true;
     mari_error_prefix(error, "the option '%s' %s", option->name, text);
     return false;
+}
+
+void *mari_option_grow(mari_arena *arena, const void *items, int count, size_t size)
+{
+    int capacity = count ? 8 : 0; /* so it is always a power of two */
+    while (capacity < count) capacity *= 2;
+    return mari_arena_grow(arena, (void *)items, count, &capacity, size);
+}
+
+/* ---- Objects, and the files that values name ---- */
+
+const char *mari_option_object_text(mari_arena *arena, const json_t *object)
+{
+    mari_buffer out = {0};
+    const char *text = mari_json_write(&out, object, false, NULL)
+                           ? mari_arena_text(arena, (const char *)out.data, out.size)
+                           : NULL;
+    mari_buffer_release(&out);
+    return text;
+}
+
+const char *mari_option_input(mari_arena *arena, const mari_option *option, const char *text)
+{
+    if (option->kind == MARI_OPTION_PATH) return option->path_use == MARI_PATH_WRITES ? NULL : text;
+    if (!option->path_member) return NULL;
+    json_t *object = parse_json(text, NULL);
+    const char *path = mari_json_string(object, option->path_member, NULL);
+    if (path) path = mari_arena_string(arena, path);
+    json_decref(object);
+    return path;
+}
+
+const char *mari_option_with_input(mari_arena *arena, const mari_option *option, const char *text,
+                                   const char *path)
+{
+    if (!path) return NULL;
+    if (!option->path_member) return mari_arena_string(arena, path);
+    json_t *object = parse_json(text, NULL);
+    bool is_set = json_object_set_new(object, option->path_member, json_string(path)) == 0;
+    text = is_set ? mari_option_object_text(arena, object) : NULL;
+    json_decref(object);
+    return text;
 }
 
 /* ---- Describing an option ---- */
@@ -229,6 +289,7 @@ const char *mari_option_placeholder(const mari_option *option)
     case MARI_OPTION_SWITCH: return "on|off";
     case MARI_OPTION_VECTOR: return "X,Y,Z";
     case MARI_OPTION_COLOR: return "RRGGBB";
+    case MARI_OPTION_OBJECT: return "JSON";
     default: return option->value ? option->value : units[option->unit].placeholder;
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/number.h"
+#include "support/json.h"
 #include <marionette/job.h>
 
 typedef enum mari_option_kind {
@@ -17,7 +18,8 @@ typedef enum mari_option_kind {
     MARI_OPTION_CHOICE,    /* an enum, numbered as `value` lists it: "auto|on|off" */
     MARI_OPTION_TEXT,      /* const char * */
     MARI_OPTION_PATH,      /* the same; in a recipe file it is relative to that file */
-    MARI_OPTION_CUSTOM     /* through `parse` */
+    MARI_OPTION_CUSTOM,    /* through `parse` */
+    MARI_OPTION_OBJECT     /* the text of a JSON object, through `read` */
 } mari_option_kind;
 
 /* The unit in which people give a number. */
@@ -63,6 +65,10 @@ typedef struct mari_option {
     bool repeats;    /* may be given many times, each of which is parsed */
     /* What it allocates from `arena` lasts as long as the settings. Says only the cause. */
     bool (*parse)(void *field, const char *text, mari_arena *arena, mari_error *error);
+    /* The same for an object, which is freed after the call. */
+    bool (*read)(void *field, const json_t *object, mari_arena *arena, mari_error *error);
+    /* The member of an object that names a file to read, and is treated as a path option is. */
+    const char *path_member;
 } mari_option;
 
 typedef struct mari_option_table {
@@ -88,6 +94,19 @@ const mari_option_table *mari_option_table_with(const mari_option_table *const *
 /* Stores `text`, which must outlive `target`, in the option's field of `target`. */
 bool mari_option_apply(void *target, const mari_option *option, const char *text, mari_arena *arena,
                        mari_error *error);
+
+/* The file or folder that a valid value reads. NULL if there is none, or when the arena refuses. */
+const char *mari_option_input(mari_arena *arena, const mari_option *option, const char *text);
+
+/* The value that reads `path` instead. NULL on failure, and for a NULL `path`. */
+const char *mari_option_with_input(mari_arena *arena, const mari_option *option, const char *text,
+                                   const char *path);
+
+/* The value of an object option, on one line. NULL on failure. */
+const char *mari_option_object_text(mari_arena *arena, const json_t *object);
+
+/* For an option that repeats: room for one more item in an array that only this has made. */
+void *mari_option_grow(mari_arena *arena, const void *items, int count, size_t size);
 
 /* For `parse` functions: exactly `count` numbers with `separator` between them. */
 bool mari_option_numbers(float *values, int count, char separator, const char *text);

@@ -3,18 +3,10 @@
 #include "math/geometry.h"
 #include <string.h>
 
-/* Room for one more item in an array that only this has made, so its capacity is a power of two. */
-static void *with_one_more(mari_arena *arena, const void *items, int count, size_t size)
-{
-    int capacity = count ? 8 : 0;
-    while (capacity < count) capacity *= 2;
-    return mari_arena_grow(arena, (void *)items, count, &capacity, size);
-}
-
 static bool parse_clip(void *field, const char *text, mari_arena *arena, mari_error *error)
 {
     mari_job_settings *job = field;
-    job->clips = with_one_more(arena, job->clips, job->clip_count, sizeof *job->clips);
+    job->clips = mari_option_grow(arena, job->clips, job->clip_count, sizeof *job->clips);
     if (!job->clips) return mari_arena_fail(arena, error);
     job->clips[job->clip_count++] = text;
     return true;
@@ -32,7 +24,7 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
                          "give a name and a weight from 0 to 1: happy=0.7");
     }
     mari_expression_weight *list =
-        with_one_more(arena, face->expressions, face->expression_count, sizeof *list);
+        mari_option_grow(arena, face->expressions, face->expression_count, sizeof *list);
     const char *name = mari_arena_text(arena, text, length);
     if (!list || !name) return mari_arena_fail(arena, error);
     list[face->expression_count++] = (mari_expression_weight){name, weight};

@@ -107,9 +107,23 @@ static const char *copy_value(mari_recipe *recipe, const mari_option *option, co
 {
     mari_arena *arena = &recipe->arena;
     if (names_clip(option)) return copy_clip_name(arena, text);
-    if (option->kind == MARI_OPTION_PATH && option->path_use != MARI_PATH_WRITES)
-        text = mari_storage_spelling(arena, recipe->storage, text);
-    return text ? mari_arena_string(arena, text) : NULL;
+    return mari_arena_string(arena, text);
+}
+
+bool mari_recipe_set_input(mari_recipe *recipe, mari_recipe_entry *entry, const char *path,
+                           mari_error *error)
+{
+    mari_arena *arena = &recipe->arena;
+    const char *text = mari_option_with_input(arena, entry->option, entry->text, path),
+               *input = text ? mari_arena_string(arena, path) : NULL;
+    if (!mari_arena_check(arena, error)) return false;
+    if (!input) {
+        return mari_fail(error, MARI_ERROR_INVALID, "the path in the option '%s' must be UTF-8",
+                         entry->option->name);
+    }
+    entry->text = text;
+    entry->input = input;
+    return true;
 }
 
 bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
@@ -129,7 +143,11 @@ bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, co
         return false;
     mari_arena *arena = &recipe->arena;
     mari_recipe_entry entry = {option, copy_value(recipe, option, text),
-                               clip ? copy_clip_name(arena, clip) : NULL};
+                               clip ? copy_clip_name(arena, clip) : NULL, NULL};
+    const char *input = mari_option_input(arena, option, text);
+    if (input && !mari_recipe_set_input(
+                     recipe, &entry, mari_storage_spelling(arena, recipe->storage, input), error))
+        return false;
     mari_recipe_entry *entries = mari_arena_grow(arena, recipe->entries, recipe->entry_count,
                                                  &recipe->entry_capacity, sizeof entry);
     if (!mari_arena_check(arena, error)) return false;

@@ -8,7 +8,8 @@
 typedef struct mari_recipe_entry {
     const mari_option *option;
     const char *text;
-    const char *clip; /* the only clip that it is for, or NULL */
+    const char *clip;  /* the only clip that it is for, or NULL */
+    const char *input; /* the file or folder that it reads, or NULL */
 } mari_recipe_entry;
 
 struct mari_recipe {
@@ -34,6 +35,10 @@ const mari_option *mari_recipe_find(const mari_recipe *recipe, const char *name,
 /* As mari_recipe_set, for a caller that knows that there is no earlier value to replace. */
 bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, const char *clip,
                      mari_error *error);
+
+/* Makes one of the recipe's entries read another path. A NULL `path` fails as the arena has. */
+bool mari_recipe_set_input(mari_recipe *recipe, mari_recipe_entry *entry, const char *path,
+                           mari_error *error);
 
 /* The last value for all clips; NULL when there is none. */
 const char *mari_recipe_get(const mari_recipe *recipe, const char *name);

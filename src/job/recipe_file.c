@@ -36,12 +36,32 @@ void mari_recipe_destroy(mari_recipe *recipe)
     free(recipe);
 }
 
+static bool read_object(mari_recipe *recipe, const mari_option *option, const json_t *object,
+                        const char *clip, const char *folder, mari_error *error)
+{
+    if (!json_is_object(object)) {
+        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs an object, in braces%s",
+                         option->name, option->repeats ? ", or a list of them" : "");
+    }
+    const char *text = mari_option_object_text(&recipe->arena, object);
+    if (!text) return mari_fail(error, MARI_ERROR_MEMORY, "out of memory");
+    if (!mari_recipe_add(recipe, option->name, text, clip, error)) return false;
+    mari_recipe_entry *entry = &recipe->entries[recipe->entry_count - 1];
+    if (!entry->input) return true;
+    const char *path =
+        mari_stored_file_path(&recipe->arena, recipe->storage, folder,
+                              json_object_get(object, option->path_member), option->name, error);
+    return path && mari_recipe_set_input(recipe, entry, path, error);
+}
+
 static bool read_value(mari_recipe *recipe, const mari_option *option, const json_t *value,
                        const char *clip, const char *folder, mari_error *error)
 {
     mari_arena *arena = &recipe->arena;
     const char *text = json_string_value(value);
     float vector[3];
+    if (option->kind == MARI_OPTION_OBJECT)
+        return read_object(recipe, option, value, clip, folder, error);
     if (option->kind == MARI_OPTION_PATH) {
         text = mari_stored_file_path(arena, recipe->storage, folder, value, option->name, error);
         if (!text) return false;
@@ -185,6 +205,22 @@ static json_t *text_json(mari_arena *arena, const mari_storage *storage, const c
     return json_string(is_path ? mari_storage_relative(arena, storage, text, folder) : text);
 }
 
+static json_t *value_json(mari_arena *arena, const mari_storage *storage,
+                          const mari_recipe_entry *entry, const char *folder)
+{
+    const mari_option *option = entry->option;
+    if (option->kind != MARI_OPTION_OBJECT)
+        return text_json(arena, storage, entry->text, option->kind == MARI_OPTION_PATH, folder);
+    json_t *object =
+        mari_json_parse((mari_bytes){(const uint8_t *)entry->text, strlen(entry->text)}, NULL);
+    if (!entry->input ||
+        json_object_set_new(object, option->path_member,
+                            text_json(arena, storage, entry->input, true, folder)) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
 bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
@@ -205,8 +241,7 @@ bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *e
         json_t *options = entry->clip
                               ? member(member(root, "clips", json_object), entry->clip, json_object)
                               : member(root, "options", json_object);
-        json_t *value = text_json(&arena, recipe->storage, entry->text,
-                                  option->kind == MARI_OPTION_PATH, folder);
+        json_t *value = value_json(&arena, recipe->storage, entry, folder);
         failures |= option->repeats
                         ? json_array_append_new(member(options, option->name, json_array), value)
                         : json_object_set_new(options, option->name, value);

@@ -16,6 +16,7 @@ static const char *type_of(const mari_option *option)
     case MARI_OPTION_VECTOR: return "vector";
     case MARI_OPTION_COLOR: return "color";
     case MARI_OPTION_CHOICE: return "choice";
+    case MARI_OPTION_OBJECT: return "object";
     case MARI_OPTION_PATH: return option->path_use == MARI_PATH_READS_FOLDER ? "folder" : "file";
     default: return "text";
     }

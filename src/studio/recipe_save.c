@@ -48,8 +48,9 @@ bool mari_recipe_save_whole(const char *path, const mari_recipe *recipe, const c
         done = done && gather(&copy.inputs[i], &copy, folder, scratch, error);
     }
     for (int i = 0; done && i < copy.entry_count; i++) {
-        if (copy.entries[i].option->kind == MARI_OPTION_PATH)
-            done = gather(&copy.entries[i].text, &copy, folder, scratch, error);
+        const char *input = copy.entries[i].input;
+        done = !input || (gather(&input, &copy, folder, scratch, error) &&
+                          mari_recipe_set_input(&copy, &copy.entries[i], input, error));
     }
     done = done && mari_recipe_save(path, &copy, error);
     mari_recipe_release(&copy);

@@ -91,6 +91,18 @@ class Files {
   }
 }
 
+/** Whether a value is a plain object, and no file. @param {any} value */
+const isData = (value) => kindOf(value) === 'Object' && !('bytes' in value);
+
+/**
+ * An object as JSON text, with each file in it replaced by its path.
+ * @param {object} object
+ * @param {string} name of its option
+ * @param {Files} files
+ */
+const textOf = (object, name, files) =>
+  JSON.stringify(Object.fromEntries(Object.entries(object).map(([member, value]) => [member, isBytes(value) || isBytes(value?.bytes) ? files.add(value, name) : value])));
+
 /**
  * @param {object | undefined} options
  * @param {string | null} clip
@@ -99,7 +111,8 @@ class Files {
  */
 function settingsOf(options, clip, files) {
   return Object.entries(options ?? {}).filter(([, value]) => value !== undefined && value !== null).map(([name, value]) => {
-    if (Array.isArray(value)) return { name, value: value.map(String), clip };
+    if (Array.isArray(value)) return { name, value: value.map((item) => (isData(item) ? textOf(item, name, files) : String(item))), clip };
+    if (isData(value)) return { name, value: textOf(value, name, files), clip };
     return { name, value: ['boolean', 'number', 'string'].includes(typeof value) ? value : files.add(value, name), clip };
   });
 }

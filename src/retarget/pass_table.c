@@ -35,8 +35,11 @@ static bool apply_constraints(mari_pass_state *state, mari_error *error)
 
 static bool simulate_hair(mari_pass_state *state, mari_error *error)
 {
-    return mari_take_simulate_hair(state->take, &state->options->hair, &state->options->observer,
-                                   error);
+    mari_hair_options options = state->options->hair;
+    if (state->options->raw && options.colliders == MARI_HAIR_COLLIDERS_AUTO)
+        options.colliders = MARI_HAIR_COLLIDERS_OWN;
+    return mari_take_simulate_hair(state->take, &state->garments, &options,
+                                   &state->options->observer, error);
 }
 
 static bool simulate_cloth(mari_pass_state *state, mari_error *error)
@@ -82,6 +85,17 @@ static bool wants_report(const mari_pass_state *state)
     return state->wants_report;
 }
 
+static bool wants_garments(const mari_pass_state *state)
+{
+    return state->wants_report || !state->options->raw ||
+           state->options->hair.colliders == MARI_HAIR_COLLIDERS_BODY;
+}
+
+static bool wants_garment_report(const mari_pass_state *state)
+{
+    return state->wants_report && state->garments.probe_count > 0;
+}
+
 static bool wants_ground(const mari_pass_state *state)
 {
     return !state->options->raw && state->options->fit.ground;
@@ -122,10 +136,12 @@ static bool wants_root_motion(const mari_pass_state *state)
 const mari_pass mari_passes[] = {
     {"source", mari_pass_read_source, NULL},
     {"size", mari_pass_match_size, NULL},
+    {"garments", mari_pass_find_garments, wants_garments},
     {"loop", mari_pass_close_loop, wants_loop},
     {"contacts", mari_pass_find_contacts, NULL},
     {"rotations", mari_pass_copy_rotations, NULL},
     {"measure before", mari_pass_measure_before, wants_report},
+    {"measure garments before", mari_pass_measure_garments_before, wants_garment_report},
     {"overrides", mari_pass_apply_overrides, NULL},
     {"ground", mari_pass_fit_ground, wants_ground},
     {"arms", mari_pass_fit_arms, wants_arms},
@@ -136,6 +152,7 @@ const mari_pass mari_passes[] = {
     {"face", apply_face, NULL},
     {"constraints", apply_constraints, NULL},
     {"hair", simulate_hair, wants_hair},
+    {"measure garments after", mari_pass_measure_garments_after, wants_garment_report},
     {"cloth", simulate_cloth, wants_cloth},
     {"root motion", set_root_motion, wants_root_motion},
     {"repeat", mark_repeat, NULL},

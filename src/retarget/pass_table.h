@@ -4,6 +4,7 @@
 
 #include "asset/take.h"
 #include "retarget/fit/fit.h"
+#include "retarget/garments/garments.h"
 
 /* One call of mari_retarget. */
 typedef struct mari_pass_state {
@@ -21,6 +22,9 @@ typedef struct mari_pass_state {
     mari_surface surface;
     mari_performance target;
     mari_fit fit;
+
+    mari_arena garment_arena; /* lasts for the whole call */
+    mari_garments garments;
 
     mari_take *take; /* NULL until the pass "take" */
     float height;    /* metres from the avatar's sole to its top, at the authored size */
@@ -40,7 +44,7 @@ extern const mari_pass mari_passes[];
 extern const int mari_pass_count;
 
 /* Runs the passes that are wanted, until one fails or the observer cancels. In either case, and
- * after success, the caller owns `state->arena` and `state->take`. */
+ * after success, the caller owns the two arenas and `state->take`. */
 bool mari_passes_run(mari_pass_state *state, mari_error *error);
 
 /* The passes up to "take", which pose the humanoid bones. They are in pose_passes.c. */
@@ -48,5 +52,12 @@ mari_pass_function mari_pass_read_source, mari_pass_match_size, mari_pass_close_
     mari_pass_find_contacts, mari_pass_copy_rotations, mari_pass_measure_before,
     mari_pass_apply_overrides, mari_pass_fit_ground, mari_pass_fit_arms, mari_pass_measure_after,
     mari_pass_write_take;
+
+/* A new take of the humanoid bones as they now are, raised by `lift` metres. */
+mari_take *mari_pass_pose_take(mari_pass_state *state, float lift, mari_error *error);
+
+/* These are in garment_passes.c. */
+mari_pass_function mari_pass_find_garments, mari_pass_measure_garments_before,
+    mari_pass_measure_garments_after;
 
 #endif

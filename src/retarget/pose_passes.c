@@ -4,6 +4,7 @@
 #include "body/t_pose.h"
 #include "math/elementary.h"
 #include "retarget/passes/carry_over.h"
+#include "retarget/passes/secondary.h"
 
 /* Metres. Legs outside this range mean a broken rig, and would overflow the fit's squares. */
 static const float min_leg_length = 1e-4f, max_leg_length = 1e4f;
@@ -74,7 +75,10 @@ bool mari_pass_copy_rotations(mari_pass_state *state, mari_error *error)
                             .source = source,
                             .contacts = &state->contacts,
                             .surface = &state->surface,
-                            .workers = &state->workers};
+                            .workers = &state->workers,
+                            .garments = &state->garments,
+                            .skirt_moves = state->options->hair.enabled &&
+                                           mari_hair_meets_body(&state->options->hair)};
     return (mari_performance_copy(&state->target, source,
                                   ankle_height - state->contacts.ankle_height, &state->arena) &&
             mari_fit_begin(&state->fit, &state->target, state->avatar, &state->arena)) ||
@@ -149,25 +153,34 @@ static float stride_speed(const mari_pass_state *state)
     return last ? distance * source->frame_rate / (float)last : 0.0f;
 }
 
-bool mari_pass_write_take(mari_pass_state *state, mari_error *error)
+mari_take *mari_pass_pose_take(mari_pass_state *state, float lift, mari_error *error)
 {
     const mari_performance *target = &state->target;
-    const mari_motion_clip *clip = &state->motion->clips[state->clip];
     const mari_skeleton *skeleton = state->avatar->skeleton;
     mari_mat34 *model = MARI_NEW(&state->arena, mari_mat34, skeleton->joint_count);
-    if (!mari_arena_check(&state->arena, error)) return false;
-    mari_take *take = state->take =
-        mari_take_create(state->avatar, clip->name, target->frame_count, target->frame_rate, error);
-    if (!take) return false;
+    if (!mari_arena_check(&state->arena, error)) return NULL;
+    mari_take *take = mari_take_create(state->avatar, state->motion->clips[state->clip].name,
+                                       target->frame_count, target->frame_rate, error);
+    if (!take) return NULL;
     for (int frame = 0; frame < take->frame_count; frame++) {
-        mari_figure_pose *pose = &target->poses[frame];
-        pose->at[MARI_BONE_HIPS].y += state->options->fit.floor_offset;
-        mari_figure_place(pose, &target->figure);
-        mari_figure_to_local(mari_take_locals(take, frame), model, &target->figure, skeleton, pose);
+        mari_figure_pose pose = target->poses[frame];
+        pose.at[MARI_BONE_HIPS].y += lift;
+        mari_figure_place(&pose, &target->figure);
+        mari_figure_to_local(mari_take_locals(take, frame), model, &target->figure, skeleton,
+                             &pose);
     }
     take->loops = target->loops;
     take->cycle = target->cycle;
     take->floor_velocity = ground_velocity(state);
+    return take;
+}
+
+bool mari_pass_write_take(mari_pass_state *state, mari_error *error)
+{
+    const mari_motion_clip *clip = &state->motion->clips[state->clip];
+    mari_take *take = state->take =
+        mari_pass_pose_take(state, state->options->fit.floor_offset, error);
+    if (!take) return false;
     state->report.stride_speed = stride_speed(state);
     bool done = mari_carry_face(take, clip, &state->source, state->options, error) &&
                 mari_carry_footsteps(take, &state->contacts, error);

@@ -39,10 +39,12 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
                              .workers = mari_workers_begin(chosen.threads),
                              .arena =
                                  mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget)};
+    state.garment_arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
     state.report = mari_report_empty();
     bool done = mari_passes_run(&state, error);
     mari_workers_end(&state.workers);
     mari_arena_release(&state.arena);
+    mari_arena_release(&state.garment_arena);
     if (!done) {
         mari_take_destroy(state.take);
         return NULL;

@@ -134,6 +134,22 @@ static inline mari_vec3 mari_spring_bone_rest_tail(const mari_spring_bone *bone,
 /* Puts a row's bones at rest on their parents, and their tails with them. */
 void mari_spring_row_start(mari_row_state *state, const mari_spring_row *row, mari_mat34 *model);
 
+/* The last bone's also go into the unused lanes, so any instruction set can carry on. */
+void mari_spring_store_tail(mari_row_state *state, const mari_spring_row *row, int lane,
+                            mari_vec3 tail, mari_vec3 velocity);
+
+typedef struct mari_spring_place {
+    int level, row, lane; /* all MARI_NONE for a joint that does not swing */
+} mari_spring_place;
+
+mari_spring_place mari_springs_find(const mari_springs *springs, int joint);
+
+/* A bone's tail in a character's state, and a change to it and to its velocity. They are in the
+ * model space of the last update. */
+mari_vec3 mari_springs_tail(const void *state, mari_spring_place place);
+void mari_springs_nudge(void *state, const mari_springs *springs, mari_spring_place place,
+                        mari_vec3 shift, mari_vec3 velocity);
+
 /* Turns two bones that have just swung until the line between their tails is clear. */
 void mari_spring_span_collide(mari_row_state *states, const mari_spring_row *rows,
                               const mari_spring_span *span, const mari_spring_step *step);

@@ -180,9 +180,8 @@ static void pose_bone(mari_vec3 swung, const swinging_bone *bone, const mari_spr
     place_bone(step->model, row, lane, bone->parent, rotation);
 }
 
-/* The last bone's also go into the unused lanes, so any instruction set can carry on. */
-static void store_tail(mari_row_state *state, const mari_spring_row *row, int lane, mari_vec3 tail,
-                       mari_vec3 velocity)
+void mari_spring_store_tail(mari_row_state *state, const mari_spring_row *row, int lane,
+                            mari_vec3 tail, mari_vec3 velocity)
 {
     int end = lane == row->bones.count - 1 ? MARI_ROW_LANES : lane + 1;
     for (; lane < end; lane++) {
@@ -205,8 +204,8 @@ void mari_spring_swing_scalar(mari_row_state *state, const mari_spring_row *row,
         swung = keep_above_floor(collide(swung, &bone, row, lane, step), &bone, row, lane, step);
         if (step->per_second > 0.0f) {
             mari_vec3 next = mari_vec3_add(bone.head, swung);
-            store_tail(state, row, lane, next,
-                       mari_vec3_scale(mari_vec3_sub(next, tail), step->per_second));
+            mari_spring_store_tail(state, row, lane, next,
+                                   mari_vec3_scale(mari_vec3_sub(next, tail), step->per_second));
         }
         pose_bone(swung, &bone, row, lane, step);
     }
@@ -252,9 +251,9 @@ void mari_spring_span_collide(mari_row_state *states, const mari_spring_row *row
         mari_vec3 swung = keep_above_floor(aim_at(tails[k], &bone), &bone, row, lane, step);
         mari_vec3 next = mari_vec3_add(bone.head, swung);
         mari_vec3 moved = mari_vec3_sub(next, mari_row_vec3(before[index].tail, lane));
-        store_tail(&states[index], row, lane, next,
-                   mari_vec3_add_scaled(mari_row_vec3(before[index].velocity, lane), moved,
-                                        step->per_second));
+        mari_spring_store_tail(&states[index], row, lane, next,
+                               mari_vec3_add_scaled(mari_row_vec3(before[index].velocity, lane),
+                                                    moved, step->per_second));
         pose_bone(swung, &bone, row, lane, step);
     }
 }

@@ -4,21 +4,6 @@
 
 static const float most_spread = 1.4f; /* of a span, over its length at rest */
 
-/* Returns the level, or MARI_NONE for a bone that does not swing. */
-static int find_lane(int *row, int *lane, const mari_springs *springs, int joint)
-{
-    for (int level = 0; level < springs->level_count; level++) {
-        int end = springs->levels[level].first_row + springs->levels[level].row_count;
-        for (*row = springs->levels[level].first_row; *row < end; ++*row) {
-            const mari_row_joints *bones = &springs->rows[*row].bones;
-            for (*lane = 0; *lane < bones->count; ++*lane) {
-                if (bones->joints[*lane] == joint) return level;
-            }
-        }
-    }
-    return MARI_NONE;
-}
-
 static void list_colliders(mari_spring_span *span, const mari_springs *springs,
                            const mari_spring_chain *chain, const mari_vec3 *tails, float radius,
                            const mari_skeleton *skeleton)
@@ -43,7 +28,10 @@ static bool add_span(mari_springs *springs, const mari_spring_chain *const *chai
     float radius = INFINITY;
     for (int k = 0; k < 2; k++) {
         const mari_spring_bone *bone = &chains[k]->bones[depth];
-        levels[k] = find_lane(&span.rows[k], &span.lanes[k], springs, bone->joint);
+        mari_spring_place place = mari_springs_find(springs, bone->joint);
+        levels[k] = place.level;
+        span.rows[k] = place.row;
+        span.lanes[k] = place.lane;
         tails[k] = mari_spring_bone_rest_tail(bone, skeleton);
         radius = mari_min(bone->radius, radius);
     }

@@ -4,7 +4,7 @@
 static void simulate(mari_take *take, const mari_hair_options *options)
 {
     mari_error error;
-    assert_done(mari_take_simulate_hair(take, options, NULL, &error), error);
+    assert_done(test_try_hair(take, options, &error), error);
 }
 
 static mari_transform *hips_of(const mari_take *take, int frame)
@@ -232,7 +232,7 @@ static void settings_that_are_not_numbers_are_refused(void **state)
     mari_hair_options options = mari_hair_defaults();
     options.gravity = NAN;
     mari_error error = {0};
-    assert_false(mari_take_simulate_hair(take, &options, NULL, &error));
+    assert_false(test_try_hair(take, &options, &error));
     assert_int_equal(error.code, MARI_ERROR_INVALID);
     mari_take_destroy(take);
 }

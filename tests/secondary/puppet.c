@@ -35,6 +35,16 @@ mari_take *test_play_clip(const mari_avatar *avatar, mari_sample_clip clip,
     return take;
 }
 
+bool test_try_hair(mari_take *take, const mari_hair_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_garments garments;
+    bool done = mari_garments_build(&garments, take->avatar, &arena, error) &&
+                mari_take_simulate_hair(take, &garments, options, NULL, error);
+    mari_arena_release(&arena);
+    return done;
+}
+
 mari_take *test_stand_still(const mari_avatar *avatar, int frame_count)
 {
     mari_take *take = mari_take_create(avatar, "still", frame_count, 30.0f, NULL);

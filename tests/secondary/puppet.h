@@ -17,6 +17,9 @@ mari_take *test_try_clip(const mari_avatar *avatar, mari_sample_clip clip,
 mari_take *test_play_clip(const mari_avatar *avatar, mari_sample_clip clip,
                           const mari_retarget_options *options);
 
+/* The hair pass alone. */
+bool test_try_hair(mari_take *take, const mari_hair_options *options, mari_error *error);
+
 /* The rest pose, at 30 frames a second. */
 mari_take *test_stand_still(const mari_avatar *avatar, int frame_count);
 

@@ -34,6 +34,8 @@ typedef struct mari_fit {
     const mari_contacts *contacts;
     const mari_surface *surface;
     mari_workers *workers;
+    const struct mari_garments *garments;
+    bool skirt_moves; /* the hair pass will lay it over the legs, and let hands press it */
     const mari_avatar *avatar;
     int slot_count;
     void **term_data; /* for each of mari_fit_terms */

@@ -40,5 +40,6 @@ extern const mari_fit_term *const mari_fit_terms[];
 extern const int mari_fit_term_count;
 
 extern const mari_fit_term mari_ground_term, mari_clearance_term, mari_touch_term;
+extern const mari_fit_term mari_skirt_term;
 
 #endif

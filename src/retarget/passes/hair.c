@@ -1,5 +1,6 @@
-/* Records the live springs into a take. */
+/* Records the springs into a take. */
 #include "math/geometry.h"
+#include "retarget/garments/swing.h"
 #include "retarget/passes/secondary.h"
 #include "retarget/passes/simulation.h"
 #include "sim/spring.h"
@@ -9,6 +10,8 @@ typedef struct hair_pass {
     mari_take *take;
     const mari_hair_options *options;
     const mari_observer *observer;
+    const mari_garments *garments; /* NULL when the springs alone decide */
+    mari_garment_swing swing;
     mari_springs *springs;
     void *state;
     int joint_count;
@@ -45,7 +48,11 @@ static void step_hair(float *values, void *context, const mari_moment *moment)
     limit_travel(pass, moment);
     mari_spring_character character = {pass->state, moment->local, moment->model,
                                        mari_moment_surroundings(moment, pass->options)};
-    mari_springs_update(&character, 1, pass->springs, moment->seconds);
+    if (pass->garments) {
+        mari_garment_swing_step(&pass->swing, &character, moment->seconds);
+    } else {
+        mari_springs_update(&character, 1, pass->springs, moment->seconds);
+    }
     for (int i = 0; i < pass->joint_count; i++) {
         memcpy(values + 4 * i, &moment->local[pass->joints[i]].rotation, sizeof(mari_quat));
     }
@@ -65,8 +72,16 @@ static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
 {
     const mari_avatar *avatar = pass->take->avatar;
     mari_springs_desc desc;
-    if (!mari_hair_describe(&desc, arena, avatar, pass->options, error)) return false;
-    pass->springs = mari_springs_create(&desc, avatar->skeleton, &arena->allocator, error);
+    /* The garments stand in for the capsules and webs that a live character gets. */
+    mari_hair_options options = *pass->options;
+    if (options.colliders != MARI_HAIR_COLLIDERS_NONE) options.colliders = MARI_HAIR_COLLIDERS_OWN;
+    if (!mari_hair_describe(&desc, arena, avatar, &options, error)) return false;
+    if (pass->garments &&
+        !mari_garment_swing_begin(&pass->swing, &desc, pass->garments, options.floor, arena)) {
+        return mari_arena_fail(arena, error);
+    }
+    pass->swing.springs = pass->springs =
+        mari_springs_create(&desc, avatar->skeleton, &arena->allocator, error);
     if (!pass->springs) return false;
     pass->state = mari_arena_alloc(arena, mari_springs_state_size(pass->springs), 1);
     pass->joints = MARI_NEW(arena, int, avatar->skeleton->joint_count);
@@ -78,15 +93,20 @@ static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
     }
     mari_simulation simulation = {4 * pass->joint_count, step_hair, record_hair, pass,
                                   pass->observer,        "hair"};
-    return mari_simulation_run(pass->take, &simulation, error);
+    if (!mari_simulation_run(pass->take, &simulation, error)) return false;
+    return !pass->garments ||
+           mari_garments_smooth(pass->take, &pass->swing.pose, pass->swing.meeting, arena) ||
+           mari_arena_fail(arena, error);
 }
 
-bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options,
-                             const mari_observer *observer, mari_error *error)
+bool mari_take_simulate_hair(mari_take *take, const mari_garments *garments,
+                             const mari_hair_options *options, const mari_observer *observer,
+                             mari_error *error)
 {
     if (!options->enabled || take->avatar->springs.chain_count == 0) return true;
     mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
     hair_pass pass = {.take = take, .options = options, .observer = observer};
+    if (mari_hair_meets_body(options) && garments->bone_count > 0) pass.garments = garments;
     bool done = simulate(&pass, &arena, error);
     mari_springs_destroy(pass.springs);
     mari_arena_release(&arena);

@@ -9,12 +9,22 @@ static const float least_weight = 0.25f;
 /* More than any skirt has; a mesh with more is some other kind of tangle. */
 enum { most_webs = 256 };
 
-bool mari_chain_hangs_low(const mari_spring_chain *chain, const mari_avatar *avatar)
+bool mari_joint_hangs_low(int joint, const mari_avatar *avatar)
 {
     const int *joints = avatar->humanoid.joints;
+    for (; joint != MARI_NONE; joint = avatar->skeleton->parents[joint]) {
+        if (joint == joints[MARI_BONE_HIPS]) return true;
+        /* Without a chest, the spine is the whole trunk, and capes hang from it. */
+        if (joint == joints[MARI_BONE_SPINE]) return joints[MARI_BONE_CHEST] != MARI_NONE;
+        if (joint == joints[MARI_BONE_CHEST]) return false;
+    }
+    return false;
+}
+
+bool mari_chain_hangs_low(const mari_spring_chain *chain, const mari_avatar *avatar)
+{
     return chain->bone_count > 0 && mari_humanoid_is_complete(&avatar->humanoid) &&
-           !mari_skeleton_is_under(avatar->skeleton, chain->bones[0].joint,
-                                   joints[MARI_BONE_SPINE]);
+           mari_joint_hangs_low(chain->bones[0].joint, avatar);
 }
 
 /* For each joint, the low chain that swings it, or MARI_NONE. False when there are none. */

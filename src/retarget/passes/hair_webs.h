@@ -4,7 +4,8 @@
 
 #include "asset/avatar.h"
 
-/* From the hips or a leg of a humanoid. */
+/* From the waist, the hips or a leg of a humanoid. */
+bool mari_joint_hangs_low(int joint, const mari_avatar *avatar);
 bool mari_chain_hangs_low(const mari_spring_chain *chain, const mari_avatar *avatar);
 
 /* Gives `desc` a web wherever the mesh joins two such chains side by side, so a slit has none. */

@@ -6,6 +6,7 @@
 
 #include "asset/take.h"
 #include "body/shape.h"
+#include "retarget/garments/garments.h"
 #include <marionette/ragdoll.h>
 #include <marionette/secondary.h>
 
@@ -32,9 +33,17 @@ bool mari_take_apply_face(mari_take *take, const mari_face_options *options,
 bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_avatar *avatar,
                         const mari_hair_options *options, mari_error *error);
 
-/* Replaces the rotations of the avatar's spring bones. */
-bool mari_take_simulate_hair(mari_take *take, const mari_hair_options *options,
-                             const mari_observer *observer, mari_error *error);
+/* Whether the options let the body's own shape push hair and clothes. */
+static inline bool mari_hair_meets_body(const mari_hair_options *options)
+{
+    return options->colliders == MARI_HAIR_COLLIDERS_AUTO ||
+           options->colliders == MARI_HAIR_COLLIDERS_BODY;
+}
+
+/* Replaces the rotations of the avatar's spring bones. The garments are the avatar's. */
+bool mari_take_simulate_hair(mari_take *take, const mari_garments *garments,
+                             const mari_hair_options *options, const mari_observer *observer,
+                             mari_error *error);
 
 /* A flag for each material, in `arena`; NULL on failure. */
 bool *mari_cloth_choose_materials(mari_arena *arena, const mari_avatar *avatar,

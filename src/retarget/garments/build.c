@@ -1,0 +1,357 @@
+/* Finds the bones that swing an avatar's hair and clothes, and which of them are a skirt. */
+#include "anim/humanoid.h"
+#include "body/parts.h"
+#include "retarget/garments/probes.h"
+#include "retarget/passes/hair_webs.h"
+#include "sim/spring.h"
+
+/* A chain of a skirt points at least this far down: the sine of its angle below the level. */
+static const float least_droop = 0.3f;
+
+/* Panels that share no cloth are a skirt when there are this many, before and behind the hips. */
+enum { least_panels = 4 };
+
+/* Metres on a person of ordinary size. A bone with less leverage is treated as having this. */
+static const float least_lever = 0.02f;
+
+/* What the bones below a bone add to its inertia, each, as a share of its length squared. */
+static const float carried_share = 0.6f;
+
+typedef struct builder {
+    mari_garments *garments;
+    const mari_avatar *avatar;
+    mari_arena *arena;
+    mari_garment_source source;
+    int *slot_of_joint;
+    mari_springs_desc springs; /* the avatar's, with webs */
+} builder;
+
+static mari_vec3 rest_place(const mari_avatar *avatar, int joint)
+{
+    return mari_mat34_translation(avatar->skeleton->rest_model[joint]);
+}
+
+/* For each joint, whether a loose vertex is weighted to it or to a joint below it. A joint that
+ * carries a part of the body is never marked. */
+static bool *find_used_joints(const builder *build)
+{
+    const mari_avatar *avatar = build->avatar;
+    const int *parents = avatar->skeleton->parents;
+    bool *used = MARI_NEW(build->arena, bool, avatar->skeleton->joint_count);
+    if (!used) return NULL;
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        size_t stride = (size_t)mesh->influence_count;
+        for (int v = 0; v < mesh->vertex_count; v++) {
+            if (build->source.parts[mesh->first_vertex + v] != MARI_PART_LOOSE) continue;
+            for (size_t k = (size_t)v * stride; k < (size_t)(v + 1) * stride; k++)
+                used[avatar->binds[mesh->binds[k]].joint] |= mesh->weights[k] > 0.0f;
+        }
+    }
+    for (int joint = avatar->skeleton->joint_count - 1; joint >= 0; joint--) {
+        if (used[joint] && parents[joint] != MARI_NONE) used[parents[joint]] = true;
+    }
+    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        for (int joint = avatar->humanoid.joints[bone]; joint != MARI_NONE; joint = parents[joint])
+            used[joint] = false;
+    }
+    return used;
+}
+
+static void add_bone(builder *build, const mari_spring_bone *spring, int chain)
+{
+    mari_garments *garments = build->garments;
+    mari_vec3 head = rest_place(build->avatar, spring->joint);
+    mari_vec3 reach =
+        mari_vec3_sub(mari_spring_bone_rest_tail(spring, build->avatar->skeleton), head);
+    build->slot_of_joint[spring->joint] = garments->bone_count;
+    garments->joints[garments->bone_count] = spring->joint;
+    garments->bones[garments->bone_count++] =
+        (mari_garment_bone){.chain = chain,
+                            .head = head,
+                            .axis = mari_vec3_normalize(reach, mari_vec3_negate(MARI_AXIS_Y)),
+                            .length = mari_vec3_length(reach),
+                            .shin = MARI_NONE};
+}
+
+/* A chain is taken whole or not at all, and chains come after those that they hang from. */
+static bool list_bones(builder *build)
+{
+    const mari_avatar *avatar = build->avatar;
+    const uint8_t *joint_parts = mari_avatar_joint_parts(build->arena, avatar);
+    const bool *used = find_used_joints(build);
+    if (!joint_parts || !used) return false;
+    for (int c = 0; c < avatar->springs.chain_count; c++) {
+        const mari_spring_chain *chain = &avatar->springs.chains[c];
+        bool taken = false;
+        for (const mari_spring_bone *bone = chain->bones; bone < chain->bones + chain->bone_count;
+             bone++) {
+            taken = taken || (used[bone->joint] && joint_parts[bone->joint] == MARI_PART_LOOSE &&
+                              avatar->skeleton->parents[bone->joint] != MARI_NONE);
+            if (taken && build->slot_of_joint[bone->joint] == MARI_NONE) add_bone(build, bone, c);
+        }
+    }
+    return true;
+}
+
+static int anchor(builder *build, int joint)
+{
+    if (build->slot_of_joint[joint] == MARI_NONE) {
+        build->slot_of_joint[joint] = build->garments->slot_count;
+        build->garments->joints[build->garments->slot_count++] = joint;
+    }
+    return build->slot_of_joint[joint];
+}
+
+static void anchor_loose_skin(builder *build)
+{
+    const mari_avatar *avatar = build->avatar;
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        size_t stride = (size_t)mesh->influence_count;
+        for (int v = 0; v < mesh->vertex_count; v++) {
+            if (build->source.parts[mesh->first_vertex + v] != MARI_PART_LOOSE) continue;
+            for (size_t k = (size_t)v * stride; k < (size_t)(v + 1) * stride; k++) {
+                if (mesh->weights[k] > 0.0f) anchor(build, avatar->binds[mesh->binds[k]].joint);
+            }
+        }
+    }
+}
+
+/* A joint that only rides on a swinging bone shares that bone's slot. */
+static void list_anchors(builder *build)
+{
+    mari_garments *garments = build->garments;
+    const mari_skeleton *skeleton = build->avatar->skeleton;
+    const int *joints = build->avatar->humanoid.joints;
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        if (build->slot_of_joint[joint] == MARI_NONE && skeleton->parents[joint] != MARI_NONE)
+            build->slot_of_joint[joint] = build->slot_of_joint[skeleton->parents[joint]];
+    }
+    garments->slot_count = garments->bone_count;
+    for (int i = 0; i < garments->bone_count; i++)
+        garments->bones[i].parent = anchor(build, skeleton->parents[garments->joints[i]]);
+    for (int i = 0; i < garments->hulls.count; i++)
+        garments->hull_slots[i] = anchor(build, garments->hulls.of[i].joint);
+    garments->hips = rest_place(build->avatar, joints[MARI_BONE_HIPS]);
+    garments->hips_slot = anchor(build, joints[MARI_BONE_HIPS]);
+    for (int side = 0; side < 2; side++) {
+        garments->thigh_slots[side] = anchor(build, joints[mari_leg_bones(side).upper]);
+        garments->shin_slots[side] = anchor(build, joints[mari_leg_bones(side).lower]);
+    }
+    anchor_loose_skin(build);
+}
+
+static void anchor_hands(builder *build)
+{
+    const int *joints = build->avatar->humanoid.joints;
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        mari_bone_region region = mari_bone_region_of(bone);
+        if (joints[bone] != MARI_NONE &&
+            (region == MARI_REGION_ARM || region == MARI_REGION_FINGERS)) {
+            anchor(build, joints[bone]);
+        }
+    }
+}
+
+/* The bone after the last of the chain that `first` begins. */
+static int end_of_chain(const mari_garments *garments, int first)
+{
+    int end = first;
+    while (end < garments->bone_count && garments->bones[end].chain == garments->bones[first].chain)
+        end++;
+    return end;
+}
+
+static mari_vec3 rest_tail(const mari_garment_bone *bone)
+{
+    return mari_vec3_add_scaled(bone->head, bone->axis, bone->length);
+}
+
+static mari_vec3 chain_reach(const mari_garments *garments, int first)
+{
+    return mari_vec3_sub(rest_tail(&garments->bones[end_of_chain(garments, first) - 1]),
+                         garments->bones[first].head);
+}
+
+/* It hangs down beside the legs, from the body or from a skirt. */
+static bool could_be_skirt(const builder *build, int first)
+{
+    const mari_avatar *avatar = build->avatar;
+    const mari_garment_bone *root = &build->garments->bones[first];
+    mari_vec3 reach = chain_reach(build->garments, first);
+    return mari_chain_hangs_low(&avatar->springs.chains[root->chain], avatar) &&
+           -reach.y > least_droop * mari_vec3_length(reach) &&
+           root->head.y + reach.y <
+               rest_place(avatar, avatar->humanoid.joints[MARI_BONE_LEFT_UPPER_LEG]).y;
+}
+
+static bool is_webbed(const builder *build, int chain)
+{
+    for (int i = 0; i < build->springs.web_count; i++) {
+        const int *chains = build->springs.webs[i].chains;
+        if (chains[0] == chain || chains[1] == chain) return true;
+    }
+    return false;
+}
+
+static void make_skirt(const builder *build, int first)
+{
+    mari_garments *garments = build->garments;
+    const mari_avatar *avatar = build->avatar;
+    float knee = rest_place(avatar, avatar->humanoid.joints[MARI_BONE_LEFT_LOWER_LEG]).y;
+    mari_vec3 reach = chain_reach(garments, first);
+    int thigh = MARI_NONE, shin = MARI_NONE;
+    for (int side = 0; side < 2; side++) {
+        if (mari_skeleton_is_under(avatar->skeleton, garments->joints[first],
+                                   garments->joints[garments->thigh_slots[side]])) {
+            thigh = side;
+        }
+        if (mari_skeleton_is_under(avatar->skeleton, garments->joints[first],
+                                   garments->joints[garments->shin_slots[side]])) {
+            shin = garments->shin_slots[side];
+        }
+    }
+    for (int i = first; i < end_of_chain(garments, first); i++) {
+        mari_garment_bone *bone = &garments->bones[i];
+        float tail = rest_tail(bone).y;
+        bone->is_skirt = true;
+        bone->chain_root = garments->bones[first].head;
+        bone->chain_reach = reach;
+        bone->below_knee =
+            mari_clamp((knee - tail) / mari_max(bone->head.y - tail, 1e-9f), 0.0f, 1.0f);
+        bone->thigh = thigh;
+        bone->shin = shin;
+    }
+}
+
+static void find_skirts(const builder *build)
+{
+    const mari_garments *garments = build->garments;
+    float middle = garments->hips.z;
+    int before = 0, behind = 0;
+    for (int first = 0; first < garments->bone_count; first = end_of_chain(garments, first)) {
+        if (!could_be_skirt(build, first)) continue;
+        *(garments->bones[first].head.z > middle ? &before : &behind) += 1;
+    }
+    bool has_panels = before > 0 && behind > 0 && before + behind >= least_panels;
+    for (int first = 0; first < garments->bone_count; first = end_of_chain(garments, first)) {
+        if (could_be_skirt(build, first) &&
+            (has_panels || is_webbed(build, garments->bones[first].chain))) {
+            make_skirt(build, first);
+        }
+    }
+}
+
+/* The skirt's bone in a chain whose tail is nearest to `point`, or MARI_NONE. */
+static int nearest_bone(const mari_garments *garments, int chain, mari_vec3 point)
+{
+    int nearest = MARI_NONE;
+    float least = INFINITY;
+    for (int i = 0; i < garments->bone_count; i++) {
+        if (garments->bones[i].chain != chain || !garments->bones[i].is_skirt) continue;
+        float distance = mari_vec3_distance(rest_tail(&garments->bones[i]), point);
+        if (!(distance < least)) continue;
+        least = distance;
+        nearest = i;
+    }
+    return nearest;
+}
+
+/* Across each web, links the tails that are each other's nearest. */
+static bool link_skirts(const builder *build)
+{
+    mari_garments *garments = build->garments;
+    int capacity = 0;
+    for (int w = 0; w < build->springs.web_count; w++) {
+        const int *chains = build->springs.webs[w].chains;
+        for (int a = 0; a < garments->bone_count; a++) {
+            if (garments->bones[a].chain != chains[0]) continue;
+            mari_vec3 from = rest_tail(&garments->bones[a]);
+            int b = nearest_bone(garments, chains[1], from);
+            if (b == MARI_NONE) continue;
+            mari_vec3 to = rest_tail(&garments->bones[b]);
+            if (nearest_bone(garments, chains[0], to) != a) continue;
+            garments->links = mari_arena_grow(build->arena, garments->links, garments->link_count,
+                                              &capacity, sizeof *garments->links);
+            if (!garments->links) return false;
+            garments->links[garments->link_count++] =
+                (mari_garment_link){{a, b}, mari_vec3_distance(from, to)};
+        }
+    }
+    return true;
+}
+
+static void weigh_bones(const mari_garments *garments)
+{
+    /* `mobility` holds the square of the lever until the last loop. */
+    mari_garment_bone *bones = garments->bones;
+    float least = least_lever * garments->hulls.size;
+    for (int i = 0; i < garments->bone_count; i++)
+        bones[i].mobility = mari_max(bones[i].length * bones[i].length, least * least);
+    for (const mari_probe *probe = garments->probes;
+         probe < garments->probes + garments->probe_count; probe++) {
+        for (int k = 0; k < probe->slot_count; k++) {
+            if (probe->slots[k] >= garments->bone_count) continue;
+            mari_garment_bone *bone = &bones[probe->slots[k]];
+            float lever = probe->weights[k] * mari_vec3_distance(probe->at, bone->head);
+            bone->mobility = mari_max(lever * lever, bone->mobility);
+        }
+    }
+    for (int i = 0; i < garments->bone_count; i++) {
+        float carried = carried_share * (float)(end_of_chain(garments, i) - i - 1);
+        bones[i].mobility =
+            1.0f / sqrtf(bones[i].mobility + carried * bones[i].length * bones[i].length);
+    }
+}
+
+static bool build_garments(builder *build)
+{
+    mari_garments *garments = build->garments;
+    const mari_avatar *avatar = build->avatar;
+    int joint_count = avatar->skeleton->joint_count;
+    build->source.positions = mari_avatar_rest_positions(build->arena, avatar);
+    build->source.slot_of_joint = build->slot_of_joint = MARI_NEW(build->arena, int, joint_count);
+    garments->bones = MARI_NEW(build->arena, mari_garment_bone, joint_count);
+    garments->joints = MARI_NEW(build->arena, int, joint_count);
+    garments->joint_from_rest = MARI_NEW(build->arena, mari_mat34, joint_count);
+    if (build->arena->failure) return false;
+    for (int joint = 0; joint < joint_count; joint++) build->slot_of_joint[joint] = MARI_NONE;
+    if (!mari_hulls_build(&garments->hulls, avatar, build->source.positions, build->source.parts,
+                          build->arena) ||
+        !list_bones(build)) {
+        return false;
+    }
+    list_anchors(build);
+    anchor_hands(build);
+    for (int i = 0; i < garments->slot_count; i++) {
+        garments->joint_from_rest[i] =
+            mari_mat34_inverse(avatar->skeleton->rest_model[garments->joints[i]]);
+    }
+    find_skirts(build);
+    if (!link_skirts(build) ||
+        !mari_garments_scatter_probes(garments, &build->source, build->arena)) {
+        return false;
+    }
+    weigh_bones(garments);
+    return true;
+}
+
+bool mari_garments_build(mari_garments *garments, const mari_avatar *avatar, mari_arena *arena,
+                         mari_error *error)
+{
+    *garments = (mari_garments){.avatar = avatar};
+    if (!mari_humanoid_is_complete(&avatar->humanoid)) return true;
+    builder build = {.garments = garments,
+                     .avatar = avatar,
+                     .arena = arena,
+                     .source.parts = mari_avatar_vertex_parts(arena, avatar),
+                     .springs = avatar->springs};
+    if (!build.source.parts) return mari_arena_fail(arena, error);
+    int first_loose = 0;
+    while (first_loose < avatar->vertex_count && build.source.parts[first_loose] != MARI_PART_LOOSE)
+        first_loose++;
+    if (first_loose == avatar->vertex_count) return true;
+    return mari_hair_find_webs(&build.springs, arena, avatar, error) &&
+           (build_garments(&build) || mari_arena_fail(arena, error));
+}

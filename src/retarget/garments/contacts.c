@@ -1,0 +1,347 @@
+/* Where hair and clothes meet the body, the hands and the floor. */
+#include "anim/humanoid.h"
+#include "retarget/garments/probes.h"
+
+/* Skinning may spread a cluster of hair this much wider than it is at rest. */
+static const float stretch = 1.3f;
+
+/* In a leg's radii: how far it can have come through a skirt and still be put back. */
+static const float deepest_leg = 3.0f;
+
+/* Cloth faces a leg when this much of its unit normal is across the leg. */
+static const float faces_from = 0.5f, faces_fully = 0.8f;
+
+/* In the spacings of a skirt's probes. A ball is looked for this far from the cloth, and it is past
+ * the hem when it is this far to the side of every probe. */
+static const float deepest_ball = 3.0f, on_cloth_within = 0.9f, off_cloth_beyond = 1.6f;
+
+/* Likewise: a probe stands for the cloth within this of it. */
+static const float covers = 0.7f;
+
+/* Metres on a person of ordinary size, between a hand and the cloth that it presses. */
+static const float hand_gap = 0.002f;
+
+/* Likewise: how far a chain's root is carried into the trunk as it stops meeting the trunk. */
+static const float buried_from = 0.01f, buried_fully = 0.04f;
+
+/* A probe is buried with such chains when they have this share of its weight. */
+static const float buried_weight = 0.15f;
+
+enum { most_in_cluster = 64, most_near = 512 };
+
+typedef struct search {
+    mari_garment_pose *pose;
+    float band;
+    int first, count; /* of one cluster's probes */
+    const mari_vec3 *points;
+} search;
+
+static void add_contact(mari_garment_pose *pose, mari_garment_contact contact)
+{
+    if (pose->contact_count < pose->contact_capacity)
+        pose->contacts[pose->contact_count++] = contact;
+}
+
+/* By the transpose, since the matrix is rigid. */
+static mari_vec3 out_of_hull(const mari_mat34 *hull_from_model, mari_vec3 v)
+{
+    return (mari_vec3){mari_vec3_dot(mari_mat34_column(*hull_from_model, 0), v),
+                       mari_vec3_dot(mari_mat34_column(*hull_from_model, 1), v),
+                       mari_vec3_dot(mari_mat34_column(*hull_from_model, 2), v)};
+}
+
+static void add_hull_contact(const search *s, int probe, int hull, float gap, mari_vec3 out,
+                             float sureness)
+{
+    const mari_garments *garments = s->pose->garments;
+    float kept = garments->probes[probe].gaps[hull];
+    if (!(gap < kept + s->band)) return;
+    bool is_leg = probe < garments->skirt_probe_count &&
+                  mari_bone_region_of(garments->hulls.of[hull].bone) == MARI_REGION_LEG;
+    add_contact(s->pose,
+                (mari_garment_contact){probe, is_leg ? MARI_OBSTACLE_LEG : MARI_OBSTACLE_BODY,
+                                       out_of_hull(&s->pose->hull_from_model[hull], out),
+                                       kept - gap, mari_min(kept, 0.0f) - gap, sureness});
+}
+
+/* A leg belongs on the inner side of its skirt. Where its middle has come through to the outer
+ * side, the nearest way out is the wrong one: the cloth goes back along its own normal. */
+static bool meet_from_behind(const search *s, int probe, int index, mari_vec3 point)
+{
+    const mari_hull *hull = &s->pose->garments->hulls.of[index];
+    if (point.y < 0.0f || point.y > hull->length) return false;
+    mari_vec3 way = mari_mat34_vector(s->pose->hull_from_model[index], s->pose->normals[probe]);
+    way.y = 0.0f;
+    float ahead = mari_vec3_dot(point, way), across = mari_vec3_length(way);
+    if (ahead >= 0.0f || across <= faces_from) return false;
+    way = mari_vec3_scale(way, 1.0f / across);
+    ahead /= across;
+    float radius = mari_hull_radius(hull, point.y, way);
+    float aside = (point.x * way.z - point.z * way.x) / radius;
+    if (fabsf(aside) >= 1.0f || ahead < -deepest_leg * radius) return false;
+    float chord_sq = 1.0f - aside * aside;
+    add_hull_contact(s, probe, index, ahead - radius * sqrtf(chord_sq), way,
+                     chord_sq * mari_smoothstep(faces_from, faces_fully, across));
+    return true;
+}
+
+/* A thigh, or a shin whose knee is well under the skirt. */
+static bool is_covered(const mari_garments *garments, const mari_hull *hull)
+{
+    mari_bone left = mari_bone_on_left(hull->bone);
+    return left == MARI_BONE_LEFT_UPPER_LEG ||
+           (left == MARI_BONE_LEFT_LOWER_LEG &&
+            garments->hem < mari_mat34_translation(hull->rest_from_hull).y - 0.25f * hull->length);
+}
+
+/* A raised thigh carries the roots of the chains on it into the belly. Their cloth has to come out
+ * through the belly, unseen, and pushing it off would throw it over the shoulders. */
+static void find_burials(mari_garment_pose *pose)
+{
+    const mari_garments *garments = pose->garments;
+    const mari_mat34 *hips = &pose->skin[garments->hips_slot];
+    for (int i = 0; i < garments->bone_count; i++) {
+        const mari_garment_bone *bone = &garments->bones[i];
+        if (bone->parent < garments->bone_count) {
+            pose->burials[i] = pose->burials[bone->parent];
+        } else if (bone->is_skirt) {
+            mari_vec3 out =
+                mari_vec3_reject(mari_vec3_sub(bone->head, garments->hips), MARI_AXIS_Y);
+            mari_vec3 sunk =
+                mari_vec3_sub(mari_mat34_point(*hips, bone->head), mari_garment_pose_head(pose, i));
+            float depth = mari_vec3_dot(
+                sunk, mari_mat34_vector(*hips, mari_vec3_normalize(out, MARI_AXIS_Z)));
+            pose->burials[i] =
+                mari_smoothstep(buried_from, buried_fully, depth / garments->hulls.size);
+        }
+    }
+}
+
+float mari_garment_pose_burial(const mari_garment_pose *pose, const mari_probe *probe)
+{
+    float buried = 0.0f;
+    for (int k = 0; k < probe->slot_count; k++) {
+        if (probe->slots[k] < pose->garments->bone_count)
+            buried += probe->weights[k] * pose->burials[probe->slots[k]];
+    }
+    return mari_smoothstep(0.0f, buried_weight, buried);
+}
+
+static void meet_hull(const search *s, int index, bool is_inside_skirt)
+{
+    const mari_garments *garments = s->pose->garments;
+    const mari_hull *hull = &garments->hulls.of[index];
+    bool may_be_buried = s->first < garments->skirt_probe_count &&
+                         mari_bone_region_of(hull->bone) == MARI_REGION_TRUNK;
+    for (int i = 0; i < s->count; i++) {
+        int probe = s->first + i;
+        mari_vec3 point = mari_mat34_point(s->pose->hull_from_model[index], s->points[i]), out;
+        float kept = garments->probes[probe].gaps[index];
+        if (is_inside_skirt && kept > 0.0f && meet_from_behind(s, probe, index, point)) continue;
+        float gap = mari_hull_gap(&out, hull, point, mari_max(kept + s->band, 0.0f));
+        if (gap == INFINITY) continue;
+        float sureness = may_be_buried
+                             ? 1.0f - mari_garment_pose_burial(s->pose, &garments->probes[probe])
+                             : 1.0f;
+        if (sureness > 0.0f) add_hull_contact(s, probe, index, gap, out, sureness);
+    }
+}
+
+static void meet_floor(const search *s)
+{
+    for (int i = 0; i < s->count; i++) {
+        float lack = s->pose->garments->probes[s->first + i].floor_gap - s->points[i].y;
+        if (lack <= -s->band) continue;
+        add_contact(s->pose, (mari_garment_contact){s->first + i, MARI_OBSTACLE_FLOOR, MARI_AXIS_Y,
+                                                    lack, -s->points[i].y, 1.0f});
+    }
+}
+
+static float distance_sq_from_line(const mari_hull *hull, mari_vec3 point)
+{
+    point.y -= mari_clamp(point.y, 0.0f, hull->length);
+    return mari_vec3_dot(point, point);
+}
+
+static void search_skirt(mari_garment_pose *pose, int meeting, float band)
+{
+    const mari_garments *garments = pose->garments;
+    for (int i = 0; i < garments->skirt_probe_count; i++) {
+        const mari_probe *probe = &garments->probes[i];
+        mari_vec3 normal = MARI_VEC3_ZERO;
+        for (int k = 0; k < probe->slot_count; k++) {
+            normal = mari_vec3_add_scaled(
+                normal, mari_mat34_vector(pose->skin[probe->slots[k]], probe->normal),
+                probe->weights[k]);
+        }
+        pose->points[i] = mari_probe_at(probe, pose->skin);
+        pose->normals[i] = mari_vec3_normalize(normal, MARI_AXIS_Y);
+    }
+    for (int c = 0; c < garments->skirt_cluster_count; c++) {
+        const mari_probe_cluster *cluster = &garments->clusters[c];
+        search s = {pose, band, cluster->first, cluster->count, pose->points + cluster->first};
+        float radius_sq = 0.0f;
+        for (int i = 1; i < s.count; i++) {
+            mari_vec3 way = mari_vec3_sub(s.points[i], s.points[0]);
+            radius_sq = mari_max(mari_vec3_dot(way, way), radius_sq);
+        }
+        float within = sqrtf(radius_sq) + band + mari_garments_usual_gap(garments, s.first);
+        for (int h = 0; h < garments->hulls.count; h++) {
+            const mari_hull *hull = &garments->hulls.of[h];
+            mari_bone_region region = mari_bone_region_of(hull->bone);
+            if (region != MARI_REGION_LEG && region != MARI_REGION_TRUNK) continue;
+            bool covered = region == MARI_REGION_LEG && is_covered(garments, hull);
+            float reach = within + (covered ? 2.0f : 1.0f) * hull->reach;
+            mari_vec3 centre = mari_mat34_point(pose->hull_from_model[h], s.points[0]);
+            if (distance_sq_from_line(hull, centre) < reach * reach) meet_hull(&s, h, covered);
+        }
+        if ((meeting & MARI_MEET_FLOOR) && s.points[0].y < within) meet_floor(&s);
+    }
+}
+
+/* Its probes are skinned only when something is near. */
+static void search_hair(mari_garment_pose *pose, const mari_probe_cluster *cluster, int meeting,
+                        float band)
+{
+    const mari_garments *garments = pose->garments;
+    const mari_probe *probes = garments->probes + cluster->first;
+    mari_vec3 points[most_in_cluster], out;
+    search s = {pose, band, cluster->first, mari_min_int(cluster->count, most_in_cluster), points};
+    points[0] = mari_probe_at(probes, pose->skin);
+    float within = stretch * cluster->radius + band + mari_garments_usual_gap(garments, s.first);
+    uint32_t near = 0;
+    for (int h = 0; h < garments->hulls.count; h++) {
+        const mari_hull *hull = &garments->hulls.of[h];
+        mari_vec3 centre = mari_mat34_point(pose->hull_from_model[h], points[0]);
+        float reach = within + hull->reach;
+        if (distance_sq_from_line(hull, centre) < reach * reach &&
+            mari_hull_gap(&out, hull, centre, within) < within) {
+            near |= 1u << h;
+        }
+    }
+    bool near_floor = (meeting & MARI_MEET_FLOOR) && points[0].y < within;
+    if (!near && !near_floor) return;
+    for (int i = 1; i < s.count; i++) points[i] = mari_probe_at(&probes[i], pose->skin);
+    for (int h = 0; near >> h; h++) {
+        if (near >> h & 1) meet_hull(&s, h, false);
+    }
+    if (near_floor) meet_floor(&s);
+}
+
+bool mari_garment_contact_is_hidden(const mari_garment_pose *pose,
+                                    const mari_garment_contact *contact)
+{
+    const mari_garments *garments = pose->garments;
+    mari_vec3 skin =
+        mari_vec3_add_scaled(pose->points[contact->probe], contact->out, contact->depth);
+    for (int h = 0; h < garments->hulls.count; h++) {
+        const mari_hull *hull = &garments->hulls.of[h];
+        mari_vec3 out, point = mari_mat34_point(pose->hull_from_model[h], skin);
+        if (mari_bone_region_of(hull->bone) == MARI_REGION_TRUNK &&
+            mari_hull_gap(&out, hull, point, 0.0f) < 0.0f) {
+            return true;
+        }
+    }
+    float spacing = garments->skirt_spacing;
+    for (int i = 0; i < garments->skirt_probe_count; i++) {
+        mari_vec3 way = mari_vec3_sub(pose->points[i], skin);
+        float above = mari_vec3_dot(way, contact->out);
+        if (above > 0.0f && above < deepest_ball * spacing &&
+            mari_vec3_dot(way, way) - above * above < covers * covers * spacing * spacing) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The probes that are in a box round the balls. */
+static int gather_near(int *near, const mari_garments *garments, int side, const mari_vec3 *centres,
+                       const mari_vec3 *points)
+{
+    mari_vec3 low = centres[0], high = centres[0];
+    for (int i = 1; i < garments->ball_counts[side]; i++) {
+        low = mari_vec3_min(low, centres[i]);
+        high = mari_vec3_max(high, centres[i]);
+    }
+    float reach = deepest_ball * garments->skirt_spacing;
+    int count = 0;
+    for (int i = 0; i < garments->skirt_probe_count && count < most_near; i++) {
+        mari_vec3 way =
+            mari_vec3_sub(points[i], mari_vec3_min(mari_vec3_max(points[i], low), high));
+        if (mari_vec3_dot(way, way) < reach * reach) near[count++] = i;
+    }
+    return count;
+}
+
+void mari_garments_touch_skirt(mari_skirt_touch *touches, const mari_garments *garments, int side,
+                               const mari_vec3 *centres, const mari_vec3 *points,
+                               const mari_vec3 *normals, float band)
+{
+    int near[most_near], count = gather_near(near, garments, side, centres, points);
+    float spacing = garments->skirt_spacing;
+    for (int b = 0; b < garments->ball_counts[side]; b++) {
+        float least = deepest_ball * deepest_ball * spacing * spacing;
+        int nearest = MARI_NONE;
+        for (int i = 0; i < count; i++) {
+            mari_vec3 way = mari_vec3_sub(centres[b], points[near[i]]);
+            float distance_sq = mari_vec3_dot(way, way);
+            nearest = distance_sq < least ? near[i] : nearest;
+            least = mari_min(distance_sq, least);
+        }
+        touches[b] = (mari_skirt_touch){MARI_NONE, 0.0f, 0.0f};
+        if (nearest == MARI_NONE) continue;
+        float height = mari_vec3_dot(mari_vec3_sub(centres[b], points[nearest]), normals[nearest]);
+        /* The deeper the ball, the more an error in the normal looks like a step aside. */
+        float aside =
+            sqrtf(mari_max(least - height * height, 0.0f)) + 0.5f * mari_min(height, 0.0f);
+        float depth = garments->balls[side][b].radius - height;
+        float sureness = mari_smoothstep(off_cloth_beyond, on_cloth_within, aside / spacing);
+        if (depth > -band && sureness > 0.0f)
+            touches[b] = (mari_skirt_touch){nearest, depth, sureness};
+    }
+}
+
+static void meet_hand(mari_garment_pose *pose, int side, float band)
+{
+    const mari_garments *garments = pose->garments;
+    mari_vec3 centres[MARI_MOST_ARM_BALLS] = {{0.0f, 0.0f, 0.0f}};
+    mari_skirt_touch touches[MARI_MOST_ARM_BALLS];
+    for (int b = 0; b < garments->ball_counts[side]; b++) {
+        const mari_arm_ball *ball = &garments->balls[side][b];
+        centres[b] = mari_mat34_point(pose->skin[ball->slot], ball->at);
+    }
+    mari_garments_touch_skirt(touches, garments, side, centres, pose->points, pose->normals, band);
+    int first = pose->contact_count;
+    for (const mari_skirt_touch *touch = touches; touch < touches + garments->ball_counts[side];
+         touch++) {
+        if (touch->probe == MARI_NONE) continue;
+        mari_garment_contact contact = {touch->probe,
+                                        MARI_OBSTACLE_HAND,
+                                        mari_vec3_negate(pose->normals[touch->probe]),
+                                        touch->depth + hand_gap * garments->hulls.size,
+                                        touch->depth,
+                                        touch->sureness};
+        int same = first;
+        while (same < pose->contact_count && pose->contacts[same].probe != touch->probe) same++;
+        if (same == pose->contact_count) {
+            add_contact(pose, contact);
+        } else if (contact.lack > pose->contacts[same].lack) {
+            pose->contacts[same] = contact;
+        }
+    }
+}
+
+void mari_garments_find_contacts(mari_garment_pose *pose, int meeting, float band)
+{
+    const mari_garments *garments = pose->garments;
+    pose->contact_count = 0;
+    find_burials(pose);
+    search_skirt(pose, meeting, band);
+    if ((meeting & MARI_MEET_HANDS) && garments->skirt_probe_count > 0) {
+        for (int side = 0; side < 2; side++) meet_hand(pose, side, band);
+    }
+    for (int c = garments->skirt_cluster_count;
+         (meeting & MARI_MEET_HAIR) && c < garments->cluster_count; c++) {
+        search_hair(pose, &garments->clusters[c], meeting, band);
+    }
+}

@@ -1,0 +1,94 @@
+/* Alternates between smoothing the garments' turns over time and clearing their contacts in each
+ * frame. Turns are smoothed as the hips see them, so they repeat in a loop that turns. */
+#include "retarget/garments/swing.h"
+
+/* This filter removes a zigzag from frame to frame entirely, and under 1% of a swing that takes ten
+ * frames. */
+static const float taps[] = {-0.0625f, 0.25f, 0.625f, 0.25f, -0.0625f};
+enum { reach = 2 };
+
+/* At a lower frame rate, what alternates from frame to frame may be the swing itself. */
+static const float least_frame_rate = 20.0f;
+
+enum { passes = 2, rounds_a_frame = 3 };
+
+typedef struct smoother {
+    mari_take *take;
+    mari_garment_pose *pose;
+    int frame_count; /* without a loop's repeated last frame */
+    mari_mat34 *model;
+    mari_quat *turns; /* for each frame and bone */
+} smoother;
+
+static mari_quat *turns_at(const smoother *s, int frame)
+{
+    return s->turns + (size_t)frame * (size_t)s->pose->garments->bone_count;
+}
+
+static void read_frame(const smoother *s, int frame)
+{
+    mari_skeleton_to_model(s->model, s->take->avatar->skeleton, mari_take_locals(s->take, frame));
+    mari_garment_pose_read(s->pose, s->model);
+}
+
+static void gather_turns(const smoother *s)
+{
+    const mari_garments *garments = s->pose->garments;
+    for (int frame = 0; frame < s->frame_count; frame++) {
+        read_frame(s, frame);
+        mari_quat back = mari_quat_inverse(s->pose->turns[garments->hips_slot]);
+        for (int i = 0; i < garments->bone_count; i++)
+            turns_at(s, frame)[i] = mari_quat_mul(back, s->pose->turns[i]);
+    }
+}
+
+static void filter_frame(const smoother *s, int frame)
+{
+    const mari_garments *garments = s->pose->garments;
+    const mari_quat *around[2 * reach + 1];
+    for (int k = 0; k <= 2 * reach; k++)
+        around[k] = turns_at(s, (frame + k - reach + reach * s->frame_count) % s->frame_count);
+    for (int i = 0; i < garments->bone_count; i++) {
+        mari_quat sum = {0.0f, 0.0f, 0.0f, 0.0f};
+        for (int k = 0; k <= 2 * reach; k++) {
+            mari_quat q = mari_quat_nearest(around[k][i], around[reach][i]);
+            sum = (mari_quat){sum.x + taps[k] * q.x, sum.y + taps[k] * q.y, sum.z + taps[k] * q.z,
+                              sum.w + taps[k] * q.w};
+        }
+        s->pose->turns[i] =
+            mari_quat_mul(s->pose->turns[garments->hips_slot], mari_quat_normalize(sum));
+    }
+    mari_garment_pose_place(s->pose);
+}
+
+static void write_frame(const smoother *s, int frame)
+{
+    const mari_garments *garments = s->pose->garments;
+    mari_transform *local = mari_take_locals(s->take, frame);
+    for (int i = 0; i < garments->bone_count; i++)
+        local[garments->joints[i]].rotation = mari_garment_pose_local(s->pose, i);
+}
+
+bool mari_garments_smooth(mari_take *take, mari_garment_pose *pose, int meeting, mari_arena *arena)
+{
+    bool loops = take->loops && take->frame_count > 1;
+    smoother s = {take, pose, take->frame_count - loops,
+                  MARI_NEW(arena, mari_mat34, take->avatar->skeleton->joint_count),
+                  mari_arena_alloc(arena, (size_t)take->frame_count,
+                                   (size_t)pose->garments->bone_count * sizeof(mari_quat))};
+    if (arena->failure) return false;
+    for (int pass = 0; pass < passes; pass++) {
+        gather_turns(&s);
+        for (int frame = 0; frame < s.frame_count; frame++) {
+            read_frame(&s, frame);
+            if (take->frame_rate >= least_frame_rate &&
+                (loops || (frame >= reach && frame < s.frame_count - reach))) {
+                filter_frame(&s, frame);
+            }
+            mari_garments_resolve(pose, meeting, rounds_a_frame);
+            write_frame(&s, frame);
+            if (loops && frame == 0) write_frame(&s, s.frame_count);
+        }
+    }
+    return true;
+}

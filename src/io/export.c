@@ -209,13 +209,14 @@ const char **mari_export_clip_paths(mari_arena *arena, const char *path,
 {
     const char **names = mari_take_unique_names(arena, takes, take_count);
     const char **lower = MARI_NEW(arena, const char *, take_count);
-    for (int i = 0; names && lower && i < take_count; i++) {
+    if (!names || !lower) return NULL;
+    for (int i = 0; i < take_count; i++) {
         names[i] = mari_path_safe_name(arena, names[i]);
         char *name = names[i] ? mari_arena_string(arena, names[i]) : NULL;
-        for (char *next = name; next && *next; next++) *next = mari_ascii_lower(*next);
+        if (!name) return NULL;
+        for (char *next = name; *next; next++) *next = mari_ascii_lower(*next);
         lower[i] = name;
     }
-    if (arena->failure != MARI_OK) return NULL;
     /* Some file systems take names that differ only in case for one. */
     const char **paths = mari_unique_names(arena, lower, take_count, "clip");
     int stem = (int)(mari_path_extension(path) - path);

@@ -6,7 +6,8 @@ numpy.bool = bool  # Debian's glTF importer predates the removal of this name
 
 
 def base_color(name):
-    [surface] = [node for node in bpy.data.materials[name].node_tree.nodes if node.type == "BSDF_PRINCIPLED"]
+    nodes = bpy.data.materials[name].node_tree.nodes
+    [surface] = [node for node in nodes if node.type == "BSDF_PRINCIPLED"]
     return surface.inputs["Base Color"]
 
 
@@ -23,7 +24,8 @@ def check_both():
 bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.import_scene.gltf(filepath="girl.glb")
 check_both()
-assert [bpy.data.materials[name].blend_method for name in ("Face", "Hair", "Iris")] == ["OPAQUE", "CLIP", "BLEND"]
+modes = [bpy.data.materials[name].blend_method for name in ("Face", "Hair", "Iris")]
+assert modes == ["OPAQUE", "CLIP", "BLEND"]
 [socks] = [node.image for node in bpy.data.materials["Socks"].node_tree.nodes
            if node.type == "TEX_IMAGE" and node.label == "BASE COLOR"]
 untinted = linear_pixels(socks)

@@ -44,6 +44,14 @@ test('an output of several files', async () => {
   assertSameFiles((await api.retarget({ ...short, output: 'scene.usda' })).files, filesIn('usd'));
 });
 
+test('a target supplies the format, and says how to import it', async () => {
+  marionette('retarget', 'avatar.vrm', 'walk.bvh', '--end', 0.2, '--target', 'unity', '-o', 'animated');
+  const { name, bytes, summary } = await api.retarget({ ...short, options: { ...short.options, target: 'unity' } });
+  assert.equal(name, 'animated.fbx');
+  assertSameBytes(bytes, readFileSync(name), name);
+  assert.match(summary, /For Unity: .*animated\.fbx\n {2}1\. /);
+});
+
 test('a .gltf finds its buffer among the files', async () => {
   const jsonEnd = 20 + avatar.bytes.readUInt32LE(12);
   const gltf = JSON.parse(avatar.bytes.subarray(20, jsonEnd));

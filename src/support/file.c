@@ -3,7 +3,6 @@
 
 #include "base/buffer.h"
 #include "base/sort.h"
-#include "base/sort.h"
 #include "support/system.h"
 #include <errno.h>
 #include <stdatomic.h>

@@ -96,6 +96,9 @@ static void floats_match_the_c_library_in_double(void **state)
     for (int turn = 0; turn < tries; turn++) {
         pair at = arguments(&random, turn);
         float x = (float)at.x, y = (float)at.y;
+#ifdef __MINGW32__ /* Its C library reduces angles with too few digits of pi to be the reference. */
+        if (isfinite(x) && fabsf(x) > 1e4f) continue;
+#endif
         for (size_t i = 0; i < sizeof of_one / sizeof *of_one; i++) {
             check_float(of_one[i].name, at, of_one[i].ours(x), of_one[i].exact(x));
         }

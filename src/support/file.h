@@ -27,10 +27,6 @@ bool mari_path_is_folder(const char *path);
 /* Whether both exist and are one file or folder, through any links. */
 bool mari_path_same(const char *a, const char *b);
 
-/* Whether writing to one could replace what was written to the other. Neither need exist yet, and
- * then names that differ only in case count as one, as they do on Windows and macOS. */
-bool mari_path_same_place(const char *a, const char *b);
-
 /* Whether `path` exists and, with links followed, lies in `folder` or below it. */
 bool mari_path_is_inside(const char *path, const char *folder);
 

@@ -50,20 +50,6 @@ bool mari_path_same(const char *a, const char *b)
     return mari_system_same_entry(a, b);
 }
 
-bool mari_path_same_place(const char *a, const char *b)
-{
-    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    /* Up to the folders that exist, or to a root. */
-    while (a && b && !mari_path_exists(a) && !mari_path_exists(b) && a[mari_path_root_length(a)] &&
-           strcmp(a, ".") != 0 && mari_text_same(mari_path_name(a), mari_path_name(b))) {
-        a = mari_path_folder(&arena, a);
-        b = mari_path_folder(&arena, b);
-    }
-    bool same = a && b && (strcmp(a, b) == 0 || mari_path_same(a, b));
-    mari_arena_release(&arena);
-    return same;
-}
-
 /* With a slash at its end. */
 static char *real_folder(mari_arena *arena, const char *folder)
 {

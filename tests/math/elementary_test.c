@@ -83,6 +83,14 @@ static bool is_close(double ours, long double exact, double rounded, int digits,
     return fabsl(ours - exact) / last_place <= ulps;
 }
 
+/* MinGW's is no reference: its sin(2^53) is wrong in the sixth digit, and its powl in the last few
+ * of a double. There the digest below holds our results to those of the other systems. */
+#ifdef __MINGW32__
+static const bool c_library_is_exact = false;
+#else
+static const bool c_library_is_exact = true;
+#endif
+
 static void check_float(const char *name, pair at, float ours, double exact)
 {
     if (is_close(ours, exact, (float)exact, FLT_MANT_DIG, FLT_TRUE_MIN, 0.51)) return;
@@ -92,13 +100,11 @@ static void check_float(const char *name, pair at, float ours, double exact)
 static void floats_match_the_c_library_in_double(void **state)
 {
     (void)state;
+    if (!c_library_is_exact) return;
     mari_random random = {1};
     for (int turn = 0; turn < tries; turn++) {
         pair at = arguments(&random, turn);
         float x = (float)at.x, y = (float)at.y;
-#ifdef __MINGW32__ /* Its C library reduces angles with too few digits of pi to be the reference. */
-        if (isfinite(x) && fabsf(x) > 1e4f) continue;
-#endif
         for (size_t i = 0; i < sizeof of_one / sizeof *of_one; i++) {
             check_float(of_one[i].name, at, of_one[i].ours(x), of_one[i].exact(x));
         }
@@ -112,6 +118,7 @@ static void floats_match_the_c_library_in_double(void **state)
 static void doubles_match_the_c_library_in_long_double(void **state)
 {
     (void)state;
+    if (!c_library_is_exact) return;
     /* Only x87 has longer numbers in hardware. Elsewhere they are slow, or doubles in disguise. */
     const bool has_longer = LDBL_MANT_DIG == 64;
     mari_random random = {2};

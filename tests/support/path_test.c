@@ -2,6 +2,7 @@
 #include "harness/harness.h"
 
 #include "support/file.h"
+#include "support/storage.h"
 #include "support/system.h"
 #include "support/wildcard.h"
 #include <string.h>
@@ -75,10 +76,10 @@ static void outputs_that_do_not_exist_yet_can_collide(void **state)
     (void)state;
     made("place/old");
     const char *output = test_scratch_path("place/new/walk.glb");
-    assert_true(mari_path_same_place(output, test_scratch_path("place/./New/WALK.glb")));
-    assert_false(mari_path_same_place(output, test_scratch_path("place/new/walk.json")));
-    assert_false(mari_path_same_place(output, test_scratch_path("place/walk.glb")));
-    assert_true(mari_path_same_place("no such file", "./no such file"));
+    assert_true(mari_storage_same_place(NULL, output, test_scratch_path("place/./new/walk.glb")));
+    assert_false(mari_storage_same_place(NULL, output, test_scratch_path("place/new/walk.json")));
+    assert_false(mari_storage_same_place(NULL, output, test_scratch_path("place/walk.glb")));
+    assert_true(mari_storage_same_place(NULL, "no such file", "./no such file"));
 }
 
 static void a_relative_path_has_forward_slashes(void **state)

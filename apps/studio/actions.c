@@ -2,7 +2,7 @@
 #include "studio.h"
 
 #include "base/text.h"
-#include "io/formats.h"
+#include "io/targets.h"
 #include "job/output.h"
 #include "support/file.h"
 
@@ -20,7 +20,7 @@ static const struct opening {
 
 static void open_paths(studio *s, const char *const *paths, const void *opening)
 {
-    studio_open(s, &s->recipe, paths, ((const struct opening *)opening)->role);
+    studio_open(s, paths, ((const struct opening *)opening)->role);
 }
 
 static void ask_to_open(studio *s, int role)
@@ -50,25 +50,18 @@ static gboolean take_drop(GtkDropTarget *target, const GValue *value, double x, 
 static void remove_motion(studio *s, int unused)
 {
     (void)unused;
-    if (s->clip == MARI_NONE) return;
-    mari_recipe recipe;
-    mari_error error;
-    if (mari_recipe_copy(&recipe, &s->recipe, &error) &&
-        mari_recipe_remove_motion(&recipe, s->files, s->clip, &error)) {
-        studio_open(s, &recipe, NULL, MARI_ROLE_ANY);
-    } else {
-        studio_tell(s, true, error.message);
-    }
-    mari_recipe_release(&recipe);
+    mari_studio_remove_clip(&s->model, s->model.clip);
 }
 
 /* ---- Saving ---- */
 
-/* The avatar's name with an ending, to be freed. */
-static char *proposed_name(const studio *s, const char *ending)
+static void ask_for_name(studio *s, studio_question question, const char *ending)
 {
-    const char *name = mari_path_name(s->recipe.inputs[0]);
-    return g_strdup_printf("%.*s%s", (int)(mari_path_extension(name) - name), name, ending);
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    question.action = GTK_FILE_CHOOSER_ACTION_SAVE;
+    question.name = mari_studio_proposed_name(&arena, &s->model, ending);
+    studio_ask_for_files(s, &question);
+    mari_arena_release(&arena);
 }
 
 /* The dialog has asked before replacing `path`, but knows nothing of a name that is made here. */
@@ -77,7 +70,7 @@ static char *with_extension(studio *s, const char *path, bool has_one, const cha
     char *whole = g_strconcat(path, has_one ? "" : extension, NULL);
     if (has_one || !mari_path_exists(whole)) return whole;
     g_autofree char *text = g_strdup_printf("%s exists; give its whole name to replace it", whole);
-    studio_tell(s, true, text);
+    studio_complain(s, text);
     g_free(whole);
     return NULL;
 }
@@ -85,31 +78,19 @@ static char *with_extension(studio *s, const char *path, bool has_one, const cha
 static void save_recipe(studio *s, const char *const *paths, const void *unused)
 {
     (void)unused;
-    bool is_whole = paths[0] == s->recipe_path || mari_text_ends_with(paths[0], ".json");
-    char *path = with_extension(s, paths[0], is_whole, ".json");
-    if (!path) return;
-    mari_error error;
-    if (!mari_recipe_save_whole(path, &s->recipe, s->scratch, &error)) {
-        studio_tell(s, true, error.message);
-        g_free(path);
-        return;
-    }
-    g_free(s->recipe_path);
-    s->recipe_path = path;
-    s->is_saved = true;
-    g_autofree char *text = g_strdup_printf("Saved %s", path);
-    studio_tell(s, false, text);
+    g_autofree char *path =
+        with_extension(s, paths[0], mari_text_ends_with(paths[0], ".json"), ".json");
+    if (path) mari_studio_save_recipe(&s->model, path, false);
 }
 
 static void ask_to_save(studio *s, int always_ask)
 {
-    if (s->recipe_path && !always_ask) {
-        save_recipe(s, (const char *[]){s->recipe_path}, NULL);
-        return;
+    if (s->model.recipe_path.size && !always_ask) {
+        mari_studio_save_recipe(&s->model, (const char *)s->model.recipe_path.data, false);
+    } else {
+        ask_for_name(s, (studio_question){"Save the recipe", .answer = save_recipe},
+                     ".recipe.json");
     }
-    g_autofree char *name = proposed_name(s, ".recipe.json");
-    studio_ask_for_files(s, &(studio_question){"Save the recipe", GTK_FILE_CHOOSER_ACTION_SAVE,
-                                               .name = name, .answer = save_recipe});
 }
 
 static mari_output output_of(const char *file)
@@ -123,29 +104,52 @@ static void export_to(studio *s, const char *const *paths, const void *extension
     mari_output output = extension ? output_of(paths[0]) : MARI_OUTPUT_BAKE;
     g_autofree char *path =
         with_extension(s, paths[0], mari_output_check(output, paths[0], NULL), extension);
-    if (path) studio_export(s, path, extension ? output_of(path) : output);
+    if (path) mari_studio_export(&s->model, path, extension ? output_of(path) : output, NULL);
 }
 
 static void ask_to_export(studio *s, int format)
 {
-    studio_question question = {"Bake into an empty folder", GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                                .answer = export_to};
-    g_autofree char *name = NULL;
-    if (format != MARI_NONE) {
-        g_autofree char *ending = g_strconcat("-animated", mari_formats[format].extension, NULL);
-        question.title = "Export";
-        question.action = GTK_FILE_CHOOSER_ACTION_SAVE;
-        name = proposed_name(s, ending);
-        question.name = name;
-        question.context = mari_formats[format].extension;
+    if (format == MARI_NONE) {
+        studio_ask_for_files(s, &(studio_question){"Bake into an empty folder",
+                                                   GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                                   .answer = export_to});
+        return;
     }
-    studio_ask_for_files(s, &question);
+    const char *extension = mari_formats[format].extension;
+    g_autofree char *ending = g_strconcat("-animated", extension, NULL);
+    ask_for_name(s, (studio_question){"Export", .answer = export_to, .context = extension}, ending);
+}
+
+static void export_for_engine(studio *s, const char *const *paths, const void *context)
+{
+    const mari_target *target = context;
+    bool has_extension = mari_output_check(MARI_OUTPUT_FILE, paths[0], NULL);
+    g_autofree char *path = with_extension(s, paths[0], has_extension, target->formats->extension);
+    if (!path) return;
+    s->import_steps =
+        mari_export_steps((mari_export_target)(target - mari_targets),
+                          mari_format_of_path(path, MARI_FORMAT_EXPORT)->export_format);
+    s->import_ticket = mari_studio_export(&s->model, path, MARI_OUTPUT_FILE,
+                                          (const char *[]){"target", target->name, NULL});
+}
+
+static void ask_for_engine(studio *s, int index)
+{
+    const mari_target *target = &mari_targets[index];
+    g_autofree char *ending = g_strconcat("-animated", target->formats->extension, NULL);
+    ask_for_name(s, (studio_question){"Export", .answer = export_for_engine, .context = target},
+                 ending);
 }
 
 GMenuModel *studio_export_menu(void)
 {
     GMenu *menu = g_menu_new();
-    g_autoptr(GMenu) files = g_menu_new(), others = g_menu_new();
+    g_autoptr(GMenu) engines = g_menu_new(), files = g_menu_new(), others = g_menu_new();
+    for (int i = MARI_TARGET_NONE + 1; mari_targets[i].name; i++) {
+        g_autofree char *label = g_strconcat("For ", mari_targets[i].label, NULL);
+        g_autofree char *action = g_strdup_printf("studio.engine(%d)", i);
+        g_menu_append(engines, label, action);
+    }
     for (int i = 0; mari_formats[i].extension; i++) {
         if (!mari_formats[i].label) continue;
         g_autofree char *action = g_strdup_printf("studio.export(%d)", i);
@@ -153,6 +157,7 @@ GMenuModel *studio_export_menu(void)
     }
     g_menu_append(others, "A baked crowd, in a folder", "studio.export(-1)");
     g_menu_append(others, "The recipe, under a new name", "studio.save(1)");
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(engines));
     g_menu_append_section(menu, NULL, G_MENU_MODEL(files));
     g_menu_append_section(menu, NULL, G_MENU_MODEL(others));
     return G_MENU_MODEL(menu);
@@ -170,16 +175,16 @@ static void take_closing_answer(GtkWindow *dialog, int response, studio *s)
 /* The program ends when its window is hidden. */
 static gboolean ask_to_close(studio *s)
 {
-    if (s->is_saved && !s->tasks[STUDIO_EXPORTING]) {
+    if (s->model.is_saved && !mari_studio_is_busy(&s->model, MARI_TOPIC_EXPORT)) {
         gtk_widget_hide(GTK_WIDGET(s->window));
         return TRUE;
     }
     GtkWidget *dialog = gtk_message_dialog_new(
         s->window, GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION, GTK_BUTTONS_NONE, "%s",
-        s->is_saved ? "An export is under way." : "Your settings are not saved in a recipe.");
+        s->model.is_saved ? "An export is under way." : "Your settings are not saved in a recipe.");
     gtk_window_set_title(GTK_WINDOW(dialog), "Close the studio?");
     gtk_dialog_add_buttons(GTK_DIALOG(dialog), "_Close anyway", GTK_RESPONSE_CLOSE, "_Go back",
-                           GTK_RESPONSE_CANCEL, s->is_saved ? NULL : "_Save recipe",
+                           GTK_RESPONSE_CANCEL, s->model.is_saved ? NULL : "_Save recipe",
                            GTK_RESPONSE_ACCEPT, NULL);
     g_signal_connect(dialog, "response", G_CALLBACK(take_closing_answer), s);
     gtk_window_present(GTK_WINDOW(dialog));
@@ -197,29 +202,22 @@ static void quit(studio *s, int unused)
 static void reload(studio *s, int unused)
 {
     (void)unused;
-    studio_open(s, &s->recipe, NULL, MARI_ROLE_ANY);
+    studio_open(s, NULL, MARI_ROLE_ANY);
 }
 
 static void undo(studio *s, int redo)
 {
-    studio_undo(s, redo);
+    mari_studio_undo(&s->model, redo);
 }
 
 static void show(studio *s, int view)
 {
-    studio_show(s, view == 1, view == 2);
+    mari_studio_show(&s->model, (mari_view_mode)view);
 }
 
 static void tick_clips(studio *s, int all)
 {
-    if (s->clip == MARI_NONE || s->tasks[STUDIO_OPENING]) return;
-    bool *chosen = g_new(bool, (gsize)s->files->clip_count);
-    for (int i = 0; i < s->files->clip_count; i++) chosen[i] = all || i == s->clip;
-    mari_error error;
-    studio_begin_edit(s);
-    bool done = mari_recipe_set_chosen(&s->recipe, s->files, chosen, &error);
-    g_free(chosen);
-    studio_end_edit(s, "the ticked clips", done ? NULL : &error);
+    mari_studio_choose_all(&s->model, all);
 }
 
 /* Each takes a number. */
@@ -227,9 +225,16 @@ static const struct {
     const char *name;
     void (*run)(studio *s, int number);
 } actions[] = {
-    {"open", ask_to_open}, {"remove", remove_motion}, {"reload", reload},
-    {"save", ask_to_save}, {"export", ask_to_export}, {"undo", undo},
-    {"show", show},        {"tick", tick_clips},      {"quit", quit},
+    {"open", ask_to_open},
+    {"remove", remove_motion},
+    {"reload", reload},
+    {"save", ask_to_save},
+    {"export", ask_to_export},
+    {"undo", undo},
+    {"show", show},
+    {"tick", tick_clips},
+    {"quit", quit},
+    {"engine", ask_for_engine},
 };
 
 static const struct {
@@ -254,7 +259,7 @@ static void run_action(GSimpleAction *action, GVariant *number, studio *s)
 {
     void (*run)(studio *, int) = actions[studio_index(action)].run;
     if (run != undo) gtk_window_set_focus(s->window, NULL); /* which enters half-typed text */
-    if (s->files || run == quit || run == ask_to_open) run(s, g_variant_get_int32(number));
+    if (s->model.files || run == quit || run == ask_to_open) run(s, g_variant_get_int32(number));
 }
 
 void studio_add_actions(studio *s)

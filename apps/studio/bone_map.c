@@ -2,6 +2,7 @@
 #include "studio.h"
 
 #include "anim/humanoid.h"
+#include "studio/sections.h"
 
 typedef struct bone_map {
     studio *s;
@@ -15,19 +16,7 @@ static void choose_joint(GtkDropDown *chooser, GParamSpec *property, studio *s)
     (void)property;
     guint selected = gtk_drop_down_get_selected(chooser);
     if (s->notifying || selected == GTK_INVALID_LIST_POSITION) return;
-    mari_bone bone = (mari_bone)studio_index(chooser);
-    mari_error error;
-    studio_begin_edit(s);
-    bool done = mari_recipe_map_bone(&s->recipe, studio_clip(s), bone, (int)selected - 1,
-                                     s->scratch, &error);
-    studio_end_edit(s, mari_bone_name(bone), done ? NULL : &error);
-}
-
-static void reset(studio *s)
-{
-    studio_begin_edit(s);
-    mari_recipe_reset_bone_map(&s->recipe, studio_clip(s));
-    studio_end_edit(s, "the bone map", NULL);
+    mari_studio_map_bone(&s->model, (mari_bone)studio_index(chooser), (int)selected - 1);
 }
 
 static void show_bone(const bone_map *b, mari_bone bone, int joint, int automatic)
@@ -38,14 +27,14 @@ static void show_bone(const bone_map *b, mari_bone bone, int joint, int automati
     studio_set_style(row, "missing", joint == MARI_NONE && mari_bone_is_required(bone));
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     bone_map *b = part;
-    const mari_preview_clip *clip = s->files->own_clips ? NULL : studio_clip(s);
-    if (changes & STUDIO_FILES) b->motion = NULL;
+    const mari_preview_clip *clip = mari_studio_mapped_clip(&s->model);
+    if (changes & MARI_CHANGED_FILES) b->motion = NULL;
     gtk_widget_set_visible(b->groups, clip != NULL);
     studio_mark_changed(b->box, b->reset,
-                        clip && mari_recipe_get_for(&s->recipe, "bone-map", clip->name));
+                        clip && mari_recipe_get_for(&s->model.recipe, "bone-map", clip->name));
     if (!clip) gtk_label_set_text(GTK_LABEL(b->summary), "Add a motion to see its bones.");
     if (!clip || !clip->motion || !b->choosers[0]) return;
 
@@ -55,7 +44,7 @@ static void update(studio *s, void *part, studio_change changes)
         for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
             gtk_drop_down_set_model(GTK_DROP_DOWN(b->choosers[bone]), names);
     }
-    mari_humanoid map = mari_recipe_get_bone_map(&s->recipe, clip);
+    mari_humanoid map = mari_recipe_get_bone_map(&s->model.recipe, clip);
     int count = 0;
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         show_bone(b, bone, map.joints[bone], clip->motion->humanoid.joints[bone]);
@@ -68,28 +57,18 @@ static void update(studio *s, void *part, studio_change changes)
     gtk_label_set_text(GTK_LABEL(b->summary), text);
 }
 
-enum { BODY, ARMS, LEGS, LEFT_FINGERS, RIGHT_FINGERS, GROUP_COUNT };
-
-static int group_of(mari_bone bone)
+static void add_group(bone_map *b, mari_bone_group group)
 {
-    int side = mari_bone_side(bone);
-    mari_bone left = side == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
-    if (side == MARI_NONE || left == MARI_BONE_LEFT_EYE) return BODY;
-    if (left <= MARI_BONE_LEFT_HAND) return ARMS;
-    return left < MARI_BONE_LEFT_UPPER_LEG ? LEFT_FINGERS + side : LEGS;
-}
-
-static void add_group(bone_map *b, int group)
-{
-    static const char *const titles[GROUP_COUNT] = {"Body and head", "Arms", "Legs", "Left fingers",
-                                                    "Right fingers"};
+    static const char *const titles[MARI_GROUP_COUNT] = {"Body and head", "Arms", "Legs",
+                                                         "Left fingers", "Right fingers"};
     GtkWidget *rows = studio_box(GTK_ORIENTATION_VERTICAL, 0, NULL);
     studio_add(b->groups, g_object_new(GTK_TYPE_EXPANDER, "label", titles[group], "child", rows,
-                                       "expanded", group < LEFT_FINGERS, NULL));
+                                       "expanded", group < MARI_GROUP_LEFT_FINGERS, NULL));
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        if (group_of(bone) != group) continue;
+        if (mari_bone_group_of(bone) != group) continue;
         const char *name = mari_bone_name(bone);
-        if (group >= LEFT_FINGERS) name += strlen(group == LEFT_FINGERS ? "left" : "right");
+        if (group >= MARI_GROUP_LEFT_FINGERS)
+            name += strlen(group == MARI_GROUP_LEFT_FINGERS ? "left" : "right");
         g_autofree char *words = studio_words(name);
         GtkWidget *row = studio_add(rows, studio_box(GTK_ORIENTATION_HORIZONTAL, 4, "setting"));
         gtk_widget_set_size_request(studio_add(row, studio_row_label(words, true)), 120, -1);
@@ -102,8 +81,8 @@ static void add_group(bone_map *b, int group)
 static void add_groups(bone_map *b)
 {
     if (b->choosers[0]) return;
-    for (int group = 0; group < GROUP_COUNT; group++) add_group(b, group);
-    if (b->s->files) studio_notify(b->s, STUDIO_RECIPE);
+    for (mari_bone_group group = 0; group < MARI_GROUP_COUNT; group++) add_group(b, group);
+    if (b->s->model.files) studio_notify(b->s, MARI_CHANGED_RECIPE);
 }
 
 GtkWidget *studio_bone_map(studio *s)
@@ -115,9 +94,10 @@ GtkWidget *studio_bone_map(studio *s)
     b->summary = studio_add(b->box, studio_paragraph("", "quiet"));
     gtk_widget_set_hexpand(b->summary, TRUE);
     b->reset = studio_add(b->box, studio_reset_button());
-    g_signal_connect_swapped(b->reset, "clicked", G_CALLBACK(reset), s);
+    g_signal_connect_swapped(b->reset, "clicked", G_CALLBACK(mari_studio_reset_bone_map),
+                             &s->model);
     b->groups = studio_add(all, studio_box(GTK_ORIENTATION_VERTICAL, 0, NULL));
     g_signal_connect_swapped(all, "map", G_CALLBACK(add_groups), b);
-    studio_watch(s, STUDIO_FILES | STUDIO_RECIPE, update, b);
+    studio_watch(s, MARI_CHANGED_FILES | MARI_CHANGED_RECIPE, update, b);
     return all;
 }

@@ -5,7 +5,7 @@ void studio_add_path(GPtrArray *paths, studio *s, GFile *file)
 {
     char *path = g_file_get_path(file);
     if (path) g_ptr_array_add(paths, path);
-    if (!path) studio_tell(s, true, "That file is not on this computer. Save a copy here first.");
+    if (!path) studio_complain(s, "That file is not on this computer. Save a copy here first.");
 }
 
 static void take_answer(GtkNativeDialog *dialog, int response, studio *s)

@@ -12,8 +12,6 @@ static const char *const mnemonics[][2] = {
 typedef struct control {
     studio *s;
     const mari_option *option;
-    bool per_clip, default_varies;
-    mari_option_text usual;
     GtkWidget *row, *input, *slider, *reset;
 } control;
 
@@ -22,37 +20,9 @@ static bool is_flag(const mari_option *option)
     return option->kind == MARI_OPTION_FLAG || option->kind == MARI_OPTION_SWITCH;
 }
 
-/* A name is never for all clips. */
-static const char *scope_of(const control *c)
-{
-    const mari_preview_clip *clip = studio_clip(c->s);
-    if (clip && g_str_equal(c->option->name, "name")) return clip->name;
-    return c->per_clip ? studio_scope(c->s) : NULL;
-}
-
-static const char *own_value(const control *c)
-{
-    return mari_recipe_get_for(&c->s->recipe, c->option->name, scope_of(c));
-}
-
-static const char *inherited_value(const control *c)
-{
-    const char *text = scope_of(c) ? mari_recipe_get(&c->s->recipe, c->option->name) : NULL;
-    return text ? text : c->usual.text;
-}
-
-/* A value that would apply anyway is left out of the recipe, unless the default varies. */
 static void set_value(control *c, const char *text)
 {
-    studio *s = c->s;
-    if (s->notifying || !s->files) return;
-    if (text && (!*text || (!c->default_varies && g_str_equal(text, inherited_value(c)))))
-        text = NULL;
-    if (g_strcmp0(text, own_value(c)) == 0) return;
-    mari_error error;
-    studio_begin_edit(s);
-    bool done = mari_recipe_set(&s->recipe, c->option->name, text, scope_of(c), &error);
-    studio_end_edit(s, c->option->name, done ? NULL : &error);
+    if (!c->s->notifying) mari_studio_set(&c->s->model, c->option->name, text);
 }
 
 static void reset(control *c)
@@ -132,12 +102,14 @@ static void hint_at_materials(GtkWidget *entry, const mari_avatar *avatar)
     gtk_widget_set_tooltip_text(entry, tip->str);
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     control *c = part;
-    if (changes & STUDIO_FILES && g_str_equal(c->option->name, "cloth"))
-        hint_at_materials(c->input, s->files->avatar);
-    const char *own = own_value(c), *inherited = inherited_value(c), *text = own ? own : inherited;
+    if (changes & MARI_CHANGED_FILES && g_str_equal(c->option->name, "cloth"))
+        hint_at_materials(c->input, s->model.files->avatar);
+    mari_studio_value value = mari_studio_get(&s->model, c->option);
+    const char *own = value.own, *inherited = mari_studio_inherited(&value);
+    const char *text = own ? own : inherited;
     studio_mark_changed(c->row, c->reset, own != NULL);
     if (is_flag(c->option)) {
         bool is_on = false;
@@ -147,7 +119,7 @@ static void update(studio *s, void *part, studio_change changes)
     } else if (c->option->kind == MARI_OPTION_CHOICE) {
         show_choice(c, text);
     } else if (c->option->kind == MARI_OPTION_PATH) {
-        g_autofree char *name = text != c->usual.text ? g_filename_display_basename(text) : NULL;
+        g_autofree char *name = *text ? g_filename_display_basename(text) : NULL;
         gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(c->input))),
                            name ? name : "Choose…");
     } else {
@@ -213,15 +185,10 @@ static char *label_of(const mari_option *option)
     return g_string_free(label, FALSE);
 }
 
-GtkWidget *studio_control(studio *s, const mari_option_table *table, const mari_option *option)
+GtkWidget *studio_control(studio *s, const mari_option *option)
 {
     control *c = g_new(control, 1);
-    *c = (control){s,
-                   option,
-                   mari_clip_table_with(option->name) != NULL,
-                   mari_option_default_varies(table, option),
-                   mari_option_default(table, option, MARI_OUTPUT_FILE),
-                   .row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "setting")};
+    *c = (control){s, option, .row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, "setting")};
     g_autofree char *tip = g_strdup_printf("%s\n--%s", option->help, option->name);
     g_autofree char *text = label_of(option);
     float low, high;
@@ -236,6 +203,6 @@ GtkWidget *studio_control(studio *s, const mari_option_table *table, const mari_
     }
     c->input = studio_add(c->row, make_input(c));
     g_object_set(label, "use-underline", TRUE, "mnemonic-widget", c->input, NULL);
-    studio_watch(s, STUDIO_FILES | STUDIO_RECIPE, update, c);
+    studio_watch(s, MARI_CHANGED_FILES | MARI_CHANGED_RECIPE, update, c);
     return c->row;
 }

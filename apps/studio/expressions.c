@@ -1,39 +1,31 @@
 /* A slider for each of the avatar's expressions. */
 #include "studio.h"
 
-#include "base/number.h"
-
 typedef struct expressions {
     GtkWidget *rows;
 } expressions;
 
-static void set_weight(studio *s, GtkWidget *within_row, const char *weight)
+static void set_weight(studio *s, GtkWidget *within_row, float weight)
 {
     if (s->notifying) return;
     int index = studio_index(gtk_widget_get_parent(within_row));
-    const char *name = s->files->avatar->expressions[index].name;
-    if (g_strcmp0(weight, mari_recipe_get_expression(&s->recipe, name, studio_scope(s))) == 0)
-        return;
-    mari_error error;
-    studio_begin_edit(s);
-    bool done = mari_recipe_set_expression(&s->recipe, name, weight, studio_scope(s), &error);
-    studio_end_edit(s, name, done ? NULL : &error);
+    mari_studio_set_expression(&s->model, s->model.files->avatar->expressions[index].name, weight);
 }
 
 static void slide(GtkWidget *slider, studio *s)
 {
     float weight = (float)(round(gtk_range_get_value(GTK_RANGE(slider)) * 100.0) / 100.0);
-    set_weight(s, slider, weight > 0.0f ? mari_number_shortest(weight).text : NULL);
+    set_weight(s, slider, weight);
 }
 
 static void reset(GtkWidget *button, studio *s)
 {
-    set_weight(s, button, NULL);
+    set_weight(s, button, NAN);
 }
 
 static void list_expressions(studio *s, GtkWidget *rows)
 {
-    const mari_avatar *avatar = s->files->avatar;
+    const mari_avatar *avatar = s->model.files->avatar;
     studio_empty(rows);
     for (int i = 0; i < avatar->expression_count; i++) {
         const mari_expression *expression = &avatar->expressions[i];
@@ -50,20 +42,17 @@ static void list_expressions(studio *s, GtkWidget *rows)
         studio_add(rows, studio_paragraph("This avatar has no expressions.", "quiet"));
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     GtkWidget *rows = ((expressions *)part)->rows;
-    if (changes & STUDIO_FILES) list_expressions(s, rows);
-    const mari_avatar *avatar = s->files->avatar;
+    if (changes & MARI_CHANGED_FILES) list_expressions(s, rows);
+    const mari_avatar *avatar = s->model.files->avatar;
     GtkWidget *row = gtk_widget_get_first_child(rows);
     for (int i = 0; i < avatar->expression_count; i++, row = gtk_widget_get_next_sibling(row)) {
-        const char *text =
-            mari_recipe_get_expression(&s->recipe, avatar->expressions[i].name, studio_scope(s));
-        double weight = 0.0;
-        if (text) mari_number_from_string(&weight, text);
+        float weight = mari_studio_get_expression(&s->model, avatar->expressions[i].name);
         GtkWidget *slider = gtk_widget_get_last_child(row);
-        gtk_range_set_value(GTK_RANGE(slider), weight);
-        studio_mark_changed(row, gtk_widget_get_prev_sibling(slider), text != NULL);
+        gtk_range_set_value(GTK_RANGE(slider), isnan(weight) ? 0.0 : weight);
+        studio_mark_changed(row, gtk_widget_get_prev_sibling(slider), !isnan(weight));
     }
 }
 
@@ -71,6 +60,6 @@ GtkWidget *studio_expressions(studio *s)
 {
     expressions *part = g_new(expressions, 1);
     part->rows = studio_box(GTK_ORIENTATION_VERTICAL, 0, NULL);
-    studio_watch(s, STUDIO_FILES | STUDIO_RECIPE, update, part);
+    studio_watch(s, MARI_CHANGED_FILES | MARI_CHANGED_RECIPE, update, part);
     return part->rows;
 }

@@ -1,65 +1,22 @@
-/* The right side: every setting, on pages. A new row in the library's tables shows up by itself. */
+/* The right side: every setting, on the model's pages. */
 #include "studio.h"
 
-#include "job/bake_job.h"
-#include "job/export_job.h"
-#include "job/package_job.h"
-
-/* A setting goes to the first section of its table that names a start of its name, or names none.
- */
-static const struct section {
-    const char *page, *title;
-    const mari_option_table *table;
-    const char *starts[7];
-    GtkWidget *(*build)(studio *s);
-} sections[] = {
-    {"Fit", "Corrections", &mari_fit_table,
-     .starts = {"ground", "pin", "clearance", "touch", "twist"}},
-    {"Fit", "Size of each limb's movement", &mari_fit_table, .starts = {"left-", "right-"}},
-    {"Fit", "Stance", &mari_fit_table, .starts = {"arm-spread", "floor-offset"}},
-    {"Fit", "Skin", &mari_export_table, .starts = {"skinning"}},
-    {"Fit", "More", .table = &mari_fit_table},
-    {"Clip", "Timing", .table = &mari_timing_table},
-    {"Clip", "Size and place", .table = &mari_placement_table},
-    {"Face", "Eyes and timed faces", .table = &mari_face_table},
-    {"Face", "Held expressions", .build = studio_expressions},
-    {"Physics", "Hair, skirts and tails", .table = &mari_hair_table},
-    {"Physics", "Cloth", .table = &mari_cloth_table},
-    {"Physics", "Ragdoll", .table = &mari_ragdoll_table},
-    {"Rig", "Bone map", .build = studio_bone_map},
-    {"Rig", "How the motion is read", .table = &mari_source_table},
-    {"Output", "Exported files", .table = &mari_export_table},
-    {"Output", "Baked crowds", .table = &mari_bake_table},
-    {"Output", "Runtime packages", .table = &mari_package_table},
-    {"Output", "Warn when the worst frame passes", .table = &mari_quality_table},
-};
+#include "studio/sections.h"
 
 typedef struct scope_bar {
     GtkWidget *all, *one;
 } scope_bar;
 
-static bool belongs(const mari_option *option, const struct section *section)
-{
-    for (const char *const *start = section->starts; *start; start++) {
-        if (g_str_has_prefix(option->name, *start)) return true;
-    }
-    return !section->starts[0];
-}
-
-/* `placed` holds the names that have a control. Those that repeat need one of their own. */
-static void add_section(studio *s, GtkWidget *page, const struct section *section,
-                        GHashTable *placed)
+static void add_section(studio *s, GtkWidget *page, const mari_section *section)
 {
     GtkWidget *title = studio_add(page, studio_box(GTK_ORIENTATION_HORIZONTAL, 0, "section"));
     studio_add(title, studio_label(section->title, "caption"));
     GtkWidget *card = studio_add(page, studio_box(GTK_ORIENTATION_VERTICAL, 0, "card"));
-    if (section->build) studio_add(card, section->build(s));
+    if (section->widget == MARI_WIDGET_EXPRESSIONS) studio_add(card, studio_expressions(s));
+    if (section->widget == MARI_WIDGET_BONE_MAP) studio_add(card, studio_bone_map(s));
     for (int i = 0; section->table && i < section->table->row_count; i++) {
         const mari_option *option = &section->table->rows[i];
-        if (option->repeats || !belongs(option, section) ||
-            !g_hash_table_add(placed, (gpointer)option->name))
-            continue;
-        studio_add(card, studio_control(s, section->table, option));
+        if (mari_section_lists(section, option)) studio_add(card, studio_control(s, option));
     }
     bool has_rows = gtk_widget_get_first_child(card) != NULL;
     gtk_widget_set_visible(title, has_rows);
@@ -70,20 +27,20 @@ static void choose_scope(GtkToggleButton *one, studio *s)
 {
     if (s->notifying) return;
     gtk_window_set_focus(s->window, NULL); /* half-typed text goes to the scope it was meant for */
-    s->for_one_clip = gtk_toggle_button_get_active(one);
-    studio_notify(s, STUDIO_RECIPE);
+    mari_studio_set_scope(&s->model, gtk_toggle_button_get_active(one));
 }
 
-static void update_scope(studio *s, void *part, studio_change changes)
+static void update_scope(studio *s, void *part, mari_studio_change changes)
 {
     (void)changes;
     scope_bar *bar = part;
-    const mari_preview_clip *clip = studio_clip(s);
+    const mari_preview_clip *clip = mari_studio_clip(&s->model);
     g_autofree char *name = g_utf8_make_valid(clip ? clip->name : "one clip", -1);
     g_autofree char *text = g_strconcat("Only ", name, NULL);
     gtk_label_set_text(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(bar->one))), text);
     gtk_widget_set_sensitive(bar->one, clip != NULL);
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(studio_scope(s) ? bar->one : bar->all), TRUE);
+    gtk_toggle_button_set_active(
+        GTK_TOGGLE_BUTTON(mari_studio_scope(&s->model) ? bar->one : bar->all), TRUE);
 }
 
 static GtkWidget *scope_buttons(studio *s)
@@ -100,7 +57,7 @@ static GtkWidget *scope_buttons(studio *s)
     bar->one = studio_add(pair, g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", name, "group",
                                              bar->all, "focus-on-click", FALSE, NULL));
     g_signal_connect(bar->one, "toggled", G_CALLBACK(choose_scope), s);
-    studio_watch(s, STUDIO_RECIPE, update_scope, bar);
+    studio_watch(s, MARI_CHANGED_RECIPE, update_scope, bar);
     return row;
 }
 
@@ -112,14 +69,13 @@ GtkWidget *studio_inspector(studio *s)
     studio_add(box, g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", pages, NULL));
     studio_add(box, pages);
     studio_add(box, scope_buttons(s));
-    g_autoptr(GHashTable) placed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int i = 0; i < MARI_COUNT_OF(sections); i++) {
-        const char *name = sections[i].page;
-        if (i == 0 || !g_str_equal(name, sections[i - 1].page)) {
+    for (const mari_section *section = mari_sections; section->page; section++) {
+        const char *name = section->page;
+        if (!page || !g_str_equal(name, section[-1].page)) {
             page = studio_box(GTK_ORIENTATION_VERTICAL, 0, "page");
             gtk_stack_add_titled(GTK_STACK(pages), studio_scroller(page), name, name);
         }
-        add_section(s, page, &sections[i], placed);
+        add_section(s, page, section);
     }
     return box;
 }

@@ -78,15 +78,14 @@ static int run(arguments *given)
     }
     studio s;
     mari_error error;
-    if (!studio_begin(&s, &error)) {
+    if (!studio_begin(&s, given->logs, &error)) {
         g_printerr("marionette-studio: %s\n", error.message);
         return STATUS_FAILED;
     }
-    s.logs = given->logs;
     load_style();
     if (given->size[0] == 0.0f) suit_screen(given->size);
     studio_build_window(&s, (int)given->size[0], (int)given->size[1]);
-    studio_open(&s, &s.recipe, (const char *const *)given->paths, MARI_ROLE_ANY);
+    studio_open(&s, (const char *const *)given->paths, MARI_ROLE_ANY);
     guint signals[] = {g_unix_signal_add(SIGINT, hide_window, s.window),
                        g_unix_signal_add(SIGTERM, hide_window, s.window)};
     gtk_window_present(s.window);

@@ -1,6 +1,14 @@
 /* What the studio has to say: errors and news, the progress of its work, and its notes. */
 #include "studio.h"
 
+static void show_labelled(GtkWidget *label, const char *text)
+{
+    mari_buffer labelled = {0};
+    mari_studio_label_options(&labelled, text);
+    gtk_label_set_text(GTK_LABEL(label), labelled.size ? (const char *)labelled.data : text);
+    mari_buffer_release(&labelled);
+}
+
 /* ---- The banner ---- */
 
 typedef struct banner {
@@ -11,7 +19,7 @@ typedef struct banner {
 
 static void dismiss(studio *s)
 {
-    studio_tell(s, false, NULL);
+    mari_studio_tell(&s->model, MARI_TOPIC_EDIT, MARI_OK, NULL);
 }
 
 static gboolean expire(gpointer data)
@@ -22,18 +30,21 @@ static gboolean expire(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-/* An error stays until it is dismissed or put right. */
-static void update_banner(studio *s, void *part, studio_change changes)
+/* An error stays until it is dismissed or put right, and so do the steps of an import. */
+static void update_banner(studio *s, void *part, mari_studio_change changes)
 {
     enum { news_seconds = 8 };
     (void)changes;
     banner *b = part;
     g_clear_handle_id(&b->timer, g_source_remove);
-    gtk_widget_set_visible(b->box, s->message != NULL);
-    if (!s->message) return;
-    gtk_label_set_text(GTK_LABEL(b->text), s->message);
-    studio_set_style(b->box, "failed", s->message_is_error);
-    if (!s->message_is_error) b->timer = g_timeout_add_seconds(news_seconds, expire, b);
+    const mari_studio_message *message = &s->model.message;
+    const char *text = (const char *)message->text.data;
+    gtk_widget_set_visible(b->box, text != NULL);
+    if (!text) return;
+    bool is_error = message->code != MARI_OK && message->code != MARI_ERROR_CANCELLED;
+    show_labelled(b->text, text);
+    studio_set_style(b->box, "failed", is_error);
+    if (!is_error && !strchr(text, '\n')) b->timer = g_timeout_add_seconds(news_seconds, expire, b);
 }
 
 static GtkWidget *floating_box(GtkAlign down)
@@ -53,7 +64,7 @@ GtkWidget *studio_banner(studio *s)
         studio_add(b->box, studio_button("Dismiss", "window-close-symbolic", "Dismiss", NULL));
     gtk_button_set_has_frame(GTK_BUTTON(close), FALSE);
     g_signal_connect_swapped(close, "clicked", G_CALLBACK(dismiss), s);
-    studio_watch(s, STUDIO_MESSAGE, update_banner, b);
+    studio_watch(s, MARI_CHANGED_MESSAGE, update_banner, b);
     return b->box;
 }
 
@@ -65,41 +76,34 @@ typedef struct progress {
     guint timer;
 } progress;
 
-/* The kind that matters most among those under way, or STUDIO_WORK_COUNT. */
-static studio_work foremost_work(const studio *s)
-{
-    studio_work work = 0;
-    while (work < STUDIO_WORK_COUNT && !s->tasks[work]) work++;
-    return work;
-}
-
 static void cancel(studio *s)
 {
-    studio_work work = foremost_work(s);
-    if (work == STUDIO_PREVIEWING) s->preview_is_stale = false;
-    if (work < STUDIO_WORK_COUNT) studio_cancel(s, work);
+    mari_topic work = mari_studio_foremost_work(&s->model);
+    if (work < MARI_WORK_COUNT) mari_studio_cancel(&s->model, work);
 }
 
 static gboolean poll_progress(gpointer data)
 {
     progress *p = data;
-    studio_work work = foremost_work(p->s);
-    if (work == STUDIO_WORK_COUNT) return G_SOURCE_CONTINUE;
-    double fraction;
-    g_autofree char *text = studio_task_progress(&fraction, p->s->tasks[work]);
+    const mari_studio *model = &p->s->model;
+    studio_report_tasks(p->s);
+    mari_studio_progress now = mari_studio_progress_of(model, mari_studio_foremost_work(model));
+    if (!now.title) return G_SOURCE_CONTINUE;
+    g_autofree char *stage = g_utf8_make_valid(now.stage, -1);
+    g_autofree char *text = g_strconcat(now.title, *stage ? ": " : "", stage, NULL);
     gtk_label_set_text(GTK_LABEL(p->text), text);
-    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(p->bar), fraction);
+    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(p->bar), now.done);
     gtk_widget_show(p->box);
     return G_SOURCE_CONTINUE;
 }
 
 /* Work that ends before the first look is never shown, so quick changes do not flicker. */
-static void update_progress(studio *s, void *part, studio_change changes)
+static void update_progress(studio *s, void *part, mari_studio_change changes)
 {
     enum { poll_milliseconds = 200 };
     (void)changes;
     progress *p = part;
-    if (foremost_work(s) == STUDIO_WORK_COUNT) {
+    if (mari_studio_foremost_work(&s->model) == MARI_WORK_COUNT) {
         g_clear_handle_id(&p->timer, g_source_remove);
         gtk_widget_hide(p->box);
     } else if (!p->timer) {
@@ -116,7 +120,7 @@ GtkWidget *studio_progress(studio *s)
     gtk_widget_set_valign(studio_add(p->box, p->bar), GTK_ALIGN_CENTER);
     g_signal_connect_swapped(studio_add(p->box, studio_button("Cancel", NULL, NULL, NULL)),
                              "clicked", G_CALLBACK(cancel), s);
-    studio_watch(s, STUDIO_WORK, update_progress, p);
+    studio_watch(s, MARI_CHANGED_WORK, update_progress, p);
     return p->box;
 }
 
@@ -126,23 +130,20 @@ typedef struct notes {
     GtkWidget *button, *text;
 } notes;
 
-static void update_notes(studio *s, void *part, studio_change changes)
+static void update_notes(studio *s, void *part, mari_studio_change changes)
 {
     (void)changes;
     notes *n = part;
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    mari_buffer texts = {0};
+    int count = mari_studio_notes(&texts, &s->model);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (int work = 0; work < STUDIO_WORK_COUNT; work++) {
-        for (guint i = 0; i < s->warnings[work]->len; i++) {
-            char *warning = g_ptr_array_index(s->warnings[work], i);
-            if (g_hash_table_add(seen, warning))
-                g_string_append_printf(text, "%s%s", text->len ? "\n\n" : "", warning);
-        }
-    }
-    guint count = g_hash_table_size(seen);
-    g_autofree char *label = g_strdup_printf("%u note%s", count, count == 1 ? "" : "s");
+    const char *note = (const char *)texts.data;
+    for (int i = 0; i < count; i++, note += strlen(note) + 1)
+        g_string_append_printf(text, "%s%s", i ? "\n\n" : "", note);
+    mari_buffer_release(&texts);
+    g_autofree char *label = g_strdup_printf("%d note%s", count, count == 1 ? "" : "s");
     g_object_set(n->button, "label", label, "visible", count > 0, NULL);
-    gtk_label_set_text(GTK_LABEL(n->text), text->str);
+    show_labelled(n->text, text->str);
 }
 
 GtkWidget *studio_notes(studio *s)
@@ -157,6 +158,6 @@ GtkWidget *studio_notes(studio *s)
                              FALSE, "visible", FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text",
                              "What was skipped, repaired or guessed", NULL);
     gtk_widget_add_css_class(n->button, "notes");
-    studio_watch(s, STUDIO_WORK, update_notes, n);
+    studio_watch(s, MARI_CHANGED_WORK, update_notes, n);
     return n->button;
 }

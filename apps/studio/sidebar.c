@@ -2,7 +2,8 @@
 #include "studio.h"
 
 #include "base/number.h"
-#include "job/report.h"
+#include "retarget/faults.h"
+#include "studio/timeline.h"
 #include "support/file.h"
 
 typedef struct sidebar {
@@ -65,8 +66,8 @@ static void add_permissions(GtkWidget *terms, const mari_licence *l)
 
 static void show_avatar(studio *s, sidebar *bar)
 {
-    const mari_licence *l = &s->files->avatar->licence;
-    g_autofree char *file = g_filename_display_basename(s->recipe.inputs[0]);
+    const mari_licence *l = &s->model.files->avatar->licence;
+    g_autofree char *file = g_filename_display_basename(s->model.recipe.inputs[0]);
     g_object_set(bar->avatar, "label", l->name && *l->name ? l->name : file, "tooltip-text", file,
                  NULL);
     studio_empty(bar->terms);
@@ -88,40 +89,23 @@ static void show_avatar(studio *s, sidebar *bar)
 
 /* ---- The clips ---- */
 
-static bool *chosen_clips(const studio *s)
-{
-    bool *chosen = g_new0(bool, (gsize)s->files->clip_count + 1);
-    mari_recipe_get_chosen(chosen, &s->recipe, s->files);
-    return chosen;
-}
-
-/* A recipe chooses by name, so clips that share one go together. */
 static void tick_clip(GtkCheckButton *tick, studio *s)
 {
-    if (s->notifying) return;
-    g_autofree bool *chosen = chosen_clips(s);
-    const mari_preview_clip *clips = s->files->clips;
-    for (int i = 0; i < s->files->clip_count; i++) {
-        if (g_str_equal(clips[i].name, clips[studio_index(tick)].name))
-            chosen[i] = gtk_check_button_get_active(tick);
-    }
-    mari_error error;
-    studio_begin_edit(s);
-    bool done = mari_recipe_set_chosen(&s->recipe, s->files, chosen, &error);
-    studio_end_edit(s, "the ticked clips", done ? NULL : &error);
+    if (!s->notifying)
+        mari_studio_choose_clip(&s->model, studio_index(tick), gtk_check_button_get_active(tick));
 }
 
 static void select_row(studio *s, GtkListBoxRow *row)
 {
-    if (row && !s->notifying) studio_select_clip(s, gtk_list_box_row_get_index(row));
+    if (row && !s->notifying) mari_studio_select_clip(&s->model, gtk_list_box_row_get_index(row));
 }
 
 static void list_clips(studio *s, GtkListBox *list)
 {
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
         gtk_list_box_remove(list, GTK_WIDGET(row));
-    for (int i = 0; i < s->files->clip_count; i++) {
-        const mari_preview_clip *clip = &s->files->clips[i];
+    for (int i = 0; i < s->model.files->clip_count; i++) {
+        const mari_preview_clip *clip = &s->model.files->clips[i];
         GtkWidget *row = studio_box(GTK_ORIENTATION_HORIZONTAL, 6, NULL);
         GtkWidget *tick = studio_add(row, gtk_check_button_new());
         gtk_widget_set_tooltip_text(tick, "Ticked clips are exported, and join the crowd");
@@ -140,12 +124,13 @@ static void list_clips(studio *s, GtkListBox *list)
 
 static void mark_clips(studio *s, GtkListBox *list)
 {
-    g_autofree bool *chosen = chosen_clips(s);
-    for (int i = 0; i < s->files->clip_count; i++) {
+    g_autofree bool *chosen = g_new0(bool, (gsize)s->model.files->clip_count + 1);
+    mari_recipe_get_chosen(chosen, &s->model.recipe, s->model.files);
+    for (int i = 0; i < s->model.files->clip_count; i++) {
         GtkListBoxRow *row = gtk_list_box_get_row_at_index(list, i);
         GtkWidget *tick = gtk_widget_get_first_child(gtk_list_box_row_get_child(row));
         gtk_check_button_set_active(GTK_CHECK_BUTTON(tick), chosen[i]);
-        if (i == s->clip) gtk_list_box_select_row(list, row);
+        if (i == s->model.clip) gtk_list_box_select_row(list, row);
     }
 }
 
@@ -164,25 +149,20 @@ static GtkWidget *clip_menu(void)
 
 static void go_to_worst(GtkButton *button, studio *s)
 {
-    int fault = studio_index(button);
-    mari_fault_measures measures = mari_retarget_fault(&s->preview->report, (mari_fault)fault);
-    bool remains = mari_fault_shows(measures.after, fault) && !s->viewing.compare;
-    int frame = (remains ? measures.after : measures.before).worst_frame;
-    if (frame == MARI_NONE) frame = measures.after.worst_frame;
-    if (frame != MARI_NONE) studio_seek(s, (float)frame / s->preview->take->frame_rate);
+    mari_studio_go_to_worst(&s->model, (mari_fault)studio_index(button));
 }
 
 static void show_quality(studio *s, sidebar *bar)
 {
-    const mari_preview *preview = s->preview;
+    const mari_preview *preview = s->model.preview;
     gtk_widget_set_visible(bar->quality, preview->raw != NULL);
-    for (int fault = 0; preview->raw && fault < MARI_ALL_FAULT_COUNT; fault++) {
-        float unit = mari_fault_names[fault].per_si_unit;
-        mari_fault_measures measures = mari_retarget_fault(&preview->report, (mari_fault)fault);
-        float before = measures.before.worst * unit, after = measures.after.worst * unit;
+    gtk_widget_set_sensitive(bar->quality, preview->kind == MARI_PREVIEW_CLIP);
+    for (mari_fault fault = 0; preview->kind == MARI_PREVIEW_CLIP && fault < MARI_ALL_FAULT_COUNT;
+         fault++) {
+        float before = mari_timeline_worst(preview, fault, false).amount;
+        float after = mari_timeline_worst(preview, fault, true).amount;
         studio_set_style(bar->after[fault], "better", after < before - 0.05f);
-        gtk_widget_set_visible(bar->faults[fault],
-                               mari_fault_is_listed(&preview->report, fault, preview->take->loops));
+        gtk_widget_set_visible(bar->faults[fault], mari_timeline_measures(preview, fault));
         gtk_label_set_text(GTK_LABEL(bar->before[fault]), mari_number_fixed(before, 1).text);
         gtk_label_set_text(GTK_LABEL(bar->after[fault]), mari_number_fixed(after, 1).text);
     }
@@ -212,6 +192,7 @@ static GtkWidget *quality_table(studio *s, sidebar *bar)
         bar->faults[fault] = studio_add(
             box, g_object_new(GTK_TYPE_BUTTON, "child", row, "has-frame", FALSE, "focus-on-click",
                               FALSE, "tooltip-text", "Go to that frame", NULL));
+        gtk_widget_hide(bar->faults[fault]);
         studio_set_index(bar->faults[fault], fault);
         g_signal_connect(bar->faults[fault], "clicked", G_CALLBACK(go_to_worst), s);
     }
@@ -219,15 +200,15 @@ static GtkWidget *quality_table(studio *s, sidebar *bar)
     return box;
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     sidebar *bar = part;
-    if (changes & STUDIO_FILES) {
+    if (changes & MARI_CHANGED_FILES) {
         show_avatar(s, bar);
         list_clips(s, GTK_LIST_BOX(bar->clips));
     }
-    if (changes & STUDIO_RECIPE) mark_clips(s, GTK_LIST_BOX(bar->clips));
-    if (changes & STUDIO_PREVIEW) show_quality(s, bar);
+    if (changes & MARI_CHANGED_RECIPE) mark_clips(s, GTK_LIST_BOX(bar->clips));
+    if (changes & MARI_CHANGED_PREVIEW) show_quality(s, bar);
 }
 
 static void add_flat_button(GtkWidget *row, const char *label, const char *tip, const char *action)
@@ -256,6 +237,6 @@ GtkWidget *studio_sidebar(studio *s)
     g_signal_connect_swapped(bar->clips, "row-selected", G_CALLBACK(select_row), s);
     studio_add(box, studio_scroller(bar->clips));
     bar->quality = studio_add(box, quality_table(s, bar));
-    studio_watch(s, STUDIO_FILES | STUDIO_RECIPE | STUDIO_PREVIEW, update, bar);
+    studio_watch(s, MARI_CHANGED_FILES | MARI_CHANGED_RECIPE | MARI_CHANGED_PREVIEW, update, bar);
     return box;
 }

@@ -2,9 +2,10 @@
 #include "studio.h"
 
 #include "base/number.h"
-#include "job/report.h"
 #include "math/color.h"
+#include "retarget/faults.h"
 #include "studio/overlay.h"
+#include "studio/timeline.h"
 
 /* In pixels. Below the ruler lie the lanes, each named in the gutter. */
 enum { GUTTER = 50, MARGIN = 14, RULER = 20, LANE = 15 };
@@ -74,40 +75,27 @@ static void draw_ruler(const canvas *c, const mari_take *take)
 }
 
 /* Feet are thick bars; hands, knees and elbows are thin ones above them. */
-static void draw_contacts(const canvas *c, mari_support support)
+static void draw_contact(const canvas *c, mari_timeline_contact contact)
 {
     const mari_take *take = c->preview->take;
-    int side = mari_bone_side(mari_support_bone(support));
-    if (side == MARI_NONE) return;
-    mari_vec3 linear = mari_sketch_side_color(side);
+    mari_vec3 linear = mari_sketch_side_color(contact.side);
     GdkRGBA color = {mari_linear_to_srgb(linear.x), mari_linear_to_srgb(linear.y),
                      mari_linear_to_srgb(linear.z), 0.9f};
-    bool is_foot = support < MARI_SUPPORT_HAND;
-    double top = lane_middle(side) - (is_foot ? 2.5 : 5.5);
-    for (int frame = 0, first = MARI_NONE; frame <= take->frame_count; frame++) {
-        bool planted = frame < take->frame_count && c->preview->planted[frame] >> support & 1;
-        if (planted && first == MARI_NONE) first = frame;
-        if (planted || first == MARI_NONE) continue;
-        double from = frame_x(c->area, take, first - 0.5);
-        fill(c, &color, from, top, frame_x(c->area, take, frame - 0.5) - from, is_foot ? 8.0 : 2.0);
-        first = MARI_NONE;
-    }
-}
-
-static mari_measure measure_of(const mari_preview *preview, int fault, bool after)
-{
-    mari_fault_measures measures = mari_retarget_fault(&preview->report, (mari_fault)fault);
-    return after ? measures.after : measures.before;
+    bool is_foot = contact.part == MARI_SUPPORT_FOOT;
+    double top = lane_middle(contact.side) - (is_foot ? 2.5 : 5.5);
+    double from = frame_x(c->area, take, contact.first - 0.5);
+    double to = frame_x(c->area, take, contact.first + contact.count - 0.5);
+    fill(c, &color, from, top, to - from, is_foot ? 8.0 : 2.0);
 }
 
 /* Hollow for the raw copy, and solid for the result. */
 static void draw_worst_frames(const canvas *c, bool after)
 {
     static const double radius = 4.5;
-    for (int fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
-        mari_measure measure = measure_of(c->preview, fault, after);
-        if (!mari_fault_shows(measure, fault)) continue;
-        double x = frame_x(c->area, c->preview->take, measure.worst_frame);
+    for (mari_fault fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
+        int frame = mari_timeline_worst(c->preview, fault, after).frame;
+        if (frame == MARI_NONE) continue;
+        double x = frame_x(c->area, c->preview->take, frame);
         cairo_move_to(c->cairo, x, lane_middle(WORST_LANE) - radius);
         cairo_rel_line_to(c->cairo, radius, radius);
         cairo_rel_line_to(c->cairo, -radius, radius);
@@ -124,21 +112,19 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gp
     static const char *const lanes[LANE_COUNT] = {"Left", "Right", "Worst"};
     (void)width;
     const studio *s = data;
-    const mari_take *take = studio_take(s);
-    canvas c = {cairo, GTK_WIDGET(area), s->preview};
+    const mari_take *take = mari_studio_take(&s->model);
+    canvas c = {cairo, GTK_WIDGET(area), s->model.preview};
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         fill(&c, &faint, GUTTER, RULER + LANE * lane + 1.0, track_width(c.area), LANE - 2.0);
         write_text(&c, lanes[lane], 6.0, lane_middle(lane));
     }
     if (!take) return;
     draw_ruler(&c, take);
-    if (s->preview->planted) {
-        for (mari_support support = 0; support < MARI_SUPPORT_COUNT; support++)
-            draw_contacts(&c, support);
-        draw_worst_frames(&c, false);
-        draw_worst_frames(&c, true);
-    }
-    double x = frame_x(c.area, take, s->viewing.time * take->frame_rate);
+    for (mari_timeline_contact contact = {0}; mari_timeline_next_contact(&contact, c.preview);)
+        draw_contact(&c, contact);
+    draw_worst_frames(&c, false);
+    draw_worst_frames(&c, true);
+    double x = frame_x(c.area, take, s->model.viewing.time * take->frame_rate);
     fill(&c, &white, x - 1.0, 2.0, 2.0, height - 2.0);
     cairo_arc(cairo, x, 5.0, 4.5, 0.0, 2.0 * G_PI);
     cairo_fill(cairo);
@@ -146,19 +132,18 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gp
 
 static gboolean explain(GtkWidget *area, int x, int y, gboolean by_key, GtkTooltip *tip, studio *s)
 {
-    if (by_key || y < RULER || !studio_take(s) || !s->preview->planted) return FALSE;
+    if (by_key || y < RULER || !mari_studio_take(&s->model) || !s->model.preview->planted)
+        return FALSE;
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 0; y >= RULER + LANE * WORST_LANE && i < 2 * MARI_ALL_FAULT_COUNT; i++) {
-        int fault = i / 2;
-        const mari_fault_name *name = &mari_fault_names[fault];
-        mari_measure measure = measure_of(s->preview, fault, i % 2);
-        if (!mari_fault_shows(measure, fault) ||
-            fabs(frame_x(area, s->preview->take, measure.worst_frame) - x) > 6.0)
+        const mari_fault_name *name = &mari_fault_names[i / 2];
+        mari_timeline_mark mark = mari_timeline_worst(s->model.preview, (mari_fault)(i / 2), i % 2);
+        if (mark.frame == MARI_NONE ||
+            fabs(frame_x(area, s->model.preview->take, mark.frame) - x) > 6.0)
             continue;
-        g_string_append_printf(text, "%sFrame %d, %s: %s %s %s", text->len ? "\n" : "",
-                               measure.worst_frame, i % 2 ? "corrected" : "raw copy", name->label,
-                               mari_number_fixed(measure.worst * name->per_si_unit, 1).text,
-                               name->unit);
+        g_string_append_printf(text, "%sFrame %d, %s: %s %s %s", text->len ? "\n" : "", mark.frame,
+                               i % 2 ? "corrected" : "raw copy", name->label,
+                               mari_number_fixed(mark.amount, 1).text, name->unit);
     }
     gtk_tooltip_set_text(tip, text->len ? text->str
                                         : "Thick bars: a planted foot. Thin bars: a hand, knee or "
@@ -174,7 +159,8 @@ static void scrub(GtkGestureDrag *gesture, studio *s, double moved)
     GtkWidget *area = gtk_event_controller_get_widget(GTK_EVENT_CONTROLLER(gesture));
     double share = (start + moved - GUTTER) / track_width(area);
     gtk_window_set_focus(s->window, NULL);
-    if (studio_take(s)) studio_seek(s, (float)share * mari_take_duration(studio_take(s)));
+    if (mari_studio_take(&s->model))
+        mari_studio_seek(&s->model, (float)share * mari_take_duration(mari_studio_take(&s->model)));
 }
 
 static void begin_scrub(GtkGestureDrag *gesture, double x, double y, studio *s)
@@ -191,23 +177,23 @@ static void go_on_scrubbing(GtkGestureDrag *gesture, double x, double y, studio 
 
 static void toggle_play(studio *s)
 {
-    studio_play(s, !s->playing);
+    mari_studio_play(&s->model, !s->model.playing);
 }
 
 static void toggle_repeat(GtkToggleButton *button, studio *s)
 {
-    s->repeats = gtk_toggle_button_get_active(button);
+    s->model.repeats = gtk_toggle_button_get_active(button);
 }
 
 static void choose_speed(GtkDropDown *chooser, GParamSpec *property, studio *s)
 {
     (void)property;
-    s->speed = speeds[gtk_drop_down_get_selected(chooser)];
+    s->model.speed = speeds[gtk_drop_down_get_selected(chooser)];
 }
 
 static void step(GtkButton *button, studio *s)
 {
-    studio_step(s, studio_index(button));
+    mari_studio_step(&s->model, studio_index(button));
 }
 
 /* These keys work anywhere but in text, in a list that is open, and on a slider. */
@@ -221,31 +207,32 @@ static gboolean press_key(studio *s, guint key, guint code, GdkModifierType modi
     int frames = modifiers & GDK_SHIFT_MASK ? 10 : 1;
     switch (key) {
     case GDK_KEY_space: toggle_play(s); return TRUE;
-    case GDK_KEY_Left: studio_step(s, -frames); return TRUE;
-    case GDK_KEY_Right: studio_step(s, frames); return TRUE;
-    case GDK_KEY_Home: studio_seek(s, 0.0f); return TRUE;
-    case GDK_KEY_End: studio_seek(s, INFINITY); return TRUE;
+    case GDK_KEY_Left: mari_studio_step(&s->model, -frames); return TRUE;
+    case GDK_KEY_Right: mari_studio_step(&s->model, frames); return TRUE;
+    case GDK_KEY_Home: mari_studio_seek(&s->model, 0.0f); return TRUE;
+    case GDK_KEY_End: mari_studio_seek(&s->model, INFINITY); return TRUE;
     default: return FALSE;
     }
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     (void)changes;
     timeline *t = part;
     const char *icon =
-        s->playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
+        s->model.playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
     if (g_strcmp0(icon, gtk_button_get_icon_name(GTK_BUTTON(t->play))) != 0)
         gtk_button_set_icon_name(GTK_BUTTON(t->play), icon);
-    const mari_take *take = studio_take(s);
-    g_autofree char *text =
-        take ? g_strdup_printf("Frame %ld of %d · %s s%s",
-                               lroundf(s->viewing.time * take->frame_rate), take->frame_count - 1,
-                               mari_number_fixed(s->viewing.time, 2).text,
-                               take->loops ? " · loops" : "")
-             : g_strdup("");
+    const mari_take *take = mari_studio_take(&s->model);
+    g_autofree char *text = take
+                                ? g_strdup_printf("Frame %ld of %d · %s s%s",
+                                                  lroundf(s->model.viewing.time * take->frame_rate),
+                                                  take->frame_count - 1,
+                                                  mari_number_fixed(s->model.viewing.time, 2).text,
+                                                  take->loops ? " · loops" : "")
+                                : g_strdup("");
     gtk_label_set_label(GTK_LABEL(t->clock), text);
-    gtk_widget_set_visible(t->area, take || !s->preview);
+    gtk_widget_set_visible(t->area, take || !s->model.preview);
     gtk_widget_queue_draw(t->area);
 }
 
@@ -269,7 +256,8 @@ static GtkWidget *transport(studio *s, timeline *t)
     t->clock = studio_add(row, studio_label("", "clock"));
     gtk_widget_set_hexpand(t->clock, TRUE);
     GtkWidget *repeat = studio_add(row, gtk_toggle_button_new_with_label("Repeat"));
-    g_object_set(repeat, "active", s->repeats, "has-frame", FALSE, "focus-on-click", FALSE, NULL);
+    g_object_set(repeat, "active", s->model.repeats, "has-frame", FALSE, "focus-on-click", FALSE,
+                 NULL);
     g_signal_connect(repeat, "toggled", G_CALLBACK(toggle_repeat), s);
     GtkWidget *speed = studio_add(row, gtk_drop_down_new_from_strings((const char *[]){
                                            "0.1×", "0.25×", "0.5×", "1×", "2×", NULL}));
@@ -297,6 +285,6 @@ GtkWidget *studio_timeline(studio *s)
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(press_key), s);
     gtk_widget_add_controller(GTK_WIDGET(s->window), keys);
-    studio_watch(s, STUDIO_VIEW, update, t);
+    studio_watch(s, MARI_CHANGED_VIEW, update, t);
     return box;
 }

@@ -19,65 +19,67 @@ typedef struct view_bar {
 
 static bool *overlay_flag(studio *s, int overlay)
 {
-    return (bool *)((char *)&s->viewing + overlays[overlay].offset);
+    return (bool *)((char *)&s->model.viewing + overlays[overlay].offset);
 }
 
 static void toggle_overlay(GtkToggleButton *button, studio *s)
 {
     *overlay_flag(s, studio_index(button)) = gtk_toggle_button_get_active(button);
-    studio_notify(s, STUDIO_VIEW);
+    studio_notify(s, MARI_CHANGED_VIEW);
 }
 
 static void choose_effect(GtkDropDown *chooser, GParamSpec *property, studio *s)
 {
     (void)property;
-    s->viewing.effect = (mari_effect)gtk_drop_down_get_selected(chooser);
-    studio_notify(s, STUDIO_VIEW);
+    s->model.viewing.effect = (mari_effect)gtk_drop_down_get_selected(chooser);
+    studio_notify(s, MARI_CHANGED_VIEW);
 }
 
 static void choose_joint(GtkDropDown *chooser, GParamSpec *property, studio *s)
 {
     (void)property;
     if (s->notifying) return;
-    s->viewing.weight_joint = (int)gtk_drop_down_get_selected(chooser) - 1;
-    studio_notify(s, STUDIO_VIEW);
+    s->model.viewing.weight_joint = (int)gtk_drop_down_get_selected(chooser) - 1;
+    studio_notify(s, MARI_CHANGED_VIEW);
 }
 
 static void slide_progress(GtkRange *slider, studio *s)
 {
-    s->viewing.effect_progress = (float)gtk_range_get_value(slider);
-    studio_notify(s, STUDIO_VIEW);
+    s->model.viewing.effect_progress = (float)gtk_range_get_value(slider);
+    studio_notify(s, MARI_CHANGED_VIEW);
 }
 
 /* The slider is in powers of ten, and the count has two significant digits. */
 static void slide_count(GtkRange *slider, studio *s)
 {
     double power = gtk_range_get_value(slider), step = pow(10.0, fmax(floor(power) - 1.0, 0.0));
-    s->viewing.crowd_count = (int)(round(pow(10.0, power) / step) * step);
-    studio_notify(s, STUDIO_VIEW);
+    s->model.viewing.crowd_count = (int)(round(pow(10.0, power) / step) * step);
+    studio_notify(s, MARI_CHANGED_VIEW);
 }
 
 static void list_joints(studio *s, GtkDropDown *chooser)
 {
-    g_autoptr(GListModel) names = studio_joint_names(s->files->avatar->skeleton, "Every bone");
-    if (s->viewing.weight_joint >= s->files->avatar->skeleton->joint_count)
-        s->viewing.weight_joint = MARI_NONE;
+    g_autoptr(GListModel) names =
+        studio_joint_names(s->model.files->avatar->skeleton, "Every bone");
+    if (s->model.viewing.weight_joint >= s->model.files->avatar->skeleton->joint_count)
+        s->model.viewing.weight_joint = MARI_NONE;
     gtk_drop_down_set_model(chooser, names);
-    gtk_drop_down_set_selected(chooser, (guint)(s->viewing.weight_joint + 1));
+    gtk_drop_down_set_selected(chooser, (guint)(s->model.viewing.weight_joint + 1));
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     view_bar *bar = part;
-    if (changes & STUDIO_FILES)
+    if (changes & MARI_CHANGED_FILES)
         list_joints(s, GTK_DROP_DOWN(gtk_widget_get_last_child(bar->joint)));
-    bool weights = s->viewing.weights && !s->shows_crowd, effect = s->viewing.effect;
-    gtk_widget_set_visible(bar->overlays, !s->shows_crowd);
-    gtk_widget_set_visible(bar->crowd, s->shows_crowd);
+    bool weights = s->model.viewing.weights && !s->model.shows_crowd,
+         effect = s->model.viewing.effect;
+    gtk_widget_set_visible(bar->overlays, !s->model.shows_crowd);
+    gtk_widget_set_visible(bar->crowd, s->model.shows_crowd);
     gtk_widget_set_visible(bar->details, weights || effect);
     gtk_widget_set_visible(bar->joint, weights);
     gtk_widget_set_visible(bar->progress, effect);
-    g_autofree char *count = g_strdup_printf("%d", s->viewing.crowd_count);
+    g_autofree char *count = g_strdup_printf("%d", s->model.viewing.crowd_count);
     gtk_label_set_label(GTK_LABEL(bar->count), count);
 }
 
@@ -119,7 +121,7 @@ GtkWidget *studio_view_bar(studio *s)
     bar->overlays = studio_add(row, overlay_buttons(s));
     bar->crowd = labelled(
         row, "Characters",
-        slider(s, log10(2.0), 4.0, log10(s->viewing.crowd_count), G_CALLBACK(slide_count)));
+        slider(s, log10(2.0), 4.0, log10(s->model.viewing.crowd_count), G_CALLBACK(slide_count)));
     bar->count = studio_add(bar->crowd, g_object_new(GTK_TYPE_LABEL, "width-chars", 5, NULL));
     GtkWidget *effects =
         studio_add(row, gtk_drop_down_new_from_strings((const char *[]){
@@ -133,7 +135,7 @@ GtkWidget *studio_view_bar(studio *s)
     bar->joint = labelled(bar->details, "Weights of", joints);
     bar->progress =
         labelled(bar->details, "Effect",
-                 slider(s, 0.0, 1.0, s->viewing.effect_progress, G_CALLBACK(slide_progress)));
-    studio_watch(s, STUDIO_FILES | STUDIO_VIEW, update, bar);
+                 slider(s, 0.0, 1.0, s->model.viewing.effect_progress, G_CALLBACK(slide_progress)));
+    studio_watch(s, MARI_CHANGED_FILES | MARI_CHANGED_VIEW, update, bar);
     return box;
 }

@@ -36,9 +36,9 @@ static void send_order(viewport *v, bool draft)
     int width = gtk_widget_get_width(v->area) * scale;
     int height = gtk_widget_get_height(v->area) * scale;
     v->is_stale = v->is_painting;
-    if (v->is_painting || !s->preview || width < MARI_PANE_COUNT || height < 1) return;
-    width -= width % mari_viewing_panes(&s->viewing, s->preview);
-    v->order = (order){mari_preview_hold(s->preview), s->viewing,
+    if (v->is_painting || !s->model.preview || width < MARI_PANE_COUNT || height < 1) return;
+    width -= width % mari_viewing_panes(&s->model.viewing, s->model.preview);
+    v->order = (order){mari_preview_hold(s->model.preview), s->model.viewing,
                        .pixels = {width, height, g_malloc_n((gsize)width * (gsize)height, 4)}};
     v->order.viewing.draft = draft;
     v->order.viewing.pixel_scale = (float)scale;
@@ -73,8 +73,10 @@ static void show_order(viewport *v, order *o)
     show_figures(v, o);
     const mari_take *take = o->preview->take;
     if (o->viewing.draft) return;
-    if (take) studio_log(v->s, "drew frame %ld", lroundf(o->viewing.time * take->frame_rate));
-    if (!take) studio_log(v->s, "drew a crowd of %d", o->viewing.crowd_count);
+    if (take)
+        mari_studio_log(&v->s->model, "drew frame %ld",
+                        lroundf(o->viewing.time * take->frame_rate));
+    if (!take) mari_studio_log(&v->s->model, "drew a crowd of %d", o->viewing.crowd_count);
 }
 
 /* Each change is drawn as a draft first, and finely once nothing moves. */
@@ -83,13 +85,14 @@ static gboolean take_order(gpointer data)
     viewport *v = data;
     order *o = &v->order;
     if (o->drawn) show_order(v, o);
-    if (!o->drawn && !v->has_failed) studio_tell(v->s, true, o->error.message);
+    if (!o->drawn && !v->has_failed)
+        mari_studio_tell(&v->s->model, MARI_TOPIC_GRAPHICS, o->error.code, o->error.message);
     v->has_failed = !o->drawn;
     v->is_painting = false;
     g_clear_pointer(&o->pixels.rgba, g_free);
     g_clear_pointer(&o->preview, mari_preview_release);
-    const mari_take *take = studio_take(v->s);
-    bool moves = v->s->playing && !(take && take->frame_count == 1);
+    const mari_take *take = mari_studio_take(&v->s->model);
+    bool moves = v->s->model.playing && !(take && take->frame_count == 1);
     if (v->is_stale || (o->drawn && o->viewing.draft && !moves)) send_order(v, v->is_stale);
     return G_SOURCE_REMOVE;
 }
@@ -132,18 +135,18 @@ static gboolean tick(GtkWidget *area, GdkFrameClock *clock, gpointer data)
     gint64 now = gdk_frame_clock_get_frame_time(clock);
     float seconds = v->last_tick ? (float)(now - v->last_tick) * 1e-6f : 0.0f;
     v->last_tick = now;
-    studio_advance(v->s, seconds);
+    mari_studio_advance(&v->s->model, seconds);
     return G_SOURCE_CONTINUE;
 }
 
-static void update(studio *s, void *part, studio_change changes)
+static void update(studio *s, void *part, mari_studio_change changes)
 {
     (void)changes;
     viewport *v = part;
-    if (s->playing && !v->tick) {
+    if (s->model.playing && !v->tick) {
         v->last_tick = 0;
         v->tick = gtk_widget_add_tick_callback(v->area, tick, v, NULL);
-    } else if (!s->playing && v->tick) {
+    } else if (!s->model.playing && v->tick) {
         gtk_widget_remove_tick_callback(v->area, v->tick);
         v->tick = 0;
     }
@@ -172,23 +175,23 @@ static void drag(GtkGestureSingle *gesture, double x, double y, viewport *v)
     bool pans = gtk_gesture_single_get_current_button(gesture) != GDK_BUTTON_PRIMARY ||
                 gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture)) &
                     GDK_SHIFT_MASK;
-    (pans ? mari_orbit_pan : mari_orbit_turn)(&v->s->viewing.orbit, across, down);
-    studio_notify(v->s, STUDIO_VIEW);
+    (pans ? mari_orbit_pan : mari_orbit_turn)(&v->s->model.viewing.orbit, across, down);
+    studio_notify(v->s, MARI_CHANGED_VIEW);
 }
 
 static gboolean scroll(studio *s, double across, double down)
 {
     (void)across;
-    mari_orbit_zoom(&s->viewing.orbit, mari_clamp((float)-down, -2.0f, 2.0f));
-    studio_notify(s, STUDIO_VIEW);
+    mari_orbit_zoom(&s->model.viewing.orbit, mari_clamp((float)-down, -2.0f, 2.0f));
+    studio_notify(s, MARI_CHANGED_VIEW);
     return TRUE;
 }
 
 static void click(studio *s, int count)
 {
     if (count != 2) return;
-    s->viewing.orbit = (mari_orbit){0};
-    studio_notify(s, STUDIO_VIEW);
+    s->model.viewing.orbit = (mari_orbit){0};
+    studio_notify(s, MARI_CHANGED_VIEW);
 }
 
 static void add_camera_controls(viewport *v)
@@ -252,6 +255,6 @@ GtkWidget *studio_viewport(studio *s)
     v->painter = g_thread_new("painter", paint, v);
     g_signal_connect_swapped(v->area, "resize", G_CALLBACK(redraw), v);
     g_signal_connect_swapped(v->area, "unrealize", G_CALLBACK(stop_painter), v);
-    studio_watch(s, STUDIO_VIEW, update, v);
+    studio_watch(s, MARI_CHANGED_VIEW, update, v);
     return overlay;
 }

@@ -11,32 +11,32 @@ typedef struct frame {
 
 static void update_views(studio *s, frame *f)
 {
-    int view = s->shows_crowd ? 2 : s->viewing.compare;
+    int view = (int)mari_studio_mode(&s->model);
     for (int i = 0; i < VIEW_COUNT; i++)
         gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(f->views[i]), i == view);
 }
 
-/* Edits made while files open would be lost with the recipe that they replace. */
-static void update_frame(studio *s, void *part, studio_change changes)
+static void update_frame(studio *s, void *part, mari_studio_change changes)
 {
     frame *f = part;
     update_views(s, f);
-    if (changes & STUDIO_FILES) {
-        g_autofree char *name = g_filename_display_basename(s->recipe.inputs[0]);
+    if (changes & MARI_CHANGED_FILES) {
+        g_autofree char *name = g_filename_display_basename(s->model.recipe.inputs[0]);
         g_autofree char *title = g_strdup_printf("%s – Marionette Studio", name);
         gtk_window_set_title(s->window, title);
     }
-    bool editable = s->files && !s->tasks[STUDIO_OPENING];
+    bool editable = s->model.files != NULL;
     gtk_widget_set_sensitive(f->sidebar, editable);
     gtk_widget_set_sensitive(f->inspector, editable);
-    gtk_widget_set_sensitive(f->undo, editable && s->undo.length);
-    gtk_widget_set_sensitive(f->redo, editable && s->redo.length);
+    gtk_widget_set_sensitive(f->undo, editable && s->model.undo.count);
+    gtk_widget_set_sensitive(f->redo, editable && s->model.redo.count);
 }
 
 static void choose_view(GtkToggleButton *button, studio *s)
 {
     int view = studio_index(button);
-    if (!s->notifying && gtk_toggle_button_get_active(button)) studio_show(s, view == 1, view == 2);
+    if (!s->notifying && gtk_toggle_button_get_active(button))
+        mari_studio_show(&s->model, (mari_view_mode)view);
 }
 
 static GtkWidget *view_switcher(studio *s, frame *f)
@@ -122,6 +122,6 @@ void studio_build_window(studio *s, int width, int height)
     gtk_paned_set_position(GTK_PANED(all), sidebar_width);
     gtk_paned_set_position(GTK_PANED(rest), width - sidebar_width - inspector_width);
     gtk_window_set_child(s->window, all);
-    studio_watch(s, STUDIO_FILES | STUDIO_RECIPE | STUDIO_WORK | STUDIO_VIEW, update_frame, f);
-    studio_notify(s, STUDIO_VIEW | STUDIO_MESSAGE);
+    studio_watch(s, MARI_CHANGED_FILES | MARI_CHANGED_RECIPE | MARI_CHANGED_VIEW, update_frame, f);
+    studio_notify(s, MARI_CHANGED_VIEW | MARI_CHANGED_MESSAGE);
 }

@@ -164,6 +164,7 @@ static bool plan_images(shoot *s)
     }
     s->framing = mari_frame_subjects(s->subjects, s->subject_count,
                                      (float)s->cell.width / (float)s->cell.height, options);
+    mari_orbit_apply(&s->framing, &options->orbit);
     return mari_arena_check(&s->arena, s->error);
 }
 

@@ -3,6 +3,7 @@
 #define MARI_PICTURE_PICTURE_H
 
 #include "job/option.h"
+#include "picture/orbit.h"
 #include <marionette/render.h>
 #include <marionette/secondary.h>
 
@@ -35,6 +36,7 @@ typedef struct mari_picture_options {
     float zoom;
     float focus; /* the height looked at, from 0 at the floor to 1 at the top */
     bool turntable;
+    mari_orbit orbit; /* moves the camera that those give */
 
     mari_vec3 background; /* linear */
     bool transparent, floor, grid, outlines;

@@ -82,15 +82,13 @@ static void add_capsule(mari_sketch *sketch, mari_vec3 from, mari_vec3 to, float
 
 static bool is_finger(mari_bone bone)
 {
-    mari_bone left = mari_bone_side(bone) == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
-    return left > MARI_BONE_LEFT_HAND && left < MARI_BONE_LEFT_UPPER_LEG;
+    return mari_bone_region_of(bone) == MARI_REGION_FINGERS;
 }
 
 static void add_humanoid(mari_sketch *sketch, const mari_humanoid *map, const mari_vec3 *at)
 {
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        bool in_face =
-            bone == MARI_BONE_JAW || bone == MARI_BONE_LEFT_EYE || bone == MARI_BONE_RIGHT_EYE;
+        bool in_face = mari_bone_region_of(bone) == MARI_REGION_FACE;
         if (map->joints[bone] == MARI_NONE || in_face) continue;
         mari_vec3 color = mari_sketch_side_color(mari_bone_side(bone));
         int parent = mari_humanoid_parent(map, bone);

@@ -3,10 +3,11 @@
 #include "body/t_pose.h"
 #include "job/bake_job.h"
 #include "job/own_take.h"
-#include "math/elementary.h"
+#include "picture/camera_track.h"
 #include "retarget/passes/secondary.h"
 
-static mari_preview *begin(mari_preview_files *files, mari_error *error)
+mari_preview *mari_preview_create(mari_preview_files *files, mari_preview_kind kind,
+                                  mari_error *error)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_preview *preview = MARI_NEW(&arena, mari_preview, 1);
@@ -14,8 +15,11 @@ static mari_preview *begin(mari_preview_files *files, mari_error *error)
         mari_arena_explain(&arena, error);
         return NULL;
     }
-    *preview =
-        (mari_preview){.arena = arena, .holders = 1, .files = mari_preview_files_hold(files)};
+    *preview = (mari_preview){.arena = arena,
+                              .holders = 1,
+                              .files = mari_preview_files_hold(files),
+                              .kind = kind,
+                              .clip = MARI_NONE};
     return preview;
 }
 
@@ -29,50 +33,17 @@ void mari_preview_release(mari_preview *preview)
 {
     if (!preview || atomic_fetch_sub(&preview->holders, 1) > 1) return;
     mari_bake_destroy(preview->bake);
+    if (preview->raw != preview->take) mari_take_destroy(preview->raw);
     mari_take_destroy(preview->take);
-    mari_take_destroy(preview->raw);
     mari_preview_files_release(preview->files);
     mari_arena_release(&preview->arena);
 }
 
-bool mari_preview_pose_begin(mari_preview_pose *pose, const mari_avatar *avatar, mari_arena *arena,
-                             mari_error *error)
+size_t mari_preview_bytes(const mari_preview *preview)
 {
-    int joint_count = avatar->skeleton->joint_count;
-    *pose = (mari_preview_pose){.local = MARI_NEW(arena, mari_transform, joint_count),
-                                .world = MARI_NEW(arena, mari_mat34, joint_count),
-                                .palette = MARI_NEW(arena, mari_mat34, avatar->bind_count),
-                                .morphs = MARI_NEW(arena, float, avatar->morph_count),
-                                .expressions = MARI_NEW(arena, float, avatar->expression_count)};
-    return mari_arena_check(arena, error);
-}
-
-static void mix(float *mixed, const float *from, const float *to, int count, float t)
-{
-    for (int i = 0; i < count; i++) mixed[i] = mari_lerp(from[i], to[i], t);
-}
-
-void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float time,
-                           mari_vec3 shift)
-{
-    const mari_avatar *avatar = take->avatar;
-    float at = mari_clamp(time * take->frame_rate, 0.0f, (float)(take->frame_count - 1));
-    int before = (int)at, after = mari_min_int(before + 1, take->frame_count - 1);
-    float t = at - (float)before;
-    pose->frame = t < 0.5f ? before : after;
-    pose->root = mari_transform_lerp(mari_take_root(take, before), mari_take_root(take, after), t);
-    pose->root.translation = mari_vec3_add(pose->root.translation, shift);
-
-    mari_take_sample(pose->local, take, time);
-    mari_skeleton_to_model(pose->world, avatar->skeleton, pose->local);
-    mari_mat34 world_from_model = mari_mat34_from_transform(pose->root);
-    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++)
-        pose->world[joint] = mari_mat34_mul(world_from_model, pose->world[joint]);
-    mari_avatar_palette(pose->palette, avatar, pose->world);
-    mix(pose->morphs, mari_take_morphs(take, before), mari_take_morphs(take, after),
-        avatar->morph_count, t);
-    mix(pose->expressions, mari_take_expressions(take, before), mari_take_expressions(take, after),
-        avatar->expression_count, t);
+    return preview->arena.spent + (preview->bake ? preview->bake->arena.spent : 0) +
+           (preview->take ? preview->take->arena.spent : 0) +
+           (preview->raw ? preview->raw->arena.spent : 0);
 }
 
 /* ---- The source, beside the take ---- */
@@ -117,7 +88,7 @@ static bool read_source(mari_preview *preview, const mari_preview_clip *clip,
         mari_performance *performance = &source.performance;
         float legs = mari_avatar_figure(preview->files->avatar).leg_length;
         mari_performance_scale(performance, legs / performance->figure.leg_length);
-        if (preview->take->loops)
+        if (preview->report.after[MARI_FAULT_SEAM].worst_frame != MARI_NONE)
             mari_performance_close_loop(performance, performance->frame_count < frame_count);
         mari_contacts contacts;
         done = mari_contacts_find(&contacts, performance, source.rest_stands, &arena) ||
@@ -130,30 +101,20 @@ static bool read_source(mari_preview *preview, const mari_preview_clip *clip,
 
 /* ---- What the camera follows ---- */
 
-/* The line from first to last, and the mean by which the hips stray from it: over all of a loop,
- * and otherwise over a moment, so that a dancer who roams stays in view. */
-static void steady_track(mari_vec3 *track, const mari_vec3 *hips, const mari_take *take)
+/* `places` has room for the subject's track. */
+static void follow_hips(mari_subject *subject, mari_vec3 *places, mari_preview_pose *pose,
+                        const mari_take *take)
 {
-    static const float steady_seconds = 0.6f;
-    int last = take->frame_count - 1;
-    float width = steady_seconds * take->frame_rate;
-    bool whole = take->loops && mari_take_duration(take) < 5.0f * steady_seconds;
-    int reach = whole ? last : (int)(3.0f * width);
-    mari_vec3 step =
-        mari_vec3_scale(mari_vec3_sub(hips[last], hips[0]), 1.0f / (float)mari_max_int(last, 1));
-    for (int frame = 0; frame <= last; frame++) {
-        mari_vec3 sum = MARI_VEC3_ZERO;
-        float total = 0.0f;
-        for (int k = mari_max_int(frame - reach, 0); k <= mari_min_int(frame + reach, last); k++) {
-            float apart = (float)(frame - k);
-            float weight = whole ? 1.0f : mari_expf(-0.5f * apart * apart / (width * width));
-            sum = mari_vec3_add_scaled(sum, mari_vec3_add_scaled(hips[k], step, apart), weight);
-            total += weight;
-        }
-        track[frame] = mari_vec3_scale(sum, 1.0f / total);
-        track[frame].y = take->placement.translation.y;
+    int hips = take->avatar->humanoid.joints[MARI_BONE_HIPS];
+    float floor = take->placement.translation.y, height = 0.0f;
+    for (int frame = 0; frame < subject->track_count; frame++) {
+        mari_preview_pose_set(pose, take, (float)frame / take->frame_rate, MARI_VEC3_ZERO);
+        if (hips != MARI_NONE) places[frame] = mari_mat34_translation(pose->world[hips]);
+        height = mari_max(height, 2.0f * (places[frame].y - floor));
+        places[frame].y = floor;
     }
-    track[last + 1] = track[last]; /* a single pose still needs two */
+    mari_character_path path = {subject->track_count, places, NULL, subject->duration, height};
+    mari_camera_track(subject->track, &path, true);
 }
 
 static void add_points(mari_subject *subject, const mari_avatar *avatar,
@@ -199,16 +160,11 @@ static bool measure_subject(mari_preview *preview, mari_error *error)
                               .track = MARI_NEW(arena, mari_vec3, take->frame_count + 1),
                               .point_count = 1, /* the floor */
                               .points = MARI_NEW(arena, mari_vec3, most_points)};
-    mari_vec3 *hips = MARI_NEW(arena, mari_vec3, take->frame_count);
+    mari_vec3 *places = MARI_NEW(arena, mari_vec3, subject->track_count);
     mari_preview_pose pose;
     if (!mari_preview_pose_begin(&pose, avatar, arena, error)) return false;
 
-    int followed = avatar->humanoid.joints[MARI_BONE_HIPS];
-    for (int frame = 0; followed != MARI_NONE && frame < take->frame_count; frame++) {
-        mari_preview_pose_set(&pose, take, (float)frame / take->frame_rate, MARI_VEC3_ZERO);
-        hips[frame] = mari_mat34_translation(pose.world[followed]);
-    }
-    steady_track(subject->track, hips, take);
+    follow_hips(subject, places, &pose, take);
     for (int i = 0; i < samples; i++) {
         float time = subject->duration * (float)i / (float)mari_max_int(samples - 1, 1);
         mari_preview_pose_set(&pose, take, time, MARI_VEC3_ZERO);
@@ -223,13 +179,9 @@ static bool measure_subject(mari_preview *preview, mari_error *error)
 
 static bool bake_cloth(mari_preview *preview, const mari_observer *observer, mari_error *error)
 {
-    mari_bake_options options = mari_bake_defaults();
+    mari_bake_options options = mari_preview_bake_options(preview->files, observer);
     options.mode = MARI_BAKE_VAT;
-    options.dual_quaternion = preview->files->dual_quaternion;
-    options.measure = false;
-    options.level_count = 1;
-    options.observer.progress = observer->progress;
-    options.observer.context = observer->context;
+    options.observer.warn = NULL;
     const mari_take *takes[] = {preview->take, preview->raw};
     preview->bake = mari_bake_create(preview->files->avatar, takes, 2, &options, error);
     return preview->bake != NULL;
@@ -239,28 +191,36 @@ static bool retarget(mari_preview *preview, const mari_preview_clip *clip,
                      const mari_retarget_options *options, mari_error *error)
 {
     const mari_avatar *avatar = preview->files->avatar;
-    preview->take =
-        mari_retarget(&preview->report, avatar, clip->motion, clip->index, options, error);
-    if (!preview->take) return false;
-
     mari_retarget_options plain = *options;
     plain.raw = true;
     plain.fit = mari_retarget_defaults().fit;
-    plain.observer.warn = NULL; /* they have been given */
-    preview->raw = mari_retarget(NULL, avatar, clip->motion, clip->index, &plain, error);
+    plain.observer.warn = NULL; /* the fit gives them */
+    bool is_draft = preview->kind == MARI_PREVIEW_DRAFT;
+    if (is_draft) {
+        plain.hair.enabled = false;
+        plain.cloth = mari_cloth_defaults();
+        plain.ragdoll = mari_ragdoll_defaults();
+    }
+    preview->take = mari_retarget(&preview->report, avatar, clip->motion, clip->index,
+                                  is_draft ? &plain : options, error);
+    if (!preview->take || preview->kind == MARI_PREVIEW_TAKE) return preview->take != NULL;
+
+    preview->raw = is_draft ? preview->take
+                            : mari_retarget(NULL, avatar, clip->motion, clip->index, &plain, error);
     return preview->raw && read_source(preview, clip, &plain, error) &&
-           mari_hair_describe(&preview->hair, &preview->arena, avatar, &options->hair, error) &&
+           (is_draft ||
+            mari_hair_describe(&preview->hair, &preview->arena, avatar, &options->hair, error)) &&
            (!preview->take->cloth.vertex_count || bake_cloth(preview, &options->observer, error));
 }
 
-static bool make_takes(mari_preview *preview, const mari_recipe *recipe,
-                       const mari_preview_clip *clip, const mari_observer *observer,
-                       mari_error *error)
+static bool make_takes(mari_preview *preview, const mari_recipe *recipe, mari_output output,
+                       const mari_observer *observer, mari_error *error)
 {
+    const mari_preview_clip *clip = &preview->files->clips[preview->clip];
     mari_job job;
     mari_clip_setup setup = {0};
     const mari_retarget_options *options = &setup.settings.options;
-    bool done = mari_job_begin(&job, recipe, MARI_OUTPUT_FILE, observer, error) &&
+    bool done = mari_job_begin(&job, recipe, output, observer, error) &&
                 mari_clip_setup_begin(&setup, &job, clip->motion, clip->index, error);
     if (done && preview->files->own_clips) {
         mari_own_take_warn(recipe, observer);
@@ -270,36 +230,80 @@ static bool make_takes(mari_preview *preview, const mari_recipe *recipe,
     } else {
         done = done && retarget(preview, clip, options, error);
     }
-    if (!done) mari_error_prefix(error, "%s", clip->path);
+    mari_input_motion input = {clip->path, (mari_motion *)clip->motion};
+    if (!done) mari_job_name_clip_in(error, input, clip->index);
     mari_clip_setup_release(&setup);
     mari_job_release(&job);
     return done;
 }
 
-mari_preview *mari_preview_of_clip(mari_preview_files *files, const mari_recipe *recipe, int clip,
-                                   const mari_observer *observer, mari_error *error)
+static mari_preview *make(mari_preview_kind kind, mari_preview_files *files,
+                          const mari_recipe *recipe, int clip, mari_output output,
+                          const mari_observer *observer, mari_error *error)
 {
-    mari_preview *preview = begin(files, error);
+    mari_preview *preview = mari_preview_create(files, kind, error);
     if (!preview) return NULL;
+    preview->clip = clip;
     preview->hair = files->avatar->springs;
     if (clip == MARI_NONE)
         preview->take = mari_take_from_own_clip(files->avatar, NULL, MARI_NONE, 30.0f, error);
-    bool made = clip == MARI_NONE
-                    ? preview->take != NULL
-                    : make_takes(preview, recipe, &files->clips[clip], observer, error);
-    if (made && measure_subject(preview, error)) return preview;
+    bool made = clip == MARI_NONE ? preview->take != NULL
+                                  : make_takes(preview, recipe, output, observer, error);
+    if (made && (kind == MARI_PREVIEW_TAKE || measure_subject(preview, error))) return preview;
     mari_preview_release(preview);
     return NULL;
 }
 
-mari_preview *mari_preview_of_crowd(mari_preview_files *files, const mari_recipe *recipe,
-                                    const mari_observer *observer, mari_error *error)
+mari_preview *mari_preview_of_clip(mari_preview_files *files, const mari_recipe *recipe, int clip,
+                                   const mari_observer *observer, mari_error *error)
 {
-    mari_preview *preview = begin(files, error);
+    mari_preview_kind kind = clip == MARI_NONE ? MARI_PREVIEW_REST : MARI_PREVIEW_CLIP;
+    return make(kind, files, recipe, clip, MARI_OUTPUT_FILE, observer, error);
+}
+
+mari_preview *mari_preview_of_draft(mari_preview_files *files, const mari_recipe *recipe, int clip,
+                                    mari_error *error)
+{
+    return make(MARI_PREVIEW_DRAFT, files, recipe, clip, MARI_OUTPUT_FILE, NULL, error);
+}
+
+mari_preview *mari_preview_of_take(mari_preview_files *files, const mari_recipe *recipe, int clip,
+                                   mari_output output, const mari_observer *observer,
+                                   mari_error *error)
+{
+    return make(MARI_PREVIEW_TAKE, files, recipe, clip, output, observer, error);
+}
+
+static const mari_take *find_take(mari_retarget_report *report, void *context,
+                                  const mari_motion *motion, int index)
+{
+    const mari_fitted *fitted = context;
+    for (int i = 0; fitted && i < fitted->count; i++) {
+        const mari_preview *preview = fitted->previews[i];
+        const mari_preview_clip *clip = &preview->files->clips[preview->clip];
+        if (clip->motion != motion || clip->index != index) continue;
+        *report = preview->report;
+        return preview->take;
+    }
+    return NULL;
+}
+
+void mari_preview_lend(mari_job *job, const mari_preview_files *files, const mari_fitted *fitted)
+{
+    job->inputs = &files->inputs;
+    job->find_take = find_take;
+    job->finder = (void *)fitted;
+}
+
+mari_preview *mari_preview_of_crowd(mari_preview_files *files, const mari_recipe *recipe,
+                                    const mari_fitted *fitted, const mari_observer *observer,
+                                    mari_error *error)
+{
+    mari_preview *preview = mari_preview_create(files, MARI_PREVIEW_CROWD, error);
     if (!preview) return NULL;
     mari_job job;
     if (mari_job_begin(&job, recipe, MARI_OUTPUT_BAKE, observer, error)) {
-        job.inputs = &files->inputs;
+        mari_preview_lend(&job, files, fitted);
         preview->bake = mari_job_make_bake(&job, error);
     }
     mari_job_release(&job);

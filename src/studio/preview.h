@@ -14,11 +14,21 @@ typedef enum mari_pane {
     MARI_PANE_COUNT
 } mari_pane;
 
+typedef enum mari_preview_kind {
+    MARI_PREVIEW_REST,  /* the avatar with no clip */
+    MARI_PREVIEW_DRAFT, /* a quick raw copy, with no physics, to show while the clip is fitted */
+    MARI_PREVIEW_CLIP,
+    MARI_PREVIEW_CROWD,
+    MARI_PREVIEW_TAKE /* for a job, with only `take` and `report`; it cannot be drawn */
+} mari_preview_kind;
+
 /* Constant once made, so any number of threads may share it. */
 typedef struct mari_preview {
     mari_arena arena;
     atomic_int holders;
     mari_preview_files *files;
+    mari_preview_kind kind;
+    int clip; /* among the files', or MARI_NONE */
 
     /* Of a crowd, or of the two takes when they have cloth, which no live character can show. */
     mari_bake *bake;
@@ -29,7 +39,7 @@ typedef struct mari_preview {
     mari_subject subject;   /* for the camera */
 
     /* These are there only for a retargeted clip. Arrays have an item for each frame of `take`. */
-    mari_take *raw;
+    mari_take *raw; /* in a draft, `take` itself */
     mari_retarget_report report;
     mari_figure source;             /* at the avatar's size */
     mari_figure_pose *source_poses; /* in the space of the raw take's poses */
@@ -37,14 +47,37 @@ typedef struct mari_preview {
     unsigned *planted;      /* a bit for each mari_support */
 } mari_preview;
 
-/* `clip` counts the files' clips; MARI_NONE shows the avatar at rest. Both hold `files`, and the
- * caller is the preview's first holder. */
+/* Previews of the same files, whose takes a job is to use. */
+typedef struct mari_fitted {
+    int count;
+    mari_preview **previews;
+} mari_fitted;
+
+/* Has the job use the files' inputs, and the takes of `fitted`, which may be NULL. They must have
+ * been made with the same options. The job borrows both. */
+void mari_preview_lend(mari_job *job, const mari_preview_files *files, const mari_fitted *fitted);
+
+/* `clip` counts the files' clips; MARI_NONE gives the avatar at rest. Each of these holds `files`,
+ * and the caller is the preview's first holder. */
 mari_preview *mari_preview_of_clip(mari_preview_files *files, const mari_recipe *recipe, int clip,
                                    const mari_observer *observer, mari_error *error);
+mari_preview *mari_preview_of_draft(mari_preview_files *files, const mari_recipe *recipe, int clip,
+                                    mari_error *error);
+mari_preview *mari_preview_of_take(mari_preview_files *files, const mari_recipe *recipe, int clip,
+                                   mari_output output, const mari_observer *observer,
+                                   mari_error *error);
 
 /* The bake that `marionette bake` would make. */
 mari_preview *mari_preview_of_crowd(mari_preview_files *files, const mari_recipe *recipe,
-                                    const mari_observer *observer, mari_error *error);
+                                    const mari_fitted *fitted, const mari_observer *observer,
+                                    mari_error *error);
+
+/* An empty one, to be filled in from elsewhere. */
+mari_preview *mari_preview_create(mari_preview_files *files, mari_preview_kind kind,
+                                  mari_error *error);
+
+/* Its memory, without that of its files. */
+size_t mari_preview_bytes(const mari_preview *preview);
 
 /* The last holder to let go frees it. Both accept NULL. */
 mari_preview *mari_preview_hold(mari_preview *preview);

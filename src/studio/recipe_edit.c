@@ -1,11 +1,30 @@
 /* Changing settings. */
 #include "studio/recipe_edit.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "io/stored_files.h"
 #include "support/file.h"
 #include "support/storage.h"
 #include <string.h>
+
+bool mari_recipe_same(const mari_recipe *a, const mari_recipe *b)
+{
+    bool same = a->input_count == b->input_count && a->entry_count == b->entry_count;
+    for (int i = 0; same && i < a->input_count; i++) same = strcmp(a->inputs[i], b->inputs[i]) == 0;
+    for (int i = 0; same && i < a->entry_count; i++) {
+        const mari_recipe_entry *entry = &b->entries[i];
+        same = mari_recipe_entry_is(&a->entries[i], entry->option->name, entry->clip) &&
+               strcmp(a->entries[i].text, entry->text) == 0;
+    }
+    return same;
+}
+
+void mari_recipe_describe_entry(mari_buffer *text, const mari_recipe_entry *entry)
+{
+    mari_buffer_format(text, " %s=%zu:%s", entry->option->name, strlen(entry->text), entry->text);
+    if (entry->clip) mari_buffer_format(text, "@%zu:%s", strlen(entry->clip), entry->clip);
+}
 
 static void remove_entry(mari_recipe *recipe, int index)
 {

@@ -3,7 +3,20 @@
 #ifndef MARI_STUDIO_RECIPE_EDIT_H
 #define MARI_STUDIO_RECIPE_EDIT_H
 
-#include "studio/files.h"
+#include "studio/preview.h"
+
+/* A studio's own folders. The last two are only a browser's, and otherwise NULL. */
+typedef struct mari_places {
+    const char *scratch;
+    const char *inbox;  /* see given.h */
+    const char *outbox; /* whose files become downloads */
+} mari_places;
+
+/* Whether they have the same inputs and entries, in the same order. */
+bool mari_recipe_same(const mari_recipe *a, const mari_recipe *b);
+
+/* Appends a text that no other entry gives. */
+void mari_recipe_describe_entry(mari_buffer *text, const mari_recipe_entry *entry);
 
 /* Writes the built-in sample's files, and makes them the inputs. */
 bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_error *error);
@@ -16,9 +29,14 @@ typedef enum mari_file_role {
 
 /* An avatar replaces the avatar; one that is no humanoid also drops the motions. Motions are added,
  * and replace the sample's. A recipe file replaces every setting, and the inputs if it names any.
- * A failure may leave the recipe half changed, so work on a copy. */
-bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, mari_file_role role,
-                      const char *scratch, const mari_observer *observer, mari_error *error);
+ * `recipe_among_paths` receives the place of the last such file, or MARI_NONE. A failure may leave
+ * the recipe half changed, so work on a copy. */
+bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *const *paths,
+                      int count, mari_file_role role, const char *scratch,
+                      const mari_observer *observer, mari_error *error);
+
+/* Whether a file, read as the recipe would read it, has a clip that moves. */
+bool mari_recipe_finds_motion(mari_recipe *recipe, const char *path);
 
 /* Takes out the motion that has this clip. */
 bool mari_recipe_remove_motion(mari_recipe *recipe, const mari_preview_files *files, int clip,
@@ -55,8 +73,10 @@ void mari_recipe_reset_bone_map(mari_recipe *recipe, const mari_preview_clip *cl
 bool mari_recipe_save_whole(const char *path, const mari_recipe *recipe, const char *scratch,
                             mari_error *error);
 
-/* Does what that output's command does with the recipe. Missed quality limits become warnings. */
+/* Does what that output's command does with the recipe. Missed quality limits become warnings.
+ * `files` and `fitted` are as for mari_preview_lend; with no files, the inputs are read. */
 bool mari_recipe_export(const char *path, mari_output output, const mari_recipe *recipe,
+                        const mari_preview_files *files, const mari_fitted *fitted,
                         const mari_observer *observer, mari_error *error);
 
 #endif

@@ -8,6 +8,7 @@
 #include "support/file.h"
 #include "support/storage.h"
 #include <marionette/sample.h>
+#include <string.h>
 
 static bool add_sample_file(mari_recipe *recipe, const char *scratch, const char *name,
                             const mari_buffer *file, mari_error *error)
@@ -35,9 +36,12 @@ bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_erro
     return done;
 }
 
-static bool has_moving_clip(const char *path, const mari_load_options *load)
+bool mari_recipe_finds_motion(mari_recipe *recipe, const char *path)
 {
-    mari_motion *motion = mari_motion_load(path, load, NULL);
+    mari_load_options load;
+    mari_motion *motion = mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, NULL)
+                              ? mari_motion_load(path, &load, NULL)
+                              : NULL;
     bool moves = false;
     for (int i = 0; motion && i < motion->clip_count; i++)
         moves |= mari_motion_clip_moves(&motion->clips[i]);
@@ -51,8 +55,8 @@ typedef struct file_kind {
 
 /* A plain glTF humanoid with clips could be either. It is the avatar only when it leads several
  * files. A file that cannot be read goes by its name, and fails with its reason when loaded. */
-static file_kind kind_of(const char *path, const mari_load_options *load, mari_file_role role,
-                         bool leads)
+static file_kind kind_of(mari_recipe *recipe, const char *path, const mari_load_options *load,
+                         mari_file_role role, bool leads)
 {
     file_kind kind = {role == MARI_ROLE_AVATAR, true};
     if (role == MARI_ROLE_MOTION) return kind;
@@ -64,7 +68,7 @@ static file_kind kind_of(const char *path, const mari_load_options *load, mari_f
     } else if (avatar->vertex_count) {
         kind.is_humanoid = mari_humanoid_is_complete(&avatar->humanoid);
         kind.is_avatar |= avatar->format != MARI_AVATAR_GLTF || !kind.is_humanoid || leads ||
-                          !has_moving_clip(path, load);
+                          !mari_recipe_finds_motion(recipe, path);
     }
     mari_avatar_destroy(avatar);
     return kind;
@@ -97,19 +101,22 @@ static bool add_motion(mari_recipe *recipe, const char *path, const char *scratc
     return mari_recipe_add_input(recipe, path, error);
 }
 
-bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, mari_file_role role,
-                      const char *scratch, const mari_observer *observer, mari_error *error)
+bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *const *paths,
+                      int count, mari_file_role role, const char *scratch,
+                      const mari_observer *observer, mari_error *error)
 {
+    *recipe_among_paths = MARI_NONE;
     if (!recipe->input_count && !mari_recipe_open_sample(recipe, scratch, error)) return false;
     for (int i = 0; i < count; i++) {
         const char *path = paths[i];
         if (role == MARI_ROLE_ANY && mari_recipe_recognise(recipe->storage, path)) {
             if (!open_recipe(recipe, path, observer, error)) return false;
+            *recipe_among_paths = i;
             continue;
         }
         mari_load_options load;
         if (!mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, error)) return false;
-        file_kind kind = kind_of(path, &load, role, i == 0 && count > 1);
+        file_kind kind = kind_of(recipe, path, &load, role, i == 0 && count > 1);
         if (kind.is_avatar) {
             recipe->inputs[0] = mari_arena_string(&recipe->arena, path);
             if (!kind.is_humanoid) recipe->input_count = 1;
@@ -120,14 +127,28 @@ bool mari_recipe_open(mari_recipe *recipe, const char *const *paths, int count, 
     return mari_arena_check(&recipe->arena, error);
 }
 
+static bool takes_motion(const mari_recipe *recipe, const char *path)
+{
+    for (int i = 1; i < recipe->input_count; i++) {
+        const char *input = recipe->inputs[i];
+        if (strcmp(path, input) == 0 || mari_storage_is_inside(recipe->storage, path, input))
+            return true;
+    }
+    return false;
+}
+
+/* Any folder is replaced by its files. The recipe may have lost others since they were loaded. */
 bool mari_recipe_remove_motion(mari_recipe *recipe, const mari_preview_files *files, int clip,
                                mari_error *error)
 {
-    recipe->input_count = 1; /* and any folder is replaced by its files */
-    for (int i = 0; !files->own_clips && i < files->clip_count; i++) {
-        const mari_preview_clip *other = &files->clips[i];
-        if (other->index == 0 && other->motion != files->clips[clip].motion &&
-            !mari_recipe_add_input(recipe, other->path, error))
+    mari_recipe before = *recipe;
+    before.inputs = MARI_COPY(&recipe->arena, const char *, recipe->inputs, recipe->input_count);
+    if (!before.inputs) return mari_arena_fail(&recipe->arena, error);
+    recipe->input_count = 1;
+    for (int i = 0; !files->own_clips && i < files->inputs.motion_count; i++) {
+        mari_input_motion other = files->inputs.motions[i];
+        if (other.motion != files->clips[clip].motion && takes_motion(&before, other.path) &&
+            !mari_recipe_add_input(recipe, other.path, error))
             return false;
     }
     return true;

@@ -67,13 +67,16 @@ static bool write_output(mari_job *job, mari_error *error)
 }
 
 bool mari_recipe_export(const char *path, mari_output output, const mari_recipe *recipe,
+                        const mari_preview_files *files, const mari_fitted *fitted,
                         const mari_observer *observer, mari_error *error)
 {
     mari_recipe copy;
     mari_job job = {0};
     bool done = mari_recipe_copy(&copy, recipe, error) &&
                 mari_recipe_set(&copy, "output", path, NULL, error) &&
-                mari_job_begin(&job, &copy, output, observer, error) && write_output(&job, error);
+                mari_job_begin(&job, &copy, output, observer, error);
+    if (files) mari_preview_lend(&job, files, fitted);
+    done = done && write_output(&job, error);
     mari_job_release(&job);
     mari_recipe_release(&copy);
     return done;

@@ -1,7 +1,6 @@
 #include "studio/viewer.h"
 
 #include "base/buffer.h"
-#include "math/elementary.h"
 #include "render/canvas.h"
 #include "render/headless.h"
 #include "render/state.h"
@@ -17,6 +16,7 @@ struct mari_viewer {
     mari_arena arena;
     mari_headless *headless;
     mari_renderer *renderer;
+    bool is_software;
     easel easels[2]; /* fine, and draft */
     mari_sketch sketch;
 
@@ -37,24 +37,6 @@ typedef struct shot {
     mari_render_stats *stats;
     mari_error *error;
 } shot;
-
-void mari_orbit_turn(mari_orbit *orbit, float across, float down)
-{
-    static const float radians_a_height = 4.0f;
-    orbit->yaw = remainderf(orbit->yaw - radians_a_height * across, 2.0f * MARI_PI);
-    orbit->pitch = mari_clamp(orbit->pitch + radians_a_height * down, -0.6f, 1.1f);
-}
-
-void mari_orbit_pan(mari_orbit *orbit, float across, float down)
-{
-    orbit->pan = mari_vec3_add_scaled(orbit->pan, (mari_vec3){-across, down, 0.0f},
-                                      mari_expf(-orbit->nearness));
-}
-
-void mari_orbit_zoom(mari_orbit *orbit, float steps)
-{
-    orbit->nearness = mari_clamp(orbit->nearness + 0.12f * steps, -1.5f, 3.5f);
-}
 
 mari_viewing mari_viewing_defaults(void)
 {
@@ -82,6 +64,7 @@ mari_viewer *mari_viewer_create(mari_error *error)
                             .stage = mari_arena_begin(NULL, SIZE_MAX),
                             .headless = mari_headless_create(MARI_GL_ANY, error)};
     if (viewer->headless) viewer->renderer = mari_renderer_create(error);
+    viewer->is_software = viewer->renderer && mari_gl_is_software();
     if (viewer->renderer) return viewer;
     mari_viewer_destroy(viewer);
     return NULL;
@@ -136,14 +119,15 @@ static bool take_preview(mari_viewer *viewer, mari_preview *preview, mari_error 
     return viewer->model != NULL;
 }
 
-static mari_canvas *find_canvas(mari_viewer *viewer, int width, int height, bool draft,
-                                mari_error *error)
+static mari_canvas *find_canvas(mari_viewer *viewer, int width, int height,
+                                const mari_viewing *viewing, mari_error *error)
 {
-    draft = draft && mari_gl_is_software();
+    bool draft = viewing->draft && viewer->is_software;
     easel *e = &viewer->easels[draft];
     if (e->canvas && e->width == width && e->height == height) return e->canvas;
     mari_canvas_destroy(e->canvas);
-    *e = (easel){mari_canvas_create(width, height, draft ? 1 : 0, error), width, height};
+    *e = (easel){mari_canvas_create(width, height, draft ? 1 : viewing->samples, error), width,
+                 height};
     return e->canvas;
 }
 
@@ -158,19 +142,10 @@ static mari_picture_options look_of(const mari_viewing *viewing, const mari_prev
 static void set_scene(shot *s, const mari_subject *subject, const mari_picture_options *look,
                       float aspect)
 {
-    const mari_orbit *orbit = &s->viewing->orbit;
     mari_framing framing = mari_frame_subjects(subject, 1, aspect, look);
-    mari_vec3 back = mari_vec3_sub(framing.eye, framing.target);
-    float distance = mari_vec3_length(back);
-    float pitch = mari_atan2f(back.y, mari_hypotf(back.x, back.z)) + orbit->pitch;
-    framing.yaw += orbit->yaw;
-    mari_quat turn = mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_Y, framing.yaw),
-                                   mari_quat_from_axis_angle(MARI_AXIS_X, -pitch));
-    float seen_height = 2.0f * distance * mari_tanf(0.5f * framing.fov);
-    framing.target = mari_vec3_add_scaled(mari_vec3_add(framing.target, s->shift),
-                                          mari_quat_rotate(turn, orbit->pan), seen_height);
-    framing.eye = mari_vec3_add_scaled(framing.target, mari_quat_rotate(turn, MARI_AXIS_Z),
-                                       distance * mari_expf(-orbit->nearness));
+    mari_orbit_apply(&framing, &s->viewing->orbit);
+    framing.target = mari_vec3_add(framing.target, s->shift);
+    framing.eye = mari_vec3_add(framing.eye, s->shift);
     s->scene = mari_subject_scene(subject, &framing, s->viewing->time, 0.0f, look);
     s->scene.floor.centre = mari_vec3_add(s->scene.floor.centre, s->shift);
     s->scene.detail_pixels *= (float)mari_canvas_scale(s->canvas);
@@ -280,7 +255,7 @@ bool mari_viewer_draw(mari_pixels *pixels, mari_render_stats *stats, mari_viewer
 {
     int panes = mari_viewing_panes(viewing, preview), width = pixels->width / panes;
     mari_picture_options look = look_of(viewing, preview);
-    shot s = {viewing, find_canvas(viewer, width, pixels->height, viewing->draft, error),
+    shot s = {viewing, find_canvas(viewer, width, pixels->height, viewing, error),
               .shift = lap_shift(preview, viewing->laps), .stats = stats, .error = error};
     if (!s.canvas || !take_preview(viewer, preview, error) ||
         !prepare_stage(viewer, &look, error) ||
@@ -295,7 +270,11 @@ bool mari_viewer_draw(mari_pixels *pixels, mari_render_stats *stats, mari_viewer
         mari_canvas_clear(s.canvas, mari_vec4_make(look.background, 1.0f));
         mari_pane pane = panes > 1 ? (mari_pane)i : MARI_PANE_RESULT;
         if (!(preview->take ? draw_pane(viewer, &s, pane) : draw_crowd(viewer, &s))) return false;
-        mari_canvas_read(pixels, i * width, 0, s.canvas);
+        if (pixels->rgba) {
+            mari_canvas_read(pixels, i * width, 0, s.canvas);
+        } else if (!mari_canvas_present(s.canvas, 0, i * width, width, pixels->height, error)) {
+            return false;
+        }
     }
     return true;
 }

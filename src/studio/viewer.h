@@ -1,21 +1,10 @@
-/* Drawing previews into pixels, in an OpenGL context of the viewer's own. */
+/* Drawing previews into pixels or onto a page, in an OpenGL context of the viewer's own. */
 #ifndef MARI_STUDIO_VIEWER_H
 #define MARI_STUDIO_VIEWER_H
 
+#include "picture/orbit.h"
 #include "studio/preview.h"
 #include "support/image.h"
-
-/* How the camera differs from the one that frames the subject. */
-typedef struct mari_orbit {
-    float yaw, pitch;
-    float nearness; /* the logarithm of the zoom */
-    mari_vec3 pan;  /* in shares of the subject's height, as the camera sees it */
-} mari_orbit;
-
-/* A drag by that share of the picture's height, to the right and downwards. */
-void mari_orbit_turn(mari_orbit *orbit, float across, float down);
-void mari_orbit_pan(mari_orbit *orbit, float across, float down);
-void mari_orbit_zoom(mari_orbit *orbit, float steps);
 
 typedef struct mari_viewing {
     bool compare; /* every pane side by side, where the clip is retargeted; else the result */
@@ -23,6 +12,7 @@ typedef struct mari_viewing {
     int laps; /* whole turns of a loop before `time`, each of which carries it on */
     mari_orbit orbit;
     float pixel_scale; /* pixels in one of the screen's units, for the width of lines */
+    int samples;       /* of a pixel, as for mari_canvas_create */
     bool draft;        /* no antialiasing without a graphics card, to keep a motion smooth */
 
     bool bones, colliders, contacts, weights;
@@ -46,7 +36,8 @@ void mari_viewer_destroy(mari_viewer *viewer);
 const char *mari_viewer_device(const mari_viewer *viewer);
 
 /* Fills `pixels`, whose width is a multiple of the number of panes. The viewer holds `preview`
- * until it draws another. `stats` is of the last pane. */
+ * until it draws another. `stats` is of the last pane. Pixels with no `rgba` stand for a page's
+ * canvas of that size, which is drawn to with nothing read back. */
 bool mari_viewer_draw(mari_pixels *pixels, mari_render_stats *stats, mari_viewer *viewer,
                       mari_preview *preview, const mari_viewing *viewing, mari_error *error);
 

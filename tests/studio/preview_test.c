@@ -21,7 +21,7 @@ static int load_sample(void **state)
     scratch = test_scratch_path("scratch");
     sample = mari_recipe_begin(mari_recipe_tables);
     assert_done(mari_recipe_open_sample(&sample, scratch, &error), error);
-    assert_done(files = mari_preview_files_load(&sample, NULL, &error), error);
+    assert_done(files = mari_preview_files_load(&sample, NULL, NULL, &error), error);
     return 0;
 }
 
@@ -185,7 +185,8 @@ static void cancelled_work_leaves_nothing(void **state)
     assert_null(mari_preview_of_clip(files, &recipe, WALK, &observer, &error));
     assert_int_equal(error.code, MARI_ERROR_CANCELLED);
     const char *path = test_scratch_path("cancelled.glb");
-    assert_false(mari_recipe_export(path, MARI_OUTPUT_FILE, &recipe, &observer, &error));
+    assert_false(
+        mari_recipe_export(path, MARI_OUTPUT_FILE, &recipe, NULL, NULL, &observer, &error));
     assert_false(mari_path_exists(path));
     assert_int_equal(atomic_load(&files->holders), 1);
 }
@@ -252,7 +253,10 @@ static void edits_keep_the_recipe_small_and_usable(void **state)
 static void drop(const char *name, int input_count, int place)
 {
     const char *path = test_corpus_path(name);
-    assert_done(mari_recipe_open(&recipe, &path, 1, MARI_ROLE_ANY, scratch, NULL, &error), error);
+    int among_paths;
+    assert_done(
+        mari_recipe_open(&among_paths, &recipe, &path, 1, MARI_ROLE_ANY, scratch, NULL, &error),
+        error);
     assert_int_equal(recipe.input_count, input_count);
     assert_string_equal(recipe.inputs[place], path);
 }

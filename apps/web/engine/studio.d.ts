@@ -60,11 +60,15 @@ export type Output = 'file' | 'bake' | 'package';
 
 export interface Option {
   name: string;
-  type: 'flag' | 'integer' | 'number' | 'vector' | 'choice' | 'text' | 'file' | 'folder';
+  type: 'flag' | 'integer' | 'number' | 'vector' | 'color' | 'choice' | 'text' | 'file' | 'folder';
   label: string;
   help: string;
-  /** As text, in the form that `set` takes; null when there is none, or it varies. */
+  /** As text, in the form that `set` takes, for an exported file; null when there is none. */
   default: string | null;
+  /** For each output, where that is not the same for all. */
+  defaults: Record<Output, string> | null;
+  /** What happens when it is not given, where that is no value that could be given. */
+  unset: string | null;
   unit: string | null;
   /** The limits of a number, and the part of them that suits a slider. */
   range: [number, number] | null;
@@ -94,6 +98,14 @@ export interface Format {
   output: Output;
 }
 
+/** An engine, for the option 'target'. Its usual format is the first. */
+export interface Target {
+  name: string;
+  label: string;
+  /** Each with the steps that import it. */
+  formats: { extension: string; steps: string[] }[];
+}
+
 export interface Bone {
   name: string;
   side: 'left' | 'right' | null;
@@ -106,6 +118,7 @@ export interface Tables {
   sections: Section[];
   pictureOptions: Option[];
   formats: Format[];
+  targets: Target[];
   /** For file choosers, each with its dot. */
   extensions: { avatar: string[]; motion: string[] };
   bones: Bone[];
@@ -296,9 +309,9 @@ export interface Studio {
   whenIdle(): Promise<void>;
 
   /**
-   * Opens avatars, motions and recipes. Other files among them are there for those that name them,
-   * as a .gltf names its textures. Resolves to false, with a message and nothing changed, if any
-   * fails.
+   * Opens avatars, motions and recipes, also from a .zip. Other files among them are there for
+   * those that name them, as a .gltf names its textures. Resolves to false, with a message and
+   * nothing changed, if any fails. It can be undone, as removing a clip can.
    */
   open(files: GivenFile[], role?: 'any' | 'avatar' | 'motion'): Promise<boolean>;
   /** Takes out the file that this clip is in. */
@@ -315,8 +328,8 @@ export interface Studio {
   setScope(forOneClip: boolean): void;
 
   /**
-   * Null resets it. Quick changes of one option are undone together. A refused value returns false,
-   * with a message.
+   * Null resets it, and so does the value that would apply anyway. Quick changes of one option are
+   * undone together. A refused value returns false, with a message.
    */
   set(name: string, value: string | null): boolean;
   /** For an option whose type is 'file'. */

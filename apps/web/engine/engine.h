@@ -1,0 +1,35 @@
+/* The browser studio's bindings: the studio model as JSON, in the shapes of studio.d.ts. */
+#ifndef ENGINE_H
+#define ENGINE_H
+
+#include "studio/model.h"
+#include "support/json.h"
+
+/* For a function that JavaScript calls. module.d.ts lists them. */
+#define ENGINE_EXPORT __attribute__((used))
+
+/* The page's instance has this one studio. A worker's has none. */
+extern mari_studio engine_studio;
+
+/* ---- names.c ---- */
+
+/* Each list has a name for each value of an enum, and ends with NULL. The error codes go on past
+ * those of the library, with those that only a browser has. */
+extern const char *const engine_error_codes[], *const engine_topics[], *const engine_modes[];
+
+/* MARI_NONE when it is not in the list. */
+int engine_find_name(const char *const *names, const char *name);
+
+/* Null for NULL. Broken UTF-8 is replaced. */
+json_t *engine_text(const char *text);
+
+/* ---- tables.c, state.c and picture.c ---- */
+
+json_t *engine_tables(void);
+
+/* One member of the state; NULL for an unknown name. */
+json_t *engine_state(const char *member);
+
+json_t *engine_figures(void);
+
+#endif

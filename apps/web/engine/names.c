@@ -1,0 +1,32 @@
+#include "engine.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include <string.h>
+
+const char *const engine_error_codes[] = {
+    "",        "corrupt",  "unsupported", "version", "limit",   "memory", "io", "not-humanoid",
+    "invalid", "graphics", "cancelled",   "storage", "crashed", NULL};
+const char *const engine_topics[] = {"export",  "open",     "preview", "edit",
+                                     "storage", "graphics", NULL};
+const char *const engine_modes[] = {"result", "compare", "crowd", NULL};
+
+int engine_find_name(const char *const *names, const char *name)
+{
+    for (int i = 0; name && names[i]; i++) {
+        if (strcmp(names[i], name) == 0) return i;
+    }
+    return MARI_NONE;
+}
+
+json_t *engine_text(const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+    if (value) return value;
+    mari_buffer copy = {0};
+    mari_buffer_text(&copy, text);
+    if (copy.data) mari_text_make_printable((char *)copy.data);
+    value = json_string((const char *)copy.data);
+    mari_buffer_release(&copy);
+    return value;
+}

@@ -1,0 +1,42 @@
+/* The avatar at one moment of a take. */
+#include "studio/preview.h"
+
+bool mari_preview_pose_begin(mari_preview_pose *pose, const mari_avatar *avatar, mari_arena *arena,
+                             mari_error *error)
+{
+    int joint_count = avatar->skeleton->joint_count;
+    *pose = (mari_preview_pose){.local = MARI_NEW(arena, mari_transform, joint_count),
+                                .world = MARI_NEW(arena, mari_mat34, joint_count),
+                                .palette = MARI_NEW(arena, mari_mat34, avatar->bind_count),
+                                .morphs = MARI_NEW(arena, float, avatar->morph_count),
+                                .expressions = MARI_NEW(arena, float, avatar->expression_count)};
+    return mari_arena_check(arena, error);
+}
+
+static void mix(float *mixed, const float *from, const float *to, int count, float t)
+{
+    for (int i = 0; i < count; i++) mixed[i] = mari_lerp(from[i], to[i], t);
+}
+
+void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float time,
+                           mari_vec3 shift)
+{
+    const mari_avatar *avatar = take->avatar;
+    float at = mari_clamp(time * take->frame_rate, 0.0f, (float)(take->frame_count - 1));
+    int before = (int)at, after = mari_min_int(before + 1, take->frame_count - 1);
+    float t = at - (float)before;
+    pose->frame = t < 0.5f ? before : after;
+    pose->root = mari_transform_lerp(mari_take_root(take, before), mari_take_root(take, after), t);
+    pose->root.translation = mari_vec3_add(pose->root.translation, shift);
+
+    mari_take_sample(pose->local, take, time);
+    mari_skeleton_to_model(pose->world, avatar->skeleton, pose->local);
+    mari_mat34 world_from_model = mari_mat34_from_transform(pose->root);
+    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++)
+        pose->world[joint] = mari_mat34_mul(world_from_model, pose->world[joint]);
+    mari_avatar_palette(pose->palette, avatar, pose->world);
+    mix(pose->morphs, mari_take_morphs(take, before), mari_take_morphs(take, after),
+        avatar->morph_count, t);
+    mix(pose->expressions, mari_take_expressions(take, before), mari_take_expressions(take, after),
+        avatar->expression_count, t);
+}

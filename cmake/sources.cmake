@@ -90,6 +90,16 @@ mari_dependency(libjpeg-turbo INCLUDE . LICENCE LICENSE.md README.ijg
 mari_dependency(libwebp FILES src/*/*.c sharpyuv/*.c INCLUDE src LICENCE COPYING PATENTS)
 mari_dependency(utf8proc FILES utf8proc.c INCLUDE . LICENCE LICENSE.md)
 target_compile_definitions(mari_source_utf8proc PUBLIC UTF8PROC_STATIC)
+mari_dependency(libsndfile INCLUDE include LICENCE COPYING src/GSM610/COPYRIGHT
+  FILES src/*.c src/G72x/g*.c src/GSM610/*.c EXCLUDE "test_[a-z0-9_]+|g72x_test|new")
+target_include_directories(mari_source_libsndfile BEFORE PRIVATE ${configured}/libsndfile
+  ${MARIONETTE_SOURCES}/libsndfile/src)
+# Only WAV is read, so the other containers open as FLAC does in a build without it: they refuse.
+set(others aiff au avr caf htk ircam mat4 mat5 mpc2k nist paf pvf raw rx2 sd2 sds svx txw voc w64 wve
+  xi dwd)
+list(TRANSFORM others APPEND _open=flac_open)
+set_source_files_properties(${MARIONETTE_SOURCES}/libsndfile/src/sndfile.c PROPERTIES
+  COMPILE_DEFINITIONS "${others}")
 mari_dependency(meshoptimizer FILES src/*.cpp INCLUDE src LICENCE LICENSE.md)
 
 function(mari_configure_dependencies)
@@ -100,6 +110,15 @@ function(mari_configure_dependencies)
   configure_file(${MARIONETTE_SOURCES}/jansson/src/jansson_config.h.in
     ${configured}/jansson_config.h)
   file(CONFIGURE OUTPUT ${configured}/jansson_private_config.h CONTENT "")
+
+  foreach(feature COMPILER_IS_GCC CPU_IS_LITTLE_ENDIAN HAVE_STDINT_H HAVE_INTTYPES_H HAVE_STDBOOL_H
+      HAVE_UNISTD_H HAVE_SYS_TYPES_H HAVE_SYS_TIME_H HAVE_GETTIMEOFDAY HAVE_SSIZE_T HAVE_LRINT
+      HAVE_LRINTF HAVE_FTRUNCATE HAVE_DECL_S_IRGRP)
+    set(${feature} 1)
+  endforeach()
+  set(OS_IS_WIN32 ${WIN32})
+  set(USE_WINDOWS_API ${WIN32})
+  configure_file(${MARIONETTE_SOURCES}/libsndfile/src/config.h.cmake ${configured}/libsndfile/config.h)
 
   set(JPEG_LIB_VERSION 62)
   set(VERSION 2.1.5)
@@ -125,6 +144,7 @@ add_library(PkgConfig::mari_images ALIAS mari_source_images)
 add_library(PkgConfig::mari_jansson ALIAS mari_source_jansson)
 add_library(PkgConfig::mari_deflate ALIAS mari_source_libdeflate)
 add_library(PkgConfig::mari_unicode ALIAS mari_source_utf8proc)
+add_library(PkgConfig::mari_sound ALIAS mari_source_libsndfile)
 add_library(meshoptimizer::meshoptimizer ALIAS mari_source_meshoptimizer)
 
 if(EMSCRIPTEN)

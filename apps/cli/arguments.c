@@ -59,7 +59,8 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
             error->code = MARI_ERROR_CORRUPT; /* the file's fault */
         return false;
     }
-    if (recipe->input_count < command->least_inputs) {
+    bool line_alone = recipe->input_count == 1 && mari_recipe_get(recipe, "speech");
+    if (recipe->input_count < command->least_inputs && !line_alone) {
         if (recipe->input_count && mari_recipe_recognise(NULL, recipe->inputs[0]))
             return mari_fail(error, MARI_ERROR_INVALID, "a recipe goes after --recipe");
         return mari_fail(error, MARI_ERROR_INVALID, "too few files were given");

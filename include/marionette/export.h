@@ -19,7 +19,8 @@ typedef enum mari_export_format {
 typedef enum mari_export_content {
     MARI_EXPORT_SKINNED,        /* the skeleton, the meshes and their animation */
     MARI_EXPORT_ANIMATION_ONLY, /* no meshes: clips for an avatar that the engine already has */
-    MARI_EXPORT_VERTEX_CACHE    /* every frame's final vertices, cloth included; no skeleton */
+    MARI_EXPORT_VERTEX_CACHE,   /* every frame's final vertices, cloth included; no skeleton */
+    MARI_EXPORT_FACE /* expressions and gaze alone, as a VRMA to play over any body clip */
 } mari_export_content;
 
 /* The engine that a file is for. docs/engines.md says what each one needs. */

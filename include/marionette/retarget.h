@@ -100,6 +100,9 @@ typedef struct mari_retarget_options {
     /* Whether players should repeat the take, as mari_take_loops tells. By default they should if
      * `loop` is on, or if the clip is a cycle that a game would repeat: a walk, but not a jump. */
     mari_loop repeat;
+    /* How many times the take plays the clip, which is then closed as a loop. With 0 it plays once,
+     * or as often as a spoken line needs. */
+    int cycles;
 } mari_retarget_options;
 
 /* 30 frames a second, every correction on, and the travel kept. */

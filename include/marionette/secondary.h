@@ -19,6 +19,8 @@ typedef struct mari_face_options {
     bool blink;           /* at uneven intervals */
     float blink_interval; /* mean seconds from one blink to the next */
     int seed;             /* picks the moments of the blinks */
+    mari_bytes speech;    /* a WAV file of a spoken line, which moves the mouth; or empty */
+    float speech_start;   /* seconds into the take at which the line begins */
 } mari_face_options;
 
 MARI_API mari_face_options mari_face_defaults(void);

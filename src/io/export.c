@@ -32,8 +32,9 @@ bool mari_export_format_of(mari_export_format *format, const char *path, mari_er
 bool mari_export_check(const mari_format *row, const mari_export_options *options, int take_count,
                        bool has_cloth, mari_error *error)
 {
-    static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache"};
-    assert(options->content <= MARI_EXPORT_VERTEX_CACHE);
+    static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache",
+                                           "a face alone"};
+    assert(options->content <= MARI_EXPORT_FACE);
     if (!mari_target_check(options->target, row, error)) return false;
     if (!(options->key_tolerance >= 0.0f) || !isfinite(options->key_tolerance))
         return mari_fail(error, MARI_ERROR_INVALID, "the key tolerance must be 0 or more");

@@ -46,7 +46,7 @@ const mari_format mari_formats[] = {
      .holds = MARI_HOLDS_SKIN | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_ONLY_T_POSE, .write = mari_vrm_write},
     {".vrma", "VRMA", MOTION | EXPORT, READ_AS_GLTF,
      .label = "VRMA, for any VRM avatar", .export_format = MARI_EXPORT_VRMA,
-     .holds = SKIN_OR_CLIPS | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_ONLY_T_POSE, .write = mari_vrma_write},
+     .holds = MARI_HOLDS_FACE | SKIN_OR_CLIPS | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_ONLY_T_POSE, .write = mari_vrma_write},
     {".bvh", "BVH", MOTION | EXPORT, .recognise = mari_bvh_recognise, .read_motion = mari_motion_from_bvh,
      .label = "BVH, the skeleton alone", .export_format = MARI_EXPORT_BVH,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_ONE_CLIP, .write = mari_bvh_write},

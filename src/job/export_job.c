@@ -25,8 +25,8 @@ static const mari_option rows[] = {
     {"target", "Engine", MARI_OPTION_CHOICE, AT(options.target),
      "Set the format, loop names, root bone and materials that this engine needs.", .value = MARI_TARGET_NAMES},
     {"content", "Content", MARI_OPTION_CHOICE, AT(options.content),
-     "Write the whole avatar, the clips alone, or every frame's vertices.",
-     .value = "skinned|animation|vertex-cache"},
+     "Write the whole avatar, the clips alone, every frame's vertices, or the face alone.",
+     .value = "skinned|animation|vertex-cache|face"},
     {"key-tolerance", "Key tolerance", MARI_OPTION_FLOAT, AT(options.key_tolerance),
      "Drop glTF keys while the skin stays this near; 0 keeps them all.", .unit = MARI_UNIT_MILLIMETRES, .high = 100},
     {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
@@ -137,6 +137,10 @@ bool mari_job_export(mari_job *job, mari_error *error)
     const char *path = job->settings.output;
     const mari_format *format = mari_format_of_path(path, MARI_FORMAT_EXPORT);
     if (!mari_job_load(job, error)) return false;
+    /* A line with no motion has no body to write, where the format can leave that out. */
+    if (job->inputs->own_clips && mari_recipe_get(job->recipe, "speech") &&
+        !mari_recipe_get(job->recipe, "content") && format->holds & MARI_HOLDS_FACE)
+        options->content = MARI_EXPORT_FACE;
     if (!mari_export_check(format, options, job->planned_count, job->plans_cloth, error)) {
         mari_error_prefix(error, "%s", path);
         return false;

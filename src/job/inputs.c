@@ -4,6 +4,7 @@
 #include "io/formats.h"
 #include "retarget/map/mapping.h"
 #include "support/storage.h"
+#include "support/title.h"
 #include <string.h>
 
 mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
@@ -135,13 +136,28 @@ static bool add_folder(mari_inputs *inputs, const mari_recipe *recipe, const cha
            mari_fail(error, MARI_ERROR_INVALID, "%s: holds no motion, only the avatar", folder);
 }
 
+/* With a spoken line and no clip to say it in, the rest pose is the clip. It is named after the
+ * line. */
+static bool add_line_alone(mari_motion *motion, const mari_recipe *recipe,
+                           const mari_load_options *load, mari_error *error)
+{
+    const char *line = mari_recipe_get(recipe, "speech");
+    if (!line || motion->clip_count) return true;
+    motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, 1);
+    if (!motion->clips) return mari_arena_fail(&motion->arena, error);
+    motion->clips->name = mari_title_of_path(&motion->arena, line, load->encoding, NULL, error);
+    motion->clip_count = motion->clips->name != NULL;
+    return motion->clip_count;
+}
+
 static bool add_own_clips(mari_inputs *inputs, const mari_recipe *recipe,
                           const mari_load_options *load, mari_error *error)
 {
     mari_load_options quiet = *load;
     quiet.observer.warn = NULL; /* they were given when it was read as the avatar */
     const char *path = inputs->avatar_path;
-    return keep_motion(inputs, load_with_recipe_clips(path, recipe, &quiet, error), path, error);
+    return keep_motion(inputs, load_with_recipe_clips(path, recipe, &quiet, error), path, error) &&
+           add_line_alone(inputs->motions[0].motion, recipe, load, error);
 }
 
 bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari_load_options *load,

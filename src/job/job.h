@@ -71,7 +71,7 @@ typedef struct mari_clip_setup {
     mari_clip_settings settings;
     mari_humanoid bone_map;
     mari_motion *rest;
-    mari_buffer track;
+    mari_buffer track, speech;
 } mari_clip_setup;
 
 /* Release the setup whatever happens. */

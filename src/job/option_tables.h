@@ -16,7 +16,7 @@ typedef struct mari_clip_settings {
     mari_retarget_options options;
     const char *name;   /* for the take, in place of the clip's */
     const char *source; /* the motion's clip, for a clip that the recipe adds */
-    const char *bone_map_path, *rest_path, *face_track_path;
+    const char *bone_map_path, *rest_path, *face_track_path, *speech_path;
     float limits[MARI_ALL_FAULT_COUNT]; /* on the worst of each fault */
 } mari_clip_settings;
 

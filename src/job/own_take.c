@@ -4,8 +4,10 @@
 #include "job/option_tables.h"
 #include "math/geometry.h"
 #include "retarget/map/mapping.h"
+#include "retarget/passes/cycles.h"
 #include "retarget/passes/repeat.h"
 #include "retarget/passes/root_motion.h"
+#include "retarget/passes/secondary.h"
 #include <string.h>
 
 /* Without hips to follow, only a loop says which of a creature's movement is travel. */
@@ -59,8 +61,14 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
 {
     mari_take *take = mari_take_from_own_clip(avatar, motion, clip, options->frame_rate, error);
     if (!take) return NULL;
-    if (options->loop == MARI_LOOP_ON) take->loops = take->frame_count > 1;
-    bool done = set_root_motion(take, options->root_motion, error) && place(take, options, error);
+    if (options->loop == MARI_LOOP_ON || options->cycles > 1) take->loops = take->frame_count > 1;
+    mari_face_options line = mari_face_defaults();
+    line.speech = options->face.speech;
+    line.speech_start = options->face.speech_start;
+    bool done =
+        mari_take_lengthen(&take, options, error) &&
+        (!line.speech.size || mari_take_apply_face(take, &line, &options->observer, error)) &&
+        set_root_motion(take, options->root_motion, error) && place(take, options, error);
     if (options->loop == MARI_LOOP_OFF) take->loops = false;
     mari_take_mark_repeat(take, options);
     if (done) return take;
@@ -71,6 +79,7 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
 static bool is_ignored(const char *name)
 {
     static const char *const followed[] = {"fps",    "loop",        "repeat",
+                                           "cycles", "speech",      "speech-start",
                                            "source", "root-motion", "name"};
     for (int i = 0; i < MARI_COUNT_OF(followed); i++) {
         if (strcmp(name, followed[i]) == 0) return false;

@@ -7,6 +7,7 @@
 #include "formats/json/face_track.h"
 #include "io/stored_files.h"
 #include "job/own_take.h"
+#include "support/sound.h"
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
@@ -75,6 +76,20 @@ static bool read_face_track(mari_buffer *text, const char *path, const mari_load
     return sound;
 }
 
+static bool read_speech(mari_clip_setup *setup, const mari_load_options *load, mari_error *error)
+{
+    const char *path = setup->settings.speech_path;
+    if (!mari_storage_read(&setup->speech, load->storage, path, load->limits.file_bytes, error))
+        return false;
+    mari_bytes file = setup->settings.options.face.speech = mari_buffer_bytes(&setup->speech);
+    mari_arena arena = mari_arena_begin(NULL, load->limits.memory_bytes);
+    mari_sound sound;
+    bool usable = mari_sound_decode(&sound, &arena, file, error);
+    mari_arena_release(&arena);
+    if (!usable) mari_error_prefix(error, "%s", path);
+    return usable;
+}
+
 bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
                            int clip, mari_error *error)
 {
@@ -93,6 +108,7 @@ bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_mot
             mari_motion_load(settings->rest_path, &job->load, error);
         if (!setup->rest) return false;
     }
+    if (settings->speech_path && !read_speech(setup, &job->load, error)) return false;
     if (settings->face_track_path) {
         if (!read_face_track(&setup->track, settings->face_track_path, &job->load, error))
             return false;
@@ -104,6 +120,7 @@ bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_mot
 void mari_clip_setup_release(mari_clip_setup *setup)
 {
     mari_buffer_release(&setup->track);
+    mari_buffer_release(&setup->speech);
     mari_motion_destroy(setup->rest);
 }
 

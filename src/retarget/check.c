@@ -24,6 +24,11 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
             error, MARI_ERROR_INVALID,
             "speed and scale must be above 0, and start, height and units not below it");
     }
+    if (options->cycles < 0 || (options->cycles > 1 && options->loop == MARI_LOOP_OFF)) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option 'cycles' must not be negative, and needs a loop; leave the "
+                         "option 'loop' at auto");
+    }
     for (int bone = 0; options->source.bone_map && bone < MARI_BONE_COUNT; bone++) {
         int joint = options->source.bone_map->joints[bone];
         if (joint >= MARI_NONE && joint < motion->skeleton->joint_count) continue;
@@ -47,7 +52,8 @@ static bool check_length(const mari_avatar *avatar, const mari_motion_clip *clip
             mari_number_shortest(options->start).text, mari_number_fixed(end, 2).text);
     }
     int frames;
-    float seconds = (end - options->start) / options->speed;
+    float seconds =
+        (end - options->start) / options->speed * (float)mari_max_int(options->cycles, 1);
     if (!mari_take_count_frames(&frames, seconds, options->frame_rate, error)) return false;
     double take = (double)(avatar->skeleton->joint_count + 1) * sizeof(mari_transform) +
                   (double)(avatar->morph_count + avatar->expression_count) * sizeof(float);

@@ -1,9 +1,15 @@
 /* The one order in which a take is made, for the exporter, the baker and the studio. */
 #include "retarget/pass_table.h"
 
+#include "retarget/passes/cycles.h"
 #include "retarget/passes/repeat.h"
 #include "retarget/passes/root_motion.h"
 #include "retarget/passes/secondary.h"
+
+static bool lengthen(mari_pass_state *state, mari_error *error)
+{
+    return mari_take_lengthen(&state->take, state->options, error);
+}
 
 static bool simulate_ragdoll(mari_pass_state *state, mari_error *error)
 {
@@ -112,6 +118,11 @@ static bool wants_ragdoll(const mari_pass_state *state)
     return !(state->options->ragdoll.start < 0.0f);
 }
 
+static bool wants_cycles(const mari_pass_state *state)
+{
+    return state->options->cycles > 1 || state->options->face.speech.size;
+}
+
 static bool wants_twist(const mari_pass_state *state)
 {
     return !state->options->raw && state->options->fit.twist;
@@ -147,6 +158,7 @@ const mari_pass mari_passes[] = {
     {"arms", mari_pass_fit_arms, wants_arms},
     {"measure after", mari_pass_measure_after, wants_report},
     {"take", mari_pass_write_take, NULL},
+    {"cycles", lengthen, wants_cycles},
     {"ragdoll", simulate_ragdoll, wants_ragdoll},
     {"twist", spread_twist, wants_twist},
     {"face", apply_face, NULL},

@@ -30,7 +30,8 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
     assert(clip >= 0 && clip < motion->clip_count);
     mari_retarget_options chosen = options ? *options : mari_retarget_defaults();
     if (!mari_retarget_check(avatar, motion, clip, &chosen, error)) return NULL;
-    if (chosen.repeat == MARI_LOOP_ON && chosen.loop == MARI_LOOP_AUTO) chosen.loop = MARI_LOOP_ON;
+    if ((chosen.repeat == MARI_LOOP_ON || chosen.cycles > 1) && chosen.loop == MARI_LOOP_AUTO)
+        chosen.loop = MARI_LOOP_ON;
     mari_pass_state state = {.avatar = avatar,
                              .motion = motion,
                              .clip = clip,

@@ -58,6 +58,7 @@ static mari_retarget_options every_pass(progress_log *log)
     mari_retarget_options options = mari_retarget_defaults();
     options.end = 0.2f;
     options.ragdoll.start = 0.1f;
+    options.cycles = 2;
     options.ragdoll.most_seconds = 0.1f;
     options.cloth.materials = "skirt";
     options.root_motion = MARI_ROOT_MOTION_EXTRACT;

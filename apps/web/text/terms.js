@@ -36,6 +36,7 @@ export const TERMS = {
   'inferred': ['自動で推定', '자동 추정'],
   'never': ['脱力しない', '사용 안 함'],
   'as modelled': ['モデルのまま', '모델 그대로'],
+  'once, or as often as a line needs': ['1回、またはセリフに必要な回数', '한 번, 또는 대사에 필요한 만큼'],
   'no limit': ['制限なし', '제한 없음'],
   'as declared, or UTF-8': ['ファイルの宣言に従うか、UTF-8', '파일에 선언된 값 또는 UTF-8'],
   'automatic': ['自動', '자동'],

@@ -171,8 +171,10 @@ static void write_take(mari_arena *arena, const vrma_rig *rig, const mari_take *
     const bool *keys = tolerance > 0.0f ? mari_glb_reduce_poses(arena, &poses, tolerance) : NULL;
 
     mari_glb_clip clip = mari_glb_begin_clip(writer, take);
-    mari_glb_add_pose_track(&clip, 1, MARI_TRACK_TRANSLATION, poses.locals, keys, values);
-    for (int joint = 0; joint < rig->joint_count; joint++) {
+    bool with_body = writer->options->content != MARI_EXPORT_FACE;
+    if (with_body)
+        mari_glb_add_pose_track(&clip, 1, MARI_TRACK_TRANSLATION, poses.locals, keys, values);
+    for (int joint = 0; with_body && joint < rig->joint_count; joint++) {
         size_t first = (size_t)joint * (size_t)take->frame_count;
         mari_glb_add_pose_track(&clip, joint + 1, MARI_TRACK_ROTATION, poses.locals + first,
                                 keys ? keys + first : NULL, values);
@@ -182,12 +184,27 @@ static void write_take(mari_arena *arena, const vrma_rig *rig, const mari_take *
         if (rig->expression_nodes[i] != MARI_NONE) add_expression_track(rig, &clip, i, values);
 }
 
+static bool moves_face(const mari_avatar *avatar, const mari_take *const *takes, int take_count)
+{
+    mari_glb_writer all = {.takes = takes, .take_count = take_count};
+    bool moves = false;
+    for (int i = 0; i < take_count; i++) moves |= takes[i]->gaze != NULL;
+    for (int i = 0; i < avatar->expression_count; i++)
+        moves |= avatar->expressions[i].group != MARI_EXPRESSION_GROUP_GAZE && is_shown(&all, i);
+    return moves;
+}
+
 bool mari_vrma_write(mari_buffer *out, const mari_avatar *avatar, const mari_take *const *takes,
                      int take_count, const mari_export_options *options, mari_error *error)
 {
     mari_humanoid humanoid;
     if (!mari_glb_vrm_humanoid(&humanoid, avatar, &options->observer, error)) return false;
     if (take_count == 0) return mari_fail(error, MARI_ERROR_INVALID, "a VRMA needs a clip");
+    if (options->content == MARI_EXPORT_FACE && !moves_face(avatar, takes, take_count)) {
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the face does not move, so there is nothing to write; give the option "
+                         "'speech', a face track or an expression");
+    }
     if (take_count > 1) {
         mari_warn(&options->observer,
                   "most players show only the first of a VRMA's %d clips; write a file for each",

@@ -7,6 +7,7 @@
 #include "formats/json/face_track.h"
 #include "math/geometry.h"
 #include "retarget/passes/secondary.h"
+#include "speech/lips.h"
 
 /* Lids drop faster than they rise. */
 static const float closing_seconds = 0.08f, shut_seconds = 0.03f, opening_seconds = 0.17f;
@@ -54,11 +55,31 @@ static bool check_options(const mari_avatar *avatar, const mari_face_options *op
     return true;
 }
 
+static bool read_line(mari_sound *sound, const mari_face_options *options, mari_arena *arena,
+                      mari_error *error)
+{
+    if (!(options->speech_start >= 0.0f) || !isfinite(options->speech_start))
+        return mari_fail(error, MARI_ERROR_INVALID, "the option 'speech-start' must be 0 or more");
+    return mari_sound_decode(sound, arena, options->speech, error);
+}
+
+bool mari_face_line_end(float *seconds, const mari_face_options *options, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    mari_sound sound;
+    bool read = options->speech.size && read_line(&sound, options, &arena, error);
+    *seconds = read ? options->speech_start + (float)sound.count / sound.rate : 0.0f;
+    mari_arena_release(&arena);
+    return read || !options->speech.size;
+}
+
 bool mari_face_check(const mari_avatar *avatar, const mari_face_options *options, mari_arena *arena,
                      mari_error *error)
 {
     mari_face_track track;
-    return mari_face_track_read(&track, arena, options->track, NULL, error) &&
+    float line_end;
+    return mari_face_line_end(&line_end, options, error) &&
+           mari_face_track_read(&track, arena, options->track, NULL, error) &&
            check_options(avatar, options, &track, arena, error);
 }
 
@@ -194,6 +215,60 @@ static void apply_gaze(mari_take *take, const mari_observer *observer)
     mari_gaze_apply(take->locals, take->expressions, &gaze, take->gaze, take->frame_count);
 }
 
+/* Each vowel's expression. One that the avatar lacks goes to "aa", so that the mouth still opens.
+ */
+static bool find_vowels(int *expressions, const mari_avatar *avatar, const mari_observer *observer)
+{
+    for (int vowel = 0; vowel < MARI_VOWEL_COUNT; vowel++) {
+        int found = mari_avatar_find_expression(avatar, mari_vowel_names[vowel]);
+        if (found != MARI_NONE && avatar->expressions[found].morph_bind_count +
+                                          avatar->expressions[found].material_bind_count ==
+                                      0)
+            found = MARI_NONE;
+        if (found == MARI_NONE && vowel == 0) {
+            mari_warn(observer,
+                      "the line moves nothing, since the avatar has no mouth shape \"aa\"");
+            return false;
+        }
+        if (found == MARI_NONE)
+            mari_warn(observer, "the avatar has no mouth shape \"%s\", so \"aa\" stands in for it",
+                      mari_vowel_names[vowel]);
+        expressions[vowel] = found == MARI_NONE ? expressions[0] : found;
+    }
+    return true;
+}
+
+static bool add_speech(mari_take *take, const mari_face_options *options,
+                       const mari_observer *observer, mari_arena *arena, mari_error *error)
+{
+    mari_sound sound;
+    mari_curve lips;
+    int expressions[MARI_VOWEL_COUNT];
+    if (!find_vowels(expressions, take->avatar, observer)) return true;
+    if (!read_line(&sound, options, arena, error) || !mari_lips_follow(&lips, arena, &sound, error))
+        return false;
+    float end = options->speech_start + (float)sound.count / sound.rate, widest = 0.0f;
+    if (end > mari_take_duration(take) + 1.0f / take->frame_rate) {
+        mari_warn(observer,
+                  "the line ends at %s s and is cut off, since the clip '%s' lasts %s s; use a "
+                  "longer clip, or set the option 'repeat' to on",
+                  mari_number_fixed(end, 2).text, take->name,
+                  mari_number_fixed(mari_take_duration(take), 2).text);
+    }
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        float weights[MARI_VOWEL_COUNT], *sums = mari_take_expressions(take, frame);
+        int shown = take->loops && frame == take->frame_count - 1 ? 0 : frame;
+        mari_curve_sample(weights, &lips, (float)shown / take->frame_rate - options->speech_start);
+        for (int vowel = 0; vowel < MARI_VOWEL_COUNT; vowel++) {
+            sums[expressions[vowel]] = mari_min(sums[expressions[vowel]] + weights[vowel], 1.0f);
+            widest = mari_max(widest, weights[vowel]);
+        }
+    }
+    if (widest == 0.0f)
+        mari_warn(observer, "the line is silent throughout the clip '%s'", take->name);
+    return true;
+}
+
 static bool apply_face(mari_take *take, const mari_face_options *options,
                        const mari_observer *observer, mari_arena *arena, mari_error *error)
 {
@@ -223,6 +298,7 @@ static bool apply_face(mari_take *take, const mari_face_options *options,
         add_expression(take, track.names[i], &track.weights[i], observer);
     }
     if (take->loops && take->frame_count > 1) close_loop(take);
+    if (options->speech.size && !add_speech(take, options, observer, arena, error)) return false;
     if (options->blink) add_blinks(take, options, observer);
     if (take->gaze) apply_gaze(take, observer);
     mari_expressions_to_morphs(take->morphs, avatar->morph_count, avatar->expressions,

@@ -73,7 +73,12 @@ MARI_API int mari_motion_clip_count(const mari_motion *motion);
 MARI_API const char *mari_motion_clip_name(const mari_motion *motion, int clip);
 MARI_API float mari_motion_clip_duration(const mari_motion *motion, int clip);
 
-/* `local` receives one transform for each joint of the motion's own skeleton. */
+/* The time in the file at which the clip begins. Retargeting's `start`, `end` and `rest_time` are
+ * times in the file. */
+MARI_API float mari_motion_clip_start(const mari_motion *motion, int clip);
+
+/* `local` receives one transform for each joint of the motion's own skeleton. `time` runs from 0 to
+ * the clip's duration. */
 MARI_API void mari_motion_sample(mari_transform *local, const mari_motion *motion, int clip,
                                  float time);
 

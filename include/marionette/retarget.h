@@ -52,6 +52,8 @@ typedef struct mari_source_options {
     const mari_motion *rest_motion; /* take the rest pose from this file, by joint name; or NULL */
     mari_key_curve interpolation;
     mari_key_shape key_shape; /* of every key of a spline */
+    bool from_time_zero;      /* a `start` of 0 is the file's time 0, and not the clip's start */
+    bool level_floor;         /* remove a slope of the floor, and any drift in its height */
 } mari_source_options;
 
 typedef enum mari_limb {
@@ -79,7 +81,7 @@ typedef struct mari_retarget_options {
     mari_root_motion root_motion;
     bool raw; /* copy the rotations and fit nothing, for comparison */
 
-    float start, end; /* seconds of the source to keep; an `end` of 0 is the clip's own */
+    float start, end; /* the times in the file between which to keep; 0 for the clip's own */
     float speed;
     bool mirror;
 
@@ -130,6 +132,7 @@ typedef enum mari_fault {
     MARI_FAULT_HAIR_IN_BODY,  /* metres that hair is inside the head, torso or arms */
     MARI_FAULT_LEG_IN_CLOTH,  /* metres that a leg has come through a skirt or coat */
     MARI_FAULT_HAND_IN_CLOTH, /* metres that a hand or forearm has gone through a skirt or coat */
+    MARI_FAULT_FLOATING,      /* metres under the whole body, where no jump explains them */
     MARI_ALL_FAULT_COUNT      /* grows from release to release */
 } mari_fault;
 
@@ -153,6 +156,8 @@ typedef struct mari_retarget_report {
     mari_rest_pose rest;
     mari_fault_measures arm_in_arm, leg_in_leg, arm_in_head, lost_touch, slide, wrist_twist, turn,
         pop, hair_in_body, leg_in_cloth, hand_in_cloth;
+    mari_fault_measures floating;
+    float floating_seconds; /* for which the take has that fault */
 } mari_retarget_report;
 
 /* Reads any fault below MARI_ALL_FAULT_COUNT from a report. */

@@ -1,5 +1,6 @@
 #include "asset/motion.h"
 
+#include "math/geometry.h"
 #include <assert.h>
 #include <string.h>
 
@@ -69,6 +70,11 @@ float mari_motion_clip_duration(const mari_motion *motion, int clip)
     return clip_at(motion, clip)->duration;
 }
 
+float mari_motion_clip_start(const mari_motion *motion, int clip)
+{
+    return clip_at(motion, clip)->start;
+}
+
 void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,
                              const mari_motion_clip *clip, float time)
 {
@@ -87,12 +93,14 @@ void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleto
 
 void mari_motion_sample(mari_transform *local, const mari_motion *motion, int clip, float time)
 {
-    mari_motion_clip_sample(local, motion->skeleton, clip_at(motion, clip), time);
+    const mari_motion_clip *curves = clip_at(motion, clip);
+    mari_motion_clip_sample(local, motion->skeleton, curves, curves->start + time);
 }
 
-static bool curve_moves(const mari_curve *curve)
+bool mari_track_moves(const mari_track *track)
 {
     static const float noise = 1e-6f;
+    const mari_curve *curve = &track->curve;
     size_t stride =
         (size_t)curve->width * (curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 : 1);
     for (size_t i = stride; i < stride * (size_t)curve->key_count; i++) {
@@ -104,7 +112,82 @@ static bool curve_moves(const mari_curve *curve)
 bool mari_motion_clip_moves(const mari_motion_clip *clip)
 {
     for (int i = 0; i < clip->track_count; i++) {
-        if (curve_moves(&clip->tracks[i].curve)) return true;
+        if (mari_track_moves(&clip->tracks[i])) return true;
     }
     return false;
+}
+
+void mari_motion_clip_span_keys(mari_motion_clip *clip)
+{
+    float first = INFINITY, last = -INFINITY;
+    for (int i = 0; i < clip->track_count; i++) {
+        const mari_curve *curve = &clip->tracks[i].curve;
+        if (curve->key_count > 1) first = mari_min(first, curve->times[0]);
+        last = mari_max(last, curve->times[curve->key_count - 1]);
+    }
+    clip->start = clip->track_count ? mari_min(first, last) : 0.0f;
+    clip->duration = clip->track_count ? last - clip->start : 0.0f;
+}
+
+/* A cubic key is three values: the slope in, the value itself and the slope out. */
+static int floats_a_key(const mari_curve *curve)
+{
+    return curve->width * (curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 : 1);
+}
+
+static float *key_at(const mari_curve *curve, int key)
+{
+    return (float *)curve->values + (size_t)key * (size_t)floats_a_key(curve);
+}
+
+static bool is_sound(const mari_curve *curve, int key)
+{
+    for (int i = 0; i < floats_a_key(curve); i++) {
+        if (isnan(key_at(curve, key)[i])) return false;
+    }
+    return true;
+}
+
+static void bridge_key(mari_track *track, int key, int before, int after)
+{
+    const mari_curve *curve = &track->curve;
+    const float *times = curve->times, *a = key_at(curve, before), *b = key_at(curve, after);
+    float share =
+        after == before ? 0.0f : (times[key] - times[before]) / (times[after] - times[before]);
+    float *out = key_at(curve, key);
+    for (int i = 0; i < floats_a_key(curve); i++) out[i] = mari_lerp(a[i], b[i], share);
+    if (track->kind != MARI_TRACK_ROTATION) return;
+    int value = curve->interpolation == MARI_INTERPOLATION_CUBIC ? curve->width : 0;
+    mari_quat from, to;
+    memcpy(&from, a + value, sizeof from);
+    memcpy(&to, b + value, sizeof to);
+    mari_quat turn = mari_quat_slerp(mari_quat_normalize(from), mari_quat_normalize(to), share);
+    memcpy(out + value, &turn, sizeof turn);
+}
+
+int mari_track_bridge(mari_track *track)
+{
+    int count = track->curve.key_count, bridged = 0;
+    for (int key = 0, before = MARI_NONE; key < count; before = key++) {
+        int after = key;
+        while (after < count && !is_sound(&track->curve, after)) after++;
+        if (before == MARI_NONE && after == count) return MARI_NONE;
+        for (; key < after; key++, bridged++) {
+            bridge_key(track, key, before == MARI_NONE ? after : before,
+                       after == count ? before : after);
+        }
+    }
+    return bridged;
+}
+
+void mari_warn_bridged(const mari_observer *observer, const char *joint, int key_count)
+{
+    if (key_count == MARI_NONE) {
+        mari_warn(observer, "a curve of \"%s\" holds no real number, and was left out", joint);
+    } else if (key_count > 0) {
+        mari_warn(
+            observer,
+            "%d %s of \"%s\" held no real number; the gap was bridged from the keys around it",
+            key_count, key_count == 1 ? "key" : "keys", joint);
+    }
 }

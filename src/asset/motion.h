@@ -31,13 +31,17 @@ typedef struct mari_track {
     mari_curve curve;
 } mari_track;
 
-/* Runs from time 0 to the last key of its joints. What has no track stays at rest. */
+/* Its curves keep the file's times, and may have keys outside the part that plays. What has no
+ * track stays at rest. */
 typedef struct mari_motion_clip {
     const char *name; /* may be empty */
     float duration;   /* 0 for a single pose */
     float frame_rate; /* as authored, or 0 when the file does not say */
     int track_count;
     mari_track *tracks;
+    float start;                     /* of the part that plays, which lasts `duration` */
+    float keyed_before, keyed_after; /* seconds of keys on either side of that part */
+    const mari_humanoid *humanoid; /* NULL unless it moves another skeleton than the motion's map */
 } mari_motion_clip;
 
 struct mari_motion {
@@ -49,6 +53,9 @@ struct mari_motion {
     mari_skeleton *skeleton;
     /* Local transforms of the pose in which a skin was bound, or NULL when the file has none. */
     mari_transform *bind_pose;
+    /* The static pose with each joint turned by its orientation alone (FBX's pre- and
+     * post-rotation), or NULL. Maya and Mixamo keep the rig's own pose there. */
+    mari_transform *unturned_pose;
 
     mari_humanoid humanoid; /* readers fill it only from a map in the file, as VRMA has */
     const char *mapped_by;  /* how the map was found, for people; NULL while there is none */
@@ -73,11 +80,28 @@ typedef bool mari_motion_filler(mari_motion *motion, mari_bytes file, mari_arena
 mari_motion *mari_motion_read_with(mari_motion_filler *fill, mari_bytes file,
                                    const mari_load_options *options, mari_error *error);
 
-/* As mari_motion_sample, for a clip that need not be the motion's own. */
+/* As mari_motion_sample, for a clip that need not be the motion's own, at a time of its curves. */
 void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,
                              const mari_motion_clip *clip, float time);
 
 /* Whether any track changes over time. */
 bool mari_motion_clip_moves(const mari_motion_clip *clip);
+bool mari_track_moves(const mari_track *track);
+
+/* Makes the clip play from its first key to its last. A curve of one key marks no start. */
+void mari_motion_clip_span_keys(mari_motion_clip *clip);
+
+static inline const mari_humanoid *mari_motion_clip_humanoid(const mari_motion *motion,
+                                                             const mari_motion_clip *clip)
+{
+    return clip->humanoid ? clip->humanoid : &motion->humanoid;
+}
+
+/* Replaces each key that holds a NaN by the straight line between the sound keys around it. The
+ * track's values must be writable. Returns the number replaced, or MARI_NONE if no key is sound. */
+int mari_track_bridge(mari_track *track);
+
+/* Tells the user that a reader has done so. */
+void mari_warn_bridged(const mari_observer *observer, const char *joint, int key_count);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include "base/text.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -126,4 +127,18 @@ mari_number_text mari_number_fixed(double value, int decimals)
     double scaled = times_ten_to(fabs(value), decimals);
     if (!(scaled < 9e18)) return mari_number_shortest((float)value);
     return with_point(value < 0, (uint64_t)llround(scaled), decimals);
+}
+
+size_t mari_number_skip_unreal(const char *text, size_t length)
+{
+    static const char *const openings[] = {"nan", "inf", "1.#"};
+    size_t at = length > 0 && (text[0] == '-' || text[0] == '+');
+    for (size_t i = 0; i < sizeof openings / sizeof *openings && at + 3 <= length; i++) {
+        size_t same = 0;
+        while (same < 3 && mari_ascii_lower(text[at + same]) == openings[i][same]) same++;
+        if (same < 3) continue;
+        while (at < length && text[at] > ' ' && text[at] != ',' && text[at] != '}') at++;
+        return at;
+    }
+    return 0;
 }

@@ -8,6 +8,10 @@
  * bytes used, or 0 when there is none. Within 2 units in the last place of a double. */
 size_t mari_number_parse(double *value, const char *text, size_t length);
 
+/* The length of a NaN or an infinity at the start of `text`, as C libraries print them ("nan",
+ * "-inf", "-nan(ind)", "1.#QNAN"), or 0. */
+size_t mari_number_skip_unreal(const char *text, size_t length);
+
 /* The same for a whole terminated string. */
 bool mari_number_from_string(double *value, const char *text);
 

@@ -46,6 +46,14 @@ mari_figure mari_figure_make(const mari_skeleton *skeleton, const mari_humanoid 
     return figure;
 }
 
+bool mari_figure_lacks_wrist(const mari_figure *figure, const mari_skeleton *skeleton, int side)
+{
+    mari_limb_bones arm = mari_arm_bones(side);
+    int index = figure->map.joints[mari_finger_bone(side, MARI_INDEX_FINGER, 0)];
+    return index != MARI_NONE && skeleton->parents[index] == figure->map.joints[arm.lower] &&
+           skeleton->parents[figure->map.joints[arm.end]] == figure->map.joints[arm.lower];
+}
+
 void mari_figure_read_joints(mari_figure_pose *joints, const mari_figure *figure,
                              const mari_mat34 *model)
 {

@@ -51,6 +51,10 @@ static inline mari_quat mari_pose_relative(const mari_figure_pose *pose, mari_bo
 mari_figure mari_figure_make(const mari_skeleton *skeleton, const mari_humanoid *map,
                              const mari_mat34 *model);
 
+/* Whether the fingers' knuckles hang from the forearm itself. The hand's joint is then a knuckle
+ * too, which gives the hand a place but not a turn. */
+bool mari_figure_lacks_wrist(const mari_figure *figure, const mari_skeleton *skeleton, int side);
+
 /* The joints' own rotations and places, as `rest` has them. */
 void mari_figure_read_joints(mari_figure_pose *joints, const mari_figure *figure,
                              const mari_mat34 *model);

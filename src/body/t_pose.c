@@ -29,6 +29,12 @@ static const float min_hinge_agreement = 0.7f;
 /* A mean twist from the parent past this comes from the rig's axes, and not from the motion. */
 static const float max_natural_twist = 75.0f * DEGREES;
 
+/* Two bones lie along the same local axis to within this. */
+static const float same_axis_limit = 10.0f * DEGREES;
+
+/* A clip may hold the shoulders back by this much on average. */
+static const float usual_collar_sweep = 10.0f * DEGREES;
+
 /* An arm within the first angle of level rests in a T-pose, and past the second in an A-pose. */
 static const float t_pose_slope = 8.0f * DEGREES, a_pose_slope = 16.0f * DEGREES;
 
@@ -51,6 +57,7 @@ typedef struct calibration {
     bool is_avatar;
     bool designed; /* the rest pose was made as one, and is not a frame or all zeros */
     mari_quat stance;
+    mari_vec3 collar;
 } calibration;
 
 static mari_vec3 unit(mari_vec3 v)
@@ -233,24 +240,41 @@ static void set_upper_bone(calibration *c, mari_limb_bones limb, mari_vec3 goal,
         roll(c, limb.upper, goal, sum, hinge, evidence);
 }
 
+/* A bone's turn away from the T-pose, in one frame. */
+static mari_quat turn_in(const calibration *c, mari_bone bone, int frame)
+{
+    mari_quat in_t = mari_quat_mul(c->figure->t_from_rest[bone], c->figure->rest.turn[bone]);
+    return mari_quat_mul(c->joints[frame].turn[bone], mari_quat_inverse(in_t));
+}
+
 /* In a rest pose that was not designed, a bone's axes may lie a quarter or half turn from its
- * parent's. */
+ * parent's. The roll taken is that which leaves the joint least twisted over the whole clip. The
+ * bend is taken out of each frame first, or an elbow bent past a right angle would seem twisted. */
 static void undo_quarter_turns(calibration *c, mari_bone bone, mari_vec3 axis)
 {
     if (c->designed) return;
-    int parent = c->figure->parents[bone];
+    mari_bone parent = (mari_bone)c->figure->parents[bone];
     mari_vec3 mark = mari_vec3_perpendicular(axis), sum = MARI_VEC3_ZERO;
-    mari_vec3 rest_mark = mari_quat_rotate(mari_quat_inverse(c->figure->t_from_rest[bone]), mark);
-    mari_vec3 local = mari_quat_rotate(mari_quat_inverse(c->figure->rest.turn[bone]), rest_mark);
     for (int frame = 0; frame < c->frame_count; frame++) {
-        mari_vec3 seen = mari_quat_rotate(c->joints[frame].turn[bone], local);
-        sum = mari_vec3_add(
-            sum, in_t_pose(c, (mari_bone)parent, at_rest(c, (mari_bone)parent, frame, seen)));
+        mari_quat joint =
+            mari_quat_mul(mari_quat_inverse(turn_in(c, parent, frame)), turn_in(c, bone, frame));
+        sum = mari_vec3_add(sum, mari_quat_rotate(mari_quat_twist(joint, axis), mark));
     }
     float twist = -angle_about(axis, sum, mark);
     if (fabsf(twist) < max_natural_twist) return;
     turn_by(c, bone,
             mari_quat_from_axis_angle(axis, 0.5f * MARI_PI * roundf(twist / (0.5f * MARI_PI))));
+}
+
+/* For a hand with no joint beyond it: that of its own axes which the forearm points along most. */
+static mari_vec3 along_forearm(const calibration *c, mari_limb_bones arm)
+{
+    mari_vec3 sum = MARI_VEC3_ZERO;
+    for (int frame = 0; frame < c->frame_count; frame++) {
+        mari_vec3 forearm = mari_pose_segment(&c->joints[frame], arm.lower, arm.end);
+        sum = mari_vec3_add(sum, at_rest(c, arm.end, frame, forearm));
+    }
+    return mari_vec3_scale(nearest_axis(c->figure->rest.turn[arm.end], sum), c->figure->leg_length);
 }
 
 static void set_hand(calibration *c, int side)
@@ -270,6 +294,7 @@ static void set_hand(calibration *c, int side)
         if (knuckles++ == 0) first = last;
     }
     carry(c, hand);
+    if (!c->is_avatar && mari_figure_lacks_wrist(figure, c->skeleton, side)) return;
     if (knuckles >= 3 && !c->is_avatar) {
         swing(c, hand, along, outwards(side));
         roll(c, hand, outwards(side), mari_vec3_sub(first, last), MARI_AXIS_Z, 1.0f);
@@ -281,7 +306,8 @@ static void set_hand(calibration *c, int side)
                             mari_smoothstep(t_pose_slope, a_pose_slope, slope));
         c->figure->t_from_rest[hand] = mari_quat_mul(lift, c->stance);
     } else {
-        swing(c, hand, knuckles ? along : to_tip(c, hand), outwards(side));
+        if (!knuckles) along = to_tip(c, hand);
+        swing(c, hand, has_length(c, along) ? along : along_forearm(c, bones), outwards(side));
         undo_quarter_turns(c, hand, outwards(side));
     }
 }
@@ -314,6 +340,39 @@ static void set_finger(calibration *c, int side, int finger)
     }
 }
 
+/* The direction of a collarbone in the T-pose. Where the rig's is not known it is level, and sweeps
+ * back by what the clip shows beyond a person's usual movement. */
+static mari_vec3 collar_of(const calibration *c, int side)
+{
+    mari_vec3 collar = c->collar, sum = MARI_VEC3_ZERO;
+    if (mari_vec3_length(collar) == 0.0f) {
+        for (int i = 0; i < 2 * c->frame_count; i++) {
+            mari_bone shoulder = mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, i % 2);
+            if (!mari_figure_has(c->figure, shoulder)) continue;
+            mari_bone chest = (mari_bone)c->figure->parents[shoulder];
+            mari_vec3 way =
+                mari_pose_segment(&c->joints[i / 2], shoulder, mari_bone_after(shoulder));
+            way = in_t_pose(c, chest, at_rest(c, chest, i / 2, way));
+            sum = mari_vec3_add(sum, i % 2 ? mari_vec3_mirror(way) : way);
+        }
+        float sweep = mari_max(mari_atan2f(-sum.z, fabsf(sum.x)) - usual_collar_sweep, 0.0f);
+        collar = mari_quat_rotate(mari_quat_from_axis_angle(MARI_AXIS_Y, sweep), MARI_AXIS_X);
+    }
+    return unit(side == MARI_LEFT ? collar : mari_vec3_mirror(collar));
+}
+
+/* A frame holds whatever twist the forearm had then. Where both bones of the arm lie along the same
+ * one of their axes, the rig has none, or a number of quarter turns. */
+static void undo_resting_twist(calibration *c, mari_limb_bones arm, mari_vec3 out)
+{
+    const mari_figure *figure = c->figure;
+    mari_quat upper = mari_quat_mul(figure->t_from_rest[arm.upper], figure->rest.turn[arm.upper]),
+              lower = mari_quat_mul(figure->t_from_rest[arm.lower], figure->rest.turn[arm.lower]);
+    mari_quat match = mari_quat_mul(upper, mari_quat_inverse(lower));
+    if (mari_vec3_angle(mari_quat_rotate(match, out), out) < same_axis_limit)
+        turn_by(c, arm.lower, mari_quat_twist(match, out));
+}
+
 static void set_arm(calibration *c, int side)
 {
     const mari_figure_pose *rest = &c->figure->rest;
@@ -322,12 +381,14 @@ static void set_arm(calibration *c, int side)
     mari_vec3 out = outwards(side);
     if (mari_figure_has(c->figure, shoulder)) {
         carry(c, shoulder);
-        if (!c->designed) swing(c, shoulder, mari_pose_segment(rest, shoulder, arm.upper), out);
+        if (!c->designed)
+            swing(c, shoulder, mari_pose_segment(rest, shoulder, arm.upper), collar_of(c, side));
     }
     carry(c, arm.upper);
     set_upper_bone(c, arm, out, mari_vec3_cross(out, MARI_AXIS_Z));
     carry(c, arm.lower);
     swing(c, arm.lower, mari_pose_segment(rest, arm.lower, arm.end), out);
+    if (!c->designed) undo_resting_twist(c, arm, out);
     undo_quarter_turns(c, arm.lower, out);
     set_hand(c, side);
     for (int finger = 0; finger < MARI_FINGER_COUNT; finger++) set_finger(c, side, finger);
@@ -438,9 +499,10 @@ static void calibrate(calibration *c)
 }
 
 void mari_calibrate_source(mari_figure *figure, const mari_skeleton *skeleton,
-                           const mari_mat34 *model, const mari_figure_pose *joints, int frame_count)
+                           const mari_mat34 *model, const mari_figure_pose *joints, int frame_count,
+                           mari_vec3 collar)
 {
-    calibration c = {figure, skeleton, model, joints, frame_count, .is_avatar = false};
+    calibration c = {figure, skeleton, model, joints, frame_count, .collar = collar};
     c.designed = mari_figure_find_stance(&c.stance, figure);
     calibrate(&c);
 }
@@ -448,7 +510,13 @@ void mari_calibrate_source(mari_figure *figure, const mari_skeleton *skeleton,
 mari_figure mari_avatar_figure(const mari_avatar *avatar)
 {
     const mari_skeleton *skeleton = avatar->skeleton;
-    mari_figure figure = mari_figure_make(skeleton, &avatar->humanoid, skeleton->rest_model);
+    mari_humanoid map = avatar->humanoid;
+    int hips = map.joints[MARI_BONE_HIPS];
+    if (hips != MARI_NONE && mari_mat34_determinant(skeleton->rest_model[hips]) < 0.0f) {
+        for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
+            map.joints[bone] = avatar->humanoid.joints[mari_bone_mirror(bone)];
+    }
+    mari_figure figure = mari_figure_make(skeleton, &map, skeleton->rest_model);
     calibration c = {&figure, skeleton, skeleton->rest_model, .is_avatar = true, .designed = true};
     mari_figure_find_stance(&c.stance, &figure);
     calibrate(&c);

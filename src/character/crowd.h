@@ -29,6 +29,7 @@ typedef struct mari_inner {
     float interval;
     float ahead;            /* seconds by which its last pose leads the crowd's time */
     mari_transform pending; /* the travel that it has yet to make to get there */
+    mari_vec3 unmade;       /* of its travel, which was too fine for the floats of its place */
     mari_vec3 posed_at, steady_velocity;
     float cloth_seconds;
     mari_ik_feet_state feet;

@@ -117,6 +117,19 @@ static void look_ahead(mari_turn *turn, const mari_crowd *crowd, float seconds, 
     }
 }
 
+/* Far from the origin a float rounds every step the same way: by 2% of a walk's at 5 km. So what
+ * one step loses is added to the next (Kahan's summation). */
+static void move_place(mari_transform *place, mari_vec3 *unmade, mari_transform travel)
+{
+    mari_vec3 from = place->translation;
+    place->translation = *unmade;
+    *place = moved(*place, travel);
+    mari_vec3 step = place->translation;
+    place->translation = mari_vec3_add(from, step);
+    *unmade = mari_vec3_sub(step, mari_vec3_sub(place->translation, from));
+    if (!mari_vec3_is_finite(*unmade)) *unmade = MARI_VEC3_ZERO;
+}
+
 static void travel(mari_turn *turn, const mari_crowd *crowd)
 {
     const mari_transform still = mari_transform_identity();
@@ -133,7 +146,8 @@ static void travel(mari_turn *turn, const mari_crowd *crowd)
     if (crowd->options.move) {
         crowd->options.move(crowd->options.context, character, turn->index);
     } else if (crowd->options.root_motion) {
-        *place = moved(*place, character->travel);
+        if (turn->inner->teleported) turn->inner->unmade = MARI_VEC3_ZERO;
+        move_place(place, &turn->inner->unmade, character->travel);
     }
 }
 

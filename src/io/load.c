@@ -87,7 +87,9 @@ mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *o
         mari_motion_destroy(motion);
         return NULL;
     }
-    return motion;
+    if (mari_map_clips(motion, &chosen.observer, error)) return motion;
+    mari_motion_destroy(motion);
+    return NULL;
 }
 
 /* A file being loaded: its bytes, and options that know where it lies. */

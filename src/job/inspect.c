@@ -76,8 +76,9 @@ static json_t *clips_json(const mari_motion *motion)
     for (const mari_motion_clip *clip = motion->clips; clip < motion->clips + motion->clip_count;
          clip++) {
         json_array_append_new(
-            clips, json_pack("{s:s, s:o, s:o*, s:i, s:b}", "name", clip->name, "seconds",
-                             rounded(clip->duration, 3), "fps",
+            clips, json_pack("{s:s, s:o, s:o*, s:o*, s:i, s:b}", "name", clip->name, "seconds",
+                             rounded(clip->duration, 3), "start",
+                             clip->start != 0.0f ? rounded(clip->start, 3) : NULL, "fps",
                              clip->frame_rate > 0.0f ? rounded(clip->frame_rate, 2) : NULL,
                              "tracks", clip->track_count, "moves", mari_motion_clip_moves(clip)));
     }
@@ -90,7 +91,7 @@ static json_t *source_json(const mari_motion *motion)
     int clip = 0;
     while (clip + 1 < motion->clip_count && !mari_motion_clip_moves(&motion->clips[clip])) clip++;
     mari_retarget_options options = mari_retarget_defaults();
-    options.end = 1e-3f; /* no frame is needed */
+    options.speed = 1e9f; /* one frame is enough */
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_source source;
     json_t *json = NULL;
@@ -141,12 +142,20 @@ static json_t *inspect_model(const char *path, const mari_format *format, const 
 {
     mari_load_options quiet = *options;
     mari_avatar *avatar = NULL;
+    mari_error refusal = {0};
     if (format && format->read_avatar) {
-        avatar = mari_avatar_load(path, options, error);
-        if (!avatar) return NULL;
-        quiet.observer.warn = NULL;
+        avatar = mari_avatar_load(path, options, &refusal);
+        if (avatar) quiet.observer.warn = NULL;
     }
     mari_motion *motion = mari_motion_load(path, &quiet, error);
+    if (refusal.code != MARI_OK) { /* its clips need no mesh */
+        if (!motion || !motion->clip_count || refusal.code == MARI_ERROR_MEMORY) {
+            mari_motion_destroy(motion);
+            *error = refusal;
+            return NULL;
+        }
+        mari_warn(&options->observer, "it can be a motion, but not an avatar: %s", refusal.message);
+    }
     json_t *json = NULL;
     if (format && motion &&
         (!bone_map_path || mari_bone_map_save(options->storage, bone_map_path, &motion->humanoid,

@@ -53,6 +53,10 @@ static void describe_take(mari_buffer *text, const mari_job *job, int index)
         while (text->size && text->data[text->size - 1] == ' ') text->size--;
         mari_buffer_text(text, "\n");
     }
+    if (report->floating_seconds > 0.0f) {
+        mari_buffer_format(text, "  off the floor for %s s that no jump explains\n",
+                           mari_number_fixed(report->floating_seconds, 1).text);
+    }
 }
 
 void mari_job_summary(mari_buffer *text, const mari_job *job)
@@ -127,6 +131,7 @@ static json_t *clip_json(const mari_take *take, const mari_job_clip *clip)
         if (is_missed(clip, fault))
             json_array_append_new(missed, json_string(mari_fault_names[fault].key));
     }
+    json_object_set_new(json, "floatingSeconds", json_real((double)report->floating_seconds));
     json_object_update_new(
         json, json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "source",
                         mari_report_source(report->metres_per_unit, report->up, report->rest),

@@ -18,10 +18,13 @@ bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const c
     *settings = mari_clip_settings_defaults(job->output);
     settings->options.observer = job->observer;
     settings->options.threads = job->threads;
+    settings->options.start = -1.0f; /* which no recipe can set */
     for (const mari_option_table *const *table = mari_clip_tables; *table; table++) {
         if (!mari_recipe_fill(settings, *table, job->recipe, clip, &job->arena, error))
             return false;
     }
+    settings->options.source.from_time_zero = settings->options.start == 0.0f;
+    if (settings->options.start < 0.0f) settings->options.start = 0.0f;
     /* A clip that the recipe adds is read as its source is, unless it says otherwise. */
     return !settings->source || (mari_recipe_fill(settings, &mari_source_table, job->recipe,
                                                   settings->source, &job->arena, error) &&

@@ -60,7 +60,7 @@ static void sample_scalars(float *scalars, const mari_motion_clip *clip, float t
 {
     for (int track = 0; track < clip->track_count; track++) {
         if (!is_scalar_track(&clip->tracks[track])) continue;
-        mari_curve_sample(scalars, &clip->tracks[track].curve, time);
+        mari_curve_sample(scalars, &clip->tracks[track].curve, clip->start + time);
         scalars += clip->tracks[track].curve.width;
     }
 }

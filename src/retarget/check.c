@@ -6,6 +6,7 @@
 #include "retarget/map/mapping.h"
 #include "retarget/passes/face.h"
 #include "retarget/passes/secondary.h"
+#include "retarget/source/performance.h"
 
 static bool check_options(const mari_retarget_options *options, const mari_motion *motion,
                           mari_error *error)
@@ -44,16 +45,10 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
 static bool check_length(const mari_avatar *avatar, const mari_motion_clip *clip,
                          const mari_retarget_options *options, mari_error *error)
 {
-    float end = options->end > 0.0f ? mari_min(options->end, clip->duration) : clip->duration;
-    if (options->start > 0.0f && options->start >= end) {
-        return mari_fail(
-            error, MARI_ERROR_INVALID,
-            "the option 'start' is %s, which is not before the end, at %s s; nothing would be left",
-            mari_number_shortest(options->start).text, mari_number_fixed(end, 2).text);
-    }
+    float start, end;
+    if (!mari_source_trim(&start, &end, clip, options, error)) return false;
     int frames;
-    float seconds =
-        (end - options->start) / options->speed * (float)mari_max_int(options->cycles, 1);
+    float seconds = (end - start) / options->speed * (float)mari_max_int(options->cycles, 1);
     if (!mari_take_count_frames(&frames, seconds, options->frame_rate, error)) return false;
     double take = (double)(avatar->skeleton->joint_count + 1) * sizeof(mari_transform) +
                   (double)(avatar->morph_count + avatar->expression_count) * sizeof(float);

@@ -27,6 +27,7 @@ const mari_fault_name mari_fault_names[MARI_ALL_FAULT_COUNT] = {
     [MARI_FAULT_HAIR_IN_BODY] = {"hair in body", "Hair in body", "hairInBodyMm", MILLIMETRES, FIELD(hair_in_body)},
     [MARI_FAULT_LEG_IN_CLOTH] = {"leg in cloth", "Legs through cloth", "legInClothMm", MILLIMETRES, FIELD(leg_in_cloth)},
     [MARI_FAULT_HAND_IN_CLOTH] = {"hand in cloth", "Hands in cloth", "handInClothMm", MILLIMETRES, FIELD(hand_in_cloth)},
+    [MARI_FAULT_FLOATING] = {"floating", "Body floats", "floatingMm", MILLIMETRES, FIELD(floating)},
 };
 /* clang-format on */
 

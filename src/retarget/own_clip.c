@@ -11,7 +11,7 @@ static void sample_morphs(float *weights, const mari_avatar *avatar, const mari_
         for (int m = 0; track->kind == MARI_TRACK_MORPHS && m < avatar->mesh_count; m++) {
             const mari_mesh *mesh = &avatar->meshes[m];
             if (mesh->joint == track->joint && mesh->morph_count == track->curve.width) {
-                mari_curve_sample(weights + mesh->first_morph, &track->curve, time);
+                mari_curve_sample(weights + mesh->first_morph, &track->curve, clip->start + time);
             }
         }
     }

@@ -146,6 +146,7 @@ static bool wants_root_motion(const mari_pass_state *state)
 
 const mari_pass mari_passes[] = {
     {"source", mari_pass_read_source, NULL},
+    {"floor", mari_pass_mend_floor, NULL},
     {"size", mari_pass_match_size, NULL},
     {"garments", mari_pass_find_garments, wants_garments},
     {"loop", mari_pass_close_loop, wants_loop},
@@ -162,6 +163,7 @@ const mari_pass mari_passes[] = {
     {"ragdoll", simulate_ragdoll, wants_ragdoll},
     {"twist", spread_twist, wants_twist},
     {"face", apply_face, NULL},
+    {"own keys", mari_pass_carry_own_keys, NULL},
     {"constraints", apply_constraints, NULL},
     {"hair", simulate_hair, wants_hair},
     {"measure garments after", mari_pass_measure_garments_after, wants_garment_report},

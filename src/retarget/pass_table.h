@@ -60,4 +60,7 @@ mari_take *mari_pass_pose_take(mari_pass_state *state, float lift, mari_error *e
 mari_pass_function mari_pass_find_garments, mari_pass_measure_garments_before,
     mari_pass_measure_garments_after;
 
+/* These two are there too, since they read the source. */
+mari_pass_function mari_pass_mend_floor, mari_pass_carry_own_keys;
+
 #endif

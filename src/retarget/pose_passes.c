@@ -5,6 +5,9 @@
 #include "math/elementary.h"
 #include "retarget/passes/carry_over.h"
 #include "retarget/passes/secondary.h"
+#include "retarget/faults.h"
+#include "retarget/passes/own_keys.h"
+#include "retarget/source/floor.h"
 
 /* Metres. Legs outside this range mean a broken rig, and would overflow the fit's squares. */
 static const float min_leg_length = 1e-4f, max_leg_length = 1e4f;
@@ -22,6 +25,16 @@ bool mari_pass_read_source(mari_pass_state *state, mari_error *error)
     state->report.up = state->source.up;
     state->report.rest = state->source.rest;
     return true;
+}
+
+bool mari_pass_mend_floor(mari_pass_state *state, mari_error *error)
+{
+    const mari_retarget_options *options = state->options;
+    if (!options->source.level_floor && (options->raw || !options->fit.ground)) return true;
+    return mari_floor_mend(&state->source, options->source.level_floor,
+                           state->motion->clips[state->clip].name, &options->observer,
+                           &state->arena) ||
+           mari_arena_fail(&state->arena, error);
 }
 
 bool mari_pass_match_size(mari_pass_state *state, mari_error *error)
@@ -60,9 +73,17 @@ bool mari_pass_close_loop(mari_pass_state *state, mari_error *error)
 
 bool mari_pass_find_contacts(mari_pass_state *state, mari_error *error)
 {
-    return mari_contacts_find(&state->contacts, &state->source.performance,
-                              state->source.rest_stands, &state->arena) ||
-           mari_arena_fail(&state->arena, error);
+    mari_performance *source = &state->source.performance;
+    float *heights = MARI_NEW(&state->arena, float, source->frame_count);
+    if (!mari_contacts_find(&state->contacts, source, state->source.rest_stands, &state->arena))
+        return mari_arena_fail(&state->arena, error);
+    int floating = mari_floor_find_floating(heights, &state->source, &state->contacts);
+    state->report.floating_seconds =
+        (float)mari_min_int(floating, source->frame_count - 1) / source->frame_rate;
+    for (int after = 0; after < 2; after++) /* no fit changes it */
+        mari_report_set(&state->report, MARI_FAULT_FLOATING, after, heights, 1,
+                        source->frame_count);
+    return true;
 }
 
 bool mari_pass_copy_rotations(mari_pass_state *state, mari_error *error)
@@ -186,4 +207,11 @@ bool mari_pass_write_take(mari_pass_state *state, mari_error *error)
                 mari_carry_footsteps(take, &state->contacts, error);
     mari_arena_release(&state->arena); /* the simulations need the memory */
     return done;
+}
+
+bool mari_pass_carry_own_keys(mari_pass_state *state, mari_error *error)
+{
+    mari_carry_own_keys(state->take, state->motion, &state->motion->clips[state->clip],
+                        &state->source, state->options);
+    return mari_arena_check(&state->take->arena, error);
 }

@@ -58,6 +58,7 @@ export const TERMS = {
   // Faults
   'Feet in floor': ['足の沈み', '발 바닥 관통'],
   'Body in floor': ['体の沈み', '몸 바닥 관통'],
+  'Body floats': ['体の浮き', '몸 뜸'],
   'Feet hover': ['足の浮き', '발 뜸'],
   'Feet slide': ['足の滑り', '발 미끄러짐'],
   'Arms in body': ['腕のめり込み', '팔 관통'],

@@ -57,7 +57,9 @@ static void drop_broken_ending(bvh_reader *reader)
     bvh_reader last = *reader;
     last.at = word;
     double value;
-    if (!mari_bvh_number(&value, &last) && !memchr(word, ',', (size_t)(reader->end - word)))
+    if (!mari_bvh_number(&value, &last) &&
+        !mari_number_skip_unreal(word, (size_t)(reader->end - word)) &&
+        !memchr(word, ',', (size_t)(reader->end - word)))
         reader->end = word;
 }
 
@@ -152,6 +154,28 @@ static joint_keys add_tracks(mari_motion *motion, const bvh_reader *reader, int 
     return keys;
 }
 
+/* Capture software prints a NaN where it loses a joint. */
+static bool read_value(double *value, bvh_reader *reader)
+{
+    if (mari_bvh_number(value, reader)) return true;
+    size_t length = mari_number_skip_unreal(reader->at, (size_t)(reader->end - reader->at));
+    reader->at += length;
+    *value = NAN;
+    return length > 0;
+}
+
+static void bridge_lost_keys(mari_motion *motion, const mari_observer *observer)
+{
+    mari_motion_clip *clip = motion->clips;
+    int kept = 0;
+    for (int i = 0; i < clip->track_count; i++) {
+        int bridged = mari_track_bridge(&clip->tracks[i]);
+        mari_warn_bridged(observer, motion->skeleton->names[clip->tracks[i].joint], bridged);
+        if (bridged != MARI_NONE) clip->tracks[kept++] = clip->tracks[i];
+    }
+    clip->track_count = kept;
+}
+
 /* A position channel replaces its part of the offset. Rotations multiply in the listed order. */
 static bool read_key(const joint_keys *keys, int frame, const bvh_joint *joint, bvh_reader *reader)
 {
@@ -161,9 +185,11 @@ static bool read_key(const joint_keys *keys, int frame, const bvh_joint *joint, 
     for (int i = 0; i < joint->channel_count; i++) {
         int channel = joint->channels[i];
         double value;
-        if (!mari_bvh_number(&value, reader)) return mari_bvh_expected(reader, "a number");
+        if (!read_value(&value, reader)) return mari_bvh_expected(reader, "a number");
         parts[channel] = (float)value;
-        if (channel / 3 == BVH_ROTATION / 3) {
+        if (channel / 3 == BVH_ROTATION / 3 && isnan(value)) {
+            rotation.w = NAN;
+        } else if (channel / 3 == BVH_ROTATION / 3) {
             rotation = mari_quat_mul(rotation, mari_quat_about_axis(channel % 3, value));
         }
     }
@@ -201,6 +227,7 @@ static bool read_clip(mari_motion *motion, bvh_reader *reader, int frames, doubl
                 return false;
         }
     }
+    bridge_lost_keys(motion, &reader->options->observer);
     return true;
 }
 

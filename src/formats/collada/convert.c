@@ -122,14 +122,13 @@ static bool add_tracks(mari_motion_clip *clip, converter *c, const struct aiNode
               *scales = MARI_NEW(arena, mari_vec3, count);
     mari_quat *rotations = MARI_NEW(arena, mari_quat, count);
     if (!mari_arena_check(arena, c->error)) return false;
-    int kept = 0;
+    int kept = 0, lost = 0;
     for (unsigned i = 0; i < count; i++) {
         mari_transform key = to_model(c, c->parents[joint] == MARI_NONE, key_of(channel, i));
         float time = (float)(channel->mPositionKeys[i].mTime / ticks_per_second);
         if (!mari_transform_is_finite(key) || !isfinite(time)) {
-            return mari_fail(c->error, MARI_ERROR_CORRUPT,
-                             "a key of node \"%s\" is not a number; export the file again",
-                             c->motion->skeleton->names[joint]);
+            lost++;
+            continue;
         }
         if (kept && time <= times[kept - 1]) continue;
         key.rotation = mari_quat_normalize(key.rotation);
@@ -139,6 +138,9 @@ static bool add_tracks(mari_motion_clip *clip, converter *c, const struct aiNode
         scales[kept] = key.scale;
         times[kept++] = time;
     }
+    mari_warn_bridged(&c->options->observer, c->motion->skeleton->names[joint],
+                      kept ? lost : MARI_NONE);
+    if (!kept) return true;
     const float *values[] = {(float *)translations, (float *)rotations, (float *)scales};
     for (mari_track_kind kind = MARI_TRACK_TRANSLATION; kind <= MARI_TRACK_SCALE; kind++) {
         mari_curve curve = {.interpolation = MARI_INTERPOLATION_LINEAR,
@@ -200,17 +202,22 @@ static bool is_prop(const converter *c, int joint)
 /* Takes the rate from evenly spaced keys, when it is a whole number. */
 static void measure_clip(mari_motion_clip *clip, const converter *c)
 {
+    float start = INFINITY, end = -INFINITY;
     for (int i = 0; i < clip->track_count; i += 3) {
         const mari_curve *curve = &clip->tracks[i].curve;
         float last = curve->times[curve->key_count - 1];
         if (is_prop(c, clip->tracks[i].joint)) continue;
-        clip->duration = mari_max(clip->duration, last);
+        end = mari_max(end, last);
+        if (curve->key_count > 1) start = mari_min(start, curve->times[0]);
         if (curve->key_count < 3) continue;
         float rate = roundf((float)(curve->key_count - 1) / (last - curve->times[0]));
         bool even = fabsf((curve->times[1] - curve->times[0]) * rate - 1.0f) < 0.005f;
         if (even && rate >= 10.0f && rate <= 1000.0f)
             clip->frame_rate = mari_max(clip->frame_rate, rate);
     }
+    if (start > end) return;
+    clip->start = start;
+    clip->duration = end - start;
 }
 
 static bool make_clip(mari_motion_clip *clip, converter *c, struct aiAnimation *const *animations,

@@ -75,8 +75,9 @@ static bool decode_ascii(double *numbers, const fbx_value *value, bool as_bits)
         } else if ((uint8_t)*at <= ' ' || *at == ',' || (!count && (*at == 'a' || *at == ':'))) {
             at++;
         } else {
-            double number;
-            size_t length = mari_number_parse(&number, at, (size_t)(end - at));
+            double number = NAN;
+            size_t length = mari_number_skip_unreal(at, (size_t)(end - at));
+            if (!length) length = mari_number_parse(&number, at, (size_t)(end - at));
             if (!length || count == value->count) return false;
             numbers[count++] = as_bits ? bits_from_ascii(number, at, length) : number;
             at += length;
@@ -93,8 +94,9 @@ static bool damaged(const fbx_document *document, const char *name)
 }
 
 bool mari_fbx_array(fbx_array *array, fbx_document *document, mari_arena *arena,
-                    const fbx_record *owner, const char *name, bool as_bits)
+                    const fbx_record *owner, const char *name, fbx_elements elements)
 {
+    bool as_bits = elements == FBX_BITS;
     *array = (fbx_array){0};
     const fbx_record *record = mari_fbx_child(owner, name);
     if (!record || !record->value_count) return true;
@@ -109,7 +111,7 @@ bool mari_fbx_array(fbx_array *array, fbx_document *document, mari_arena *arena,
     } else if (!decode_binary(numbers, value, as_bits, document->error)) {
         return false;
     }
-    for (size_t i = 0; i < value->count; i++) {
+    for (size_t i = 0; elements != FBX_MAYBE_LOST && i < value->count; i++) {
         if (!isfinite(numbers[i])) return damaged(document, name);
     }
     *array = (fbx_array){(int)value->count, numbers};

@@ -24,7 +24,7 @@ static bool bind(mari_bound_joint *joints, const fbx_scene *scene, const fbx_obj
 {
     if (!model || model->kind != FBX_MODEL || joints[model->joint].known) return true;
     fbx_array array;
-    if (!mari_fbx_array(&array, scene->document, scene->document->arena, owner, name, false))
+    if (!mari_fbx_array(&array, scene->document, scene->document->arena, owner, name, FBX_FINITE))
         return false;
     if (array.count == 16)
         joints[model->joint] = (mari_bound_joint){true, convert_matrix(scene, array.numbers)};

@@ -19,6 +19,7 @@ enum { work_per_item = 2000, least_work = 10000000 };
 
 typedef struct key_range {
     double first, last;
+    double first_span; /* the first key of a curve that has several; one key marks no start */
     bool moves;
 } key_range;
 
@@ -34,7 +35,7 @@ typedef struct clip_reader {
     bool skipped_pivots;
 } clip_reader;
 
-static fbx_curve *decode(clip_reader *reader, fbx_object *object)
+static fbx_curve *decode(clip_reader *reader, fbx_object *object, const fbx_object *target)
 {
     if (object->curve) return object->curve;
     fbx_document *document = reader->document;
@@ -44,6 +45,7 @@ static fbx_curve *decode(clip_reader *reader, fbx_object *object)
                                        reader->scene->ticks_per_second)) {
         return NULL;
     }
+    mari_warn_bridged(&document->options->observer, target->name, curve->bridged);
     reader->fitter.most_work += (uint64_t)curve->key_count * work_per_item;
     return object->curve = curve;
 }
@@ -59,7 +61,7 @@ static bool read_signal(fbx_signal *signal, clip_reader *reader, const fbx_objec
              link = link->next) {
             reader->pose.work++;
             if (link->source->kind != FBX_CURVE || !fbx_is(link->property, names[i])) continue;
-            fbx_curve *curve = decode(reader, link->source);
+            fbx_curve *curve = decode(reader, link->source, curve_node->target);
             if (!curve) return false;
             if (curve->key_count) signal->curves[i] = curve;
         }
@@ -73,6 +75,7 @@ static void widen(key_range *range, const fbx_signal *signal)
         const fbx_curve *curve = signal->curves[i];
         if (!curve) continue;
         range->first = fmin(range->first, curve->keys[0].time);
+        if (curve->key_count > 1) range->first_span = fmin(range->first_span, curve->keys[0].time);
         range->last = fmax(range->last, curve->keys[curve->key_count - 1].time);
         range->moves |= curve->varies;
     }
@@ -144,7 +147,7 @@ static bool read_layer(clip_reader *reader, const fbx_object *object, bool is_ba
 static bool read_layers(clip_reader *reader, const fbx_object *stack)
 {
     memset(reader->pose.nodes, 0, (size_t)reader->scene->node_count * sizeof *reader->pose.nodes);
-    reader->bone_keys = reader->other_keys = (key_range){HUGE_VAL, -HUGE_VAL, false};
+    reader->bone_keys = reader->other_keys = (key_range){HUGE_VAL, -HUGE_VAL, HUGE_VAL, false};
     bool is_base = true;
     for (const fbx_link *link = stack->first; link; link = link->next) {
         if (link->source->kind != FBX_LAYER) continue;
@@ -155,37 +158,60 @@ static bool read_layers(clip_reader *reader, const fbx_object *stack)
     return true;
 }
 
-/* Time 0, unless the stack says that it starts earlier, or its keys start very much later. */
-static double clip_start(const clip_reader *reader, const fbx_object *stack, key_range keys)
+typedef struct time_range {
+    double from, to;
+} time_range;
+
+/* The part of the keys' span that the stack states, or all of it if the two do not overlap. */
+static time_range played_range(time_range stated, key_range keys)
 {
-    double stated =
-        mari_fbx_setting(reader->scene, stack, "LocalStart", 0) / reader->scene->ticks_per_second;
-    double start = 0.0;
-    if (keys.first > keys.last) return start;
-    if (keys.last < 0 || keys.first > longest_lead_in_seconds) {
-        start = keys.first;
-    } else if (stated < 0 && keys.first < 0) {
-        start = fmax(stated, keys.first);
-    }
-    if (start != 0) {
-        mari_warn(&reader->document->options->observer,
-                  "clip \"%s\" starts at %s s in the file, and was moved to start at 0",
-                  stack->name, mari_number_fixed(start, 3).text);
-    }
-    return start;
+    if (keys.first > keys.last) return (time_range){0.0, 0.0};
+    time_range span = {fmin(keys.first_span, keys.last), keys.last};
+    time_range both = {fmax(stated.from, span.from), fmin(stated.to, span.to)};
+    return both.to > both.from ? both : span;
 }
 
+/* The file's own 0, unless the stack says that it starts earlier, or its keys start very much
+ * later. */
+static double choose_zero(const clip_reader *reader, const fbx_object *stack, double stated,
+                          key_range keys)
+{
+    double zero = 0.0;
+    if (keys.first > keys.last) return zero;
+    if (keys.last < 0 || keys.first > longest_lead_in_seconds) {
+        zero = keys.first;
+    } else if (stated < 0 && keys.first < 0) {
+        zero = fmax(stated, keys.first);
+    }
+    if (zero != 0) {
+        mari_warn(&reader->document->options->observer,
+                  "clip \"%s\" starts at %s s in the file, and was moved to start at 0",
+                  stack->name, mari_number_fixed(zero, 3).text);
+    }
+    return zero;
+}
+
+/* Keys outside the stack's range are fitted too, since the user may ask for them. */
 static bool set_range(mari_motion_clip *clip, clip_reader *reader, const fbx_object *stack)
 {
+    const fbx_scene *scene = reader->scene;
     bool bones_lead = reader->bone_keys.moves || !reader->other_keys.moves;
     key_range keys = bones_lead ? reader->bone_keys : reader->other_keys;
+    time_range stated = {mari_fbx_setting(scene, stack, "LocalStart", 0) / scene->ticks_per_second,
+                         mari_fbx_setting(scene, stack, "LocalStop", 0) / scene->ticks_per_second};
+    time_range played = played_range(stated, keys);
     fbx_breaks *range = &reader->fitter.breaks;
-    range->from = clip_start(reader, stack, keys);
+    double zero = reader->fitter.zero = choose_zero(reader, stack, stated.from, keys);
+    range->from = fmin(zero, played.from);
     range->to = fmax(keys.last, range->from);
-    clip->frame_rate = reader->scene->frame_rate;
-    clip->duration = (float)(range->to - range->from);
+    clip->frame_rate = scene->frame_rate;
+    clip->start = (float)(played.from - zero);
+    clip->duration = (float)(played.to - played.from);
+    clip->keyed_before = (float)fmax(played.from - fmax(keys.first_span, range->from), 0.0);
+    clip->keyed_after = (float)(range->to - played.to);
+    float seconds = (float)(range->to - range->from);
     int most = reader->document->options->limits.frames;
-    if (clip->duration * (clip->frame_rate > 0 && clip->frame_rate <= 240 ? clip->frame_rate : 30) <
+    if (seconds * (clip->frame_rate > 0 && clip->frame_rate <= 240 ? clip->frame_rate : 30) <
         (float)most) {
         return true;
     }

@@ -38,6 +38,7 @@ typedef struct fbx_curve {
     fbx_key *keys;
     fbx_outside before, after;
     bool varies;
+    int bridged;   /* as mari_track_bridge counts */
     int last_span; /* where the next search starts */
 } fbx_curve;
 

@@ -135,6 +135,25 @@ static void apply_runs(fbx_curve *curve, const curve_arrays *arrays)
     }
 }
 
+/* Puts each value that is not finite on the straight line between the sound keys around it. */
+static int bridge_keys(fbx_key *keys, int count)
+{
+    int bridged = 0;
+    for (int key = 0, before = MARI_NONE; key < count; before = key++) {
+        int after = key;
+        while (after < count && !isfinite(keys[after].value)) after++;
+        if (before == MARI_NONE && after == count) return MARI_NONE;
+        const fbx_key *a = &keys[before == MARI_NONE ? after : before],
+                      *b = &keys[after == count ? before : after];
+        for (; key < after; key++, bridged++) {
+            double share =
+                b->time > a->time ? (keys[key].time - a->time) / (b->time - a->time) : 0.0;
+            keys[key].value = (float)(a->value + ((double)b->value - a->value) * share);
+        }
+    }
+    return bridged;
+}
+
 static bool make_keys(fbx_curve *curve, const fbx_document *document, mari_arena *arena,
                       const curve_arrays *arrays, double ticks_per_second)
 {
@@ -157,7 +176,8 @@ static bool make_keys(fbx_curve *curve, const fbx_document *document, mari_arena
         }
     }
     curve->keys = keys;
-    curve->key_count = count;
+    curve->bridged = bridge_keys(keys, count);
+    curve->key_count = curve->bridged == MARI_NONE ? 0 : count;
     apply_runs(curve, arrays);
     return true;
 }
@@ -193,11 +213,11 @@ bool mari_fbx_read_curve(fbx_curve *curve, fbx_document *document, mari_arena *a
     scratch.spent = arena->spent;
     curve_arrays a;
     bool done =
-        mari_fbx_array(&a.times, document, &scratch, record, "KeyTime", false) &&
-        mari_fbx_array(&a.values, document, &scratch, record, "KeyValueFloat", false) &&
-        mari_fbx_array(&a.run_lengths, document, &scratch, record, "KeyAttrRefCount", false) &&
-        mari_fbx_array(&a.flags, document, &scratch, record, "KeyAttrFlags", false) &&
-        mari_fbx_array(&a.data, document, &scratch, record, "KeyAttrDataFloat", true) &&
+        mari_fbx_array(&a.times, document, &scratch, record, "KeyTime", FBX_FINITE) &&
+        mari_fbx_array(&a.values, document, &scratch, record, "KeyValueFloat", FBX_MAYBE_LOST) &&
+        mari_fbx_array(&a.run_lengths, document, &scratch, record, "KeyAttrRefCount", FBX_FINITE) &&
+        mari_fbx_array(&a.flags, document, &scratch, record, "KeyAttrFlags", FBX_FINITE) &&
+        mari_fbx_array(&a.data, document, &scratch, record, "KeyAttrDataFloat", FBX_BITS) &&
         make_keys(curve, document, arena, &a, ticks_per_second);
     mari_arena_release(&scratch);
     curve->varies = done && varies(curve);

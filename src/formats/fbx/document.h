@@ -86,10 +86,15 @@ typedef struct fbx_array {
     double *numbers;
 } fbx_array;
 
-/* Decodes the array in the child called `name`, which is empty when there is no such child. With
- * `as_bits` each element is the unsigned bit pattern of a float, which is how FBX packs integers
- * among the floats of one array; otherwise all are finite. */
+typedef enum fbx_elements {
+    FBX_FINITE,
+    FBX_MAYBE_LOST, /* some may be NaN or infinite */
+    FBX_BITS /* the unsigned bit patterns of floats: FBX packs integers among the floats of an array
+              */
+} fbx_elements;
+
+/* Decodes the array in the child called `name`, which is empty when there is no such child. */
 bool mari_fbx_array(fbx_array *array, fbx_document *document, mari_arena *arena,
-                    const fbx_record *owner, const char *name, bool as_bits);
+                    const fbx_record *owner, const char *name, fbx_elements elements);
 
 #endif

@@ -96,7 +96,7 @@ static bool add_key(fbx_fitter *fitter, const sample *end, const span_slopes *sl
     if (!keys) return false;
     fitter->keys = keys;
     fitted_key *key = &keys[fitter->key_count];
-    *key = (fitted_key){.time = (float)(end->time - fitter->breaks.from)};
+    *key = (fitted_key){.time = (float)(end->time - fitter->zero)};
     memcpy(key->value, end->value, sizeof key->value);
     for (int i = 0; slopes && i < 4; i++) {
         key[-1].slope_out[i] = slopes->start[i] / (float)seconds;

@@ -12,7 +12,8 @@
 typedef struct fbx_fitter {
     fbx_pose *pose;
     uint64_t most_work; /* of the pose */
-    fbx_breaks breaks;  /* its range is the clip, whose time 0 is `from` */
+    fbx_breaks breaks;  /* its range is what is fitted */
+    double zero;        /* the time in the file that the curves call 0 */
     struct fbx_fitted_key *keys;
     int key_count, key_capacity;
 

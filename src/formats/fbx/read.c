@@ -54,6 +54,29 @@ static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
     return motion->skeleton;
 }
 
+static bool read_unturned_pose(mari_motion *motion, const fbx_scene *scene)
+{
+    const fbx_document *document = scene->document;
+    int count = scene->node_count;
+    fbx_scene unturned = *scene;
+    unturned.nodes = MARI_COPY(document->arena, fbx_node, scene->nodes, count);
+    fbx_pose pose = {&unturned, MARI_NEW(document->arena, fbx_node_state, count), 0};
+    mari_transform *local = MARI_NEW(&motion->arena, mari_transform, count);
+    if (!mari_arena_check(document->arena, document->error) ||
+        !mari_arena_check(&motion->arena, document->error))
+        return false;
+    for (fbx_node *node = unturned.nodes; node < unturned.nodes + count; node++) {
+        if (node->is_bone) memset(node->rest[FBX_ROTATION], 0, sizeof node->rest[FBX_ROTATION]);
+    }
+    mari_fbx_pose_prepare(&pose);
+    for (int joint = 0; joint < count; joint++) {
+        local[joint] = rest_of(&pose, joint);
+        if (!mari_transform_is_finite(local[joint])) return true;
+    }
+    motion->unturned_pose = local;
+    return true;
+}
+
 static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratch,
                         const mari_load_options *options, mari_error *error)
 {
@@ -68,7 +91,8 @@ static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratc
     motion->metres_per_unit = scene.metres_per_unit;
     motion->model_from_file = scene.model_from_file;
     return mari_fbx_read_nodes(&scene) && make_skeleton(motion, &scene) &&
-           mari_fbx_read_bind_pose(motion, &scene) && mari_fbx_read_clips(motion, &scene);
+           read_unturned_pose(motion, &scene) && mari_fbx_read_bind_pose(motion, &scene) &&
+           mari_fbx_read_clips(motion, &scene);
 }
 
 mari_motion *mari_motion_from_fbx(mari_bytes file, const mari_load_options *options,

@@ -146,14 +146,19 @@ static bool decode_floats(mari_gltf_floats *floats, mari_gltf_file *file, int ac
     float *values =
         mari_arena_alloc(&file->scratch, (size_t)from.base.count, width * sizeof *values);
     if (!values) return mari_arena_fail(&file->scratch, file->error);
-    bool sound = true;
-    for (int i = 0; from.base.data && i < from.base.count; i++)
-        sound &= read_element(values + (size_t)i * width, &from.base, i);
-    for (int i = 0; i < from.sparse_values.count; i++)
-        sound &= read_element(values + index_at(&from.sparse_indices, i) * width,
-                              &from.sparse_values, i);
-    if (!sound) mari_gltf_warn(file, "accessor %d holds NaN or huge numbers", accessor);
-    *floats = (mari_gltf_floats){from.base.count, from.base.width, values, !sound};
+    bool *lost = NULL;
+    int dense = from.base.data ? from.base.count : 0;
+    for (int i = -dense; i < from.sparse_values.count; i++) { /* the dense ones come first */
+        size_t element = i < 0 ? (size_t)(i + dense) : index_at(&from.sparse_indices, i);
+        if (read_element(values + element * width, i < 0 ? &from.base : &from.sparse_values,
+                         i < 0 ? i + dense : i))
+            continue;
+        if (!lost) lost = MARI_NEW(&file->scratch, bool, from.base.count);
+        if (!lost) return mari_arena_fail(&file->scratch, file->error);
+        lost[element] = true;
+    }
+    if (lost) mari_gltf_warn(file, "accessor %d holds NaN or huge numbers", accessor);
+    *floats = (mari_gltf_floats){from.base.count, from.base.width, values, lost != NULL, lost};
     return true;
 }
 

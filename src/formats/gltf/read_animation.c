@@ -72,7 +72,8 @@ static const timeline *read_timeline(animation_reader *reader, int accessor)
 
     keep_rising_times(line, &stored);
     int limit = file->options->limits.frames;
-    if (line->count > limit || line->times[line->count - 1] > (float)limit) {
+    if (line->count > limit || line->times[line->count - 1] > (float)limit ||
+        line->times[0] < -(float)limit) {
         mari_error_set(
             file->error, MARI_ERROR_LIMIT,
             "an animation is longer than the limit of %d frames; shorten it or raise the limit",
@@ -111,6 +112,21 @@ static void convert_values(float *values, const mari_gltf_file *file, const mari
     }
 }
 
+/* Leaves the curve without keys when none is sound. */
+static void bridge_lost_keys(mari_track *track, const animation_reader *reader,
+                             const timeline *line, const mari_gltf_floats *stored)
+{
+    size_t elements = (size_t)(stored->count / line->stored_count);
+    for (int key = 0; key < line->count; key++) {
+        if (memchr(stored->lost + (size_t)line->keys[key] * elements, true, elements))
+            *mari_gltf_key_value(&track->curve, key) = NAN;
+    }
+    int bridged = mari_track_bridge(track);
+    if (bridged == MARI_NONE) track->curve.key_count = 0;
+    mari_warn_bridged(mari_gltf_observer(reader->file),
+                      reader->motion->skeleton->names[track->joint], bridged);
+}
+
 /* Leaves the curve without keys when the sampler does not suit the track. */
 static bool read_curve(mari_track *track, float *frame_rate, animation_reader *reader,
                        const json_t *sampler)
@@ -128,7 +144,7 @@ static bool read_curve(mari_track *track, float *frame_rate, animation_reader *r
     bool fits = (track->kind == MARI_TRACK_MORPHS || stored.width == curve->width) &&
                 (uint64_t)stored.count * (uint64_t)stored.width ==
                     (uint64_t)line->stored_count * key_floats;
-    if (!fits || stored.damaged || key_floats == 0 || line->count == 0) return true;
+    if (!fits || key_floats == 0 || line->count == 0) return true;
 
     float *values =
         mari_arena_alloc(&reader->motion->arena, (size_t)line->count, key_floats * sizeof *values);
@@ -139,6 +155,7 @@ static bool read_curve(mari_track *track, float *frame_rate, animation_reader *r
     curve->key_count = line->count;
     curve->times = line->times;
     curve->values = values;
+    if (stored.damaged) bridge_lost_keys(track, reader, line, &stored);
     convert_values(values, file, track);
     *frame_rate = line->frame_rate;
     return true;
@@ -174,7 +191,6 @@ static bool read_channel(mari_motion_clip *clip, animation_reader *reader, const
     }
     reader->last_clip[joint * path_count + path] = stamp;
     clip->tracks[clip->track_count++] = track;
-    clip->duration = mari_max(clip->duration, track.curve.times[track.curve.key_count - 1]);
     if (track.curve.key_count > reader->most_keys) {
         reader->most_keys = track.curve.key_count;
         clip->frame_rate = frame_rate;
@@ -194,7 +210,18 @@ static bool read_clip(animation_reader *reader, const json_t *animation)
     for (int i = 0; i < count; i++) {
         if (!read_channel(clip, reader, animation, i)) return false;
     }
+    mari_motion_clip_span_keys(clip);
     return true;
+}
+
+static float last_key(const mari_motion_clip *clip)
+{
+    float last = -INFINITY;
+    for (int i = 0; i < clip->track_count; i++) {
+        const mari_curve *curve = &clip->tracks[i].curve;
+        last = mari_max(last, curve->times[curve->key_count - 1]);
+    }
+    return last;
 }
 
 /* Early exporters wrote one unnamed animation for each joint, all of one length. */
@@ -203,7 +230,7 @@ static bool is_one_clip_in_pieces(const animation_reader *reader)
     const mari_motion *motion = reader->motion;
     for (int i = 0; i < motion->clip_count; i++) {
         const mari_motion_clip *clip = &motion->clips[i];
-        if (clip->name[0] || clip->track_count == 0 || clip->duration != motion->clips[0].duration)
+        if (clip->name[0] || clip->track_count == 0 || last_key(clip) != last_key(motion->clips))
             return false;
         int joint = clip->tracks[0].joint;
         for (int k = 0; k < clip->track_count; k++) {
@@ -229,6 +256,7 @@ static bool join_clips(mari_motion *motion, mari_gltf_file *file)
     }
     mari_gltf_warn(file, "%d unnamed animations, one a joint, were joined into one clip",
                    motion->clip_count);
+    mari_motion_clip_span_keys(&whole);
     motion->clips[0] = whole;
     motion->clip_count = 1;
     return true;

@@ -15,7 +15,8 @@
 typedef struct mari_gltf_floats {
     int count, width;
     const float *values;
-    bool damaged; /* some were NaN or huge, and are now 0 */
+    bool damaged;     /* some were NaN or huge, and are now 0 */
+    const bool *lost; /* which elements held them; NULL unless `damaged` */
 } mari_gltf_floats;
 
 typedef struct mari_gltf_indices {

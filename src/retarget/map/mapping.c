@@ -72,6 +72,28 @@ bool mari_humanoid_check(const mari_humanoid *humanoid, mari_error *error)
                missing);
 }
 
+static bool gather_poses(mari_posed_rig *rig, mari_arena *arena)
+{
+    const mari_skeleton *skeleton = rig->tree->skeleton;
+    rig->poses[rig->pose_count++] = skeleton->rest_model;
+    if (!rig->motion || !rig->motion->clip_count) return true;
+    const mari_motion_clip *clip = rig->motion->clips;
+    for (int i = 1; i < rig->motion->clip_count; i++) {
+        if (rig->motion->clips[i].duration > clip->duration) clip = &rig->motion->clips[i];
+    }
+    mari_transform *local = MARI_NEW(arena, mari_transform, skeleton->joint_count);
+    for (; rig->pose_count < MARI_MAP_MOST_POSES; rig->pose_count++) {
+        mari_mat34 *model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
+        if (arena->failure) return false;
+        mari_motion_clip_sample(local, skeleton, clip,
+                                clip->start +
+                                    clip->duration * (float)rig->pose_count / MARI_MAP_MOST_POSES);
+        mari_skeleton_to_model(model, skeleton, local);
+        rig->poses[rig->pose_count] = model;
+    }
+    return true;
+}
+
 bool mari_map_bones(mari_humanoid *humanoid, const char **method, const mari_skeleton *skeleton,
                     const mari_motion *motion, const mari_allocator *allocator, mari_error *error)
 {
@@ -79,11 +101,13 @@ bool mari_map_bones(mari_humanoid *humanoid, const char **method, const mari_ske
     mari_joint_tree tree;
     const char *found = NULL;
     *humanoid = mari_humanoid_empty();
-    if (mari_joint_tree_build(&tree, skeleton, &arena)) {
+    mari_posed_rig rig = {.tree = &tree, .motion = motion};
+    if (mari_joint_tree_build(&tree, skeleton, &arena) && gather_poses(&rig, &arena)) {
         found = mari_map_by_names(humanoid, &tree, &arena);
         mari_humanoid shaped;
-        if (!mari_humanoid_is_complete(humanoid) && !arena.failure &&
-            mari_map_by_structure(&shaped, &tree, motion, &arena)) {
+        if (mari_humanoid_is_complete(humanoid)) {
+            mari_map_check_sides(humanoid, &rig);
+        } else if (!arena.failure && mari_map_by_structure(&shaped, &rig)) {
             *humanoid = shaped;
             found = "the skeleton's structure";
         }

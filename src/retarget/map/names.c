@@ -3,6 +3,7 @@
 #include "retarget/map/mapping.h"
 
 #include "base/text.h"
+#include "math/geometry.h"
 #include <string.h>
 
 /* A key is a name in lower case, without its side, punctuation, leading zeros or the prefix that
@@ -155,6 +156,22 @@ static int find_next(const named_rig *rig, const char **list, int side)
     return found;
 }
 
+/* Two bones of one chain that carry each other's names, as a foot and its toes. */
+static void put_in_order(mari_humanoid *map, const mari_skeleton *skeleton)
+{
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        int joint = map->joints[bone], parent = mari_humanoid_parent(map, bone);
+        if (joint == MARI_NONE || parent == MARI_NONE) continue;
+        int above = mari_humanoid_parent(map, (mari_bone)parent), lower = map->joints[parent];
+        if (above == MARI_NONE || joint == map->joints[above] ||
+            !mari_skeleton_is_under(skeleton, lower, joint) ||
+            !mari_skeleton_is_under(skeleton, joint, map->joints[above]))
+            continue;
+        map->joints[parent] = joint;
+        map->joints[bone] = lower;
+    }
+}
+
 /* A bone that is, or lies above, the bone that it should hang from was named misleadingly. One
  * that hangs from elsewhere is fine: deform rigs are often no single tree. */
 static int drop_misplaced(mari_humanoid *map, const mari_skeleton *skeleton)
@@ -185,7 +202,13 @@ static int try_scheme(mari_humanoid *map, const named_rig *rig, const scheme *na
             map->joints[mari_bone_on_side(paired_bones[i], side)] = find_next(rig, &list, side);
         }
     }
-    return drop_misplaced(map, rig->tree->skeleton);
+    /* A scheme is scored as it stands, since mending would also make a wrong one fit. */
+    const mari_skeleton *skeleton = rig->tree->skeleton;
+    mari_humanoid as_named = *map;
+    mari_map_uncross(map, skeleton);
+    put_in_order(map, skeleton);
+    drop_misplaced(map, skeleton);
+    return drop_misplaced(&as_named, skeleton);
 }
 
 static bool is_tip(const char *key)
@@ -215,18 +238,40 @@ static void map_finger(mari_humanoid *map, const named_rig *rig, int side, int f
     }
     const char *key = rig->keys[base].text;
     bool from_zero = count == 4 && mari_text_ends_with(key, "0") && !strstr(key, "finger0");
-    int first =
-        from_zero || (finger != MARI_THUMB && (strstr(key, "carpal") || strstr(key, "inhand")));
+    int hand = map->joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)];
+    bool in_palm = strstr(key, "carpal") || strstr(key, "inhand") || strstr(key, "palm") ||
+                   base == hand ||
+                   (count >= MARI_FINGER_BONES && mari_is_metacarpal(rig->tree, hand, base));
+    int first = from_zero || (finger != MARI_THUMB && in_palm);
     if (map->joints[mari_finger_bone(side, finger, 0)] != MARI_NONE) return;
     if (count - first < 2) return; /* one joint is a marker's stub */
     for (int link = 0; link < MARI_FINGER_BONES && first + link < count; link++)
         map->joints[mari_finger_bone(side, finger, link)] = chain[first + link];
 }
 
+/* In a rig with no hand joint the fingers hang from the forearm, and the start of the middle one
+ * stands in for the hand. With no fingers either, a joint at the forearm's end does. Returns the
+ * joint from which the fingers hang. */
+static int find_hand(mari_humanoid *map, const named_rig *rig, int side)
+{
+    const mari_joint_tree *tree = rig->tree;
+    mari_limb_bones arm = mari_arm_bones(side);
+    int forearm = map->joints[arm.lower], *hand = &map->joints[arm.end];
+    if (*hand != MARI_NONE || forearm == MARI_NONE || tree->heir[forearm] == MARI_NONE)
+        return *hand;
+    *hand = tree->heir[forearm];
+    if (finger_named(bare_key(rig, *hand), true) == MARI_NONE) return *hand;
+    for (int child = tree->first_child[forearm]; child != MARI_NONE;
+         child = tree->next_sibling[child]) {
+        if (finger_named(bare_key(rig, child), true) == MARI_MIDDLE_FINGER) *hand = child;
+    }
+    return forearm;
+}
+
 static void map_fingers(mari_humanoid *map, const named_rig *rig, int side)
 {
     const mari_skeleton *skeleton = rig->tree->skeleton;
-    int hand = map->joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)];
+    int hand = find_hand(map, rig, side);
     for (int joint = hand + 1; hand != MARI_NONE && joint < skeleton->joint_count; joint++) {
         int parent = skeleton->parents[joint];
         if (parent != hand && (parent == MARI_NONE || skeleton->parents[parent] != hand ||
@@ -243,6 +288,40 @@ static void map_fingers(mari_humanoid *map, const named_rig *rig, int side)
     }
 }
 
+static bool names_toes(const char *key)
+{
+    return (strstr(key, "toe") || strstr(key, "ball")) && !is_tip(key);
+}
+
+/* A rig may take a few names from another scheme. Their place in the hierarchy shows the bones. */
+static void fill_limb_gaps(mari_humanoid *map, const named_rig *rig, int side)
+{
+    const mari_joint_tree *tree = rig->tree;
+    int *toes = &map->joints[mari_bone_on_side(MARI_BONE_LEFT_TOES, side)];
+    int foot = map->joints[mari_leg_bones(side).end];
+    if (*toes == MARI_NONE && foot != MARI_NONE && tree->heir[foot] != MARI_NONE &&
+        names_toes(rig->keys[tree->heir[foot]].text))
+        *toes = tree->heir[foot];
+    int *shoulder = &map->joints[mari_bone_on_side(MARI_BONE_LEFT_SHOULDER, side)];
+    int arm = map->joints[mari_arm_bones(side).upper];
+    int above = arm == MARI_NONE ? MARI_NONE : tree->skeleton->parents[arm];
+    if (*shoulder == MARI_NONE && above != MARI_NONE && rig->keys[above].side == side)
+        *shoulder = above;
+}
+
+/* Whether the trunk has more joints between the hips and `neck` than the names have found. */
+static bool has_spine_gaps(const mari_humanoid *map, const mari_skeleton *skeleton, int neck)
+{
+    int hips = map->joints[MARI_BONE_HIPS], found = 0, count = 0;
+    if (neck == MARI_NONE || neck == hips || !mari_skeleton_is_under(skeleton, neck, hips))
+        return false;
+    for (int joint = skeleton->parents[neck]; joint != hips; joint = skeleton->parents[joint])
+        count++;
+    for (int bone = MARI_BONE_SPINE; bone <= MARI_BONE_UPPER_CHEST; bone++)
+        found += map->joints[bone] != MARI_NONE;
+    return found < mari_min_int(count, MARI_BONE_UPPER_CHEST - MARI_BONE_HIPS);
+}
+
 /* Fills in from the hierarchy what the scheme has no name for. */
 static void complete(mari_humanoid *map, const named_rig *rig)
 {
@@ -255,12 +334,14 @@ static void complete(mari_humanoid *map, const named_rig *rig)
     }
     int top = joints[MARI_BONE_UPPER_CHEST];
     bool has_more = neck != MARI_NONE && top != MARI_NONE && skeleton->parents[neck] > top;
-    if (has_more || (neck != MARI_NONE && joints[MARI_BONE_SPINE] == MARI_NONE)) {
+    if (has_more || (joints[MARI_BONE_NECK] != MARI_NONE && has_spine_gaps(map, skeleton, neck)) ||
+        (neck != MARI_NONE && joints[MARI_BONE_SPINE] == MARI_NONE)) {
         mari_map_spine(map, skeleton, skeleton->parents[neck]);
     }
     for (int side = 0; side < 2; side++) {
         const char *eye = "eye";
         joints[mari_bone_on_side(MARI_BONE_LEFT_EYE, side)] = find_next(rig, &eye, side);
+        fill_limb_gaps(map, rig, side);
         map_fingers(map, rig, side);
     }
 }

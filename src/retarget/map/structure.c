@@ -3,7 +3,7 @@
 
 #include "math/geometry.h"
 
-enum { most_poses = 9, longest_chain = 12, most_siblings = 64 };
+enum { longest_chain = 12, most_siblings = 64 };
 
 /* Shares by which lengths may differ: the two halves of a segment, and a left and a right limb. */
 static const float half_tolerance = 0.25f, twin_tolerance = 0.15f;
@@ -13,8 +13,13 @@ static const float half_tolerance = 0.25f, twin_tolerance = 0.15f;
 static const float max_upright_degrees = 45.0f, max_upright_bend_degrees = 55.0f,
                    max_rest_bend_degrees = 15.0f;
 
-/* A metacarpal is over this many times as long as the bone after it. */
-static const float metacarpal_ratio = 1.4f;
+/* A metacarpal is over this many times as long as the way from the wrist to its start. */
+static const float metacarpal_ratio = 1.2f;
+
+/* A joint with this many children is no neck. A left and a right joint of a face are equally far
+ * from the head, to within this share. */
+enum { fewest_face_joints = 4 };
+static const float face_twin_tolerance = 0.01f;
 
 /* The joint above the fork of the legs is the pelvis if it lies this much better between them. */
 static const float pelvis_share = 0.25f;
@@ -30,13 +35,6 @@ typedef struct limb_pair {
     limb limbs[2];
     float size;
 } limb_pair;
-
-typedef struct shaped_rig {
-    const mari_joint_tree *tree;
-    const mari_motion *motion;
-    int pose_count; /* the rest pose, then frames of the longest clip */
-    const mari_mat34 *poses[most_poses];
-} shaped_rig;
 
 static mari_vec3 between(const mari_mat34 *pose, int from, int to)
 {
@@ -135,7 +133,8 @@ static mari_vec3 mean_between(const mari_mat34 *pose, int from, const limb_pair 
 }
 
 /* A pose in which the legs continue the spine, or MARI_NONE: that is a four-legged animal. */
-static int find_standing_pose(const shaped_rig *rig, const limb_pair *legs, const limb_pair *arms)
+static int find_standing_pose(const mari_posed_rig *rig, const limb_pair *legs,
+                              const limb_pair *arms)
 {
     bool knows_up = !rig->motion || rig->motion->states_units;
     for (int i = 0; i < rig->pose_count; i++) {
@@ -155,7 +154,8 @@ static int find_standing_pose(const shaped_rig *rig, const limb_pair *legs, cons
 }
 
 /* Positive when the first limb of the pair is on the left. Toes and bent knees point forwards. */
-static float leftness(const shaped_rig *rig, const limb_pair *pair, const limb_pair *legs, int top)
+static float leftness(const mari_posed_rig *rig, const limb_pair *pair, const limb_pair *legs,
+                      int top)
 {
     float sum = 0.0f;
     for (int i = 0; i < rig->pose_count; i++) {
@@ -173,10 +173,34 @@ static float leftness(const shaped_rig *rig, const limb_pair *pair, const limb_p
         sum += mari_vec3_dot(between(pose, pair->limbs[1].upper, pair->limbs[0].upper),
                              mari_vec3_cross(up, forward));
     }
-    return sum;
+    return sum * mari_rig_handedness(rig, legs->fork);
 }
 
-static void map_head(mari_humanoid *map, const shaped_rig *rig, const limb_pair *arms, int hips,
+static int count_under(const mari_skeleton *skeleton, int ancestor)
+{
+    int count = 0;
+    for (int joint = ancestor; joint < skeleton->joint_count;
+         joint = mari_skeleton_next_under(skeleton, joint, ancestor))
+        count++;
+    return count;
+}
+
+/* A neck leads on to one joint, which has no twin and carries most of what lies beyond. */
+static bool carries_face(const mari_joint_tree *tree, int joint)
+{
+    int heir = tree->heir[joint], children = 0;
+    for (int child = tree->first_child[joint]; child != MARI_NONE;
+         child = tree->next_sibling[child], children++) {
+        if (child != heir &&
+            tree->reach[child] >= (1.0f - face_twin_tolerance) * tree->reach[heir] &&
+            alike(length_of(tree, joint, child), length_of(tree, joint, heir), face_twin_tolerance))
+            return true;
+    }
+    return children >= fewest_face_joints &&
+           2 * count_under(tree->skeleton, heir) < count_under(tree->skeleton, joint);
+}
+
+static void map_head(mari_humanoid *map, const mari_posed_rig *rig, const limb_pair *arms, int hips,
                      int standing)
 {
     const mari_joint_tree *tree = rig->tree;
@@ -196,7 +220,8 @@ static void map_head(mari_humanoid *map, const shaped_rig *rig, const limb_pair 
     if (base == MARI_NONE) return;
     int count = follow(chain, tree, base), head = 0;
     while (head + 1 < count &&
-           (head == 0 || tree->next_sibling[tree->first_child[chain[head]]] == MARI_NONE))
+           (head == 0 ? !carries_face(tree, base)
+                      : tree->next_sibling[tree->first_child[chain[head]]] == MARI_NONE))
         head++;
     /* A rig that marks the tips of its toes marks the top of its head too. */
     int toes = map->joints[MARI_BONE_LEFT_TOES];
@@ -213,24 +238,51 @@ static void map_head(mari_humanoid *map, const shaped_rig *rig, const limb_pair 
     }
 }
 
+bool mari_is_metacarpal(const mari_joint_tree *tree, int hand, int base)
+{
+    int next = tree->heir[base];
+    return next != MARI_NONE &&
+           length_of(tree, base, next) > metacarpal_ratio * length_of(tree, hand, base);
+}
+
 typedef struct finger {
-    int joints[4];
+    int joints[longest_chain], count;
     int first;         /* 1 when a metacarpal comes before the knuckle */
     mari_vec3 knuckle; /* from the wrist */
 } finger;
 
-static bool find_finger(finger *found, const mari_joint_tree *tree, int hand, int base)
+/* Adds the chains that hang from `palm`, or from a bone of the palm that several fingers share. */
+static int find_fingers(finger *fingers, int count, const mari_joint_tree *tree, int palm,
+                        bool is_hand)
 {
-    int chain[longest_chain], count = follow(chain, tree, base);
-    if (count < 3) return false;
-    /* A metacarpal starts near the wrist, and is much longer than the joint after it. */
-    float first = length_of(tree, chain[0], chain[1]);
-    int skip = count > 3 && first > metacarpal_ratio * length_of(tree, chain[1], chain[2]) &&
-               first > length_of(tree, hand, base);
-    *found = (finger){{chain[0], chain[1], chain[2], chain[skip + 2]},
-                      skip,
-                      between(tree->skeleton->rest_model, hand, chain[skip])};
-    return true;
+    for (int child = tree->first_child[palm]; child != MARI_NONE && count < MARI_FINGER_COUNT;
+         child = tree->next_sibling[child]) {
+        int shared = is_hand ? find_fingers(fingers, count, tree, child, false) : count;
+        if (shared >= count + 2) {
+            count = shared;
+            continue;
+        }
+        fingers[count].count = follow(fingers[count].joints, tree, child);
+        count += fingers[count].count >= MARI_FINGER_BONES;
+    }
+    return count;
+}
+
+/* A thumb starts near the wrist too. It has a joint fewer than a finger with a metacarpal. */
+static void find_knuckles(finger *fingers, int count, const mari_joint_tree *tree, int hand)
+{
+    int fewest = longest_chain, near_wrist = 0;
+    for (finger *f = fingers; f < fingers + count; f++) {
+        f->first = f->count > MARI_FINGER_BONES && mari_is_metacarpal(tree, hand, f->joints[0]);
+        near_wrist += f->first;
+        fewest = mari_min_int(fewest, f->count);
+    }
+    int shortest_count = 0;
+    for (int i = 0; i < count; i++) shortest_count += fingers[i].count == fewest;
+    for (finger *f = fingers; f < fingers + count; f++) {
+        if (f->count == fewest && (shortest_count < count || near_wrist < 2)) f->first = 0;
+        f->knuckle = between(tree->skeleton->rest_model, hand, f->joints[f->first]);
+    }
 }
 
 static void take_nearest(finger *fingers, int count, mari_vec3 point)
@@ -247,13 +299,11 @@ static void take_nearest(finger *fingers, int count, mari_vec3 point)
 
 void mari_map_fingers_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree, int side)
 {
-    int hand = humanoid->joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)], count = 0;
+    int hand = humanoid->joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)];
     finger fingers[MARI_FINGER_COUNT];
-    for (int child = tree->first_child[hand]; child != MARI_NONE && count < MARI_FINGER_COUNT;
-         child = tree->next_sibling[child]) {
-        count += find_finger(&fingers[count], tree, hand, child);
-    }
+    int count = find_fingers(fingers, 0, tree, hand, true);
     if (count < 2) return;
+    find_knuckles(fingers, count, tree, hand);
     /* The thumb starts nearest the wrist, the index nearest the thumb, and so on across. */
     take_nearest(fingers, count, MARI_VEC3_ZERO);
     mari_vec3 thumb_side = between(tree->skeleton->rest_model, hand, fingers[0].joints[1]);
@@ -273,7 +323,7 @@ static void map_limb(mari_humanoid *map, mari_limb_bones bones, const limb *join
     map->joints[bones.end] = joints->end;
 }
 
-static void map_limbs(mari_humanoid *map, const shaped_rig *rig, const limb_pair *legs,
+static void map_limbs(mari_humanoid *map, const mari_posed_rig *rig, const limb_pair *legs,
                       const limb_pair *arms)
 {
     bool legs_swapped = leftness(rig, legs, legs, arms->fork) < 0.0f;
@@ -290,27 +340,6 @@ static void map_limbs(mari_humanoid *map, const shaped_rig *rig, const limb_pair
     }
 }
 
-static bool gather_poses(shaped_rig *rig, mari_arena *arena)
-{
-    const mari_skeleton *skeleton = rig->tree->skeleton;
-    rig->poses[rig->pose_count++] = skeleton->rest_model;
-    if (!rig->motion || !rig->motion->clip_count) return true;
-    const mari_motion_clip *clip = rig->motion->clips;
-    for (int i = 1; i < rig->motion->clip_count; i++) {
-        if (rig->motion->clips[i].duration > clip->duration) clip = &rig->motion->clips[i];
-    }
-    mari_transform *local = MARI_NEW(arena, mari_transform, skeleton->joint_count);
-    for (; rig->pose_count < most_poses; rig->pose_count++) {
-        mari_mat34 *model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
-        if (arena->failure) return false;
-        mari_motion_clip_sample(local, skeleton, clip,
-                                clip->duration * (float)rig->pose_count / most_poses);
-        mari_skeleton_to_model(model, skeleton, local);
-        rig->poses[rig->pose_count] = model;
-    }
-    return true;
-}
-
 static float off_pelvis(const mari_joint_tree *tree, int joint, const limb_pair *legs)
 {
     const mari_mat34 *rest = tree->skeleton->rest_model;
@@ -325,18 +354,17 @@ static int steps_up(const mari_skeleton *skeleton, int joint, int ancestor)
     return steps;
 }
 
-bool mari_map_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree,
-                           const mari_motion *motion, mari_arena *arena)
+bool mari_map_by_structure(mari_humanoid *humanoid, const mari_posed_rig *rig)
 {
+    const mari_joint_tree *tree = rig->tree;
     const mari_skeleton *skeleton = tree->skeleton;
     limb_pair first = find_pair(tree, NULL);
     limb_pair second = first.size > 0.0f ? find_pair(tree, &first) : first;
     int hips = mari_common_ancestor(skeleton, first.fork, second.fork);
-    shaped_rig rig = {.tree = tree, .motion = motion};
-    if (second.size <= 0.0f || hips == MARI_NONE || !gather_poses(&rig, arena)) return false;
+    if (second.size <= 0.0f || hips == MARI_NONE) return false;
     bool legs_first = steps_up(skeleton, first.fork, hips) < steps_up(skeleton, second.fork, hips);
     const limb_pair *legs = legs_first ? &first : &second, *arms = legs_first ? &second : &first;
-    int standing = find_standing_pose(&rig, legs, arms);
+    int standing = find_standing_pose(rig, legs, arms);
     if (standing == MARI_NONE) return false;
 
     /* Biped hangs the thighs from the first spine joint, above a pelvis that lies between them. */
@@ -347,7 +375,7 @@ bool mari_map_by_structure(mari_humanoid *humanoid, const mari_joint_tree *tree,
     *humanoid = mari_humanoid_empty();
     humanoid->joints[MARI_BONE_HIPS] = hips;
     mari_map_spine(humanoid, skeleton, arms->fork);
-    map_limbs(humanoid, &rig, legs, arms);
-    map_head(humanoid, &rig, arms, hips, standing);
+    map_limbs(humanoid, rig, legs, arms);
+    map_head(humanoid, rig, arms, hips, standing);
     return mari_humanoid_is_complete(humanoid);
 }

@@ -5,6 +5,9 @@
 #include "asset/take.h"
 #include "retarget/source/contacts.h"
 
+/* The time of the clip's curves that a frame of the take shows. */
+float mari_source_time(const mari_take *take, const mari_source *source, int frame);
+
 /* Timed expressions and gaze, as a VRMA has them. */
 bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_source *source,
                      const mari_retarget_options *options, mari_error *error);

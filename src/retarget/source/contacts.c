@@ -115,6 +115,31 @@ static float clearance_of(const finder *f, const mari_figure_pose *pose, mari_su
     return clearance;
 }
 
+mari_vec3 mari_source_lowest_point(mari_support *support, mari_source *source,
+                                   const mari_figure_pose *pose)
+{
+    static const float usual_height[2] = {0.1f, 0.02f}; /* of the ankle and the toe joint */
+    const mari_figure *figure = &source->performance.figure;
+    finder f = {.source = &source->performance, .leg = figure->leg_length};
+    for (int i = 0; i < 4; i++) {
+        mari_bone joint = foot_joint(&f, i / 2, i % 2), toe = foot_joint(&f, i / 2, TOE);
+        float under_toe = usual_height[toe != foot_joint(&f, i / 2, ANKLE)] * f.leg;
+        f.standing[i / 2][i % 2] = source->rest_stands
+                                       ? figure->rest.at[joint].y
+                                       : figure->t_at[joint].y - figure->t_at[toe].y + under_toe;
+    }
+    mari_vec3 lowest = {0.0f, INFINITY, 0.0f};
+    *support = MARI_SUPPORT_FOOT;
+    for (mari_support part = 0; part < MARI_SUPPORT_COUNT; part++) {
+        float clearance = clearance_of(&f, pose, part);
+        if (clearance >= lowest.y) continue;
+        lowest = joint_of(pose, part);
+        lowest.y = clearance;
+        *support = part;
+    }
+    return lowest;
+}
+
 /* The height that the lowest of the supports from `first` on is below for `share` of the time. */
 static float usual_clearance(const finder *f, mari_support first, float share)
 {

@@ -55,6 +55,11 @@ typedef struct mari_contacts {
 /* The joint at which a support meets the floor. */
 mari_bone mari_support_bone(mari_support support);
 
+/* The lowest point of the body in a pose, and the support that it belongs to, before the floor is
+ * known. The heights of a flat foot's joints come from the T-pose. */
+mari_vec3 mari_source_lowest_point(mari_support *support, mari_source *source,
+                                   const mari_figure_pose *pose);
+
 /* Finds the source's floor, and moves the source up or down so that it is at height 0. */
 bool mari_contacts_find(mari_contacts *contacts, mari_performance *source, bool rest_stands,
                         mari_arena *arena);

@@ -18,12 +18,16 @@ typedef struct mari_performance {
 
 typedef struct mari_source {
     mari_performance performance;   /* in metres, +Y up */
-    float start, seconds_per_frame; /* in the clip's own time */
+    float start, seconds_per_frame; /* in the time of the clip's curves */
     bool rest_stands; /* the rest pose is a standing figure with its soles at height 0 */
     float metres_per_unit;
     mari_up_axis up;
     mari_rest_pose rest;
 } mari_source;
+
+/* The part of a clip that the options keep, in the time of its curves. Fails if that is nothing. */
+bool mari_source_trim(float *start, float *end, const mari_motion_clip *clip,
+                      const mari_retarget_options *options, mari_error *error);
 
 /* Samples a clip, trimmed, retimed and mirrored as the options say, with its glitches mended.
  * There is room for one frame more than it has. */

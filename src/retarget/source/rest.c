@@ -7,6 +7,9 @@
 /* The two sides of a designed rest pose differ by less than this. */
 static const float max_asymmetry = 15.0f * DEGREES;
 
+/* The arms of an A-pose slope by less than this. */
+static const float max_arm_slope = 65.0f * DEGREES;
+
 /* The arms leave a calibration frame by at least this angle, and this many times faster than they
  * move in the next frame. */
 static const float min_calibration_jump = 25.0f * DEGREES, calibration_jump_ratio = 5.0f;
@@ -47,6 +50,19 @@ static bool rests_in_t_or_a(mari_source_reader *r, const mari_transform *local)
     return rest_in(r, local) && is_symmetrical(&r->figure);
 }
 
+/* Rigs without joint orientations have an unturned pose too, in which the bones point anywhere. So
+ * it must stand along +Y, with its arms out to the sides. */
+static bool rests_as_oriented(mari_source_reader *r)
+{
+    if (!rests_in_t_or_a(r, r->motion->unturned_pose)) return false;
+    const mari_figure_pose *rest = &r->figure.rest;
+    mari_vec3 trunk = mari_pose_segment(rest, MARI_BONE_HIPS, MARI_BONE_HEAD);
+    mari_vec3 arm = mari_pose_segment(rest, MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_HAND);
+    mari_vec3 left = mari_pose_segment(rest, MARI_BONE_RIGHT_UPPER_ARM, MARI_BONE_LEFT_UPPER_ARM);
+    return mari_vec3_angle(trunk, MARI_AXIS_Y) < max_asymmetry &&
+           mari_vec3_angle(arm, left) < max_arm_slope;
+}
+
 static bool rest_at(mari_source_reader *r, float time)
 {
     mari_motion_clip_sample(r->local, r->motion->skeleton, r->clip, time);
@@ -72,12 +88,13 @@ static float arm_change(mari_source_reader *r, float from, float to)
 static bool opens_with_calibration(mari_source_reader *r)
 {
     float step = r->clip->frame_rate > 0.0f ? 1.0f / r->clip->frame_rate : 0.0f;
-    if (step == 0.0f || r->clip->duration < 2.0f * step || !rest_at(r, 0.0f)) return false;
-    float jump = arm_change(r, 0.0f, step);
+    float first = r->first_time;
+    if (step == 0.0f || r->last_time - first < 2.0f * step || !rest_at(r, first)) return false;
+    float jump = arm_change(r, first, first + step);
     if (jump < min_calibration_jump ||
-        jump < calibration_jump_ratio * arm_change(r, step, 2.0f * step))
+        jump < calibration_jump_ratio * arm_change(r, first + step, first + 2.0f * step))
         return false;
-    r->first_time = step;
+    r->first_time += step;
     return true;
 }
 
@@ -128,7 +145,7 @@ static bool borrow_rest(mari_source_reader *r, mari_arena *arena, mari_error *er
          (r->options->rest == MARI_REST_AUTO && other->format == MARI_MOTION_BVH))) {
         mari_transform *frame = MARI_NEW(arena, mari_transform, other->skeleton->joint_count);
         if (!frame) return mari_arena_fail(arena, error);
-        mari_motion_sample(frame, other, 0, r->options->rest_time);
+        mari_motion_clip_sample(frame, other->skeleton, other->clips, r->options->rest_time);
         pose = frame;
     }
     rest_at(r, 0.0f);
@@ -151,6 +168,7 @@ bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
                              const mari_observer *observer, mari_arena *arena, mari_error *error)
 {
     const mari_motion *motion = r->motion;
+    float opening = r->first_time;
     bool calibrated = opens_with_calibration(r);
     *chosen = r->options->rest;
     const mari_motion *other = r->options->rest_motion;
@@ -172,9 +190,13 @@ bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
         *chosen = bound ? MARI_REST_BIND : MARI_REST_STATIC;
     }
     bool designed = *chosen == MARI_REST_FRAME
-                        ? rest_at(r, automatic ? 0.0f : r->options->rest_time)
+                        ? rest_at(r, automatic ? opening : r->options->rest_time)
                         : rests_in_t_or_a(r, *chosen == MARI_REST_BIND ? motion->bind_pose
                                                                        : motion->skeleton->rest);
+    if (!designed && automatic && *chosen == MARI_REST_STATIC && motion->unturned_pose) {
+        designed = r->rests_unturned = rests_as_oriented(r);
+        if (!designed) rest_in(r, motion->skeleton->rest);
+    }
     if (!designed && automatic) {
         mari_warn(
             observer,

@@ -3,6 +3,7 @@
 
 #include "asset/take.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "body/t_pose.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/resample.h"
@@ -11,10 +12,6 @@
 /* Calibration sees the whole clip, so that trimming it does not change the T-pose. */
 enum { most_survey_frames = 240 };
 static const float survey_frame_rate = 30.0f;
-
-/* A file with no axes is taken as Z-up when the mean cosine between the body and +Z is above this.
- */
-static const float z_up_cosine = 0.85f;
 
 /* A rest pose stands on height 0 if it needs no turn (the `w` of that turn is above this), its
  * ankles are between these heights in leg lengths, and its legs are within this angle of upright.
@@ -27,43 +24,6 @@ void mari_source_joints(mari_figure_pose *joints, mari_source_reader *r, float t
     mari_motion_clip_sample(r->local, r->motion->skeleton, r->clip, time);
     mari_skeleton_to_model(r->model, r->motion->skeleton, r->local);
     mari_figure_read_joints(joints, &r->figure, r->model);
-}
-
-static const mari_vec3 up_vectors[] = {{0, 1, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1},
-                                       {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
-
-static mari_up_axis axis_nearest(mari_vec3 direction)
-{
-    mari_up_axis best = MARI_UP_Y;
-    for (mari_up_axis axis = MARI_UP_X; axis <= MARI_UP_MINUS_Z; axis++) {
-        if (mari_vec3_dot(direction, up_vectors[axis]) > mari_vec3_dot(direction, up_vectors[best]))
-            best = axis;
-    }
-    return best;
-}
-
-/* The turn that brings the clip to +Y up, facing +Z. */
-static mari_quat choose_axes(const mari_source_reader *r)
-{
-    mari_quat stance;
-    bool designed = mari_figure_find_stance(&stance, &r->figure);
-    mari_vec3 rest_up = mari_quat_rotate(mari_quat_inverse(stance), MARI_AXIS_Y), up = MARI_AXIS_Y;
-    mari_vec3 body = MARI_VEC3_ZERO; /* from the feet to the head, on average */
-    for (int i = 0; i < r->survey_count; i++) {
-        const mari_vec3 *at = r->survey[i].at;
-        mari_vec3 feet = mari_vec3_lerp(at[MARI_BONE_LEFT_FOOT], at[MARI_BONE_RIGHT_FOOT], 0.5f);
-        body = mari_vec3_add(
-            body, mari_vec3_normalize(mari_vec3_sub(at[MARI_BONE_HEAD], feet), MARI_AXIS_Y));
-    }
-    if (r->options->up != MARI_UP_AUTO) {
-        up = mari_quat_rotate(r->motion->model_from_file, up_vectors[r->options->up]);
-    } else if (designed) { /* unless the rest pose alone lies on its back */
-        up = mari_vec3_dot(body, rest_up) >= body.y ? rest_up : MARI_AXIS_Y;
-    } else if (!r->motion->states_units && body.z > z_up_cosine * (float)r->survey_count) {
-        up = MARI_AXIS_Z;
-    }
-    return designed && mari_vec3_dot(up, rest_up) > 0.5f ? stance
-                                                         : mari_quat_between(up, MARI_AXIS_Y);
 }
 
 static bool rest_stands(const mari_source_reader *r)
@@ -114,13 +74,39 @@ static void survey_clip(mari_source_reader *r)
 {
     for (int i = 0; i < r->survey_count; i++) {
         float t = r->survey_count > 1 ? (float)i / (float)(r->survey_count - 1) : 0.0f;
-        mari_source_joints(&r->survey[i], r, mari_lerp(r->first_time, r->clip->duration, t));
+        mari_source_joints(&r->survey[i], r, mari_lerp(r->first_time, r->last_time, t));
         if (find_lost_bone(&r->survey[i], &r->figure) != MARI_NONE) r->survey[i] = r->figure.rest;
     }
 }
 
+/* The direction of the left collarbone in the rig's own T-pose, for the rigs that publish theirs;
+ * otherwise zero. Other rigs borrow their names, so the axis along the bone must agree too. */
+static mari_vec3 known_collar(const mari_source_reader *r)
+{
+    static const struct {
+        const char *names;
+        mari_vec3 along, collar;
+    } rigs[] = {{"Unreal 4 names", {1, 0, 0}, {0.88f, -0.17f, -0.44f}},
+                {"Unreal 5 names", {1, 0, 0}, {0.99f, -0.15f, -0.05f}},
+                {"Mixamo names", {0, 1, 0}, {0.98f, -0.05f, -0.2f}}};
+    static const float max_off_axis = 2.0f * MARI_RADIANS_PER_DEGREE;
+    if (!r->motion->mapped_by || !mari_figure_has(&r->figure, MARI_BONE_LEFT_SHOULDER))
+        return MARI_VEC3_ZERO;
+    const mari_figure_pose *rest = &r->figure.rest;
+    mari_vec3 along = mari_quat_rotate(
+        mari_quat_inverse(rest->turn[MARI_BONE_LEFT_SHOULDER]),
+        mari_pose_segment(rest, MARI_BONE_LEFT_SHOULDER, MARI_BONE_LEFT_UPPER_ARM));
+    for (int i = 0; i < MARI_COUNT_OF(rigs); i++) {
+        if (mari_text_same(r->motion->mapped_by, rigs[i].names) &&
+            mari_vec3_angle(along, rigs[i].along) < max_off_axis)
+            return rigs[i].collar;
+    }
+    return MARI_VEC3_ZERO;
+}
+
 /* Settles units and axes, and the T-pose in them. Returns what takes the clip's space to ours. */
-static mari_transform calibrate(mari_source *source, mari_source_reader *r)
+static mari_transform calibrate(mari_source *source, mari_source_reader *r,
+                                const mari_observer *observer)
 {
     const mari_motion *motion = r->motion;
     survey_clip(r);
@@ -128,10 +114,11 @@ static mari_transform calibrate(mari_source *source, mari_source_reader *r)
     if (source->metres_per_unit == 0.0f)
         source->metres_per_unit = mari_motion_unit(motion, r->figure.leg_length).metres;
     float scale = source->metres_per_unit / motion->metres_per_unit;
-    mari_transform stage = {.rotation = choose_axes(r), .scale = {scale, scale, scale}};
+    mari_transform stage = {.rotation = mari_source_choose_axes(r, observer),
+                            .scale = {scale, scale, scale}};
     mari_quat file_from_ours =
         mari_quat_inverse(mari_quat_mul(stage.rotation, motion->model_from_file));
-    source->up = axis_nearest(mari_quat_rotate(file_from_ours, MARI_AXIS_Y));
+    source->up = mari_up_axis_nearest(mari_quat_rotate(file_from_ours, MARI_AXIS_Y));
 
     for (int joint = 0; joint < motion->skeleton->joint_count; joint++) {
         r->rest_model[joint] =
@@ -139,29 +126,43 @@ static mari_transform calibrate(mari_source *source, mari_source_reader *r)
     }
     r->figure = mari_figure_make(motion->skeleton, r->map, r->rest_model);
     for (int i = 0; i < r->survey_count; i++) mari_figure_move(&r->survey[i], &r->figure, stage);
-    source->rest_stands = rest_stands(r);
-    mari_calibrate_source(&r->figure, motion->skeleton, r->rest_model, r->survey, r->survey_count);
+    source->rest_stands = !r->rests_unturned && rest_stands(r);
+    mari_calibrate_source(&r->figure, motion->skeleton, r->rest_model, r->survey, r->survey_count,
+                          known_collar(r));
     return stage;
+}
+
+bool mari_source_trim(float *start, float *end, const mari_motion_clip *clip,
+                      const mari_retarget_options *options, mari_error *error)
+{
+    bool has_start = options->start > 0.0f || options->source.from_time_zero;
+    float own_end = clip->start + clip->duration, last_key = own_end + clip->keyed_after;
+    *start = has_start ? options->start : clip->start;
+    *end = options->end > 0.0f ? mari_min(options->end, last_key) : own_end;
+    /* One bound that lies beyond the clip's own range asks for the keys on that side. */
+    if (!has_start && *end < *start) *start = mari_min(clip->start - clip->keyed_before, 0.0f);
+    if (!(options->end > 0.0f) && *start >= *end) *end = mari_max(last_key, *end);
+    if (options->start > 0.0f && *start >= *end) {
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the option 'start' is %s, which is not before the end, at %s s; nothing would be left",
+            mari_number_shortest(options->start).text, mari_number_fixed(*end, 2).text);
+    }
+    *end = mari_max(*end, *start);
+    return true;
 }
 
 /* The frames span the trimmed clip exactly, so its speed is off by at most half a frame in all. */
 static bool choose_frames(mari_source *source, const mari_source_reader *r,
                           const mari_retarget_options *options, mari_error *error)
 {
-    float duration = r->clip->duration,
-          end = options->end > 0.0f ? mari_min(options->end, duration) : duration;
-    if (options->start > 0.0f && options->start >= end) {
-        return mari_fail(
-            error, MARI_ERROR_INVALID,
-            "the option 'start' is %s, which is not before the end, at %s s; nothing would be left",
-            mari_number_shortest(options->start).text, mari_number_fixed(end, 2).text);
-    }
+    float end;
     int *count = &source->performance.frame_count;
-    if (!mari_take_count_frames(count, (end - options->start) / options->speed, options->frame_rate,
+    if (!mari_source_trim(&source->start, &end, r->clip, options, error) ||
+        !mari_take_count_frames(count, (end - source->start) / options->speed, options->frame_rate,
                                 error))
         return false;
-    source->start = options->start;
-    source->seconds_per_frame = *count > 1 ? (end - options->start) / (float)(*count - 1) : 0.0f;
+    source->seconds_per_frame = *count > 1 ? (end - source->start) / (float)(*count - 1) : 0.0f;
     return true;
 }
 
@@ -188,6 +189,11 @@ static bool read_frames(mari_source *source, mari_source_reader *r, mari_transfo
             pose->turn[bone] =
                 mari_quat_normalize(mari_quat_mul(pose->turn[bone], mari_quat_inverse(in_t_pose)));
         }
+        for (int side = 0; side < 2; side++) {
+            mari_limb_bones arm = mari_arm_bones(side);
+            if (mari_figure_lacks_wrist(figure, r->motion->skeleton, side))
+                pose->turn[arm.end] = pose->turn[arm.lower];
+        }
     }
     return true;
 }
@@ -213,13 +219,17 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
     int joint_count = motion->skeleton->joint_count;
     mari_source_reader r = {.motion = motion,
                             .clip = &motion->clips[clip],
-                            .map = options->source.bone_map ? options->source.bone_map
-                                                            : &motion->humanoid,
+                            .map = options->source.bone_map
+                                       ? options->source.bone_map
+                                       : mari_motion_clip_humanoid(motion, &motion->clips[clip]),
                             .options = &options->source,
                             .local = MARI_NEW(arena, mari_transform, joint_count),
                             .model = MARI_NEW(arena, mari_mat34, joint_count),
                             .rest_model = MARI_NEW(arena, mari_mat34, joint_count)};
-    r.survey_count = (int)mari_min(survey_frame_rate * r.clip->duration + 1.5f, most_survey_frames);
+    r.first_time = r.clip->start - r.clip->keyed_before;
+    r.last_time = r.clip->start + r.clip->duration + r.clip->keyed_after;
+    r.survey_count =
+        (int)mari_min(survey_frame_rate * (r.last_time - r.first_time) + 1.5f, most_survey_frames);
     r.survey = MARI_NEW(arena, mari_figure_pose, r.survey_count);
     *source = (mari_source){
         .performance = {.frame_rate = options->frame_rate, .cycle = mari_transform_identity()}};
@@ -231,7 +241,8 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
     if (!mari_arena_check(arena, error) || !choose_curves(&resampled, &r, arena, error) ||
         !mari_source_choose_rest(&source->rest, &r, &options->observer, arena, error))
         return false;
-    if (!check_rest(&r.figure, error) || !read_frames(source, &r, calibrate(source, &r), error))
+    if (!check_rest(&r.figure, error) ||
+        !read_frames(source, &r, calibrate(source, &r, &options->observer), error))
         return false;
     source->performance.figure = r.figure;
     mari_performance_mend(&source->performance);

@@ -12,7 +12,9 @@ typedef struct mari_source_reader {
     mari_transform *local;
     mari_mat34 *model, *rest_model;
     mari_figure figure;
-    float first_time; /* after any calibration frame */
+    float first_time, last_time; /* of the keys, without any calibration frame */
+    bool rests_unturned; /* the rest pose is `unturned_pose`, whose hips are where a frame had them
+                          */
     int survey_count;
     mari_figure_pose *survey;
 } mari_source_reader;
@@ -20,8 +22,13 @@ typedef struct mari_source_reader {
 /* The joints' own rotations and places at a time of the clip. */
 void mari_source_joints(mari_figure_pose *joints, mari_source_reader *r, float time);
 
-/* Sets the reader's `figure`, `rest_model` and `first_time`. */
+/* Sets the reader's `figure` and `rest_model`, and moves `first_time` past a calibration frame. */
 bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
                              const mari_observer *observer, mari_arena *arena, mari_error *error);
+
+/* The turn that brings the surveyed clip to +Y up, facing +Z. */
+mari_quat mari_source_choose_axes(const mari_source_reader *r, const mari_observer *observer);
+
+mari_up_axis mari_up_axis_nearest(mari_vec3 direction);
 
 #endif

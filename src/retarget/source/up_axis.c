@@ -1,0 +1,143 @@
+/* Which way is up in a source. The rest pose says so, unless the motion plainly stands on another
+ * floor. Lengths are in leg lengths. */
+#include "body/t_pose.h"
+#include "retarget/source/source.h"
+
+#define DEGREES MARI_RADIANS_PER_DEGREE
+
+/* A body stands along an axis if its mean cosine with it is above the first. With no rest pose to
+ * go by, a file with no axes is Z-up above the second. */
+static const float standing_cosine = 0.7f, z_up_cosine = 0.85f;
+
+/* In this share of the frames, a standing body has a sole within this angle of its floor. A swimmer
+ * or a sleeper points the toes. */
+static const float min_flat_share = 0.25f, max_sole_tilt = 20.0f * DEGREES;
+
+/* The lowest joint of a body on the floor is between these heights, in this share of the frames. */
+static const float least_on_floor = -0.1f, most_on_floor = 0.2f, min_resting_share = 0.8f;
+
+/* Feet this near the origin's height are on a floor there. Hips that go this far have travelled. */
+static const float max_floor_height = 0.3f, min_travel = 1.0f;
+
+static const mari_vec3 up_vectors[] = {{0, 1, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1},
+                                       {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+
+mari_up_axis mari_up_axis_nearest(mari_vec3 direction)
+{
+    mari_up_axis best = MARI_UP_Y;
+    for (mari_up_axis axis = MARI_UP_X; axis <= MARI_UP_MINUS_Z; axis++) {
+        if (mari_vec3_dot(direction, up_vectors[axis]) > mari_vec3_dot(direction, up_vectors[best]))
+            best = axis;
+    }
+    return best;
+}
+
+/* The mean direction from the feet to the head. */
+static mari_vec3 mean_body(const mari_source_reader *r)
+{
+    mari_vec3 body = MARI_VEC3_ZERO;
+    for (int i = 0; i < r->survey_count; i++) {
+        const mari_vec3 *at = r->survey[i].at;
+        mari_vec3 feet = mari_vec3_lerp(at[MARI_BONE_LEFT_FOOT], at[MARI_BONE_RIGHT_FOOT], 0.5f);
+        body = mari_vec3_add(
+            body, mari_vec3_normalize(mari_vec3_sub(at[MARI_BONE_HEAD], feet), MARI_AXIS_Y));
+    }
+    return mari_vec3_scale(body, 1.0f / (float)r->survey_count);
+}
+
+static float lowest_joint(const mari_figure_pose *pose, const mari_figure *figure, mari_vec3 up)
+{
+    float lowest = INFINITY;
+    for (int i = 0; i < figure->bone_count; i++)
+        lowest = mari_min(lowest, mari_vec3_dot(pose->at[figure->bones[i]], up));
+    return lowest / figure->leg_length;
+}
+
+static bool rests_on_floor(const mari_source_reader *r, mari_vec3 up)
+{
+    int resting = 0;
+    for (int i = 0; i < r->survey_count; i++) {
+        float height = lowest_joint(&r->survey[i], &r->figure, up);
+        resting += height > least_on_floor && height < most_on_floor;
+    }
+    return (float)resting >= min_resting_share * (float)r->survey_count;
+}
+
+static bool has_floor_at_origin(const mari_source_reader *r, mari_vec3 up)
+{
+    float lowest = INFINITY;
+    for (int i = 0; i < r->survey_count; i++)
+        lowest = mari_min(lowest, lowest_joint(&r->survey[i], &r->figure, up));
+    return fabsf(lowest) < max_floor_height;
+}
+
+static bool has_flat_soles(const mari_source_reader *r, mari_vec3 rest_up, mari_vec3 up)
+{
+    int flat = 0;
+    for (int i = 0; i < r->survey_count; i++) {
+        float tilt = MARI_PI;
+        for (int side = 0; side < 2; side++) {
+            mari_bone foot = mari_leg_bones(side).end;
+            mari_quat turn = mari_quat_mul(r->survey[i].turn[foot],
+                                           mari_quat_inverse(r->figure.rest.turn[foot]));
+            /* Legs that rest apart, as in the CMU library, roll their soles: only pitch counts. */
+            mari_vec3 across = mari_quat_rotate(
+                turn,
+                mari_vec3_normalize(mari_pose_segment(&r->figure.rest, MARI_BONE_RIGHT_UPPER_LEG,
+                                                      MARI_BONE_LEFT_UPPER_LEG),
+                                    MARI_AXIS_X));
+            tilt = mari_min(tilt, mari_vec3_angle(mari_quat_rotate(turn, rest_up),
+                                                  mari_vec3_reject(up, across)));
+        }
+        flat += tilt < max_sole_tilt;
+    }
+    return (float)flat >= min_flat_share * (float)r->survey_count;
+}
+
+static bool travels_across(const mari_source_reader *r, mari_vec3 up)
+{
+    for (int i = 1; i < r->survey_count; i++) {
+        mari_vec3 way = mari_vec3_sub(mari_pelvis(r->survey[i].at), mari_pelvis(r->survey[0].at));
+        if (mari_vec3_length(mari_vec3_reject(way, up)) > min_travel * r->figure.leg_length)
+            return true;
+    }
+    return false;
+}
+
+/* `expected` is what the rest pose or the format says. `rest_up` is NULL without a designed rest
+ * pose, and then the soles are unknown. */
+static mari_vec3 up_from_motion(const mari_source_reader *r, mari_vec3 expected,
+                                const mari_vec3 *rest_up, const mari_observer *observer)
+{
+    mari_vec3 body = mean_body(r), up = up_vectors[mari_up_axis_nearest(body)];
+    float agreement = mari_vec3_dot(up, expected);
+    if (agreement > 0.5f || mari_vec3_dot(body, up) < standing_cosine ||
+        (rest_up && !has_flat_soles(r, *rest_up, up)))
+        return expected;
+    bool floored = has_floor_at_origin(r, up), travels = travels_across(r, up);
+    if (rests_on_floor(r, expected)) return floored && travels ? up : expected;
+    if (floored || (rest_up && (travels || agreement < -0.5f))) return up;
+    if (!rest_up && !r->motion->states_units && body.z > z_up_cosine) return up;
+    mari_warn(observer,
+              "%s: the body lies or hangs in the air throughout; if it should stand, set the "
+              "option 'up'",
+              r->clip->name);
+    return expected;
+}
+
+mari_quat mari_source_choose_axes(const mari_source_reader *r, const mari_observer *observer)
+{
+    mari_quat stance;
+    bool designed = mari_figure_find_stance(&stance, &r->figure);
+    mari_vec3 rest_up = mari_quat_rotate(mari_quat_inverse(stance), MARI_AXIS_Y), up = MARI_AXIS_Y;
+    if (r->options->up != MARI_UP_AUTO) {
+        up = mari_quat_rotate(r->motion->model_from_file, up_vectors[r->options->up]);
+    } else {
+        mari_vec3 body = mean_body(r);
+        /* The rest pose alone may lie on its back. */
+        if (designed && mari_vec3_dot(body, rest_up) >= body.y) up = rest_up;
+        up = up_from_motion(r, up, designed ? &rest_up : NULL, observer);
+    }
+    return designed && mari_vec3_dot(up, rest_up) > 0.5f ? stance
+                                                         : mari_quat_between(up, MARI_AXIS_Y);
+}

@@ -107,6 +107,11 @@ static bool wants_ground(const mari_pass_state *state)
     return !state->options->raw && state->options->fit.ground;
 }
 
+static bool wants_floor(const mari_pass_state *state)
+{
+    return wants_ground(state) || state->options->source.level_floor;
+}
+
 static bool wants_arms(const mari_pass_state *state)
 {
     return !state->options->raw && (state->options->fit.clearance || state->options->fit.touch);
@@ -146,7 +151,7 @@ static bool wants_root_motion(const mari_pass_state *state)
 
 const mari_pass mari_passes[] = {
     {"source", mari_pass_read_source, NULL},
-    {"floor", mari_pass_mend_floor, NULL},
+    {"floor", mari_pass_mend_floor, wants_floor},
     {"size", mari_pass_match_size, NULL},
     {"garments", mari_pass_find_garments, wants_garments},
     {"loop", mari_pass_close_loop, wants_loop},

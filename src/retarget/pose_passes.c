@@ -3,10 +3,10 @@
 
 #include "body/t_pose.h"
 #include "math/elementary.h"
-#include "retarget/passes/carry_over.h"
-#include "retarget/passes/secondary.h"
 #include "retarget/faults.h"
+#include "retarget/passes/carry_over.h"
 #include "retarget/passes/own_keys.h"
+#include "retarget/passes/secondary.h"
 #include "retarget/source/floor.h"
 
 /* Metres. Legs outside this range mean a broken rig, and would overflow the fit's squares. */
@@ -30,7 +30,6 @@ bool mari_pass_read_source(mari_pass_state *state, mari_error *error)
 bool mari_pass_mend_floor(mari_pass_state *state, mari_error *error)
 {
     const mari_retarget_options *options = state->options;
-    if (!options->source.level_floor && (options->raw || !options->fit.ground)) return true;
     return mari_floor_mend(&state->source, options->source.level_floor,
                            state->motion->clips[state->clip].name, &options->observer,
                            &state->arena) ||

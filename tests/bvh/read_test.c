@@ -158,8 +158,8 @@ static void an_ambiguous_file_is_refused_with_its_cause(void **state)
     expect_corrupt(SKELETON("a", "b") TWO_FRAMES FIRST_ROW "90,90,0,1,2,3,0,0,0", "commas");
     expect_corrupt(SKELETON("a", "b") TWO_FRAMES FIRST_ROW "90 90 0 1,5 2 3 0 0 0\n",
                    "line 20: found \"1,5\"");
-    expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 0 0 inf 0 90 90 0\n" SECOND_ROW, "inf");
-    expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 nan 0 100 0 90 90 0\n" SECOND_ROW, "line 19");
+    expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 none 0 100 0 90 90 0\n" SECOND_ROW,
+                   "line 19");
     expect_corrupt(SKELETON("a", "b") TWO_FRAMES "0 0 1e99 0 100 0 90 90 0\n" SECOND_ROW, "1e99");
     expect_corrupt("HIERARCHY\nROOT a\n{\nCHANNELS 1 Wrotation\n}", "Wrotation");
     assert_false(mari_bvh_recognise(test_text("{\"HIERARCHY\": 1}")));

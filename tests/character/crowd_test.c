@@ -75,6 +75,17 @@ static void a_frame_moves_poses_constrains_and_shows_the_face(void **state)
     mari_crowd_destroy(crowd);
 }
 
+static void root_motion_keeps_its_speed_far_from_the_origin(void **state)
+{
+    mari_crowd *crowd = make_crowd(*state, 2, mari_crowd_defaults(), TEST_WALK_SPEED);
+    mari_character *who = mari_crowd_characters(crowd);
+    who[1].surroundings.world_from_model.translation.z = 5000.0f;
+    play(crowd, 600);
+    assert_near(who[1].surroundings.world_from_model.translation.z - 5000.0f,
+                who[0].surroundings.world_from_model.translation.z, 0.001);
+    mari_crowd_destroy(crowd);
+}
+
 static void the_head_and_then_the_eyes_find_their_target(void **state)
 {
     const test_walker *w = *state;
@@ -294,6 +305,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_moves_poses_constrains_and_shows_the_face),
+        cmocka_unit_test(root_motion_keeps_its_speed_far_from_the_origin),
         cmocka_unit_test(the_head_and_then_the_eyes_find_their_target),
         cmocka_unit_test(a_character_and_its_soles_follow_a_slope_at_any_rate),
         cmocka_unit_test(levels_of_detail_neither_lag_nor_pop),

@@ -52,10 +52,11 @@ static mari_motion *load(mari_bytes file)
 static void expect_the_small_scene(mari_motion *motion)
 {
     require(motion->clip_count == 1);
-    assert_near(motion->clips[0].duration, 3, 1e-6);
+    assert_near(motion->clips[0].start, 1, 1e-6);
+    assert_near(motion->clips[0].duration, 2, 1e-6);
     assert_vec3_near(motion->skeleton->rest[0].scale, mari_vec3_make(1, 1, 1), 1e-6);
     assert_vec3_near(test_joint_position(motion, MARI_NONE, 0, "tip"), MARI_AXIS_X, 1e-5);
-    assert_vec3_near(test_joint_position(motion, 0, 2, "tip"),
+    assert_vec3_near(test_joint_position(motion, 0, 1, "tip"),
                      mari_vec3_make(sqrtf(0.5f), 0.5f, -sqrtf(0.5f)), 1e-5);
     mari_motion_destroy(motion);
 }

@@ -152,7 +152,7 @@ static void layers_add_mix_and_replace(void **state)
     expect_layers("", true, 1.1f, 100);
 }
 
-static void a_clip_runs_from_zero_to_the_last_key_of_its_bones(void **state)
+static void a_clip_spans_the_keys_of_its_bones(void **state)
 {
     (void)state;
     made_scene scene = {.settings = P("TimeMode", "11")};
@@ -170,9 +170,9 @@ static void a_clip_runs_from_zero_to_the_last_key_of_its_bones(void **state)
     require(motion->clip_count == 2);
     assert_false(mari_motion_clip_moves(&motion->clips[0]));
     assert_string_equal(motion->clips[1].name, "mixamo.com");
-    assert_near(motion->clips[1].duration, 2, 0);
+    assert_near(motion->clips[1].duration, 1.5, 0);
     assert_near(motion->clips[1].frame_rate, 24, 0);
-    assert_near(test_joint_position(motion, 1, 1, "bone").x, 0.5, exact);
+    assert_near(test_joint_position(motion, 1, 0.5f, "bone").x, 0.5, exact);
     mari_motion_destroy(motion);
 }
 
@@ -226,7 +226,7 @@ int main(void)
         cmocka_unit_test(angles_far_apart_turn_all_the_way),
         cmocka_unit_test(what_has_no_curve_keeps_its_static_value),
         cmocka_unit_test(layers_add_mix_and_replace),
-        cmocka_unit_test(a_clip_runs_from_zero_to_the_last_key_of_its_bones),
+        cmocka_unit_test(a_clip_spans_the_keys_of_its_bones),
         cmocka_unit_test(a_time_code_or_an_early_start_is_moved_to_zero),
         cmocka_unit_test(curves_with_their_own_key_counts_are_read_by_time),
     };

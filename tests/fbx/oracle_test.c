@@ -27,7 +27,7 @@ static float miss_in_metres(const mari_motion *motion, char *const columns[colum
     if (strcmp(columns[time_column], "rest") != 0) {
         clip = 0;
         while (strcmp(mari_motion_clip_name(motion, clip), columns[stack_column]) != 0) clip++;
-        time = test_number(columns[time_column]) + delay;
+        time = test_number(columns[time_column]) + delay - mari_motion_clip_start(motion, clip);
     }
     mari_vec3 in_file = {test_number(columns[x_column]), test_number(columns[x_column + 1]),
                          test_number(columns[x_column + 2])};

@@ -26,6 +26,24 @@ static void keys_are_made_to_rise_and_bad_channels_skipped(void **state)
     assert_near(sample(motion, 0, 1.5f).translation.x, 6, 1e-5);
 }
 
+static void a_clip_spans_its_keys_and_a_nan_is_bridged(void **state)
+{
+    static const float starts[] = {1.0f / 24.0f, 1.0f, -0.5f};
+    for (int i = 0; i < 3; i++) {
+        float start = starts[i];
+        made_begin(state);
+        made_set("nodes", "[{'name':'Wrist'}]");
+        made_channel(0, "translation", "LINEAR", MADE_FLOATS("SCALAR", start, start + 1, start + 4),
+                     MADE_FLOATS("VEC3", 1, 0, 0, 9, NAN, 0, 5, 0, 0));
+        made_channel(0, "scale", "LINEAR", MADE_FLOATS("SCALAR", 0), MADE_FLOATS("VEC3", 1, 1, 1));
+        const mari_motion *motion = made_motion();
+        assert_near(mari_motion_clip_duration(motion, 0), 4, 1e-5);
+        assert_vec3_near(sample(motion, 0, 0).translation, XYZ(1, 0, 0), 1e-5);
+        assert_vec3_near(sample(motion, 0, 1).translation, XYZ(2, 0, 0), 1e-5);
+        assert_warned("Wrist");
+    }
+}
+
 static void regular_keys_give_the_frame_rate(void **state)
 {
     static const float rates[] = {24.0f, 29.97f, 120.0f};
@@ -135,6 +153,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         made_test(keys_are_made_to_rise_and_bad_channels_skipped),
+        made_test(a_clip_spans_its_keys_and_a_nan_is_bridged),
         made_test(regular_keys_give_the_frame_rate),
         made_test(bind_pose_is_found_under_a_scaled_armature),
         made_test(a_vrm0_clip_turns_with_its_avatar),

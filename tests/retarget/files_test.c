@@ -150,7 +150,9 @@ static void a_static_pose_that_is_frame_zero_gives_way_to_the_bind_pose_or_a_war
     person *who = stepping(2, false);
     made_scene scene = {0};
     int first = person_fbx(&scene, who, 0, true);
-    result guessed = copy(motion_from(made_file(&scene)), NULL);
+    mari_motion *unoriented = motion_from(made_file(&scene));
+    unoriented->unturned_pose = NULL; /* as in a file that keeps no joint orientations */
+    result guessed = copy(unoriented, NULL);
     assert_non_null(strstr(guessed.warnings.text, "neither a T nor an A"));
 
     mari_vec3 places[PERSON_MOST_JOINTS];

@@ -185,7 +185,7 @@ static mari_motion_clip rebuilt_clip(const mari_motion *motion, rig_change chang
                                   .times = times,
                                   .values = values}};
     }
-    return (mari_motion_clip){"rebuilt", times[keys - 1], 30.0f, 2 * joints, tracks};
+    return (mari_motion_clip){"rebuilt", times[keys - 1], 30.0f, 2 * joints, .tracks = tracks};
 }
 
 mari_motion *rebuilt(const mari_motion *motion, rig_change change)

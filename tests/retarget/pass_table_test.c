@@ -90,9 +90,8 @@ static void the_observer_sees_each_wanted_pass_run_from_0_to_1(void **state)
     plain.hair.enabled = false;
     plain.observer = options.observer;
     mari_take_destroy(mari_retarget(NULL, avatar, walk, 0, &plain, NULL));
-    assert_string_equal(
-        log.stages,
-        "source,size,contacts,rotations,overrides,take,face,constraints,repeat,placement,");
+    assert_string_equal(log.stages, "source,size,contacts,rotations,overrides,take,face,own "
+                                    "keys,constraints,repeat,placement,");
 }
 
 /* Returns how far the stage had come. */

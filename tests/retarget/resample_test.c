@@ -20,7 +20,7 @@ static void assert_values(mari_resampling how, const float expected[track_count]
     tracks[WEIGHTS].kind = MARI_TRACK_MORPHS;
     tracks[CUBIC].curve.interpolation = MARI_INTERPOLATION_CUBIC;
     tracks[CUBIC].curve.values = with_tangents;
-    mari_motion_clip clip = {"", 2.0f, 1.0f, track_count, tracks}, copy;
+    mari_motion_clip clip = {"", 2.0f, 1.0f, track_count, .tracks = tracks}, copy;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_error error;
     assert_done(mari_motion_clip_resample(&copy, &arena, &clip, &how, &error), error);

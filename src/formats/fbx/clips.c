@@ -198,7 +198,8 @@ static bool set_range(mari_motion_clip *clip, clip_reader *reader, const fbx_obj
     bool bones_lead = reader->bone_keys.moves || !reader->other_keys.moves;
     key_range keys = bones_lead ? reader->bone_keys : reader->other_keys;
     time_range stated = {mari_fbx_setting(scene, stack, "LocalStart", 0) / scene->ticks_per_second,
-                         mari_fbx_setting(scene, stack, "LocalStop", 0) / scene->ticks_per_second};
+                         mari_fbx_setting(scene, stack, "LocalStop", HUGE_VAL) /
+                             scene->ticks_per_second};
     time_range played = played_range(stated, keys);
     fbx_breaks *range = &reader->fitter.breaks;
     double zero = reader->fitter.zero = choose_zero(reader, stack, stated.from, keys);

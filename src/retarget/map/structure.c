@@ -13,8 +13,9 @@ static const float half_tolerance = 0.25f, twin_tolerance = 0.15f;
 static const float max_upright_degrees = 45.0f, max_upright_bend_degrees = 55.0f,
                    max_rest_bend_degrees = 15.0f;
 
-/* A metacarpal is over this many times as long as the way from the wrist to its start. */
-static const float metacarpal_ratio = 1.2f;
+/* A metacarpal is over the first of these times as long as the bone after it. A bone starts at the
+ * wrist if it is over the second times as long as the way there. */
+static const float metacarpal_ratio = 1.4f, at_wrist_ratio = 4.0f;
 
 /* A joint with this many children is no neck. A left and a right joint of a face are equally far
  * from the head, to within this share. */
@@ -240,9 +241,15 @@ static void map_head(mari_humanoid *map, const mari_posed_rig *rig, const limb_p
 
 bool mari_is_metacarpal(const mari_joint_tree *tree, int hand, int base)
 {
-    int next = tree->heir[base];
-    return next != MARI_NONE &&
-           length_of(tree, base, next) > metacarpal_ratio * length_of(tree, hand, base);
+    int chain[longest_chain], count = follow(chain, tree, base);
+    if (count < MARI_FINGER_BONES) return false;
+    float length = length_of(tree, base, chain[1]), way = length_of(tree, hand, base);
+    if (length > at_wrist_ratio * way) return true;
+    /* A mitten's knuckles are near its wrist too, so there must be a joint to spare besides a tip,
+     * or a much shorter bone after this one. */
+    return count > MARI_FINGER_BONES && length > way &&
+           (count > MARI_FINGER_BONES + 1 ||
+            length > metacarpal_ratio * length_of(tree, chain[1], chain[2]));
 }
 
 typedef struct finger {
@@ -271,14 +278,17 @@ static int find_fingers(finger *fingers, int count, const mari_joint_tree *tree,
 /* A thumb starts near the wrist too. It has a joint fewer than a finger with a metacarpal. */
 static void find_knuckles(finger *fingers, int count, const mari_joint_tree *tree, int hand)
 {
-    int fewest = longest_chain, near_wrist = 0;
-    for (finger *f = fingers; f < fingers + count; f++) {
-        f->first = f->count > MARI_FINGER_BONES && mari_is_metacarpal(tree, hand, f->joints[0]);
-        near_wrist += f->first;
-        fewest = mari_min_int(fewest, f->count);
-    }
-    int shortest_count = 0;
+    int fewest = longest_chain, near_wrist = 0, shortest_count = 0;
+    for (int i = 0; i < count; i++) fewest = mari_min_int(fewest, fingers[i].count);
     for (int i = 0; i < count; i++) shortest_count += fingers[i].count == fewest;
+    for (finger *f = fingers; f < fingers + count; f++) {
+        const int *at = f->joints;
+        bool has_spare =
+            f->count > fewest && length_of(tree, at[0], at[1]) > length_of(tree, hand, at[0]);
+        f->first =
+            f->count > MARI_FINGER_BONES && (has_spare || mari_is_metacarpal(tree, hand, at[0]));
+        near_wrist += f->first;
+    }
     for (finger *f = fingers; f < fingers + count; f++) {
         if (f->count == fewest && (shortest_count < count || near_wrist < 2)) f->first = 0;
         f->knuckle = between(tree->skeleton->rest_model, hand, f->joints[f->first]);

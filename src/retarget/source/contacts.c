@@ -50,6 +50,10 @@ static const float max_standing_difference = 0.04f;
  * median distance from it is under this share of its speed. */
 static const float floor_sample_height = 0.02f, max_velocity_spread = 0.35f;
 
+/* Failing that, they sweep one way if their mean speed is above this, and their mean velocity is
+ * this share of it. */
+static const float min_sweep_speed = 1.0f, min_sweep_agreement = 0.9f;
+
 /* These keep the weights of the ankle and the toes as pivots above 0, and finite. */
 static const float min_pivot_weight = 1e-6f, min_pivot_speed_sq = 1e-3f;
 
@@ -209,6 +213,28 @@ static mari_vec3 level_velocity(const finder *f, mari_vec3 from, mari_vec3 to)
                        (to.z - from.z) * f->source->frame_rate};
 }
 
+/* The feet of a hand-keyed sprint ease in and out, and share only a direction. Each of their speeds
+ * then counts by the distance that it covers. Zero unless the body runs on the spot. */
+static mari_vec3 find_sweep(const finder *f, const float *x, const float *z, int count)
+{
+    mari_vec3 sum = MARI_VEC3_ZERO, weighted = sum;
+    float total = 0.0f;
+    for (int i = 0; i < count; i++) {
+        mari_vec3 velocity = {x[i], 0.0f, z[i]};
+        sum = mari_vec3_add(sum, velocity);
+        weighted = mari_vec3_add_scaled(weighted, velocity, mari_vec3_length(velocity));
+        total += mari_vec3_length(velocity);
+    }
+    int last = f->source->frame_count - 1;
+    float speed = total / (float)count;
+    mari_vec3 way = level_velocity(f, mari_pelvis(f->source->poses[0].at),
+                                   mari_pelvis(f->source->poses[last].at));
+    bool sweeps = count > 1 && speed > min_sweep_speed * f->leg &&
+                  mari_vec3_length(sum) > min_sweep_agreement * total &&
+                  mari_vec3_length(way) / (float)last < accidental_slide * f->leg;
+    return sweeps ? mari_vec3_scale(weighted, 1.0f / total) : MARI_VEC3_ZERO;
+}
+
 /* The velocity that planted feet share, if they do share one. */
 static mari_vec3 find_floor_velocity(const finder *f)
 {
@@ -230,13 +256,14 @@ static mari_vec3 find_floor_velocity(const finder *f)
         }
     }
     if (!count) return MARI_VEC3_ZERO;
+    mari_vec3 sweep = find_sweep(f, x, z, count); /* before the percentiles sort them */
     mari_vec3 usual = {mari_percentile(x, count, 0.5f), 0.0f, mari_percentile(z, count, 0.5f)};
     for (int i = 0; i < count; i++) x[i] = mari_hypotf(x[i] - usual.x, z[i] - usual.z);
     float speed = mari_vec3_length(usual);
     return speed > accidental_slide * f->leg &&
                    mari_percentile(x, count, 0.5f) < max_velocity_spread * speed
                ? usual
-               : MARI_VEC3_ZERO;
+               : sweep;
 }
 
 /* The velocity over the floor of the slowest point between a joint and the floor under it. A part

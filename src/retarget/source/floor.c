@@ -44,6 +44,13 @@ static const float smoothing_seconds = 0.4f, max_level_range = 0.07f;
  * length is added to their spread, so that a straight walk gives no slope across its path. */
 static const float max_unexplained = 0.2f, spread_damping = 0.01f;
 
+/* Footholds whose variance across the floor is less are one stance, which shows no slope. */
+static const float min_slope_spread = 0.2f;
+
+/* A body that ends within this share of its range of where it began is bobbing, as in water, unless
+ * that range is more than this. */
+static const float max_bob_net_share = 0.5f, max_bob = 0.15f;
+
 /* A body this high is off the floor. It floats if it stays so for longer than a running stride's
  * flight, and its pelvis falls with less than this acceleration: a quarter of an adult's gravity,
  * which allows for the slow jumps of cartoons. */
@@ -263,8 +270,8 @@ static bool find_slope(slope *found, const floor_finder *f)
     double by_time = c[Y][Y] - c[T][Y] * c[T][Y] / c[T][T];
     *found = (slope){{(float)mean[X], (float)mean[Y], (float)mean[Z]},
                      mari_vec3_normalize((mari_vec3){(float)-x, 1.0f, (float)-z}, MARI_AXIS_Y)};
-    return by_place < max_unexplained * c[Y][Y] && by_place < by_time &&
-           mari_hypotf((float)x, (float)z) < 2.0f * max_slope;
+    return c[X][X] + c[Z][Z] > min_slope_spread && by_place < max_unexplained * c[Y][Y] &&
+           by_place < by_time && mari_hypotf((float)x, (float)z) < 2.0f * max_slope;
 }
 
 static void remove_slope(floor_finder *f, slope tilted)
@@ -304,7 +311,8 @@ static void name_fault(floor_finder *f, const char *clip_name, const mari_observ
                   clip_name,
                   mari_number_fixed(mari_vec3_angle(tilted.normal, MARI_AXIS_Y) / DEGREES, 1).text,
                   centimetres.text);
-    } else {
+    } else if (range > max_bob ||
+               fabsf(f->lowest[f->frame_count - 1] - f->lowest[0]) > max_bob_net_share * range) {
         mari_warn(observer,
                   "%s: the floor's height drifts by %s cm; unless the ground really is uneven, set "
                   "the option 'level-floor'",

@@ -129,6 +129,18 @@ void mari_motion_clip_span_keys(mari_motion_clip *clip)
     clip->duration = clip->track_count ? last - clip->start : 0.0f;
 }
 
+void mari_motion_clip_narrow(mari_motion_clip *clip, float start, float end)
+{
+    float last_key = clip->start + clip->duration;
+    start = mari_max(start, clip->start);
+    end = mari_min(end, last_key);
+    if (!(end > start)) return;
+    clip->keyed_before = start - clip->start;
+    clip->keyed_after = last_key - end;
+    clip->start = start;
+    clip->duration = end - start;
+}
+
 /* A cubic key is three values: the slope in, the value itself and the slope out. */
 static int floats_a_key(const mari_curve *curve)
 {

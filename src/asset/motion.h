@@ -21,13 +21,14 @@ typedef enum mari_track_kind {
     MARI_TRACK_SCALE,
     MARI_TRACK_MORPHS,     /* every morph weight of the mesh on `joint` */
     MARI_TRACK_EXPRESSION, /* one weight, for the expression called `name` */
-    MARI_TRACK_GAZE        /* a rotation relative to the head: Ry(yaw) * Rx(pitch) */
+    MARI_TRACK_GAZE,       /* a rotation relative to the head: Ry(yaw) * Rx(pitch) */
+    MARI_TRACK_BLEND_SHAPE /* one weight, for every morph target called `name` */
 } mari_track_kind;
 
 typedef struct mari_track {
     mari_track_kind kind;
-    int joint;        /* MARI_NONE for an expression or the gaze */
-    const char *name; /* of the expression, or NULL */
+    int joint;        /* MARI_NONE from an expression on */
+    const char *name; /* of the expression or blend shape, or NULL */
     mari_curve curve;
 } mari_track;
 
@@ -87,6 +88,9 @@ void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleto
 /* Whether any track changes over time. */
 bool mari_motion_clip_moves(const mari_motion_clip *clip);
 bool mari_track_moves(const mari_track *track);
+
+/* Narrows a clip that spans its keys to the part that the file states, if the two overlap. */
+void mari_motion_clip_narrow(mari_motion_clip *clip, float start, float end);
 
 /* Makes the clip play from its first key to its last. A curve of one key marks no start. */
 void mari_motion_clip_span_keys(mari_motion_clip *clip);

@@ -67,6 +67,24 @@ static void units_axes_and_matrix_keys_are_applied(void **state)
     expect_the_small_scene(load(test_text(small_file)));
 }
 
+static void clips_that_share_keys_have_their_own_ranges(void **state)
+{
+    (void)state;
+    /* clang-format off */
+    static const char file[] = OPENING "<library_animation_clips>"
+        "<animation_clip id='rise' start='0' end = '1.5'><instance_animation url='#n1-move'/></animation_clip>"
+        "<animation_clip end='3' start='2' id='fall'><instance_animation url='#n1-move'/></animation_clip>"
+        "</library_animation_clips>" SCENE("0.1", "Hips", "10");
+    /* clang-format on */
+    mari_motion *motion = load(test_text(file));
+    require(motion->clip_count == 2);
+    assert_near(motion->clips[0].duration, 0.5, 1e-6);
+    assert_near(motion->clips[1].duration, 1, 1e-6);
+    assert_vec3_near(test_joint_position(motion, 1, 0, "tip"),
+                     mari_vec3_make(sqrtf(0.5f), 0.5f, -sqrtf(0.5f)), 1e-5);
+    mari_motion_destroy(motion);
+}
+
 static void the_way_a_file_was_saved_changes_nothing(void **state)
 {
     (void)state;
@@ -235,6 +253,7 @@ static void a_cut_off_file_or_no_memory_is_a_clean_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(clips_that_share_keys_have_their_own_ranges),
         cmocka_unit_test(units_axes_and_matrix_keys_are_applied),
         cmocka_unit_test_teardown(the_way_a_file_was_saved_changes_nothing, test_use_decimal_point),
         cmocka_unit_test(legacy_names_become_utf8),

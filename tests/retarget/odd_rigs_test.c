@@ -312,6 +312,24 @@ static void keys_on_the_avatar_s_own_bones_and_morphs_are_kept(void **state)
     assert_non_null(strstr(warnings.text, "left out"));
 }
 
+static void an_fbx_blend_shape_moves_the_morph_target_of_its_name(void **state)
+{
+    (void)state;
+    const mari_avatar *avatar = avatar_named(NULL);
+    const mari_mesh *face = avatar->meshes;
+    while (!face->morph_count) face++;
+    char name[80];
+    snprintf(name, sizeof name, "Face.%s", face->morphs[0].name);
+    made_scene scene = {0};
+    person_fbx(&scene, runner(false), 0, false);
+    made_animation(&scene, made_object(&scene, 0, "Deformer", name, "BlendShapeChannel", ""),
+                   "DeformPercent", "d|DeformPercent", RAMP(0, 600));
+    const mari_take *take = raw_take(avatar, motion_from(made_file(&scene)));
+    made_release(&scene);
+    assert_int_equal(take->frame_count, 4);
+    assert_near(mari_take_morphs(take, 3)[face->first_morph], 0.6, 1e-4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +344,7 @@ int main(void)
         cmocka_unit_test(fingers_on_the_forearm_make_a_hand_that_does_not_curl_with_them),
         cmocka_unit_test(a_clip_plays_on_the_skeleton_that_it_moves),
         cmocka_unit_test(a_mirrored_avatar_walks_forwards),
+        cmocka_unit_test(an_fbx_blend_shape_moves_the_morph_target_of_its_name),
         cmocka_unit_test(keys_on_the_avatar_s_own_bones_and_morphs_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, release_all);

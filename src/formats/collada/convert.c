@@ -245,8 +245,9 @@ static bool make_clip(mari_motion_clip *clip, converter *c, struct aiAnimation *
     return true;
 }
 
-static bool make_clips(converter *c, bool has_clips)
+static bool make_clips(converter *c, collada_traits traits)
 {
+    bool has_clips = traits.clip_count > 0;
     mari_motion *motion = c->motion;
     unsigned count = c->scene->mNumAnimations, together = has_clips ? 1 : count;
     motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, count);
@@ -255,6 +256,9 @@ static bool make_clips(converter *c, bool has_clips)
         mari_motion_clip *clip = &motion->clips[motion->clip_count++];
         clip->name = has_clips ? name_from(&motion->arena, &c->scene->mAnimations[i]->mName) : "";
         if (!make_clip(clip, c, c->scene->mAnimations + i, together)) return false;
+        /* assimp keeps the clips in order, but leaves out one that is empty. */
+        if ((unsigned)traits.clip_count == count)
+            mari_motion_clip_narrow(clip, (float)traits.clips[i].start, (float)traits.clips[i].end);
     }
     return true;
 }
@@ -269,7 +273,7 @@ bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, coll
                    .scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes)};
     motion->format = MARI_MOTION_COLLADA;
     bool done = make_skeleton(&c) && (traits.moves_bind_shapes || make_bind_pose(&c)) &&
-                make_clips(&c, traits.has_clips);
+                make_clips(&c, traits);
     mari_arena_release(&c.scratch);
     return done;
 }

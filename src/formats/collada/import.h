@@ -6,9 +6,14 @@
 
 struct aiScene;
 
+typedef struct collada_range {
+    double start, end;
+} collada_range;
+
 /* What a file says that assimp does not pass on. */
 typedef struct collada_traits {
-    bool has_clips;         /* otherwise all its animations play together */
+    int clip_count; /* with none, all its animations play together */
+    collada_range *clips;
     bool moves_bind_shapes; /* assimp mixes such a move into the bind pose, which is then lost */
 } collada_traits;
 

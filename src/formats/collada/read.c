@@ -60,7 +60,14 @@ static size_t scan_element(outline *found, mari_bytes text, size_t at)
 {
     found->elements++;
     found->nodes += mari_bytes_start_with(from(text, at), "node");
-    found->traits.has_clips |= mari_bytes_start_with(from(text, at), "animation_clip");
+    collada_range unused, *clip = NULL;
+    if (mari_bytes_start_with(from(text, at), "animation_clip")) {
+        collada_traits *traits = &found->traits;
+        clip = traits->clips ? &traits->clips[traits->clip_count] : &unused;
+        *clip = (collada_range){-HUGE_VAL, HUGE_VAL};
+        traits->clip_count++;
+    }
+    double *bound = NULL; /* of the clip, which the next quoted value gives */
     found->has_instances |= mari_bytes_start_with(from(text, at), "instance_node");
     if (mari_bytes_start_with(from(text, at), "bind_shape_matrix")) {
         found->traits.moves_bind_shapes |= !starts_with_identity(from(text, after(text, at, ">")));
@@ -68,11 +75,17 @@ static size_t scan_element(outline *found, mari_bytes text, size_t at)
     bool counts = false;
     for (; at < text.size && text.data[at] != '>'; at++) {
         counts |= text.data[at - 1] <= ' ' && mari_bytes_start_with(from(text, at), "count");
+        if (clip && text.data[at - 1] <= ' ' && text.data[at] > '=') {
+            bound = mari_bytes_start_with(from(text, at), "start") ? &clip->start
+                    : mari_bytes_start_with(from(text, at), "end") ? &clip->end
+                                                                   : NULL;
+        }
         if (text.data[at] != '"' && text.data[at] != '\'') continue;
         size_t end = after(text, at + 1, text.data[at] == '"' ? "\"" : "'");
         double count = 0;
         while (at + 1 < end && text.data[at + 1] <= ' ') at++;
         if (counts) mari_number_parse(&count, (const char *)text.data + at + 1, end - at - 1);
+        if (bound) mari_number_parse(bound, (const char *)text.data + at + 1, end - at - 1);
         found->largest_count = fmax(found->largest_count, count < 0 ? HUGE_VAL : count);
         found->total_count += fabs(count);
         counts = false;
@@ -82,9 +95,10 @@ static size_t scan_element(outline *found, mari_bytes text, size_t at)
     return at;
 }
 
-static outline scan(mari_bytes text)
+/* `clips` is NULL, or has room for the range of every clip. */
+static outline scan(mari_bytes text, collada_range *clips)
 {
-    outline found = {0};
+    outline found = {.traits.clips = clips};
     for (size_t at = 0; at < text.size;) {
         const uint8_t *tag = memchr(text.data + at, '<', text.size - at);
         if (!tag) break;
@@ -191,9 +205,14 @@ static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratc
     if (!trim_up_axis(&file, scratch)) return mari_arena_fail(scratch, error);
     /* The declaration may name the encoding that the text had. */
     if (mari_bytes_start_with(file, "<?xml")) file = from(file, after(file, 0, "?>"));
-    outline found = scan(file);
-    return check_outline(found, file, &options->limits, error) &&
-           mari_collada_import(motion, file, found.traits, options, error);
+    outline found = scan(file, NULL);
+    if (!check_outline(found, file, &options->limits, error)) return false;
+    if (found.traits.clip_count) {
+        collada_range *clips = MARI_NEW(scratch, collada_range, found.traits.clip_count);
+        if (!clips) return mari_arena_fail(scratch, error);
+        found = scan(file, clips);
+    }
+    return mari_collada_import(motion, file, found.traits, options, error);
 }
 
 mari_motion *mari_motion_from_collada(mari_bytes file, const mari_load_options *options,

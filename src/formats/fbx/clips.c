@@ -13,6 +13,9 @@ static const float least_reach_metres = 0.1f;
 /* A wait this long before the first key is a time code, not part of the motion. */
 static const double longest_lead_in_seconds = 60.0;
 
+/* Animators push a blend shape past 1, but not this far. */
+static const float most_weight = 10.0f;
+
 /* Curve evaluations allowed for each key or object in the file, and on top for the whole of it.
  * Captured motion needs about 5 a key, and a wide swing between sparse keys a few hundred. */
 enum { work_per_item = 2000, least_work = 10000000 };
@@ -23,14 +26,22 @@ typedef struct key_range {
     bool moves;
 } key_range;
 
+/* The weight of a blend shape, in per cent. */
+typedef struct shape_curve {
+    const fbx_object *channel;
+    fbx_curve *curve;
+} shape_curve;
+
 typedef struct clip_reader {
     mari_motion *motion;
     const fbx_scene *scene;
     fbx_document *document;
     fbx_pose pose;
     fbx_fitter fitter;
-    float *reach;       /* from each joint to the farthest one below it, in metres */
-    mari_track *tracks; /* room for those of one clip */
+    float *reach;        /* from each joint to the farthest one below it, in metres */
+    mari_track *tracks;  /* room for those of one clip */
+    shape_curve *shapes; /* room for one an object */
+    int shape_count;
     key_range bone_keys, other_keys;
     bool skipped_pivots;
 } clip_reader;
@@ -110,6 +121,22 @@ static bool add_driver(clip_reader *reader, const fbx_layer *layer, const fbx_ob
     return true;
 }
 
+/* A shape that several layers drive takes the lowest one's curve. */
+static bool add_shape(clip_reader *reader, const fbx_object *curve_node)
+{
+    static const char *const percent[] = {"d|DeformPercent"};
+    fbx_signal signal = {0};
+    if (!read_signal(&signal, reader, curve_node, percent, 1)) return false;
+    fbx_curve *curve = signal.curves[0];
+    if (!curve || (!curve->varies && curve->keys[0].value == 0.0f)) return true;
+    for (int i = 0; i < reader->shape_count; i++, reader->pose.work++) {
+        if (reader->shapes[i].channel == curve_node->target) return true;
+    }
+    reader->shapes[reader->shape_count++] = (shape_curve){curve_node->target, curve};
+    widen(&reader->other_keys, &signal);
+    return true;
+}
+
 static fbx_layer layer_settings(const fbx_scene *scene, const fbx_object *object, bool is_base)
 {
     double mode = is_base ? FBX_REPLACES : mari_fbx_setting(scene, object, "BlendMode", FBX_ADDS);
@@ -137,6 +164,8 @@ static bool read_layer(clip_reader *reader, const fbx_object *object, bool is_ba
         if (source->kind != FBX_CURVE_NODE || !source->target) continue;
         if (source->target == object && fbx_is(source->target_property, "Weight")) {
             if (!read_signal(&layer->weight, reader, source, weight, 1)) return false;
+        } else if (source->target->kind == FBX_DEFORMER) {
+            if (!add_shape(reader, source)) return false;
         } else if (source->target->kind == FBX_MODEL && !add_driver(reader, layer, source)) {
             return false;
         }
@@ -148,6 +177,7 @@ static bool read_layers(clip_reader *reader, const fbx_object *stack)
 {
     memset(reader->pose.nodes, 0, (size_t)reader->scene->node_count * sizeof *reader->pose.nodes);
     reader->bone_keys = reader->other_keys = (key_range){HUGE_VAL, -HUGE_VAL, HUGE_VAL, false};
+    reader->shape_count = 0;
     bool is_base = true;
     for (const fbx_link *link = stack->first; link; link = link->next) {
         if (link->source->kind != FBX_LAYER) continue;
@@ -191,6 +221,12 @@ static double choose_zero(const clip_reader *reader, const fbx_object *stack, do
     return zero;
 }
 
+static float frames_a_second(const clip_reader *reader)
+{
+    float rate = reader->scene->frame_rate;
+    return rate > 0 && rate <= 240 ? rate : 30;
+}
+
 /* Keys outside the stack's range are fitted too, since the user may ask for them. */
 static bool set_range(mari_motion_clip *clip, clip_reader *reader, const fbx_object *stack)
 {
@@ -212,10 +248,7 @@ static bool set_range(mari_motion_clip *clip, clip_reader *reader, const fbx_obj
     clip->keyed_after = (float)(range->to - played.to);
     float seconds = (float)(range->to - range->from);
     int most = reader->document->options->limits.frames;
-    if (seconds * (clip->frame_rate > 0 && clip->frame_rate <= 240 ? clip->frame_rate : 30) <
-        (float)most) {
-        return true;
-    }
+    if (seconds * frames_a_second(reader) < (float)most) return true;
     return mari_fail(
         reader->document->error, MARI_ERROR_LIMIT,
         "it is longer than the limit of %d frames; raise the limit if the file is sound", most);
@@ -248,6 +281,34 @@ static bool stays_at_rest(const mari_curve *curve, const mari_transform *rest, f
            (channel != FBX_ROTATION || fabsf(key[3] - rest->rotation.w) <= 1e-6f);
 }
 
+/* Samples the weight once a frame. Exporters put the mesh's name before the shape's. */
+static bool read_shape(mari_track *track, clip_reader *reader, shape_curve shape)
+{
+    mari_arena *arena = &reader->motion->arena;
+    const fbx_breaks *range = &reader->fitter.breaks;
+    double seconds = range->to - range->from;
+    int count = shape.curve->varies ? (int)(seconds * frames_a_second(reader) + 0.5) + 1 : 1;
+    const char *dot = strrchr(shape.channel->name, '.');
+    const char *name = mari_arena_string(arena, dot ? dot + 1 : shape.channel->name);
+    float *times = MARI_NEW(arena, float, count), *weights = MARI_NEW(arena, float, count);
+    if (!mari_arena_check(arena, reader->document->error)) return false;
+    for (int key = 0; key < count; key++) {
+        double time = range->from + seconds * key / mari_max_int(count - 1, 1);
+        times[key] = (float)(time - reader->fitter.zero);
+        weights[key] = mari_clamp((float)(mari_fbx_curve_at(shape.curve, time) / 100.0),
+                                  -most_weight, most_weight);
+    }
+    *track = (mari_track){MARI_TRACK_BLEND_SHAPE,
+                          MARI_NONE,
+                          name,
+                          {.interpolation = MARI_INTERPOLATION_LINEAR,
+                           .width = 1,
+                           .key_count = count,
+                           .times = times,
+                           .values = weights}};
+    return true;
+}
+
 static bool read_tracks(mari_motion_clip *clip, clip_reader *reader)
 {
     static const mari_track_kind kinds[] = {MARI_TRACK_TRANSLATION, MARI_TRACK_ROTATION,
@@ -264,6 +325,10 @@ static bool read_tracks(mari_motion_clip *clip, clip_reader *reader)
         if (!stays_at_rest(&track.curve, &motion->skeleton->rest[track.joint], fitter->channel)) {
             reader->tracks[clip->track_count++] = track;
         }
+    }
+    for (int i = 0; i < reader->shape_count; i++) {
+        if (!read_shape(&reader->tracks[clip->track_count++], reader, reader->shapes[i]))
+            return false;
     }
     clip->tracks = MARI_COPY(&motion->arena, mari_track, reader->tracks, clip->track_count);
     return mari_arena_check(&motion->arena, reader->document->error);
@@ -307,7 +372,9 @@ bool mari_fbx_read_clips(mari_motion *motion, const fbx_scene *scene)
                    .most_work = least_work + (uint64_t)scene->object_count * work_per_item,
                    .breaks = {.arena = scratch, .most = mari_min_int(frames, INT_MAX / 64) * 32}},
         .reach = MARI_NEW(scratch, float, joints),
-        .tracks = MARI_NEW(scratch, mari_track, (size_t)joints * FBX_CHANNEL_COUNT)};
+        .tracks = MARI_NEW(scratch, mari_track,
+                           (size_t)joints * FBX_CHANNEL_COUNT + (size_t)scene->object_count),
+        .shapes = MARI_NEW(scratch, shape_curve, scene->object_count)};
     motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, stack_count);
     if (!mari_arena_check(scratch, document->error) ||
         !mari_arena_check(&motion->arena, document->error)) {

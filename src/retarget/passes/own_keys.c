@@ -156,17 +156,38 @@ static void carry_joint(const carrier *c, const mari_track *track)
 }
 
 /* Where an expression has moved a morph target too, the greater weight wins. */
-static void carry_mesh(const carrier *c, const mari_mesh *mesh, const mari_curve *curve,
-                       float *keyed)
+static void set_weight(const carrier *c, int frame, const mari_mesh *mesh, int target, float keyed)
 {
-    for (int frame = 0; frame < c->take->frame_count; frame++) {
+    float *weight = &mari_take_morphs(c->take, frame)[mesh->first_morph + target];
+    bool untouched = *weight == 0.0f || *weight == mesh->morphs[target].default_weight;
+    *weight = untouched ? keyed : mari_max(*weight, keyed);
+}
+
+/* Sets `curve`'s weights on a mesh's morph targets from `first` on. */
+static void carry_weights(const carrier *c, const mari_mesh *mesh, int first,
+                          const mari_curve *curve)
+{
+    float *keyed = MARI_NEW(&c->take->arena, float, curve->width);
+    for (int frame = 0; keyed && frame < c->take->frame_count; frame++) {
         mari_curve_sample(keyed, curve, mari_source_time(c->take, c->source, frame));
-        float *weights = mari_take_morphs(c->take, frame) + mesh->first_morph;
-        for (int i = 0; i < mesh->morph_count; i++) {
-            bool untouched = weights[i] == 0.0f || weights[i] == mesh->morphs[i].default_weight;
-            weights[i] = untouched ? keyed[i] : mari_max(weights[i], keyed[i]);
+        for (int i = 0; i < curve->width; i++) set_weight(c, frame, mesh, first + i, keyed[i]);
+    }
+}
+
+static bool carry_blend_shape(const carrier *c, const mari_track *track)
+{
+    const mari_avatar *avatar = c->take->avatar;
+    bool carried = false;
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        for (int target = 0; target < mesh->morph_count; target++) {
+            const char *name = mesh->morphs[target].name, *dot = strrchr(name, '.');
+            if (strcmp(dot ? dot + 1 : name, track->name) != 0) continue;
+            carry_weights(c, mesh, target, &track->curve);
+            carried = true;
         }
     }
+    return carried;
 }
 
 static bool carry_morphs(const carrier *c, const mari_track *track)
@@ -179,8 +200,7 @@ static bool carry_morphs(const carrier *c, const mari_track *track)
         if (mesh->morph_count != track->curve.width ||
             strcmp(avatar->skeleton->names[mesh->joint], node) != 0)
             continue;
-        float *keyed = MARI_NEW(&c->take->arena, float, mesh->morph_count);
-        if (keyed) carry_mesh(c, mesh, &track->curve, keyed);
+        carry_weights(c, mesh, 0, &track->curve);
         carried = true;
     }
     return carried;
@@ -193,14 +213,22 @@ void mari_carry_own_keys(mari_take *take, const mari_motion *motion, const mari_
                                                         : mari_motion_clip_humanoid(motion, clip);
     carrier c = {take, source, options, rig_of(motion->skeleton, map, motion->bind_pose),
                  rig_of(take->avatar->skeleton, &take->avatar->humanoid, NULL)};
+    const char *first_lost = NULL;
+    int lost = 0;
     for (const mari_track *track = clip->tracks; track < clip->tracks + clip->track_count;
          track++) {
         if (track->kind <= MARI_TRACK_SCALE) carry_joint(&c, track);
-        if (track->kind != MARI_TRACK_MORPHS || carry_morphs(&c, track) || !mari_track_moves(track))
-            continue;
-        mari_warn(&options->observer,
-                  "%s: the avatar has no mesh \"%s\" with the same morph targets, so their keys "
-                  "are left out",
-                  take->name, motion->skeleton->names[track->joint]);
+        bool carried = track->kind == MARI_TRACK_MORPHS        ? carry_morphs(&c, track)
+                       : track->kind == MARI_TRACK_BLEND_SHAPE ? carry_blend_shape(&c, track)
+                                                               : true;
+        if (carried || !mari_track_moves(track)) continue;
+        if (lost++ == 0)
+            first_lost = track->name ? track->name : motion->skeleton->names[track->joint];
+    }
+    if (lost) {
+        mari_warn(
+            &options->observer,
+            "%s: the avatar lacks the morph targets that \"%s\"%s, so those keys are left out",
+            take->name, first_lost, lost > 1 ? " and other tracks move" : " moves");
     }
 }

@@ -5,7 +5,7 @@
 
 static bool is_replaced(const mari_track *track, const mari_resampling *how)
 {
-    if (track->kind == MARI_TRACK_MORPHS || track->kind == MARI_TRACK_EXPRESSION) return false;
+    if (track->kind >= MARI_TRACK_MORPHS && track->kind != MARI_TRACK_GAZE) return false;
     return track->curve.interpolation == MARI_INTERPOLATION_LINEAR ||
            (track->curve.interpolation == MARI_INTERPOLATION_CUBIC && how->replace_cubic);
 }

@@ -72,12 +72,15 @@ static void clips_that_share_keys_have_their_own_ranges(void **state)
     (void)state;
     /* clang-format off */
     static const char file[] = OPENING "<library_animation_clips>"
-        "<animation_clip id='rise' start='0' end = '1.5'><instance_animation url='#n1-move'/></animation_clip>"
-        "<animation_clip end='3' start='2' id='fall'><instance_animation url='#n1-move'/></animation_clip>"
+        "<animation_clip id='rise' start='0' end = '1.5'><instance_animation url='#n1-move'/>"
+        "<instance_animation url='#n3-move'/></animation_clip>"
+        "<animation_clip end='3' start='2' id='fall'><instance_animation url='#n1-move'/>"
+        "<instance_animation url='#n3-move'/></animation_clip>"
         "</library_animation_clips>" SCENE("0.1", "Hips", "10");
     /* clang-format on */
     mari_motion *motion = load(test_text(file));
     require(motion->clip_count == 2);
+    assert_string_equal(motion->clips[1].name, "fall");
     assert_near(motion->clips[0].duration, 0.5, 1e-6);
     assert_near(motion->clips[1].duration, 1, 1e-6);
     assert_vec3_near(test_joint_position(motion, 1, 0, "tip"),

@@ -245,22 +245,52 @@ static bool make_clip(mari_motion_clip *clip, converter *c, struct aiAnimation *
     return true;
 }
 
-static bool make_clips(converter *c, collada_traits traits)
+/* Whether no node has two animations, so that all can play on one timeline. */
+static bool share_a_timeline(converter *c)
 {
-    bool has_clips = traits.clip_count > 0;
-    mari_motion *motion = c->motion;
-    unsigned count = c->scene->mNumAnimations, together = has_clips ? 1 : count;
-    motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, count);
-    if (!motion->clips) return mari_arena_fail(&motion->arena, c->error);
-    for (unsigned i = 0; i < count; i += together) {
-        mari_motion_clip *clip = &motion->clips[motion->clip_count++];
-        clip->name = has_clips ? name_from(&motion->arena, &c->scene->mAnimations[i]->mName) : "";
-        if (!make_clip(clip, c, c->scene->mAnimations + i, together)) return false;
-        /* assimp keeps the clips in order, but leaves out one that is empty. */
-        if ((unsigned)traits.clip_count == count)
-            mari_motion_clip_narrow(clip, (float)traits.clips[i].start, (float)traits.clips[i].end);
+    bool *animated = MARI_NEW(&c->scratch, bool, c->joint_count);
+    for (unsigned i = 0; animated && i < c->scene->mNumAnimations; i++) {
+        const struct aiAnimation *animation = c->scene->mAnimations[i];
+        for (unsigned k = 0; k < animation->mNumChannels; k++) {
+            int joint = joint_called(c, &animation->mChannels[k]->mNodeName);
+            if (joint == MARI_NONE) continue;
+            if (animated[joint]) return false;
+            animated[joint] = true;
+        }
     }
     return true;
+}
+
+/* assimp 5.2 passes over the file's clips, so their names and ranges come from the scan. */
+static bool make_clips(converter *c, collada_traits traits)
+{
+    mari_motion *motion = c->motion;
+    unsigned count = c->scene->mNumAnimations;
+    bool shared = traits.clip_count > 0 && share_a_timeline(c);
+    if (!mari_arena_check(&c->scratch, c->error)) return false;
+    bool one_each = !shared && (unsigned)traits.clip_count == count;
+    bool together = shared || traits.clip_count == 0;
+    int clip_count = !count ? 0 : shared ? traits.clip_count : together ? 1 : (int)count;
+    motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, clip_count);
+    if (!motion->clips) return mari_arena_fail(&motion->arena, c->error);
+    mari_motion_clip whole = {.name = ""};
+    if (together && !make_clip(&whole, c, c->scene->mAnimations, count)) return false;
+    for (int i = 0; i < clip_count; i++) {
+        mari_motion_clip *clip = &motion->clips[motion->clip_count++];
+        *clip = whole;
+        if (shared) {
+            mari_bytes name = traits.clips[i].name;
+            clip->name = name.size
+                             ? mari_arena_text(&motion->arena, (const char *)name.data, name.size)
+                             : "";
+        } else if (!together) {
+            clip->name = name_from(&motion->arena, &c->scene->mAnimations[i]->mName);
+            if (!make_clip(clip, c, c->scene->mAnimations + i, 1)) return false;
+        }
+        if (shared || one_each)
+            mari_motion_clip_narrow(clip, (float)traits.clips[i].start, (float)traits.clips[i].end);
+    }
+    return mari_arena_check(&motion->arena, c->error);
 }
 
 bool mari_collada_convert(mari_motion *motion, const struct aiScene *scene, collada_traits traits,

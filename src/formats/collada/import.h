@@ -8,6 +8,7 @@ struct aiScene;
 
 typedef struct collada_range {
     double start, end;
+    mari_bytes name; /* in the file's text; its `id` if it has no other */
 } collada_range;
 
 /* What a file says that assimp does not pass on. */

@@ -55,6 +55,18 @@ static bool starts_with_identity(mari_bytes text)
     return true;
 }
 
+static void read_clip_attribute(collada_range *clip, mari_bytes name, mari_bytes value)
+{
+    if (mari_bytes_start_with(name, "start")) {
+        mari_number_parse(&clip->start, (const char *)value.data, value.size);
+    } else if (mari_bytes_start_with(name, "end")) {
+        mari_number_parse(&clip->end, (const char *)value.data, value.size);
+    } else if (mari_bytes_start_with(name, "name") ||
+               (mari_bytes_start_with(name, "id") && !clip->name.size)) {
+        clip->name = value;
+    }
+}
+
 /* Reads the tag that opens an element, and returns the offset after it. */
 static size_t scan_element(outline *found, mari_bytes text, size_t at)
 {
@@ -64,10 +76,10 @@ static size_t scan_element(outline *found, mari_bytes text, size_t at)
     if (mari_bytes_start_with(from(text, at), "animation_clip")) {
         collada_traits *traits = &found->traits;
         clip = traits->clips ? &traits->clips[traits->clip_count] : &unused;
-        *clip = (collada_range){-HUGE_VAL, HUGE_VAL};
+        *clip = (collada_range){.start = -HUGE_VAL, .end = HUGE_VAL};
         traits->clip_count++;
     }
-    double *bound = NULL; /* of the clip, which the next quoted value gives */
+    size_t attribute = at; /* where the name of the latest one starts */
     found->has_instances |= mari_bytes_start_with(from(text, at), "instance_node");
     if (mari_bytes_start_with(from(text, at), "bind_shape_matrix")) {
         found->traits.moves_bind_shapes |= !starts_with_identity(from(text, after(text, at, ">")));
@@ -75,17 +87,15 @@ static size_t scan_element(outline *found, mari_bytes text, size_t at)
     bool counts = false;
     for (; at < text.size && text.data[at] != '>'; at++) {
         counts |= text.data[at - 1] <= ' ' && mari_bytes_start_with(from(text, at), "count");
-        if (clip && text.data[at - 1] <= ' ' && text.data[at] > '=') {
-            bound = mari_bytes_start_with(from(text, at), "start") ? &clip->start
-                    : mari_bytes_start_with(from(text, at), "end") ? &clip->end
-                                                                   : NULL;
-        }
+        if (text.data[at - 1] <= ' ' && text.data[at] > '=') attribute = at;
         if (text.data[at] != '"' && text.data[at] != '\'') continue;
         size_t end = after(text, at + 1, text.data[at] == '"' ? "\"" : "'");
         double count = 0;
         while (at + 1 < end && text.data[at + 1] <= ' ') at++;
         if (counts) mari_number_parse(&count, (const char *)text.data + at + 1, end - at - 1);
-        if (bound) mari_number_parse(bound, (const char *)text.data + at + 1, end - at - 1);
+        if (clip && end > at + 1)
+            read_clip_attribute(clip, from(text, attribute),
+                                (mari_bytes){text.data + at + 1, end - at - 2});
         found->largest_count = fmax(found->largest_count, count < 0 ? HUGE_VAL : count);
         found->total_count += fabs(count);
         counts = false;

@@ -12,11 +12,11 @@ static const char *mirrored_expression(const char *name)
     return name;
 }
 
-float mari_source_time(const mari_take *take, const mari_source *source, int frame)
+float mari_source_time(const mari_source *source, int frame)
 {
-    return source->start + (take->loops && frame == take->frame_count - 1
-                                ? 0.0f
-                                : (float)frame * source->seconds_per_frame);
+    int last = source->performance.frame_count - 1;
+    frame = source->performance.loops && last > 0 ? frame % last : mari_min_int(frame, last);
+    return source->start + (float)frame * source->seconds_per_frame;
 }
 
 static void carry_expression(mari_take *take, const mari_track *track, const mari_source *source,
@@ -32,7 +32,7 @@ static void carry_expression(mari_take *take, const mari_track *track, const mar
     }
     for (int frame = 0; frame < take->frame_count; frame++) {
         float weight;
-        mari_curve_sample(&weight, &track->curve, mari_source_time(take, source, frame));
+        mari_curve_sample(&weight, &track->curve, mari_source_time(source, frame));
         mari_take_expressions(take, frame)[expression] = mari_clamp(weight, 0.0f, 1.0f);
     }
 }
@@ -48,7 +48,7 @@ bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_s
         if (!take->gaze) return mari_arena_fail(&take->arena, error);
         for (int frame = 0; frame < take->frame_count; frame++) {
             mari_vec3 look = mari_quat_rotate(
-                mari_curve_sample_rotation(&track->curve, mari_source_time(take, source, frame)),
+                mari_curve_sample_rotation(&track->curve, mari_source_time(source, frame)),
                 MARI_AXIS_Z);
             take->gaze[frame] =
                 (mari_gaze_angles){mari_atan2f(options->mirror ? -look.x : look.x, look.z),

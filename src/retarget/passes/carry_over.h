@@ -5,8 +5,8 @@
 #include "asset/take.h"
 #include "retarget/source/contacts.h"
 
-/* The time of the clip's curves that a frame of the take shows. */
-float mari_source_time(const mari_take *take, const mari_source *source, int frame);
+/* The time of the clip's curves that a frame of the take shows, in any cycle of a loop. */
+float mari_source_time(const mari_source *source, int frame);
 
 /* Timed expressions and gaze, as a VRMA has them. */
 bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_source *source,

@@ -133,7 +133,7 @@ static void carry_joint(const carrier *c, const mari_track *track)
     }
     axes.translation = MARI_VEC3_ZERO;
     for (int frame = 0; frame < c->take->frame_count; frame++) {
-        float time = mari_source_time(c->take, c->source, frame);
+        float time = mari_source_time(c->source, frame);
         mari_transform *local = &mari_take_locals(c->take, frame)[twin];
         if (track->kind == MARI_TRACK_ROTATION) {
             mari_quat turn = mari_quat_mul(mari_curve_sample_rotation(&track->curve, time),
@@ -169,7 +169,7 @@ static void carry_weights(const carrier *c, const mari_mesh *mesh, int first,
 {
     float *keyed = MARI_NEW(&c->take->arena, float, curve->width);
     for (int frame = 0; keyed && frame < c->take->frame_count; frame++) {
-        mari_curve_sample(keyed, curve, mari_source_time(c->take, c->source, frame));
+        mari_curve_sample(keyed, curve, mari_source_time(c->source, frame));
         for (int i = 0; i < curve->width; i++) set_weight(c, frame, mesh, first + i, keyed[i]);
     }
 }

@@ -4,6 +4,7 @@ import { listenToCamera } from './input/camera.js';
 import { listenForDrops } from './input/files.js';
 import { listenToKeys } from './input/keys.js';
 import { box, fill, make } from './kit/dom.js';
+import { unpack } from './kit/embedded.js';
 import { keptLayout, Page } from './page.js';
 import { drawer } from './panels/drawer.js';
 import { header } from './panels/header.js';
@@ -13,16 +14,6 @@ import { timeline } from './panels/timeline.js';
 import { chooseLanguage, t } from './text/language.js';
 
 const root = /** @type {HTMLElement} */ (document.getElementById('root'));
-
-/**
- * A file that build.mjs put in the page, gzipped and in Base64.
- * @param {string} id
- */
-function unpack(id) {
-  const text = atob(document.getElementById(id)?.textContent ?? '');
-  const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip')));
-}
 
 /** @param {string} language a code, or '' for the browser's */
 function speak(language) {

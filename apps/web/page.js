@@ -9,7 +9,7 @@
  * @property {'' | 'settings' | 'export'} drawer the panel beside the picture
  * @property {string} tab the page of settings
  * @property {string} destination
- * @property {string} extension the format that was chosen by name
+ * @property {string} extension the destination's format, or '' for its usual one
  * @property {string} pictureKind
  * @property {Record<string, string>} pictureOptions
  */
@@ -17,7 +17,7 @@
 /** @typedef {keyof State | 'layout'} Subject */
 
 /** @type {Layout} */
-const FIRST_LAYOUT = { language: '', drawer: '', tab: '', destination: '', extension: '.glb', pictureKind: 'still', pictureOptions: {} };
+const FIRST_LAYOUT = { language: '', drawer: '', tab: '', destination: '', extension: '', pictureKind: 'still', pictureOptions: {} };
 const STORAGE_KEY = 'marionette-studio-layout';
 
 /**

@@ -33,6 +33,30 @@ async function filesOfEntry(entry) {
 }
 
 /**
+ * @param {any} handle a FileSystemHandle, whose `values` TypeScript does not know everywhere
+ * @param {string} path
+ * @returns {Promise<GivenFile[]>}
+ */
+async function filesOfHandle(handle, path) {
+  if (handle.kind === 'file') return [{ path, file: await handle.getFile() }];
+  const lists = [];
+  for await (const inner of handle.values()) {
+    if (!inner.name.startsWith('.')) lists.push(await filesOfHandle(inner, `${path}/${inner.name}`));
+  }
+  return lists.flat();
+}
+
+/**
+ * In a page that is a local file, Chromium refuses to list an entry. Only it has handles.
+ * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<FileSystemHandle>}} item
+ * @param {FileSystemEntry} entry
+ */
+async function filesOfFolder(item, entry) {
+  if (!item.getAsFileSystemHandle) return filesOfEntry(entry);
+  return filesOfHandle(await item.getAsFileSystemHandle(), entry.name);
+}
+
+/**
  * A folder's files come in no order, and the command takes them by name.
  * @param {GivenFile[]} files
  */
@@ -47,7 +71,7 @@ function sorted(files) {
 export async function filesOfDrop(transfer) {
   const lists = [...transfer.items].map(async (item) => {
     const entry = item.webkitGetAsEntry();
-    if (entry?.isDirectory) return sorted(await filesOfEntry(entry));
+    if (entry?.isDirectory) return sorted(await filesOfFolder(item, entry));
     const file = item.getAsFile();
     return file ? [{ path: file.name, file }] : [];
   });

@@ -2,6 +2,7 @@
 import { filesOfDrop, filesOfInput, StudioError } from '../engine/studio.js';
 import { box, make } from '../kit/dom.js';
 import { icon } from '../kit/icons.js';
+import { dialogBody, showDialog } from '../kit/widgets.js';
 import { t } from '../text/language.js';
 
 /** @import { Download, Studio } from '../engine/studio.js' */
@@ -46,19 +47,25 @@ export function listenForDrops(studio) {
   /** @param {DragEvent} event */
   const hasFiles = (event) => event.dataTransfer?.types.includes('Files');
 
-  addEventListener('dragover', (event) => {
+  /** @param {DragEvent} event */
+  const welcome = (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     if (veil) return;
     veil = document.body.appendChild(box('drop-veil', box('', icon('upload'), t('Drop to open'))));
     veil.addEventListener('dragleave', hideVeil);
     veil.addEventListener('pointermove', hideVeil); // a drag that was given up may send nothing
-  });
+  };
+  addEventListener('dragenter', welcome);
+  addEventListener('dragover', welcome);
   addEventListener('drop', async (event) => {
     if (!event.dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
     hideVeil();
-    await studio.open(await filesOfDrop(event.dataTransfer));
+    const files = await filesOfDrop(event.dataTransfer).catch(() => {
+      showDialog(t('A file is missing or cannot be read'), '', dialogBody(t('The browser did not let the page read that folder. Drop the files that are in it instead.')));
+    });
+    if (files) await studio.open(files);
   });
 }
 

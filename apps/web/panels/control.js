@@ -64,8 +64,10 @@ function flagInput({ set }) {
 /** @type {InputMaker} */
 function choiceInput({ option, label, set }) {
   const list = dropDown(label, (option.choices ?? []).map((choice) => [choice, choiceText(choice)]), (choice) => set(choice || null));
-  if (option.default === null) list.prepend(make('option', { value: '' }, t('Default')));
-  return { fields: [list], show: ({ own, inherited }) => { list.value = own ?? inherited ?? ''; } };
+  // Where the default depends on the output, leaving it alone is a choice of its own.
+  const hasOneDefault = option.default !== null && !option.defaults;
+  if (!hasOneDefault) list.prepend(make('option', { value: '' }, t('Default')));
+  return { fields: [list], show: ({ own, inherited }) => { list.value = own ?? (hasOneDefault ? inherited : null) ?? ''; } };
 }
 
 /** @type {InputMaker} */

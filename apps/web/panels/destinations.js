@@ -1,6 +1,7 @@
-// Where an export can go. To add a place, add a row.
-import { t } from '../text/language.js';
+// Where an export can go: the engines of the library's table of targets, and the rows here.
+import { importStep, t } from '../text/language.js';
 
+/** @import { Tables } from '../engine/studio.js' */
 /** @import { IconName } from '../kit/icons.js' */
 
 /**
@@ -8,53 +9,53 @@ import { t } from '../text/language.js';
  * @property {string} id
  * @property {string} name
  * @property {IconName} icon
- * @property {string} summary
- * @property {string} [extension] one of the engine's formats
- * @property {'format' | 'picture'} [asks] what the user chooses, where there is no one extension
+ * @property {{extension: string, steps?: string[]}[]} formats the usual one first, each with what to do with the file
+ * @property {string} [summary] otherwise the format's
+ * @property {'format' | 'picture'} [asks] what the user must choose
  * @property {Record<string, string>} [options] added to the recipe for this export alone
- * @property {string[]} [steps] what to do with the file
+ * @property {boolean} [offersUnityPackage]
  */
 
-/** @returns {Destination[]} */
-export function destinations() {
-  const fbx = t('One FBX with the avatar, its textures and the clips. Hair and face are keyed.');
-  const glb = t('One GLB with the avatar, its textures and the clips. Hair and face are keyed.');
+/** @type {Record<string, Partial<Destination>>} */
+const TARGET_DETAILS = { unity: { offersUnityPackage: true }, blender: { icon: 'cube' }, three: { icon: 'globe' } };
+
+/**
+ * @param {Tables} tables
+ * @returns {Destination[]}
+ */
+export function destinations({ targets, formats }) {
   return [
+    ...targets.map((target) => ({
+      id: target.name,
+      name: target.label,
+      icon: /** @type {IconName} */ ('game'),
+      formats: target.formats.map(({ extension, steps }) => ({ extension, steps: steps.map(importStep) })),
+      options: { target: target.name },
+      ...TARGET_DETAILS[target.name],
+    })),
     {
-      id: 'unity', name: 'Unity', icon: 'game', extension: '.fbx', summary: fbx,
-      steps: [
-        t('Drag the file into your project’s Assets folder.'),
-        t('Under Rig, keep the animation type Generic, or the hair will not move.'),
-        t('Under Animation, tick Loop Time for the clips that repeat.'),
-      ],
-    },
-    {
-      id: 'unreal', name: 'Unreal', icon: 'game', extension: '.fbx', summary: fbx,
-      steps: [t('Drag the file into the Content Browser.'), t('Import it as a skeletal mesh, with its animations and morph targets.')],
-    },
-    {
-      id: 'godot', name: 'Godot', icon: 'game', extension: '.glb', summary: glb,
-      steps: [t('Copy the file into your project’s folder.'), t('Double-click it, and set the loop mode of the clips that repeat.')],
-    },
-    {
-      id: 'blender', name: 'Blender', icon: 'cube', extension: '.glb', summary: glb,
-      steps: [t('Choose File, Import, glTF 2.0.'), t('Each clip is an action, in the Action Editor.')],
-    },
-    {
-      id: 'three', name: 'three.js', icon: 'globe', extension: '.glb', summary: glb,
-      steps: [t('Load the file with GLTFLoader.'), t('Play its animations with an AnimationMixer.')],
-    },
-    {
-      id: 'crowd', name: t('Crowd'), icon: 'crowd', extension: '',
+      id: 'crowd', name: t('Crowd'), icon: 'crowd', offersUnityPackage: true,
       summary: t('A zip of meshes and animation textures, from which the GPU plays thousands of characters.'),
-      steps: [t('Unpack the zip into your project.'), t('Play it with Marionette’s player for Unity or the web.')],
+      formats: [{
+        extension: '',
+        steps: [
+          t('Unpack the zip. For Unity, leave it outside Assets.'),
+          t('In Unity, add the Marionette package and choose Assets > Import Marionette Bake. On the web, use Marionette’s three.js player.'),
+        ],
+      }],
     },
     {
-      id: 'runtime', name: t('Runtime'), icon: 'code', extension: '.mpack',
+      id: 'runtime', name: t('Runtime'), icon: 'code', formats: formats.filter(({ output }) => output === 'package'),
       summary: t('One package for Marionette’s C runtime, in an engine of your own. Hair and face stay live.'),
     },
-    { id: 'pictures', name: t('Pictures'), icon: 'picture', asks: 'picture', summary: t('A picture of what is playing, from the angle that you see.') },
-    { id: 'format', name: t('Other formats'), icon: 'file', asks: 'format', summary: t('Choose a format by its name.') },
+    {
+      id: 'pictures', name: t('Pictures'), icon: 'picture', asks: 'picture', formats: [],
+      summary: t('A picture of what is playing, from the angle that you see.'),
+    },
+    {
+      id: 'format', name: t('Other formats'), icon: 'file', asks: 'format', formats: formats.filter(({ output }) => output === 'file'),
+      summary: t('Choose a format by its name.'),
+    },
   ];
 }
 

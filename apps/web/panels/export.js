@@ -1,6 +1,7 @@
 // Choosing where the work is going, and getting the file.
 import { download } from '../input/files.js';
 import { box, fill, make, setText, span, whenChanged } from '../kit/dom.js';
+import { unpack } from '../kit/embedded.js';
 import { icon } from '../kit/icons.js';
 import { button, radios, remark } from '../kit/widgets.js';
 import { t, term } from '../text/language.js';
@@ -12,19 +13,24 @@ import { taskBar } from './status.js';
 /** @import { Download, Option } from '../engine/studio.js' */
 /** @import { Page } from '../page.js' */
 /** @import { Store } from './control.js' */
+/** @import { Destination } from './destinations.js' */
 
 /**
  * What the user has chosen so far. `output` is the engine's kind of output, or 'picture'.
  * @param {Page} page
  */
 function chosen({ layout, studio }) {
-  const destination = destinations().find(({ id }) => id === layout.destination);
+  const destination = destinations(studio.tables).find(({ id }) => id === layout.destination);
   const kind = pictureKinds().find(({ id }) => id === layout.pictureKind) ?? pictureKinds()[0];
   const isPicture = destination?.asks === 'picture';
-  const extension = isPicture ? kind.extension : destination?.extension ?? layout.extension;
-  const output = isPicture ? 'picture' : studio.tables.formats.find((format) => format.extension === extension)?.output;
-  return { destination, kind, extension, output };
+  const format = destination?.formats.find(({ extension }) => extension === layout.extension) ?? destination?.formats[0];
+  const extension = format?.extension ?? kind.extension;
+  const output = isPicture ? 'picture' : studio.tables.formats.find((each) => each.extension === extension)?.output;
+  return { destination, kind, extension, output, steps: format?.steps ?? [] };
 }
+
+/** @param {string} extension */
+const formatName = (extension) => extension.slice(1).toUpperCase().replace('WEBP', 'WebP') || 'ZIP';
 
 /**
  * @param {Page} page
@@ -73,6 +79,28 @@ function pictureStore(page) {
 }
 
 /**
+ * The formats of the chosen destination, while `isWanted`.
+ * @param {Page} page
+ * @param {(destination: Destination) => boolean} isWanted
+ */
+function formatList(page, isWanted) {
+  const place = box('');
+  /** @type {ReturnType<typeof radios<string>> | undefined} */
+  let list;
+  const showFormats = whenChanged((/** @type {string[]} */ extensions) => {
+    const formats = extensions.flatMap((extension) => page.studio.tables.formats.filter((format) => format.extension === extension));
+    list = radios(t('Format'), 'list', formats.map(({ extension, label }) => [extension, term(label)]), (extension) => page.arrange({ extension }));
+    fill(place, formats.length > 1 && list.element);
+  });
+  page.watch(['layout'], () => {
+    const { destination, extension } = chosen(page);
+    showFormats(destination && isWanted(destination) ? destination.formats.map((format) => format.extension) : []);
+    list?.show(extension);
+  });
+  return place;
+}
+
+/**
  * The options that matter to the chosen output, and not to every output.
  * @param {Page} page
  */
@@ -84,40 +112,47 @@ function outputSettings(page) {
     ...forFiles.map((option) => ({ option, isForPictures: false, element: control(page, option, recipeStore(page)) })),
     ...pictureOptions.map(withViewAsDefault).map((option) => ({ option, isForPictures: true, element: control(page, option, pictureStore(page)) })),
   ];
-  const fold = make('details', { class: 'fold' }, make('summary', {}, t('More settings')), ...rows.map(({ element }) => element));
+  const fold = make('details', { class: 'fold' }, make('summary', {}, t('More settings')),
+    formatList(page, ({ asks }) => !asks), ...rows.map(({ element }) => element));
   page.watch(['layout'], () => {
     const { destination, kind, output } = chosen(page);
     fold.hidden = !destination;
     for (const { option, isForPictures, element } of rows) {
       element.hidden = output === 'picture'
         ? !isForPictures || kind.hides.includes(option.name)
-        : isForPictures || !option.outputs.some((each) => each === output);
+        : isForPictures || !option.outputs.some((each) => each === output) || option.name in (destination?.options ?? {});
     }
   });
   return fold;
 }
 
+/** Someone who has only this page needs the package from it too. */
+function unityPackage() {
+  const save = () => download(unpack('unity-package').blob().then((blob) => ({ name: 'marionette-unity.zip', blob })));
+  return box('offer', button(t('Get the Unity package'), save, { icon: 'download', look: 'chip' }),
+    make('p', { class: 'quiet' }, t('Unpack it, and choose its package.json under “Add package from disk”.')));
+}
+
 /** @param {Page} page */
 function choices(page) {
-  const places = radios(t('Where is it going?'), 'tiles', destinations().map((each) => [each.id, icon(each.icon), each.name]),
-    (destination) => page.arrange({ destination }));
-  const formats = radios(t('Format'), 'list', page.studio.tables.formats.filter(({ output }) => output === 'file').map(({ extension, label }) => [extension, term(label)]),
-    (extension) => page.arrange({ extension }));
+  const places = radios(t('Where is it going?'), 'tiles', destinations(page.studio.tables).map((each) => [each.id, icon(each.icon), each.name]),
+    (destination) => page.arrange({ destination, extension: '' }));
   const kinds = radios(t('Kind of picture'), 'list', pictureKinds().map(({ id, name }) => [id, name]), (pictureKind) => page.arrange({ pictureKind }));
-  const [summary, steps] = [make('p', { class: 'summary' }), box('steps')];
+  const [summary, advice] = [make('p', { class: 'summary' }), box('steps')];
 
   page.watch(['layout'], () => {
-    const { destination, kind } = chosen(page);
+    const { destination, kind, extension, steps } = chosen(page);
     places.show(page.layout.destination);
-    formats.show(page.layout.extension);
     kinds.show(kind.id);
-    formats.element.hidden = destination?.asks !== 'format';
     kinds.element.hidden = destination?.asks !== 'picture';
-    setText(summary, destination?.summary ?? '');
-    fill(steps, destination?.steps && make('h3', {}, t('What to do with the file')),
-      destination?.steps && make('ol', {}, ...destination.steps.map((step) => make('li', {}, step))));
+    const isOneScene = destination && ['.fbx', '.glb'].includes(extension);
+    setText(summary, destination?.summary
+      ?? (isOneScene ? t('One {format} with the avatar, its textures and the clips. Hair and face are keyed.', { format: formatName(extension) }) : ''));
+    advice.hidden = steps.length === 0;
+    fill(advice, make('h3', {}, t('What to do with the file')), make('ol', {}, ...steps.map((step) => make('li', {}, step))),
+      destination?.offersUnityPackage && unityPackage());
   });
-  return [make('h3', {}, t('Where is it going?')), places.element, summary, formats.element, kinds.element, steps];
+  return [make('h3', {}, t('Where is it going?')), places.element, summary, formatList(page, ({ asks }) => asks === 'format'), kinds.element, advice];
 }
 
 /** @param {Page} page */
@@ -137,8 +172,7 @@ function action(page) {
 
   page.watch(['layout', 'tasks', 'files', 'settings'], ({ tasks, files, settings }) => {
     const { destination, extension, output } = chosen(page);
-    const format = extension.slice(1).toUpperCase().replace('WEBP', 'WebP') || 'ZIP';
-    setText(start.children[1], destination ? t('Export as {format}', { format }) : t('Choose where it is going'));
+    setText(start.children[1], destination ? t('Export as {format}', { format: formatName(extension) }) : t('Choose where it is going'));
     start.disabled = !destination || !files;
     start.setAttribute('aria-disabled', String(tasks.some(({ work }) => work === 'export'))); // it keeps the focus
     const ticks = settings?.chosen ?? [];

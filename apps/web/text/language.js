@@ -2,6 +2,7 @@
 // what has no translation stays English.
 import { CHOICES, OPTIONS, PICTURE_OPTIONS } from './options.js';
 import { PHRASES } from './phrases.js';
+import { STEPS } from './steps.js';
 import { TERMS, VRM_NAMES } from './terms.js';
 
 /** @import { Option } from '../engine/studio.js' */
@@ -52,6 +53,9 @@ export function t(english, values = {}) {
  * @param {string} english
  */
 export const term = (english) => lookUp(TERMS, english) ?? english;
+
+/** @param {string} english a step of importing a file into an engine */
+export const importStep = (english) => lookUp(STEPS, english) ?? english;
 
 /**
  * An option's label and help.

@@ -25,6 +25,7 @@ export const TERMS = {
   'Ragdoll': ['ラグドール', '래그돌'],
   'Bone map': ['ボーンマップ', '본 매핑'],
   'How the motion is read': ['モーションの読み込み方', '모션을 읽는 방법'],
+  'Reading files': ['ファイルの読み込み', '파일 읽기'],
   'Exported files': ['エクスポートするファイル', '내보내는 파일'],
   'Baked crowds': ['群衆のベイク', '군중 베이크'],
   'Runtime packages': ['ランタイムパッケージ', '런타임 패키지'],

@@ -381,8 +381,11 @@ static void set_arm(calibration *c, int side)
     mari_vec3 out = outwards(side);
     if (mari_figure_has(c->figure, shoulder)) {
         carry(c, shoulder);
-        if (!c->designed)
-            swing(c, shoulder, mari_pose_segment(rest, shoulder, arm.upper), collar_of(c, side));
+        if (!c->designed) {
+            mari_vec3 collar = collar_of(c, side);
+            swing(c, shoulder, mari_pose_segment(rest, shoulder, arm.upper), collar);
+            undo_quarter_turns(c, shoulder, collar);
+        }
     }
     carry(c, arm.upper);
     set_upper_bone(c, arm, out, mari_vec3_cross(out, MARI_AXIS_Z));

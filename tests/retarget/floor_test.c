@@ -85,6 +85,24 @@ static void lying_swimming_and_a_handstand_stay_as_they_are(void **state)
         assert_true(lean_of(out->take, 5) > 70.0f);
         assert_int_equal(out->warnings.count, 0);
     }
+
+    /* The same sleeper, with its arms at its sides, in a file that rests in its first frame. */
+    person_turn(lying, PERSON_EVERY_FRAME, "LeftArm", MARI_AXIS_Z, -80.0f);
+    person_turn(lying, PERSON_EVERY_FRAME, "RightArm", MARI_AXIS_Z, 80.0f);
+    const mari_motion *posed = resting_in_first_frame(person_motion(lying));
+    assert_true(lean_of(take_of(avatar_named(NULL), posed, NULL), 5) > 70.0f);
+}
+
+static void a_z_up_fall_is_found_by_the_frames_in_which_it_stands(void **state)
+{
+    (void)state;
+    person *who = person_make(30, false);
+    for (int frame = 8; frame < 30; frame++) {
+        person_turn(who, frame, "Hips", MARI_AXIS_X, -90.0f);
+        person_shift(who, frame, "Hips", (mari_vec3){0, -88, -60});
+    }
+    person_tip(who, MARI_AXIS_X, 90.0f);
+    assert_int_equal(run(who, false)->report.up, MARI_UP_Z);
 }
 
 static void a_squat_under_fixed_hips_keeps_its_feet_on_the_floor(void **state)
@@ -188,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(motion_along_another_axis_than_its_rest_pose_stands_up),
         cmocka_unit_test(lying_swimming_and_a_handstand_stay_as_they_are),
+        cmocka_unit_test(a_z_up_fall_is_found_by_the_frames_in_which_it_stands),
         cmocka_unit_test(a_squat_under_fixed_hips_keeps_its_feet_on_the_floor),
         cmocka_unit_test(a_slope_is_named_and_levelled_on_request),
         cmocka_unit_test(a_drift_is_named_and_levelled_on_request),

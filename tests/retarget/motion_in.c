@@ -76,3 +76,10 @@ float lean_of(const mari_take *take, int frame)
         mari_vec3_sub(bone_at(take, frame, MARI_BONE_HEAD), bone_at(take, frame, MARI_BONE_HIPS));
     return mari_vec3_angle(trunk, MARI_AXIS_Y) / DEGREES;
 }
+
+mari_motion *resting_in_first_frame(const mari_motion *motion)
+{
+    mari_transform *rest = scratch((size_t)motion->skeleton->joint_count, sizeof *rest);
+    mari_motion_sample(rest, motion, 0, 0.0f);
+    return rebuilt(motion, (rig_change){.rest = rest});
+}

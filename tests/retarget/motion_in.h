@@ -20,6 +20,9 @@ void person_crouch(person *who, int frame, float degrees, bool hips_follow);
 /* Turns the whole motion, but not the rest pose, about the origin. */
 void person_tip(person *who, mari_vec3 axis, float degrees);
 
+/* The same motion, on a rig that rests in its first frame and knows no other pose. */
+mari_motion *resting_in_first_frame(const mari_motion *motion);
+
 /* Metres of the lower ankle above its height at rest. */
 float lift_of(const mari_take *take, int frame);
 

@@ -52,14 +52,6 @@ static person *runner(bool with_fingers)
     return who;
 }
 
-/* The same motion, on a rig that rests in its first frame and knows no other pose. */
-static mari_motion *resting_in_first_frame(const mari_motion *motion)
-{
-    mari_transform *rest = scratch((size_t)motion->skeleton->joint_count, sizeof *rest);
-    mari_motion_sample(rest, motion, 0, 0.0f);
-    return rebuilt(motion, (rig_change){.rest = rest});
-}
-
 static void a_rig_that_rests_with_bent_elbows_keeps_its_forearms_roll(void **state)
 {
     (void)state;

@@ -79,7 +79,7 @@ static void survey_clip(mari_source_reader *r)
     }
 }
 
-/* The direction of the left collarbone in the rig's own T-pose, for the rigs that publish theirs;
+/* The direction of the left collarbone in the rig's own T-pose, for the rigs whose build is known;
  * otherwise zero. Other rigs borrow their names, so the axis along the bone must agree too. */
 static mari_vec3 known_collar(const mari_source_reader *r)
 {
@@ -88,7 +88,8 @@ static mari_vec3 known_collar(const mari_source_reader *r)
         mari_vec3 along, collar;
     } rigs[] = {{"Unreal 4 names", {1, 0, 0}, {0.88f, -0.17f, -0.44f}},
                 {"Unreal 5 names", {1, 0, 0}, {0.99f, -0.15f, -0.05f}},
-                {"Mixamo names", {0, 1, 0}, {0.98f, -0.05f, -0.2f}}};
+                {"Mixamo names", {0, 1, 0}, {0.98f, -0.05f, -0.2f}},
+                {"CMU names", {1, 0, 0}, {0.95f, 0.3f, -0.08f}}};
     static const float max_off_axis = 2.0f * MARI_RADIANS_PER_DEGREE;
     if (!r->motion->mapped_by || !mari_figure_has(&r->figure, MARI_BONE_LEFT_SHOULDER))
         return MARI_VEC3_ZERO;

@@ -19,6 +19,13 @@ static const float least_on_floor = -0.1f, most_on_floor = 0.2f, min_resting_sha
 /* Feet this near the origin's height are on a floor there. Hips that go this far have travelled. */
 static const float max_floor_height = 0.3f, min_travel = 1.0f;
 
+/* A body stands with its pelvis above this height, and must do so in this share of the frames. */
+static const float min_standing_height = 0.75f, min_standing_share = 0.1f;
+
+/* Two poses are one if no joint differs by the first. The arms of a T-pose slope by less than the
+ * second. */
+static const float same_turn = 1.0f * DEGREES, max_t_pose_slope = 20.0f * DEGREES;
+
 static const mari_vec3 up_vectors[] = {{0, 1, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1},
                                        {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
 
@@ -71,27 +78,70 @@ static bool has_floor_at_origin(const mari_source_reader *r, mari_vec3 up)
     return fabsf(lowest) < max_floor_height;
 }
 
+static bool has_flat_sole(const mari_source_reader *r, const mari_figure_pose *pose,
+                          mari_vec3 rest_up, mari_vec3 up)
+{
+    const mari_figure_pose *rest = &r->figure.rest;
+    mari_vec3 left = mari_vec3_normalize(
+        mari_pose_segment(rest, MARI_BONE_RIGHT_UPPER_LEG, MARI_BONE_LEFT_UPPER_LEG), MARI_AXIS_X);
+    for (int side = 0; side < 2; side++) {
+        mari_bone foot = mari_leg_bones(side).end;
+        mari_quat turn = mari_quat_mul(pose->turn[foot], mari_quat_inverse(rest->turn[foot]));
+        /* Legs that rest apart, as in the CMU library, roll their soles: only pitch counts. */
+        mari_vec3 level = mari_vec3_reject(up, mari_quat_rotate(turn, left));
+        if (mari_vec3_angle(mari_quat_rotate(turn, rest_up), level) < max_sole_tilt) return true;
+    }
+    return false;
+}
+
 static bool has_flat_soles(const mari_source_reader *r, mari_vec3 rest_up, mari_vec3 up)
 {
     int flat = 0;
-    for (int i = 0; i < r->survey_count; i++) {
-        float tilt = MARI_PI;
-        for (int side = 0; side < 2; side++) {
-            mari_bone foot = mari_leg_bones(side).end;
-            mari_quat turn = mari_quat_mul(r->survey[i].turn[foot],
-                                           mari_quat_inverse(r->figure.rest.turn[foot]));
-            /* Legs that rest apart, as in the CMU library, roll their soles: only pitch counts. */
-            mari_vec3 across = mari_quat_rotate(
-                turn,
-                mari_vec3_normalize(mari_pose_segment(&r->figure.rest, MARI_BONE_RIGHT_UPPER_LEG,
-                                                      MARI_BONE_LEFT_UPPER_LEG),
-                                    MARI_AXIS_X));
-            tilt = mari_min(tilt, mari_vec3_angle(mari_quat_rotate(turn, rest_up),
-                                                  mari_vec3_reject(up, across)));
-        }
-        flat += tilt < max_sole_tilt;
-    }
+    for (int i = 0; i < r->survey_count; i++) flat += has_flat_sole(r, &r->survey[i], rest_up, up);
     return (float)flat >= min_flat_share * (float)r->survey_count;
+}
+
+/* The share of the frames in which the pelvis is high above a flat sole at the origin's height. */
+static float standing_share(const mari_source_reader *r, mari_vec3 rest_up, mari_vec3 up)
+{
+    int standing = 0;
+    for (const mari_figure_pose *pose = r->survey; pose < r->survey + r->survey_count; pose++) {
+        float lowest = lowest_joint(pose, &r->figure, up);
+        float pelvis = mari_vec3_dot(mari_pelvis(pose->at), up) / r->figure.leg_length;
+        standing += lowest > least_on_floor && lowest < most_on_floor &&
+                    pelvis > min_standing_height && has_flat_sole(r, pose, rest_up, up);
+    }
+    return (float)standing / (float)r->survey_count;
+}
+
+/* For a clip that is upright only now and then, as a flip or a fall is: the axis along which it
+ * stands, if it never does along the expected one. */
+static mari_vec3 up_from_stances(const mari_source_reader *r, mari_vec3 expected, mari_vec3 rest_up)
+{
+    if (rests_on_floor(r, expected) || standing_share(r, rest_up, expected) > 0.0f) return expected;
+    mari_vec3 best = expected;
+    float most = min_standing_share;
+    for (mari_up_axis axis = MARI_UP_X; axis <= MARI_UP_MINUS_Z; axis++) {
+        float share = standing_share(r, rest_up, up_vectors[axis]);
+        if (share <= most || !has_floor_at_origin(r, up_vectors[axis])) continue;
+        most = share;
+        best = up_vectors[axis];
+    }
+    return best;
+}
+
+/* A body that lies straight in its first frame passes for a designed pose along another axis. */
+static bool rests_in_first_frame(const mari_source_reader *r)
+{
+    const mari_figure_pose *rest = &r->figure.rest;
+    for (int i = 0; i < r->figure.bone_count; i++) {
+        mari_bone bone = r->figure.bones[i];
+        if (mari_quat_angle_between(rest->turn[bone], r->survey->turn[bone]) > same_turn)
+            return false;
+    }
+    return mari_vec3_angle(mari_pose_segment(rest, MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_HAND),
+                           mari_pose_segment(rest, MARI_BONE_RIGHT_UPPER_ARM,
+                                             MARI_BONE_LEFT_UPPER_ARM)) > max_t_pose_slope;
 }
 
 static bool travels_across(const mari_source_reader *r, mari_vec3 up)
@@ -113,7 +163,7 @@ static mari_vec3 up_from_motion(const mari_source_reader *r, mari_vec3 expected,
     float agreement = mari_vec3_dot(up, expected);
     if (agreement > 0.5f || mari_vec3_dot(body, up) < standing_cosine ||
         (rest_up && !has_flat_soles(r, *rest_up, up)))
-        return expected;
+        return rest_up ? up_from_stances(r, expected, *rest_up) : expected;
     bool floored = has_floor_at_origin(r, up), travels = travels_across(r, up);
     if (rests_on_floor(r, expected)) return floored && travels ? up : expected;
     if (floored || (rest_up && (travels || agreement < -0.5f))) return up;
@@ -134,6 +184,7 @@ mari_quat mari_source_choose_axes(const mari_source_reader *r, const mari_observ
         up = mari_quat_rotate(r->motion->model_from_file, up_vectors[r->options->up]);
     } else {
         mari_vec3 body = mean_body(r);
+        if (rest_up.y < 0.5f && rests_in_first_frame(r)) designed = false;
         /* The rest pose alone may lie on its back. */
         if (designed && mari_vec3_dot(body, rest_up) >= body.y) up = rest_up;
         up = up_from_motion(r, up, designed ? &rest_up : NULL, observer);

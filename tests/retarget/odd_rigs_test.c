@@ -185,6 +185,16 @@ static void palm_bones_are_not_fingers(void **state)
         assert_int_equal(map.joints[mari_finger_bone(MARI_LEFT, i, 0)], index_of(who, knuckles[i]));
 }
 
+static void a_mitten_s_long_first_joint_is_no_palm_bone(void **state)
+{
+    (void)state;
+    person *who = person_make(1, true);
+    person_find(who, "LeftHandIndex1")->offset = (mari_vec3){4, 0, 2};
+    person_find(who, "LeftHandIndex2")->offset.x = 7.0f;
+    assert_string_equal(joint_of(person_motion(who), MARI_BONE_LEFT_INDEX_PROXIMAL),
+                        "LeftHandIndex1");
+}
+
 static void an_eyebrow_is_not_the_head(void **state)
 {
     (void)state;
@@ -332,6 +342,7 @@ int main(void)
         cmocka_unit_test(a_few_names_of_another_scheme_are_not_lost),
         cmocka_unit_test(swapped_names_are_not_believed),
         cmocka_unit_test(palm_bones_are_not_fingers),
+        cmocka_unit_test(a_mitten_s_long_first_joint_is_no_palm_bone),
         cmocka_unit_test(an_eyebrow_is_not_the_head),
         cmocka_unit_test(fingers_on_the_forearm_make_a_hand_that_does_not_curl_with_them),
         cmocka_unit_test(a_clip_plays_on_the_skeleton_that_it_moves),

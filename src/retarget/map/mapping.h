@@ -53,8 +53,8 @@ void mari_map_uncross(mari_humanoid *map, const mari_skeleton *skeleton);
 /* Swaps the arms, or the legs, of a complete map if its left is plainly the body's right. */
 void mari_map_check_sides(mari_humanoid *map, const mari_posed_rig *rig);
 
-/* Whether `base` is a bone of the palm: one that starts near the wrist, and is longer than the way
- * there. */
+/* Whether `base` is plainly a bone of the palm: one that starts near the wrist, and is longer than
+ * the way there. */
 bool mari_is_metacarpal(const mari_joint_tree *tree, int hand, int base);
 
 /* Sets spine, chest and upper chest from the joints after the hips, up to and including `top`. */

@@ -244,12 +244,8 @@ bool mari_is_metacarpal(const mari_joint_tree *tree, int hand, int base)
     int chain[longest_chain], count = follow(chain, tree, base);
     if (count < MARI_FINGER_BONES) return false;
     float length = length_of(tree, base, chain[1]), way = length_of(tree, hand, base);
-    if (length > at_wrist_ratio * way) return true;
-    /* A mitten's knuckles are near its wrist too, so there must be a joint to spare besides a tip,
-     * or a much shorter bone after this one. */
-    return count > MARI_FINGER_BONES && length > way &&
-           (count > MARI_FINGER_BONES + 1 ||
-            length > metacarpal_ratio * length_of(tree, chain[1], chain[2]));
+    /* A mitten's knuckles are near its wrist too, but it has no joint to spare besides a tip. */
+    return length > (count > MARI_FINGER_BONES + 1 ? 1.0f : at_wrist_ratio) * way;
 }
 
 typedef struct finger {
@@ -283,10 +279,12 @@ static void find_knuckles(finger *fingers, int count, const mari_joint_tree *tre
     for (int i = 0; i < count; i++) shortest_count += fingers[i].count == fewest;
     for (finger *f = fingers; f < fingers + count; f++) {
         const int *at = f->joints;
-        bool has_spare =
-            f->count > fewest && length_of(tree, at[0], at[1]) > length_of(tree, hand, at[0]);
+        float length = length_of(tree, at[0], at[1]);
+        bool stands_out =
+            f->count > fewest || length > metacarpal_ratio * length_of(tree, at[1], at[2]);
         f->first =
-            f->count > MARI_FINGER_BONES && (has_spare || mari_is_metacarpal(tree, hand, at[0]));
+            f->count > MARI_FINGER_BONES && (mari_is_metacarpal(tree, hand, at[0]) ||
+                                             (stands_out && length > length_of(tree, hand, at[0])));
         near_wrist += f->first;
     }
     for (finger *f = fingers; f < fingers + count; f++) {

@@ -64,10 +64,12 @@ typedef struct opening {
     path_list known; /* those, their folders, and what was open before */
 } opening;
 
-/* Archives made on macOS hold a folder of files that have the real ones' extensions. */
+/* Hidden files are left out: macOS puts one beside each real file, with the same extension. */
 static bool list_files(opening *o, const char *path)
 {
     const mari_storage *storage = o->recipe->storage;
+    const char *name = mari_given_name(path, o->places.inbox);
+    if (name && strstr(name, "/.")) return true;
     add_path(&o->known, &o->arena, path);
     if (!mari_storage_has_folder(storage, path)) {
         add_path(&o->files, &o->arena, path);
@@ -77,8 +79,7 @@ static bool list_files(opening *o, const char *path)
     char **paths;
     int count;
     bool done = mari_storage_list(&paths, &count, &o->arena, storage, path, o->error);
-    for (int i = 0; done && i < count; i++)
-        done = strcmp(mari_path_name(paths[i]), "__MACOSX") == 0 || list_files(o, paths[i]);
+    for (int i = 0; done && i < count; i++) done = list_files(o, paths[i]);
     return done;
 }
 
@@ -91,7 +92,7 @@ static bool is_recipe(bool *names_inputs, const opening *o, const char *path)
     mari_buffer text = {0};
     bool found = mari_recipe_load(&trial, path, NULL, NULL)
                      ? trial.input_count + trial.entry_count > 0
-                     : mari_storage_read(&text, trial.storage, path, SIZE_MAX, NULL) && text.size &&
+                     : mari_storage_read(&text, trial.storage, path, SIZE_MAX, NULL) && text.data &&
                            strstr((const char *)text.data, "\"marionette-recipe\"");
     *names_inputs = trial.input_count > 0;
     mari_buffer_release(&text);
@@ -114,8 +115,9 @@ static int shared_ending(const char *a, const char *b)
 static bool locate(const char **path, opening *o, const char *recipe_path)
 {
     mari_arena *arena = &o->recipe->arena;
-    const char *found = mari_storage_has(o->recipe->storage, *path) ? *path : NULL;
-    for (int i = 0, best = 0, count = found ? 0 : o->known.count; i < count; i++) {
+    bool is_there = mari_storage_has(o->recipe->storage, *path);
+    const char *found = is_there ? *path : NULL;
+    for (int i = 0, best = 0; !is_there && i < o->known.count; i++) {
         int shared = shared_ending(*path, o->known.paths[i]);
         if (shared > best) best = shared, found = o->known.paths[i];
     }

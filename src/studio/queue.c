@@ -89,7 +89,8 @@ static void drop(mari_studio *studio, mari_topic work, const mari_queued_task *p
     for (mari_queued_task *queued = studio->queue, *next; queued; queued = next) {
         next = queued->next;
         if (queued->work != work || (parent && queued->parent != parent)) continue;
-        queued->stale = queued->task.cancelled = true;
+        queued->stale = true;
+        queued->task.cancelled = true;
         queued->parent = NULL;
         if (queued->started) continue;
         take_out(studio, queued);

@@ -17,7 +17,7 @@ function inTurn(options) {
 async function open(session, files, role) {
   if (!files.length) return false;
   const folder = session.table.newFolder();
-  const error = await session.request('open', session.table.borrow(folder, files), role);
+  const { error } = await session.request('open', session.table.borrow(folder, files), role);
   session.table.giveBack(folder, !error);
   if (!error) session.keep({ byUser: true });
   return !error;

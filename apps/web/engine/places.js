@@ -13,11 +13,11 @@ export const outbox = '.out';
 export const sessionRecipe = '.session.json';
 
 /**
- * An archive is opened as a folder, which is named after it.
+ * An archive is opened as a folder, which is named after it; but not one that came in a folder.
  * @param {string} path
  */
 export function folderOfArchive(path) {
-  return /[^/]\.zip$/i.test(path) ? path.slice(0, -'.zip'.length) : null;
+  return path.split('/').length === 3 && /[^/]\.zip$/i.test(path) ? path.slice(0, -'.zip'.length) : null;
 }
 
 /**

@@ -9,6 +9,9 @@ import { Workers } from './workers.js';
 /** @import { Listener } from './instance.js' */
 /** @import { Kept } from './shelf.js' */
 /** @import { Download, ErrorCode, Message, State, StudioSetup, Tables, ViewSettings } from './studio.js' */
+/** @import { Outcome } from './worker.js' */
+
+/** @typedef {{ error: StudioError | null, download?: Download | null }} Ending */
 
 /** The bits of mari_studio_change. */
 const changed = { files: 1, recipe: 2, preview: 4, view: 8, work: 16, message: 32 };
@@ -43,10 +46,10 @@ export class Session {
 
   /** @type {Set<(changed: Set<keyof State>) => void>} */
   #listeners = new Set();
-  /** @type {Map<number, (error: StudioError | null) => void>} by ticket */
+  /** @type {Map<number, (ending: Ending) => void>} by ticket */
   #waiting = new Map();
-  /** @type {Download[]} from workers, until their tickets end */
-  #downloads = [];
+  /** @type {Download | null} of the task that is being finished */
+  #download = null;
   #changes = ~0;
   /** @type {Map<string, string>} each member of the state, as JSON */
   #texts = new Map();
@@ -71,10 +74,7 @@ export class Session {
     this.#instance = instance;
     this.#workers = new Workers(instance, module, workerSource, {
       filesFor: (task) => this.table.forWorker(instance.ask('givenFolder', task)),
-      receive: async ({ made, download }) => {
-        await Promise.all([...made].map(([path, blob]) => this.table.add(path, blob)));
-        if (download) this.#downloads.push(download);
-      },
+      finish: (task, outcome) => this.#finish(task, outcome),
     });
     this.#picture = new Picture(instance, canvas, {
       state: () => this.state,
@@ -85,7 +85,7 @@ export class Session {
     instance.ask('setView', { ...kept?.view, playing: !paused });
     this.#isAlive = true;
     this.errand(async () => {
-      const error = await this.request('restore', kept && sessionRecipe, kept?.clip);
+      const { error } = await this.request('restore', kept && sessionRecipe, kept?.clip);
       this.#mayKeep ||= !error;
     });
     this.#picture.open(); // while a worker opens the files
@@ -99,7 +99,7 @@ export class Session {
     this.#workers.destroy();
     this.#picture.destroy();
     const error = new StudioError('cancelled', 'The studio was closed.');
-    for (const resolve of this.#waiting.values()) resolve(error);
+    for (const resolve of this.#waiting.values()) resolve({ error });
   }
 
   /** @returns {Listener} */
@@ -111,13 +111,25 @@ export class Session {
       },
       ended: (ticket, code, message) => {
         const error = code ? new StudioError(/** @type {ErrorCode} */ (code), message) : null;
+        const download = this.#download;
         queueMicrotask(() => {
           this.#flush();
-          this.#waiting.get(ticket)?.(error);
+          this.#waiting.get(ticket)?.({ error, download });
           this.#waiting.delete(ticket);
         });
       },
     };
+  }
+
+  /**
+   * @param {number} task
+   * @param {Outcome} outcome
+   */
+  async #finish(task, { outcome, made, download }) {
+    await Promise.all([...made].map(([path, blob]) => this.table.add(path, blob)));
+    this.#download = download;
+    this.#instance.unpack(outcome, () => this.#instance.exports._engine_finish_task(task));
+    this.#download = null;
   }
 
   // ---- Commands ----
@@ -146,10 +158,10 @@ export class Session {
   }
 
   /**
-   * Runs a command that starts work, and resolves to its error when that has ended.
+   * Runs a command that starts work, and resolves when that has ended.
    * @param {string} command
    * @param {unknown[]} values
-   * @returns {Promise<StudioError | null>}
+   * @returns {Promise<Ending>}
    */
   request(command, ...values) {
     return new Promise((resolve) => {
@@ -163,9 +175,8 @@ export class Session {
    * @param {unknown[]} values
    */
   async download(command, ...values) {
-    const error = await this.request(command, ...values);
-    const download = error ? null : this.#downloads.shift();
-    if (!download) throw error ?? new StudioError('io', 'Nothing was written.');
+    const { error, download } = await this.request(command, ...values);
+    if (error || !download) throw error ?? new StudioError('io', 'Nothing was written.');
     return download;
   }
 
@@ -212,7 +223,7 @@ export class Session {
     this.#mayKeep = false;
     const earlier = [...this.table.files.keys()].filter((path) => path.startsWith(`${inbox}/`));
     this.#update(this.#keeper.forget());
-    const error = await this.request('startAfresh');
+    const { error } = await this.request('startAfresh');
     if (!error) earlier.forEach((path) => this.table.files.delete(path));
     this.#mayKeep = !error;
   }

@@ -17,7 +17,7 @@ import { buffersOf } from './parcel.js';
 /**
  * @typedef {object} Owner
  * @property {(task: number) => Files} filesFor
- * @property {(outcome: Outcome) => Promise<void>} receive comes before the model is told
+ * @property {(task: number, outcome: Outcome) => Promise<void>} finish
  */
 
 /** A dragged slider makes a task stale many times a second, and a new worker is not free. */
@@ -161,7 +161,6 @@ export class Workers {
     if (!hand.task) return;
     if ('stage' in report) return this.#instance.ask('progress', hand.task, report.stage, report.done);
     const task = report.memory > mostIdleBytes ? this.#dismiss(hand) : this.#free(hand);
-    await this.#owner.receive(report);
-    this.#instance.unpack(report.outcome, () => this.#instance.exports._engine_finish_task(task));
+    await this.#owner.finish(task, report);
   }
 }

@@ -1,6 +1,7 @@
 #include "body/surface.h"
 
 #include "base/sort.h"
+#include "body/blocks.h"
 #include "body/parts.h"
 #include "body/t_pose.h"
 
@@ -36,10 +37,7 @@ void mari_skin_pose_make(mari_skin_pose *skin, const mari_figure *figure,
 {
     for (int i = 0; i < figure->bone_count; i++) {
         mari_bone bone = figure->bones[i];
-        mari_vec3 shift =
-            mari_vec3_sub(pose->at[bone], mari_quat_rotate(pose->turn[bone], figure->t_at[bone]));
-        skin->of[bone] = mari_mat34_from_transform(
-            (mari_transform){shift, pose->turn[bone], {1.0f, 1.0f, 1.0f}});
+        skin->of[bone] = mari_skin_matrix(pose->turn[bone], pose->at[bone], figure->t_at[bone]);
     }
 }
 
@@ -177,13 +175,12 @@ static int compare_keyed(const void *a, const void *b)
     return x->vertex - y->vertex;
 }
 
-/* Puts the point nearest the middle first, and measures from it. */
-static void centre_patch(mari_patch *patch, mari_skin_point *points)
+float mari_skin_points_centre(mari_skin_point *points, int count)
 {
     mari_vec3 middle = MARI_VEC3_ZERO;
-    for (int i = 0; i < patch->point_count; i++)
-        middle = mari_vec3_add_scaled(middle, points[i].t_at, 1.0f / (float)patch->point_count);
-    for (int i = 1; i < patch->point_count; i++) {
+    for (int i = 0; i < count; i++)
+        middle = mari_vec3_add_scaled(middle, points[i].t_at, 1.0f / (float)count);
+    for (int i = 1; i < count; i++) {
         if (mari_vec3_distance(points[i].t_at, middle) >=
             mari_vec3_distance(points[0].t_at, middle))
             continue;
@@ -191,18 +188,19 @@ static void centre_patch(mari_patch *patch, mari_skin_point *points)
         points[i] = points[0];
         points[0] = nearer;
     }
-    for (int i = 1; i < patch->point_count; i++) {
-        patch->radius =
-            mari_max(patch->radius, stretch * mari_vec3_distance(points[i].t_at, points[0].t_at));
-    }
+    float radius = 0.0f;
+    for (int i = 1; i < count; i++)
+        radius = mari_max(radius, mari_vec3_distance(points[i].t_at, points[0].t_at));
+    return radius;
 }
 
-static void index_patches(mari_surface *surface, const mari_figure *figure)
+static void index_patches(mari_surface *surface, const mari_figure *figure, mari_arena *arena)
 {
     for (mari_patch *patch = surface->patches; patch < surface->patches + surface->patch_count;
          patch++) {
         mari_skin_point *points = surface->points + patch->first_point;
-        centre_patch(patch, points);
+        patch->radius = stretch * mari_skin_points_centre(points, patch->point_count);
+        patch->blocks = mari_blocks_pack(points, patch->point_count, arena);
         float reach =
             stretch * mari_vec3_distance(points->t_at, figure->t_at[patch->bone]) + patch->radius;
         surface->reach[patch->bone] = mari_max(surface->reach[patch->bone], reach);
@@ -216,7 +214,8 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
                         mari_arena *arena)
 {
     *surface = (mari_surface){.points = MARI_NEW(arena, mari_skin_point, avatar->vertex_count),
-                              .patches = MARI_NEW(arena, mari_patch, avatar->vertex_count)};
+                              .patches = MARI_NEW(arena, mari_patch, avatar->vertex_count),
+                              .simd = mari_simd_choose()};
     keyed_vertex *keyed = MARI_NEW(arena, keyed_vertex, avatar->vertex_count);
     if (!read_vertices(surface, avatar, figure, arena)) return false;
     measure(surface, figure, avatar->vertex_count);
@@ -241,6 +240,6 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
         surface->points[surface->point_count++] = surface->vertices[keyed[i].vertex];
         surface->patches[surface->patch_count - 1].point_count++;
     }
-    index_patches(surface, figure);
-    return true;
+    index_patches(surface, figure, arena);
+    return !arena->failure;
 }

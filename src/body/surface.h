@@ -5,6 +5,7 @@
 
 #include "asset/avatar.h"
 #include "body/figure.h"
+#include "math/simd.h"
 
 enum { MARI_POINT_BONES = 4 };
 
@@ -18,7 +19,8 @@ typedef struct mari_skin_point {
 typedef struct mari_patch {
     mari_bone bone; /* that its points belong to; the first of them is its centre */
     int first_point, point_count;
-    float radius; /* allows for the stretching of skin */
+    float radius;                    /* allows for the stretching of skin */
+    const struct mari_block *blocks; /* the same points, packed */
 } mari_patch;
 
 typedef struct mari_surface {
@@ -30,6 +32,7 @@ typedef struct mari_surface {
     float reach[MARI_BONE_COUNT];         /* from a bone's joint, of all its patches */
     float sole, top;                      /* heights in the T-pose; the top includes hair */
     float size; /* 1 for a person of ordinary height: the scale of every tolerance */
+    mari_simd simd;
 
     /* Before thinning, for each vertex of the avatar. */
     mari_skin_point *vertices;
@@ -50,6 +53,18 @@ static inline const mari_patch *mari_surface_patches_end(const mari_surface *sur
 typedef struct mari_skin_pose {
     mari_mat34 of[MARI_BONE_COUNT];
 } mari_skin_pose;
+
+/* For a bone with this turn, whose joint has gone from `t_at` to `at`. */
+static inline mari_mat34 mari_skin_matrix(mari_quat turn, mari_vec3 at, mari_vec3 t_at)
+{
+    mari_mat34 matrix =
+        mari_mat34_from_transform((mari_transform){MARI_VEC3_ZERO, turn, {1.0f, 1.0f, 1.0f}});
+    mari_vec3 shift = mari_vec3_sub(at, mari_mat34_vector(matrix, t_at));
+    matrix.m[0][3] = shift.x;
+    matrix.m[1][3] = shift.y;
+    matrix.m[2][3] = shift.z;
+    return matrix;
+}
 
 void mari_skin_pose_make(mari_skin_pose *skin, const mari_figure *figure,
                          const mari_figure_pose *pose);
@@ -72,6 +87,9 @@ static inline mari_skin_point mari_rigid_point(mari_bone bone, mari_vec3 t_at)
 /* The point with the given shares, which sum to 1, of `count` others. */
 mari_skin_point mari_skin_point_mix(const mari_skin_point *const *points, const float *shares,
                                     int count);
+
+/* Puts the point nearest their middle first, and returns how far the furthest is from it. */
+float mari_skin_points_centre(mari_skin_point *points, int count);
 
 /* The side of the hand or forearm that a bone is part of, fingers included; else MARI_NONE. */
 int mari_bone_lower_arm_side(mari_bone bone);

@@ -4,7 +4,7 @@
 #ifndef MARI_BODY_VOLUMES_H
 #define MARI_BODY_VOLUMES_H
 
-#include "body/surface.h"
+#include "body/blocks.h"
 
 typedef enum mari_volume_kind {
     MARI_VOLUME_BELLY,
@@ -15,35 +15,39 @@ typedef enum mari_volume_kind {
     MARI_VOLUME_COUNT
 } mari_volume_kind;
 
-enum { MARI_MAP_ROWS = 32, MARI_MAP_COLUMNS = 48 };
+/* A map is drawn a tile at a time, when a point first comes near. It has this many each way. */
+enum { MARI_MAP_TILES = 8 };
 
 typedef struct mari_volume {
     mari_skin_point ends[2]; /* of its line */
     float radius;            /* a typical one, by which the map's rows are shared out */
-    float length, reach;     /* in the T-pose; no skin is further from the line than `reach` */
+    float length;            /* in the T-pose */
+    float spacing;           /* of its samples, which lie evenly over its triangles */
     int sample_count, sample_capacity;
-    mari_skin_point *samples; /* evenly over its triangles */
+    mari_skin_point *samples;
+    mari_block *blocks;  /* of samples that lie together */
+    mari_block *centres; /* one point for each block */
+    float *block_radii;
+    /* In no pose is skin further from the line than these: anywhere, and in each tile. */
+    float reach, tile_reach[MARI_MAP_TILES * MARI_MAP_TILES];
+    float first_row, last_row; /* the skin lies between; a part is open where it joins the next */
+    mari_block_projector *project;
 } mari_volume;
 
 /* One volume in one pose. */
 typedef struct mari_volume_map {
     const mari_volume *volume;
     const mari_skin_pose *skin;
-    float spacing;
-    mari_vec3 start, along, side, front;
-    float length, shrink, rows_a_metre; /* `shrink` takes a posed length to the T-pose's */
-    /* The skin lies between these. A part is open where it joins the next. */
-    float first_row, last_row;
-    bool drawn; /* the map is drawn when a point first comes near */
+    mari_projection projection;
+    uint64_t drawn;        /* one bit for each tile */
+    uint64_t *block_tiles; /* those that each block may mark; set when the first is drawn */
     float radii[MARI_MAP_ROWS][MARI_MAP_COLUMNS]; /* 0 where there is no skin */
 } mari_volume_map;
 
 typedef struct mari_volumes {
     mari_volume of[MARI_VOLUME_COUNT];
-    float spacing;     /* of the samples */
-    float *rest_depth; /* for each point of the surface: how deep it already is in the T-pose */
-    int slot_count;
-    mari_volume_map (*maps)[MARI_VOLUME_COUNT];
+    float *rest_depth; /* for each point of an arm: how deep it already is in the T-pose */
+    mari_volume_map (*maps)[MARI_VOLUME_COUNT]; /* for each slot */
 } mari_volumes;
 
 typedef struct mari_depth {
@@ -55,16 +59,23 @@ typedef struct mari_depth {
 bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const mari_figure *figure,
                         const mari_surface *surface, int slot_count, mari_arena *arena);
 
-/* Gives a slot's maps a pose, which they borrow. */
-void mari_volumes_pose(mari_volumes *volumes, int slot, const mari_skin_pose *skin);
+/* The functions below are in volume_map.c. */
 
-/* Metres that a point is under the skin, straight out from the line; below 0 outside. It may be
- * -INFINITY for a point that is further out than `within`, and is NaN at a hole in the skin. Beyond
- * an open end of the part, it is minus the distance to that end. */
+/* Gives a map a pose, which it borrows. */
+void mari_volume_pose(mari_volume_map *map, const mari_skin_pose *skin);
+
+/* Draws all of a map, as the volume's first, and sets the volume's reaches and rows from it. */
+void mari_volume_survey(mari_volume *volume, mari_volume_map *map);
+
+/* Metres that a point is under the skin, straight out from the line; below 0 outside. A point that
+ * is further out than `within` may be given as nearer than it is, but not within that. It is NaN at
+ * a hole in the skin. Beyond an open end of the part, it is minus the distance to that end. */
 float mari_volume_penetration(mari_volume_map *map, mari_vec3 point, float within);
 
-/* A point's depth and the way out, from the slope of the skin. Call mari_volume_penetration for the
- * point first, as that draws the map. */
-mari_depth mari_volume_depth(const mari_volume_map *map, mari_vec3 point);
+/* The same for each point of a block in the map's pose, but -INFINITY wherever there is no skin. */
+void mari_volume_penetrations(float *metres, mari_volume_map *map, const mari_block *block);
+
+/* A point's depth and the way out, from the slope of the skin. */
+mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point);
 
 #endif

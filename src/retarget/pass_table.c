@@ -11,6 +11,11 @@ static bool lengthen(mari_pass_state *state, mari_error *error)
     return mari_take_lengthen(&state->take, state->options, error);
 }
 
+static bool roll_limbs(mari_pass_state *state, mari_error *error)
+{
+    return mari_fit_roll_limbs(&state->fit, &state->arena) || mari_arena_fail(&state->arena, error);
+}
+
 static bool simulate_ragdoll(mari_pass_state *state, mari_error *error)
 {
     return mari_take_simulate_ragdoll(state->take, &state->options->ragdoll, &state->options->cloth,
@@ -104,7 +109,7 @@ static bool wants_garment_report(const mari_pass_state *state)
 
 static bool wants_ground(const mari_pass_state *state)
 {
-    return !state->options->raw && state->options->fit.ground;
+    return !state->options->raw && (state->options->fit.ground || state->options->fit.clearance);
 }
 
 static bool wants_floor(const mari_pass_state *state)
@@ -159,6 +164,7 @@ const mari_pass mari_passes[] = {
     {"rotations", mari_pass_copy_rotations, NULL},
     {"measure before", mari_pass_measure_before, wants_report},
     {"measure garments before", mari_pass_measure_garments_before, wants_garment_report},
+    {"rolls", roll_limbs, wants_twist},
     {"overrides", mari_pass_apply_overrides, NULL},
     {"ground", mari_pass_fit_ground, wants_ground},
     {"arms", mari_pass_fit_arms, wants_arms},

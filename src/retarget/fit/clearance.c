@@ -1,20 +1,73 @@
-/* Keeping hands and forearms out of the body. Lengths are metres on a person of ordinary size. */
+/* Keeping hands and forearms out of the body, and upper arms out of the head. Lengths are metres on
+ * a person of ordinary size. */
 #include "retarget/fit/terms.h"
 
-/* The gap that is kept from the body. A forearm's is negative, since a sleeve may sink in. */
-static const float hand_margin = 0.002f, forearm_margin = -0.002f;
+/* The gap that is kept from the body. An arm's is negative, since a sleeve may sink in. */
+static const float hand_margin = 0.002f, arm_margin = -0.002f;
 
 /* The depth that the solver accepts. A term's pull stops growing when this share of its depth
  * passes the tolerance, since some arms cannot get clear. */
 static const float tolerance = 0.0015f, huber_share = 0.3f;
 
-/* A safe sphere's radius is this share of the gap, which is only an estimate, up to a limit. */
-static const float safe_gap_share = 0.5f, max_safe_radius = 0.02f;
+/* A patch that is clear is not tested again until its arm has moved by this share of the gap. A gap
+ * is measured along one line, so it is trusted only up to a limit: one for the gap around the whole
+ * patch, and one for the gap under its points. */
+static const float safe_gap_share = 0.5f, max_patch_gap = 0.08f, max_point_gap = 0.01f;
 
-static float margin_of(const mari_fit *fit, mari_bone bone)
+/* How sharply a way out that leads to the wrong side is turned back. At 2 it is mirrored. */
+static const float turning_back = 3.0f;
+
+/* At most one for each patch and volume. */
+enum { most_penetrations = 24 };
+
+/* One arm in one slot. */
+typedef struct arm_search {
+    int count;
+    mari_proximity deepest[most_penetrations];
+    float in_body, in_head; /* the greatest depths of the lower arm, and of the upper */
+    mari_transform last[3]; /* the upper arm, forearm and hand, when last searched */
+    float travel;           /* no point of the arm has moved further in all the steps so far */
+    float *clear_until;     /* for each patch, the travel up to which it needs no test */
+} arm_search;
+
+typedef struct clearance {
+    arm_search (*arms)[2]; /* for each slot and side */
+    float reach[2][3];     /* from the three joints, of the skin that turns with each */
+} clearance;
+
+/* Patches are in the order of the bones, so those from any bone of an arm to the finger tips lie
+ * together, between these two. */
+static const mari_patch *first_patch(const mari_surface *surface, mari_bone bone)
 {
-    bool is_forearm = bone == MARI_BONE_LEFT_LOWER_ARM || bone == MARI_BONE_RIGHT_LOWER_ARM;
-    return (is_forearm ? forearm_margin : hand_margin) * fit->surface->size;
+    return surface->patches + surface->first_patch[bone];
+}
+
+static const mari_patch *end_of_arm(const mari_surface *surface, int side)
+{
+    return mari_surface_patches_end(surface, mari_bone_on_side(MARI_BONE_LEFT_LITTLE_DISTAL, side));
+}
+
+static bool begin(void **data, mari_fit *fit, mari_arena *arena)
+{
+    const mari_surface *surface = fit->surface;
+    const mari_vec3 *t_at = fit->solver.performance->figure.t_at;
+    clearance *c = *data = MARI_NEW(arena, clearance, 1);
+    if (!c) return false;
+    c->arms = mari_arena_alloc(arena, (size_t)fit->slot_count, sizeof *c->arms);
+    for (int side = 0; c->arms && side < 2; side++) {
+        mari_limb_bones arm = mari_arm_bones(side);
+        const mari_patch *first = first_patch(surface, arm.upper), *end = end_of_arm(surface, side);
+        for (const mari_patch *patch = first; patch < end; patch++) {
+            mari_bone joint = patch->bone < arm.end ? patch->bone : arm.end;
+            float *reach = &c->reach[side][joint - arm.upper];
+            *reach = mari_max(
+                *reach, mari_vec3_distance(surface->points[patch->first_point].t_at, t_at[joint]) +
+                            patch->radius);
+        }
+        for (int slot = 0; slot < fit->slot_count; slot++)
+            c->arms[slot][side].clear_until = MARI_NEW(arena, float, end - first);
+    }
+    return !arena->failure;
 }
 
 typedef struct deepest_point {
@@ -22,25 +75,29 @@ typedef struct deepest_point {
     float metres;
 } deepest_point;
 
-/* Updates `deepest` if the patch has a deeper point. When the patch's bounding sphere rules that
- * out, returns by about how many metres; otherwise returns 0. */
+/* Updates `deepest` if the patch has a deeper point. Otherwise returns by about how many metres it
+ * falls short. */
 static float find_deeper(deepest_point *deepest, const mari_fit *fit, const mari_patch *patch,
                          mari_volume_map *map, mari_vec3 centre)
 {
     float within = patch->radius + mari_max(-deepest->metres, 0.0f);
     float gap = deepest->metres - patch->radius - mari_volume_penetration(map, centre, within);
     if (gap > 0.0f) return gap;
-    for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
-        float metres = mari_volume_penetration(
-                           map, mari_skin_point_at(&fit->surface->points[i], map->skin), within) -
-                       fit->volumes.rest_depth[i];
-        if (metres > deepest->metres) *deepest = (deepest_point){i, metres};
+    gap = max_point_gap * fit->surface->size;
+    for (int block = 0; block < mari_block_count(patch->point_count); block++) {
+        float depths[MARI_BLOCK_POINTS];
+        mari_volume_penetrations(depths, map, &patch->blocks[block]);
+        for (int i = 0; i < patch->blocks[block].count; i++) {
+            int point = patch->first_point + block * MARI_BLOCK_POINTS + i;
+            float metres = depths[i] - fit->volumes.rest_depth[point];
+            gap = mari_min(deepest->metres - metres, gap);
+            if (metres > deepest->metres) *deepest = (deepest_point){point, metres};
+        }
     }
-    return 0.0f;
+    return gap;
 }
 
-static mari_proximity proximity_of(const mari_fit *fit, const mari_volume_map *map,
-                                   deepest_point found)
+static mari_proximity proximity_of(const mari_fit *fit, mari_volume_map *map, deepest_point found)
 {
     if (found.point == MARI_NONE) return (mari_proximity){0};
     const mari_skin_point *point = &fit->surface->points[found.point];
@@ -50,33 +107,14 @@ static mari_proximity proximity_of(const mari_fit *fit, const mari_volume_map *m
     return isfinite(proximity.depth.metres) ? proximity : (mari_proximity){0};
 }
 
-static mari_vec3 centre_of(const mari_fit *fit, const mari_patch *patch, int frame)
+static void keep_among_deepest(arm_search *search, mari_proximity proximity)
 {
-    return mari_skin_point_at(&fit->surface->points[patch->first_point],
-                              &fit->solver.frames[frame].skin);
-}
-
-/* Patches are in the order of the bones, so those from a forearm or a hand to the finger tips lie
- * together, between these two. */
-static const mari_patch *first_patch(const mari_surface *surface, mari_bone left_bone, int side)
-{
-    return surface->patches + surface->first_patch[mari_bone_on_side(left_bone, side)];
-}
-
-static const mari_patch *end_of_hand(const mari_surface *surface, int side)
-{
-    return mari_surface_patches_end(surface, mari_bone_on_side(MARI_BONE_LEFT_LITTLE_DISTAL, side));
-}
-
-static void keep_among_deepest(mari_penetrations *penetrations, mari_proximity proximity)
-{
-    mari_proximity *place =
-        &penetrations->of[mari_min_int(penetrations->count, MARI_MAX_PENETRATIONS - 1)];
-    if (penetrations->count < MARI_MAX_PENETRATIONS) {
-        penetrations->count++;
+    mari_proximity *place = &search->deepest[mari_min_int(search->count, most_penetrations - 1)];
+    if (search->count < most_penetrations) {
+        search->count++;
     } else {
-        for (mari_proximity *other = penetrations->of;
-             other < penetrations->of + MARI_MAX_PENETRATIONS; other++) {
+        for (mari_proximity *other = search->deepest; other < search->deepest + most_penetrations;
+             other++) {
             if (other->depth.metres < place->depth.metres) place = other;
         }
         if (place->depth.metres >= proximity.depth.metres) return;
@@ -84,59 +122,111 @@ static void keep_among_deepest(mari_penetrations *penetrations, mari_proximity p
     *place = proximity;
 }
 
-int mari_fit_arm_patch_count(const mari_surface *surface)
+static void add_travel(arm_search *search, const float *reach, const mari_figure_pose *pose,
+                       mari_bone upper)
 {
-    int count = 0;
-    for (int side = 0; side < 2; side++)
-        count += (int)(end_of_hand(surface, side) -
-                       first_patch(surface, MARI_BONE_LEFT_LOWER_ARM, side));
-    return count;
+    float most = 0.0f;
+    for (int i = 0; i < 3; i++) {
+        mari_transform *last = &search->last[i];
+        mari_quat turn = pose->turn[(int)upper + i];
+        mari_vec3 at = pose->at[(int)upper + i];
+        float chord = 2.0f * mari_vec3_length(mari_quat_vector(
+                                 mari_quat_mul(turn, mari_quat_inverse(last->rotation))));
+        most = mari_max(most, mari_vec3_distance(at, last->translation) + chord * reach[i]);
+        *last = (mari_transform){.translation = at, .rotation = turn};
+    }
+    search->travel += most;
 }
 
-void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame)
+/* The way from a thigh to a forearm or a hand in the source. */
+static mari_vec3 side_in_source(const mari_fit *fit, int frame, int side, int leg_side,
+                                bool is_hand)
 {
-    int count = mari_fit_arm_patch_count(fit->surface);
-    mari_volumes_pose(&fit->volumes, slot, &fit->solver.frames[frame].skin);
-    for (int i = 0; i < count; i++) fit->safe_spheres[slot * count + i].radius = 0.0f;
+    const mari_vec3 *at = fit->source->poses[frame].at;
+    mari_limb_bones arm = mari_arm_bones(side), leg = mari_leg_bones(leg_side);
+    mari_vec3 from = at[is_hand ? arm.end : arm.lower],
+              to = is_hand ? mari_palm_at(fit->source, &fit->source_hands[side], frame)
+                           : at[arm.end];
+    mari_vec2 along = mari_segments_nearest(from, to, at[leg.upper], at[leg.lower]);
+    return mari_vec3_normalize(mari_vec3_sub(mari_vec3_lerp(from, to, along.x),
+                                             mari_vec3_lerp(at[leg.upper], at[leg.lower], along.y)),
+                               MARI_VEC3_ZERO);
 }
 
-static void find_penetrations(mari_fit *fit, int slot, int frame, bool with_margin)
+/* A thigh is thin enough for a hand to get past its middle, and for a cuff to hook round it. So a
+ * point on the far side is sent back through, to the side that the arm has in the source. */
+static mari_depth way_back(mari_depth depth, const mari_volume_map *map,
+                           const mari_skin_point *point, mari_vec3 side)
 {
-    mari_safe_sphere *sphere = fit->safe_spheres + slot * mari_fit_arm_patch_count(fit->surface);
-    for (int side = 0; side < 2; side++) {
-        mari_penetrations *penetrations = &fit->penetrations[slot][side];
-        penetrations->count = 0;
-        for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_LOWER_ARM, side);
-             patch < end_of_hand(fit->surface, side); patch++, sphere++) {
-            mari_vec3 centre = centre_of(fit, patch, frame);
-            if (mari_vec3_distance(centre, sphere->centre) < sphere->radius) continue;
-            *sphere = (mari_safe_sphere){centre, max_safe_radius * fit->surface->size};
-            float margin = with_margin ? margin_of(fit, patch->bone) : 0.0f;
-            for (mari_volume_map *map = fit->volumes.maps[slot];
-                 map < fit->volumes.maps[slot] + MARI_VOLUME_COUNT; map++) {
-                deepest_point deepest = {MARI_NONE, -margin};
-                sphere->radius =
-                    mari_min(sphere->radius,
-                             safe_gap_share * find_deeper(&deepest, fit, patch, map, centre));
-                if (deepest.point == MARI_NONE) continue;
-                mari_proximity proximity = proximity_of(fit, map, deepest);
-                proximity.depth.metres += margin;
-                if (proximity.point && proximity.depth.metres > 0.0f)
-                    keep_among_deepest(penetrations, proximity);
+    float against = -mari_vec3_dot(depth.out, side);
+    if (against <= 0.0f) return depth;
+    float from_line = mari_project(&map->projection, mari_skin_point_at(point, map->skin)).distance;
+    mari_vec3 out =
+        mari_vec3_normalize(mari_vec3_add_scaled(depth.out, side, turning_back * against), side);
+    return (mari_depth){depth.metres + from_line * (1.0f - mari_vec3_dot(out, depth.out)), out};
+}
+
+/* Searches the patches that may have come to touch, or all of them in a first step or a measure. */
+static void search_arm(arm_search *search, mari_fit *fit, int slot, int frame, int side,
+                       bool corrects)
+{
+    const mari_surface *surface = fit->surface;
+    mari_limb_bones arm = mari_arm_bones(side);
+    mari_volume_map *maps = fit->volumes.maps[slot];
+    const mari_skin_pose *skin = maps->skin;
+    bool is_new = !corrects || fit->solver.step == 0;
+    float margin_scale = corrects ? surface->size : 0.0f;
+    search->count = 0;
+    search->in_body = search->in_head = 0.0f;
+    if (is_new) search->travel = 0.0f;
+    float *clear_until = search->clear_until;
+    for (const mari_patch *patch = first_patch(surface, arm.upper),
+                          *end = end_of_arm(surface, side);
+         patch < end; patch++, clear_until++) {
+        if (!is_new && search->travel < *clear_until) continue;
+        mari_vec3 centre = mari_skin_point_at(&surface->points[patch->first_point], skin);
+        float margin = (patch->bone < arm.end ? arm_margin : hand_margin) * margin_scale,
+              gap = max_patch_gap * surface->size;
+        for (mari_volume_kind kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
+            if (patch->bone == arm.upper && kind != MARI_VOLUME_HEAD) continue;
+            deepest_point deepest = {MARI_NONE, -margin};
+            gap = mari_min(find_deeper(&deepest, fit, patch, &maps[kind], centre), gap);
+            if (deepest.point == MARI_NONE) continue;
+            mari_proximity proximity = proximity_of(fit, &maps[kind], deepest);
+            proximity.depth.metres += margin;
+            if (!proximity.point || proximity.depth.metres <= 0.0f) continue;
+            if (corrects && kind >= MARI_VOLUME_LEFT_THIGH) {
+                mari_vec3 way = side_in_source(fit, frame, side, (int)kind - MARI_VOLUME_LEFT_THIGH,
+                                               patch->bone >= arm.end);
+                proximity.depth = way_back(proximity.depth, &maps[kind], proximity.point, way);
             }
+            keep_among_deepest(search, proximity);
+            float *worst = patch->bone == arm.upper ? &search->in_head : &search->in_body;
+            *worst = mari_max(*worst, proximity.depth.metres);
         }
+        *clear_until = search->travel + safe_gap_share * gap;
+    }
+}
+
+static void search(void *data, mari_fit *fit, int slot, int frame)
+{
+    clearance *c = data;
+    for (int side = 0; side < 2; side++) {
+        add_travel(&c->arms[slot][side], c->reach[side], &fit->solver.performance->poses[frame],
+                   mari_arm_bones(side).upper);
+        search_arm(&c->arms[slot][side], fit, slot, frame, side, true);
     }
 }
 
 static void add(void *data, mari_fit *fit, int slot, int frame)
 {
-    (void)data;
+    const clearance *c = data;
     mari_solver *solver = &fit->solver;
     for (int side = 0; side < 2; side++) {
-        const mari_penetrations *penetrations = &fit->penetrations[slot][side];
-        for (const mari_proximity *found = penetrations->of;
-             found < penetrations->of + penetrations->count; found++) {
-            mari_gradient gradient = {{0.0f}};
+        const arm_search *search = &c->arms[slot][side];
+        for (const mari_proximity *found = search->deepest; found < search->deepest + search->count;
+             found++) {
+            mari_gradient gradient = {0};
             mari_gradient_add_point(&gradient, solver, frame, found->point, found->depth.out);
             mari_solver_add(solver, frame, &gradient, NULL, -found->depth.metres,
                             mari_solver_huber_tolerance(solver, tolerance * fit->surface->size,
@@ -146,45 +236,12 @@ static void add(void *data, mari_fit *fit, int slot, int frame)
     }
 }
 
-mari_proximity mari_fit_find_proximity(mari_fit *fit, int frame, int side, mari_volume_kind kind,
-                                       float within)
-{
-    mari_volume_map *map = &fit->volumes.maps[mari_solver_slot(&fit->solver, frame)][kind];
-    deepest_point nearest = {MARI_NONE, -within};
-    for (const mari_patch *patch = first_patch(fit->surface, MARI_BONE_LEFT_HAND, side);
-         patch < end_of_hand(fit->surface, side); patch++) {
-        find_deeper(&nearest, fit, patch, map, centre_of(fit, patch, frame));
-    }
-    return proximity_of(fit, map, nearest);
-}
-
 static void measure(float *faults, void *data, mari_fit *fit, int slot, int frame)
 {
-    (void)data;
-    find_penetrations(fit, slot, frame, false);
-    float deepest = 0.0f;
-    for (int side = 0; side < 2; side++) {
-        const mari_penetrations *penetrations = &fit->penetrations[slot][side];
-        for (int i = 0; i < penetrations->count; i++)
-            deepest = mari_max(deepest, penetrations->of[i].depth.metres);
-    }
-    faults[MARI_FAULT_PENETRATION] = deepest;
-}
-
-static void search(void *data, mari_fit *fit, int slot, int frame)
-{
-    (void)data;
-    find_penetrations(fit, slot, frame, true);
-}
-
-static bool begin(void **data, mari_fit *fit, mari_arena *arena)
-{
-    (void)data;
-    fit->penetrations = mari_arena_alloc(arena, (size_t)fit->slot_count, sizeof *fit->penetrations);
-    fit->safe_spheres =
-        MARI_NEW(arena, mari_safe_sphere,
-                 (size_t)fit->slot_count * (size_t)mari_fit_arm_patch_count(fit->surface));
-    return !arena->failure;
+    arm_search *arms = ((clearance *)data)->arms[slot];
+    for (int side = 0; side < 2; side++) search_arm(&arms[side], fit, slot, frame, side, false);
+    faults[MARI_FAULT_PENETRATION] = mari_max(arms[0].in_body, arms[1].in_body);
+    faults[MARI_FAULT_ARM_IN_HEAD] = mari_max(arms[0].in_head, arms[1].in_head);
 }
 
 static bool is_wanted(const mari_fit *fit)
@@ -199,5 +256,19 @@ const mari_fit_term mari_clearance_term = {
     .search = search,
     .add = add,
     .measure = measure,
-    .faults = 1 << MARI_FAULT_PENETRATION,
+    .faults = 1 << MARI_FAULT_PENETRATION | 1 << MARI_FAULT_ARM_IN_HEAD,
 };
+
+mari_proximity mari_fit_find_proximity(mari_fit *fit, int slot, int side, mari_volume_kind kind,
+                                       float within)
+{
+    mari_volume_map *map = &fit->volumes.maps[slot][kind];
+    deepest_point nearest = {MARI_NONE, -within};
+    for (const mari_patch *patch = first_patch(fit->surface, mari_arm_bones(side).end),
+                          *end = end_of_arm(fit->surface, side);
+         patch < end; patch++) {
+        find_deeper(&nearest, fit, patch, map,
+                    mari_skin_point_at(&fit->surface->points[patch->first_point], map->skin));
+    }
+    return proximity_of(fit, map, nearest);
+}

@@ -2,7 +2,9 @@
 #ifndef MARI_RETARGET_FIT_FIT_H
 #define MARI_RETARGET_FIT_FIT_H
 
+#include "body/capsules.h"
 #include "body/volumes.h"
+#include "retarget/fit/hands.h"
 #include "retarget/fit/solver.h"
 #include "retarget/source/contacts.h"
 #include "support/threads.h"
@@ -12,21 +14,6 @@ typedef struct mari_proximity {
     const mari_skin_point *point; /* NULL when there is none */
     mari_depth depth;
 } mari_proximity;
-
-/* The points of one arm that are deepest in the body: at most one for each patch and volume. */
-enum { MARI_MAX_PENETRATIONS = 24 };
-
-typedef struct mari_penetrations {
-    int count;
-    mari_proximity of[MARI_MAX_PENETRATIONS];
-} mari_penetrations;
-
-/* While a patch's centre stays in this sphere, the patch cannot touch the body and is not tested.
- */
-typedef struct mari_safe_sphere {
-    mari_vec3 centre;
-    float radius;
-} mari_safe_sphere;
 
 typedef struct mari_fit {
     const mari_fit_options *options;
@@ -41,20 +28,24 @@ typedef struct mari_fit {
     void **term_data; /* for each of mari_fit_terms */
     int solve;        /* MARI_SOLVE_BODY or MARI_SOLVE_ARMS, whichever is under way */
     mari_volumes volumes;
-    mari_penetrations (*penetrations)[2]; /* for each slot and side */
-    mari_safe_sphere
-        *safe_spheres; /* for each slot, one for each patch of the forearms and hands */
+    mari_capsules *capsules, *source_capsules;
+    mari_hand hands[2], source_hands[2];
+    float twist_bone_shares[2];            /* of each wrist's roll, which twist bones take */
     float (*faults)[MARI_ALL_FAULT_COUNT]; /* of each frame, when last measured */
     mari_solver solver;
     int moving; /* MARI_FREE_BODY, MARI_FREE_ARMS or both, in the solve under way */
-    struct mari_touches *touches;
 } mari_fit;
 
 /* The caller has set the first five members. */
 bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_avatar *avatar,
                     mari_arena *arena);
 
-/* Corrects the body against the floor. The arms take part if they come near it. */
+/* Rolls upper arms and thighs until elbows and knees bend as hinges, and gives a forearm with no
+ * twist bone a share of its wrist's twist. The solver must be restarted afterwards. */
+bool mari_fit_roll_limbs(mari_fit *fit, mari_arena *arena);
+
+/* Corrects the body against the floor, and the legs against each other. The arms take part if they
+ * come near the floor. */
 bool mari_fit_solve_ground(mari_fit *fit, const mari_observer *observer, mari_arena *arena,
                            mari_error *error);
 
@@ -65,13 +56,8 @@ bool mari_fit_solve_arms(mari_fit *fit, const mari_observer *observer, mari_aren
 /* Measures the faults of every term, as the performance now is. */
 void mari_fit_measure(mari_retarget_report *report, bool after, mari_fit *fit);
 
-/* The next functions keep hands and forearms out of the body. A slot holds the data of one frame in
- * `volumes.maps`, `penetrations` and `safe_spheres`. Calls for different slots may run at once. */
-int mari_fit_arm_patch_count(const mari_surface *surface);
-void mari_fit_pose_volumes(mari_fit *fit, int slot, int frame);
-
 /* The point of a hand that is deepest in a volume or, up to `within` metres away, nearest to it. */
-mari_proximity mari_fit_find_proximity(mari_fit *fit, int frame, int side, mari_volume_kind kind,
+mari_proximity mari_fit_find_proximity(mari_fit *fit, int slot, int side, mari_volume_kind kind,
                                        float within);
 
 #endif

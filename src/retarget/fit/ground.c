@@ -3,8 +3,11 @@
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-/* Metres that a sole may sink. Other skin shows it less, and may sink this many times as far. */
-static const float sole_depth_tolerance = 0.0002f, body_depth_factor = 2.0f;
+/* Metres that a sole may sink, and other skin, which shows it less. */
+static const float sole_depth_tolerance = 0.0002f, body_depth_tolerance = 0.0003f;
+
+/* Metres. The search for a support's lowest point tries this near the floor first. */
+static const float near_floor = 0.005f;
 
 /* Metres and m/s for each support. Those of an elbow and the back are wide, so that they give way
  * when the avatar's shape cannot put every part on the floor. */
@@ -13,8 +16,8 @@ static const struct {
 } tolerances[MARI_SUPPORT_COUNT] = {
     [MARI_SUPPORT_FOOT + MARI_LEFT] = {0.001f, 0.01f},
     [MARI_SUPPORT_FOOT + MARI_RIGHT] = {0.001f, 0.01f},
-    [MARI_SUPPORT_HAND + MARI_LEFT] = {0.002f, 0.02f},
-    [MARI_SUPPORT_HAND + MARI_RIGHT] = {0.002f, 0.02f},
+    [MARI_SUPPORT_HAND + MARI_LEFT] = {0.002f, 0.008f},
+    [MARI_SUPPORT_HAND + MARI_RIGHT] = {0.002f, 0.008f},
     [MARI_SUPPORT_KNEE + MARI_LEFT] = {0.006f, 0.012f},
     [MARI_SUPPORT_KNEE + MARI_RIGHT] = {0.006f, 0.012f},
     [MARI_SUPPORT_ELBOW + MARI_LEFT] = {0.03f, 0.3f},
@@ -35,11 +38,19 @@ static const float seated_arm_slack = 7.0f;
 static const float height_huber_share = 0.3f;
 
 /* Radians by which a flat sole, and a resting palm, may tilt. */
-static const float sole_tilt_tolerance = 1.5f * DEGREES, palm_tilt_tolerance = 3.0f * DEGREES;
+static const float sole_tilt_tolerance = 1.5f * DEGREES, palm_tilt_tolerance = 2.0f * DEGREES;
 
 /* Metres. A pivot moves under its joint if that changes its height in the T-pose by less than the
  * first, and not at all past the second, where the foot is tipped onto its edge. */
 static const float level_pivot_rise = 0.003f, tipped_pivot_rise = 0.012f;
+
+/* Leg lengths above the floor, at which the source's wrist bears weight, and at which it has left.
+ */
+static const float low_wrist = 0.08f, raised_wrist = 0.16f;
+
+/* A pin's pull stops growing when its residual passes its tolerance. A palm has to move the whole
+ * body above it, so only this share of its residual counts. */
+static const float palm_huber_share = 0.3f;
 
 /* A deliberate slide is matched less closely than standing still: to this share of its speed. */
 static const float slide_tolerance_share = 0.035f;
@@ -47,24 +58,28 @@ static const float slide_tolerance_share = 0.035f;
 /* Metres. An arm this near the floor may be pushed into it when the body is corrected. */
 static const float arm_floor_margin = 0.1f;
 
-static int support_of(mari_bone bone)
-{
-    int side = mari_bone_side(bone);
-    switch (mari_bone_on_left(bone)) {
-    case MARI_BONE_HIPS: return MARI_SUPPORT_SEAT;
-    case MARI_BONE_SPINE:
-    case MARI_BONE_CHEST:
-    case MARI_BONE_UPPER_CHEST: return MARI_SUPPORT_BACK;
-    case MARI_BONE_LEFT_UPPER_ARM:
-    case MARI_BONE_LEFT_LOWER_ARM: return MARI_SUPPORT_ELBOW + side;
-    case MARI_BONE_LEFT_UPPER_LEG:
-    case MARI_BONE_LEFT_LOWER_LEG: return MARI_SUPPORT_KNEE + side;
-    case MARI_BONE_LEFT_FOOT:
-    case MARI_BONE_LEFT_TOES: return MARI_SUPPORT_FOOT + side;
-    default:
-        return mari_bone_lower_arm_side(bone) == MARI_NONE ? MARI_NONE : MARI_SUPPORT_HAND + side;
-    }
-}
+/* The bones whose skin a support stands on, as they follow each other in mari_bone. */
+typedef struct bone_range {
+    mari_bone first, last;
+} bone_range;
+
+/* The neck, head and shoulders are no support, but they too are kept above the floor. */
+static const bone_range unsupported[] = {{MARI_BONE_NECK, MARI_BONE_LEFT_SHOULDER},
+                                         {MARI_BONE_LEFT_EYE, MARI_BONE_RIGHT_SHOULDER},
+                                         {MARI_BONE_RIGHT_EYE, MARI_BONE_RIGHT_EYE}};
+
+static const bone_range support_bones[MARI_SUPPORT_COUNT] = {
+    [MARI_SUPPORT_FOOT + MARI_LEFT] = {MARI_BONE_LEFT_FOOT, MARI_BONE_LEFT_TOES},
+    [MARI_SUPPORT_FOOT + MARI_RIGHT] = {MARI_BONE_RIGHT_FOOT, MARI_BONE_RIGHT_TOES},
+    [MARI_SUPPORT_HAND + MARI_LEFT] = {MARI_BONE_LEFT_HAND, MARI_BONE_LEFT_LITTLE_DISTAL},
+    [MARI_SUPPORT_HAND + MARI_RIGHT] = {MARI_BONE_RIGHT_HAND, MARI_BONE_RIGHT_LITTLE_DISTAL},
+    [MARI_SUPPORT_KNEE + MARI_LEFT] = {MARI_BONE_LEFT_UPPER_LEG, MARI_BONE_LEFT_LOWER_LEG},
+    [MARI_SUPPORT_KNEE + MARI_RIGHT] = {MARI_BONE_RIGHT_UPPER_LEG, MARI_BONE_RIGHT_LOWER_LEG},
+    [MARI_SUPPORT_ELBOW + MARI_LEFT] = {MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_LOWER_ARM},
+    [MARI_SUPPORT_ELBOW + MARI_RIGHT] = {MARI_BONE_RIGHT_UPPER_ARM, MARI_BONE_RIGHT_LOWER_ARM},
+    [MARI_SUPPORT_SEAT] = {MARI_BONE_HIPS, MARI_BONE_HIPS},
+    [MARI_SUPPORT_BACK] = {MARI_BONE_SPINE, MARI_BONE_UPPER_CHEST},
+};
 
 static bool is_arm(int support)
 {
@@ -98,47 +113,70 @@ typedef struct low_point {
 static void find_lower(low_point *lowest, const mari_surface *surface, const mari_patch *patch,
                        const mari_skin_pose *skin)
 {
+    static mari_lowest_finder *const builds[] = MARI_KERNEL_TABLE(mari_blocks_lowest);
     const mari_skin_point *points = surface->points + patch->first_point;
     if (height_of(points, skin) - patch->radius >= lowest->y) return;
-    for (int i = 0; i < patch->point_count; i++) {
-        float y = height_of(&points[i], skin);
-        if (y < lowest->y) *lowest = (low_point){&points[i], y};
+    mari_lowest found =
+        builds[surface->simd](patch->blocks, mari_block_count(patch->point_count), skin, lowest->y);
+    if (found.point != MARI_NONE) *lowest = (low_point){&points[found.point], found.y};
+}
+
+/* The lowest point of some bones' skin, if it is under the height `below`. */
+static low_point lowest_in(const mari_fit *fit, bone_range bones, const mari_skin_pose *skin,
+                           float below)
+{
+    const mari_surface *surface = fit->surface;
+    const mari_figure *figure = &fit->solver.performance->figure;
+    low_point lowest = {NULL, below};
+    for (mari_bone bone = bones.first; bone <= bones.last; bone++) {
+        if (surface->first_patch[bone] == surface->first_patch[bone + 1]) continue;
+        mari_skin_point joint = mari_rigid_point(bone, figure->t_at[bone]);
+        if (height_of(&joint, skin) - surface->reach[bone] >= lowest.y) continue;
+        for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++)
+            find_lower(&lowest, surface, &surface->patches[i], skin);
     }
+    return lowest;
 }
 
 static low_point lowest_of(const mari_fit *fit, int support, const mari_skin_pose *skin)
 {
-    const mari_surface *surface = fit->surface;
-    low_point lowest = {NULL, INFINITY};
-    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        if (support_of(bone) != support) continue;
-        for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++)
-            find_lower(&lowest, surface, &surface->patches[i], skin);
-    }
+    /* A support that matters is near the floor, and most of its skin is not. */
+    low_point lowest =
+        lowest_in(fit, support_bones[support], skin, near_floor * fit->surface->size);
+    if (!lowest.point) lowest = lowest_in(fit, support_bones[support], skin, INFINITY);
     /* Legs that end in a point, with nothing weighted to a foot, stand on their shins. */
     return !lowest.point && mari_support_is_foot(support)
                ? lowest_of(fit, support - MARI_SUPPORT_FOOT + MARI_SUPPORT_KNEE, skin)
                : lowest;
 }
 
-static void keep_above_floor(const mari_fit *fit, mari_solver *solver, int frame, mari_bone bone,
-                             int support)
+/* Asks the lowest point of each patch of some bones to be no lower than `level`. */
+static void keep_above(mari_fit *fit, int frame, bone_range bones, float level, float tolerance)
 {
     const mari_surface *surface = fit->surface;
-    float level = mari_support_is_foot(support)
-                      ? mari_min(swing_clearance_share * fit->contacts->of[support][frame].height,
-                                 most_swing_clearance * surface->size)
-                      : 0.0f;
-    if (solver->performance->poses[frame].at[bone].y - surface->reach[bone] > level) return;
-    for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++) {
-        low_point lowest = {NULL, level};
-        find_lower(&lowest, surface, &surface->patches[i], &solver->frames[frame].skin);
-        if (!lowest.point) continue;
-        mari_gradient gradient = {{0.0f}};
-        mari_gradient_add_point(&gradient, solver, frame, lowest.point, MARI_AXIS_Y);
-        float tolerance = sole_depth_tolerance * surface->size *
-                          (mari_support_is_foot(support) ? 1.0f : body_depth_factor);
-        mari_solver_add(solver, frame, &gradient, NULL, lowest.y - level, tolerance, 1.0f);
+    mari_solver *solver = &fit->solver;
+    for (mari_bone bone = bones.first; bone <= bones.last; bone++) {
+        if (solver->performance->poses[frame].at[bone].y - surface->reach[bone] > level) continue;
+        for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++) {
+            low_point lowest = {NULL, level};
+            find_lower(&lowest, surface, &surface->patches[i], &solver->frames[frame].skin);
+            if (!lowest.point) continue;
+            mari_gradient gradient = {0};
+            mari_gradient_add_point(&gradient, solver, frame, lowest.point, MARI_AXIS_Y);
+            mari_solver_add(solver, frame, &gradient, NULL, lowest.y - level,
+                            tolerance * surface->size, 1.0f);
+        }
+    }
+}
+
+static void keep_above_floor(mari_fit *fit, int frame, int support)
+{
+    if (mari_support_is_foot(support)) {
+        float level = mari_min(swing_clearance_share * fit->contacts->of[support][frame].height,
+                               most_swing_clearance * fit->surface->size);
+        keep_above(fit, frame, support_bones[support], level, sole_depth_tolerance);
+    } else {
+        keep_above(fit, frame, support_bones[support], 0.0f, body_depth_tolerance);
     }
 }
 
@@ -151,14 +189,15 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
     if (!lowest.point) return;
     mari_bone bone = mari_support_bone((mari_support)support);
     mari_skin_point joint = mari_rigid_point(bone, solver->performance->figure.t_at[bone]);
-    mari_gradient gradient = {{0.0f}};
+    mari_gradient gradient = {0};
     mari_gradient_add_point(&gradient, solver, frame, &joint, MARI_AXIS_Y);
     float residual = lowest.y - contact->height, tolerance = tolerances[support].height *
                                                              fit->surface->size *
                                                              tolerance_factor(fit, frame, support);
     mari_solver_add(solver, frame, &gradient, NULL, residual,
                     mari_solver_huber_tolerance(solver, tolerance, height_huber_share * residual),
-                    contact->height_weight);
+                    mari_support_is_hand(support) ? sqrtf(contact->height_weight)
+                                                  : contact->height_weight);
 }
 
 /* A sole or palm that is nearly flat is laid flat; a palm also keeps its orientation as the arm
@@ -183,6 +222,20 @@ static void lay_flat(const mari_fit *fit, mari_solver *solver, int frame, int su
                     palm_tilt_tolerance, contact->height_weight);
 }
 
+/* A hand that bears weight turns about its wrist. One that is leaving turns about its fingers. */
+static void move_to_wrist(mari_skin_point *pivot, const mari_fit *fit, int frame, int support)
+{
+    const mari_performance *performance = fit->solver.performance;
+    mari_bone wrist = mari_support_bone((mari_support)support);
+    const mari_skin_pose *skin = &fit->solver.frames[frame].skin;
+    float height = fit->source->poses[frame].at[wrist].y / performance->figure.leg_length;
+    mari_vec3 on_hand =
+        mari_mat34_point(mari_mat34_inverse(skin->of[wrist]), mari_skin_point_at(pivot, skin));
+    *pivot =
+        mari_rigid_point(wrist, mari_vec3_lerp(on_hand, performance->figure.t_at[wrist],
+                                               mari_smoothstep(raised_wrist, low_wrist, height)));
+}
+
 /* Finds the point that must not slide in the step to `frame`. It is at the height of the lowest
  * skin, under the joint on which the source pivots. A rolling part does not move such a point
  * sideways. */
@@ -191,24 +244,26 @@ static bool find_pivot(mari_skin_point *pivot, const mari_fit *fit, int frame, i
     const mari_figure *figure = &fit->solver.performance->figure;
     const mari_skin_pose *now = &fit->solver.frames[frame].skin,
                          *before = &fit->solver.frames[frame - 1].skin;
-    mari_skin_pose middle;
+    mari_skin_pose middle; /* only the rows that give heights */
     for (int i = 0; i < figure->bone_count; i++) {
         mari_bone bone = figure->bones[i];
-        for (int k = 0; k < 12; k++)
-            middle.of[bone].m[k / 4][k % 4] =
-                0.5f * (now->of[bone].m[k / 4][k % 4] + before->of[bone].m[k / 4][k % 4]);
+        for (int k = 0; k < 4; k++)
+            middle.of[bone].m[1][k] = 0.5f * (now->of[bone].m[1][k] + before->of[bone].m[1][k]);
     }
     low_point lowest = lowest_of(fit, support, &middle);
     if (!lowest.point) return false;
     *pivot = *lowest.point;
-    if (!mari_support_lies_flat(support)) return true;
-    mari_bone bone = mari_support_bone((mari_support)support);
-    mari_vec3 joint = figure->t_at[bone];
-    if (mari_support_is_foot(support)) {
-        mari_bone toes = mari_bone_after(bone);
-        mari_vec3 ball = mari_figure_has(figure, toes) ? figure->t_at[toes] : pivot->t_at;
-        joint = mari_vec3_lerp(joint, ball, fit->contacts->of[support][frame].toe_share);
+    if (mari_support_is_hand(support)) move_to_wrist(pivot, fit, frame, support);
+    if (!mari_support_is_foot(support)) return true;
+    mari_bone bone = mari_support_bone((mari_support)support), toes = mari_bone_after(bone);
+    middle.of[bone] = mari_mat34_lerp(before->of[bone], now->of[bone], 0.5f);
+    for (int i = 0; i < pivot->bone_count; i++) {
+        int own = pivot->bones[i];
+        middle.of[own] = mari_mat34_lerp(before->of[own], now->of[own], 0.5f);
     }
+    mari_vec3 ball = mari_figure_has(figure, toes) ? figure->t_at[toes] : pivot->t_at;
+    mari_vec3 joint =
+        mari_vec3_lerp(figure->t_at[bone], ball, fit->contacts->of[support][frame].toe_share);
     mari_vec3 way =
         mari_vec3_sub(mari_mat34_point(middle.of[bone], joint), mari_skin_point_at(pivot, &middle));
     way.y = 0.0f;
@@ -229,6 +284,15 @@ static mari_vec3 pivot_velocity(const mari_fit *fit, int frame, const mari_skin_
     return mari_vec3_scale(step, fit->source->frame_rate);
 }
 
+/* An arm's length differs from the source's far more than a leg's, so a hand has further to go. It
+ * is guided from as high as its height is followed, or it would land with a jolt. */
+static float pin_weight(const mari_fit *fit, int frame, int support)
+{
+    const mari_contact *contact = &fit->contacts->of[support][frame];
+    return mari_support_is_hand(support) ? mari_max(contact->pin_weight, contact->height_weight)
+                                         : contact->pin_weight;
+}
+
 static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support)
 {
     const mari_contact *contact = &fit->contacts->of[support][frame];
@@ -238,17 +302,20 @@ static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support
     float tolerance =
         tolerances[support].speed * fit->surface->size * tolerance_factor(fit, frame, support) +
         slide_tolerance_share *
-            mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity);
+            mari_min(mari_vec3_distance(contact->velocity, fit->contacts->floor_velocity),
+                     mari_vec3_length(contact->velocity));
+    float huber_share = mari_support_is_hand(support) ? palm_huber_share : 1.0f;
     for (int i = 0; i < 2; i++) {
         mari_vec3 along = i ? MARI_AXIS_Z : MARI_AXIS_X;
-        mari_gradient now = {{0.0f}}, before = {{0.0f}};
+        mari_gradient now = {0}, before = {0};
         mari_gradient_add_point(&now, solver, frame, &pivot,
                                 mari_vec3_scale(along, fit->source->frame_rate));
         mari_gradient_add_point(&before, solver, frame - 1, &pivot,
                                 mari_vec3_scale(along, -fit->source->frame_rate));
         mari_solver_add(solver, frame, &now, &before, mari_vec3_dot(residual, along),
-                        mari_solver_huber_tolerance(solver, tolerance, mari_vec3_length(residual)),
-                        contact->pin_weight);
+                        mari_solver_huber_tolerance(solver, tolerance,
+                                                    huber_share * mari_vec3_length(residual)),
+                        pin_weight(fit, frame, support));
     }
 }
 
@@ -261,15 +328,12 @@ static void add(void *data, mari_fit *fit, int slot, int frame)
 {
     (void)data, (void)slot;
     mari_solver *solver = &fit->solver;
-    const mari_figure *figure = &solver->performance->figure;
-    for (int i = 0; i < figure->bone_count; i++) {
-        int support = support_of(figure->bones[i]);
-        if (is_moving(fit, support))
-            keep_above_floor(fit, solver, frame, figure->bones[i], support);
-    }
+    for (int i = 0; i < MARI_COUNT_OF(unsupported) && (fit->moving & MARI_FREE_BODY); i++)
+        keep_above(fit, frame, unsupported[i], 0.0f, body_depth_tolerance);
     for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
         const mari_contact *contact = &fit->contacts->of[support][frame];
         if (!is_moving(fit, support)) continue;
+        keep_above_floor(fit, frame, support);
         if (contact->height_weight > 0.0f) bring_to_height(fit, solver, frame, support);
         if (contact->height_weight > 0.0f && mari_support_lies_flat(support))
             lay_flat(fit, solver, frame, support);
@@ -280,7 +344,7 @@ static void add_pins(void *data, mari_fit *fit, int frame)
 {
     (void)data;
     for (int support = 0; support < MARI_SUPPORT_COUNT && fit->options->pin; support++) {
-        if (is_moving(fit, support) && fit->contacts->of[support][frame].pin_weight > 0.0f)
+        if (is_moving(fit, support) && pin_weight(fit, frame, support) > 0.0f)
             pin(fit, &fit->solver, frame, support);
     }
 }
@@ -292,8 +356,9 @@ static bool arms_reach_floor(const void *data, const mari_fit *fit)
         for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
             if (!is_arm(support)) continue;
             if (fit->contacts->of[support][frame].height_weight > 0.0f) return true;
-            if (lowest_of(fit, support, &fit->solver.frames[frame].skin).y <
-                arm_floor_margin * fit->surface->size)
+            if (lowest_in(fit, support_bones[support], &fit->solver.frames[frame].skin,
+                          arm_floor_margin * fit->surface->size)
+                    .point)
                 return true;
         }
     }
@@ -304,9 +369,7 @@ static void measure(float *faults, void *data, mari_fit *fit, int slot, int fram
 {
     (void)data, (void)slot;
     const mari_skin_pose *skin = &fit->solver.frames[frame].skin;
-    low_point lowest = {NULL, 0.0f};
-    for (int i = 0; i < fit->surface->patch_count; i++)
-        find_lower(&lowest, fit->surface, &fit->surface->patches[i], skin);
+    low_point lowest = lowest_in(fit, (bone_range){0, MARI_BONE_COUNT - 1}, skin, 0.0f);
     faults[MARI_FAULT_BODY_DEPTH] = 0.0f - lowest.y;
     faults[MARI_FAULT_SOLE_DEPTH] = 0.0f;
     for (int support = MARI_SUPPORT_FOOT; mari_support_is_foot(support); support++) {
@@ -318,12 +381,17 @@ static void measure(float *faults, void *data, mari_fit *fit, int slot, int fram
         faults[MARI_FAULT_HOVER] =
             mari_max(faults[MARI_FAULT_HOVER],
                      mari_max(lowest.y - mari_max(contact->clearance, 0.0f), 0.0f));
+    }
+    for (int support = MARI_SUPPORT_FOOT; support < MARI_SUPPORT_ELBOW && frame > 0; support++) {
+        const mari_contact *contact = &fit->contacts->of[support][frame];
         mari_skin_point pivot;
-        if (frame == 0 || !find_pivot(&pivot, fit, frame, support)) continue;
+        if (!contact->planted || contact->pin_weight < 1.0f ||
+            !find_pivot(&pivot, fit, frame, support))
+            continue;
         float slide =
             mari_vec3_distance(pivot_velocity(fit, frame, &pivot), fit->contacts->floor_velocity);
-        faults[MARI_FAULT_SKATE] =
-            mari_max(faults[MARI_FAULT_SKATE], mari_max(slide - contact->slide, 0.0f));
+        float *fault = &faults[mari_support_is_foot(support) ? MARI_FAULT_SKATE : MARI_FAULT_SLIDE];
+        *fault = mari_max(*fault, mari_max(slide - contact->slide, 0.0f));
     }
 }
 
@@ -340,5 +408,5 @@ const mari_fit_term mari_ground_term = {
     .add_step = add_pins,
     .measure = measure,
     .faults = 1 << MARI_FAULT_SOLE_DEPTH | 1 << MARI_FAULT_BODY_DEPTH | 1 << MARI_FAULT_HOVER |
-              1 << MARI_FAULT_SKATE,
+              1 << MARI_FAULT_SKATE | 1 << MARI_FAULT_SLIDE,
 };

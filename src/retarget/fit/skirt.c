@@ -143,7 +143,7 @@ static void add_arm(skirt_term *term, mari_fit *fit, drape *draped, int frame, i
         int probe = touches[b].probe;
         float depth = probe == MARI_NONE ? 0.0f : touches[b].depth - draped->gives[probe];
         if (depth <= 0.0f) continue;
-        mari_gradient gradient = {{0.0f}};
+        mari_gradient gradient = {0};
         mari_gradient_add_point(&gradient, solver, frame, &term->balls[side][b],
                                 draped->normals[probe]);
         mari_solver_add(solver, frame, &gradient, NULL, -depth,

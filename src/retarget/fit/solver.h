@@ -12,7 +12,7 @@
 #include "math/skyline.h"
 #include "retarget/source/performance.h"
 
-enum { MARI_DOF_COUNT = 48, MARI_SOLVER_WINDOW = 240 };
+enum { MARI_DOF_COUNT = 48, MARI_HINGE_COUNT = 4, MARI_SOLVER_WINDOW = 240 };
 
 /* Which unknowns a solve may change. */
 enum { MARI_FREE_BODY = 1, MARI_FREE_ARMS = 2 };
@@ -20,7 +20,25 @@ enum { MARI_FREE_BODY = 1, MARI_FREE_ARMS = 2 };
 /* How something measured in one frame changes with each of that frame's unknowns. */
 typedef struct mari_gradient {
     float of[MARI_DOF_COUNT];
+    uint64_t used; /* one bit for each that may not be 0 */
 } mari_gradient;
+
+enum { MARI_MOVES_FEET, MARI_MOVES_HANDS, MARI_MOVES_BOTH };
+
+typedef struct mari_solver_dof {
+    int group;       /* MARI_FREE_BODY or MARI_FREE_ARMS; 0 for one that the figure lacks */
+    float tolerance; /* a change of this much costs as much as missing a term by its tolerance */
+    int moves;       /* which acceleration tolerance applies */
+    float acceleration_share; /* of that tolerance */
+} mari_solver_dof;
+
+typedef struct mari_solver_bone {
+    int first_dof, dof_count;
+    mari_vec3 hinge; /* the axis of a bone with one unknown, in its parent's T-pose */
+    int driver;      /* the nearest bone with unknowns: itself, or one above */
+    bool follows;    /* turns with its parent's correction */
+    bool moves;      /* is posed anew at each step of the solve under way */
+} mari_solver_bone;
 
 typedef struct mari_solver_frame {
     float change[MARI_DOF_COUNT];
@@ -28,7 +46,12 @@ typedef struct mari_solver_frame {
     float last_step[MARI_DOF_COUNT], damping[MARI_DOF_COUNT];
     float best_change[MARI_DOF_COUNT];
     mari_skin_pose skin;
-    float acceleration_tolerance[2]; /* m/s/s that a correction may give the feet and the hands */
+    float acceleration_tolerance[MARI_MOVES_BOTH + 1]; /* m/s/s that a correction may give */
+    mari_quat heading;                                 /* of the axes of the body's shift */
+    float bends[MARI_HINGE_COUNT]; /* of the knees and elbows, before correction */
+    int place;                     /* among the awake frames, or MARI_NONE */
+    bool has_settled;
+    double own_cost, link_cost; /* of its terms alone, and of those with its neighbours */
 } mari_solver_frame;
 
 typedef struct mari_solver {
@@ -36,15 +59,22 @@ typedef struct mari_solver {
     mari_figure_pose *uncorrected;
     mari_solver_frame *frames;
     float size; /* as mari_surface has it */
-    int first_dof[MARI_BONE_COUNT], dof_count[MARI_BONE_COUNT];
-    bool follows[MARI_BONE_COUNT]; /* turns with its parent's correction */
+    mari_solver_bone bones[MARI_BONE_COUNT];
+    mari_solver_dof dofs[MARI_DOF_COUNT];
+
+    /* A solve changes only these frames, which may wrap round a loop; a count of 0 means all. */
+    int first_free, free_count;
 
     /* A long clip is solved a window of frames at a time. */
     int window_start, window_length;
-    int columns[MARI_DOF_COUNT], column_count; /* of the unknowns that are free */
+    bool start_is_loose,
+        end_is_loose; /* a later window covers it, so it is not tied to the next frame */
+    int awake[MARI_SOLVER_WINDOW], awake_count; /* its frames that a step may change */
+    int columns[MARI_DOF_COUNT], column_count;  /* of the unknowns that are free */
     mari_skyline system;
-    double cost; /* the weighted squares of the terms added in this step */
+    double cost; /* the weighted squares of the terms added lately */
     int step;
+    int strict_steps;      /* with a tolerance scale of 1, this one included */
     float tolerance_scale; /* multiplies a task's tolerances; falls to 1 over the first steps */
 } mari_solver;
 
@@ -57,11 +87,12 @@ void mari_solver_restart(mari_solver *solver);
 typedef struct mari_solver_task {
     const char *stage; /* for the observer */
     int free;
-    /* Called before each step; may be NULL. */
+    /* Called before each step. */
     void (*prepare)(void *context, mari_solver *solver);
-    /* Called at each step for every frame in or next to the window. It may add terms between that
-     * frame and the one before, and terms of that frame alone if the frame has a slot. */
-    void (*add_terms)(void *context, mari_solver *solver, int frame);
+    /* Adds the terms of an awake frame alone. */
+    void (*add_frame)(void *context, mari_solver *solver, int frame);
+    /* Adds the terms between a frame and the one before. */
+    void (*add_step)(void *context, mari_solver *solver, int frame);
     void *context;
 } mari_solver_task;
 
@@ -69,13 +100,16 @@ typedef struct mari_solver_task {
 bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
                      const mari_observer *observer, const mari_arena *like, mari_error *error);
 
-/* The frame's place in the window, below MARI_SOLVER_WINDOW; MARI_NONE outside it, and for a loop's
- * repeated last frame. */
+/* An awake frame's place in the window, below MARI_SOLVER_WINDOW. It holds for all the steps. */
 int mari_solver_slot(const mari_solver *solver, int frame);
 
 /* Adds the gradient of dot(point, along). */
 void mari_gradient_add_point(mari_gradient *gradient, const mari_solver *solver, int frame,
                              const mari_skin_point *point, mari_vec3 along);
+
+/* Adds the gradient of the angle by which a bone turns about `axis`, times the axis's length. */
+void mari_gradient_add_turn(mari_gradient *gradient, const mari_solver *solver, int frame,
+                            mari_bone bone, mari_vec3 axis);
 
 /* Asks for `residual` to become 0, to within about `tolerance`. `weight` fades the term in, from 0
  * to 1. `before` is the gradient for the frame before, or is NULL. */
@@ -94,5 +128,31 @@ static inline float mari_solver_huber_tolerance(const mari_solver *solver, float
 /* Asks a direction of a bone, given in the T-pose, to point along the unit vector `goal`. */
 void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t_direction,
                      mari_vec3 goal, float tolerance, float weight);
+
+/* The rest is what solver.c and unknowns.c share. */
+
+/* The frames that differ, which leaves out the last of a loop. */
+static inline int mari_solver_period(const mari_solver *solver)
+{
+    return solver->performance->frame_count - solver->performance->loops;
+}
+
+/* Any frame number of a loop, or one inside an open clip. */
+static inline int mari_solver_wrap(const mari_solver *solver, int frame)
+{
+    int period = mari_solver_period(solver);
+    return frame >= 0 && frame < period ? frame : (frame % period + period) % period;
+}
+
+/* Chooses the unknowns that may change. Fingers are posed only while the arms are free. */
+void mari_solver_free(mari_solver *solver, int free);
+
+/* Poses the bones that move, from a frame's unknowns. */
+void mari_solver_pose(mari_solver *solver, int frame);
+
+/* Add the terms that keep an awake frame's unknowns small, and their second differences about any
+ * frame. */
+void mari_solver_keep_small(mari_solver *solver, int frame);
+void mari_solver_keep_smooth(mari_solver *solver, int frame);
 
 #endif

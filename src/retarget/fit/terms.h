@@ -30,7 +30,7 @@ typedef struct mari_fit_term {
     /* Adds the equations between a frame and the one before. */
     void (*add_step)(void *data, mari_fit *fit, int frame);
 
-    /* Sets its own faults of one frame, which start below 0. Calls for different slots run at once.
+    /* Raises its faults of one frame, which start below 0. Calls for different slots run at once.
      */
     void (*measure)(float *faults, void *data, mari_fit *fit, int slot, int frame);
     uint32_t faults; /* one bit for each fault that `measure` sets */
@@ -39,7 +39,8 @@ typedef struct mari_fit_term {
 extern const mari_fit_term *const mari_fit_terms[];
 extern const int mari_fit_term_count;
 
-extern const mari_fit_term mari_ground_term, mari_clearance_term, mari_touch_term;
+extern const mari_fit_term mari_ground_term, mari_clearance_term, mari_limbs_term,
+    mari_meeting_term, mari_resting_term, mari_bearing_term, mari_rolls_term;
 extern const mari_fit_term mari_skirt_term;
 
 #endif

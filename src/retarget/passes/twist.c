@@ -1,10 +1,11 @@
 /* Twist bones that no constraint drives. A rig gives them to spread a wrist's roll
  * over the skin. */
-#include "retarget/passes/secondary.h"
+#include "retarget/passes/twist.h"
 
 #include "anim/humanoid.h"
 #include "base/text.h"
 #include "math/geometry.h"
+#include "retarget/passes/secondary.h"
 
 /* A twist bone within this share of the forearm from the elbow stands for its middle. */
 static const float on_elbow_share = 0.1f;
@@ -54,30 +55,66 @@ static void roll_joint(mari_transform *local, const mari_skeleton *skeleton, int
     }
 }
 
+/* One forearm in the rest pose. */
+typedef struct forearm {
+    int joint, hand;
+    mari_vec3 elbow, wrist;
+} forearm;
+
+static forearm forearm_of(const mari_avatar *avatar, int side)
+{
+    mari_limb_bones arm = mari_arm_bones(side);
+    int joint = avatar->humanoid.joints[arm.lower], hand = avatar->humanoid.joints[arm.end];
+    const mari_mat34 *rest = avatar->skeleton->rest_model;
+    return (forearm){joint, hand, mari_mat34_translation(rest[joint]),
+                     mari_mat34_translation(rest[hand])};
+}
+
+static bool is_in_forearm(const mari_skeleton *skeleton, const forearm *arm, int joint)
+{
+    return joint != arm->joint && mari_skeleton_is_under(skeleton, joint, arm->joint) &&
+           !mari_skeleton_is_under(skeleton, joint, arm->hand);
+}
+
+/* The share of the wrist's roll that is given to a joint: 0 for any but a free twist bone. */
+static float free_share(const mari_avatar *avatar, const forearm *arm, int joint)
+{
+    const mari_skeleton *skeleton = avatar->skeleton;
+    if (!is_in_forearm(skeleton, arm, joint) || !is_free_twist_bone(avatar, joint) ||
+        !mari_skeleton_is_under(skeleton, arm->hand, arm->joint))
+        return 0.0f;
+    float share = mari_segment_nearest(arm->elbow, arm->wrist,
+                                       mari_mat34_translation(skeleton->rest_model[joint]));
+    return share < on_elbow_share ? 0.5f : share;
+}
+
+float mari_twist_bone_share(const mari_avatar *avatar, int side, bool with_free_bones)
+{
+    forearm arm = forearm_of(avatar, side);
+    float share = 0.0f;
+    for (int i = 0; i < avatar->constraint_count; i++) {
+        const mari_constraint *constraint = &avatar->constraints[i];
+        if (constraint->source_joint == arm.hand && constraint->kind != MARI_CONSTRAINT_AIM &&
+            is_in_forearm(avatar->skeleton, &arm, constraint->joint))
+            share = mari_max(share, constraint->weight);
+    }
+    for (int joint = 0; with_free_bones && joint < avatar->skeleton->joint_count; joint++)
+        share = mari_max(share, free_share(avatar, &arm, joint));
+    return share;
+}
+
 void mari_take_spread_twist(mari_take *take)
 {
     const mari_skeleton *skeleton = take->avatar->skeleton;
     for (int side = 0; side < 2; side++) {
-        int forearm =
-            take->avatar->humanoid.joints[mari_bone_on_side(MARI_BONE_LEFT_LOWER_ARM, side)];
-        int hand = take->avatar->humanoid.joints[mari_bone_on_side(MARI_BONE_LEFT_HAND, side)];
-        if (!mari_skeleton_is_under(skeleton, hand, forearm)) continue;
-        mari_vec3 elbow = mari_mat34_translation(skeleton->rest_model[forearm]),
-                  wrist = mari_mat34_translation(skeleton->rest_model[hand]);
-        mari_vec3 axis = mari_vec3_normalize(mari_vec3_sub(wrist, elbow), MARI_AXIS_X);
-        for (int joint = forearm + 1; joint < skeleton->joint_count; joint++) {
-            if (!is_free_twist_bone(take->avatar, joint) ||
-                !mari_skeleton_is_under(skeleton, joint, forearm) ||
-                mari_skeleton_is_under(skeleton, joint, hand)) {
-                continue;
-            }
-            float share = mari_segment_nearest(elbow, wrist,
-                                               mari_mat34_translation(skeleton->rest_model[joint]));
-            if (share < on_elbow_share) share = 0.5f;
-            for (int frame = 0; frame < take->frame_count; frame++) {
+        forearm arm = forearm_of(take->avatar, side);
+        mari_vec3 axis = mari_vec3_normalize(mari_vec3_sub(arm.wrist, arm.elbow), MARI_AXIS_X);
+        for (int joint = 0; joint < skeleton->joint_count; joint++) {
+            float share = free_share(take->avatar, &arm, joint);
+            for (int frame = 0; share > 0.0f && frame < take->frame_count; frame++) {
                 mari_transform *local = mari_take_locals(take, frame);
                 roll_joint(local, skeleton, joint, axis,
-                           share * wrist_roll(skeleton, local, forearm, hand));
+                           share * wrist_roll(skeleton, local, arm.joint, arm.hand));
             }
         }
     }

@@ -97,6 +97,13 @@ async function everyPanelIsLabelledAndFits(user) {
   }
 }
 
+/** The other tests say that they prefer less motion, and so start paused. */
+async function sampleMovesByItself(user) {
+  await user.ask('Emulation.setEmulatedMedia', { features: [] });
+  await user.start();
+  await user.until(() => parseInt(document.querySelector('.clock').textContent) > 0);
+}
+
 function pageIsOneClosedFile() {
   const [, policy] = readFileSync(PAGE, 'utf8').match(/Content-Security-Policy" content="([^"]*)"/);
   const allowed = policy.split('; ').flatMap((directive) => directive.split(' ').slice(1));
@@ -111,4 +118,5 @@ await withStudio(async (user) => {
   await keyboardDoesTheWholeJob(user);
   await fingersTurnAndZoom(user);
   await everyPanelIsLabelledAndFits(user);
+  await sampleMovesByItself(user);
 });

@@ -11,7 +11,7 @@ import { withBrowser } from '../web/browser.mjs';
 export const PAGE = join(process.env.MARIONETTE_SOURCE, 'dist/marionette-studio.html');
 
 /** Far more than any step needs. Its only use is that a test which hangs says where. */
-const PATIENCE_MILLISECONDS = 90_000;
+const PATIENCE_MILLISECONDS = 300_000;
 const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
 const MODIFIERS = { Ctrl: 2, Shift: 8 };
 

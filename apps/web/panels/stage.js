@@ -36,9 +36,10 @@ function figures(page) {
     if (!state.figures) return;
     const { frameMilliseconds, visible, drawCalls, triangles, device } = state.figures;
     line.title = device;
-    setText(line, t('{time} ms a frame · {visible} in view · {calls} draw calls · {triangles} triangles', {
-      time: frameMilliseconds.toFixed(1), visible: visible.toLocaleString('en'), calls: drawCalls, triangles: triangles.toLocaleString('en'),
-    }));
+    setText(line, [
+      t('{visible} in view · {calls} draw calls · {triangles} triangles', { visible: visible.toLocaleString('en'), calls: drawCalls, triangles: triangles.toLocaleString('en') }),
+      ...(frameMilliseconds ? [t('{time} ms a frame', { time: frameMilliseconds.toFixed(1) })] : []), // known once it has played
+    ].join(' · '));
   });
   return line;
 }

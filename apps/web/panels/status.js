@@ -4,7 +4,7 @@ import { icon } from '../kit/icons.js';
 import { button, iconButton } from '../kit/widgets.js';
 import { t } from '../text/language.js';
 
-/** @import { ErrorCode, Message, Task } from '../engine/studio.js' */
+/** @import { ErrorCode, Message, State, Task } from '../engine/studio.js' */
 /** @import { Page } from '../page.js' */
 
 /**
@@ -30,8 +30,9 @@ const headlines = () => ({
 export function message(page) {
   const place = make('div', { role: 'alert' });
   const show = whenChanged((/** @type {Message | null} */ told) => {
-    if (!told?.code) return fill(place); // news is told by the panel that asked for the work
-    const isError = told.code !== 'cancelled';
+    const isError = told?.code !== 'cancelled';
+    // News, and a fit that was cancelled, are told where the work was shown.
+    if (!told?.code || (!isError && told.topic === 'preview')) return fill(place);
     return fill(place, box(`message ${isError ? 'error' : ''}`, icon(isError ? 'warning' : 'info'),
       box('words', make('strong', {}, headlines()[told.code]),
         isError && make('p', { lang: 'en' }, told.text),
@@ -66,8 +67,15 @@ export function taskBar(page, matters) {
 /** @param {Page} page */
 export function progress(page) {
   const stopped = box('task', span('', t('The work on this view was stopped.')), button(t('Try again'), () => page.studio.retry(), { look: 'link' }));
-  page.watch(['tasks', 'preview', 'view'], ({ tasks, preview, view }) => {
-    const isUnfinished = view.mode === 'crowd' ? preview?.kind !== 'crowd' : preview?.kind === 'raw';
+  // After a stop, the picture may be that of earlier settings, until another takes its place.
+  let stoppedOn = /** @type {State['preview'] | undefined} */ (undefined);
+  const noteStop = whenChanged((/** @type {Message | null} */ told) => {
+    if (told?.code && told.topic === 'preview') stoppedOn = page.studio.state.preview;
+  });
+  page.watch(['tasks', 'preview', 'view', 'message'], ({ tasks, preview, view, message: told }) => {
+    if (tasks.some(({ work }) => work === 'preview')) stoppedOn = undefined;
+    noteStop(told);
+    const isUnfinished = preview === stoppedOn || (view.mode === 'crowd' ? preview?.kind !== 'crowd' : preview?.kind === 'raw');
     stopped.hidden = tasks.length > 0 || !isUnfinished;
   });
   return box('', taskBar(page, ({ work }) => work !== 'export' || page.layout.drawer !== 'export'), stopped);

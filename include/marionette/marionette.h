@@ -10,6 +10,7 @@
 #include <marionette/cloth.h>
 #include <marionette/constraint.h>
 #include <marionette/curve.h>
+#include <marionette/edit.h>
 #include <marionette/export.h>
 #include <marionette/expression.h>
 #include <marionette/film.h>

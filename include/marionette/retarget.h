@@ -3,6 +3,7 @@
 #define MARIONETTE_RETARGET_H
 
 #include <marionette/curve.h>
+#include <marionette/edit.h>
 #include <marionette/pool.h>
 #include <marionette/secondary.h>
 #include <marionette/take.h>
@@ -105,6 +106,8 @@ typedef struct mari_retarget_options {
     /* How many times the take plays the clip, which is then closed as a loop. With 0 it plays once,
      * or as often as a spoken line needs. */
     int cycles;
+    int edit_count;
+    const mari_edit *edits; /* in any order */
 } mari_retarget_options;
 
 /* 30 frames a second, every correction on, and the travel kept. */

@@ -86,6 +86,18 @@ void mari_figure_place(mari_figure_pose *pose, const mari_figure *figure)
     }
 }
 
+void mari_figure_turn(mari_figure_pose *pose, const mari_figure *figure, mari_bone bone,
+                      mari_quat turn)
+{
+    bool carried[MARI_BONE_COUNT] = {false};
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone other = figure->bones[i];
+        carried[other] = other == bone || (i > 0 && carried[figure->parents[other]]);
+        if (carried[other])
+            pose->turn[other] = mari_quat_normalize(mari_quat_mul(turn, pose->turn[other]));
+    }
+}
+
 void mari_figure_move(mari_figure_pose *pose, const mari_figure *figure, mari_transform by)
 {
     for (int i = 0; i < figure->bone_count; i++) {
@@ -131,5 +143,21 @@ void mari_figure_to_local(mari_transform *local, mari_mat34 *model, const mari_f
             }
         }
         model[joint] = mari_mat34_mul(above, mari_mat34_from_transform(local[joint]));
+    }
+}
+
+void mari_figure_from_local(mari_figure_pose *pose, mari_mat34 *model, const mari_figure *figure,
+                            const mari_skeleton *skeleton, const mari_transform *local)
+{
+    mari_skeleton_to_model(model, skeleton, local);
+    *pose = mari_figure_t_pose(figure);
+    for (int i = 0; i < figure->bone_count; i++) {
+        mari_bone bone = figure->bones[i];
+        int joint = figure->map.joints[bone];
+        mari_mat34 from_rest =
+            mari_mat34_mul(model[joint], mari_mat34_inverse(skeleton->rest_model[joint]));
+        pose->turn[bone] = mari_quat_mul(mari_transform_from_mat34(from_rest).rotation,
+                                         mari_quat_inverse(figure->t_from_rest[bone]));
+        pose->at[bone] = mari_mat34_translation(model[joint]);
     }
 }

@@ -64,6 +64,10 @@ mari_figure_pose mari_figure_t_pose(const mari_figure *figure);
 /* Sets every place but the hips' from the turns. */
 void mari_figure_place(mari_figure_pose *pose, const mari_figure *figure);
 
+/* Turns a bone in model space, and all that it carries. Leaves the places as they are. */
+void mari_figure_turn(mari_figure_pose *pose, const mari_figure *figure, mari_bone bone,
+                      mari_quat turn);
+
 /* Moves a whole pose by a transform of uniform scale. */
 void mari_figure_move(mari_figure_pose *pose, const mari_figure *figure, mari_transform by);
 
@@ -71,5 +75,9 @@ void mari_figure_move(mari_figure_pose *pose, const mari_figure *figure, mari_tr
  * for one matrix a joint. */
 void mari_figure_to_local(mari_transform *local, mari_mat34 *model, const mari_figure *figure,
                           const mari_skeleton *skeleton, const mari_figure_pose *pose);
+
+/* The way back. */
+void mari_figure_from_local(mari_figure_pose *pose, mari_mat34 *model, const mari_figure *figure,
+                            const mari_skeleton *skeleton, const mari_transform *local);
 
 #endif

@@ -1,5 +1,6 @@
 #include "job/option_tables.h"
 
+#include "formats/json/edits.h"
 #include "math/geometry.h"
 #include <string.h>
 
@@ -30,6 +31,15 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
     list[face->expression_count++] = (mari_expression_weight){name, weight};
     face->expressions = list;
     return true;
+}
+
+static bool read_edit(void *field, const json_t *object, mari_arena *arena, mari_error *error)
+{
+    mari_retarget_options *options = field;
+    mari_edit *edits = mari_option_grow(arena, options->edits, options->edit_count, sizeof *edits);
+    if (!edits) return mari_arena_fail(arena, error);
+    options->edits = edits;
+    return mari_edit_from_json(&edits[options->edit_count++], object, arena, error);
 }
 
 static void load_defaults(void *target, mari_output output)
@@ -167,6 +177,12 @@ static const mari_option fit_rows[] = {
     LIMB_SCALE("right-leg", "Right leg", MARI_LIMB_RIGHT_LEG),
 };
 
+static const mari_option edit_rows[] = {
+    {"edit", "Edits", MARI_OPTION_OBJECT, CLIP(options),
+     "Add a key over the motion, such as {\"move\": \"leftHand\", \"by\": [0, 0.3, 0], \"time\": 1}.",
+     .repeats = true, .read = read_edit},
+};
+
 static const mari_option face_rows[] = {
     {"expression", "Held expressions", MARI_OPTION_CUSTOM, OPTION(face),
      "Hold an expression through the clip.", "NAME=WEIGHT", .repeats = true, .parse = mari_parse_expression},
@@ -300,6 +316,7 @@ const mari_option_table
     mari_timing_table = CLIP_TABLE("The clip", timing_rows),
     mari_source_table = CLIP_TABLE("The source rig", source_rows),
     mari_fit_table = CLIP_TABLE("Fitting to the body", fit_rows),
+    mari_edit_table = CLIP_TABLE("Editing", edit_rows),
     mari_face_table = CLIP_TABLE("Face", face_rows),
     mari_hair_table = CLIP_TABLE("Hair, skirts and tails", hair_rows),
     mari_cloth_table = CLIP_TABLE("Cloth", cloth_rows),

@@ -25,12 +25,13 @@ mari_clip_settings mari_clip_settings_defaults(mari_output output);
 
 /* All of these fill a mari_clip_settings. */
 extern const mari_option_table mari_timing_table, mari_source_table, mari_fit_table,
-    mari_face_table, mari_hair_table, mari_cloth_table, mari_ragdoll_table, mari_placement_table,
-    mari_quality_table;
+    mari_edit_table, mari_face_table, mari_hair_table, mari_cloth_table, mari_ragdoll_table,
+    mari_placement_table, mari_quality_table;
 
 #define MARI_CLIP_TABLES                                                                           \
-    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_face_table, &mari_hair_table,   \
-        &mari_cloth_table, &mari_ragdoll_table, &mari_placement_table, &mari_quality_table
+    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_edit_table, &mari_face_table,   \
+        &mari_hair_table, &mari_cloth_table, &mari_ragdoll_table, &mari_placement_table,           \
+        &mari_quality_table
 
 /* The same as a list, which ends with NULL. */
 extern const mari_option_table *const mari_clip_tables[];

@@ -3,6 +3,7 @@
 #include "asset/motion.h"
 #include "base/number.h"
 #include "body/figure.h"
+#include "retarget/edit/passes.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/face.h"
 #include "retarget/passes/secondary.h"
@@ -48,8 +49,11 @@ static bool check_length(const mari_avatar *avatar, const mari_motion_clip *clip
     float start, end;
     if (!mari_source_trim(&start, &end, clip, options, error)) return false;
     int frames;
-    float seconds = (end - start) / options->speed * (float)mari_max_int(options->cycles, 1);
-    if (!mari_take_count_frames(&frames, seconds, options->frame_rate, error)) return false;
+    float once = (end - start) / options->speed,
+          seconds = once * (float)mari_max_int(options->cycles, 1);
+    if (!mari_take_count_frames(&frames, seconds, options->frame_rate, error) ||
+        !mari_edits_check(avatar, options, once, error))
+        return false;
     double take = (double)(avatar->skeleton->joint_count + 1) * sizeof(mari_transform) +
                   (double)(avatar->morph_count + avatar->expression_count) * sizeof(float);
     double poses = 2.0 * sizeof(mari_figure_pose), needed = frames * (take > poses ? take : poses);

@@ -1,6 +1,7 @@
 /* The one order in which a take is made, for the exporter, the baker and the studio. */
 #include "retarget/pass_table.h"
 
+#include "retarget/edit/passes.h"
 #include "retarget/passes/cycles.h"
 #include "retarget/passes/repeat.h"
 #include "retarget/passes/root_motion.h"
@@ -133,6 +134,11 @@ static bool wants_cycles(const mari_pass_state *state)
     return state->options->cycles > 1 || state->options->face.speech.size;
 }
 
+static bool wants_edits_or_trace(const mari_pass_state *state)
+{
+    return state->trace || mari_wants_edits(state);
+}
+
 static bool wants_twist(const mari_pass_state *state)
 {
     return !state->options->raw && state->options->fit.twist;
@@ -168,8 +174,10 @@ const mari_pass mari_passes[] = {
     {"overrides", mari_pass_apply_overrides, NULL},
     {"ground", mari_pass_fit_ground, wants_ground},
     {"arms", mari_pass_fit_arms, wants_arms},
+    {"edits", mari_pass_edit_body, wants_edits_or_trace},
     {"measure after", mari_pass_measure_after, wants_report},
     {"take", mari_pass_write_take, NULL},
+    {"face edits", mari_pass_edit_face, mari_wants_edits},
     {"cycles", lengthen, wants_cycles},
     {"ragdoll", simulate_ragdoll, wants_ragdoll},
     {"twist", spread_twist, wants_twist},

@@ -13,6 +13,8 @@ typedef struct mari_pass_state {
     int clip;
     const mari_retarget_options *options;
     bool wants_report;
+    struct mari_edit_trace *trace; /* for an editor, or NULL */
+    mari_arena *trace_arena;
     mari_workers workers;
 
     /* The early passes work on these, which live in `arena`. The pass "take" releases it. */

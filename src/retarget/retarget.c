@@ -2,6 +2,7 @@
 #include <marionette/retarget.h>
 
 #include "retarget/check.h"
+#include "retarget/edit/trace.h"
 #include "retarget/faults.h"
 #include "retarget/pass_table.h"
 #include <assert.h>
@@ -23,9 +24,10 @@ mari_retarget_options mari_retarget_defaults(void)
                                    .cloth = mari_cloth_defaults()};
 }
 
-mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar,
-                         const mari_motion *motion, int clip, const mari_retarget_options *options,
-                         mari_error *error)
+mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *trace,
+                                mari_arena *arena, const mari_avatar *avatar,
+                                const mari_motion *motion, int clip,
+                                const mari_retarget_options *options, mari_error *error)
 {
     assert(clip >= 0 && clip < motion->clip_count);
     mari_retarget_options chosen = options ? *options : mari_retarget_defaults();
@@ -37,6 +39,8 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
                              .clip = clip,
                              .options = &chosen,
                              .wants_report = report != NULL,
+                             .trace = trace,
+                             .trace_arena = arena,
                              .workers = mari_workers_begin(chosen.threads),
                              .arena =
                                  mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget)};
@@ -52,4 +56,11 @@ mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar
     }
     if (report) *report = state.report;
     return state.take;
+}
+
+mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar,
+                         const mari_motion *motion, int clip, const mari_retarget_options *options,
+                         mari_error *error)
+{
+    return mari_retarget_traced(report, NULL, NULL, avatar, motion, clip, options, error);
 }

@@ -61,6 +61,10 @@ static mari_retarget_options every_pass(progress_log *log)
     options.cycles = 2;
     options.ragdoll.most_seconds = 0.1f;
     options.cloth.materials = "skirt";
+    static mari_edit nod;
+    nod = mari_edit_defaults(MARI_EDIT_TURN, MARI_BONE_HEAD);
+    options.edits = &nod;
+    options.edit_count = 1;
     options.root_motion = MARI_ROOT_MOTION_EXTRACT;
     options.observer = (mari_observer){.progress = log_progress, .context = log};
     return options;

@@ -22,6 +22,7 @@ typedef struct mari_fit {
     const mari_surface *surface;
     mari_workers *workers;
     const struct mari_garments *garments;
+    const struct mari_goals *goals; /* one a frame while edits are fitted, or NULL */
     bool skirt_moves; /* the hair pass will lay it over the legs, and let hands press it */
     const mari_avatar *avatar;
     int slot_count;

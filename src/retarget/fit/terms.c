@@ -11,6 +11,7 @@ const mari_fit_term *const mari_fit_terms[] = {
     &mari_skirt_term,
     &mari_bearing_term,
     &mari_rolls_term,
+    &mari_goal_term,
 };
 /* clang-format on */
 

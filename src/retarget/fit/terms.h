@@ -41,6 +41,6 @@ extern const int mari_fit_term_count;
 
 extern const mari_fit_term mari_ground_term, mari_clearance_term, mari_limbs_term,
     mari_meeting_term, mari_resting_term, mari_bearing_term, mari_rolls_term;
-extern const mari_fit_term mari_skirt_term;
+extern const mari_fit_term mari_skirt_term, mari_goal_term;
 
 #endif

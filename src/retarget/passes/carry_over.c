@@ -1,16 +1,7 @@
 #include "retarget/passes/carry_over.h"
 
-#include "base/text.h"
+#include "asset/edit.h"
 #include "math/elementary.h"
-
-static const char *mirrored_expression(const char *name)
-{
-    static const char *const pairs[] = {"blinkLeft", "blinkRight", "lookLeft", "lookRight"};
-    for (int i = 0; i < MARI_COUNT_OF(pairs); i++) {
-        if (mari_text_same(name, pairs[i])) return pairs[i ^ 1];
-    }
-    return name;
-}
 
 float mari_source_time(const mari_source *source, int frame)
 {
@@ -23,7 +14,7 @@ static void carry_expression(mari_take *take, const mari_track *track, const mar
                              const mari_retarget_options *options)
 {
     int expression = mari_avatar_find_expression(
-        take->avatar, options->mirror ? mirrored_expression(track->name) : track->name);
+        take->avatar, options->mirror ? mari_expression_mirror(track->name) : track->name);
     if (expression == MARI_NONE) {
         mari_warn(&options->observer,
                   "%s: the avatar has no expression '%s', so its track is left out", take->name,

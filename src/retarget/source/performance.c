@@ -41,19 +41,6 @@ void mari_performance_scale(mari_performance *performance, float factor)
         mari_figure_move(&performance->poses[frame], figure, resize);
 }
 
-/* Turns a bone in model space, and all that it carries. */
-static void turn_limb(mari_figure_pose *pose, const mari_figure *figure, mari_bone bone,
-                      mari_quat turn)
-{
-    bool carried[MARI_BONE_COUNT] = {false};
-    for (int i = 1; i < figure->bone_count; i++) {
-        mari_bone other = figure->bones[i];
-        carried[other] = other == bone || carried[figure->parents[other]];
-        if (carried[other])
-            pose->turn[other] = mari_quat_normalize(mari_quat_mul(turn, pose->turn[other]));
-    }
-}
-
 static void scale_movement(mari_performance *performance, mari_bone bone, float factor)
 {
     mari_bone parent = (mari_bone)performance->figure.parents[bone];
@@ -68,8 +55,8 @@ static void scale_movement(mari_performance *performance, mari_bone bone, float 
         mari_quat goal =
             mari_quat_mul(pose->turn[parent],
                           mari_quat_slerp(mean, mari_pose_relative(pose, parent, bone), factor));
-        turn_limb(pose, &performance->figure, bone,
-                  mari_quat_mul(goal, mari_quat_inverse(pose->turn[bone])));
+        mari_figure_turn(pose, &performance->figure, bone,
+                         mari_quat_mul(goal, mari_quat_inverse(pose->turn[bone])));
     }
 }
 
@@ -95,7 +82,7 @@ void mari_performance_adjust(mari_performance *performance, const mari_fit_optio
             mari_vec3 forward =
                 mari_quat_rotate(pose->turn[figure->parents[upper_arm]], MARI_AXIS_Z);
             float angle = side == MARI_LEFT ? options->arm_spread : -options->arm_spread;
-            turn_limb(pose, figure, upper_arm, mari_quat_from_axis_angle(forward, angle));
+            mari_figure_turn(pose, figure, upper_arm, mari_quat_from_axis_angle(forward, angle));
         }
         mari_figure_place(pose, figure);
     }

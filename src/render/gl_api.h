@@ -60,6 +60,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_GREATER 0x0204
 #define GL_INTERLEAVED_ATTRIBS 0x8C8C
 #define GL_LEQUAL 0x0203
+#define GL_LESS 0x0201
 #define GL_LINEAR 0x2601
 #define GL_LINEAR_MIPMAP_LINEAR 0x2703
 #define GL_LINK_STATUS 0x8B82

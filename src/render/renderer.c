@@ -54,7 +54,7 @@ static bool is_mirrored(const mari_view *view)
 mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *renderer,
                                   const mari_scene *scene)
 {
-    mari_gl_state state = mari_gl_save();
+    mari_gl_state state = renderer->is_alone ? mari_gl_save_bindings() : mari_gl_save();
     *block = mari_scene_pack(scene, state.viewport[2], state.viewport[3]);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof *block, block, GL_STREAM_DRAW);

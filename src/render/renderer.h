@@ -17,6 +17,7 @@ struct mari_renderer {
     GLuint empty_array; /* for quads made from the vertex number */
     mari_floor_painter floor;
     GLuint overlay_program, overlay_array, overlay_buffer;
+    bool is_alone; /* nothing else draws in its context, so mari_gl_save_bindings will do */
 };
 
 /* Gives the shaders the scene, and sets the depth test. Returns the caller's state. */

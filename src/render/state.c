@@ -8,25 +8,38 @@ static const GLenum switches[] = {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_BLEND, GL
                                   GL_DEPTH_TEST};
 enum { TARGET_SWITCH_COUNT = 2 };
 
-mari_gl_state mari_gl_save(void)
+mari_gl_state mari_gl_save_bindings(void)
 {
-    mari_gl_state state = {
-        .framebuffer = mari_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
-        .program = mari_gl_integer(GL_CURRENT_PROGRAM),
-        .vertex_array = mari_gl_integer(GL_VERTEX_ARRAY_BINDING),
-        .array_buffer = mari_gl_integer(GL_ARRAY_BUFFER_BINDING),
-        .active_texture = mari_gl_integer(GL_ACTIVE_TEXTURE),
-        .depth_function = mari_gl_integer(GL_DEPTH_FUNC),
-        .depth_mask = mari_gl_integer(GL_DEPTH_WRITEMASK),
-        .cull_face = mari_gl_integer(GL_CULL_FACE_MODE),
-        .front_face = mari_gl_integer(GL_FRONT_FACE),
-        .blend_factors = {mari_gl_integer(GL_BLEND_SRC_RGB), mari_gl_integer(GL_BLEND_DST_RGB),
-                          mari_gl_integer(GL_BLEND_SRC_ALPHA), mari_gl_integer(GL_BLEND_DST_ALPHA)},
-        .blend_equations = {mari_gl_integer(GL_BLEND_EQUATION_RGB),
-                            mari_gl_integer(GL_BLEND_EQUATION_ALPHA)}};
+    mari_gl_state state = {.framebuffer = mari_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+                           .program = mari_gl_integer(GL_CURRENT_PROGRAM),
+                           .vertex_array = mari_gl_integer(GL_VERTEX_ARRAY_BINDING),
+                           .array_buffer = mari_gl_integer(GL_ARRAY_BUFFER_BINDING),
+                           .active_texture = mari_gl_integer(GL_ACTIVE_TEXTURE),
+                           .depth_function = GL_LESS,
+                           .depth_mask = GL_TRUE,
+                           .cull_face = GL_BACK,
+                           .front_face = GL_CCW,
+                           .blend_factors = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
+                           .blend_equations = {GL_FUNC_ADD, GL_FUNC_ADD}};
     glGetIntegerv(GL_VIEWPORT, state.viewport);
     for (int i = 0; i < MARI_COUNT_OF(switches); i++)
         state.enabled |= (unsigned)glIsEnabled(switches[i]) << i;
+    return state;
+}
+
+mari_gl_state mari_gl_save(void)
+{
+    static const GLenum factors[] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
+                                     GL_BLEND_DST_ALPHA};
+    mari_gl_state state = mari_gl_save_bindings();
+    state.depth_function = mari_gl_integer(GL_DEPTH_FUNC);
+    state.depth_mask = mari_gl_integer(GL_DEPTH_WRITEMASK);
+    state.cull_face = mari_gl_integer(GL_CULL_FACE_MODE);
+    state.front_face = mari_gl_integer(GL_FRONT_FACE);
+    for (int i = 0; i < MARI_COUNT_OF(factors); i++)
+        state.blend_factors[i] = mari_gl_integer(factors[i]);
+    state.blend_equations[0] = mari_gl_integer(GL_BLEND_EQUATION_RGB);
+    state.blend_equations[1] = mari_gl_integer(GL_BLEND_EQUATION_ALPHA);
     return state;
 }
 

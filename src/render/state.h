@@ -26,6 +26,11 @@ static inline void mari_gl_switch(GLenum capability, bool on)
 }
 
 mari_gl_state mari_gl_save(void);
+
+/* The same for a context whose depth, culling and blending functions are OpenGL's defaults. Asking
+ * for one of those makes a browser's page wait until all that it has drawn is finished. */
+mari_gl_state mari_gl_save_bindings(void);
+
 void mari_gl_restore(const mari_gl_state *state);
 
 /* Back to the caller's framebuffer, viewport, scissor and stencil, after an off-screen pass. */

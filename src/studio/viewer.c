@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "render/canvas.h"
 #include "render/headless.h"
-#include "render/state.h"
+#include "render/renderer.h"
 #include "studio/overlay.h"
 
 /* A canvas and the size that it was made for. */
@@ -64,8 +64,11 @@ mari_viewer *mari_viewer_create(mari_error *error)
                             .stage = mari_arena_begin(NULL, SIZE_MAX),
                             .headless = mari_headless_create(MARI_GL_ANY, error)};
     if (viewer->headless) viewer->renderer = mari_renderer_create(error);
-    viewer->is_software = viewer->renderer && mari_gl_is_software();
-    if (viewer->renderer) return viewer;
+    if (viewer->renderer) {
+        viewer->renderer->is_alone = true;
+        viewer->is_software = mari_gl_is_software();
+        return viewer;
+    }
     mari_viewer_destroy(viewer);
     return NULL;
 }

@@ -47,7 +47,7 @@ static void update(studio *s, void *part, mari_studio_change changes)
     mari_humanoid map = mari_recipe_get_bone_map(&s->model.recipe, clip);
     int count = 0;
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        show_bone(b, bone, map.joints[bone], clip->motion->humanoid.joints[bone]);
+        show_bone(b, bone, map.joints[bone], mari_preview_clip_map(clip)->joints[bone]);
         count += map.joints[bone] != MARI_NONE;
     }
     g_autofree char *file = g_filename_display_basename(clip->path);

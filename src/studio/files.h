@@ -13,6 +13,12 @@ typedef struct mari_preview_clip {
     int index; /* in the motion */
 } mari_preview_clip;
 
+/* The bone map that was found for it. */
+static inline const mari_humanoid *mari_preview_clip_map(const mari_preview_clip *clip)
+{
+    return mari_motion_clip_humanoid(clip->motion, &clip->motion->clips[clip->index]);
+}
+
 /* Constant once loaded, so any number of threads may share it. */
 typedef struct mari_preview_files {
     mari_arena arena;

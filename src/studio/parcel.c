@@ -208,10 +208,12 @@ void mari_parcel_motion(mari_parcel *p, mari_motion **motion)
     mari_motion *m = mari_parcel_owner(p, (void *)motion, sizeof *m);
     if (!m) return;
     ITEMS(m->bind_pose, joint_count);
+    ITEMS(m->unturned_pose, joint_count);
     mari_parcel_text(p, &m->mapped_by);
     for (int i = 0, count = ITEMS(m->clips, m->clip_count); i < count; i++) {
         const mari_motion_clip *clip = &m->clips[i];
         mari_parcel_text(p, &clip->name);
+        ITEMS(clip->humanoid, 1);
         for (int k = 0, tracks = ITEMS(clip->tracks, clip->track_count); k < tracks; k++)
             move_track(p, &clip->tracks[k]);
     }

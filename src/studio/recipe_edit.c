@@ -139,14 +139,20 @@ mari_humanoid mari_recipe_get_bone_map(const mari_recipe *recipe, const mari_pre
     bool loaded = path && mari_recipe_load_options(&load, recipe, NULL, &arena, NULL) &&
                   mari_bone_map_load(&map, path, clip->motion->skeleton, &load, NULL);
     mari_arena_release(&arena);
-    return loaded ? map : clip->motion->humanoid;
+    return loaded ? map : *mari_preview_clip_map(clip);
 }
 
-static bool use_bone_map(mari_recipe *recipe, const mari_motion *motion, const char *path,
+/* A file's clips may move different skeletons, which cannot share a map. */
+static bool use_bone_map(mari_recipe *recipe, const mari_preview_clip *clip, const char *path,
                          mari_error *error)
 {
-    for (int i = 0; i < motion->clip_count; i++) {
-        if (!mari_recipe_set(recipe, "bone-map", path, motion->clips[i].name, error)) return false;
+    const mari_motion *motion = clip->motion;
+    int hips = mari_preview_clip_map(clip)->joints[MARI_BONE_HIPS];
+    for (const mari_motion_clip *other = motion->clips; other < motion->clips + motion->clip_count;
+         other++) {
+        if (mari_motion_clip_humanoid(motion, other)->joints[MARI_BONE_HIPS] == hips &&
+            !mari_recipe_set(recipe, "bone-map", path, other->name, error))
+            return false;
     }
     return true;
 }
@@ -168,12 +174,12 @@ bool mari_recipe_map_bone(mari_recipe *recipe, const mari_preview_clip *clip, ma
         path = mari_arena_format(&arena, "%s/%s-bones-%d.json", scratch, stem, number);
     bool done = mari_arena_check(&arena, error) &&
                 mari_bone_map_save(recipe->storage, path, &map, clip->motion->skeleton, error) &&
-                use_bone_map(recipe, clip->motion, path, error);
+                use_bone_map(recipe, clip, path, error);
     mari_arena_release(&arena);
     return done;
 }
 
 void mari_recipe_reset_bone_map(mari_recipe *recipe, const mari_preview_clip *clip)
 {
-    use_bone_map(recipe, clip->motion, NULL, NULL);
+    use_bone_map(recipe, clip, NULL, NULL);
 }

@@ -61,8 +61,8 @@ bool mari_recipe_set_expression(mari_recipe *recipe, const char *name, const cha
 /* The map that a clip is retargeted with; the motion's own when the recipe's cannot be read. */
 mari_humanoid mari_recipe_get_bone_map(const mari_recipe *recipe, const mari_preview_clip *clip);
 
-/* Gives a bone a joint, or MARI_NONE, in every clip of that clip's motion. A bone that had the
- * joint gets this bone's old one. No file of the user's is changed. */
+/* Gives a bone a joint, or MARI_NONE, in that motion's clips of the same skeleton. A bone that had
+ * the joint gets this bone's old one. No file of the user's is changed. */
 bool mari_recipe_map_bone(mari_recipe *recipe, const mari_preview_clip *clip, mari_bone bone,
                           int joint, const char *scratch, mari_error *error);
 

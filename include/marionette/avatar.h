@@ -6,6 +6,7 @@
 
 #include <marionette/expression.h>
 #include <marionette/load.h>
+#include <marionette/material.h>
 
 MARI_BEGIN_C
 
@@ -104,14 +105,6 @@ MARI_API int mari_avatar_morph_count(const mari_avatar *avatar);
 MARI_API const char *mari_avatar_morph_name(const mari_avatar *avatar, int morph);
 
 /* ---- Materials ---- */
-
-typedef enum mari_shading { MARI_SHADING_PBR, MARI_SHADING_UNLIT, MARI_SHADING_MTOON } mari_shading;
-
-typedef enum mari_alpha_mode {
-    MARI_ALPHA_OPAQUE,
-    MARI_ALPHA_MASK,
-    MARI_ALPHA_BLEND
-} mari_alpha_mode;
 
 /* For textures and the other values of a material, export the avatar or make a package. */
 typedef struct mari_material_info {

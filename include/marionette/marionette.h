@@ -20,6 +20,7 @@
 #include <marionette/job.h>
 #include <marionette/load.h>
 #include <marionette/machine.h>
+#include <marionette/material.h>
 #include <marionette/math.h>
 #include <marionette/morph.h>
 #include <marionette/package.h>

@@ -4,6 +4,7 @@
 #define MARIONETTE_PACKAGE_H
 
 #include <marionette/character.h>
+#include <marionette/material.h>
 
 MARI_BEGIN_C
 
@@ -24,6 +25,15 @@ typedef struct mari_package_part {
     int first_index, index_count;
 } mari_package_part;
 
+/* All that MToon and glTF's shading need. A package of version 1 gives the plain materials here. */
+typedef struct mari_package_look {
+    const mari_material *materials; /* as many as the mesh has */
+    int texture_count;
+    const mari_texture *textures; /* their images are the mesh's */
+    const mari_vec2 *uvs[2];      /* before any transform; the second is NULL when unused */
+    const mari_vec4 *colors;      /* of the vertices, or NULL; MToon ignores them */
+} mari_package_look;
+
 typedef struct mari_package_mesh {
     mari_skin_desc skin; /* in the order in which the package's skin writes its vertices */
     const char *const *morph_names;
@@ -33,6 +43,7 @@ typedef struct mari_package_mesh {
     const mari_package_part *parts;
     const mari_package_material *materials;
     const mari_bytes *images; /* PNG, JPEG or WebP files */
+    mari_package_look look;
 } mari_package_mesh;
 
 typedef struct mari_package_info {

@@ -17,8 +17,11 @@ typedef struct mari_package_options {
     mari_bytes machine; /* JSON text (docs/state-machine.md) that names the takes, or empty */
     int corrective_count;
     const mari_corrective *correctives; /* their morph targets count across all meshes */
-    bool images;                        /* includes those of the base colours */
+    bool images;                        /* includes those of all textures */
     mari_observer observer;
+    /* In place of `machine`: makes the usual one from the takes (docs/state-machine.md), and
+     * replaces the content of this buffer with its JSON. NULL for none. */
+    mari_buffer *usual_machine;
 } mari_package_options;
 
 MARI_API mari_package_options mari_package_defaults(void);

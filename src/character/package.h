@@ -7,6 +7,9 @@
 
 #define MARI_PACKAGE_MAGIC "MPACKAGE"
 
+/* How the arrays of the mesh and its morph targets are stored. */
+typedef enum mari_mesh_coding { MARI_MESH_PLAIN, MARI_MESH_CODING_COUNT } mari_mesh_coding;
+
 typedef struct mari_package_contents {
     /* Of its character, the skeleton, expressions, constraints and correctives are stored. The
      * other parts are made from the descriptions below. */
@@ -18,6 +21,7 @@ typedef struct mari_package_contents {
     mari_ragdoll_desc ragdoll;
     mari_cloth_desc cloth;     /* with no indices for none */
     mari_machine_desc machine; /* with no layers for none; its clips are among the package's */
+    mari_mesh_coding mesh_coding;
 } mari_package_contents;
 
 struct mari_package {
@@ -45,5 +49,10 @@ bool mari_package_read(mari_package *package, mari_bytes bytes, mari_error *erro
 void mari_package_seal(uint8_t *bytes, size_t size);
 
 void mari_package_code_machine(mari_codec *codec, mari_package_contents *contents);
+
+/* The look follows the rest of the mesh. Without materials, as in version 1, the plain ones serve.
+ */
+void mari_package_code_look(mari_codec *codec, mari_package_mesh *mesh);
+bool mari_package_complete_look(mari_package_mesh *mesh, mari_arena *arena, mari_error *error);
 
 #endif

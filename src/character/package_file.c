@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "character/package.h"
 
-enum { version = 1, version_at = 8, size_at = 12, header_bytes = 20 };
+enum { version = 2, version_at = 8, size_at = 12, header_bytes = 20 };
 
 #define VEC3 "fff"
 #define VEC4 "ffff"
@@ -24,6 +24,18 @@ static void pass_on_failure(package_file *file)
 {
     file->explained = true;
     mari_codec_expect(&file->codec, false, "");
+}
+
+static void code_form(package_file *file)
+{
+    int coding = mari_codec_int(&file->codec, (int)file->contents->mesh_coding);
+    if (coding >= 0 && coding < MARI_MESH_CODING_COUNT) {
+        file->contents->mesh_coding = (mari_mesh_coding)coding;
+        return;
+    }
+    mari_error_set(file->error, MARI_ERROR_VERSION,
+                   "this Marionette does not know how the mesh is stored; update Marionette");
+    pass_on_failure(file);
 }
 
 static void code_credit(package_file *file)
@@ -143,6 +155,11 @@ static void code_surface(package_file *file)
     }
 }
 
+static void code_look(package_file *file)
+{
+    mari_package_code_look(&file->codec, &file->contents->info.mesh);
+}
+
 static void code_face(package_file *file)
 {
     mari_codec *codec = &file->codec;
@@ -219,13 +236,15 @@ static void code_machine(package_file *file)
 static const struct section {
     const char *tag, *what;
     void (*code)(package_file *file);
+    uint32_t first_version;
 } sections[] = {
-    {"CRED", "credit", code_credit},        {"SKEL", "skeleton", code_skeleton},
-    {"CLIP", "clips", code_clips},          {"SKIN", "skin", code_skin},
-    {"MRPH", "morph targets", code_morphs}, {"SURF", "surface", code_surface},
-    {"FACE", "expressions", code_face},     {"HELP", "constraints", code_helpers},
-    {"SPRG", "springs", code_springs},      {"RAGD", "ragdoll", code_ragdoll},
-    {"CLTH", "cloth", code_cloth},          {"MACH", "state machine", code_machine},
+    {"FORM", "form", code_form, 2},         {"CRED", "credit", code_credit, 1},
+    {"SKEL", "skeleton", code_skeleton, 1}, {"CLIP", "clips", code_clips, 1},
+    {"SKIN", "skin", code_skin, 1},         {"MRPH", "morph targets", code_morphs, 1},
+    {"SURF", "surface", code_surface, 1},   {"LOOK", "materials", code_look, 2},
+    {"FACE", "expressions", code_face, 1},  {"HELP", "constraints", code_helpers, 1},
+    {"SPRG", "springs", code_springs, 1},   {"RAGD", "ragdoll", code_ragdoll, 1},
+    {"CLTH", "cloth", code_cloth, 1},       {"MACH", "state machine", code_machine, 1},
 };
 
 static void write_section(package_file *file, const struct section *section)
@@ -317,7 +336,7 @@ static bool check_header(mari_bytes bytes, mari_error *error)
                          (unsigned long)stated_version, version);
     }
     uint32_t size = mari_cursor_u32(&cursor), sum = mari_cursor_u32(&cursor);
-    return (!cursor.overrun && stated_version == version && size == bytes.size &&
+    return (!cursor.overrun && stated_version > 0 && size == bytes.size &&
             sum == checksum(bytes.data, size)) ||
            mari_fail(error, MARI_ERROR_CORRUPT,
                      "the package is cut short or damaged; copy or write it again");
@@ -327,8 +346,10 @@ bool mari_package_read(mari_package *package, mari_bytes bytes, mari_error *erro
 {
     if (!check_header(bytes, error)) return false;
     package_file file = {{.arena = &package->arena}, &package->contents, package, .error = error};
-    mari_cursor whole = {bytes, header_bytes, false};
+    mari_cursor whole = {bytes, header_bytes, false}, header = {bytes, version_at, false};
+    uint32_t stated_version = mari_cursor_u32(&header);
     for (int i = 0; i < MARI_COUNT_OF(sections); i++) {
+        if (sections[i].first_version > stated_version) continue;
         read_section(&file, &whole, &sections[i]);
         if (!check_section(&file, &sections[i])) return false;
     }

@@ -1,13 +1,16 @@
 #include "job/package_job.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "io/stored_files.h"
 #include "job/inspect.h"
 #include <marionette/packaging.h>
+#include <string.h>
 
 typedef struct package_settings {
     mari_package_options options;
     const char *machine_path;
+    bool usual_machine;
 } package_settings;
 
 static void defaults(void *target, mari_output output)
@@ -21,10 +24,12 @@ static void defaults(void *target, mari_output output)
 static const mari_option rows[] = {
     {"machine", "State machine", MARI_OPTION_PATH, AT(machine_path),
      "A state machine that plays the clips, to store with them.", .value = "FILE.json"},
+    {"usual-machine", "Usual state machine", MARI_OPTION_FLAG, AT(usual_machine),
+     .help = "Make a state machine from the clips, and write it beside the package as JSON to edit."},
     {"tolerance", "Tolerance", MARI_OPTION_FLOAT, AT(options.compression.tolerance),
      "The most error that compression may add, 3 cm from any joint.", .unit = MARI_UNIT_MILLIMETRES,
      .low = 0.001f, .high = 1000},
-    {"images", "Images", MARI_OPTION_SWITCH, AT(options.images), .help = "Include the images of the base colours."},
+    {"images", "Images", MARI_OPTION_SWITCH, AT(options.images), .help = "Include the images of the textures."},
 };
 /* clang-format on */
 
@@ -60,19 +65,36 @@ static bool save(mari_job *job, mari_bytes bytes, mari_error *error)
     return saved;
 }
 
+/* Its name says that it is made anew each time, so that nobody keeps their edits in it. */
+static bool save_machine(mari_job *job, mari_bytes text, mari_error *error)
+{
+    static const char extension[] = ".mpack";
+    const char *output = job->settings.output;
+    size_t stem = strlen(output) - (mari_text_ends_with(output, extension) ? strlen(extension) : 0);
+    const char *path = mari_arena_format(&job->arena, "%.*s.usual-machine.json", (int)stem, output);
+    if (!path) return mari_arena_fail(&job->arena, error);
+    mari_buffer_format(&job->written,
+                       "%s: the state machine. To change it, edit a copy and package with that.\n",
+                       path);
+    return mari_storage_write(job->load.storage, path, text, error);
+}
+
 bool mari_job_package(mari_job *job, mari_error *error)
 {
     package_settings settings;
-    mari_buffer machine = {0}, bytes = {0};
+    mari_buffer machine = {0}, usual = {0}, bytes = {0};
     bool done = fill_settings(&settings, job, error) &&
                 (!settings.machine_path || mari_stored_file_read(&machine, settings.machine_path,
                                                                  "machine", &job->load, error)) &&
                 mari_job_make_takes(job, error);
     settings.options.machine = mari_buffer_bytes(&machine);
+    settings.options.usual_machine = settings.usual_machine ? &usual : NULL;
     done = done &&
            mari_package_to_bytes(&bytes, job->inputs->avatar, job->takes, job->take_count,
                                  &settings.options, error) &&
-           save(job, mari_buffer_bytes(&bytes), error);
+           save(job, mari_buffer_bytes(&bytes), error) &&
+           (!settings.usual_machine || save_machine(job, mari_buffer_bytes(&usual), error));
+    mari_buffer_release(&usual);
     mari_buffer_release(&machine);
     mari_buffer_release(&bytes);
     return done;

@@ -1,11 +1,14 @@
 /* From an avatar and its takes to a runtime package. */
 #include "asset/take.h"
+#include "base/buffer.h"
 #include "base/number.h"
 #include "body/avatar_skin.h"
 #include "body/shape.h"
 #include "character/crowd.h"
 #include "character/package.h"
 #include "formats/json/machine.h"
+#include "pack/look.h"
+#include "pack/usual_machine.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/secondary.h"
 
@@ -84,43 +87,6 @@ static bool add_clips(packer *pack, const mari_take *const *takes, int count)
         if (!pack->clips[i]) return false;
         info->clip_count++;
     }
-    return true;
-}
-
-static int add_image(mari_package_mesh *mesh, mari_bytes *images, mari_bytes file)
-{
-    for (int i = 0; i < mesh->image_count; i++) {
-        if (images[i].data == file.data) return i;
-    }
-    images[mesh->image_count] = file;
-    return mesh->image_count++;
-}
-
-static bool add_materials(packer *pack)
-{
-    const mari_avatar *avatar = pack->avatar;
-    mari_package_mesh *mesh = &pack->contents.info.mesh;
-    mari_package_material *materials =
-        MARI_NEW(&pack->arena, mari_package_material, avatar->material_count);
-    mari_bytes *images = MARI_NEW(&pack->arena, mari_bytes, avatar->material_count);
-    if (!materials || !images) return mari_arena_fail(&pack->arena, pack->error);
-    for (int i = 0; i < avatar->material_count; i++) {
-        const mari_material *own = &avatar->materials[i];
-        int texture = pack->options->images ? own->slots[MARI_SLOT_BASE].texture : MARI_NONE;
-        materials[i] = (mari_package_material){
-            .name = own->name,
-            .base_color = own->base_color,
-            .image =
-                texture == MARI_NONE
-                    ? MARI_NONE
-                    : add_image(mesh, images, avatar->images[avatar->textures[texture].image].file),
-            .alpha_cutoff = own->alpha_mode == MARI_ALPHA_MASK ? own->alpha_cutoff : 0.0f,
-            .blends = own->alpha_mode == MARI_ALPHA_BLEND,
-            .double_sided = own->double_sided};
-    }
-    mesh->material_count = avatar->material_count;
-    mesh->materials = materials;
-    mesh->images = images;
     return true;
 }
 
@@ -209,6 +175,11 @@ static bool sort_vertices(packer *pack)
     desc->binds = move_items(pack, desc->binds, influences * sizeof *desc->binds, places);
     desc->weights = move_items(pack, desc->weights, influences * sizeof *desc->weights, places);
     mesh->uvs = move_items(pack, mesh->uvs, sizeof *mesh->uvs, places);
+    mari_package_look *look = &mesh->look;
+    for (int set = 0; set < MARI_COUNT_OF(look->uvs); set++) {
+        look->uvs[set] = move_items(pack, look->uvs[set], sizeof *mesh->uvs, places);
+    }
+    look->colors = move_items(pack, look->colors, sizeof *look->colors, places);
     mesh->indices = renumber(pack, mesh->indices, mesh->index_count, places);
     mari_morph *morphs = MARI_COPY(&pack->arena, mari_morph, desc->morphs, desc->morph_count);
     for (int i = 0; morphs && i < desc->morph_count; i++) {
@@ -244,9 +215,21 @@ static bool add_simulations(packer *pack)
 static bool add_machine(packer *pack)
 {
     mari_package_contents *contents = &pack->contents;
-    if (pack->options->machine.size == 0) return true;
+    mari_bytes text = pack->options->machine;
+    mari_buffer *usual = pack->options->usual_machine;
+    if (usual) {
+        if (text.size > 0) {
+            return mari_fail(pack->error, MARI_ERROR_INVALID,
+                             "a package holds one state machine; leave out the option "
+                             "'usual-machine' to use your own");
+        }
+        if (!mari_usual_machine_json(usual, &contents->info, &pack->options->observer, pack->error))
+            return false;
+        text = mari_buffer_bytes(usual);
+    }
+    if (text.size == 0) return true;
     mari_machine *machine = NULL;
-    if (mari_machine_read(&contents->machine, &pack->arena, pack->options->machine, &contents->info,
+    if (mari_machine_read(&contents->machine, &pack->arena, text, &contents->info,
                           &pack->options->observer, pack->error)) {
         machine = mari_machine_create(&contents->machine, NULL, pack->error);
     }
@@ -283,10 +266,12 @@ bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avatar,
     mari_package_options settings = options ? *options : mari_package_defaults();
     packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, &settings, .error = error};
     describe_character(&pack);
-    bool done = mari_character_check(&pack.contents.info.character, error) &&
-                add_clips(&pack, takes, take_count) && add_machine(&pack) && add_materials(&pack) &&
-                add_meshes(&pack) && add_cloth_or_sort(&pack) && add_simulations(&pack) &&
-                mari_package_write(bytes, &pack.contents, error);
+    bool done =
+        mari_character_check(&pack.contents.info.character, error) &&
+        add_clips(&pack, takes, take_count) && add_machine(&pack) && add_meshes(&pack) &&
+        mari_pack_look(&pack.contents.info.mesh, &pack.arena, avatar, settings.images, error) &&
+        add_cloth_or_sort(&pack) && add_simulations(&pack) &&
+        mari_package_write(bytes, &pack.contents, error);
     for (int i = 0; i < pack.contents.info.clip_count; i++) mari_clip_destroy(pack.clips[i]);
     mari_arena_release(&pack.arena);
     return done;

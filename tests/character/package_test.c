@@ -52,7 +52,7 @@ static void a_cut_damaged_or_newer_file_is_refused(void **state)
         mari_package_seal(copy.data, size);
         assert_int_equal(load((mari_bytes){copy.data, size}), MARI_ERROR_CORRUPT);
     }
-    copy.data[strlen(MARI_PACKAGE_MAGIC)] = 2;
+    copy.data[strlen(MARI_PACKAGE_MAGIC)] = 3;
     assert_int_equal(load(mari_buffer_bytes(&copy)), MARI_ERROR_VERSION);
     mari_buffer_release(&copy);
 }

@@ -86,7 +86,8 @@ static void add_cape(test_walker *w)
                             indices,
                             &part,
                             &material,
-                            &image};
+                            &image,
+                            .look = {0}};
     w->contents.cloth =
         (mari_cloth_desc){TEST_VERTICES, positions, part.index_count,
                           indices,       freedom,   .fabric = mari_fabric_defaults()};

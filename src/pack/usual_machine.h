@@ -1,0 +1,11 @@
+/* The state machine that most games want, made from the clips alone. */
+#ifndef MARI_PACK_USUAL_MACHINE_H
+#define MARI_PACK_USUAL_MACHINE_H
+
+#include <marionette/packaging.h>
+
+/* Replaces the content of `text`. docs/state-machine.md says which part each clip gets. */
+bool mari_usual_machine_json(mari_buffer *text, const mari_package_info *package,
+                             const mari_observer *observer, mari_error *error);
+
+#endif

@@ -52,6 +52,12 @@ static float posed(const mari_block *block, int i, const mari_skin_pose *skin, i
     return sum;
 }
 
+void mari_block_pose_scalar(float *values, const mari_block *block, const mari_skin_pose *skin,
+                            int axis)
+{
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) values[i] = posed(block, i, skin, axis);
+}
+
 mari_lowest mari_blocks_lowest_scalar(const mari_block *blocks, int count,
                                       const mari_skin_pose *skin, float below)
 {
@@ -94,12 +100,12 @@ mari_map_place mari_project(const mari_projection *projection, mari_vec3 point)
     return place;
 }
 
-void mari_block_project_scalar(mari_map_places *places, const mari_block *block,
-                               const mari_skin_pose *skin, const mari_projection *projection)
+void mari_block_project_scalar(mari_map_places *places, const mari_block_points *points,
+                               const mari_projection *projection, float within)
 {
+    (void)within;
     for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
-        mari_vec3 at = {posed(block, i, skin, 0), posed(block, i, skin, 1),
-                        posed(block, i, skin, 2)};
+        mari_vec3 at = {points->x[i], points->y[i], points->z[i]};
         mari_map_place place = mari_project(projection, at);
         places->distance[i] = place.distance;
         places->row[i] = place.row;
@@ -107,4 +113,12 @@ void mari_block_project_scalar(mari_map_places *places, const mari_block *block,
         places->rows_a_metre[i] = place.rows_a_metre;
         places->columns_a_metre[i] = place.columns_a_metre;
     }
+}
+
+mari_block_kernels mari_block_kernels_for(mari_simd simd)
+{
+    static mari_block_poser *const posers[] = MARI_KERNEL_TABLE(mari_block_pose);
+    static mari_lowest_finder *const finders[] = MARI_KERNEL_TABLE(mari_blocks_lowest);
+    static mari_block_projector *const projectors[] = MARI_KERNEL_TABLE(mari_block_project);
+    return (mari_block_kernels){posers[simd], finders[simd], projectors[simd]};
 }

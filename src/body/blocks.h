@@ -4,6 +4,7 @@
 #define MARI_BODY_BLOCKS_H
 
 #include "body/surface.h"
+#include "math/simd.h"
 
 enum { MARI_BLOCK_POINTS = 16 };
 
@@ -26,6 +27,15 @@ static inline int mari_block_count(int point_count)
 
 /* Packs points in their order. NULL when the arena refuses. */
 mari_block *mari_blocks_pack(const mari_skin_point *points, int count, mari_arena *arena);
+
+typedef struct mari_block_points {
+    float x[MARI_BLOCK_POINTS], y[MARI_BLOCK_POINTS], z[MARI_BLOCK_POINTS];
+} mari_block_points;
+
+/* One coordinate of each point in a pose: `axis` is 0 for X, 1 for Y and 2 for Z. */
+typedef void mari_block_poser(float *values, const mari_block *block, const mari_skin_pose *skin,
+                              int axis);
+mari_block_poser MARI_KERNEL_LIST(mari_block_pose);
 
 typedef struct mari_lowest {
     int point; /* counted from the first block's first; MARI_NONE when none is low enough */
@@ -62,10 +72,29 @@ typedef struct mari_map_places {
 
 mari_map_place mari_project(const mari_projection *projection, mari_vec3 point);
 
-/* The same for each point of a block, in a pose. */
-typedef void mari_block_projector(mari_map_places *places, const mari_block *block,
-                                  const mari_skin_pose *skin, const mari_projection *projection);
+/* The same for many points. For one that is not nearer than `within`, it may set only the distance.
+ */
+typedef void mari_block_projector(mari_map_places *places, const mari_block_points *points,
+                                  const mari_projection *projection, float within);
 mari_block_projector MARI_KERNEL_LIST(mari_block_project);
+
+/* The kernels of one instruction set. */
+typedef struct mari_block_kernels {
+    mari_block_poser *pose;
+    mari_lowest_finder *lowest;
+    mari_block_projector *project;
+} mari_block_kernels;
+
+mari_block_kernels mari_block_kernels_for(mari_simd simd);
+
+static inline void mari_block_pose_points(mari_block_points *points,
+                                          const mari_block_kernels *kernels,
+                                          const mari_block *block, const mari_skin_pose *skin)
+{
+    kernels->pose(points->x, block, skin, 0);
+    kernels->pose(points->y, block, skin, 1);
+    kernels->pose(points->z, block, skin, 2);
+}
 
 /* Metres that are added to a distance, so that it can be divided by. */
 #define MARI_LEAST_DISTANCE 1e-9f

@@ -2,15 +2,24 @@
 #include "body/blocks.h"
 #include "math/lanes_vector.h"
 
-MARI_LANES_INLINE mari_lanes3 t_points(const mari_block *block, int first)
+MARI_LANES_INLINE mari_lanes posed(const mari_block *block, int first, const mari_skin_pose *skin,
+                                   int axis)
 {
-    return (mari_lanes3){mari_lanes_load(block->x + first), mari_lanes_load(block->y + first),
-                         mari_lanes_load(block->z + first)};
+    mari_lanes x = mari_lanes_load(block->x + first), y = mari_lanes_load(block->y + first),
+               z = mari_lanes_load(block->z + first), sum = {0};
+    for (int k = 0; k < block->influence_count; k++) {
+        const float *row = skin->of[block->influences[k].bone].m[axis];
+        sum += mari_lanes_load(block->influences[k].weights + first) *
+               (row[0] * x + row[1] * y + row[2] * z + row[3]);
+    }
+    return sum;
 }
 
-MARI_LANES_INLINE mari_lanes moved(const float *row, mari_lanes3 at)
+void MARI_KERNEL(mari_block_pose)(float *values, const mari_block *block,
+                                  const mari_skin_pose *skin, int axis)
 {
-    return row[0] * at.x + row[1] * at.y + row[2] * at.z + row[3];
+    for (int first = 0; first < MARI_BLOCK_POINTS; first += MARI_LANE_COUNT)
+        mari_lanes_store(values + first, posed(block, first, skin, axis));
 }
 
 mari_lowest MARI_KERNEL(mari_blocks_lowest)(const mari_block *blocks, int count,
@@ -19,15 +28,8 @@ mari_lowest MARI_KERNEL(mari_blocks_lowest)(const mari_block *blocks, int count,
     mari_lanes lowest = mari_lanes_splat(below);
     mari_int_lanes starts = {0}; /* of the vector in which each lane was lowest */
     for (int start = 0; start < count * MARI_BLOCK_POINTS; start += MARI_LANE_COUNT) {
-        const mari_block *block = &blocks[start / MARI_BLOCK_POINTS];
-        int first = start % MARI_BLOCK_POINTS;
-        mari_lanes3 at = t_points(block, first);
-        mari_lanes y = {0};
-        for (int k = 0; k < block->influence_count; k++) {
-            const mari_block_influence *influence = &block->influences[k];
-            y += mari_lanes_load(influence->weights + first) *
-                 moved(skin->of[influence->bone].m[1], at);
-        }
+        mari_lanes y =
+            posed(&blocks[start / MARI_BLOCK_POINTS], start % MARI_BLOCK_POINTS, skin, 1);
         mari_int_lanes is_lower = y < lowest;
         starts = (is_lower & start) | (~is_lower & starts);
         lowest = mari_lanes_min(y, lowest);
@@ -58,43 +60,33 @@ MARI_LANES_INLINE mari_lanes rough_angle(mari_lanes y, mari_lanes x)
     return (mari_lanes)((mari_int_lanes)angle | ((mari_int_lanes)y & INT32_MIN));
 }
 
-MARI_LANES_INLINE mari_lanes3 posed(const mari_block *block, int first, const mari_skin_pose *skin)
-{
-    mari_lanes3 at = t_points(block, first), sum = mari_lanes3_splat(MARI_VEC3_ZERO);
-    for (int k = 0; k < block->influence_count; k++) {
-        const mari_mat34 *bone = &skin->of[block->influences[k].bone];
-        mari_lanes weight = mari_lanes_load(block->influences[k].weights + first);
-        sum.x += weight * moved(bone->m[0], at);
-        sum.y += weight * moved(bone->m[1], at);
-        sum.z += weight * moved(bone->m[2], at);
-    }
-    return sum;
-}
-
-void MARI_KERNEL(mari_block_project)(mari_map_places *places, const mari_block *block,
-                                     const mari_skin_pose *skin, const mari_projection *projection)
+void MARI_KERNEL(mari_block_project)(mari_map_places *places, const mari_block_points *points,
+                                     const mari_projection *projection, float within)
 {
     static const float columns_a_radian = MARI_MAP_COLUMNS / (2.0f * MARI_PI);
     for (int first = 0; first < MARI_BLOCK_POINTS; first += MARI_LANE_COUNT) {
-        mari_lanes3 way =
-            mari_lanes3_sub(posed(block, first, skin), mari_lanes3_splat(projection->start));
+        mari_lanes3 at = {mari_lanes_load(points->x + first), mari_lanes_load(points->y + first),
+                          mari_lanes_load(points->z + first)};
+        mari_lanes3 way = mari_lanes3_sub(at, mari_lanes3_splat(projection->start));
         mari_lanes x = mari_lanes3_dot(way, mari_lanes3_splat(projection->side)),
                    z = mari_lanes3_dot(way, mari_lanes3_splat(projection->front)),
                    along = mari_lanes3_dot(way, mari_lanes3_splat(projection->along));
         mari_lanes on_line = mari_lanes_min(mari_lanes_max(along, mari_lanes_splat(0.0f)),
                                             mari_lanes_splat(projection->length));
-        mari_lanes beyond = along - on_line,
-                   off_line = mari_lanes_sqrt(x * x + z * z) + MARI_LEAST_DISTANCE;
+        mari_lanes beyond = along - on_line;
+        mari_lanes distance =
+            mari_lanes_sqrt(x * x + z * z + beyond * beyond) + MARI_LEAST_DISTANCE;
+        mari_lanes_store(places->distance + first, distance);
+        if (within < INFINITY && !mari_lanes_any(distance < within)) continue;
         mari_lanes arc = 0.5f * MARI_PI * projection->radius + on_line * projection->shrink,
-                   distance = off_line, rows_a_metre = mari_lanes_splat(projection->rows_a_metre);
+                   off_line = distance, rows_a_metre = mari_lanes_splat(projection->rows_a_metre);
         mari_int_lanes is_beyond = beyond != 0.0f;
         if (mari_lanes_any(is_beyond)) { /* in the other lanes, `beyond` adds nothing */
-            distance = mari_lanes_sqrt(x * x + z * z + beyond * beyond) + MARI_LEAST_DISTANCE;
+            off_line = mari_lanes_sqrt(x * x + z * z) + MARI_LEAST_DISTANCE;
             rows_a_metre = mari_lanes_select(
                 is_beyond, projection->rows_a_metre * projection->radius / distance, rows_a_metre);
             arc += projection->radius * rough_angle(beyond, off_line);
         }
-        mari_lanes_store(places->distance + first, distance);
         mari_lanes_store(places->row + first, arc * projection->rows_a_metre);
         mari_lanes_store(places->column + first, (rough_angle(z, x) + MARI_PI) * columns_a_radian);
         mari_lanes_store(places->rows_a_metre + first, rows_a_metre);

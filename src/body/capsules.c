@@ -1,24 +1,42 @@
 /* The gaps between capsules. They are made in capsule_fit.c. */
 #include "body/capsules.h"
 
-typedef struct posed_capsule {
-    mari_vec3 ends[2], middle;
-    float reach; /* from its middle */
-} posed_capsule;
-
-static mari_vec3 posed_point(const mari_figure_pose *pose, mari_bone bone, mari_vec3 from_joint)
+void mari_limbs_pose(mari_posed_limbs *limbs, const mari_capsules *capsules,
+                     const mari_figure_pose *pose)
 {
-    return mari_vec3_add(pose->at[bone], mari_quat_rotate(pose->turn[bone], from_joint));
+    limbs->capsules = capsules;
+    limbs->pose = pose;
+    limbs->has_centre = limbs->has_capsules = 0;
 }
 
-static posed_capsule pose_capsule(const mari_capsule *capsule, const mari_figure_pose *pose)
+static const mari_vec3 *centre_of(mari_posed_limbs *limbs, int index)
 {
-    mari_vec3 start = posed_point(pose, capsule->bone, capsule->ends[0]),
-              end = posed_point(pose, capsule->bone, capsule->ends[1]);
-    return (posed_capsule){{start, end},
-                           mari_vec3_lerp(start, end, 0.5f),
-                           0.5f * mari_vec3_distance(start, end) +
-                               mari_max(capsule->radii[0], capsule->radii[1])};
+    if (!(limbs->has_centre >> index & 1)) {
+        const mari_section *section = &limbs->capsules->of[index];
+        limbs->centres[index] =
+            mari_vec3_add(limbs->pose->at[section->bone],
+                          mari_quat_rotate(limbs->pose->turn[section->bone], section->centre));
+        limbs->has_centre |= 1u << index;
+    }
+    return &limbs->centres[index];
+}
+
+static const mari_posed_capsule *capsules_of(mari_posed_limbs *limbs, int index)
+{
+    const mari_section *section = &limbs->capsules->of[index];
+    for (int i = 0; i < section->count && !(limbs->has_capsules >> index & 1); i++) {
+        const mari_capsule *capsule = &section->capsules[i];
+        mari_mat34 bone = mari_mat34_from_transform((mari_transform){
+            limbs->pose->at[capsule->bone], limbs->pose->turn[capsule->bone], {1.0f, 1.0f, 1.0f}});
+        mari_vec3 start = mari_mat34_point(bone, capsule->ends[0]),
+                  end = mari_mat34_point(bone, capsule->ends[1]);
+        limbs->of[index][i] = (mari_posed_capsule){
+            {start, end},
+            mari_vec3_lerp(start, end, 0.5f),
+            0.5f * mari_vec3_distance(start, end) + mari_max(capsule->radii[0], capsule->radii[1])};
+    }
+    limbs->has_capsules |= 1u << index;
+    return limbs->of[index];
 }
 
 static mari_capsule_gap gap_between(const mari_capsule *first, const mari_vec3 *first_ends,
@@ -34,33 +52,30 @@ static mari_capsule_gap gap_between(const mari_capsule *first, const mari_vec3 *
         mari_vec3_length(apart) - radii, {first, second}, {along.x, along.y}, apart};
 }
 
-static bool are_within(mari_vec3 a, mari_vec3 b, float distance)
+static inline bool are_within(const mari_vec3 *a, const mari_vec3 *b, float distance)
 {
-    mari_vec3 way = mari_vec3_sub(a, b);
-    return distance > 0.0f && mari_vec3_dot(way, way) < distance * distance;
+    mari_vec3 way = mari_vec3_sub(*a, *b);
+    return mari_vec3_dot(way, way) < distance * fabsf(distance);
 }
 
-int mari_sections_near(mari_capsule_gap *gaps, int most, const mari_section *first,
-                       const mari_section *second, const mari_figure_pose *pose, float within,
-                       bool finger_pairs)
+int mari_sections_near(mari_capsule_gap *gaps, int most, mari_posed_limbs *limbs, int first,
+                       int second, float within, bool finger_pairs)
 {
-    mari_vec3 second_centre = posed_point(pose, second->bone, second->centre);
-    if (!are_within(posed_point(pose, first->bone, first->centre), second_centre,
-                    first->radius + second->radius + within))
-        return 0;
-    posed_capsule others[MARI_MOST_SECTION_CAPSULES];
-    for (int k = 0; k < second->count; k++) others[k] = pose_capsule(&second->capsules[k], pose);
+    const mari_section *a = &limbs->capsules->of[first], *b = &limbs->capsules->of[second];
+    const mari_vec3 *b_centre = centre_of(limbs, second);
+    if (!are_within(centre_of(limbs, first), b_centre, a->radius + b->radius + within)) return 0;
+    const mari_posed_capsule *own = capsules_of(limbs, first);
     int count = 0;
-    for (const mari_capsule *own = first->capsules; own < first->capsules + first->count; own++) {
-        posed_capsule posed = pose_capsule(own, pose);
-        if (!are_within(posed.middle, second_centre, posed.reach + second->radius + within))
-            continue;
-        for (int k = 0; k < second->count; k++) {
-            if (own->is_finger && second->capsules[k].is_finger && !finger_pairs) continue;
-            if (!are_within(posed.middle, others[k].middle, posed.reach + others[k].reach + within))
+    for (int i = 0; i < a->count; i++) {
+        if (!are_within(&own[i].middle, b_centre, own[i].reach + b->radius + within)) continue;
+        const mari_posed_capsule *others = capsules_of(limbs, second);
+        for (int k = 0; k < b->count; k++) {
+            if (a->capsules[i].is_finger && b->capsules[k].is_finger && !finger_pairs) continue;
+            if (!are_within(&own[i].middle, &others[k].middle,
+                            own[i].reach + others[k].reach + within))
                 continue;
             mari_capsule_gap gap =
-                gap_between(own, posed.ends, &second->capsules[k], others[k].ends);
+                gap_between(&a->capsules[i], own[i].ends, &b->capsules[k], others[k].ends);
             if (!(gap.metres < within)) continue;
             int at = count < most ? count++ : most - 1;
             for (; at > 0 && gaps[at - 1].metres > gap.metres; at--) gaps[at] = gaps[at - 1];
@@ -69,6 +84,14 @@ int mari_sections_near(mari_capsule_gap *gaps, int most, const mari_section *fir
         }
     }
     return count;
+}
+
+bool mari_sections_nearest(mari_capsule_gap *gap, const mari_capsules *capsules,
+                           const mari_figure_pose *pose, int first, int second, float within)
+{
+    mari_posed_limbs limbs;
+    mari_limbs_pose(&limbs, capsules, pose);
+    return mari_sections_near(gap, 1, &limbs, first, second, within, true) > 0;
 }
 
 float mari_capsule_rest_gap(const mari_capsule_gap *gap, const mari_figure *figure)

@@ -60,11 +60,32 @@ typedef struct mari_capsule_gap {
     mari_vec3 apart; /* from the second's axis to the first's */
 } mari_capsule_gap;
 
+typedef struct mari_posed_capsule {
+    mari_vec3 ends[2], middle;
+    float reach; /* from its middle */
+} mari_posed_capsule;
+
+/* The limbs in one pose. A section's capsules are posed when another section first comes near. */
+typedef struct mari_posed_limbs {
+    const mari_capsules *capsules;
+    const mari_figure_pose *pose;
+    unsigned has_centre, has_capsules; /* one bit for each section */
+    mari_vec3 centres[MARI_SECTION_COUNT];
+    mari_posed_capsule of[MARI_SECTION_COUNT][MARI_MOST_SECTION_CAPSULES];
+} mari_posed_limbs;
+
+/* Borrows both. */
+void mari_limbs_pose(mari_posed_limbs *limbs, const mari_capsules *capsules,
+                     const mari_figure_pose *pose);
+
 /* Finds the nearest pairs of capsules of two sections whose gap is under `within`, nearest first.
  * Returns how many, up to `most`. Two fingers count as a pair only with `finger_pairs`. */
-int mari_sections_near(mari_capsule_gap *gaps, int most, const mari_section *first,
-                       const mari_section *second, const mari_figure_pose *pose, float within,
-                       bool finger_pairs);
+int mari_sections_near(mari_capsule_gap *gaps, int most, mari_posed_limbs *limbs, int first,
+                       int second, float within, bool finger_pairs);
+
+/* The nearest pair alone, fingers included. False when none is that near. */
+bool mari_sections_nearest(mari_capsule_gap *gap, const mari_capsules *capsules,
+                           const mari_figure_pose *pose, int first, int second, float within);
 
 /* The gap between the same two capsules in the T-pose. */
 float mari_capsule_rest_gap(const mari_capsule_gap *gap, const mari_figure *figure);

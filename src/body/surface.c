@@ -194,28 +194,54 @@ float mari_skin_points_centre(mari_skin_point *points, int count)
     return radius;
 }
 
-static void index_patches(mari_surface *surface, const mari_figure *figure, mari_arena *arena)
+static void bound_bone(mari_surface *surface, int bone, const mari_skin_point *centres)
 {
-    for (mari_patch *patch = surface->patches; patch < surface->patches + surface->patch_count;
-         patch++) {
+    int first = surface->first_patch[bone], end = surface->first_patch[bone + 1];
+    if (first == end) return;
+    mari_vec3 low = centres[first].t_at, high = low;
+    for (int i = first; i < end; i++) {
+        low = mari_vec3_min(low, centres[i].t_at);
+        high = mari_vec3_max(high, centres[i].t_at);
+    }
+    mari_vec3 middle = mari_vec3_lerp(low, high, 0.5f);
+    float radius = 0.0f;
+    for (int i = first; i < end; i++)
+        radius = mari_max(radius, stretch * mari_vec3_distance(centres[i].t_at, middle) +
+                                      surface->patches[i].radius);
+    surface->bone_spheres[bone] = mari_vec4_make(middle, radius);
+}
+
+static bool index_patches(mari_surface *surface, const mari_figure *figure, mari_arena *arena)
+{
+    mari_skin_point *centres = MARI_NEW(arena, mari_skin_point, surface->patch_count);
+    mari_block_kernels *kernels = MARI_NEW(arena, mari_block_kernels, 1);
+    if (arena->failure) return false;
+    *kernels = mari_block_kernels_for(mari_simd_choose());
+    surface->kernels = kernels;
+    for (int i = 0; i < surface->patch_count; i++) {
+        mari_patch *patch = &surface->patches[i];
         mari_skin_point *points = surface->points + patch->first_point;
         patch->radius = stretch * mari_skin_points_centre(points, patch->point_count);
         patch->blocks = mari_blocks_pack(points, patch->point_count, arena);
+        centres[i] = points[0];
         float reach =
             stretch * mari_vec3_distance(points->t_at, figure->t_at[patch->bone]) + patch->radius;
         surface->reach[patch->bone] = mari_max(surface->reach[patch->bone], reach);
         surface->first_patch[patch->bone + 1]++;
     }
-    for (int bone = 0; bone < MARI_BONE_COUNT; bone++)
+    surface->centres = mari_blocks_pack(centres, surface->patch_count, arena);
+    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
         surface->first_patch[bone + 1] += surface->first_patch[bone];
+        bound_bone(surface, bone, centres);
+    }
+    return !arena->failure;
 }
 
 bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const mari_figure *figure,
                         mari_arena *arena)
 {
     *surface = (mari_surface){.points = MARI_NEW(arena, mari_skin_point, avatar->vertex_count),
-                              .patches = MARI_NEW(arena, mari_patch, avatar->vertex_count),
-                              .simd = mari_simd_choose()};
+                              .patches = MARI_NEW(arena, mari_patch, avatar->vertex_count)};
     keyed_vertex *keyed = MARI_NEW(arena, keyed_vertex, avatar->vertex_count);
     if (!read_vertices(surface, avatar, figure, arena)) return false;
     measure(surface, figure, avatar->vertex_count);
@@ -240,6 +266,5 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
         surface->points[surface->point_count++] = surface->vertices[keyed[i].vertex];
         surface->patches[surface->patch_count - 1].point_count++;
     }
-    index_patches(surface, figure, arena);
-    return !arena->failure;
+    return index_patches(surface, figure, arena);
 }

@@ -5,7 +5,6 @@
 
 #include "asset/avatar.h"
 #include "body/figure.h"
-#include "math/simd.h"
 
 enum { MARI_POINT_BONES = 4 };
 
@@ -28,11 +27,13 @@ typedef struct mari_surface {
     mari_skin_point *points;
     int patch_count;
     mari_patch *patches;
-    int first_patch[MARI_BONE_COUNT + 1]; /* they are in order of bone */
-    float reach[MARI_BONE_COUNT];         /* from a bone's joint, of all its patches */
-    float sole, top;                      /* heights in the T-pose; the top includes hair */
+    int first_patch[MARI_BONE_COUNT + 1];    /* they are in order of bone */
+    float reach[MARI_BONE_COUNT];            /* from a bone's joint, of all its patches */
+    const struct mari_block *centres;        /* of the patches, packed */
+    mari_vec4 bone_spheres[MARI_BONE_COUNT]; /* around each bone's patches: centre and radius */
+    float sole, top;                         /* heights in the T-pose; the top includes hair */
     float size; /* 1 for a person of ordinary height: the scale of every tolerance */
-    mari_simd simd;
+    const struct mari_block_kernels *kernels;
 
     /* Before thinning, for each vertex of the avatar. */
     mari_skin_point *vertices;

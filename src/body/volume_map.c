@@ -21,6 +21,10 @@ static const float widest_block_angle = 0.9f;
 /* A place on a map is a hole when cells with skin have less than this share of its weight. */
 static const float min_cover = 0.25f;
 
+/* A table, unlike a shift, lets the compiler test many points at once. */
+static const unsigned lane_bits[MARI_BLOCK_POINTS] = {
+    1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
 void mari_volume_pose(mari_volume_map *map, const mari_skin_pose *skin)
 {
     const mari_volume *volume = map->volume;
@@ -69,6 +73,14 @@ static uint64_t tiles_around(float row, float column, float rows, float columns)
            across;
 }
 
+static void project_block(mari_map_places *places, const mari_volume_map *map,
+                          const mari_block *block)
+{
+    mari_block_points points;
+    mari_block_pose_points(&points, map->volume->kernels, block, map->skin);
+    map->volume->kernels->project(places, &points, &map->projection, INFINITY);
+}
+
 /* A tile counts as drawn when the cells that border it are too. */
 static void find_block_tiles(mari_volume_map *map)
 {
@@ -78,8 +90,7 @@ static void find_block_tiles(mari_volume_map *map)
     for (int block = 0; block < count; block++) {
         int i = block % MARI_BLOCK_POINTS;
         if (i == 0) {
-            volume->project(&places, &volume->centres[block / MARI_BLOCK_POINTS], map->skin,
-                            &map->projection);
+            project_block(&places, map, &volume->centres[block / MARI_BLOCK_POINTS]);
         }
         float radius = volume->block_radii[block] + splat_radius * volume->spacing;
         float columns = radius * places.columns_a_metre[i];
@@ -101,7 +112,7 @@ static inline void mark(float *cell, float distance)
 static void draw_block(mari_volume_map *map, const mari_block *block)
 {
     mari_map_places places;
-    map->volume->project(&places, block, map->skin, &map->projection);
+    project_block(&places, map, block);
     float half = splat_radius * map->volume->spacing;
     int tops[MARI_BLOCK_POINTS], bottoms[MARI_BLOCK_POINTS], lefts[MARI_BLOCK_POINTS],
         rights[MARI_BLOCK_POINTS];
@@ -208,29 +219,52 @@ static inline cells cells_around(mari_volume_map *map, float row, float column)
     return c;
 }
 
-float mari_volume_penetration(mari_volume_map *map, mari_vec3 point, float within)
+static inline float penetration_at(mari_volume_map *map, const mari_map_places *places, int i,
+                                   float within)
 {
     const mari_volume *volume = map->volume;
-    if (!volume->sample_count) return -INFINITY;
-    const mari_projection *p = &map->projection;
-    mari_vec3 way = mari_vec3_sub(point, p->start);
-    float on_line = mari_clamp(mari_vec3_dot(way, p->along), 0.0f, p->length);
-    float bound = volume->reach - mari_vec3_length(mari_vec3_add_scaled(way, p->along, -on_line));
-    if (!(bound > -within)) return bound;
-    mari_map_place place = mari_project(p, point);
-    bound = volume->tile_reach[tile_at(place.row, place.column)] - place.distance;
+    float row = places->row[i], column = places->column[i];
+    float bound = volume->tile_reach[tile_at(row, column)] - places->distance[i];
     if (bound < -within) return bound;
-    float past_rim = mari_max(volume->first_row - place.row, place.row - volume->last_row);
-    if (past_rim > within * place.rows_a_metre) return -past_rim / place.rows_a_metre;
-    float radius = cells_around(map, place.row, place.column).radius;
-    if (radius > 0.0f) return radius - place.distance;
-    return past_rim > 0.0f ? -past_rim / place.rows_a_metre : NAN;
+    float past_rim =
+        mari_max(volume->first_row - row, row - volume->last_row) / places->rows_a_metre[i];
+    if (past_rim > mari_max(within, 0.0f)) return -past_rim;
+    float radius = cells_around(map, row, column).radius;
+    if (radius > 0.0f) return radius - places->distance[i];
+    return past_rim > 0.0f ? -past_rim : NAN;
 }
 
-void mari_volume_penetrations(float *metres, mari_volume_map *map, const mari_block *block)
+unsigned mari_volume_penetrations(float *metres, mari_volume_map *map,
+                                  const mari_block_points *points, const float *within)
+{
+    const mari_volume *volume = map->volume;
+    if (!volume->sample_count) {
+        for (int i = 0; i < MARI_BLOCK_POINTS; i++) metres[i] = -INFINITY;
+        return 0;
+    }
+    float limits[MARI_BLOCK_POINTS], furthest = 0.0f, bounds[MARI_BLOCK_POINTS];
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) limits[i] = volume->reach + within[i];
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) furthest = mari_max(limits[i], furthest);
+    mari_map_places places;
+    volume->kernels->project(&places, points, &map->projection, furthest);
+    unsigned near = 0;
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
+        bounds[i] = volume->reach - places.distance[i];
+        near |= places.distance[i] < limits[i] ? lane_bits[i] : 0u;
+    }
+    memcpy(metres, bounds, sizeof bounds);
+    for (unsigned left = near; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        metres[i] = penetration_at(map, &places, i, within[i]);
+        near ^= metres[i] < -within[i] ? lane_bits[i] : 0u;
+    }
+    return near;
+}
+
+void mari_volume_block_penetrations(float *metres, mari_volume_map *map, const mari_block *block)
 {
     mari_map_places places;
-    map->volume->project(&places, block, map->skin, &map->projection);
+    project_block(&places, map, block);
     for (int i = 0; i < block->count; i++) {
         float radius = cells_around(map, places.row[i], places.column[i]).radius;
         metres[i] = radius > 0.0f ? radius - places.distance[i] : -INFINITY;

@@ -228,9 +228,13 @@ static void find_rest_depths(float *rest_depth, mari_volume_map *map, const mari
         bool is_upper_arm = mari_bone_on_left(patch->bone) == MARI_BONE_LEFT_UPPER_ARM;
         if (is_upper_arm ? !with_upper_arms : mari_bone_lower_arm_side(patch->bone) == MARI_NONE)
             continue;
-        for (int i = patch->first_point; i < patch->first_point + patch->point_count; i++) {
-            rest_depth[i] = mari_max(mari_volume_penetration(map, surface->points[i].t_at, 0.0f),
-                                     rest_depth[i]);
+        for (int block = 0; block < mari_block_count(patch->point_count); block++) {
+            float depths[MARI_BLOCK_POINTS];
+            mari_volume_block_penetrations(depths, map, &patch->blocks[block]);
+            for (int i = 0; i < patch->blocks[block].count; i++) {
+                float *deepest = &rest_depth[patch->first_point + block * MARI_BLOCK_POINTS + i];
+                *deepest = mari_max(depths[i], *deepest);
+            }
         }
     }
 }
@@ -250,7 +254,6 @@ static bool make_maps(mari_volumes *volumes, mari_volume_kind kind, int slot_cou
 bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const mari_figure *figure,
                         const mari_surface *surface, int slot_count, mari_arena *arena)
 {
-    static mari_block_projector *const builds[] = MARI_KERNEL_TABLE(mari_block_project);
     *volumes =
         (mari_volumes){.rest_depth = MARI_NEW(arena, float, surface->point_count),
                        .maps = mari_arena_alloc(arena, (size_t)slot_count, sizeof *volumes->maps)};
@@ -274,7 +277,7 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
         if (!make_maps(volumes, kind, slot_count, arena)) return false;
         if (!volume->sample_count) continue;
         volume->spacing = s.spacing;
-        volume->project = builds[surface->simd];
+        volume->kernels = surface->kernels;
         place_line(volume, kind, figure);
         if (!pack_samples(volume, arena)) return false;
         mari_volume_map *map = &volumes->maps[0][kind];

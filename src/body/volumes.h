@@ -31,7 +31,7 @@ typedef struct mari_volume {
     /* In no pose is skin further from the line than these: anywhere, and in each tile. */
     float reach, tile_reach[MARI_MAP_TILES * MARI_MAP_TILES];
     float first_row, last_row; /* the skin lies between; a part is open where it joins the next */
-    mari_block_projector *project;
+    const mari_block_kernels *kernels;
 } mari_volume;
 
 /* One volume in one pose. */
@@ -67,13 +67,15 @@ void mari_volume_pose(mari_volume_map *map, const mari_skin_pose *skin);
 /* Draws all of a map, as the volume's first, and sets the volume's reaches and rows from it. */
 void mari_volume_survey(mari_volume *volume, mari_volume_map *map);
 
-/* Metres that a point is under the skin, straight out from the line; below 0 outside. A point that
- * is further out than `within` may be given as nearer than it is, but not within that. It is NaN at
- * a hole in the skin. Beyond an open end of the part, it is minus the distance to that end. */
-float mari_volume_penetration(mari_volume_map *map, mari_vec3 point, float within);
+/* For many points, metres that each is under the skin, straight out from the line; below 0 outside.
+ * A point that is further out than its `within` may be given as nearer than it is, but not within
+ * that. It is NaN at a hole in the skin. Beyond an open end of the part, it is minus the distance
+ * to that end. Returns one bit for each point that is not surely further out than its `within`. */
+unsigned mari_volume_penetrations(float *metres, mari_volume_map *map,
+                                  const mari_block_points *points, const float *within);
 
 /* The same for each point of a block in the map's pose, but -INFINITY wherever there is no skin. */
-void mari_volume_penetrations(float *metres, mari_volume_map *map, const mari_block *block);
+void mari_volume_block_penetrations(float *metres, mari_volume_map *map, const mari_block *block);
 
 /* A point's depth and the way out, from the slope of the skin. */
 mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point);

@@ -78,15 +78,12 @@ typedef struct deepest_point {
 /* Updates `deepest` if the patch has a deeper point. Otherwise returns by about how many metres it
  * falls short. */
 static float find_deeper(deepest_point *deepest, const mari_fit *fit, const mari_patch *patch,
-                         mari_volume_map *map, mari_vec3 centre)
+                         mari_volume_map *map)
 {
-    float within = patch->radius + mari_max(-deepest->metres, 0.0f);
-    float gap = deepest->metres - patch->radius - mari_volume_penetration(map, centre, within);
-    if (gap > 0.0f) return gap;
-    gap = max_point_gap * fit->surface->size;
+    float gap = max_point_gap * fit->surface->size;
     for (int block = 0; block < mari_block_count(patch->point_count); block++) {
         float depths[MARI_BLOCK_POINTS];
-        mari_volume_penetrations(depths, map, &patch->blocks[block]);
+        mari_volume_block_penetrations(depths, map, &patch->blocks[block]);
         for (int i = 0; i < patch->blocks[block].count; i++) {
             int point = patch->first_point + block * MARI_BLOCK_POINTS + i;
             float metres = depths[i] - fit->volumes.rest_depth[point];
@@ -166,45 +163,111 @@ static mari_depth way_back(mari_depth depth, const mari_volume_map *map,
     return (mari_depth){depth.metres + from_line * (1.0f - mari_vec3_dot(out, depth.out)), out};
 }
 
+/* One search of one arm. */
+typedef struct arm_pass {
+    arm_search *search;
+    mari_fit *fit;
+    mari_volume_map *maps;
+    int frame, side;
+    mari_limb_bones arm;
+    bool corrects; /* otherwise it measures, and only the deepest points matter */
+} arm_pass;
+
+static float *worst_of(const arm_pass *pass, const mari_patch *patch)
+{
+    return patch->bone == pass->arm.upper ? &pass->search->in_head : &pass->search->in_body;
+}
+
+/* The depth past which a patch's points count. */
+static float least_depth(const arm_pass *pass, const mari_patch *patch)
+{
+    if (!pass->corrects) return *worst_of(pass, patch);
+    return -(patch->bone < pass->arm.end ? arm_margin : hand_margin) * pass->fit->surface->size;
+}
+
+/* Takes in a patch's deepest point in a volume, and returns the patch's gap. */
+static float search_patch(const arm_pass *pass, const mari_patch *patch, mari_volume_kind kind)
+{
+    float least = least_depth(pass, patch);
+    deepest_point deepest = {MARI_NONE, least};
+    float gap = find_deeper(&deepest, pass->fit, patch, &pass->maps[kind]);
+    mari_proximity proximity = proximity_of(pass->fit, &pass->maps[kind], deepest);
+    if (!proximity.point || proximity.depth.metres <= least) return gap;
+    if (!pass->corrects) {
+        *worst_of(pass, patch) = proximity.depth.metres;
+        return gap;
+    }
+    proximity.depth.metres -= least;
+    if (kind >= MARI_VOLUME_LEFT_THIGH) {
+        mari_vec3 way =
+            side_in_source(pass->fit, pass->frame, pass->side, (int)kind - MARI_VOLUME_LEFT_THIGH,
+                           patch->bone >= pass->arm.end);
+        proximity.depth = way_back(proximity.depth, &pass->maps[kind], proximity.point, way);
+    }
+    keep_among_deepest(pass->search, proximity);
+    return gap;
+}
+
+/* Searches the patches of one block of centres. One is near a volume when its centre is `within`
+ * that of it, which is -INFINITY for those to leave out. Lowers each patch's gap to the least
+ * found. */
+static void search_block(float *gaps, const arm_pass *pass, int block, const float *within)
+{
+    const mari_surface *surface = pass->fit->surface;
+    const mari_patch *patches = surface->patches + (ptrdiff_t)block * MARI_BLOCK_POINTS;
+    mari_block_points centres;
+    mari_block_pose_points(&centres, surface->kernels, &surface->centres[block], pass->maps->skin);
+    float in_head[MARI_BLOCK_POINTS], in_body[MARI_BLOCK_POINTS];
+    int forearm = surface->first_patch[pass->arm.lower] - block * MARI_BLOCK_POINTS;
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
+        in_head[i] = within[i];
+        in_body[i] = i < forearm ? -INFINITY : in_head[i];
+    }
+    for (mari_volume_kind kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
+        if (kind != MARI_VOLUME_HEAD && forearm >= MARI_BLOCK_POINTS) continue;
+        const float *own = kind == MARI_VOLUME_HEAD ? in_head : in_body;
+        float metres[MARI_BLOCK_POINTS], found[MARI_BLOCK_POINTS];
+        unsigned near = mari_volume_penetrations(metres, &pass->maps[kind], &centres, own);
+        for (int i = 0; i < MARI_BLOCK_POINTS; i++) found[i] = -own[i] - metres[i];
+        for (; near; near &= near - 1) {
+            int i = __builtin_ctz(near);
+            found[i] = search_patch(pass, &patches[i], kind);
+        }
+        for (int i = 0; i < MARI_BLOCK_POINTS; i++) gaps[i] = mari_min(found[i], gaps[i]);
+    }
+}
+
 /* Searches the patches that may have come to touch, or all of them in a first step or a measure. */
 static void search_arm(arm_search *search, mari_fit *fit, int slot, int frame, int side,
                        bool corrects)
 {
     const mari_surface *surface = fit->surface;
-    mari_limb_bones arm = mari_arm_bones(side);
-    mari_volume_map *maps = fit->volumes.maps[slot];
-    const mari_skin_pose *skin = maps->skin;
+    arm_pass pass = {search,  fit, fit->volumes.maps[slot], frame, side, mari_arm_bones(side),
+                     corrects};
     bool is_new = !corrects || fit->solver.step == 0;
-    float margin_scale = corrects ? surface->size : 0.0f;
     search->count = 0;
     search->in_body = search->in_head = 0.0f;
     if (is_new) search->travel = 0.0f;
-    float *clear_until = search->clear_until;
-    for (const mari_patch *patch = first_patch(surface, arm.upper),
-                          *end = end_of_arm(surface, side);
-         patch < end; patch++, clear_until++) {
-        if (!is_new && search->travel < *clear_until) continue;
-        mari_vec3 centre = mari_skin_point_at(&surface->points[patch->first_point], skin);
-        float margin = (patch->bone < arm.end ? arm_margin : hand_margin) * margin_scale,
-              gap = max_patch_gap * surface->size;
-        for (mari_volume_kind kind = 0; kind < MARI_VOLUME_COUNT; kind++) {
-            if (patch->bone == arm.upper && kind != MARI_VOLUME_HEAD) continue;
-            deepest_point deepest = {MARI_NONE, -margin};
-            gap = mari_min(find_deeper(&deepest, fit, patch, &maps[kind], centre), gap);
-            if (deepest.point == MARI_NONE) continue;
-            mari_proximity proximity = proximity_of(fit, &maps[kind], deepest);
-            proximity.depth.metres += margin;
-            if (!proximity.point || proximity.depth.metres <= 0.0f) continue;
-            if (corrects && kind >= MARI_VOLUME_LEFT_THIGH) {
-                mari_vec3 way = side_in_source(fit, frame, side, (int)kind - MARI_VOLUME_LEFT_THIGH,
-                                               patch->bone >= arm.end);
-                proximity.depth = way_back(proximity.depth, &maps[kind], proximity.point, way);
-            }
-            keep_among_deepest(search, proximity);
-            float *worst = patch->bone == arm.upper ? &search->in_head : &search->in_body;
-            *worst = mari_max(*worst, proximity.depth.metres);
+    int first = surface->first_patch[pass.arm.upper],
+        end = (int)(end_of_arm(surface, side) - surface->patches);
+    for (int block = first / MARI_BLOCK_POINTS; block < mari_block_count(end); block++) {
+        float within[MARI_BLOCK_POINTS], gaps[MARI_BLOCK_POINTS];
+        unsigned due = 0;
+        for (int i = 0, patch = block * MARI_BLOCK_POINTS; i < MARI_BLOCK_POINTS; i++, patch++) {
+            bool is_due = patch >= first && patch < end &&
+                          (is_new || search->travel >= search->clear_until[patch - first]);
+            within[i] = is_due ? surface->patches[patch].radius -
+                                     least_depth(&pass, &surface->patches[patch])
+                               : -INFINITY;
+            gaps[i] = max_patch_gap * surface->size;
+            due |= (unsigned)is_due << i;
         }
-        *clear_until = search->travel + safe_gap_share * gap;
+        if (due) search_block(gaps, &pass, block, within);
+        for (; due; due &= due - 1) {
+            int i = __builtin_ctz(due);
+            search->clear_until[block * MARI_BLOCK_POINTS + i - first] =
+                search->travel + safe_gap_share * gaps[i];
+        }
     }
 }
 
@@ -264,11 +327,24 @@ mari_proximity mari_fit_find_proximity(mari_fit *fit, int slot, int side, mari_v
 {
     mari_volume_map *map = &fit->volumes.maps[slot][kind];
     deepest_point nearest = {MARI_NONE, -within};
-    for (const mari_patch *patch = first_patch(fit->surface, mari_arm_bones(side).end),
-                          *end = end_of_arm(fit->surface, side);
-         patch < end; patch++) {
-        find_deeper(&nearest, fit, patch, map,
-                    mari_skin_point_at(&fit->surface->points[patch->first_point], map->skin));
+    const mari_surface *surface = fit->surface;
+    int first = surface->first_patch[mari_arm_bones(side).end],
+        end = (int)(end_of_arm(surface, side) - surface->patches);
+    for (int block = first / MARI_BLOCK_POINTS; block < mari_block_count(end); block++) {
+        mari_block_points centres;
+        mari_block_pose_points(&centres, surface->kernels, &surface->centres[block], map->skin);
+        float limits[MARI_BLOCK_POINTS], metres[MARI_BLOCK_POINTS];
+        for (int i = 0, patch = block * MARI_BLOCK_POINTS; i < MARI_BLOCK_POINTS; i++, patch++)
+            limits[i] = patch >= first && patch < end
+                            ? surface->patches[patch].radius - nearest.metres
+                            : -INFINITY;
+        for (unsigned near = mari_volume_penetrations(metres, map, &centres, limits); near;
+             near &= near - 1) {
+            int i = __builtin_ctz(near);
+            const mari_patch *patch = &surface->patches[block * MARI_BLOCK_POINTS + i];
+            if (!(metres[i] + patch->radius < nearest.metres))
+                find_deeper(&nearest, fit, patch, map);
+        }
     }
     return proximity_of(fit, map, nearest);
 }

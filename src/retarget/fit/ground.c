@@ -1,13 +1,12 @@
 /* The fit's terms for the floor. Lengths and speeds are for a person of ordinary size. */
 #include "retarget/fit/terms.h"
 
+#include "body/lowest.h"
+
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
 /* Metres that a sole may sink, and other skin, which shows it less. */
 static const float sole_depth_tolerance = 0.0002f, body_depth_tolerance = 0.0003f;
-
-/* Metres. The search for a support's lowest point tries this near the floor first. */
-static const float near_floor = 0.005f;
 
 /* Metres and m/s for each support. Those of an elbow and the back are wide, so that they give way
  * when the avatar's shape cannot put every part on the floor. */
@@ -58,17 +57,13 @@ static const float slide_tolerance_share = 0.035f;
 /* Metres. An arm this near the floor may be pushed into it when the body is corrected. */
 static const float arm_floor_margin = 0.1f;
 
-/* The bones whose skin a support stands on, as they follow each other in mari_bone. */
-typedef struct bone_range {
-    mari_bone first, last;
-} bone_range;
-
 /* The neck, head and shoulders are no support, but they too are kept above the floor. */
-static const bone_range unsupported[] = {{MARI_BONE_NECK, MARI_BONE_LEFT_SHOULDER},
-                                         {MARI_BONE_LEFT_EYE, MARI_BONE_RIGHT_SHOULDER},
-                                         {MARI_BONE_RIGHT_EYE, MARI_BONE_RIGHT_EYE}};
+static const mari_bone_range unsupported[] = {{MARI_BONE_NECK, MARI_BONE_LEFT_SHOULDER},
+                                              {MARI_BONE_LEFT_EYE, MARI_BONE_RIGHT_SHOULDER},
+                                              {MARI_BONE_RIGHT_EYE, MARI_BONE_RIGHT_EYE}};
 
-static const bone_range support_bones[MARI_SUPPORT_COUNT] = {
+/* The bones whose skin each support stands on. */
+static const mari_bone_range support_bones[MARI_SUPPORT_COUNT] = {
     [MARI_SUPPORT_FOOT + MARI_LEFT] = {MARI_BONE_LEFT_FOOT, MARI_BONE_LEFT_TOES},
     [MARI_SUPPORT_FOOT + MARI_RIGHT] = {MARI_BONE_RIGHT_FOOT, MARI_BONE_RIGHT_TOES},
     [MARI_SUPPORT_HAND + MARI_LEFT] = {MARI_BONE_LEFT_HAND, MARI_BONE_LEFT_LITTLE_DISTAL},
@@ -94,79 +89,38 @@ static float tolerance_factor(const mari_fit *fit, int frame, int support)
                : 1.0f;
 }
 
-static float height_of(const mari_skin_point *point, const mari_skin_pose *skin)
+static mari_low_point lowest_of(const mari_fit *fit, int support, const mari_skin_pose *skin)
 {
-    float y = 0.0f;
-    for (int i = 0; i < point->bone_count; i++) {
-        const float *row = skin->of[point->bones[i]].m[1];
-        y += point->weights[i] *
-             (row[0] * point->t_at.x + row[1] * point->t_at.y + row[2] * point->t_at.z + row[3]);
-    }
-    return y;
-}
-
-typedef struct low_point {
-    const mari_skin_point *point; /* NULL while none is below `y` */
-    float y;
-} low_point;
-
-static void find_lower(low_point *lowest, const mari_surface *surface, const mari_patch *patch,
-                       const mari_skin_pose *skin)
-{
-    static mari_lowest_finder *const builds[] = MARI_KERNEL_TABLE(mari_blocks_lowest);
-    const mari_skin_point *points = surface->points + patch->first_point;
-    if (height_of(points, skin) - patch->radius >= lowest->y) return;
-    mari_lowest found =
-        builds[surface->simd](patch->blocks, mari_block_count(patch->point_count), skin, lowest->y);
-    if (found.point != MARI_NONE) *lowest = (low_point){&points[found.point], found.y};
-}
-
-/* The lowest point of some bones' skin, if it is under the height `below`. */
-static low_point lowest_in(const mari_fit *fit, bone_range bones, const mari_skin_pose *skin,
-                           float below)
-{
-    const mari_surface *surface = fit->surface;
-    const mari_figure *figure = &fit->solver.performance->figure;
-    low_point lowest = {NULL, below};
-    for (mari_bone bone = bones.first; bone <= bones.last; bone++) {
-        if (surface->first_patch[bone] == surface->first_patch[bone + 1]) continue;
-        mari_skin_point joint = mari_rigid_point(bone, figure->t_at[bone]);
-        if (height_of(&joint, skin) - surface->reach[bone] >= lowest.y) continue;
-        for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++)
-            find_lower(&lowest, surface, &surface->patches[i], skin);
-    }
-    return lowest;
-}
-
-static low_point lowest_of(const mari_fit *fit, int support, const mari_skin_pose *skin)
-{
-    /* A support that matters is near the floor, and most of its skin is not. */
-    low_point lowest =
-        lowest_in(fit, support_bones[support], skin, near_floor * fit->surface->size);
-    if (!lowest.point) lowest = lowest_in(fit, support_bones[support], skin, INFINITY);
+    mari_low_point lowest =
+        mari_surface_lowest(fit->surface, support_bones[support], skin, INFINITY);
     /* Legs that end in a point, with nothing weighted to a foot, stand on their shins. */
     return !lowest.point && mari_support_is_foot(support)
                ? lowest_of(fit, support - MARI_SUPPORT_FOOT + MARI_SUPPORT_KNEE, skin)
                : lowest;
 }
 
-/* Asks the lowest point of each patch of some bones to be no lower than `level`. */
-static void keep_above(mari_fit *fit, int frame, bone_range bones, float level, float tolerance)
+typedef struct floor_level {
+    mari_solver *solver;
+    int frame;
+    float height, tolerance;
+} floor_level;
+
+static void lift_point(void *context, mari_low_point low)
 {
-    const mari_surface *surface = fit->surface;
-    mari_solver *solver = &fit->solver;
-    for (mari_bone bone = bones.first; bone <= bones.last; bone++) {
-        if (solver->performance->poses[frame].at[bone].y - surface->reach[bone] > level) continue;
-        for (int i = surface->first_patch[bone]; i < surface->first_patch[bone + 1]; i++) {
-            low_point lowest = {NULL, level};
-            find_lower(&lowest, surface, &surface->patches[i], &solver->frames[frame].skin);
-            if (!lowest.point) continue;
-            mari_gradient gradient = {0};
-            mari_gradient_add_point(&gradient, solver, frame, lowest.point, MARI_AXIS_Y);
-            mari_solver_add(solver, frame, &gradient, NULL, lowest.y - level,
-                            tolerance * surface->size, 1.0f);
-        }
-    }
+    const floor_level *level = context;
+    mari_gradient gradient = {0};
+    mari_gradient_add_point(&gradient, level->solver, level->frame, low.point, MARI_AXIS_Y);
+    mari_solver_add(level->solver, level->frame, &gradient, NULL, low.y - level->height,
+                    level->tolerance, 1.0f);
+}
+
+/* Asks the lowest point of each patch of some bones to be no lower than `height`. */
+static void keep_above(mari_fit *fit, int frame, mari_bone_range bones, float height,
+                       float tolerance)
+{
+    floor_level level = {&fit->solver, frame, height, tolerance * fit->surface->size};
+    mari_surface_visit_low(fit->surface, bones, &fit->solver.frames[frame].skin, height, lift_point,
+                           &level);
 }
 
 static void keep_above_floor(mari_fit *fit, int frame, int support)
@@ -185,7 +139,7 @@ static void keep_above_floor(mari_fit *fit, int frame, int support)
 static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame, int support)
 {
     const mari_contact *contact = &fit->contacts->of[support][frame];
-    low_point lowest = lowest_of(fit, support, &solver->frames[frame].skin);
+    mari_low_point lowest = lowest_of(fit, support, &solver->frames[frame].skin);
     if (!lowest.point) return;
     mari_bone bone = mari_support_bone((mari_support)support);
     mari_skin_point joint = mari_rigid_point(bone, solver->performance->figure.t_at[bone]);
@@ -250,7 +204,7 @@ static bool find_pivot(mari_skin_point *pivot, const mari_fit *fit, int frame, i
         for (int k = 0; k < 4; k++)
             middle.of[bone].m[1][k] = 0.5f * (now->of[bone].m[1][k] + before->of[bone].m[1][k]);
     }
-    low_point lowest = lowest_of(fit, support, &middle);
+    mari_low_point lowest = lowest_of(fit, support, &middle);
     if (!lowest.point) return false;
     *pivot = *lowest.point;
     if (mari_support_is_hand(support)) move_to_wrist(pivot, fit, frame, support);
@@ -356,8 +310,9 @@ static bool arms_reach_floor(const void *data, const mari_fit *fit)
         for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
             if (!is_arm(support)) continue;
             if (fit->contacts->of[support][frame].height_weight > 0.0f) return true;
-            if (lowest_in(fit, support_bones[support], &fit->solver.frames[frame].skin,
-                          arm_floor_margin * fit->surface->size)
+            if (mari_surface_lowest(fit->surface, support_bones[support],
+                                    &fit->solver.frames[frame].skin,
+                                    arm_floor_margin * fit->surface->size)
                     .point)
                 return true;
         }
@@ -369,7 +324,8 @@ static void measure(float *faults, void *data, mari_fit *fit, int slot, int fram
 {
     (void)data, (void)slot;
     const mari_skin_pose *skin = &fit->solver.frames[frame].skin;
-    low_point lowest = lowest_in(fit, (bone_range){0, MARI_BONE_COUNT - 1}, skin, 0.0f);
+    mari_low_point lowest =
+        mari_surface_lowest(fit->surface, (mari_bone_range){0, MARI_BONE_COUNT - 1}, skin, 0.0f);
     faults[MARI_FAULT_BODY_DEPTH] = 0.0f - lowest.y;
     faults[MARI_FAULT_SOLE_DEPTH] = 0.0f;
     for (int support = MARI_SUPPORT_FOOT; mari_support_is_foot(support); support++) {

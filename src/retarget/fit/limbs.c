@@ -61,13 +61,12 @@ static const limb_pair pairs[] = {
 
 /* Finds where two sections overlap by more than `allowed`, beyond what they do in the T-pose, and
  * takes both from the gaps. Fingers lie between each other too often to count. */
-static int find_overlaps(mari_capsule_gap *gaps, const mari_fit *fit, int frame,
+static int find_overlaps(mari_capsule_gap *gaps, const mari_fit *fit, mari_posed_limbs *limbs,
                          const int *sections, float allowed)
 {
     const mari_performance *performance = fit->solver.performance;
-    const mari_section *of = fit->capsules->of;
-    int found = mari_sections_near(gaps, most_overlaps, &of[sections[0]], &of[sections[1]],
-                                   &performance->poses[frame], -allowed, false),
+    int found = mari_sections_near(gaps, most_overlaps, limbs, sections[0], sections[1], -allowed,
+                                   false),
         count = 0;
     for (int i = 0; i < found; i++) {
         gaps[i].metres +=
@@ -87,17 +86,17 @@ static mari_vec3 side_in_source(const mari_capsule_gap *gap, mari_vec3 facing)
     return mari_vec3_add_scaled(facing, side, 1.0f - mari_vec3_length(facing));
 }
 
-static void part_sections(mari_fit *fit, int frame, const int *sections, bool are_legs)
+static void part_sections(mari_fit *fit, int frame, mari_posed_limbs *limbs,
+                          mari_posed_limbs *source, const int *sections, bool are_legs)
 {
     mari_solver *solver = &fit->solver;
     float size = fit->surface->size;
     float allowed = size * (softness[sections[0] % MARI_SECTIONS_A_SIDE] +
                             softness[sections[1] % MARI_SECTIONS_A_SIDE]);
     mari_capsule_gap gaps[most_overlaps], in_source;
-    int count = find_overlaps(gaps, fit, frame, sections, allowed);
-    const mari_section *source = fit->source_capsules->of;
-    if (count == 0 || !mari_sections_near(&in_source, 1, &source[sections[0]], &source[sections[1]],
-                                          &fit->source->poses[frame], INFINITY, false))
+    int count = find_overlaps(gaps, fit, limbs, sections, allowed);
+    if (count == 0 ||
+        !mari_sections_near(&in_source, 1, source, sections[0], sections[1], INFINITY, false))
         return;
     bool are_hands = sections[0] == mari_section_on(MARI_SECTION_HAND, MARI_LEFT) &&
                      sections[1] == mari_section_on(MARI_SECTION_HAND, MARI_RIGHT);
@@ -144,22 +143,27 @@ static bool next_sections(int *sections, const limb_pair *pair)
 static void add(void *data, mari_fit *fit, int slot, int frame)
 {
     (void)data, (void)slot;
+    mari_posed_limbs limbs, source;
+    mari_limbs_pose(&limbs, fit->capsules, &fit->solver.performance->poses[frame]);
+    mari_limbs_pose(&source, fit->source_capsules, &fit->source->poses[frame]);
     int moved = fit->solve == MARI_SOLVE_BODY ? MARI_FREE_BODY : MARI_FREE_ARMS;
     for (const limb_pair *pair = pairs; pair < pairs + MARI_COUNT_OF(pairs); pair++) {
         for (int sections[2] = {MARI_NONE}; pair->moved == moved && next_sections(sections, pair);)
-            part_sections(fit, frame, sections, moved == MARI_FREE_BODY);
+            part_sections(fit, frame, &limbs, &source, sections, moved == MARI_FREE_BODY);
     }
 }
 
 static void measure(float *faults, void *data, mari_fit *fit, int slot, int frame)
 {
     (void)data, (void)slot;
+    mari_posed_limbs limbs;
+    mari_limbs_pose(&limbs, fit->capsules, &fit->solver.performance->poses[frame]);
     for (const limb_pair *pair = pairs; pair < pairs + MARI_COUNT_OF(pairs); pair++) {
         float *fault = &faults[pair->fault];
         *fault = mari_max(*fault, 0.0f);
         for (int sections[2] = {MARI_NONE}; next_sections(sections, pair);) {
             mari_capsule_gap gaps[most_overlaps];
-            int count = find_overlaps(gaps, fit, frame, sections, 0.0f);
+            int count = find_overlaps(gaps, fit, &limbs, sections, 0.0f);
             for (int i = 0; i < count; i++) *fault = mari_max(*fault, -gaps[i].metres);
         }
     }

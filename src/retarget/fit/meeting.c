@@ -104,9 +104,8 @@ static void find_meetings(touch *frames, const mari_fit *fit)
 static bool find_gap(mari_capsule_gap *gap, const mari_capsules *capsules,
                      const mari_figure_pose *pose, float within)
 {
-    return mari_sections_near(gap, 1, &capsules->of[mari_section_on(MARI_SECTION_HAND, MARI_LEFT)],
-                              &capsules->of[mari_section_on(MARI_SECTION_HAND, MARI_RIGHT)], pose,
-                              within, true);
+    return mari_sections_nearest(gap, capsules, pose, mari_section_on(MARI_SECTION_HAND, MARI_LEFT),
+                                 mari_section_on(MARI_SECTION_HAND, MARI_RIGHT), within);
 }
 
 static bool begin(void **data, mari_fit *fit, mari_arena *arena)

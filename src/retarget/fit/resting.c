@@ -89,9 +89,9 @@ static float weight_on_limb(const mari_fit *fit, int side, int section, int fram
     float legs = fit->source->figure.leg_length,
           weight = stillness(fit, side, of[section].bone, frame);
     mari_capsule_gap gap;
-    if (weight == 0.0f ||
-        !mari_sections_near(&gap, 1, &of[mari_section_on(MARI_SECTION_HAND, side)], &of[section],
-                            pose, free_limb_gap * legs, true))
+    if (weight == 0.0f || !mari_sections_nearest(&gap, fit->source_capsules, pose,
+                                                 mari_section_on(MARI_SECTION_HAND, side), section,
+                                                 free_limb_gap * legs))
         return 0.0f;
     if (kind == MARI_SECTION_THIGH) {
         mari_bone thigh = of[section].bone;
@@ -151,10 +151,9 @@ static mari_depth depth_in(mari_fit *fit, int slot, int frame, int side, int par
         if (found.point) return found.depth;
         if (part < first_limb_part) return far;
     }
-    const mari_section *of = fit->capsules->of;
     mari_capsule_gap gap;
-    if (!mari_sections_near(&gap, 1, &of[mari_section_on(MARI_SECTION_HAND, side)], &of[section],
-                            &fit->solver.performance->poses[frame], within, true))
+    if (!mari_sections_nearest(&gap, fit->capsules, &fit->solver.performance->poses[frame],
+                               mari_section_on(MARI_SECTION_HAND, side), section, within))
         return far;
     return (mari_depth){-gap.metres, mari_vec3_normalize(gap.apart, MARI_AXIS_Y)};
 }

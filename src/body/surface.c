@@ -9,6 +9,11 @@
 static const float sole_spacing = 0.002f, body_spacing = 0.005f, patch_side = 0.05f;
 static const float ordinary_height = 1.6f;
 
+/* Metres. An edge of an arm that is longer gets points of its own, since it can pass through the
+ * body with both its ends outside. There are at most this many for an edge, and in all. */
+static const float longest_arm_edge = 0.06f;
+enum { most_edge_cuts = 16, most_edge_points = 4096 };
+
 /* The most by which skin between two bones is taken to stretch. */
 static const float stretch = 1.5f;
 
@@ -162,9 +167,59 @@ static void measure(mari_surface *surface, const mari_figure *figure, int vertex
     surface->size = mari_max(body_top - surface->sole, figure->leg_length) / ordinary_height;
 }
 
+/* Points on long edges, which are thinned together with the vertices. */
+typedef struct edge_points {
+    int count;
+    mari_skin_point *of;
+} edge_points;
+
+/* A point of an edge moves with one bone: weights mixed from its two ends would take it off the
+ * edge. */
+static void cut_arm_edge(edge_points *more, const mari_figure *figure, mari_limb_bones arm,
+                         const mari_vec3 *ends, float longest)
+{
+    float length = mari_vec3_distance(ends[0], ends[1]);
+    int cuts = (int)mari_min(length / longest + 1.0f, most_edge_cuts);
+    const mari_vec3 *t_at = figure->t_at;
+    for (int cut = 1; cut < cuts && more->count < most_edge_points; cut++) {
+        mari_vec3 at = mari_vec3_lerp(ends[0], ends[1], (float)cut / (float)cuts);
+        float share = mari_segment_nearest(t_at[arm.lower], t_at[arm.end], at);
+        if (share < 1.0f)
+            more->of[more->count++] = mari_rigid_point(share > 0.0f ? arm.lower : arm.upper, at);
+    }
+}
+
+static int arm_side(int part)
+{
+    bool is_arm =
+        part != MARI_PART_LOOSE && mari_bone_region_of((mari_bone)part) == MARI_REGION_ARM;
+    return is_arm ? mari_bone_side((mari_bone)part) : MARI_NONE;
+}
+
+static void cut_arm_edges(edge_points *more, const mari_surface *surface, const mari_avatar *avatar,
+                          const mari_figure *figure)
+{
+    int sides[MARI_PART_LOOSE + 1];
+    for (int part = 0; part <= MARI_PART_LOOSE; part++) sides[part] = arm_side(part);
+    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
+         mesh++) {
+        for (int i = 0; i < mesh->index_count; i++) {
+            int from = mesh->first_vertex + (int)mesh->indices[i],
+                to = mesh->first_vertex + (int)mesh->indices[i % 3 == 2 ? i - 2 : i + 1];
+            int side = sides[surface->parts[from]];
+            if (side == MARI_NONE || side != sides[surface->parts[to]]) continue;
+            const mari_vec3 ends[2] = {surface->vertices[from].t_at, surface->vertices[to].t_at};
+            cut_arm_edge(more, figure, mari_arm_bones(side), ends,
+                         longest_arm_edge * surface->size);
+        }
+    }
+}
+
 typedef struct keyed_vertex {
     uint64_t patch, cell;
     int vertex;
+    mari_bone bone;
+    const mari_skin_point *point;
 } keyed_vertex;
 
 static int compare_keyed(const void *a, const void *b)
@@ -240,30 +295,37 @@ static bool index_patches(mari_surface *surface, const mari_figure *figure, mari
 bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const mari_figure *figure,
                         mari_arena *arena)
 {
-    *surface = (mari_surface){.points = MARI_NEW(arena, mari_skin_point, avatar->vertex_count),
-                              .patches = MARI_NEW(arena, mari_patch, avatar->vertex_count)};
-    keyed_vertex *keyed = MARI_NEW(arena, keyed_vertex, avatar->vertex_count);
+    int vertex_count = avatar->vertex_count;
+    size_t most = (size_t)vertex_count + most_edge_points;
+    *surface = (mari_surface){.points = MARI_NEW(arena, mari_skin_point, most),
+                              .patches = MARI_NEW(arena, mari_patch, most)};
+    keyed_vertex *keyed = MARI_NEW(arena, keyed_vertex, most);
+    edge_points more = {.of = MARI_NEW(arena, mari_skin_point, most_edge_points)};
     if (!read_vertices(surface, avatar, figure, arena)) return false;
-    measure(surface, figure, avatar->vertex_count);
+    measure(surface, figure, vertex_count);
+    cut_arm_edges(&more, surface, avatar, figure);
 
     int count = 0;
-    for (int v = 0; v < avatar->vertex_count; v++) {
-        int part = surface->parts[v];
+    for (int v = 0; v < vertex_count + more.count; v++) {
+        const mari_skin_point *point =
+            v < vertex_count ? &surface->vertices[v] : &more.of[v - vertex_count];
+        int part = v < vertex_count ? surface->parts[v] : point->bones[0];
         if (part == MARI_PART_LOOSE) continue;
         float spacing = is_foot(part) ? sole_spacing : body_spacing;
-        mari_vec3 at = surface->vertices[v].t_at;
+        mari_vec3 at = point->t_at;
         keyed[count++] = (keyed_vertex){mari_grid_key(part, at, patch_side * surface->size),
-                                        mari_grid_key(0, at, spacing * surface->size), v};
+                                        mari_grid_key(0, at, spacing * surface->size), v,
+                                        (mari_bone)part, point};
     }
     mari_sort(keyed, (size_t)count, sizeof *keyed, compare_keyed);
     for (int i = 0; i < count; i++) {
         if (i == 0 || keyed[i].patch != keyed[i - 1].patch) {
             surface->patches[surface->patch_count++] =
-                (mari_patch){surface->parts[keyed[i].vertex], .first_point = surface->point_count};
+                (mari_patch){keyed[i].bone, .first_point = surface->point_count};
         } else if (keyed[i].cell == keyed[i - 1].cell) {
             continue;
         }
-        surface->points[surface->point_count++] = surface->vertices[keyed[i].vertex];
+        surface->points[surface->point_count++] = *keyed[i].point;
         surface->patches[surface->patch_count - 1].point_count++;
     }
     return index_patches(surface, figure, arena);

@@ -154,7 +154,7 @@ static void draw_block(mari_volume_map *map, const mari_block *block)
 static void draw_tiles(mari_volume_map *map, uint64_t tiles)
 {
     if (!map->drawn) {
-        memset(map->radii, 0, sizeof map->radii);
+        memset(map->radii, 0, MARI_MAP_ROWS * sizeof *map->radii);
         find_block_tiles(map);
     }
     for (int block = 0; block < mari_block_count(map->volume->sample_count); block++) {

@@ -244,11 +244,15 @@ static bool make_maps(mari_volumes *volumes, mari_volume_kind kind, int slot_cou
 {
     size_t count = (size_t)mari_block_count(volumes->of[kind].sample_count);
     uint64_t *tiles = mari_arena_alloc(arena, (size_t)slot_count * count, sizeof *tiles);
-    for (int slot = 0; tiles && slot < slot_count; slot++) {
+    /* Most maps are never drawn, and their cells then cost no memory. */
+    float(*radii)[MARI_MAP_COLUMNS] =
+        mari_arena_alloc(arena, (size_t)slot_count * MARI_MAP_ROWS, sizeof *radii);
+    for (int slot = 0; !arena->failure && slot < slot_count; slot++) {
         volumes->maps[slot][kind].volume = &volumes->of[kind];
         volumes->maps[slot][kind].block_tiles = tiles + (size_t)slot * count;
+        volumes->maps[slot][kind].radii = radii + (ptrdiff_t)slot * MARI_MAP_ROWS;
     }
-    return tiles != NULL;
+    return !arena->failure;
 }
 
 bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const mari_figure *figure,

@@ -41,7 +41,7 @@ typedef struct mari_volume_map {
     mari_projection projection;
     uint64_t drawn;        /* one bit for each tile */
     uint64_t *block_tiles; /* those that each block may mark; set when the first is drawn */
-    float radii[MARI_MAP_ROWS][MARI_MAP_COLUMNS]; /* 0 where there is no skin */
+    float (*radii)[MARI_MAP_COLUMNS]; /* 0 where there is no skin */
 } mari_volume_map;
 
 typedef struct mari_volumes {

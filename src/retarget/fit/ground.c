@@ -134,6 +134,21 @@ static void keep_above_floor(mari_fit *fit, int frame, int support)
     }
 }
 
+/* An arm's length differs from the source's far more than a leg's, so a hand has further to go. It
+ * is guided firmly from as high as its height is followed at all, or it would land with a jolt. */
+static float height_weight(const mari_fit *fit, int frame, int support)
+{
+    float weight = fit->contacts->of[support][frame].height_weight;
+    return mari_support_is_hand(support) ? sqrtf(sqrtf(weight)) : weight;
+}
+
+static float pin_weight(const mari_fit *fit, int frame, int support)
+{
+    float weight = fit->contacts->of[support][frame].pin_weight;
+    return mari_support_is_hand(support) ? mari_max(weight, height_weight(fit, frame, support))
+                                         : weight;
+}
+
 /* Brings the part's lowest point to the contact's height. The term pulls on the joint, since
  * pulling on that point would tip the part. */
 static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame, int support)
@@ -150,8 +165,7 @@ static void bring_to_height(const mari_fit *fit, mari_solver *solver, int frame,
                                                              tolerance_factor(fit, frame, support);
     mari_solver_add(solver, frame, &gradient, NULL, residual,
                     mari_solver_huber_tolerance(solver, tolerance, height_huber_share * residual),
-                    mari_support_is_hand(support) ? sqrtf(contact->height_weight)
-                                                  : contact->height_weight);
+                    height_weight(fit, frame, support));
 }
 
 /* A sole or palm that is nearly flat is laid flat; a palm also keeps its orientation as the arm
@@ -236,15 +250,6 @@ static mari_vec3 pivot_velocity(const mari_fit *fit, int frame, const mari_skin_
                                    mari_skin_point_at(pivot, &frames[frame - 1].skin));
     step.y = 0.0f;
     return mari_vec3_scale(step, fit->source->frame_rate);
-}
-
-/* An arm's length differs from the source's far more than a leg's, so a hand has further to go. It
- * is guided from as high as its height is followed, or it would land with a jolt. */
-static float pin_weight(const mari_fit *fit, int frame, int support)
-{
-    const mari_contact *contact = &fit->contacts->of[support][frame];
-    return mari_support_is_hand(support) ? mari_max(contact->pin_weight, contact->height_weight)
-                                         : contact->pin_weight;
 }
 
 static void pin(const mari_fit *fit, mari_solver *solver, int frame, int support)

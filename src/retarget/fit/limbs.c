@@ -17,7 +17,8 @@ static const float arm_tolerance = 0.0015f, leg_tolerance = 0.005f, huber_share 
  * that is in front there ends in front. */
 static const float source_bias = 2.0f;
 
-/* That side is clear when the axes there are this share of their two radii apart. */
+/* That side is clear when the axes there are this share of their two radii apart. Where they are
+ * nearer, one limb is passing through the other, and the term fades so that it can. */
 static const float clear_side_share = 0.5f;
 
 enum { most_overlaps = 6 }; /* of two sections */
@@ -122,7 +123,7 @@ static void part_sections(mari_fit *fit, int frame, mari_posed_limbs *limbs,
         float tolerance = (are_legs ? leg_tolerance : arm_tolerance) * size;
         mari_solver_add(solver, frame, &gradient, NULL, -overlap,
                         mari_solver_huber_tolerance(solver, tolerance, huber_share * overlap),
-                        1.0f);
+                        mari_min(mari_vec3_length(side), 1.0f));
     }
 }
 

@@ -6,12 +6,15 @@
 /* Frames that two windows share, so that the later one can smooth the end of the earlier. */
 enum { window_overlap = 40 };
 
-/* Radians or metres. Gradients hold only nearby, so a longer step than the first is shortened. A
- * frame has settled once its step is shorter than the second. */
-static const float longest_step = 0.3f, settled_step = 2e-3f;
+/* Radians or metres. Gradients hold only nearby, so a longer step than this is shortened. */
+static const float longest_step = 0.3f;
+
+/* A frame has settled once its step turns no bone by the first, in radians, and does not shift the
+ * body by the second, in metres. */
+static const float settled_turn = 4e-3f, settled_shift = 2e-3f;
 
 /* A settled frame is left as it is, unless one that has not settled is within this many seconds. */
-static const float waking_seconds = 0.2f;
+static const float waking_seconds = 0.15f;
 
 /* A task's tolerances start this many times wider, and are halved step by step. Stiff terms would
  * otherwise hold the first guess in a local minimum. */
@@ -173,7 +176,8 @@ static float take_step(mari_solver *solver)
             if (solver->columns[k] == MARI_NONE) continue;
             float own = (float)step[solver->columns[k]];
             move_unknown(state, k, share * own);
-            state->has_settled &= fabsf(own) < settled_step;
+            state->has_settled &=
+                fabsf(own) < (k < MARI_SHIFT_COUNT ? settled_shift : settled_turn);
         }
         pose(solver, solver->awake[i]);
     }

@@ -12,7 +12,8 @@
 #include "math/skyline.h"
 #include "retarget/source/performance.h"
 
-enum { MARI_DOF_COUNT = 48, MARI_HINGE_COUNT = 4, MARI_SOLVER_WINDOW = 240 };
+/* The first unknowns are the body's shift. */
+enum { MARI_DOF_COUNT = 48, MARI_SHIFT_COUNT = 3, MARI_HINGE_COUNT = 4, MARI_SOLVER_WINDOW = 240 };
 
 /* Which unknowns a solve may change. */
 enum { MARI_FREE_BODY = 1, MARI_FREE_ARMS = 2 };

@@ -7,7 +7,7 @@
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-enum { ALL_AXES = -1, shift_count = 3 };
+enum { ALL_AXES = -1 };
 
 /* The bones that the solver turns. A turn of `tolerance` radians costs as much as missing any other
  * term by its tolerance. A bone that does not follow keeps its direction when its parent is
@@ -34,7 +34,7 @@ static const struct {
 };
 
 /* Metres along X, Y and Z. Rising and sinking are cheap, so the body moves before a knee bends. */
-static const float shift_tolerance[shift_count] = {0.03f, 0.15f, 0.03f};
+static const float shift_tolerance[MARI_SHIFT_COUNT] = {0.03f, 0.15f, 0.03f};
 
 /* Fast motion hides a fast correction. So a correction may accelerate a hand or foot by this share
  * of the motion's own acceleration, averaged over this many seconds each way. */
@@ -103,7 +103,7 @@ void mari_solver_pose(mari_solver *solver, int frame)
     mari_figure_pose *pose = &solver->performance->poses[frame];
     mari_solver_frame *state = &solver->frames[frame];
     mari_vec3 hips = uncorrected->at[MARI_BONE_HIPS];
-    for (int k = 0; k < shift_count; k++)
+    for (int k = 0; k < MARI_SHIFT_COUNT; k++)
         hips = mari_vec3_add_scaled(hips, state->axes[k], state->change[k]);
     mari_quat corrections[MARI_BONE_COUNT]; /* in model space */
     for (int i = 0; i < figure->bone_count; i++) {
@@ -228,7 +228,7 @@ void mari_solver_restart(mari_solver *solver)
         float progress = (float)frame / (float)mari_max_int(performance->frame_count - 1, 1);
         state->heading =
             mari_quat_slerp(mari_quat_identity(), performance->cycle.rotation, progress);
-        for (int k = 0; k < shift_count; k++)
+        for (int k = 0; k < MARI_SHIFT_COUNT; k++)
             state->axes[k] =
                 mari_quat_rotate(state->heading, mari_vec3_scale(unit_axes[k], solver->size));
         for (int hinge = 0; hinge < MARI_HINGE_COUNT; hinge++)
@@ -271,7 +271,7 @@ bool mari_solver_begin(mari_solver *solver, mari_performance *performance, float
                       .size = size};
     if (arena->failure) return false;
     int next = 0;
-    for (; next < shift_count; next++) {
+    for (; next < MARI_SHIFT_COUNT; next++) {
         solver->dofs[next] = (mari_solver_dof){MARI_FREE_BODY, shift_tolerance[next],
                                                MARI_MOVES_BOTH, shift_acceleration_share};
     }
@@ -310,8 +310,9 @@ void mari_gradient_add_point(mari_gradient *gradient, const mari_solver *solver,
 {
     const mari_solver_frame *state = &solver->frames[frame];
     const mari_vec3 *at = solver->performance->poses[frame].at;
-    for (int k = 0; k < shift_count; k++) gradient->of[k] += mari_vec3_dot(state->axes[k], along);
-    gradient->used |= (1u << shift_count) - 1;
+    for (int k = 0; k < MARI_SHIFT_COUNT; k++)
+        gradient->of[k] += mari_vec3_dot(state->axes[k], along);
+    gradient->used |= (1u << MARI_SHIFT_COUNT) - 1;
     for (int i = 0; i < point->bone_count; i++) {
         mari_vec3 end = mari_mat34_point(state->skin.of[point->bones[i]], point->t_at);
         mari_vec3 force = mari_vec3_scale(along, point->weights[i]);

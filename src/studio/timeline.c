@@ -4,8 +4,8 @@
 
 bool mari_timeline_next_contact(mari_timeline_contact *contact, const mari_preview *preview)
 {
-    int frame = contact->first + contact->count;
-    int end = preview->planted ? preview->take->frame_count : 0;
+    if (!preview->planted) return false;
+    int frame = contact->first + contact->count, end = preview->take->frame_count;
     for (int support = (int)contact->part + contact->side; support < MARI_SUPPORT_SEAT; support++) {
         while (frame < end && !(preview->planted[frame] >> support & 1)) frame++;
         int first = frame;

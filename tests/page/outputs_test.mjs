@@ -60,7 +60,8 @@ async function bakeIsAZipOfTheCommandsFolder(user, work) {
 
 async function picturesHaveTheSizeAskedFor(user) {
   await user.click('Pictures');
-  await user.type('Size', '48x64');
+  await user.type('Size W', '48');
+  await user.type('Size H', '64');
   await user.type('Samples', '1');
   assert.deepEqual(pngSize(await exportFor(user, 'Still picture (PNG)', 'PNG')), [48, 64]);
 

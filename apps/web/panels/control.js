@@ -88,26 +88,42 @@ function numberInput({ option, label, set }) {
   };
 }
 
-/** @type {InputMaker} */
-function vectorInput({ label, set }) {
+/**
+ * A field for each of several numbers that make one value. One that is left empty keeps what it
+ * inherits, or takes `otherwise` from the numbers that were given.
+ * @param {string} letters their names
+ * @param {string} separator
+ * @param {(given: string[]) => string} otherwise
+ * @returns {InputMaker}
+ */
+const numbersInput = (letters, separator, otherwise) => ({ label, set }) => {
+  /** @type {string[]} */
+  let inheritedParts = [];
   const enter = () => {
-    const isEmpty = fields.every(({ value }) => !value.trim());
-    set(isEmpty ? null : fields.map(({ value, placeholder }) => plainNumber(value) || plainNumber(placeholder).replace(/[XYZ]/, '0')).join(','));
+    const parts = fields.map(({ value }) => plainNumber(value));
+    const given = parts.filter(Boolean);
+    set(given.length ? parts.map((part, i) => part || (inheritedParts[i] ?? otherwise(given))).join(separator) : null);
   };
-  const fields = [...'XYZ'].map((axis) => {
+  const fields = [...letters].map((letter) => {
     const field = textField(enter);
     field.classList.add('number');
-    field.setAttribute('aria-label', `${label} ${axis}`);
+    field.setAttribute('aria-label', `${label} ${letter}`);
     return field;
   });
   return {
     fields,
-    show: ({ own, inherited }) => fields.forEach((field, i) => {
-      field.value = own?.split(',')[i] ?? '';
-      field.placeholder = inherited?.split(',')[i] ?? 'XYZ'[i];
-    }),
+    show({ own, inherited }) {
+      inheritedParts = inherited?.split(separator) ?? [];
+      fields.forEach((field, i) => {
+        field.value = own?.split(separator)[i] ?? '';
+        field.placeholder = inheritedParts[i] ?? letters[i];
+      });
+    },
   };
-}
+};
+
+const vectorInput = numbersInput('XYZ', ',', () => '0');
+const sizeInput = numbersInput('WH', 'x', ([side]) => side);
 
 /** @type {InputMaker} */
 function textInput({ page, option, set }) {
@@ -184,7 +200,8 @@ export function control(page, option, store) {
     store.set(option, text);
     input.show(store.get(option)); // which also takes back what was refused
   };
-  const input = (option.unavailable ? absentInput : INPUTS[option.type])({ page, option, label, set });
+  const isSize = store.isForPictures && option.name === 'size';
+  const input = (option.unavailable ? absentInput : isSize ? sizeInput : INPUTS[option.type])({ page, option, label, set });
   const row = settingRow({ label, help, unit: option.unit && term(option.unit), reset: () => set(null) }, input.fields, input.extras);
   row.element.dataset.option = option.name;
   const show = whenChanged((/** @type {Value} */ value) => {

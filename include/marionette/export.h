@@ -59,6 +59,8 @@ typedef struct mari_export_options {
     mari_export_switch lit_materials;
     /* In a GLB or VRM, morph targets hold every vertex, and not only those that move. */
     mari_export_switch dense_morphs;
+    /* A VRM's springs also get colliders fitted to its body, and its skirts are made calmer. */
+    bool fitted_colliders;
 } mari_export_options;
 
 MARI_API mari_export_options mari_export_defaults(void);

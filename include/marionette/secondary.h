@@ -26,11 +26,11 @@ typedef struct mari_face_options {
 MARI_API mari_face_options mari_face_defaults(void);
 
 typedef enum mari_hair_colliders {
-    /* The avatar's own, and the body's for a skirt and for a chain that has none. With this and
-     * with BODY, the cloth between a skirt's chains collides too. */
+    /* The avatar's own, and its body. A take keeps the garments' surface off the body's skin. A
+     * live character gets webs in its skirts, and the fitted capsules that each chain can reach. */
     MARI_HAIR_COLLIDERS_AUTO,
     MARI_HAIR_COLLIDERS_OWN,  /* the avatar's own alone, as a VRM player has it */
-    MARI_HAIR_COLLIDERS_BODY, /* the avatar's own and the body's, for every chain */
+    MARI_HAIR_COLLIDERS_BODY, /* as AUTO, but a live chain gets capsules out of its reach too */
     MARI_HAIR_COLLIDERS_NONE
 } mari_hair_colliders;
 

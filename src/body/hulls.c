@@ -1,6 +1,7 @@
 #include "body/hulls.h"
 
 #include "anim/humanoid.h"
+#include "body/hull_members.h"
 #include "body/parts.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
@@ -9,12 +10,11 @@
 /* A map's rows run from pole to pole: over a round cap, along the line, and over a second cap. */
 enum { cap_rows = 6, line_rows = MARI_HULL_ROWS - 1 - 2 * cap_rows, columns = MARI_HULL_COLUMNS };
 
-/* Metres: the height of an ordinary person, and the distance between samples of the skin on one. */
+/* Metres: the height of an ordinary person, and on one, the distance between samples of the skin,
+ * and the margin and unit of a grid. */
 static const float ordinary_height = 1.6f, sample_spacing = 0.014f;
+static const float grid_margin = 0.025f, grid_unit = 0.001f;
 enum { most_cuts = 32 };
-
-/* Skin is part of every hull whose bone has this share of its weight. */
-static const float least_share = 0.35f;
 
 /* Of a limb whose skin is missing, as under a long dress: its radius over its length. */
 static const float usual_slimness = 0.13f;
@@ -46,11 +46,10 @@ static const struct hull_rule {
 typedef struct builder {
     const mari_avatar *avatar;
     const mari_vec3 *positions;
-    const uint8_t *parts;
     mari_hulls *hulls;
     const struct hull_rule *rules[MARI_MOST_HULLS];
     mari_mat34 hull_from_rest[MARI_MOST_HULLS];
-    uint32_t *members; /* for each vertex, a bit for each hull that it is part of */
+    mari_hull_members members;
 } builder;
 
 /* atan2 in quarter turns, to within 0.003: far less than a cell, at a fifth of the cost. */
@@ -102,6 +101,16 @@ float mari_hull_gap(mari_vec3 *out, const mari_hull *hull, mari_vec3 point, floa
     return (distance - node.radius) * mari_max(mari_vec3_dot(*out, way) / distance, least_facing);
 }
 
+void mari_hull_fill_cube(const mari_hull *hull, int x, int y, int z)
+{
+    mari_vec3 middle = {(float)x + 0.5f, (float)y + 0.5f, (float)z + 0.5f}, out = MARI_AXIS_Z;
+    float gap = mari_hull_gap(
+        &out, hull, mari_vec3_add(hull->corner, mari_vec3_mul(middle, hull->side)), INFINITY);
+    hull->cubes[(y * MARI_HULL_CUBES + z) * MARI_HULL_CUBES + x] = (mari_hull_cube){
+        (int8_t)floorf(mari_clamp(gap / hull->unit, -127.0f, 127.0f)),
+        {(int8_t)(127.0f * out.x), (int8_t)(127.0f * out.y), (int8_t)(127.0f * out.z)}};
+}
+
 float mari_hull_radius(const mari_hull *hull, float along, mari_vec3 way)
 {
     way.y = 0.0f;
@@ -124,93 +133,15 @@ static void list_hulls(builder *build)
     }
 }
 
-/* The hull that a joint's skin is part of, or MARI_NONE. Fingers curl, so only their first bones
- * count as hand. */
-static int hull_of_part(const mari_hulls *hulls, int part)
-{
-    if (part == MARI_PART_LOOSE) return MARI_NONE;
-    if (mari_bone_region_of((mari_bone)part) == MARI_REGION_FINGERS &&
-        mari_bone_region_of(mari_bone_before((mari_bone)part)) == MARI_REGION_FINGERS) {
-        return MARI_NONE;
-    }
-    for (; part != MARI_NONE; part = mari_bone_parent((mari_bone)part)) {
-        for (int i = 0; i < hulls->count; i++) {
-            if ((int)hulls->of[i].bone == part) return i;
-        }
-    }
-    return MARI_NONE;
-}
-
-static bool find_members(builder *build, mari_arena *arena)
-{
-    const mari_avatar *avatar = build->avatar;
-    const uint8_t *joint_parts = mari_avatar_joint_parts(arena, avatar);
-    int *hull_of_bind = MARI_NEW(arena, int, avatar->bind_count);
-    build->members = MARI_NEW(arena, uint32_t, avatar->vertex_count);
-    if (arena->failure) return false;
-    for (int i = 0; i < avatar->bind_count; i++)
-        hull_of_bind[i] = hull_of_part(build->hulls, joint_parts[avatar->binds[i].joint]);
-    for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
-         mesh++) {
-        for (int v = 0; v < mesh->vertex_count; v++) {
-            int vertex = mesh->first_vertex + v;
-            if (build->parts[vertex] == MARI_PART_LOOSE ||
-                !mari_vec3_is_in_reach(build->positions[vertex])) {
-                continue;
-            }
-            float shares[MARI_MOST_HULLS] = {0.0f};
-            size_t first = (size_t)v * (size_t)mesh->influence_count;
-            for (size_t k = first; k < first + (size_t)mesh->influence_count; k++) {
-                int hull = hull_of_bind[mesh->binds[k]];
-                if (hull == MARI_NONE) continue;
-                shares[hull] += mesh->weights[k];
-                if (shares[hull] >= least_share) build->members[vertex] |= 1u << hull;
-            }
-        }
-    }
-    return true;
-}
-
-static mari_vec3 rest_place(const mari_avatar *avatar, mari_bone bone)
-{
-    return mari_mat34_translation(avatar->skeleton->rest_model[avatar->humanoid.joints[bone]]);
-}
-
-typedef struct box {
-    mari_vec3 low, high;
-} box;
-
-static void grow(box *bounds, mari_vec3 point)
-{
-    *bounds = (box){mari_vec3_min(bounds->low, point), mari_vec3_max(bounds->high, point)};
-}
-
-static float measure_size(const builder *build, box *bounds)
-{
-    const box empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    box whole = empty;
-    for (int i = 0; i < build->hulls->count; i++) {
-        bounds[i] = empty;
-        grow(&whole, rest_place(build->avatar, build->hulls->of[i].bone));
-    }
-    for (int v = 0; v < build->avatar->vertex_count; v++) {
-        for (int i = 0; build->members[v] >> i; i++) {
-            if (!(build->members[v] >> i & 1)) continue;
-            grow(&bounds[i], build->positions[v]);
-            grow(&whole, build->positions[v]);
-        }
-    }
-    return mari_max(whole.high.y - whole.low.y, 1e-4f) / ordinary_height;
-}
-
 /* A limb's line runs from joint to joint. Any other runs through the middle of the skin's box:
  * upright in the trunk, and elsewhere along the longest side. */
-static void place_line(builder *build, int index, box bounds)
+static void place_line(builder *build, int index, mari_box bounds)
 {
     mari_hull *hull = &build->hulls->of[index];
-    mari_vec3 start = rest_place(build->avatar, hull->bone), end = start, axis = MARI_AXIS_Y;
+    mari_vec3 start = mari_avatar_rest_place(build->avatar, hull->bone), end = start,
+              axis = MARI_AXIS_Y;
     if (build->rules[index]->kind == HULL_LIMB) {
-        end = rest_place(build->avatar, mari_bone_after(hull->bone));
+        end = mari_avatar_rest_place(build->avatar, mari_bone_after(hull->bone));
     } else if (bounds.low.x <= bounds.high.x) {
         mari_vec3 middle = mari_vec3_lerp(bounds.low, bounds.high, 0.5f);
         mari_vec3 half = mari_vec3_sub(bounds.high, middle);
@@ -262,7 +193,7 @@ static void draw_triangle(const builder *build, int index, const int *corners)
     for (int i = 0; i < cuts; i++) {
         for (int j = i == 0; j < cuts && i + j <= cuts; j++) {
             int k = cuts - i - j, nearest = i >= j && i >= k ? 0 : j >= k ? 1 : 2;
-            if (!(build->members[corners[nearest]] >> index & 1)) continue;
+            if (!(build->members.of_vertex[corners[nearest]] >> index & 1)) continue;
             mari_vec3 sum = mari_vec3_add_scaled(mari_vec3_scale(at[0], (float)i), at[1], (float)j);
             draw_point(&build->hulls->of[index], mari_vec3_add_scaled(sum, at[2], (float)k));
         }
@@ -273,8 +204,8 @@ static void draw_skin(const builder *build)
 {
     const mari_avatar *avatar = build->avatar;
     for (int v = 0; v < avatar->vertex_count; v++) {
-        for (int i = 0; build->members[v] >> i; i++) {
-            if (!(build->members[v] >> i & 1)) continue;
+        for (int i = 0; build->members.of_vertex[v] >> i; i++) {
+            if (!(build->members.of_vertex[v] >> i & 1)) continue;
             draw_point(&build->hulls->of[i],
                        mari_mat34_point(build->hull_from_rest[i], build->positions[v]));
         }
@@ -287,8 +218,8 @@ static void draw_skin(const builder *build)
             bool all = true;
             for (int k = 0; k < 3; k++) {
                 corners[k] = mesh->first_vertex + (int)mesh->indices[first + k];
-                any |= build->members[corners[k]];
-                all = all && build->members[corners[k]];
+                any |= build->members.of_vertex[corners[k]];
+                all = all && build->members.of_vertex[corners[k]];
             }
             for (int i = 0; all && any >> i; i++) {
                 if (any >> i & 1) draw_triangle(build, i, corners);
@@ -383,6 +314,18 @@ static void find_normals(mari_hull *hull)
     }
 }
 
+static void place_grid(mari_hull *hull, float size)
+{
+    hull->margin = grid_margin * size;
+    hull->unit = grid_unit * size;
+    float half = hull->reach + hull->margin;
+    hull->corner = (mari_vec3){-half, -half, -half};
+    hull->side = mari_vec3_scale((mari_vec3){2.0f * half, 2.0f * half + hull->length, 2.0f * half},
+                                 1.0f / MARI_HULL_CUBES);
+    hull->cubes_a_metre =
+        (mari_vec3){1.0f / hull->side.x, 1.0f / hull->side.y, 1.0f / hull->side.z};
+}
+
 /* False for a hull that has no skin and is no limb. */
 static bool finish_hull(mari_hull *hull, const struct hull_rule *rule)
 {
@@ -412,20 +355,23 @@ bool mari_hulls_build(mari_hulls *hulls, const mari_avatar *avatar, const mari_v
 {
     *hulls = (mari_hulls){.size = 1.0f};
     if (!mari_humanoid_is_complete(&avatar->humanoid)) return true;
-    builder build = {.avatar = avatar, .positions = positions, .parts = parts, .hulls = hulls};
+    builder build = {.avatar = avatar, .positions = positions, .hulls = hulls};
     hulls->of = MARI_NEW(arena, mari_hull, MARI_MOST_HULLS);
     if (!hulls->of) return false;
     list_hulls(&build);
-    if (!find_members(&build, arena)) return false;
-    box bounds[MARI_MOST_HULLS];
-    hulls->size = measure_size(&build, bounds);
-    for (int i = 0; i < hulls->count; i++) place_line(&build, i, bounds[i]);
+    if (!mari_hull_members_find(&build.members, hulls, avatar, positions, parts, arena))
+        return false;
+    hulls->size = mari_max(build.members.height, 1e-4f) / ordinary_height;
+    for (int i = 0; i < hulls->count; i++) place_line(&build, i, build.members.boxes[i]);
     draw_skin(&build);
     int kept = 0;
     for (int i = 0; i < hulls->count; i++) {
         if (!finish_hull(&hulls->of[i], build.rules[i])) continue;
+        place_grid(&hulls->of[i], hulls->size);
+        hulls->of[i].cubes =
+            MARI_NEW(arena, mari_hull_cube, MARI_HULL_CUBES * MARI_HULL_CUBES * MARI_HULL_CUBES);
         memmove(&hulls->of[kept++], &hulls->of[i], sizeof(mari_hull));
     }
     hulls->count = kept;
-    return true;
+    return !arena->failure;
 }

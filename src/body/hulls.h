@@ -7,13 +7,20 @@
 #define MARI_BODY_HULLS_H
 
 #include "asset/avatar.h"
+#include "math/geometry.h"
 
-enum { MARI_MOST_HULLS = 20, MARI_HULL_ROWS = 21, MARI_HULL_COLUMNS = 24 };
+enum { MARI_MOST_HULLS = 20, MARI_HULL_ROWS = 21, MARI_HULL_COLUMNS = 24, MARI_HULL_CUBES = 24 };
 
 typedef struct mari_hull_node {
     float radius;
     mari_vec3 normal;
 } mari_hull_node;
+
+/* The gap at the middle of a cube, in units, and its slope in 127ths. All zeros until it is used.
+ */
+typedef struct mari_hull_cube {
+    int8_t gap, slope[3];
+} mari_hull_cube;
 
 /* In a hull's own space, its line runs from the origin along +Y. */
 typedef struct mari_hull {
@@ -24,6 +31,11 @@ typedef struct mari_hull {
     float reach; /* no skin is further from the line */
     float row_reach[MARI_HULL_ROWS];
     mari_hull_node nodes[MARI_HULL_ROWS][MARI_HULL_COLUMNS];
+
+    /* A grid round the hull, for guesses. It reaches `margin` past the skin. */
+    mari_vec3 corner, side, cubes_a_metre;
+    float margin, unit;
+    mari_hull_cube *cubes;
 } mari_hull;
 
 typedef struct mari_hulls {
@@ -40,6 +52,31 @@ bool mari_hulls_build(mari_hulls *hulls, const mari_avatar *avatar, const mari_v
  * and `out` are in the hull's space. A point that is further away than `within` may give INFINITY,
  * and then no way out. */
 float mari_hull_gap(mari_vec3 *out, const mari_hull *hull, mari_vec3 point, float within);
+
+void mari_hull_fill_cube(const mari_hull *hull, int x, int y, int z);
+
+/* The same gap to within a few millimetres, at a tenth of the cost; far from the skin it is too
+ * small. It fills the grid as it goes, so threads cannot share a hull. The result does not depend
+ * on earlier calls. */
+static inline __attribute__((always_inline)) float mari_hull_guess_gap(const mari_hull *hull,
+                                                                       mari_vec3 point)
+{
+    mari_vec3 at = mari_vec3_mul(mari_vec3_sub(point, hull->corner), hull->cubes_a_metre);
+    if (!(mari_min(mari_min(at.x, at.y), at.z) >= 0.0f &&
+          mari_max(mari_max(at.x, at.y), at.z) < MARI_HULL_CUBES && at.x + at.y + at.z >= 0.0f)) {
+        const float half = 0.5f * MARI_HULL_CUBES;
+        return hull->margin + mari_max(mari_max((fabsf(at.x - half) - half) * hull->side.x,
+                                                (fabsf(at.y - half) - half) * hull->side.y),
+                                       (fabsf(at.z - half) - half) * hull->side.z);
+    }
+    int x = (int)at.x, y = (int)at.y, z = (int)at.z;
+    const mari_hull_cube *cube = &hull->cubes[(y * MARI_HULL_CUBES + z) * MARI_HULL_CUBES + x];
+    if (!(cube->slope[0] | cube->slope[1] | cube->slope[2])) mari_hull_fill_cube(hull, x, y, z);
+    mari_vec3 off = {at.x - (float)x - 0.5f, at.y - (float)y - 0.5f, at.z - (float)z - 0.5f};
+    mari_vec3 slope = {cube->slope[0], cube->slope[1], cube->slope[2]};
+    return hull->unit * (float)cube->gap +
+           mari_vec3_dot(slope, mari_vec3_mul(off, hull->side)) * (1.0f / 127.0f);
+}
 
 /* How far the skin is from the line, at `along` metres up it and towards the level `way`. */
 float mari_hull_radius(const mari_hull *hull, float along, mari_vec3 way);

@@ -1,5 +1,6 @@
 #include "body/parts.h"
 
+#include "anim/humanoid.h"
 #include "base/text.h"
 #include <string.h>
 
@@ -34,6 +35,14 @@ static bool names_loose_joint(const char *name)
     return mentions(name, loose_words, MARI_COUNT_OF(loose_words));
 }
 
+bool mari_joint_is_body(int joint, const mari_humanoid *humanoid)
+{
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (humanoid->joints[bone] == joint) return mari_bone_region_of(bone) != MARI_REGION_FACE;
+    }
+    return false;
+}
+
 uint8_t *mari_avatar_joint_parts(mari_arena *arena, const mari_avatar *avatar)
 {
     enum { is_bone = 1, is_loose = 2, is_flesh = 4 };
@@ -48,6 +57,7 @@ uint8_t *mari_avatar_joint_parts(mari_arena *arena, const mari_avatar *avatar)
     for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
         int joint = avatar->humanoid.joints[bone];
         if (joint == MARI_NONE) continue;
+        if (marks[joint] == is_loose && !mari_joint_is_body(joint, &avatar->humanoid)) continue;
         marks[joint] = is_bone;
         parts[joint] = (uint8_t)bone;
     }

@@ -180,17 +180,13 @@ static void add_capsule(fitter *fit, mari_bone bone, mari_vec3 start, mari_vec3 
         .radius = radius * mari_vec3_length(mari_mat34_column(joint_from_model, 1))};
 }
 
-static mari_vec3 rest_position(const mari_avatar *avatar, mari_bone bone)
-{
-    return mari_mat34_translation(avatar->skeleton->rest_model[avatar->humanoid.joints[bone]]);
-}
-
 /* Two capsules, since limbs taper. */
 static void fit_limb(fitter *fit, mari_bone bone, mari_bone end_bone)
 {
     mari_transform frame = mari_transform_identity();
-    frame.translation = rest_position(fit->avatar, bone);
-    mari_vec3 along = mari_vec3_sub(rest_position(fit->avatar, end_bone), frame.translation);
+    frame.translation = mari_avatar_rest_place(fit->avatar, bone);
+    mari_vec3 along =
+        mari_vec3_sub(mari_avatar_rest_place(fit->avatar, end_bone), frame.translation);
     frame.rotation = mari_quat_between(MARI_AXIS_X, mari_vec3_normalize(along, MARI_AXIS_X));
     float length = mari_vec3_length(along);
     for (int half = 0; half < 2; half++) {
@@ -272,8 +268,8 @@ static void add_corners(const fitter *fit, mari_bone bone)
 {
     const mari_avatar *avatar = fit->avatar;
     int joint = avatar->humanoid.joints[bone];
-    float trunk = mari_vec3_distance(rest_position(avatar, MARI_BONE_HIPS),
-                                     rest_position(avatar, MARI_BONE_HEAD));
+    float trunk = mari_vec3_distance(mari_avatar_rest_place(avatar, MARI_BONE_HIPS),
+                                     mari_avatar_rest_place(avatar, MARI_BONE_HEAD));
     mari_vec3 extremes[direction_count];
     find_extremes(extremes, fit, bone, trunk);
     for (int added = 0; added < corners_a_part; added++) {

@@ -10,6 +10,7 @@
 #include "io/losses.h"
 #include "io/targets.h"
 #include "math/geometry.h"
+#include "retarget/passes/secondary.h"
 #include "support/file.h"
 #include "support/image.h"
 #include <assert.h>
@@ -93,6 +94,10 @@ static void warn_of_unused_options(const mari_format *row, const mari_export_opt
         mari_warn(&options->observer, "the key tolerance is not used: a %s holds every frame",
                   cache ? "vertex cache" : row->extension);
     }
+    if (options->fitted_colliders && row->export_format != MARI_EXPORT_VRM) {
+        mari_warn(&options->observer,
+                  "the option 'fitted-colliders' is not used: only a .vrm keeps its springs live");
+    }
     if (options->dual_quaternion && !cache) {
         mari_warn(&options->observer, "dual quaternion skinning is not used: only a vertex cache "
                                       "holds it, since a player skins the rest in its own way");
@@ -148,6 +153,14 @@ static bool run_writer(mari_buffer *out, const mari_format *row, const mari_avat
     if (row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_GLTF &&
         mari_humanoid_is_complete(&avatar->humanoid))
         avatar = in_t_pose(&arena, avatar);
+    mari_avatar fitted = *avatar;
+    if (options->fitted_colliders && row->export_format == MARI_EXPORT_VRM) {
+        if (!mari_hair_describe_for_vrm(&fitted.springs, &arena, avatar, error)) {
+            mari_arena_release(&arena);
+            return false;
+        }
+        avatar = &fitted;
+    }
     mari_take *copies = MARI_NEW(&arena, mari_take, take_count);
     const mari_take **list = MARI_NEW(&arena, const mari_take *, take_count);
     const char **names = mari_take_unique_names(&arena, takes, take_count);

@@ -39,6 +39,8 @@ static const mari_option rows[] = {
      "In a GLB, let lights shade toon materials where MToon is not known.", .value = "auto|on|off"},
     {"dense-morphs", "Dense morph targets", MARI_OPTION_CHOICE, AT(options.dense_morphs),
      "In a GLB or VRM, store every vertex of a morph target, for importers that need it.", .value = "auto|on|off"},
+    {"fitted-colliders", "Fitted colliders", MARI_OPTION_SWITCH, AT(options.fitted_colliders),
+     .help = "In a VRM, add colliders fitted to the body, so that hair and skirts clip less in other players."},
 };
 /* clang-format on */
 

@@ -2,7 +2,17 @@
 #include "math/geometry.h"
 #include "sim/spring.h"
 
-static const float most_spread = 1.4f; /* of a span, over its length at rest */
+/* Of a span, over its length at rest. The second is for chains on two limbs, as at the front of a
+ * skirt: a short span would drag them off the thighs as those part. */
+static const float most_spread = 1.4f, most_parting = 3.0f;
+
+static bool can_part(const mari_spring_chain *const *chains, const mari_skeleton *skeleton)
+{
+    int a = skeleton->parents[chains[0]->bones[0].joint];
+    int b = skeleton->parents[chains[1]->bones[0].joint];
+    return a != MARI_NONE && b != MARI_NONE && !mari_skeleton_is_under(skeleton, a, b) &&
+           !mari_skeleton_is_under(skeleton, b, a);
+}
 
 static void list_colliders(mari_spring_span *span, const mari_springs *springs,
                            const mari_spring_chain *chain, const mari_vec3 *tails, float radius,
@@ -36,7 +46,8 @@ static bool add_span(mari_springs *springs, const mari_spring_chain *const *chai
         radius = mari_min(bone->radius, radius);
     }
     if (levels[0] == MARI_NONE || levels[0] != levels[1]) return true;
-    span.most_length = most_spread * mari_vec3_distance(tails[0], tails[1]);
+    span.most_length = (can_part(chains, skeleton) ? most_parting : most_spread) *
+                       mari_vec3_distance(tails[0], tails[1]);
     mari_spring_level *level = &springs->levels[levels[0]];
     span.colliders = MARI_NEW(&springs->arena, int, chains[0]->collider_count);
     span.radii = MARI_NEW(&springs->arena, float, chains[0]->collider_count);

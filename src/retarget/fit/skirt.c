@@ -156,6 +156,8 @@ static void add_arm(skirt_term *term, mari_fit *fit, drape *draped, int frame, i
 static void add(void *data, mari_fit *fit, int slot, int frame)
 {
     skirt_term *term = data;
+    /* The legs may have moved since an earlier solve. */
+    if (fit->solver.step == 0) term->drapes[slot].frame = MARI_NONE;
     for (int side = 0; side < 2; side++) add_arm(term, fit, &term->drapes[slot], frame, side);
 }
 

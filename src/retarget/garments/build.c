@@ -8,8 +8,17 @@
 /* A chain of a skirt points at least this far down: the sine of its angle below the level. */
 static const float least_droop = 0.3f;
 
+/* A joint that weighs less on every vertex moves nothing that shows. */
+static const float least_weight = 0.1f;
+
+/* A frill ends above this share of the way from the hip to the knee. */
+static const float frill_share = 0.2f;
+
 /* Panels that share no cloth are a skirt when there are this many, before and behind the hips. */
 enum { least_panels = 4 };
+
+/* A link pulls at this many times its length at rest. */
+static const float slack = 1.05f;
 
 /* Metres on a person of ordinary size. A bone with less leverage is treated as having this. */
 static const float least_lever = 0.02f;
@@ -31,31 +40,55 @@ static mari_vec3 rest_place(const mari_avatar *avatar, int joint)
     return mari_mat34_translation(avatar->skeleton->rest_model[joint]);
 }
 
-/* For each joint, whether a loose vertex is weighted to it or to a joint below it. A joint that
- * carries a part of the body is never marked. */
-static bool *find_used_joints(const builder *build)
+/* For each joint, the height of the lowest loose vertex that it or a joint below it moves. It is
+ * INFINITY where there is none, and for a joint that carries a part of the body. */
+static float *find_lowest_skin(const builder *build)
 {
     const mari_avatar *avatar = build->avatar;
     const int *parents = avatar->skeleton->parents;
-    bool *used = MARI_NEW(build->arena, bool, avatar->skeleton->joint_count);
-    if (!used) return NULL;
+    float *lowest = MARI_NEW(build->arena, float, avatar->skeleton->joint_count);
+    if (!lowest) return NULL;
+    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++) lowest[joint] = INFINITY;
     for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
          mesh++) {
         size_t stride = (size_t)mesh->influence_count;
         for (int v = 0; v < mesh->vertex_count; v++) {
             if (build->source.parts[mesh->first_vertex + v] != MARI_PART_LOOSE) continue;
-            for (size_t k = (size_t)v * stride; k < (size_t)(v + 1) * stride; k++)
-                used[avatar->binds[mesh->binds[k]].joint] |= mesh->weights[k] > 0.0f;
+            for (size_t k = (size_t)v * stride;
+                 k < (size_t)(v + 1) * stride && mesh->weights[k] > least_weight; k++) {
+                float *least = &lowest[avatar->binds[mesh->binds[k]].joint];
+                *least = mari_min(build->source.positions[mesh->first_vertex + v].y, *least);
+            }
         }
     }
     for (int joint = avatar->skeleton->joint_count - 1; joint >= 0; joint--) {
-        if (used[joint] && parents[joint] != MARI_NONE) used[parents[joint]] = true;
+        if (parents[joint] != MARI_NONE)
+            lowest[parents[joint]] = mari_min(lowest[joint], lowest[parents[joint]]);
     }
-    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (mari_bone_region_of(bone) == MARI_REGION_FACE) continue;
         for (int joint = avatar->humanoid.joints[bone]; joint != MARI_NONE; joint = parents[joint])
-            used[joint] = false;
+            lowest[joint] = INFINITY;
     }
-    return used;
+    return lowest;
+}
+
+static bool droops(mari_vec3 reach)
+{
+    return -reach.y > least_droop * mari_vec3_length(reach);
+}
+
+/* A frill at the waist covers no leg, and is left to its springs. */
+static bool is_frill(const mari_avatar *avatar, const mari_spring_chain *chain, const float *lowest)
+{
+    if (!mari_chain_hangs_low(chain, avatar)) return false;
+    const int *joints = avatar->humanoid.joints;
+    float hem = mari_lerp(rest_place(avatar, joints[MARI_BONE_LEFT_UPPER_LEG]).y,
+                          rest_place(avatar, joints[MARI_BONE_LEFT_LOWER_LEG]).y, frill_share);
+    mari_vec3 tip =
+        mari_spring_bone_rest_tail(&chain->bones[chain->bone_count - 1], avatar->skeleton);
+    return lowest[chain->bones[0].joint] > hem &&
+           droops(mari_vec3_sub(tip, rest_place(avatar, chain->bones[0].joint)));
 }
 
 static void add_bone(builder *build, const mari_spring_bone *spring, int chain)
@@ -74,21 +107,27 @@ static void add_bone(builder *build, const mari_spring_bone *spring, int chain)
                             .shin = MARI_NONE};
 }
 
-/* A chain is taken whole or not at all, and chains come after those that they hang from. */
+/* Chains come after those that they hang from. */
 static bool list_bones(builder *build)
 {
     const mari_avatar *avatar = build->avatar;
     const uint8_t *joint_parts = mari_avatar_joint_parts(build->arena, avatar);
-    const bool *used = find_used_joints(build);
-    if (!joint_parts || !used) return false;
+    const float *lowest = find_lowest_skin(build);
+    bool *swings = MARI_NEW(build->arena, bool, avatar->skeleton->joint_count);
+    if (build->arena->failure) return false;
+    build->source.swings = swings;
     for (int c = 0; c < avatar->springs.chain_count; c++) {
         const mari_spring_chain *chain = &avatar->springs.chains[c];
-        bool taken = false;
+        bool taken = !is_frill(avatar, chain, lowest);
         for (const mari_spring_bone *bone = chain->bones; bone < chain->bones + chain->bone_count;
              bone++) {
-            taken = taken || (used[bone->joint] && joint_parts[bone->joint] == MARI_PART_LOOSE &&
-                              avatar->skeleton->parents[bone->joint] != MARI_NONE);
-            if (taken && build->slot_of_joint[bone->joint] == MARI_NONE) add_bone(build, bone, c);
+            swings[bone->joint] = true;
+            if (taken && lowest[bone->joint] < INFINITY &&
+                joint_parts[bone->joint] == MARI_PART_LOOSE &&
+                avatar->skeleton->parents[bone->joint] != MARI_NONE &&
+                build->slot_of_joint[bone->joint] == MARI_NONE) {
+                add_bone(build, bone, c);
+            }
         }
     }
     return true;
@@ -131,14 +170,15 @@ static void list_anchors(builder *build)
     garments->slot_count = garments->bone_count;
     for (int i = 0; i < garments->bone_count; i++)
         garments->bones[i].parent = anchor(build, skeleton->parents[garments->joints[i]]);
-    for (int i = 0; i < garments->hulls.count; i++)
-        garments->hull_slots[i] = anchor(build, garments->hulls.of[i].joint);
     garments->hips = rest_place(build->avatar, joints[MARI_BONE_HIPS]);
     garments->hips_slot = anchor(build, joints[MARI_BONE_HIPS]);
     for (int side = 0; side < 2; side++) {
         garments->thigh_slots[side] = anchor(build, joints[mari_leg_bones(side).upper]);
         garments->shin_slots[side] = anchor(build, joints[mari_leg_bones(side).lower]);
     }
+    garments->turned_count = garments->slot_count;
+    for (int i = 0; i < garments->hulls.count; i++)
+        garments->hull_slots[i] = anchor(build, garments->hulls.of[i].joint);
     anchor_loose_skin(build);
 }
 
@@ -180,19 +220,9 @@ static bool could_be_skirt(const builder *build, int first)
     const mari_avatar *avatar = build->avatar;
     const mari_garment_bone *root = &build->garments->bones[first];
     mari_vec3 reach = chain_reach(build->garments, first);
-    return mari_chain_hangs_low(&avatar->springs.chains[root->chain], avatar) &&
-           -reach.y > least_droop * mari_vec3_length(reach) &&
+    return mari_chain_hangs_low(&avatar->springs.chains[root->chain], avatar) && droops(reach) &&
            root->head.y + reach.y <
                rest_place(avatar, avatar->humanoid.joints[MARI_BONE_LEFT_UPPER_LEG]).y;
-}
-
-static bool is_webbed(const builder *build, int chain)
-{
-    for (int i = 0; i < build->springs.web_count; i++) {
-        const int *chains = build->springs.webs[i].chains;
-        if (chains[0] == chain || chains[1] == chain) return true;
-    }
-    return false;
 }
 
 static void make_skirt(const builder *build, int first)
@@ -237,7 +267,7 @@ static void find_skirts(const builder *build)
     bool has_panels = before > 0 && behind > 0 && before + behind >= least_panels;
     for (int first = 0; first < garments->bone_count; first = end_of_chain(garments, first)) {
         if (could_be_skirt(build, first) &&
-            (has_panels || is_webbed(build, garments->bones[first].chain))) {
+            (has_panels || mari_chain_is_webbed(&build->springs, garments->bones[first].chain))) {
             make_skirt(build, first);
         }
     }
@@ -276,7 +306,7 @@ static bool link_skirts(const builder *build)
                                               &capacity, sizeof *garments->links);
             if (!garments->links) return false;
             garments->links[garments->link_count++] =
-                (mari_garment_link){{a, b}, mari_vec3_distance(from, to)};
+                (mari_garment_link){{a, b}, slack * mari_vec3_distance(from, to)};
         }
     }
     return true;
@@ -327,6 +357,13 @@ static bool build_garments(builder *build)
     for (int i = 0; i < garments->slot_count; i++) {
         garments->joint_from_rest[i] =
             mari_mat34_inverse(avatar->skeleton->rest_model[garments->joints[i]]);
+    }
+    for (int i = 0; i < garments->bone_count; i++) {
+        mari_mat34 space = mari_mat34_inverse(
+            avatar->skeleton->rest_model[avatar->skeleton->parents[garments->joints[i]]]);
+        bool mirrors = mari_mat34_determinant(space) < 0.0f;
+        for (int k = 0; mirrors && k < 12; k++) space.m[k / 4][k % 4] *= -1.0f;
+        garments->bones[i].parent_from_rest = space;
     }
     find_skirts(build);
     if (!link_skirts(build) ||

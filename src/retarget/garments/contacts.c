@@ -21,13 +21,19 @@ static const float covers = 0.7f;
 /* Metres on a person of ordinary size, between a hand and the cloth that it presses. */
 static const float hand_gap = 0.002f;
 
+/* Likewise: what is allowed for the error of a guessed gap. */
+static const float guess_error = 0.002f;
+
+/* Likewise: cloth that is this far into a leg is deep in it. */
+static const float deep_in_leg = 0.03f;
+
 /* Likewise: how far a chain's root is carried into the trunk as it stops meeting the trunk. */
 static const float buried_from = 0.01f, buried_fully = 0.04f;
 
 /* A probe is buried with such chains when they have this share of its weight. */
 static const float buried_weight = 0.15f;
 
-enum { most_in_cluster = 64, most_near = 512 };
+enum { most_in_cluster = 128, clusters_a_look = 6, most_near = 512, lanes = 4 };
 
 typedef struct search {
     mari_garment_pose *pose;
@@ -54,7 +60,7 @@ static void add_hull_contact(const search *s, int probe, int hull, float gap, ma
                              float sureness)
 {
     const mari_garments *garments = s->pose->garments;
-    float kept = garments->probes[probe].gaps[hull];
+    float kept = garments->probes[probe].gaps[hull] + s->pose->spare;
     if (!(gap < kept + s->band)) return;
     bool is_leg = probe < garments->skirt_probe_count &&
                   mari_bone_region_of(garments->hulls.of[hull].bone) == MARI_REGION_LEG;
@@ -64,25 +70,47 @@ static void add_hull_contact(const search *s, int probe, int hull, float gap, ma
                                        kept - gap, mari_min(kept, 0.0f) - gap, sureness});
 }
 
+/* The way out of a leg along `way`, which is a unit vector across it. The point may be in the leg,
+ * or beyond it. False when that way misses the leg. */
+static bool meet_along(const search *s, int probe, int index, mari_vec3 point, mari_vec3 way,
+                       float sureness)
+{
+    const mari_hull *hull = &s->pose->garments->hulls.of[index];
+    float radius = mari_hull_radius(hull, point.y, way), ahead = mari_vec3_dot(point, way);
+    float aside = (point.x * way.z - point.z * way.x) / radius;
+    if (fabsf(aside) >= 1.0f || ahead < -deepest_leg * radius) return false;
+    float chord_sq = 1.0f - aside * aside;
+    add_hull_contact(s, probe, index, ahead - radius * sqrtf(chord_sq), way, chord_sq * sureness);
+    return true;
+}
+
 /* A leg belongs on the inner side of its skirt. Where its middle has come through to the outer
  * side, the nearest way out is the wrong one: the cloth goes back along its own normal. */
 static bool meet_from_behind(const search *s, int probe, int index, mari_vec3 point)
 {
-    const mari_hull *hull = &s->pose->garments->hulls.of[index];
-    if (point.y < 0.0f || point.y > hull->length) return false;
+    if (point.y < 0.0f || point.y > s->pose->garments->hulls.of[index].length) return false;
     mari_vec3 way = mari_mat34_vector(s->pose->hull_from_model[index], s->pose->normals[probe]);
     way.y = 0.0f;
-    float ahead = mari_vec3_dot(point, way), across = mari_vec3_length(way);
-    if (ahead >= 0.0f || across <= faces_from) return false;
-    way = mari_vec3_scale(way, 1.0f / across);
-    ahead /= across;
-    float radius = mari_hull_radius(hull, point.y, way);
-    float aside = (point.x * way.z - point.z * way.x) / radius;
-    if (fabsf(aside) >= 1.0f || ahead < -deepest_leg * radius) return false;
-    float chord_sq = 1.0f - aside * aside;
-    add_hull_contact(s, probe, index, ahead - radius * sqrtf(chord_sq), way,
-                     chord_sq * mari_smoothstep(faces_from, faces_fully, across));
-    return true;
+    if (mari_vec3_dot(point, way) >= 0.0f) return false;
+    float across = mari_vec3_length(way);
+    return across > faces_from &&
+           meet_along(s, probe, index, point, mari_vec3_scale(way, 1.0f / across),
+                      mari_smoothstep(faces_from, faces_fully, across));
+}
+
+/* Cloth that is deep in a leg leaves it by the side on which it hangs at rest. */
+static bool meet_from_within(const search *s, int probe, int index, mari_vec3 point, float depth,
+                             mari_vec3 out)
+{
+    const mari_garments *garments = s->pose->garments;
+    const mari_mat34 *frame = &garments->hulls.of[index].rest_from_hull;
+    float share = mari_smoothstep(0.0f, deep_in_leg * garments->hulls.size, depth);
+    if (share == 0.0f || point.y < 0.0f || point.y > garments->hulls.of[index].length) return false;
+    mari_vec3 own = out_of_hull(
+        frame, mari_vec3_sub(garments->probes[probe].at, mari_mat34_translation(*frame)));
+    own.y = out.y = 0.0f;
+    mari_vec3 way = mari_vec3_lerp(out, mari_vec3_normalize(own, out), share);
+    return meet_along(s, probe, index, point, mari_vec3_normalize(way, MARI_AXIS_Z), 1.0f);
 }
 
 /* A thigh, or a shin whose knee is well under the skirt. */
@@ -127,10 +155,18 @@ float mari_garment_pose_burial(const mari_garment_pose *pose, const mari_probe *
     return mari_smoothstep(0.0f, buried_weight, buried);
 }
 
+static float distance_sq_from_line(const mari_hull *hull, mari_vec3 point)
+{
+    point.y -= mari_clamp(point.y, 0.0f, hull->length);
+    return mari_vec3_dot(point, point);
+}
+
 static void meet_hull(const search *s, int index, bool is_inside_skirt)
 {
     const mari_garments *garments = s->pose->garments;
     const mari_hull *hull = &garments->hulls.of[index];
+    float within = s->band + s->pose->spare + guess_error * garments->hulls.size;
+    bool is_leg = s->first < garments->skirt_probe_count && is_covered(garments, hull);
     bool may_be_buried = s->first < garments->skirt_probe_count &&
                          mari_bone_region_of(hull->bone) == MARI_REGION_TRUNK;
     for (int i = 0; i < s->count; i++) {
@@ -138,8 +174,14 @@ static void meet_hull(const search *s, int index, bool is_inside_skirt)
         mari_vec3 point = mari_mat34_point(s->pose->hull_from_model[index], s->points[i]), out;
         float kept = garments->probes[probe].gaps[index];
         if (is_inside_skirt && kept > 0.0f && meet_from_behind(s, probe, index, point)) continue;
-        float gap = mari_hull_gap(&out, hull, point, mari_max(kept + s->band, 0.0f));
-        if (gap == INFINITY) continue;
+        float reach = hull->reach + kept + within;
+        if (!(distance_sq_from_line(hull, point) < reach * reach) ||
+            !(mari_hull_guess_gap(hull, point) < kept + within)) {
+            continue;
+        }
+        float gap = mari_hull_gap(&out, hull, point, INFINITY);
+        if (!(gap < kept + within)) continue;
+        if (is_leg && kept > 0.0f && meet_from_within(s, probe, index, point, -gap, out)) continue;
         float sureness = may_be_buried
                              ? 1.0f - mari_garment_pose_burial(s->pose, &garments->probes[probe])
                              : 1.0f;
@@ -157,10 +199,13 @@ static void meet_floor(const search *s)
     }
 }
 
-static float distance_sq_from_line(const mari_hull *hull, mari_vec3 point)
+/* Whether the outer side of some of a cluster may be towards a leg. */
+static bool faces_leg(const mari_garment_pose *pose, const mari_probe_cluster *cluster, int hull,
+                      mari_vec3 centre)
 {
-    point.y -= mari_clamp(point.y, 0.0f, hull->length);
-    return mari_vec3_dot(point, point);
+    mari_vec3 normal =
+        mari_mat34_vector(pose->hull_from_model[hull], pose->normals[cluster->first]);
+    return centre.x * normal.x + centre.z * normal.z < 0.5f * cluster->radius;
 }
 
 static void search_skirt(mari_garment_pose *pose, int meeting, float band)
@@ -185,7 +230,8 @@ static void search_skirt(mari_garment_pose *pose, int meeting, float band)
             mari_vec3 way = mari_vec3_sub(s.points[i], s.points[0]);
             radius_sq = mari_max(mari_vec3_dot(way, way), radius_sq);
         }
-        float within = sqrtf(radius_sq) + band + mari_garments_usual_gap(garments, s.first);
+        float within =
+            sqrtf(radius_sq) + band + pose->spare + mari_garments_usual_gap(garments, s.first);
         for (int h = 0; h < garments->hulls.count; h++) {
             const mari_hull *hull = &garments->hulls.of[h];
             mari_bone_region region = mari_bone_region_of(hull->bone);
@@ -193,32 +239,49 @@ static void search_skirt(mari_garment_pose *pose, int meeting, float band)
             bool covered = region == MARI_REGION_LEG && is_covered(garments, hull);
             float reach = within + (covered ? 2.0f : 1.0f) * hull->reach;
             mari_vec3 centre = mari_mat34_point(pose->hull_from_model[h], s.points[0]);
-            if (distance_sq_from_line(hull, centre) < reach * reach) meet_hull(&s, h, covered);
+            if (!(distance_sq_from_line(hull, centre) < reach * reach)) continue;
+            bool may_be_behind = covered && faces_leg(pose, cluster, h, centre);
+            if (may_be_behind || mari_hull_guess_gap(hull, centre) < within)
+                meet_hull(&s, h, may_be_behind);
         }
         if ((meeting & MARI_MEET_FLOOR) && s.points[0].y < within) meet_floor(&s);
     }
 }
 
-/* Its probes are skinned only when something is near. */
-static void search_hair(mari_garment_pose *pose, const mari_probe_cluster *cluster, int meeting,
-                        float band)
+/* The hulls that a ball may touch, of those that `among` marks. */
+static uint32_t hulls_near(const mari_garment_pose *pose, uint32_t among, mari_vec3 centre,
+                           float radius)
 {
-    const mari_garments *garments = pose->garments;
-    const mari_probe *probes = garments->probes + cluster->first;
-    mari_vec3 points[most_in_cluster], out;
-    search s = {pose, band, cluster->first, mari_min_int(cluster->count, most_in_cluster), points};
-    points[0] = mari_probe_at(probes, pose->skin);
-    float within = stretch * cluster->radius + band + mari_garments_usual_gap(garments, s.first);
     uint32_t near = 0;
-    for (int h = 0; h < garments->hulls.count; h++) {
-        const mari_hull *hull = &garments->hulls.of[h];
-        mari_vec3 centre = mari_mat34_point(pose->hull_from_model[h], points[0]);
-        float reach = within + hull->reach;
-        if (distance_sq_from_line(hull, centre) < reach * reach &&
-            mari_hull_gap(&out, hull, centre, within) < within) {
+    for (int h = 0; among >> h; h++) {
+        if (!(among >> h & 1)) continue;
+        const mari_hull *hull = &pose->garments->hulls.of[h];
+        mari_vec3 point = mari_mat34_point(pose->hull_from_model[h], centre);
+        float reach = radius + hull->reach;
+        if (distance_sq_from_line(hull, point) < reach * reach &&
+            mari_hull_guess_gap(hull, point) < radius) {
             near |= 1u << h;
         }
     }
+    return near;
+}
+
+static float cluster_reach(const mari_garment_pose *pose, const mari_probe_cluster *cluster)
+{
+    return stretch * cluster->radius + pose->spare +
+           mari_garments_usual_gap(pose->garments, cluster->first);
+}
+
+/* Its probes are skinned only when something is near. */
+static void search_cluster(mari_garment_pose *pose, const mari_probe_cluster *cluster,
+                           mari_vec3 centre, uint32_t among, int meeting)
+{
+    const mari_probe *probes = pose->garments->probes + cluster->first;
+    mari_vec3 points[most_in_cluster];
+    search s = {pose, 0.0f, cluster->first, mari_min_int(cluster->count, most_in_cluster), points};
+    points[0] = centre;
+    float within = cluster_reach(pose, cluster);
+    uint32_t near = hulls_near(pose, among, centre, within);
     bool near_floor = (meeting & MARI_MEET_FLOOR) && points[0].y < within;
     if (!near && !near_floor) return;
     for (int i = 1; i < s.count; i++) points[i] = mari_probe_at(&probes[i], pose->skin);
@@ -226,6 +289,34 @@ static void search_hair(mari_garment_pose *pose, const mari_probe_cluster *clust
         if (near >> h & 1) meet_hull(&s, h, false);
     }
     if (near_floor) meet_floor(&s);
+}
+
+/* Clusters are in order of chain, so a few in a row lie together, and share a first look. */
+static void search_hair(mari_garment_pose *pose, int meeting)
+{
+    const mari_garments *garments = pose->garments;
+    for (int first = garments->skirt_cluster_count; first < garments->cluster_count;
+         first += clusters_a_look) {
+        const mari_probe_cluster *clusters = garments->clusters + first;
+        int count = mari_min_int(garments->cluster_count - first, clusters_a_look);
+        bool *had_contact = pose->had_contact + first;
+        if ((meeting & MARI_MEET_ONLY_AGAIN) && !*had_contact) continue;
+        int before = pose->contact_count;
+        mari_vec3 centres[clusters_a_look], middle = MARI_VEC3_ZERO;
+        for (int i = 0; i < count; i++) {
+            centres[i] = mari_probe_at(&garments->probes[clusters[i].first], pose->skin);
+            middle = mari_vec3_add_scaled(middle, centres[i], 1.0f / (float)count);
+        }
+        float radius = 0.0f;
+        for (int i = 0; i < count; i++) {
+            radius = mari_max(
+                mari_vec3_distance(centres[i], middle) + cluster_reach(pose, &clusters[i]), radius);
+        }
+        uint32_t near = hulls_near(pose, (1u << garments->hulls.count) - 1, middle, radius);
+        for (int i = 0; i < count; i++)
+            search_cluster(pose, &clusters[i], centres[i], near, meeting);
+        if (!(meeting & MARI_MEET_ONLY_AGAIN)) *had_contact = pose->contact_count > before;
+    }
 }
 
 bool mari_garment_contact_is_hidden(const mari_garment_pose *pose,
@@ -254,40 +345,71 @@ bool mari_garment_contact_is_hidden(const mari_garment_pose *pose,
     return false;
 }
 
-/* The probes that are in a box round the balls. */
-static int gather_near(int *near, const mari_garments *garments, int side, const mari_vec3 *centres,
-                       const mari_vec3 *points)
+/* Some probes of a skirt, padded to a whole number of lanes. */
+typedef struct near_probes {
+    int count;
+    int probes[most_near];
+    float x[most_near + lanes], y[most_near + lanes], z[most_near + lanes];
+} near_probes;
+
+/* Those that are within `reach` of the box round the balls. */
+static void gather_near(near_probes *near, const mari_garments *garments, int side,
+                        const mari_vec3 *centres, const mari_vec3 *points, float reach)
 {
     mari_vec3 low = centres[0], high = centres[0];
     for (int i = 1; i < garments->ball_counts[side]; i++) {
         low = mari_vec3_min(low, centres[i]);
         high = mari_vec3_max(high, centres[i]);
     }
-    float reach = deepest_ball * garments->skirt_spacing;
     int count = 0;
     for (int i = 0; i < garments->skirt_probe_count && count < most_near; i++) {
         mari_vec3 way =
             mari_vec3_sub(points[i], mari_vec3_min(mari_vec3_max(points[i], low), high));
-        if (mari_vec3_dot(way, way) < reach * reach) near[count++] = i;
+        near->probes[count] = i;
+        count += mari_vec3_dot(way, way) < reach * reach;
     }
-    return count;
+    for (int i = 0; count > 0 && i < count + lanes; i++) {
+        mari_vec3 point = points[near->probes[mari_min_int(i, count - 1)]];
+        near->x[i] = point.x, near->y[i] = point.y, near->z[i] = point.z;
+    }
+    near->count = count;
+}
+
+/* MARI_NONE when no probe is nearer than the root of `least_sq`, which it updates. Several searches
+ * run side by side, so that the compiler may use lanes. */
+static int nearest_probe(float *least_sq, const near_probes *near, mari_vec3 point)
+{
+    float least[lanes];
+    int places[lanes], nearest = MARI_NONE;
+    for (int k = 0; k < lanes; k++) least[k] = *least_sq, places[k] = 0;
+    for (int i = 0; i < near->count; i += lanes) {
+        for (int k = 0; k < lanes; k++) {
+            float x = near->x[i + k] - point.x, y = near->y[i + k] - point.y,
+                  z = near->z[i + k] - point.z;
+            float distance_sq = x * x + y * y + z * z;
+            int nearer = -(distance_sq < least[k]);
+            places[k] = (i & nearer) | (places[k] & ~nearer);
+            least[k] = mari_min(distance_sq, least[k]);
+        }
+    }
+    for (int k = 0; k < lanes; k++) {
+        if (!(least[k] < *least_sq)) continue;
+        *least_sq = least[k];
+        nearest = near->probes[mari_min_int(places[k] + k, near->count - 1)];
+    }
+    return nearest;
 }
 
 void mari_garments_touch_skirt(mari_skirt_touch *touches, const mari_garments *garments, int side,
                                const mari_vec3 *centres, const mari_vec3 *points,
                                const mari_vec3 *normals, float band)
 {
-    int near[most_near], count = gather_near(near, garments, side, centres, points);
-    float spacing = garments->skirt_spacing;
+    float spacing = garments->skirt_spacing, reach = deepest_ball * spacing;
+    near_probes near;
+    gather_near(&near, garments, side, centres, points, reach);
     for (int b = 0; b < garments->ball_counts[side]; b++) {
-        float least = deepest_ball * deepest_ball * spacing * spacing;
-        int nearest = MARI_NONE;
-        for (int i = 0; i < count; i++) {
-            mari_vec3 way = mari_vec3_sub(centres[b], points[near[i]]);
-            float distance_sq = mari_vec3_dot(way, way);
-            nearest = distance_sq < least ? near[i] : nearest;
-            least = mari_min(distance_sq, least);
-        }
+        float least = reach * reach;
+        int nearest = nearest_probe(&least, &near, centres[b]);
         touches[b] = (mari_skirt_touch){MARI_NONE, 0.0f, 0.0f};
         if (nearest == MARI_NONE) continue;
         float height = mari_vec3_dot(mari_vec3_sub(centres[b], points[nearest]), normals[nearest]);
@@ -340,8 +462,5 @@ void mari_garments_find_contacts(mari_garment_pose *pose, int meeting, float ban
     if ((meeting & MARI_MEET_HANDS) && garments->skirt_probe_count > 0) {
         for (int side = 0; side < 2; side++) meet_hand(pose, side, band);
     }
-    for (int c = garments->skirt_cluster_count;
-         (meeting & MARI_MEET_HAIR) && c < garments->cluster_count; c++) {
-        search_hair(pose, &garments->clusters[c], meeting, band);
-    }
+    if (meeting & MARI_MEET_HAIR) search_hair(pose, meeting);
 }

@@ -15,6 +15,7 @@ typedef struct mari_garment_bone {
     int parent; /* the slot that it hangs from */
     mari_vec3 head, axis;
     float length;
+    mari_mat34 parent_from_rest; /* its parent joint's space, for axes: a mirror reverses them */
     float mobility; /* 1 / the metres that its skin, and all below, moves for a radian */
     bool is_skirt;
     /* For a skirt: */
@@ -48,7 +49,7 @@ typedef struct mari_probe_cluster {
 /* Cloth between the tails of two bones. */
 typedef struct mari_garment_link {
     int bones[2];
-    float length;
+    float length; /* at which it starts to pull */
 } mari_garment_link;
 
 /* A ball of a hand or forearm. */
@@ -59,7 +60,7 @@ typedef struct mari_arm_ball {
     float radius;
 } mari_arm_ball;
 
-enum { MARI_MOST_ARM_BALLS = 48 };
+enum { MARI_MOST_ARM_BALLS = 32 };
 
 typedef struct mari_garments {
     const mari_avatar *avatar;
@@ -68,7 +69,8 @@ typedef struct mari_garments {
     int bone_count; /* each after the one that it hangs from */
     mari_garment_bone *bones;
     int slot_count;
-    int *joints; /* of each slot */
+    int turned_count; /* the first slots, whose turns are kept in a pose as well */
+    int *joints;      /* of each slot */
     mari_mat34 *joint_from_rest;
     mari_vec3 hips;
     int hips_slot, thigh_slots[2], shin_slots[2];
@@ -109,10 +111,12 @@ typedef struct mari_garment_contact {
 /* One pose, and the memory for working on it. */
 typedef struct mari_garment_pose {
     const mari_garments *garments;
+    float spare;                 /* metres that are added to every gap from the body */
     mari_quat *turns;            /* of each slot */
     mari_mat34 *skin;            /* likewise */
     mari_vec3 *points, *normals; /* of the probes of skirts */
     mari_mat34 hull_from_model[MARI_MOST_HULLS];
+    bool *had_contact; /* for each cluster that begins a group of hair */
     int contact_count, contact_capacity;
     mari_garment_contact *contacts;
     struct mari_garment_row *rows;
@@ -126,6 +130,9 @@ bool mari_garment_pose_begin(mari_garment_pose *pose, const mari_garments *garme
 
 /* Takes every slot from a pose of the skeleton. */
 void mari_garment_pose_read(mari_garment_pose *pose, const mari_mat34 *model);
+
+/* Takes only what mari_garments_hang needs. */
+void mari_garment_pose_read_legs(mari_garment_pose *pose, const mari_mat34 *model);
 
 /* Hangs the bones from each other again, after their turns have been changed. */
 void mari_garment_pose_place(mari_garment_pose *pose);
@@ -161,9 +168,16 @@ static inline mari_vec3 mari_probe_at(const mari_probe *probe, const mari_mat34 
 }
 
 /* What to heed. A skirt always meets the body. */
-enum { MARI_MEET_HAIR = 1, MARI_MEET_HANDS = 2, MARI_MEET_FLOOR = 4, MARI_MEET_LINKS = 8 };
+enum {
+    MARI_MEET_HAIR = 1,
+    MARI_MEET_HANDS = 2,
+    MARI_MEET_FLOOR = 4,
+    MARI_MEET_LINKS = 8,
+    MARI_MEET_ONLY_AGAIN = 16 /* of the hair, only what had a contact at the last full look */
+};
 
-/* Fills the pose's points, normals and contacts. Those within `band` metres of lacking count. */
+/* Fills the pose's points, normals and contacts. Those of a skirt that are within `band` metres of
+ * lacking count too. */
 void mari_garments_find_contacts(mari_garment_pose *pose, int meeting, float band);
 
 /* After that: 1 for a probe of a skirt whose chain now starts inside the trunk, down to 0. */
@@ -186,8 +200,9 @@ void mari_garments_touch_skirt(mari_skirt_touch *touches, const mari_garments *g
                                const mari_vec3 *normals, float band);
 
 /* Turns the bones as little as clears their contacts and keeps a skirt in one piece, in up to
- * `most_rounds` rounds of looking and turning. */
-void mari_garments_resolve(mari_garment_pose *pose, int meeting, int most_rounds);
+ * `most_rounds` rounds of looking and turning. Returns about how far that moved their skin, at
+ * most. */
+float mari_garments_resolve(mari_garment_pose *pose, int meeting, int most_rounds);
 
 /* For each bone of a skirt, the turn about which it swings: hanging from the waist as it was
  * modelled, and lifted by the thighs that come against it. Other bones are left alone. */

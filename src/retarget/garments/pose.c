@@ -17,7 +17,10 @@ static const float carried_share = 0.75f;
 
 /* It follows only this share in a squat, where the calf is in the way. The other two are cosines of
  * the knee's bend. */
-static const float folded_share = 0.2f, folding_from = 0.0f, folded = -0.5f;
+static const float folded_share = 0.6f, folding_from = 0.0f, folded = -0.5f;
+
+/* In the thigh's radii: a hem is lifted until it is this far from the middle of the thigh. */
+static const float resting_radius = 0.5f;
 
 static mari_quat turn_of(mari_mat34 skin)
 {
@@ -25,16 +28,41 @@ static mari_quat turn_of(mari_mat34 skin)
         mari_mat34_column(skin, 0), mari_mat34_column(skin, 1), mari_mat34_column(skin, 2)));
 }
 
+static void read_slot(mari_garment_pose *pose, const mari_mat34 *model, int slot)
+{
+    const mari_garments *garments = pose->garments;
+    pose->skin[slot] =
+        mari_mat34_mul(model[garments->joints[slot]], garments->joint_from_rest[slot]);
+    if (slot < garments->turned_count) pose->turns[slot] = turn_of(pose->skin[slot]);
+}
+
+static mari_mat34 rigid_inverse(mari_mat34 matrix)
+{
+    mari_mat34 inverse;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) inverse.m[row][column] = matrix.m[column][row];
+        inverse.m[row][3] =
+            -mari_vec3_dot(mari_mat34_column(matrix, row), mari_mat34_translation(matrix));
+    }
+    return inverse;
+}
+
 void mari_garment_pose_read(mari_garment_pose *pose, const mari_mat34 *model)
 {
     const mari_garments *garments = pose->garments;
-    for (int i = 0; i < garments->slot_count; i++) {
-        pose->skin[i] = mari_mat34_mul(model[garments->joints[i]], garments->joint_from_rest[i]);
-        pose->turns[i] = turn_of(pose->skin[i]);
-    }
+    for (int i = 0; i < garments->slot_count; i++) read_slot(pose, model, i);
     for (int i = 0; i < garments->hulls.count; i++) {
-        pose->hull_from_model[i] = mari_mat34_inverse(mari_mat34_mul(
+        pose->hull_from_model[i] = rigid_inverse(mari_mat34_mul(
             pose->skin[garments->hull_slots[i]], garments->hulls.of[i].rest_from_hull));
+    }
+}
+
+void mari_garment_pose_read_legs(mari_garment_pose *pose, const mari_mat34 *model)
+{
+    read_slot(pose, model, pose->garments->hips_slot);
+    for (int side = 0; side < 2; side++) {
+        read_slot(pose, model, pose->garments->thigh_slots[side]);
+        read_slot(pose, model, pose->garments->shin_slots[side]);
     }
 }
 
@@ -56,14 +84,12 @@ mari_quat mari_garment_pose_local(const mari_garment_pose *pose, int bone)
         mari_quat_mul(mari_quat_inverse(pose->turns[garments->bones[bone].parent]),
                       pose->turns[bone]),
         mari_quat_identity());
-    /* The axis goes into the space of the joint's parent, which may be scaled or mirrored. */
     mari_transform rest = garments->avatar->skeleton->rest[garments->joints[bone]];
-    mari_mat34 parent_from_rest =
-        mari_mat34_mul(mari_mat34_from_transform(rest), garments->joint_from_rest[bone]);
-    mari_vec3 axis = mari_vec3_normalize(
-        mari_mat34_vector(parent_from_rest, mari_quat_vector(turn)), MARI_VEC3_ZERO);
-    axis = mari_vec3_scale(axis, copysignf(mari_vec3_length(mari_quat_vector(turn)),
-                                           mari_mat34_determinant(parent_from_rest)));
+    mari_vec3 axis =
+        mari_mat34_vector(garments->bones[bone].parent_from_rest, mari_quat_vector(turn));
+    axis =
+        mari_vec3_scale(axis, sqrtf(mari_vec3_dot(mari_quat_vector(turn), mari_quat_vector(turn)) /
+                                    mari_max(mari_vec3_dot(axis, axis), 1e-36f)));
     return mari_quat_normalize(
         mari_quat_mul((mari_quat){axis.x, axis.y, axis.z, turn.w}, rest.rotation));
 }
@@ -109,8 +135,8 @@ static leg_swing find_swing(const mari_garment_pose *pose, mari_quat hanging, in
     return swing;
 }
 
-/* The hem is lifted as far as the middle of a thigh that comes its way. Contact does the rest, so
- * the cloth lies on the thigh. */
+/* A thigh lifts the cloth in its way by not quite enough. Contact does the rest, so the cloth lies
+ * on the thigh. */
 static float find_lift(const mari_garment_bone *bone, const leg_swing *swing, bool hangs_from_it)
 {
     mari_vec3 root = mari_vec3_sub(bone->chain_root, swing->hip);
@@ -121,7 +147,8 @@ static float find_lift(const mari_garment_bone *bone, const leg_swing *swing, bo
         mari_smoothstep(-1.0f, 1.0f, mari_vec3_dot(offset, swing->way));
     if (hangs_from_it) in_way = mari_max(in_way, swing->carried_share);
     float angle = mari_lerp(swing->thigh_angle, swing->shin_angle, bone->below_knee);
-    float room = mari_vec3_dot(mari_vec3_add(root, bone->chain_reach), swing->way);
+    float room = mari_vec3_dot(mari_vec3_add(root, bone->chain_reach), swing->way) -
+                 resting_radius * swing->radius;
     float flare = mari_max(room / mari_vec3_length(bone->chain_reach), 0.0f);
     return in_way * mari_max(angle - flare, 0.0f);
 }
@@ -131,7 +158,7 @@ void mari_garments_hang(mari_quat *turns, const mari_garment_pose *pose)
     const mari_garments *garments = pose->garments;
     mari_quat hips = pose->turns[garments->hips_slot];
     mari_vec3 up = mari_quat_rotate(hips, MARI_AXIS_Y);
-    mari_quat level = mari_quat_slerp(mari_quat_identity(), mari_quat_between(up, MARI_AXIS_Y),
+    mari_quat level = mari_quat_nlerp(mari_quat_identity(), mari_quat_between(up, MARI_AXIS_Y),
                                       mari_smoothstep(clings_below, hangs_above, up.y));
     mari_quat hanging = mari_quat_mul(level, hips);
     leg_swing swings[2] = {find_swing(pose, hanging, MARI_LEFT),

@@ -20,12 +20,12 @@ static const float skirt_slack = 0.001f, hair_slack = 0.004f;
 static const float least_swing = 0.15f;
 
 /* A hand presses a skirt in by up to this, and by this share of the cloth's length above it. */
-static const float most_give = 0.035f, give_share = 0.2f;
+static const float most_give = 0.028f, give_share = 0.2f;
 
 /* A hand has one ball for each bone in each cube of a grid, and a forearm this many. A sleeve that
  * is wider than a forearm's radius, as a share of its length, gives way. */
-static const float hand_spacing = 0.05f, widest_forearm = 0.15f;
-enum { forearm_balls = 5 };
+static const float hand_spacing = 0.06f, widest_forearm = 0.15f;
+enum { forearm_balls = 4 };
 
 static const float cluster_side = 0.1f;
 enum { most_cuts = 24, table_bits = 14, most_probes = 1 << (table_bits - 1) };
@@ -67,9 +67,11 @@ static int group_of_vertex(const scatterer *s, const mari_mesh *mesh, int vertex
     size_t first = (size_t)vertex * (size_t)mesh->influence_count;
     int heaviest = MARI_NONE;
     float swing = 0.0f;
+    bool is_rigid = true;
     for (size_t k = first; k < first + (size_t)mesh->influence_count && mesh->weights[k] > 0.0f;
          k++) {
         int slot = slot_of_bind(s, mesh->binds[k]);
+        is_rigid = is_rigid && !s->source->swings[s->avatar->binds[mesh->binds[k]].joint];
         if (slot >= garments->bone_count) continue;
         if (heaviest == MARI_NONE) heaviest = slot;
         swing += mesh->weights[k];
@@ -78,8 +80,8 @@ static int group_of_vertex(const scatterer *s, const mari_mesh *mesh, int vertex
         const mari_garment_bone *bone = &garments->bones[heaviest];
         return bone->is_skirt ? 0 : swing < least_swing ? MARI_NONE : 1 + bone->chain;
     }
-    return mari_joint_hangs_low(s->avatar->binds[mesh->binds[first]].joint, s->avatar) ? 0
-                                                                                       : MARI_NONE;
+    int joint = s->avatar->binds[mesh->binds[first]].joint;
+    return is_rigid && mari_joint_hangs_low(joint, s->avatar) ? 0 : MARI_NONE;
 }
 
 static mari_vec3 from_middle(const scatterer *s, mari_vec3 at)
@@ -315,11 +317,6 @@ static bool make_probes(scatterer *s, mari_arena *arena)
     return true;
 }
 
-static mari_vec3 rest_place(const mari_avatar *avatar, mari_bone bone)
-{
-    return mari_mat34_translation(avatar->skeleton->rest_model[avatar->humanoid.joints[bone]]);
-}
-
 static void add_forearm_balls(const scatterer *s, int side)
 {
     mari_garments *garments = s->garments;
@@ -329,11 +326,19 @@ static void add_forearm_balls(const scatterer *s, int side)
     for (int i = 1; i <= forearm_balls; i++) {
         float share = (float)i / forearm_balls;
         float radius = mari_hull_radius(hull, share * hull->length, MARI_AXIS_Z);
-        garments->balls[side][garments->ball_counts[side]++] = (mari_arm_ball){
-            arm.lower, s->source->slot_of_joint[hull->joint],
-            mari_vec3_lerp(rest_place(s->avatar, arm.lower), rest_place(s->avatar, arm.end), share),
-            mari_min(radius, widest_forearm * hull->length)};
+        garments->balls[side][garments->ball_counts[side]++] =
+            (mari_arm_ball){arm.lower, s->source->slot_of_joint[hull->joint],
+                            mari_vec3_lerp(mari_avatar_rest_place(s->avatar, arm.lower),
+                                           mari_avatar_rest_place(s->avatar, arm.end), share),
+                            mari_min(radius, widest_forearm * hull->length)};
     }
+}
+
+static bool is_middle_link(const mari_avatar *avatar, mari_bone bone)
+{
+    int child = mari_bone_child(bone);
+    return mari_bone_region_of(mari_bone_before(bone)) == MARI_REGION_FINGERS &&
+           child != MARI_NONE && avatar->humanoid.joints[child] != MARI_NONE;
 }
 
 /* Each cube keeps the vertex that is furthest from its bone's joint: a finger's tip, or the edge of
@@ -350,8 +355,9 @@ static bool add_hand_balls(const scatterer *s, int side, float spacing)
             bone == mari_arm_bones(side).lower || !mari_vec3_is_in_reach(at)) {
             continue;
         }
-        mari_vec3 joint = rest_place(s->avatar, bone);
+        mari_vec3 joint = mari_avatar_rest_place(s->avatar, bone);
         bool is_finger = mari_bone_region_of(bone) == MARI_REGION_FINGERS;
+        if (is_finger && is_middle_link(s->avatar, bone)) continue;
         uint64_t key = mari_grid_key((int)bone, is_finger ? joint : at, spacing);
         int i = forearm_balls;
         while (i < count && keys[i] != key) i++;

@@ -8,6 +8,7 @@
 typedef struct mari_garment_source {
     const mari_vec3 *positions;
     const uint8_t *parts;
+    const bool *swings;       /* for each joint, whether it is a spring bone */
     const int *slot_of_joint; /* every joint that moves a loose vertex or an arm has one */
 } mari_garment_source;
 

@@ -30,21 +30,19 @@ static const firmness contact_firmness[] = {
     [MARI_OBSTACLE_HAND] = {0.03f, 0.06f},
     [MARI_OBSTACLE_FLOOR] = {0.05f, 0.03f},
 };
-static const firmness link_firmness = {3.0f, 0.015f};
+static const firmness link_firmness = {3.0f, 0.04f};
 
-/* A probe that its bones hardly move, such as a waistband in the fold of a raised thigh, would
- * throw the rest about in vain. So a row with a weak slope fades as the step that would meet it
- * grows between these lengths. They are several times longer for cloth that is not buried in the
- * trunk. */
+/* Cloth that is buried in the trunk, or a root of hair, would throw the rest about in vain if its
+ * bones hardly move it. So its row, if the slope is weak, fades as the step that would meet it
+ * grows between these lengths. */
 static const float weak_slope = 0.3f, strong_slope = 0.55f;
-static const float hopeful_step = 0.02f, hopeless_step = 0.08f, seen_patience = 4.0f;
+static const float hopeful_step = 0.02f, hopeless_step = 0.08f;
+static const float hair_doubt = 0.7f; /* the share of such a row that fades, in hair */
 
-/* A link pulls when it is this many times its length at rest. */
-static const float taut = 1.2f;
-
-/* Metres on a person of ordinary size. Probes that are this near to a contact are watched, as the
- * round may push them into it. A round that moves no skin further than the second is the last. */
-static const float watched_band = 0.008f, settled_step = 0.012f;
+/* Metres on a person of ordinary size. Probes of a skirt that are this near to a contact are
+ * watched, as the round may push them into it. A round that moves no skin further than the second
+ * is the last. */
+static const float watched_band = 0.004f, settled_step = 0.012f;
 
 /* Radians. The rows hold only for small turns. */
 static const float longest_turn = 0.5f;
@@ -76,6 +74,7 @@ bool mari_garment_pose_begin(mari_garment_pose *pose, const mari_garments *garme
                                 .normals = MARI_NEW(arena, mari_vec3, garments->skirt_probe_count),
                                 .contact_capacity = capacity,
                                 .contacts = MARI_NEW(arena, mari_garment_contact, capacity),
+                                .had_contact = MARI_NEW(arena, bool, garments->cluster_count),
                                 .burials = MARI_NEW(arena, float, garments->bone_count),
                                 .steps = MARI_NEW(arena, mari_vec3, garments->bone_count)};
     pose->rows = MARI_NEW(arena, row, row_capacity(pose));
@@ -121,7 +120,7 @@ static bool has_room(const system_of_rows *system)
 }
 
 static void finish_row(system_of_rows *system, row added, firmness firm, float sureness,
-                       float patience)
+                       float doubt)
 {
     if (added.count == 0) return;
     float sum = 0.0f;
@@ -131,9 +130,9 @@ static void finish_row(system_of_rows *system, row added, firmness firm, float s
         sum += mari_vec3_dot(t->slope, t->slope);
     }
     float size = system->pose->garments->hulls.size, slope = sqrtf(sum) + 1e-9f;
-    float step = added.lack / (slope * size * patience);
-    sureness *= mari_max(mari_smoothstep(hopeless_step, hopeful_step, step),
-                         mari_smoothstep(weak_slope, strong_slope, slope));
+    float hope = mari_max(mari_smoothstep(hopeless_step, hopeful_step, added.lack / (slope * size)),
+                          mari_smoothstep(weak_slope, strong_slope, slope));
+    sureness *= mari_lerp(1.0f, hope, doubt);
     if (sureness == 0.0f) return;
     added.softness = firm.softness;
     added.response = 1.0f / (sum + firm.softness);
@@ -146,6 +145,7 @@ static void add_contact_row(system_of_rows *system, const mari_garment_contact *
 {
     const mari_garment_pose *pose = system->pose;
     const mari_probe *probe = &pose->garments->probes[contact->probe];
+    bool is_skirt = contact->probe < pose->garments->skirt_probe_count;
     row added = {.first = system->term_count, .lack = contact->lack};
     for (int k = 0; k < probe->slot_count; k++) {
         if (probe->slots[k] >= pose->garments->bone_count) continue;
@@ -154,7 +154,7 @@ static void add_contact_row(system_of_rows *system, const mari_garment_contact *
                   mari_vec3_scale(contact->out, probe->weights[k]));
     }
     finish_row(system, added, contact_firmness[contact->obstacle], contact->sureness,
-               mari_lerp(seen_patience, 1.0f, mari_garment_pose_burial(pose, probe)));
+               is_skirt ? mari_garment_pose_burial(pose, probe) : hair_doubt);
 }
 
 static void add_link_row(system_of_rows *system, const mari_garment_link *link)
@@ -164,10 +164,10 @@ static void add_link_row(system_of_rows *system, const mari_garment_link *link)
     float length = mari_vec3_distance(from, to);
     if (!(length > link->length)) return;
     mari_vec3 way = mari_vec3_scale(mari_vec3_sub(to, from), 1.0f / length);
-    row added = {.first = system->term_count, .lack = length - taut * link->length};
+    row added = {.first = system->term_count, .lack = length - link->length};
     add_force(system, &added, link->bones[0], from, way);
     add_force(system, &added, link->bones[1], to, mari_vec3_negate(way));
-    finish_row(system, added, link_firmness, 1.0f, 1.0f);
+    finish_row(system, added, link_firmness, 1.0f, 0.0f);
 }
 
 static void relax(const mari_garment_pose *pose, row *r)
@@ -212,6 +212,7 @@ static float resolve_once(mari_garment_pose *pose, int meeting)
     mari_garments_find_contacts(pose, meeting, watched_band * garments->hulls.size);
     for (int i = 0; i < pose->contact_count && has_room(&system); i++)
         add_contact_row(&system, &pose->contacts[i]);
+    if (system.row_count == 0) return 0.0f;
     for (int i = 0; i < garments->bone_count; i++) pose->steps[i] = MARI_VEC3_ZERO;
     for (int sweep = 0; sweep < sweeps; sweep++) {
         for (int i = 0; i < system.row_count; i++)
@@ -220,9 +221,12 @@ static float resolve_once(mari_garment_pose *pose, int meeting)
     return take_steps(pose);
 }
 
-void mari_garments_resolve(mari_garment_pose *pose, int meeting, int most_rounds)
+float mari_garments_resolve(mari_garment_pose *pose, int meeting, int most_rounds)
 {
-    float settled = settled_step * pose->garments->hulls.size;
-    for (int round = 0; round < most_rounds && resolve_once(pose, meeting) > settled; round++)
-        meeting &= ~MARI_MEET_LINKS;
+    float settled = settled_step * pose->garments->hulls.size, total = 0.0f, step = INFINITY;
+    for (int round = 0; round < most_rounds && step > settled; round++) {
+        step = resolve_once(pose, round == 0 ? meeting : meeting & ~MARI_MEET_LINKS);
+        total += step;
+    }
+    return total;
 }

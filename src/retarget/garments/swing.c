@@ -31,20 +31,27 @@ static const float unwinding = 0.2f;
 /* Metres on a person of ordinary size. A shorter bone has no direction worth following. */
 static const float shortest_bone = 0.01f;
 
-enum { rounds_a_step = 3 };
+/* Likewise: what the option for the radius multiplies. */
+static const float usual_radius = 0.008f;
+
+/* Hair that touches nothing is looked at in every second step. */
+enum { rounds_a_step = 3, steps_a_look = 2 };
 
 bool mari_garment_swing_begin(mari_garment_swing *swing, const mari_springs_desc *desc,
-                              const mari_garments *garments, bool has_floor, mari_arena *arena)
+                              const mari_garments *garments, const mari_hair_options *options,
+                              mari_arena *arena)
 {
     *swing = (mari_garment_swing){.meeting = MARI_MEET_HAIR | MARI_MEET_HANDS |
-                                             (has_floor ? MARI_MEET_FLOOR : 0),
+                                             (options->floor ? MARI_MEET_FLOOR : 0),
                                   .bones = MARI_NEW(arena, swung_bone, garments->bone_count),
                                   .hanging = MARI_NEW(arena, mari_quat, garments->bone_count)};
     if (!mari_garment_pose_begin(&swing->pose, garments, arena)) return false;
+    swing->pose.spare = (options->radius - 1.0f) * usual_radius * garments->hulls.size;
     for (int i = 0; i < garments->bone_count; i++) {
         if (!garments->bones[i].is_skirt) continue;
         mari_spring_chain *chain = (mari_spring_chain *)&desc->chains[garments->bones[i].chain];
         chain->collider_count = 0;
+        swing->has_skirt = true;
         for (int k = 0; k < chain->bone_count; k++) {
             mari_spring_bone *spring = (mari_spring_bone *)&chain->bones[k];
             if (spring->joint != garments->joints[i]) continue;
@@ -137,15 +144,17 @@ void mari_garment_swing_step(mari_garment_swing *swing, const mari_spring_charac
     const mari_garments *garments = pose->garments;
     for (int i = 0; !swing->started && i < garments->bone_count; i++)
         swing->bones[i].place = mari_springs_find(swing->springs, garments->joints[i]);
-    if (garments->skirt_probe_count > 0) {
-        mari_garment_pose_read(pose, character->model);
+    if (swing->has_skirt) {
+        mari_garment_pose_read_legs(pose, character->model);
         mari_garments_hang(swing->hanging, pose);
         if (swing->started) pull_skirts(swing, character->state);
     }
     mari_springs_update(character, 1, swing->springs, seconds);
+    int meeting = swing->meeting | MARI_MEET_LINKS;
+    if (swing->step++ % steps_a_look != 0) meeting |= MARI_MEET_ONLY_AGAIN;
     mari_garment_pose_read(pose, character->model);
-    if (garments->skirt_probe_count > 0) aim_skirts(swing);
-    mari_garments_resolve(pose, swing->meeting | MARI_MEET_LINKS, rounds_a_step);
+    if (swing->has_skirt) aim_skirts(swing);
+    mari_garments_resolve(pose, meeting, rounds_a_step);
     for (int i = 0; i < garments->bone_count; i++) {
         character->local[garments->joints[i]].rotation = mari_garment_pose_local(pose, i);
         if (garments->bones[i].is_skirt) remember_skirt(swing, i, seconds);

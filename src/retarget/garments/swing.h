@@ -5,6 +5,7 @@
 #include "asset/take.h"
 #include "retarget/garments/garments.h"
 #include "sim/spring.h"
+#include <marionette/secondary.h>
 
 typedef struct mari_garment_swing {
     mari_garment_pose pose;
@@ -12,13 +13,15 @@ typedef struct mari_garment_swing {
     const mari_springs *springs; /* the caller sets this, after mari_garment_swing_begin */
     struct mari_swung_bone *bones;
     mari_quat *hanging;
-    bool started;
+    bool has_skirt, started;
+    int step;
 } mari_garment_swing;
 
 /* Takes over the stiffness and the colliders of the skirts in `desc`, whose chains and bones must
  * be the caller's own copies, as mari_hair_describe makes them. */
 bool mari_garment_swing_begin(mari_garment_swing *swing, const mari_springs_desc *desc,
-                              const mari_garments *garments, bool has_floor, mari_arena *arena);
+                              const mari_garments *garments, const mari_hair_options *options,
+                              mari_arena *arena);
 
 /* In place of mari_springs_update. Only `local` receives all of the result. */
 void mari_garment_swing_step(mari_garment_swing *swing, const mari_spring_character *character,

@@ -11,6 +11,7 @@ typedef struct hair_pass {
     const mari_hair_options *options;
     const mari_observer *observer;
     const mari_garments *garments; /* NULL when the springs alone decide */
+    bool replaces_capsules;        /* and webs, which are for a live character */
     mari_garment_swing swing;
     mari_springs *springs;
     void *state;
@@ -72,12 +73,11 @@ static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
 {
     const mari_avatar *avatar = pass->take->avatar;
     mari_springs_desc desc;
-    /* The garments stand in for the capsules and webs that a live character gets. */
     mari_hair_options options = *pass->options;
-    if (options.colliders != MARI_HAIR_COLLIDERS_NONE) options.colliders = MARI_HAIR_COLLIDERS_OWN;
+    if (pass->replaces_capsules) options.colliders = MARI_HAIR_COLLIDERS_OWN;
     if (!mari_hair_describe(&desc, arena, avatar, &options, error)) return false;
     if (pass->garments &&
-        !mari_garment_swing_begin(&pass->swing, &desc, pass->garments, options.floor, arena)) {
+        !mari_garment_swing_begin(&pass->swing, &desc, pass->garments, &options, arena)) {
         return mari_arena_fail(arena, error);
     }
     pass->swing.springs = pass->springs =
@@ -106,7 +106,8 @@ bool mari_take_simulate_hair(mari_take *take, const mari_garments *garments,
     if (!options->enabled || take->avatar->springs.chain_count == 0) return true;
     mari_arena arena = mari_arena_begin(&take->arena.allocator, take->arena.budget);
     hair_pass pass = {.take = take, .options = options, .observer = observer};
-    if (mari_hair_meets_body(options) && garments->bone_count > 0) pass.garments = garments;
+    pass.replaces_capsules = garments && mari_hair_meets_body(options);
+    if (pass.replaces_capsules && garments->bone_count > 0) pass.garments = garments;
     bool done = simulate(&pass, &arena, error);
     mari_springs_destroy(pass.springs);
     mari_arena_release(&arena);

@@ -27,6 +27,14 @@ bool mari_chain_hangs_low(const mari_spring_chain *chain, const mari_avatar *ava
            mari_joint_hangs_low(chain->bones[0].joint, avatar);
 }
 
+bool mari_chain_is_webbed(const mari_springs_desc *desc, int chain)
+{
+    for (int i = 0; i < desc->web_count; i++) {
+        if (desc->webs[i].chains[0] == chain || desc->webs[i].chains[1] == chain) return true;
+    }
+    return false;
+}
+
 /* For each joint, the low chain that swings it, or MARI_NONE. False when there are none. */
 static bool label_joints(int *chain_of_joint, const mari_springs_desc *desc,
                          const mari_avatar *avatar)

@@ -12,4 +12,6 @@ bool mari_chain_hangs_low(const mari_spring_chain *chain, const mari_avatar *ava
 bool mari_hair_find_webs(mari_springs_desc *desc, mari_arena *arena, const mari_avatar *avatar,
                          mari_error *error);
 
+bool mari_chain_is_webbed(const mari_springs_desc *desc, int chain);
+
 #endif

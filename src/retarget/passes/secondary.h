@@ -28,10 +28,14 @@ void mari_take_spread_twist(mari_take *take);
 bool mari_take_apply_face(mari_take *take, const mari_face_options *options,
                           const mari_observer *observer, mari_error *error);
 
-/* The avatar's springs as the options have them: for this pass, and for playing them live. The
+/* The avatar's springs as the options have them: for playing them live. The
  * description lives in `arena` and the avatar. Wind and floor are not part of it. */
 bool mari_hair_describe(mari_springs_desc *desc, mari_arena *arena, const mari_avatar *avatar,
                         const mari_hair_options *options, mari_error *error);
+
+/* The same for other players, which have no webs. */
+bool mari_hair_describe_for_vrm(mari_springs_desc *desc, mari_arena *arena,
+                                const mari_avatar *avatar, mari_error *error);
 
 /* Whether the options let the body's own shape push hair and clothes. */
 static inline bool mari_hair_meets_body(const mari_hair_options *options)
@@ -40,7 +44,8 @@ static inline bool mari_hair_meets_body(const mari_hair_options *options)
            options->colliders == MARI_HAIR_COLLIDERS_BODY;
 }
 
-/* Replaces the rotations of the avatar's spring bones. The garments are the avatar's. */
+/* Replaces the rotations of the avatar's spring bones. The garments are the avatar's; with
+ * NULL, the bones swing as they would on a live character. */
 bool mari_take_simulate_hair(mari_take *take, const mari_garments *garments,
                              const mari_hair_options *options, const mari_observer *observer,
                              mari_error *error);

@@ -1,2 +1,4 @@
 add_executable(crowd_bench crowd_bench.c)
 target_link_libraries(crowd_bench PRIVATE marionette mari_headers)
+add_executable(edit_bench edit_bench.c)
+target_link_libraries(edit_bench PRIVATE marionette mari_headers PkgConfig::mari_jansson)

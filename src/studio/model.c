@@ -19,11 +19,13 @@ void mari_studio_begin(mari_studio *studio, const mari_studio_host *host)
                             .repeats = true,
                             .speed = 1.0f};
     studio->recipe.storage = host->storage;
+    mari_editor_begin(&studio->editor);
 }
 
 void mari_studio_release(mari_studio *studio)
 {
     mari_queue_release(studio);
+    mari_editor_release(studio);
     mari_previews_forget(studio);
     mari_history_forget(studio);
     mari_preview_release(studio->preview);

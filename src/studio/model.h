@@ -6,6 +6,7 @@
 #ifndef MARI_STUDIO_MODEL_H
 #define MARI_STUDIO_MODEL_H
 
+#include "studio/editor.h"
 #include "studio/task.h"
 #include "studio/viewer.h"
 
@@ -15,7 +16,8 @@ typedef enum mari_studio_change {
     MARI_CHANGED_PREVIEW = 1 << 2,
     MARI_CHANGED_VIEW = 1 << 3, /* the moment, the camera or the overlays */
     MARI_CHANGED_WORK = 1 << 4, /* a task was added, cancelled or finished */
-    MARI_CHANGED_MESSAGE = 1 << 5
+    MARI_CHANGED_MESSAGE = 1 << 5,
+    MARI_CHANGED_EDITOR = 1 << 6 /* whether it is on, or what is selected in it */
 } mari_studio_change;
 
 /* The first three are the kinds of work, the most important first. */
@@ -80,6 +82,7 @@ typedef struct mari_studio {
     float speed;
     bool shows_crowd, playing;
 
+    mari_editor editor;
     mari_studio_message message;
 
     /* The rest is the model's own. */

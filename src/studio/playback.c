@@ -24,6 +24,7 @@ void mari_studio_select_clip(mari_studio *studio, int clip)
     if (!studio->files || clip == studio->clip || clip < 0 || clip >= studio->files->clip_count)
         return;
     studio->clip = clip;
+    studio->editor.key = MARI_NONE;
     studio->last_subject[0] = '\0';
     if (!studio->shows_crowd) {
         studio->viewing.time = 0.0f;

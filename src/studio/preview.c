@@ -74,6 +74,17 @@ static void keep_source(mari_preview *preview, const mari_performance *source,
     }
 }
 
+/* The contacts as the edits have left them, in each cycle of the take. */
+static void keep_edited_contacts(mari_preview *preview)
+{
+    const mari_performance *edited = &preview->trace.edited;
+    for (int frame = 0; preview->trace.frames && frame < preview->take->frame_count; frame++) {
+        int own = edited->loops ? frame % mari_edit_period(edited) : frame;
+        if (own < edited->frame_count && (own == frame || preview->take->loops))
+            preview->planted[frame] = preview->trace.frames[own].planted;
+    }
+}
+
 static bool read_source(mari_preview *preview, const mari_preview_clip *clip,
                         const mari_retarget_options *options, mari_error *error)
 {
@@ -94,6 +105,7 @@ static bool read_source(mari_preview *preview, const mari_preview_clip *clip,
         done = mari_contacts_find(&contacts, performance, source.rest_stands, &arena) ||
                mari_arena_fail(&arena, error);
         if (done) keep_source(preview, performance, &contacts);
+        if (done) keep_edited_contacts(preview);
     }
     mari_arena_release(&arena);
     return done;
@@ -193,6 +205,7 @@ static bool retarget(mari_preview *preview, const mari_preview_clip *clip,
     const mari_avatar *avatar = preview->files->avatar;
     mari_retarget_options plain = *options;
     plain.raw = true;
+    plain.edit_count = 0;
     plain.fit = mari_retarget_defaults().fit;
     plain.observer.warn = NULL; /* the fit gives them */
     bool is_draft = preview->kind == MARI_PREVIEW_DRAFT;
@@ -201,8 +214,10 @@ static bool retarget(mari_preview *preview, const mari_preview_clip *clip,
         plain.cloth = mari_cloth_defaults();
         plain.ragdoll = mari_ragdoll_defaults();
     }
-    preview->take = mari_retarget(&preview->report, avatar, clip->motion, clip->index,
-                                  is_draft ? &plain : options, error);
+    mari_edit_trace *trace = preview->kind == MARI_PREVIEW_CLIP ? &preview->trace : NULL;
+    preview->take =
+        mari_retarget_traced(&preview->report, trace, &preview->arena, avatar, clip->motion,
+                             clip->index, is_draft ? &plain : options, error);
     if (!preview->take || preview->kind == MARI_PREVIEW_TAKE) return preview->take != NULL;
 
     preview->raw = is_draft ? preview->take

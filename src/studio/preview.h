@@ -3,6 +3,7 @@
 #define MARI_STUDIO_PREVIEW_H
 
 #include "picture/stage.h"
+#include "retarget/edit/trace.h"
 #include "retarget/source/contacts.h"
 #include "studio/files.h"
 
@@ -45,6 +46,7 @@ typedef struct mari_preview {
     mari_figure_pose *source_poses; /* in the space of the raw take's poses */
     int source_point_count; /* follow the subject's points, for a camera that sees the source */
     unsigned *planted;      /* a bit for each mari_support */
+    mari_edit_trace trace;  /* not in a draft */
 } mari_preview;
 
 /* Previews of the same files, whose takes a job is to use. */
@@ -98,5 +100,9 @@ bool mari_preview_pose_begin(mari_preview_pose *pose, const mari_avatar *avatar,
 /* Poses a take at `time`, which is clamped, placed as the take says and then moved by `shift`. */
 void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float time,
                            mari_vec3 shift);
+
+/* Gives a pose that is set other local transforms. */
+void mari_preview_pose_replace(mari_preview_pose *pose, const mari_avatar *avatar,
+                               const mari_transform *local);
 
 #endif

@@ -18,6 +18,18 @@ static void mix(float *mixed, const float *from, const float *to, int count, flo
     for (int i = 0; i < count; i++) mixed[i] = mari_lerp(from[i], to[i], t);
 }
 
+void mari_preview_pose_replace(mari_preview_pose *pose, const mari_avatar *avatar,
+                               const mari_transform *local)
+{
+    mari_skeleton_to_model(pose->world, avatar->skeleton, local);
+    mari_mat34 world_from_model = mari_mat34_from_transform(pose->root);
+    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++) {
+        pose->local[joint] = local[joint];
+        pose->world[joint] = mari_mat34_mul(world_from_model, pose->world[joint]);
+    }
+    mari_avatar_palette(pose->palette, avatar, pose->world);
+}
+
 void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float time,
                            mari_vec3 shift)
 {
@@ -30,11 +42,7 @@ void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float
     pose->root.translation = mari_vec3_add(pose->root.translation, shift);
 
     mari_take_sample(pose->local, take, time);
-    mari_skeleton_to_model(pose->world, avatar->skeleton, pose->local);
-    mari_mat34 world_from_model = mari_mat34_from_transform(pose->root);
-    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++)
-        pose->world[joint] = mari_mat34_mul(world_from_model, pose->world[joint]);
-    mari_avatar_palette(pose->palette, avatar, pose->world);
+    mari_preview_pose_replace(pose, avatar, pose->local);
     mix(pose->morphs, mari_take_morphs(take, before), mari_take_morphs(take, after),
         avatar->morph_count, t);
     mix(pose->expressions, mari_take_expressions(take, before), mari_take_expressions(take, after),

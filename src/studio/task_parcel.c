@@ -94,6 +94,9 @@ static void move_preview(mari_parcel *p, mari_preview **preview, mari_preview_fi
     ITEMS(v->subject.points, v->subject.point_count + v->source_point_count);
     ITEMS(v->source_poses, v->take->frame_count);
     ITEMS(v->planted, v->take->frame_count);
+    VALUE(v->trace);
+    ITEMS(v->trace.edited.poses, v->trace.edited.frame_count);
+    ITEMS(v->trace.frames, v->trace.edited.frame_count);
 }
 
 void mari_parcel_task_order(mari_parcel *p, mari_task *task)

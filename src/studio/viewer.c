@@ -21,6 +21,7 @@ struct mari_viewer {
     mari_sketch sketch;
 
     mari_preview *preview;
+    const mari_bake *bake; /* the model's, which the preview holds */
     mari_render_model *model;
     mari_arena stage; /* holds what follows, for this preview */
     mari_preview_pose pose;
@@ -92,9 +93,10 @@ const char *mari_viewer_device(const mari_viewer *viewer)
     return mari_headless_device(viewer->headless);
 }
 
-static const mari_bake *bake_of(const mari_preview *preview)
+/* Baked cloth cannot follow a drag, so the avatar is then drawn without it. */
+static const mari_bake *bake_of(const mari_preview *preview, const mari_viewing *viewing)
 {
-    return preview->bake ? preview->bake : preview->files->bake;
+    return preview->bake && !mari_viewing_is_posed(viewing) ? preview->bake : preview->files->bake;
 }
 
 static void clear_stage(mari_viewer *viewer)
@@ -107,18 +109,21 @@ static void clear_stage(mari_viewer *viewer)
 }
 
 /* Previews of the same files share a model, so a changed setting uploads nothing. */
-static bool take_preview(mari_viewer *viewer, mari_preview *preview, mari_error *error)
+static bool take_preview(mari_viewer *viewer, mari_preview *preview, const mari_viewing *viewing,
+                         mari_error *error)
 {
+    const mari_bake *bake = bake_of(preview, viewing);
+    if (bake != viewer->bake) {
+        mari_render_model_destroy(viewer->model);
+        viewer->model = NULL;
+        viewer->bake = bake;
+    }
     if (preview != viewer->preview) {
-        if (viewer->preview && bake_of(viewer->preview) != bake_of(preview)) {
-            mari_render_model_destroy(viewer->model);
-            viewer->model = NULL;
-        }
         mari_preview_release(viewer->preview);
         viewer->preview = mari_preview_hold(preview);
         clear_stage(viewer);
     }
-    if (!viewer->model) viewer->model = mari_render_model_create(bake_of(preview), error);
+    if (!viewer->model) viewer->model = mari_render_model_create(bake, error);
     return viewer->model != NULL;
 }
 
@@ -142,16 +147,28 @@ static mari_picture_options look_of(const mari_viewing *viewing, const mari_prev
     return options;
 }
 
-static void set_scene(shot *s, const mari_subject *subject, const mari_picture_options *look,
-                      float aspect)
+static const mari_subject *subject_of(const mari_viewing *viewing, const mari_preview *preview)
+{
+    return &(viewing->framed ? viewing->framed : preview)->subject;
+}
+
+static mari_scene scene_of(const mari_viewing *viewing, const mari_subject *subject,
+                           const mari_picture_options *look, float aspect, mari_vec3 shift)
 {
     mari_framing framing = mari_frame_subjects(subject, 1, aspect, look);
-    mari_orbit_apply(&framing, &s->viewing->orbit);
-    framing.target = mari_vec3_add(framing.target, s->shift);
-    framing.eye = mari_vec3_add(framing.eye, s->shift);
-    s->scene = mari_subject_scene(subject, &framing, s->viewing->time, 0.0f, look);
-    s->scene.floor.centre = mari_vec3_add(s->scene.floor.centre, s->shift);
-    s->scene.detail_pixels *= (float)mari_canvas_scale(s->canvas);
+    mari_orbit_apply(&framing, &viewing->orbit);
+    framing.target = mari_vec3_add(framing.target, shift);
+    framing.eye = mari_vec3_add(framing.eye, shift);
+    mari_scene scene = mari_subject_scene(subject, &framing, viewing->time, 0.0f, look);
+    scene.floor.centre = mari_vec3_add(scene.floor.centre, shift);
+    return scene;
+}
+
+mari_view mari_viewing_camera(const mari_viewing *viewing, const mari_preview *preview,
+                              float aspect)
+{
+    mari_picture_options look = look_of(viewing, preview);
+    return scene_of(viewing, subject_of(viewing, preview), &look, aspect, MARI_VEC3_ZERO).view;
 }
 
 static float effect_progress(const mari_viewing *viewing)
@@ -195,9 +212,11 @@ static bool draw_pane(mari_viewer *viewer, const shot *s, mari_pane pane)
     mari_preview_pose *pose = &viewer->pose;
     mari_preview_pose_set(pose, pane == MARI_PANE_RESULT ? preview->take : preview->raw,
                           viewing->time, s->shift);
+    bool is_posed = pane == MARI_PANE_RESULT && mari_viewing_is_posed(viewing);
+    if (is_posed) mari_preview_pose_replace(pose, preview->files->avatar, viewing->posed);
     mari_instance instance = mari_instance_defaults();
     instance.effect_progress = effect_progress(viewing);
-    if (preview->bake) {
+    if (bake_of(preview, viewing) != preview->files->bake) {
         instance.position = s->shift;
         instance.clip.index = pane != MARI_PANE_RESULT;
     } else {
@@ -260,15 +279,16 @@ bool mari_viewer_draw(mari_pixels *pixels, mari_render_stats *stats, mari_viewer
     mari_picture_options look = look_of(viewing, preview);
     shot s = {viewing, find_canvas(viewer, width, pixels->height, viewing, error),
               .shift = lap_shift(preview, viewing->laps), .stats = stats, .error = error};
-    if (!s.canvas || !take_preview(viewer, preview, error) ||
+    if (!s.canvas || !take_preview(viewer, preview, viewing, error) ||
         !prepare_stage(viewer, &look, error) ||
         !mari_render_model_set_effect(viewer->model, viewing->effect,
                                       mari_effect_glow(viewing->effect), error))
         return false;
 
-    mari_subject subject = preview->take ? preview->subject : viewer->crowd;
+    mari_subject subject = preview->take ? *subject_of(viewing, preview) : viewer->crowd;
     if (panes > 1) subject.point_count += preview->source_point_count;
-    set_scene(&s, &subject, &look, (float)width / (float)pixels->height);
+    s.scene = scene_of(viewing, &subject, &look, (float)width / (float)pixels->height, s.shift);
+    s.scene.detail_pixels *= (float)mari_canvas_scale(s.canvas);
     for (int i = 0; i < panes; i++) {
         mari_canvas_clear(s.canvas, mari_vec4_make(look.background, 1.0f));
         mari_pane pane = panes > 1 ? (mari_pane)i : MARI_PANE_RESULT;

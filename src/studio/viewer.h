@@ -20,12 +20,27 @@ typedef struct mari_viewing {
     mari_effect effect;
     float effect_progress;
     int crowd_count;
+
+    /* These are an editor's, and otherwise NULL. The camera frames this preview in place of the one
+     * shown, and these local transforms stand in for the result's at one moment. */
+    mari_preview *framed;
+    const mari_transform *posed;
+    float posed_time;
 } mari_viewing;
+
+static inline bool mari_viewing_is_posed(const mari_viewing *viewing)
+{
+    return viewing->posed && viewing->posed_time == viewing->time;
+}
 
 mari_viewing mari_viewing_defaults(void);
 
 /* How many panes share the picture. */
 int mari_viewing_panes(const mari_viewing *viewing, const mari_preview *preview);
+
+/* The camera on the result of a clip, as it stands in the first lap. */
+mari_view mari_viewing_camera(const mari_viewing *viewing, const mari_preview *preview,
+                              float aspect);
 
 /* Only the thread that made it may use it. */
 typedef struct mari_viewer mari_viewer;

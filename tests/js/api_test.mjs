@@ -24,8 +24,9 @@ const assertStillWorks = async () => assertSameBytes((await api.retarget(short))
 
 test('every kind of option reaches the library', async () => {
   marionette('inspect', 'walk.bvh', '--write-bone-map', 'map.json');
-  const options = { fps: 24, blink: true, loop: false, 'root-motion': 'in-place', wind: [1, 0, -2.5], end: 0.5 };
-  const wanted = { walk: { name: 'stroll', 'bone-map': 'map.json' }, wave: { mirror: true, expression: ['happy=0.7', 'aa=0.2'] } };
+  const options = { fps: 24, blink: true, loop: false, 'root-motion': 'in-place', wind: [1, 0, -2.5], end: 0.5, edit: { turn: 'head', by: [0, 25, 0] } };
+  const edit = [{ move: 'leftHand', by: [0.1, 0.5, 0.3], time: 0.2 }, { move: 'hips', by: [0, -0.1, 0] }];
+  const wanted = { walk: { name: 'stroll', 'bone-map': 'map.json' }, wave: { mirror: true, expression: ['happy=0.7', 'aa=0.2'], edit } };
   writeFileSync('recipe.json', JSON.stringify({ avatar: 'avatar.vrm', motions: ['walk.bvh', 'wave.vrma'], options: { ...options, wind: '1,0,-2.5' }, clips: wanted }));
   marionette('retarget', '--recipe', 'recipe.json', '-o', 'both.glb', '--report', 'report.json');
 

@@ -90,6 +90,10 @@ async function everyPanelIsLabelledAndFits(user) {
     await press(`.tabs [value="${tab}"]`);
     await assertLabelledAndInside(user, tab);
   }
+  await press('#open-edit');
+  await user.settle();
+  await user.click('Fist');
+  await assertLabelledAndInside(user, 'editing');
   await press('#open-export');
   for (const destination of ['pictures', 'format']) {
     await press(`.tiles [value=${destination}]`);

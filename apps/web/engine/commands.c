@@ -205,6 +205,11 @@ static json_t *reset_bone_map(call *c)
     return json_null();
 }
 
+static json_t *edit(call *c)
+{
+    return engine_edit(text_at(c, 1), value_at(c, 2));
+}
+
 static json_t *undo(call *c)
 {
     mari_studio_undo(studio, flag_at(c, 1));
@@ -388,6 +393,7 @@ static const struct {
     {"removeClip", remove_clip},
     {"mapBone", map_bone},
     {"resetBoneMap", reset_bone_map},
+    {"edit", edit},
     {"undo", undo},
     {"setView", set_view},
     {"selectClip", select_clip},

@@ -1,4 +1,5 @@
 // The commands of studio.d.ts.
+import { editorCommands } from './editor_commands.js';
 import { reasonOf } from './error.js';
 import { plainPath } from './places.js';
 import { Session } from './session.js';
@@ -74,6 +75,7 @@ export async function createStudio(setup) {
     setExpression: (name, weight) => session.edit('setExpression', name, weight),
     mapBone: (bone, joint) => session.edit('mapBone', bone, joint),
     resetBoneMap: () => session.run('resetBoneMap'),
+    editor: editorCommands(session),
     undo: () => session.run('undo', false),
     redo: () => session.run('undo', true),
 

@@ -32,4 +32,12 @@ json_t *engine_state(const char *member);
 
 json_t *engine_figures(void);
 
+/* ---- editor.c ---- */
+
+json_t *engine_editor_state(void);
+json_t *engine_handles_state(void);
+
+/* NULL for an unknown command. */
+json_t *engine_edit(const char *command, const json_t *given);
+
 #endif

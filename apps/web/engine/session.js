@@ -14,7 +14,7 @@ import { Workers } from './workers.js';
 /** @typedef {{ error: StudioError | null, download?: Download | null }} Ending */
 
 /** The bits of mari_studio_change. */
-const changed = { files: 1, recipe: 2, preview: 4, view: 8, work: 16, message: 32 };
+const changed = { files: 1, recipe: 2, preview: 4, view: 8, work: 16, message: 32, editor: 64 };
 
 /** Which changes each member of the state follows. */
 const followed = {
@@ -26,6 +26,8 @@ const followed = {
   tasks: changed.work,
   notes: changed.work,
   message: changed.message,
+  editor: changed.editor | changed.files | changed.recipe | changed.preview,
+  handles: changed.editor | changed.recipe | changed.view,
 };
 
 /** Not the mode, nor the size of a crowd: a reload is the way out of one that is too heavy. */

@@ -285,9 +285,11 @@ json_t *engine_state(const char *member)
     static const struct {
         const char *name;
         json_t *(*describe)(void);
-    } members[] = {{"files", files_json}, {"settings", settings_json}, {"preview", preview_json},
-                   {"view", view_json},   {"clock", clock_json},       {"tasks", tasks_json},
-                   {"notes", notes_json}, {"message", message_json}};
+    } members[] = {{"files", files_json},           {"settings", settings_json},
+                   {"preview", preview_json},       {"view", view_json},
+                   {"clock", clock_json},           {"tasks", tasks_json},
+                   {"notes", notes_json},           {"message", message_json},
+                   {"editor", engine_editor_state}, {"handles", engine_handles_state}};
     for (int i = 0; i < MARI_COUNT_OF(members); i++) {
         if (strcmp(members[i].name, member) == 0) return members[i].describe();
     }

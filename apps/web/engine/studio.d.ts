@@ -5,6 +5,8 @@
 // worker.js, whose text becomes `workerSource`. Both import 'marionette-engine', which stands for
 // engine.mjs of the WebAssembly build. Nothing here fetches or evaluates anything.
 
+import type { Editor, EditorState, Handles } from './editor.js';
+
 export interface StudioSetup {
   /** The engine sets its pixel size from its size on the page, which CSS must therefore give. */
   canvas: HTMLCanvasElement;
@@ -269,6 +271,10 @@ export interface State {
   settings: Settings | null;
   preview: Preview | null;
   view: View;
+  /** Null unless the selected clip is retargeted. */
+  editor: EditorState | null;
+  /** Null unless the editor is shown, on a fitted clip that is paused. */
+  handles: Handles | null;
   /** Changes with every frame that is played. */
   clock: { time: number; frame: number };
   /** Those under way, the most important first. */
@@ -338,6 +344,7 @@ export interface Studio {
   /** Indices into `tables.bones` and `boneMap.joints`; -1 is no joint. */
   mapBone(bone: number, joint: number): void;
   resetBoneMap(): void;
+  readonly editor: Editor;
   undo(): void;
   redo(): void;
 

@@ -1,4 +1,5 @@
 // The keyboard's shortcuts: one table, which the page obeys and its help lists.
+import { editingShortcuts } from '../editing/shortcuts.js';
 import { t } from '../text/language.js';
 import { askToOpen, download } from './files.js';
 
@@ -49,6 +50,7 @@ export function shortcuts(page) {
     },
     { shown: ['+', '−'], meaning: t('Zoom'), keys: { '+': nearer, '=': nearer, '-': further } },
     { shown: ['0'], meaning: t('Reset the camera'), keys: { 0: () => studio.resetCamera() } },
+    ...editingShortcuts(page),
     { shown: [`${COMMAND}O`], meaning: t('Open files'), command: true, keys: { o: () => askToOpen(studio, 'any') } },
     { shown: [`${COMMAND}S`], meaning: t('Save the recipe'), command: true, keys: { s: () => download(studio.saveRecipe()) } },
     { shown: [`${COMMAND}E`], meaning: t('Export'), command: true, keys: { e: () => page.arrange({ drawer: 'export' }) } },

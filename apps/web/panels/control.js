@@ -37,7 +37,7 @@ export const recipeStore = ({ studio }) => ({
  * A number as a Japanese keyboard or a decimal comma gives it, in the form that the engine reads.
  * @param {string} text
  */
-const plainNumber = (text) => text.normalize('NFKC').trim().replace(/[,。]/, '.').replace(/^[−ー]/, '-');
+export const plainNumber = (text) => text.normalize('NFKC').trim().replace(/[,。]/, '.').replace(/^[−ー]/, '-');
 
 /** @param {() => void} onchange */
 const textField = (onchange) => make('input', { type: 'text', autocomplete: 'off', spellcheck: 'false', onchange });

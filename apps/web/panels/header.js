@@ -71,7 +71,7 @@ function more(page) {
 
 /**
  * @param {Page} page
- * @param {'settings' | 'export'} name
+ * @param {'edit' | 'settings' | 'export'} name
  * @param {string} label
  * @param {Parameters<typeof button>[2]} style
  */
@@ -88,6 +88,7 @@ export function header(page) {
     box('row', span('logo'), make('h1', { lang: 'en' }, 'Marionette'), history(page), notes(page)),
     views(page),
     box('row end', language(page), more(page),
+      drawerButton(page, 'edit', t('Edit'), { icon: 'pose', look: 'shrinks' }),
       drawerButton(page, 'settings', t('Settings'), { icon: 'settings', look: 'shrinks' }),
       drawerButton(page, 'export', t('Export'), { icon: 'download', look: 'primary' })));
 }

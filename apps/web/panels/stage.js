@@ -1,4 +1,5 @@
 // The picture, and what lies over it.
+import { addHandles } from '../editing/handles.js';
 import { box, fill, make, setText, span, whenChanged } from '../kit/dom.js';
 import { dropDown, iconButton, remark, setChoices } from '../kit/widgets.js';
 import { t } from '../text/language.js';
@@ -69,9 +70,11 @@ export function stage(page, canvas) {
   canvas.setAttribute('aria-label', t('The avatar, playing the selected clip'));
   const hint = span('hint', t('Drag to turn · Scroll or pinch to zoom'));
   page.watch(['view'], ({ view }) => { hint.hidden = view.mode !== 'result'; });
-  return box('stage', canvas, captions(page), hint,
+  const whole = box('stage', canvas, captions(page), hint,
     box('over top-left', weightChooser(page), figures(page)),
     box('over top-right', iconButton('camera', t('Reset the camera'), () => page.studio.resetCamera())),
     box('over top-middle', message(page), excuse(page)),
     box('over bottom-middle', progress(page)));
+  addHandles(page, whole, canvas);
+  return whole;
 }

@@ -1,4 +1,5 @@
 // Playing and scrubbing, with the contacts and the worst frames marked.
+import { keyLane } from '../editing/lane.js';
 import { box, fill, make, setText, span, whenChanged } from '../kit/dom.js';
 import { icon } from '../kit/icons.js';
 import { dropDown, iconButton, setPressed } from '../kit/widgets.js';
@@ -92,7 +93,7 @@ function lanes(page) {
   const { studio } = page;
   const [marks, playhead] = [box('marks'), box('playhead')];
   const track = make('div', { class: 'track', role: 'slider', tabindex: 0, 'aria-label': t('Timeline'), 'aria-valuemin': 0 }, marks, playhead);
-  const whole = box('lanes', box('lane-names', span('', t('Left')), span('', t('Right')), span('', t('Worst'))), track);
+  const whole = box('lanes', box('lane-names', span('', t('Left')), span('', t('Right')), span('', t('Worst'))), track, ...keyLane(page));
   listenToScrubbing(studio, track);
 
   page.watch(['preview'], ({ preview }) => {

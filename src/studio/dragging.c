@@ -201,7 +201,7 @@ static bool make_key(mari_studio *studio, bool goes_on)
     int count = mari_studio_keys(&keys, studio, &arena), index = MARI_NONE;
     if (keys && editor->drag.pick.handle != MARI_HANDLE_POINT) {
         index = key_bone(studio, keys, count, &arena);
-    } else if (editor->key >= 0 && editor->key < count &&
+    } else if (keys && editor->key >= 0 && editor->key < count &&
                keys[editor->key].kind == MARI_EDIT_LOOK) {
         index = editor->key;
         mari_edit_set_point(&keys[index], &editor->posed.pose, &edited_of(studio)->figure,

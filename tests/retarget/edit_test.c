@@ -41,16 +41,21 @@ static scene *puppet(mari_sample_clip clip)
     return scene_of(avatar_named(NULL), sample_motion(clip), MARI_LOOP_AUTO);
 }
 
+static char *copy_of(const char *text)
+{
+    return memcpy(scratch(strlen(text) + 1, 1), text, strlen(text) + 1);
+}
+
 /* From JSON with ' for ". */
 static bool read_edit(mari_edit *edit, const char *text, mari_error *error)
 {
-    char *quoted = strcpy(scratch(strlen(text) + 1, 1), text);
+    char *quoted = copy_of(text);
     for (char *at = quoted; (at = strchr(at, '\''));) *at = '"';
     json_t *object = json_loads(quoted, 0, NULL);
     require(object);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     bool read = mari_edit_from_json(edit, object, &arena, error);
-    if (read && edit->name) edit->name = strcpy(scratch(strlen(edit->name) + 1, 1), edit->name);
+    if (read && edit->name) edit->name = copy_of(edit->name);
     mari_arena_release(&arena);
     json_decref(object);
     return read;

@@ -68,9 +68,9 @@ typedef enum mari_limb {
 typedef struct mari_fit_options {
     bool ground;    /* rest the body's own skin on the floor, and let nothing through it */
     bool pin;       /* hold planted feet, palms and knees still; needs `ground` */
-    bool clearance; /* keep hands and forearms out of the torso, head and thighs */
+    bool clearance; /* keep arms out of the body, and limbs out of each other */
     bool touch;     /* hands that meet each other or the body in the source do so here */
-    bool twist;     /* spread the wrist's roll over twist bones */
+    bool twist; /* spread the wrist's roll along the forearm, and keep elbows and knees hinges */
     float limb_scale[MARI_LIMB_COUNT]; /* of each limb's movement about its mean pose */
     float arm_spread;                  /* radians by which both arms are lifted from the sides */
     float floor_offset;                /* metres that the soles stand above height 0 */

@@ -44,6 +44,9 @@ expect_text report.json '"skateCmS"'
 expect_text report.json leftFootDown
 expect_text err.txt "past the limit"
 [[ -s raw.glb ]] || fail "no output at status 3"
+expect_status 3 "$m" retarget avatar.vrm walk.bvh -o a.glb --max-turn 0 --report report.json
+expect_text err.txt "turn is"
+expect_text report.json '"armInArmMm"'
 
 # A folder stands for its motions; a file's type is told by its content.
 mkdir "my moves"

@@ -80,7 +80,12 @@ static void the_threads_change_no_result(void **state)
         assert_memory_equal(takes[0]->locals, takes[i]->locals,
                             (size_t)(takes[0]->frame_count * avatar->skeleton->joint_count) *
                                 sizeof(mari_transform));
-        assert_memory_equal(&reports[0], &reports[i], sizeof reports[0]);
+        for (mari_fault fault = 0; fault < MARI_ALL_FAULT_COUNT; fault++) {
+            mari_fault_measures first = mari_retarget_fault(&reports[0], fault),
+                                own = mari_retarget_fault(&reports[i], fault);
+            assert_memory_equal(&first.before, &own.before, sizeof own.before);
+            assert_memory_equal(&first.after, &own.after, sizeof own.after);
+        }
     }
 }
 

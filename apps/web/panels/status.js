@@ -39,7 +39,8 @@ export function message(page) {
         isError && told.code !== 'storage' && make('p', { class: 'quiet' }, t('Your files and settings are as they were.'))),
       iconButton('close', t('Dismiss'), () => page.studio.dismissMessage())));
   });
-  page.watch(['message'], (state) => show(state.message));
+  // The stage itself says why it has no picture at all.
+  page.watch(['message', 'graphics'], (state) => show(state.message?.topic === 'graphics' && state.graphics !== 'ready' ? null : state.message));
   return place;
 }
 

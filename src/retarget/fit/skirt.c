@@ -101,7 +101,7 @@ static void drape_frame(drape *draped, skirt_term *term, const mari_fit *fit, in
     mari_skeleton_to_model(term->model, avatar->skeleton, term->local);
     mari_garment_pose_read(pose, term->model);
     if (fit->skirt_moves) {
-        mari_garments_hang(pose->turns, pose);
+        mari_garments_hang(pose->turns, pose, true);
         mari_garment_pose_place(pose);
         mari_garments_resolve(pose, MARI_MEET_LINKS, drape_rounds);
     }

@@ -121,8 +121,8 @@ typedef struct mari_garment_pose {
     mari_garment_contact *contacts;
     struct mari_garment_row *rows;
     struct mari_garment_term *terms;
-    mari_vec3 *steps; /* one a bone */
-    float *burials;   /* likewise */
+    mari_vec3 *steps;         /* one a bone */
+    float *burials, *heights; /* likewise */
 } mari_garment_pose;
 
 bool mari_garment_pose_begin(mari_garment_pose *pose, const mari_garments *garments,
@@ -206,6 +206,6 @@ float mari_garments_resolve(mari_garment_pose *pose, int meeting, int most_round
 
 /* For each bone of a skirt, the turn about which it swings: hanging from the waist as it was
  * modelled, and lifted by the thighs that come against it. Other bones are left alone. */
-void mari_garments_hang(mari_quat *turns, const mari_garment_pose *pose);
+void mari_garments_hang(mari_quat *turns, mari_garment_pose *pose, bool has_floor);
 
 #endif

@@ -22,6 +22,10 @@ static const float folded_share = 0.6f, folding_from = 0.0f, folded = -0.5f;
 /* In the thigh's radii: a hem is lifted until it is this far from the middle of the thigh. */
 static const float resting_radius = 0.5f;
 
+/* Cloth lies this many metres above the floor, on a person of ordinary size. From a root that is
+ * under the floor it rises at this sine. Its heading takes this share of the way outwards. */
+static const float floor_gap = 0.02f, steepest_rise = 0.3f, outward_share = 0.3f;
+
 static mari_quat turn_of(mari_mat34 skin)
 {
     return mari_quat_normalize(mari_quat_from_axes(
@@ -59,11 +63,8 @@ void mari_garment_pose_read(mari_garment_pose *pose, const mari_mat34 *model)
 
 void mari_garment_pose_read_legs(mari_garment_pose *pose, const mari_mat34 *model)
 {
-    read_slot(pose, model, pose->garments->hips_slot);
-    for (int side = 0; side < 2; side++) {
-        read_slot(pose, model, pose->garments->thigh_slots[side]);
-        read_slot(pose, model, pose->garments->shin_slots[side]);
-    }
+    for (int i = pose->garments->bone_count; i < pose->garments->turned_count; i++)
+        read_slot(pose, model, i);
 }
 
 void mari_garment_pose_place(mari_garment_pose *pose)
@@ -153,7 +154,38 @@ static float find_lift(const mari_garment_bone *bone, const leg_swing *swing, bo
     return in_way * mari_max(angle - flare, 0.0f);
 }
 
-void mari_garments_hang(mari_quat *turns, const mari_garment_pose *pose)
+/* Cloth that reaches the floor spreads over it. Pushed straight up, it would crumple. */
+static void spread_on_floor(mari_quat *turns, mari_garment_pose *pose, mari_quat hanging)
+{
+    const mari_garments *garments = pose->garments;
+    float *tails = pose->heights;
+    for (int i = 0; i < garments->bone_count; i++) {
+        const mari_garment_bone *bone = &garments->bones[i];
+        if (!bone->is_skirt) continue;
+        float head = bone->parent < garments->bone_count
+                         ? tails[bone->parent]
+                         : mari_mat34_point(pose->skin[bone->parent], bone->head).y;
+        mari_vec3 direction = mari_quat_rotate(turns[i], bone->axis);
+        float rest = bone->head.y + bone->axis.y * bone->length;
+        float lowest = mari_min(floor_gap * garments->hulls.size, rest);
+        float rise = mari_min((lowest - head) / mari_max(bone->length, 1e-9f), steepest_rise);
+        if (direction.y < rise) {
+            mari_vec3 out = mari_vec3_normalize(
+                mari_vec3_reject(mari_vec3_sub(bone->head, garments->hips), MARI_AXIS_Y),
+                MARI_AXIS_Z);
+            mari_vec3 heading =
+                mari_vec3_add_scaled(direction, mari_quat_rotate(hanging, out), outward_share);
+            heading = mari_vec3_normalize(mari_vec3_reject(heading, MARI_AXIS_Y), MARI_AXIS_Z);
+            heading = mari_vec3_scale(heading, sqrtf(mari_max(1.0f - rise * rise, 0.0f)));
+            heading.y = rise;
+            turns[i] = mari_quat_mul(mari_quat_between(direction, heading), turns[i]);
+            direction = heading;
+        }
+        tails[i] = head + direction.y * bone->length;
+    }
+}
+
+void mari_garments_hang(mari_quat *turns, mari_garment_pose *pose, bool has_floor)
 {
     const mari_garments *garments = pose->garments;
     mari_quat hips = pose->turns[garments->hips_slot];
@@ -181,4 +213,5 @@ void mari_garments_hang(mari_quat *turns, const mari_garment_pose *pose)
         turns[i] = mari_quat_mul(
             hanging, mari_quat_from_rotation_vector(mari_vec3_scale(sum, 1.0f / total)));
     }
+    if (has_floor) spread_on_floor(turns, pose, hanging);
 }

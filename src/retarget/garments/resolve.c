@@ -32,9 +32,9 @@ static const firmness contact_firmness[] = {
 };
 static const firmness link_firmness = {3.0f, 0.04f};
 
-/* Cloth that is buried in the trunk, or a root of hair, would throw the rest about in vain if its
- * bones hardly move it. So its row, if the slope is weak, fades as the step that would meet it
- * grows between these lengths. */
+/* Cloth that is buried in the trunk or the floor, or a root of hair, would throw the rest about in
+ * vain if its bones hardly move it. So its row, if the slope is weak, fades as the step that would
+ * meet it grows between these lengths. */
 static const float weak_slope = 0.3f, strong_slope = 0.55f;
 static const float hopeful_step = 0.02f, hopeless_step = 0.08f;
 static const float hair_doubt = 0.7f; /* the share of such a row that fades, in hair */
@@ -75,6 +75,7 @@ bool mari_garment_pose_begin(mari_garment_pose *pose, const mari_garments *garme
                                 .contact_capacity = capacity,
                                 .contacts = MARI_NEW(arena, mari_garment_contact, capacity),
                                 .had_contact = MARI_NEW(arena, bool, garments->cluster_count),
+                                .heights = MARI_NEW(arena, float, garments->bone_count),
                                 .burials = MARI_NEW(arena, float, garments->bone_count),
                                 .steps = MARI_NEW(arena, mari_vec3, garments->bone_count)};
     pose->rows = MARI_NEW(arena, row, row_capacity(pose));
@@ -146,6 +147,8 @@ static void add_contact_row(system_of_rows *system, const mari_garment_contact *
     const mari_garment_pose *pose = system->pose;
     const mari_probe *probe = &pose->garments->probes[contact->probe];
     bool is_skirt = contact->probe < pose->garments->skirt_probe_count;
+    float doubt = is_skirt ? mari_garment_pose_burial(pose, probe) : hair_doubt;
+    if (contact->obstacle == MARI_OBSTACLE_FLOOR) doubt = 1.0f;
     row added = {.first = system->term_count, .lack = contact->lack};
     for (int k = 0; k < probe->slot_count; k++) {
         if (probe->slots[k] >= pose->garments->bone_count) continue;
@@ -153,8 +156,7 @@ static void add_contact_row(system_of_rows *system, const mari_garment_contact *
                   mari_vec3_scale(mari_probe_share(probe, k, pose->skin), 1.0f / probe->weights[k]),
                   mari_vec3_scale(contact->out, probe->weights[k]));
     }
-    finish_row(system, added, contact_firmness[contact->obstacle], contact->sureness,
-               is_skirt ? mari_garment_pose_burial(pose, probe) : hair_doubt);
+    finish_row(system, added, contact_firmness[contact->obstacle], contact->sureness, doubt);
 }
 
 static void add_link_row(system_of_rows *system, const mari_garment_link *link)

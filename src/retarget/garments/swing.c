@@ -146,7 +146,7 @@ void mari_garment_swing_step(mari_garment_swing *swing, const mari_spring_charac
         swing->bones[i].place = mari_springs_find(swing->springs, garments->joints[i]);
     if (swing->has_skirt) {
         mari_garment_pose_read_legs(pose, character->model);
-        mari_garments_hang(swing->hanging, pose);
+        mari_garments_hang(swing->hanging, pose, swing->meeting & MARI_MEET_FLOOR);
         if (swing->started) pull_skirts(swing, character->state);
     }
     mari_springs_update(character, 1, swing->springs, seconds);

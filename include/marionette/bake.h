@@ -3,7 +3,7 @@
 #ifndef MARIONETTE_BAKE_H
 #define MARIONETTE_BAKE_H
 
-#include <marionette/pool.h>
+#include <marionette/shrink.h>
 #include <marionette/take.h>
 
 MARI_BEGIN_C
@@ -54,6 +54,10 @@ typedef struct mari_bake_save_options {
     mari_threads threads; /* that encode the pictures */
     /* Where paths lead. NULL is the file system. */
     const mari_storage *storage;
+    /* Rounds and packs the arrays, and makes the pictures WebP. The Unity player cannot read such a
+     * bake. Not for MARI_BAKE_GEOMETRY. */
+    bool compress;
+    mari_shrink_report *report; /* filled when `compress` is set; may be NULL */
 } mari_bake_save_options;
 
 MARI_API mari_bake_save_options mari_bake_save_defaults(void);

@@ -2,6 +2,7 @@
 #ifndef MARIONETTE_EXPORT_H
 #define MARIONETTE_EXPORT_H
 
+#include <marionette/shrink.h>
 #include <marionette/take.h>
 
 MARI_BEGIN_C
@@ -61,6 +62,8 @@ typedef struct mari_export_options {
     mari_export_switch dense_morphs;
     /* A VRM's springs also get colliders fitted to its body, and its skirts are made calmer. */
     bool fitted_colliders;
+    /* Only a GLB or a VRM can be compressed, and of the targets only three.js reads one. */
+    mari_shrink_options shrink;
 } mari_export_options;
 
 MARI_API mari_export_options mari_export_defaults(void);

@@ -32,6 +32,7 @@
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
 #include <marionette/secondary.h>
+#include <marionette/shrink.h>
 #include <marionette/skeleton.h>
 #include <marionette/skin.h>
 #include <marionette/spring.h>

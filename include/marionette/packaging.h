@@ -4,6 +4,7 @@
 
 #include <marionette/package.h>
 #include <marionette/retarget.h>
+#include <marionette/shrink.h>
 
 MARI_BEGIN_C
 
@@ -22,6 +23,9 @@ typedef struct mari_package_options {
     /* In place of `machine`: makes the usual one from the takes (docs/state-machine.md), and
      * replaces the content of this buffer with its JSON. NULL for none. */
     mari_buffer *usual_machine;
+    /* Unused morph targets lose their deltas but keep their numbers. The reported error is that of
+     * the mesh; each clip has its own. */
+    mari_shrink_options shrink;
 } mari_package_options;
 
 MARI_API mari_package_options mari_package_defaults(void);

@@ -2,10 +2,17 @@
 import * as THREE from 'three';
 import { checkFinite, checkIndices, checkManifest, PAGE_WIDTH } from './check.js';
 import { createMaterialTable } from './materials.js';
+import { unpackPictures, unpackTable } from './packed.js';
 import { decodePng } from './png.js';
 
 /** @import { Manifest, Pages } from './manifest.js' */
-/** @typedef {(name: string, size?: number) => Promise<ArrayBuffer>} Getter */
+/** @typedef {[rows: number, columns: number, wordSize: number]} Shape */
+/**
+ * @typedef {object} Files
+ * @property {boolean} compressed
+ * @property {(name: string) => string} address
+ * @property {(name: string, size?: number) => Promise<ArrayBuffer>} get
+ */
 /** @typedef {THREE.BufferAttribute | THREE.InterleavedBufferAttribute} Attribute */
 
 /** Constant data that any number of crowds share. `loadBake` makes it. */
@@ -53,31 +60,51 @@ export function createDataTexture(texels, rows, pages) {
 }
 
 /**
- * @param {Getter} get
+ * @param {Files} files
+ * @param {string} stem
+ * @param {Shape} shape
+ */
+async function loadArray({ compressed, address, get }, stem, shape) {
+  if (!compressed) return get(`${stem}.bin`, shape[0] * shape[1] * shape[2]);
+  return unpackTable(await get(`${stem}.packed`), address(`${stem}.packed`), shape);
+}
+
+/**
+ * @param {Files} files
  * @param {string} stem
  * @param {Pages} layout
  * @param {Uint16ArrayConstructor | Uint32ArrayConstructor} Channels
+ * @param {Shape} shape of the whole, when it is packed
  */
-async function loadPages(get, stem, { texelCount, rows, pages }, Channels) {
+async function loadPages(files, stem, { texelCount, rows, pages }, Channels, shape) {
   const full = PAGE_WIDTH * rows * 4;
   const texels = new Channels(full * pages);
-  await Promise.all(Array.from({ length: texelCount ? pages : 0 }, async (_, page) => {
-    const size = Math.min(full, 4 * texelCount - page * full) * Channels.BYTES_PER_ELEMENT;
-    texels.set(new Channels(await get(`${stem}.${page}.bin`, size)), page * full);
-  }));
+  if (texelCount && files.compressed) {
+    texels.set(new Channels(await loadArray(files, stem, shape)));
+  } else if (texelCount) {
+    await Promise.all(Array.from({ length: pages }, async (_, page) => {
+      const size = Math.min(full, 4 * texelCount - page * full) * Channels.BYTES_PER_ELEMENT;
+      texels.set(new Channels(await files.get(`${stem}.${page}.bin`, size)), page * full);
+    }));
+  }
   return createDataTexture(texels, rows, pages);
 }
 
 /**
- * @param {Getter} get
+ * @param {Files} files
  * @param {Manifest} manifest
  */
-async function loadLayers(get, { layerCount, layerSide }) {
+async function loadLayers({ compressed, address, get }, manifest) {
+  const { layerCount, layerSide, pictures } = manifest;
   const size = layerSide * layerSide * 4;
   const pixels = new Uint8Array(size * layerCount);
-  await Promise.all(Array.from({ length: layerCount }, async (_, layer) => {
-    await decodePng(pixels.subarray(layer * size), await get(`layer.${layer}.png`), layerSide);
-  }));
+  if (!compressed) {
+    await Promise.all(Array.from({ length: layerCount }, async (_, layer) => {
+      await decodePng(pixels.subarray(layer * size), await get(`layer.${layer}.png`), layerSide);
+    }));
+  } else if (pictures.length) {
+    await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed'), manifest);
+  }
   const texture = new THREE.DataArrayTexture(pixels, layerSide, layerSide, layerCount);
   texture.colorSpace = THREE.SRGBColorSpace;
   texture.generateMipmaps = true;
@@ -88,14 +115,14 @@ async function loadLayers(get, { layerCount, layerSide }) {
 }
 
 /**
- * @param {Getter} get
+ * @param {Files} files
  * @param {Manifest['mesh']} mesh
  */
-async function loadSkin(get, { vertexCount, influenceSets }) {
+async function loadSkin(files, { vertexCount, influenceSets }) {
   const [positions, normals, influences] = await Promise.all([
-    get('positions.bin', 12 * vertexCount),
-    get('normals.bin', 12 * vertexCount),
-    get('influences.bin', 16 * influenceSets * vertexCount),
+    loadArray(files, 'positions', [vertexCount, 3, 4]),
+    loadArray(files, 'normals', [vertexCount, 3, 4]),
+    loadArray(files, 'influences', [vertexCount, 8 * influenceSets, 2]),
   ]);
   /** @type {Record<string, Attribute>} */
   const attributes = {
@@ -112,15 +139,15 @@ async function loadSkin(get, { vertexCount, influenceSets }) {
 }
 
 /**
- * @param {Getter} get
+ * @param {Files} files
  * @param {Manifest} manifest
  */
-async function loadAttributes(get, { mode, mesh }) {
+async function loadAttributes(files, { mode, mesh }) {
   const [ids, uvs, colors, skin] = await Promise.all([
-    get('ids.bin', 16 * mesh.vertexCount),
-    get('uvs.bin', 16 * mesh.vertexCount),
-    get('colors.bin', 4 * mesh.vertexCount),
-    mode === 'bones' ? loadSkin(get, mesh) : {},
+    loadArray(files, 'ids', [mesh.vertexCount, 4, 4]),
+    loadArray(files, 'uvs', [mesh.vertexCount, 4, 4]),
+    loadArray(files, 'colors', [mesh.vertexCount, 4, 1]),
+    mode === 'bones' ? loadSkin(files, mesh) : {},
   ]);
   return {
     mari_ids: new THREE.BufferAttribute(new Uint32Array(ids), 4),
@@ -151,9 +178,12 @@ export async function loadBake(folder) {
   const base = new URL(folder, globalThis.document?.baseURI);
   if (!base.pathname.endsWith('/')) base.pathname += '/';
 
-  /** @type {Getter} */
+  /** @type {Files['address']} */
+  const address = (name) => new URL(name + base.search, base).href;
+
+  /** @type {Files['get']} */
   async function get(name, size) {
-    const response = await fetch(new URL(name + base.search, base));
+    const response = await fetch(address(name));
     if (!response.ok) throw new Error(`${response.url}: the server answers ${response.status}`);
     const bytes = await response.arrayBuffer();
     if (size === undefined || bytes.byteLength === size) return bytes;
@@ -164,14 +194,15 @@ export async function loadBake(folder) {
   /** @type {Manifest} */
   const manifest = JSON.parse(new TextDecoder().decode(await get('manifest.json')));
   checkManifest(manifest);
-  const { indexCount, indexSize } = manifest.mesh;
+  const files = { compressed: manifest.compressed === true, address, get };
+  const { frameCount, mesh: { vertexCount, indexCount, indexSize } } = manifest;
   const [indices, attributes, frames, constants, vertices, layers] = await Promise.all([
-    get('indices.bin', indexCount * indexSize),
-    loadAttributes(get, manifest),
-    loadPages(get, 'frames', manifest.frames, Uint32Array),
-    loadPages(get, 'constants', manifest.constants, Uint32Array),
-    loadPages(get, 'vertices', manifest.vertices, Uint16Array),
-    loadLayers(get, manifest),
+    loadArray(files, 'indices', [indexCount, 1, indexSize]),
+    loadAttributes(files, manifest),
+    loadPages(files, 'frames', manifest.frames, Uint32Array, [frameCount, 4 * manifest.record.size, 4]),
+    loadPages(files, 'constants', manifest.constants, Uint32Array, [manifest.constants.texelCount, 8, 2]),
+    loadPages(files, 'vertices', manifest.vertices, Uint16Array, [frameCount, 4 * vertexCount, 2]),
+    loadLayers(files, manifest),
   ]);
   const index = new THREE.BufferAttribute(new (indexSize === 2 ? Uint16Array : Uint32Array)(indices), 1);
   const bake = new Bake(manifest, index, attributes, {

@@ -5,7 +5,7 @@
 export const PAGE_WIDTH = 2048;
 const MOST_PAGES = 256;
 const MOST_COUNT = 1 << 24; // shaders count in floats
-const NEWEST_VERSION = 1;
+const NEWEST_VERSION = 2;
 
 /**
  * @param {unknown} condition
@@ -51,7 +51,9 @@ export function checkManifest(manifest) {
     && Number.isFinite(clip.frameRate))),
   'the clips do not fit the frames');
   insist(within(layerCount, 1, MOST_PAGES) && within(manifest.layerSide, 1, PAGE_WIDTH)
-    && pictures.every(({ layer }) => within(layer, 0, layerCount - 1))
+    && pictures.every(({ layer, rectangle: [x, y, width, height] }) => within(layer, 0, layerCount - 1)
+      && within(width, 1) && within(height, 1)
+      && within(x, 0, manifest.layerSide - width) && within(y, 0, manifest.layerSide - height))
     && materials.every(({ driven, textures }) => driven.every((value) => within(value, -1, valueCount - 1))
       && Object.values(textures).every((use) => !use || within(use.picture, -1, pictures.length - 1))),
   'a material names what the bake lacks');

@@ -72,6 +72,7 @@ export interface Expression {
 export interface Manifest {
   format: string;
   version: number;
+  compressed?: boolean;
   name: string;
   credit: string;
   mode: string;

@@ -2,7 +2,7 @@
  * into the layers of one array texture. */
 #include "bake/baker.h"
 
-#include "bake/resample.h"
+#include "asset/image_use.h"
 #include "base/sort.h"
 #include "math/geometry.h"
 #include <limits.h>
@@ -44,12 +44,6 @@ typedef struct atlas {
 
 /* ---- Which images show ---- */
 
-static bool holds_color(mari_texture_slot slot)
-{
-    return slot == MARI_SLOT_BASE || slot == MARI_SLOT_EMISSION || slot == MARI_SLOT_SHADE ||
-           slot == MARI_SLOT_MATCAP || slot == MARI_SLOT_RIM;
-}
-
 static source_image *image_of(const atlas *plan, int texture)
 {
     return &plan->images[plan->first_alike[plan->baker->avatar->textures[texture].image]];
@@ -68,9 +62,7 @@ static void note_material(atlas *plan, int number, bool on_face)
         if (worth <= image->worth) continue;
         image->worth = worth;
         bool sharp = plan->baker->avatar->textures[texture].mag_filter == MARI_FILTER_NEAREST;
-        image->resampling = !holds_color(slot) ? MARI_RESAMPLE_DATA
-                            : sharp            ? MARI_RESAMPLE_PIXEL_ART
-                                               : MARI_RESAMPLE_COLOR;
+        image->resampling = mari_slot_pixel_kind(slot, sharp);
     }
 }
 

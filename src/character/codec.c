@@ -1,6 +1,7 @@
 #include "character/codec.h"
 
 #include "base/buffer.h"
+#include "base/packed.h"
 #include "base/text.h"
 
 #include <assert.h>
@@ -132,8 +133,8 @@ void mari_codec_fields(mari_codec *codec, void *item, size_t size, const char *l
     assert(size - at < 4);
 }
 
-const void *mari_codec_array(mari_codec *codec, const void *items, int64_t count, size_t size,
-                             const char *layout)
+static const void *code_plain(mari_codec *codec, const void *items, int64_t count, size_t size,
+                              const char *layout)
 {
     if (!has_room(codec, count, size)) return NULL;
     char *coded =
@@ -142,6 +143,53 @@ const void *mari_codec_array(mari_codec *codec, const void *items, int64_t count
         mari_codec_fields(codec, coded + i * size, size, layout);
     }
     return coded;
+}
+
+static void write_packed(mari_codec *codec, mari_number_table table)
+{
+    mari_buffer packed = {0};
+    mari_numbers_pack(&packed, table);
+    mari_codec_bytes(codec, mari_buffer_bytes(&packed));
+    if (packed.out_of_memory) codec->output->out_of_memory = true;
+    mari_buffer_release(&packed);
+}
+
+static void *read_packed(mari_codec *codec, mari_number_table table)
+{
+    mari_bytes packed = mari_codec_bytes(codec, (mari_bytes){0});
+    uint64_t count = (uint64_t)table.rows * table.columns;
+    if (!mari_codec_expect(
+            codec, count / MARI_PACKED_MOST_GROWTH <= packed.size && count <= INT32_MAX, cut_short))
+        return NULL;
+    table.words = mari_arena_alloc(codec->arena, (size_t)count, table.word_size);
+    if (table.words)
+        mari_codec_expect(codec, mari_numbers_unpack(table, packed), "packed numbers are damaged");
+    return table.words;
+}
+
+const void *mari_codec_table(mari_codec *codec, const void *numbers, int64_t rows, int columns,
+                             const char *layout)
+{
+    size_t size = *layout == 'h' ? 2 : 4;
+    if (!mari_codec_expect(codec, rows >= 0 && columns >= 0, cut_short)) return NULL;
+    if (!codec->packs)
+        return code_plain(codec, numbers, rows * columns, size, (char[]){*layout, 0});
+    mari_number_table table = {(void *)numbers, (size_t)rows, (size_t)columns, size};
+    if (codec->output) write_packed(codec, table);
+    const char *coded = codec->output ? numbers : read_packed(codec, table);
+    for (size_t i = 0; size == 4 && mari_codec_is_sound(codec) && i < table.rows * table.columns;
+         i++)
+        mari_codec_expect(codec, is_allowed(coded + i * size, *layout), "a number is out of range");
+    return mari_codec_is_sound(codec) ? coded : NULL;
+}
+
+const void *mari_codec_array(mari_codec *codec, const void *items, int64_t count, size_t size,
+                             const char *layout)
+{
+    size_t alike = strspn(layout, *layout == 'f' ? "f" : "i");
+    if (codec->packs && !layout[alike])
+        return mari_codec_table(codec, items, count, (int)alike, layout);
+    return code_plain(codec, items, count, size, layout);
 }
 
 void *mari_codec_list(mari_codec *codec, const void *items, int *count, size_t size)

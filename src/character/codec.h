@@ -11,6 +11,7 @@ typedef struct mari_codec {
     mari_cursor input;
     mari_arena *arena;
     const char *fault; /* what was wrong, or NULL */
+    bool packs;        /* arrays whose fields are all alike are stored as base/packed.h has it */
 } mari_codec;
 
 static inline bool mari_codec_is_sound(const mari_codec *codec)
@@ -41,6 +42,10 @@ const void *mari_codec_array(mari_codec *codec, const void *items, int64_t count
 
 /* Codes the count, and gives an array whose items are yet to be coded: a copy when writing. */
 void *mari_codec_list(mari_codec *codec, const void *items, int *count, size_t size);
+
+/* An array of `rows` times `columns` numbers, whose layout is one letter. */
+const void *mari_codec_table(mari_codec *codec, const void *numbers, int64_t rows, int columns,
+                             const char *layout);
 
 #define MARI_CODE_FIELDS(codec, item, layout)                                                      \
     mari_codec_fields(codec, &(item), sizeof(item), layout)

@@ -8,7 +8,11 @@
 #define MARI_PACKAGE_MAGIC "MPACKAGE"
 
 /* How the arrays of the mesh and its morph targets are stored. */
-typedef enum mari_mesh_coding { MARI_MESH_PLAIN, MARI_MESH_CODING_COUNT } mari_mesh_coding;
+typedef enum mari_mesh_coding {
+    MARI_MESH_PLAIN,
+    MARI_MESH_PACKED,
+    MARI_MESH_CODING_COUNT
+} mari_mesh_coding;
 
 typedef struct mari_package_contents {
     /* Of its character, the skeleton, expressions, constraints and correctives are stored. The

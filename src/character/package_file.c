@@ -108,11 +108,11 @@ static void code_skin(package_file *file)
         MARI_CODE_ARRAY(codec, skin->tangents, skin->vertex_count, VEC4);
     }
     skin->influence_count = mari_codec_int(codec, skin->influence_count);
-    int64_t influences = (int64_t)skin->vertex_count * skin->influence_count;
-    MARI_CODE_ARRAY(codec, skin->weights, influences, "f");
-    MARI_CODE_ARRAY(codec, skin->binds, influences, "h");
+    int vertices = skin->vertex_count, influences = skin->influence_count;
+    skin->weights = mari_codec_table(codec, skin->weights, vertices, influences, "f");
+    skin->binds = mari_codec_table(codec, skin->binds, vertices, influences, "h");
     uint16_t padding = 0;
-    if (influences % 2) MARI_CODE_FIELDS(codec, padding, "h");
+    if (!codec->packs && vertices % 2 && influences % 2) MARI_CODE_FIELDS(codec, padding, "h");
 }
 
 static void code_morphs(package_file *file)
@@ -247,13 +247,21 @@ static const struct section {
     {"CLTH", "cloth", code_cloth, 1},       {"MACH", "state machine", code_machine, 1},
 };
 
+static void code_section(package_file *file, const struct section *section)
+{
+    bool holds_mesh = section->code == code_skin || section->code == code_morphs ||
+                      section->code == code_surface || section->code == code_look;
+    file->codec.packs = holds_mesh && file->contents->mesh_coding == MARI_MESH_PACKED;
+    section->code(file);
+}
+
 static void write_section(package_file *file, const struct section *section)
 {
     mari_buffer *bytes = file->codec.output;
     mari_buffer_text(bytes, section->tag);
     mari_buffer_u32(bytes, 0);
     size_t start = bytes->size;
-    section->code(file);
+    code_section(file, section);
     uint32_t size = (uint32_t)(bytes->size - start);
     if (!bytes->out_of_memory) memcpy(bytes->data + start - sizeof size, &size, sizeof size);
 }
@@ -267,7 +275,7 @@ static void read_section(package_file *file, mari_cursor *whole, const struct se
                            "the section is missing")) {
         return;
     }
-    section->code(file);
+    code_section(file, section);
     mari_codec_expect(codec, mari_cursor_left(&codec->input) == 0, "bytes are left over");
 }
 

@@ -14,4 +14,8 @@ bool mari_bake_check_web(mari_bake_mode mode, const mari_bake_save_options *opti
 /* The page, the player and its shaders, and a copy of the user's three.js with its licence. */
 bool mari_bake_put_web(mari_bake_writer *writer, const mari_bake_save_options *options);
 
+/* Whether a bake in that mode can be saved with those options. */
+bool mari_bake_check_saving(mari_bake_mode mode, const mari_bake_save_options *options,
+                            mari_error *error);
+
 #endif

@@ -7,10 +7,12 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "body/t_pose.h"
+#include "formats/gltf/write.h"
 #include "io/losses.h"
 #include "io/targets.h"
 #include "math/geometry.h"
 #include "retarget/passes/secondary.h"
+#include "shrink/shrink.h"
 #include "support/file.h"
 #include "support/image.h"
 #include <assert.h>
@@ -30,13 +32,38 @@ bool mari_export_format_of(mari_export_format *format, const char *path, mari_er
                             mari_format_extensions(MARI_FORMAT_EXPORT, 0).text);
 }
 
+static bool check_compression(const mari_format *row, const mari_export_options *options,
+                              mari_error *error)
+{
+    const mari_target *target = &mari_targets[options->target];
+    if (!options->shrink.compress) return true;
+    if (!target->reads_compressed) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "%s does not import compressed files as they are; leave out the option "
+                         "'compress', and make the file smaller with the option 'texture-size'",
+                         target->label);
+    }
+    if (!(row->holds & MARI_HOLDS_COMPRESSED)) {
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "a %s file cannot be compressed; write %s, or leave out the option "
+                         "'compress'",
+                         row->extension,
+                         mari_format_extensions(MARI_FORMAT_EXPORT, MARI_HOLDS_COMPRESSED).text);
+    }
+    return options->content != MARI_EXPORT_VERTEX_CACHE ||
+           mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                     "a vertex cache cannot be compressed; bake with the option 'mode' set to "
+                     "vat, or leave out the option 'compress'");
+}
+
 bool mari_export_check(const mari_format *row, const mari_export_options *options, int take_count,
                        bool has_cloth, mari_error *error)
 {
     static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache",
                                            "a face alone"};
     assert(options->content <= MARI_EXPORT_FACE);
-    if (!mari_target_check(options->target, row, error)) return false;
+    if (!mari_target_check(options->target, row, error) || !check_compression(row, options, error))
+        return false;
     if (!(options->key_tolerance >= 0.0f) || !isfinite(options->key_tolerance))
         return mari_fail(error, MARI_ERROR_INVALID, "the key tolerance must be 0 or more");
     if (options->content != MARI_EXPORT_SKINNED && take_count == 0) {
@@ -87,8 +114,21 @@ static bool check_take(const mari_take *take, const mari_avatar *avatar, mari_er
     return true;
 }
 
+static bool has_images(const mari_format *row, const mari_export_options *options)
+{
+    return options->content != MARI_EXPORT_ANIMATION_ONLY &&
+           row->export_format != MARI_EXPORT_BVH && row->export_format != MARI_EXPORT_VRMA;
+}
+
 static void warn_of_unused_options(const mari_format *row, const mari_export_options *options)
 {
+    if (options->shrink.texture_size > 0 && !has_images(row, options))
+        mari_warn(&options->observer, "the texture size is not used: the file holds no textures");
+    if (options->shrink.compress && row->export_format == MARI_EXPORT_VRM &&
+        options->target == MARI_TARGET_NONE) {
+        mari_warn(&options->observer, "a compressed .vrm opens in three-vrm, but not in UniVRM or "
+                                      "the apps that are made with it");
+    }
     bool cache = options->content == MARI_EXPORT_VERTEX_CACHE;
     if (options->key_tolerance > 0.0f && (cache || !(row->holds & MARI_HOLDS_SPARSE_KEYS))) {
         mari_warn(&options->observer, "the key tolerance is not used: a %s holds every frame",
@@ -182,17 +222,30 @@ static bool run_writer(mari_buffer *out, const mari_format *row, const mari_avat
 static bool decodes_images(const mari_format *row, const mari_avatar *avatar,
                            const mari_export_options *options)
 {
-    mari_export_format format = row->export_format;
-    bool decodes = format == MARI_EXPORT_FBX;
+    bool decodes = row->export_format == MARI_EXPORT_FBX;
     for (int i = 0; i < avatar->image_count; i++)
         decodes |= mari_image_format_of(avatar->images[i].file) == MARI_IMAGE_WEBP;
-    return decodes && options->content != MARI_EXPORT_ANIMATION_ONLY && format != MARI_EXPORT_BVH &&
-           format != MARI_EXPORT_VRMA;
+    return decodes && has_images(row, options);
 }
 
-bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const mari_avatar *avatar,
-                          const mari_take *const *takes, int take_count,
-                          const mari_export_options *options, mari_error *error)
+static bool shrink(mari_shrunk *shrunk, const mari_format *row, const mari_avatar *avatar,
+                   const mari_take *const *takes, int take_count,
+                   const mari_export_options *options, mari_error *error)
+{
+    mari_shrink_plan plan = {.options = options->shrink,
+                             .observer = options->observer,
+                             .has_images = has_images(row, options),
+                             .has_thumbnail = row->export_format == MARI_EXPORT_VRM,
+                             .weight_steps = MARI_GLB_WEIGHT_STEPS,
+                             .normal_steps = MARI_GLB_NORMAL_STEPS,
+                             .stored_rotation = mari_glb_stored_rotation};
+    return mari_shrink(shrunk, avatar, takes, take_count, &plan, error);
+}
+
+/* `shrunk` starts as zeros and receives what the file was made from; release it in any case. */
+static bool make_file(mari_buffer *bytes, mari_shrunk *shrunk, mari_export_format format,
+                      const mari_avatar *avatar, const mari_take *const *takes, int take_count,
+                      const mari_export_options *options, mari_error *error)
 {
     mari_export_options chosen = options ? *options : mari_export_defaults();
     const mari_format *row = mari_format_of_export(format);
@@ -207,9 +260,21 @@ bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const m
     mari_target_settle(&chosen, row);
     bool done =
         (!decodes_images(row, avatar, &chosen) || mari_avatar_check_decoding(avatar, error)) &&
-        run_writer(bytes, row, avatar, takes, take_count, &chosen, error) &&
+        shrink(shrunk, row, avatar, takes, take_count, &chosen, error) &&
+        run_writer(bytes, row, shrunk->avatar, shrunk->takes, take_count, &chosen, error) &&
         mari_warn_of_losses(row, avatar, takes, take_count, &chosen, error);
+    if (done) mari_shrunk_report(shrunk, &chosen.shrink, bytes->size);
     if (!done) mari_buffer_release(bytes);
+    return done;
+}
+
+bool mari_export_to_bytes(mari_buffer *bytes, mari_export_format format, const mari_avatar *avatar,
+                          const mari_take *const *takes, int take_count,
+                          const mari_export_options *options, mari_error *error)
+{
+    mari_shrunk shrunk = {0};
+    bool done = make_file(bytes, &shrunk, format, avatar, takes, take_count, options, error);
+    mari_shrunk_release(&shrunk);
     return done;
 }
 
@@ -251,9 +316,11 @@ static bool export_split(const char *path, const mari_avatar *avatar, const mari
     bool done =
         mari_arena_check(&arena, error) &&
         mari_export_to_bytes(&files[take_count], MARI_EXPORT_VRM, avatar, NULL, 0, options, error);
+    mari_export_options plain = *options; /* a clip is small, and is for any player */
+    plain.shrink = (mari_shrink_options){0};
     for (int i = 0; done && i < take_count; i++)
         done =
-            mari_export_to_bytes(&files[i], MARI_EXPORT_VRMA, avatar, &takes[i], 1, options, error);
+            mari_export_to_bytes(&files[i], MARI_EXPORT_VRMA, avatar, &takes[i], 1, &plain, error);
     if (!done) mari_error_prefix(error, "%s", path);
     for (int i = 0; files && i <= take_count; i++) {
         done = done && mari_storage_write(options->storage, i < take_count ? paths[i] : path,
@@ -274,11 +341,13 @@ bool mari_export(const char *path, const mari_avatar *avatar, const mari_take *c
     if (take_count && mari_export_splits(row, &chosen))
         return export_split(path, avatar, takes, take_count, &chosen, error);
     mari_buffer bytes = {0};
-    bool done = mari_export_to_bytes(&bytes, format, avatar, takes, take_count, &chosen, error);
+    mari_shrunk shrunk = {0};
+    bool done = make_file(&bytes, &shrunk, format, avatar, takes, take_count, &chosen, error);
     if (!done) mari_error_prefix(error, "%s", path);
     mari_bytes file = mari_buffer_bytes(&bytes);
-    done = done && (row->save ? row->save(path, file, avatar, &chosen, error)
+    done = done && (row->save ? row->save(path, file, shrunk.avatar, &chosen, error)
                               : mari_storage_write(chosen.storage, path, file, error));
+    mari_shrunk_release(&shrunk);
     mari_buffer_release(&bytes);
     return done;
 }

@@ -35,7 +35,7 @@ static bool is_packed_clip(mari_bytes bytes)
 const mari_format mari_formats[] = {
     {".glb", "glTF", AVATAR | MOTION | EXPORT, READ_AS_GLTF,
      .label = "GLB, for engines and the web", .export_format = MARI_EXPORT_GLB,
-     .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_GAME_RIG,
+     .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_GAME_RIG | MARI_HOLDS_COMPRESSED,
      .write = mari_glb_write},
     {".gltf", "glTF", AVATAR | MOTION, READ_AS_GLTF},
     {".fbx", "FBX", MOTION | EXPORT, .recognise = mari_fbx_recognise, .read_motion = mari_motion_from_fbx,
@@ -43,7 +43,8 @@ const mari_format mari_formats[] = {
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_GAME_RIG, .write = mari_fbx_write},
     {".vrm", "VRM", AVATAR | EXPORT, READ_AS_GLTF,
      .label = "VRM, with live hair", .export_format = MARI_EXPORT_VRM,
-     .holds = MARI_HOLDS_SKIN | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_ONLY_T_POSE, .write = mari_vrm_write},
+     .holds = MARI_HOLDS_SKIN | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_ONLY_T_POSE | MARI_HOLDS_COMPRESSED,
+     .write = mari_vrm_write},
     {".vrma", "VRMA", MOTION | EXPORT, READ_AS_GLTF,
      .label = "VRMA, for any VRM avatar", .export_format = MARI_EXPORT_VRMA,
      .holds = MARI_HOLDS_FACE | SKIN_OR_CLIPS | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_ONLY_T_POSE, .write = mari_vrma_write},

@@ -24,7 +24,8 @@ enum {
     MARI_HOLDS_SPARSE_KEYS = MARI_HOLDS_FACE << 1,
     MARI_HOLDS_ONLY_T_POSE = MARI_HOLDS_FACE << 2,
     MARI_HOLDS_ONE_CLIP = MARI_HOLDS_FACE << 3,
-    MARI_HOLDS_GAME_RIG = MARI_HOLDS_FACE << 4 /* a tree of bones that may be given a root bone */
+    MARI_HOLDS_GAME_RIG = MARI_HOLDS_FACE << 4, /* a tree of bones that may be given a root bone */
+    MARI_HOLDS_COMPRESSED = MARI_HOLDS_FACE << 5
 };
 
 typedef struct mari_format {

@@ -123,6 +123,14 @@ static const char *morphed_mesh(audit *a, int index)
     return named_if(mari_takes_morph_mesh(a->takes, a->take_count, mesh), mesh->name);
 }
 
+/* Players match weights to targets by their order, which dropping some of them changes. */
+static const char *renumbered_mesh(audit *a, int index)
+{
+    const mari_export_options *options = a->options;
+    bool drops = options->shrink.compress && !options->shrink.all_morphs;
+    return drops && options->content == MARI_EXPORT_ANIMATION_ONLY ? morphed_mesh(a, index) : NULL;
+}
+
 /* A mesh whose weights are not those that the take's expressions alone would give. */
 static const char *freely_morphed_mesh(audit *a, int index)
 {
@@ -269,6 +277,8 @@ static const loss losses[] = {
      "in an FBX, the textures of the materials", "all lie as the base texture does, and none is mirrored; a .glb keeps their mapping"},
     {GLB | FBX | USD, count_absent_materials, driven_material,
      "expressions change the materials", "and animation alone has no materials; a skinned .glb or a .vrma keeps that"},
+    {GLB, count_meshes, renumbered_mesh,
+     "the weights of the meshes", "leave out unused morph targets, so they fit only an avatar that has lost the same ones; set the option 'all-morphs' for both files"},
     {VRM, count_takes, any_take,
      "the clips", "are inside the .vrm, where UniVRM and three-vrm do not play them; set the option 'target' to unity or three, which puts each in a .vrma beside the avatar"},
     {VRM | BVH, count_all_materials, driven_material,

@@ -65,7 +65,7 @@ static const char *const three_vrm[] = {
     NULL};
 
 const mari_target mari_targets[] = {
-    [MARI_TARGET_NONE] = {"none", .label = "Any"},
+    [MARI_TARGET_NONE] = {"none", .label = "Any", .reads_compressed = true},
     [MARI_TARGET_UNITY] = {"unity", "Unity",
         {{".fbx", unity_fbx}, {".vrm", unity_vrm}, {".vrma", unity_vrm}, {".glb", unity_glb}},
         .root_bone = true, .lit_materials = true},
@@ -80,7 +80,7 @@ const mari_target mari_targets[] = {
          {".usda", blender_usd}},
         .lit_materials = true},
     [MARI_TARGET_THREE] = {"three", "three.js",
-        .formats = {{".glb", three_glb}, {".vrm", three_vrm}, {".vrma", three_vrm}}},
+        .formats = {{".glb", three_glb}, {".vrm", three_vrm}, {".vrma", three_vrm}}, .reads_compressed = true},
     {0},
 };
 /* clang-format on */

@@ -20,6 +20,7 @@ typedef struct mari_target {
 
     /* What MARI_EXPORT_AUTO means, where the format has such a choice. */
     bool root_bone, loop_names, lit_materials, dense_morphs;
+    bool reads_compressed; /* both meshopt and WebP, with no plug-in */
 } mari_target;
 
 /* By mari_export_target. The first row, for no target, has no formats; the last has no name. */

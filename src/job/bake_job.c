@@ -5,6 +5,7 @@
 #include "formats/bake/folder.h"
 #include "io/bake_extras.h"
 #include "job/own_take.h"
+#include "job/shrink_options.h"
 #include "math/geometry.h"
 
 static const float usual_error = 0.0005f, unlikely_size = 30.0f, megabyte = 1e6f;
@@ -32,14 +33,13 @@ static const mari_option rows[] = {
      "Store the bones in a texture, every vertex in one, or frames in attributes.", .value = "bones|vat|geometry"},
     {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
      "Dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
-    {"texture-size", "Texture size", MARI_OPTION_INT, AT(options.texture_size),
-     "The longest side of a colour texture.", .unit = MARI_UNIT_PIXELS, .low = 1, .high = 65536},
+    MARI_TEXTURE_SIZE_ROW(AT(options.texture_size), NULL),
+    MARI_COMPRESS_ROW(AT(save.compress)),
     {"texture-budget", "Texture budget", MARI_OPTION_FLOAT, AT(texture_megabytes),
      "The most memory for colour textures with mipmaps; 0 sets no limit.", .unit = MARI_UNIT_MEGABYTES, .high = 4000},
     {"levels", "Levels of detail", MARI_OPTION_INT, AT(options.level_count),
      "The levels of detail, the whole mesh included.", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
-    {"all-morphs", "All morph targets", MARI_OPTION_FLAG, AT(options.all_morphs),
-     .help = "Keep the morph targets that no clip or expression uses."},
+    MARI_ALL_MORPHS_ROW(AT(options.all_morphs)),
     {"udim", "UDIM tiles", MARI_OPTION_FLAG, AT(save.udim), .help = "Also write the base colours as UDIM tiles."},
     {"web", "Web page", MARI_OPTION_FLAG, AT(save.web),
      .help = "Add a page that plays the crowd from any static server."},
@@ -113,17 +113,24 @@ bool mari_job_bake(mari_job *job, mari_error *error)
     /* What would stop the saving is said before the work, not after. */
     if (!read_settings(&settings, job, error) ||
         !mari_bake_may_replace(job->load.storage, folder, error) ||
-        !mari_bake_check_web(settings.options.mode, &settings.save, error) ||
+        !mari_bake_check_saving(settings.options.mode, &settings.save, error) ||
         !mari_job_load(job, error) || !check_bake(job, &settings.options, error) ||
         !mari_job_make_takes(job, error)) {
         return false;
     }
     mari_bake *bake = bake_takes(job, &settings.options, error);
     if (!bake) mari_error_prefix(error, "%s", job->recipe->inputs[0]);
+    mari_shrink_report report;
+    settings.save.report = &report;
     bool done = bake && mari_bake_save(bake, folder, &settings.save, error);
     if (done) {
         warn_of_error(bake, &job->observer);
         mari_bake_summary(&job->written, bake, folder);
+        if (settings.save.compress) {
+            mari_shrink_summary(&job->written, &report, "the error above");
+            mari_buffer_text(&job->written,
+                             "  the Unity player needs a bake that is not compressed\n");
+        }
     }
     mari_bake_destroy(bake);
     return done;

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "io/export.h"
 #include "io/targets.h"
+#include "job/shrink_options.h"
 #include "retarget/passes/root_motion.h"
 #include "support/file.h"
 #include "support/storage.h"
@@ -41,6 +42,7 @@ static const mari_option rows[] = {
      "In a GLB or VRM, store every vertex of a morph target, for importers that need it.", .value = "auto|on|off"},
     {"fitted-colliders", "Fitted colliders", MARI_OPTION_SWITCH, AT(options.fitted_colliders),
      .help = "In a VRM, add colliders fitted to the body, so that hair and skirts clip less in other players."},
+    MARI_SHRINK_ROWS(AT(options.shrink)),
 };
 /* clang-format on */
 
@@ -128,6 +130,13 @@ static bool describe_import(mari_job *job, const mari_format *format,
     return mari_buffer_check(text, error);
 }
 
+static void describe_compression(mari_buffer *text, const mari_export_options *options)
+{
+    mari_shrink_summary(text, options->shrink.report,
+                        options->key_tolerance > 0.0f ? "the key tolerance" : NULL);
+    mari_buffer_text(text, "  in three.js, call the GLTFLoader's setMeshoptDecoder first\n");
+}
+
 bool mari_job_export(mari_job *job, mari_error *error)
 {
     export_settings settings;
@@ -136,6 +145,9 @@ bool mari_job_export(mari_job *job, mari_error *error)
     options->dual_quaternion = settings.skinning == 1;
     options->observer = job->observer;
     options->storage = job->load.storage;
+    mari_shrink_report report;
+    options->shrink.threads = job->threads;
+    options->shrink.report = &report;
     const char *path = job->settings.output;
     const mari_format *format = mari_format_of_path(path, MARI_FORMAT_EXPORT);
     if (!mari_job_load(job, error)) return false;
@@ -150,6 +162,7 @@ bool mari_job_export(mari_job *job, mari_error *error)
     bool done = mari_job_make_takes(job, error) && extract_travel(job, format, *options, error) &&
                 describe_import(job, format, options, error) &&
                 mari_export(path, job->inputs->avatar, job->takes, job->take_count, options, error);
+    if (done && options->shrink.compress) describe_compression(&job->written, options);
     if (!done) mari_buffer_release(&job->written);
     return done;
 }

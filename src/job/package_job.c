@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/stored_files.h"
 #include "job/inspect.h"
+#include "job/shrink_options.h"
 #include <marionette/packaging.h>
 #include <string.h>
 
@@ -30,6 +31,7 @@ static const mari_option rows[] = {
      "The most error that compression may add, 3 cm from any joint.", .unit = MARI_UNIT_MILLIMETRES,
      .low = 0.001f, .high = 1000},
     {"images", "Images", MARI_OPTION_SWITCH, AT(options.images), .help = "Include the images of the textures."},
+    MARI_SHRINK_ROWS(AT(options.shrink)),
 };
 /* clang-format on */
 
@@ -48,6 +50,7 @@ static bool fill_settings(package_settings *settings, mari_job *job, mari_error 
     settings->options.cloth = clip.options.cloth;
     settings->options.strict_tolerance = mari_recipe_get(job->recipe, "tolerance") != NULL;
     settings->options.observer = job->observer;
+    settings->options.shrink.threads = job->threads;
     return true;
 }
 
@@ -89,11 +92,15 @@ bool mari_job_package(mari_job *job, mari_error *error)
                 mari_job_make_takes(job, error);
     settings.options.machine = mari_buffer_bytes(&machine);
     settings.options.usual_machine = settings.usual_machine ? &usual : NULL;
+    mari_shrink_report report;
+    settings.options.shrink.report = &report;
     done = done &&
            mari_package_to_bytes(&bytes, job->inputs->avatar, job->takes, job->take_count,
                                  &settings.options, error) &&
            save(job, mari_buffer_bytes(&bytes), error) &&
            (!settings.usual_machine || save_machine(job, mari_buffer_bytes(&usual), error));
+    if (done && settings.options.shrink.compress)
+        mari_shrink_summary(&job->written, &report, "each clip's error");
     mari_buffer_release(&usual);
     mari_buffer_release(&machine);
     mari_buffer_release(&bytes);

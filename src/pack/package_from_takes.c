@@ -11,6 +11,7 @@
 #include "pack/usual_machine.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/secondary.h"
+#include "shrink/shrink.h"
 
 typedef struct packer {
     mari_arena arena;
@@ -259,20 +260,42 @@ static void describe_character(packer *pack)
                               .correctives = pack->options->correctives};
 }
 
-bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avatar,
-                           const mari_take *const *takes, int take_count,
-                           const mari_package_options *options, mari_error *error)
+static bool write_package(mari_buffer *bytes, const mari_avatar *avatar,
+                          const mari_take *const *takes, int take_count,
+                          const mari_package_options *options, mari_error *error)
 {
-    mari_package_options settings = options ? *options : mari_package_defaults();
-    packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, &settings, .error = error};
+    packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, options, .error = error};
+    pack.contents.mesh_coding = options->shrink.compress ? MARI_MESH_PACKED : MARI_MESH_PLAIN;
     describe_character(&pack);
     bool done =
         mari_character_check(&pack.contents.info.character, error) &&
         add_clips(&pack, takes, take_count) && add_machine(&pack) && add_meshes(&pack) &&
-        mari_pack_look(&pack.contents.info.mesh, &pack.arena, avatar, settings.images, error) &&
+        mari_pack_look(&pack.contents.info.mesh, &pack.arena, avatar, options->images, error) &&
         add_cloth_or_sort(&pack) && add_simulations(&pack) &&
         mari_package_write(bytes, &pack.contents, error);
     for (int i = 0; i < pack.contents.info.clip_count; i++) mari_clip_destroy(pack.clips[i]);
     mari_arena_release(&pack.arena);
+    return done;
+}
+
+bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avatar,
+                           const mari_take *const *takes, int take_count,
+                           const mari_package_options *options, mari_error *error)
+{
+    enum { weight_steps = 256, normal_steps = 128 }; /* powers of two, whose multiples pack well */
+    mari_package_options settings = options ? *options : mari_package_defaults();
+    mari_shrink_plan plan = {.options = settings.shrink,
+                             .observer = settings.observer,
+                             .has_images = settings.images,
+                             .weight_steps = weight_steps,
+                             .normal_steps = normal_steps,
+                             .keeps_morph_numbers = true,
+                             .corrective_count = settings.corrective_count,
+                             .correctives = settings.correctives};
+    mari_shrunk shrunk;
+    bool done = mari_shrink(&shrunk, avatar, takes, take_count, &plan, error) &&
+                write_package(bytes, shrunk.avatar, shrunk.takes, take_count, &settings, error);
+    if (done) mari_shrunk_report(&shrunk, &settings.shrink, bytes->size);
+    mari_shrunk_release(&shrunk);
     return done;
 }

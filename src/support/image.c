@@ -134,6 +134,56 @@ bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_err
     return mari_buffer_check(out, error);
 }
 
+bool mari_image_encode_jpeg(mari_buffer *out, const mari_pixels *pixels, int quality,
+                            mari_error *error)
+{
+    tjhandle jpeg = tjInitCompress();
+    unsigned char *file = NULL;
+    unsigned long size = 0;
+    bool done = jpeg && tjCompress2(jpeg, pixels->rgba, pixels->width, 0, pixels->height, TJPF_RGBA,
+                                    &file, &size, TJSAMP_444, quality, TJFLAG_ACCURATEDCT) == 0;
+    if (done) mari_buffer_append(out, file, size);
+    tjFree(file);
+    if (jpeg) tjDestroy(jpeg);
+    if (done) return mari_buffer_check(out, error);
+    return mari_fail(error, MARI_ERROR_MEMORY, "out of memory while making a JPEG");
+}
+
+static bool begin_webp(WebPConfig *config, WebPPicture *picture, const mari_pixels *pixels,
+                       float quality, bool with_alpha)
+{
+    if (!WebPPictureInit(picture) || !WebPConfigInit(config)) return false;
+    config->lossless = quality >= 100.0f;
+    config->quality = config->lossless ? 50.0f : quality; /* lossless, it is the effort */
+    picture->use_argb = 1;
+    picture->width = pixels->width;
+    picture->height = pixels->height;
+    return (with_alpha ? WebPPictureImportRGBA : WebPPictureImportRGBX)(picture, pixels->rgba,
+                                                                        pixels->width * 4);
+}
+
+static int append_webp(const uint8_t *data, size_t size, const WebPPicture *picture)
+{
+    mari_buffer_append(picture->custom_ptr, data, size);
+    return 1;
+}
+
+bool mari_image_encode_texture(mari_buffer *out, const mari_pixels *pixels, float quality,
+                               bool with_alpha, mari_error *error)
+{
+    WebPConfig config;
+    WebPPicture picture = {0};
+    bool done = begin_webp(&config, &picture, pixels, quality, with_alpha);
+    config.exact = config.use_sharp_yuv = 1;
+    picture.writer = append_webp;
+    picture.custom_ptr = out;
+    done = done && WebPEncode(&config, &picture);
+    WebPPictureFree(&picture);
+    if (done) return mari_buffer_check(out, error);
+    return mari_fail(error, MARI_ERROR_LIMIT, "cannot make a WebP of %d x %d; use a smaller size",
+                     pixels->width, pixels->height);
+}
+
 static int milliseconds_at(int frame, float frame_rate)
 {
     return frame ? (int)lround(1000.0 * frame / frame_rate) : 0;
@@ -143,14 +193,8 @@ static bool add_webp_frame(WebPAnimEncoder *encoder, const mari_pixels *frame, i
                            float quality)
 {
     WebPConfig config;
-    WebPPicture picture;
-    if (!WebPConfigInit(&config) || !WebPPictureInit(&picture)) return false;
-    config.lossless = quality >= 100.0f;
-    config.quality = config.lossless ? 50.0f : quality; /* lossless, it is the effort */
-    picture.use_argb = 1;
-    picture.width = frame->width;
-    picture.height = frame->height;
-    bool done = WebPPictureImportRGBA(&picture, frame->rgba, frame->width * 4) &&
+    WebPPicture picture = {0};
+    bool done = begin_webp(&config, &picture, frame, quality, true) &&
                 WebPAnimEncoderAdd(encoder, &picture, milliseconds, &config);
     WebPPictureFree(&picture);
     return done;

@@ -1,4 +1,4 @@
-/* Pictures in memory: PNG, JPEG and WebP in, PNG and WebP out. */
+/* Pictures in memory: PNG, JPEG and WebP, in and out. */
 #ifndef MARI_SUPPORT_IMAGE_H
 #define MARI_SUPPORT_IMAGE_H
 
@@ -32,5 +32,13 @@ bool mari_image_decode(mari_pixels *pixels, mari_arena *arena, mari_bytes file, 
 bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error);
 bool mari_image_encode_webp(mari_buffer *out, const mari_pixels *frames, int frame_count,
                             float frame_rate, float quality, mari_error *error);
+
+/* These append too. A JPEG has no alpha. A texture is a WebP that keeps the colours of hidden
+ * pixels, since filtering reads them; its alpha is exact, or else left out. */
+enum { MARI_WEBP_MOST_SIDE = 16383 };
+bool mari_image_encode_jpeg(mari_buffer *out, const mari_pixels *pixels, int quality,
+                            mari_error *error);
+bool mari_image_encode_texture(mari_buffer *out, const mari_pixels *pixels, float quality,
+                               bool with_alpha, mari_error *error);
 
 #endif

@@ -157,7 +157,7 @@ static void a_manifest_that_does_not_fit_is_refused(void **state)
         const char *from, *to;
         mari_error_code code;
     } edits[] = {
-        {"\"version\": 1", "\"version\": 2", MARI_ERROR_VERSION},
+        {"\"version\": 1", "\"version\": 3", MARI_ERROR_VERSION},
         {"\"bones\",", "\"vat\",", MARI_ERROR_CORRUPT},
         {"\"vertexCount\": 900", "\"vertexCount\": 901", MARI_ERROR_CORRUPT},
         {"\"vertexCount\": 900", "\"vertexCount\": 2000000000", MARI_ERROR_LIMIT},

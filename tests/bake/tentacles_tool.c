@@ -1,4 +1,4 @@
-/* bake_tentacles FOLDER [vat] [dual] [stretched] [once] [web]
+/* bake_tentacles FOLDER [vat] [dual] [stretched] [once] [web] [compress]
  * Bakes the generated avatar for the players' tests, with what the built-in sample lacks. The web
  * page takes three.js from the folder $THREE. */
 #include "harness/checked.h"
@@ -47,7 +47,8 @@ int main(int argc, char **argv)
     options.dual_quaternion = test_asked(words, "dual");
     mari_bake *bake = test_bake_takes(avatar, (const mari_take *[]){first, arc}, 2, &options);
     mari_bake_save_options save = {.web = test_asked(words, "web"),
-                                   .three_folder = getenv("THREE")};
+                                   .three_folder = getenv("THREE"),
+                                   .compress = test_asked(words, "compress")};
     mari_error error;
     assert_done(mari_bake_save(bake, argv[1], &save, &error), error);
     mari_bake_destroy(bake);

@@ -44,6 +44,9 @@ compare(0, 'bake', avatar, walk, wave, ...small, '-o', 'crowd');
 compare(0, 'bake', avatar, walk, ...small, '--mode', 'vat', '-o', 'crowd'); // replaces the folder
 compare(0, 'inspect', 'crowd');
 compare(0, 'package', avatar, walk, '-o', 'puppet.mpack', '--report', 'report.json');
+for (const [command, out] of Object.entries({ retarget: 'small.glb', package: 'small.mpack', bake: 'small' })) {
+  compare(0, command, avatar, walk, '--end', '0.2', '--compress', '-o', out);
+}
 compare(0, 'pack', walk, '-o', 'walk.mclip');
 for (const [encoding, name] of Object.entries({ shift_jis: '89459872 8740 fbfc 8160 b1 ff', cp949: 'bfdec6c8 8c63', gbk: 'd7f3 e946', big5: 'a5aa f9d8', 'windows-1252': 'e9 80' })) {
   const text = readFileSync(`native/${walk}`, 'latin1').replace(/JOINT \S+/, `JOINT ${Buffer.from(name.replaceAll(' ', ''), 'hex').toString('latin1')}`);

@@ -105,11 +105,10 @@ static void expect_the_machine_to_walk(const mari_character_desc *desc)
     mari_crowd_destroy(crowd);
 }
 
-static void a_package_of_version_1_plays(void **state)
+static void expect_the_puppet(const char *path)
 {
-    (void)state;
     mari_error error;
-    mari_buffer bytes = test_read_file(KEPT("v1/puppet.mpack"));
+    mari_buffer bytes = test_read_file(path);
     mari_package *package = mari_package_from_bytes(mari_buffer_bytes(&bytes), NULL, &error);
     assert_done(package, error);
     const mari_package_info *info = mari_package_describe(package);
@@ -132,33 +131,52 @@ static void a_package_of_version_1_plays(void **state)
     mari_buffer_release(&bytes);
 }
 
+static void a_package_of_version_1_plays(void **state)
+{
+    (void)state;
+    expect_the_puppet(KEPT("v1/puppet.mpack"));
+}
+
+static void expect_the_bake(const char *folder, mari_bake_mode mode, float metres)
+{
+    mari_error error;
+    mari_bake *bake = mari_bake_load(folder, NULL, &error);
+    assert_done(bake, error);
+    mari_bake_info info = mari_bake_describe(bake);
+    assert_int_equal(info.mode, mode);
+    assert_int_equal(info.triangle_count, 109);
+    assert_int_equal(info.material_count, 17);
+    assert_int_equal(info.expression_count, mode == MARI_BAKE_BONES ? 13 : 0);
+    assert_int_equal(mari_bake_find_clip(bake, "wave"), 0);
+    require(info.vertex_count <= most_points);
+    mari_vec3 positions[most_points], normals[most_points];
+    mari_bake_playback playback = {.now = mari_bake_seek(&bake->clips[0], 0.3f)};
+    mari_bake_decode(positions, normals, bake, &playback);
+    expect_points(positions, info.vertex_count, KEPT("v1/wave-vertices.txt"), metres);
+    mari_bake_destroy(bake);
+}
+
 static void bakes_of_version_1_play(void **state)
 {
     (void)state;
-    static const char *const folders[] = {KEPT("v1/bones"), KEPT("v1/vat"), KEPT("v1/geometry")};
-    for (int mode = 0; mode < MARI_COUNT_OF(folders); mode++) {
-        mari_error error;
-        mari_bake *bake = mari_bake_load(folders[mode], NULL, &error);
-        assert_done(bake, error);
-        mari_bake_info info = mari_bake_describe(bake);
-        assert_int_equal(info.mode, mode);
-        assert_int_equal(info.triangle_count, 109);
-        assert_int_equal(info.material_count, 17);
-        assert_int_equal(info.expression_count, mode == MARI_BAKE_BONES ? 13 : 0);
-        assert_int_equal(mari_bake_find_clip(bake, "wave"), 0);
-        require(info.vertex_count <= most_points);
-        mari_vec3 positions[most_points], normals[most_points];
-        mari_bake_playback playback = {.now = mari_bake_seek(&bake->clips[0], 0.3f)};
-        mari_bake_decode(positions, normals, bake, &playback);
-        expect_points(positions, info.vertex_count, KEPT("v1/wave-vertices.txt"), 1e-4f);
-        mari_bake_destroy(bake);
-    }
+    expect_the_bake(KEPT("v1/bones"), MARI_BAKE_BONES, 1e-4f);
+    expect_the_bake(KEPT("v1/vat"), MARI_BAKE_VAT, 1e-4f);
+    expect_the_bake(KEPT("v1/geometry"), MARI_BAKE_GEOMETRY, 1e-4f);
+}
+
+/* They are those of version 1, compressed. */
+static void compressed_files_of_version_2_play(void **state)
+{
+    (void)state;
+    expect_the_puppet(KEPT("v2/packed.mpack"));
+    expect_the_bake(KEPT("v2/bones"), MARI_BAKE_BONES, 2e-4f);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_clip_of_version_1_plays),
                                        cmocka_unit_test(a_package_of_version_1_plays),
-                                       cmocka_unit_test(bakes_of_version_1_play)};
+                                       cmocka_unit_test(bakes_of_version_1_play),
+                                       cmocka_unit_test(compressed_files_of_version_2_play)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

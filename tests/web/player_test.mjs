@@ -10,7 +10,7 @@ process.env.THREE = join(process.env.MARIONETTE_SOURCE, 'node_modules', 'three')
 const bakes = { bones: 'dual', vat: 'vat', stretched: 'stretched' };
 for (const [folder, word] of Object.entries(bakes)) tool('bake_tentacles', folder, word, 'web');
 for (const folder of ['newer', 'cut']) cpSync('vat', folder, { recursive: true });
-writeFileSync('newer/manifest.json', readFileSync('vat/manifest.json', 'utf8').replace('"version": 1', '"version": 2'));
+writeFileSync('newer/manifest.json', readFileSync('vat/manifest.json', 'utf8').replace('"version": 1', '"version": 3'));
 const markup = '</p><img src="x"><script>document.title = "run"</script>';
 const named = JSON.parse(readFileSync('bones/manifest.json', 'utf8'));
 cpSync('bones', 'named', { recursive: true });
@@ -50,7 +50,7 @@ async function drawsDoNotGrowWithTheCrowd(page) {
 
 async function mistakesAreExplained(page) {
   const messages = await page.run(async () => (await import('./stage.mjs')).refusals('/scratch/bones'));
-  [/wave, arc/, /crowd of 1/, /has happy/, /404/, /version 2/, /800 bytes/]
+  [/wave, arc/, /crowd of 1/, /has happy/, /404/, /version 3/, /800 bytes/]
     .forEach((pattern, i) => assert.match(messages[i], pattern));
 }
 

@@ -42,6 +42,7 @@ export const TERMS = {
   'as declared, or UTF-8': ['ファイルの宣言に従うか、UTF-8', '파일에 선언된 값 또는 UTF-8'],
   'automatic': ['自動', '자동'],
   'as in the view': ['今の表示と同じ', '현재 화면과 같게'],
+  'as they are; 2048 in a bake': ['元のまま（ベイクでは2048）', '원본 그대로(베이크에서는 2048)'],
   'for a still, the frame in view; otherwise 0': ['静止画は表示中のフレーム、それ以外は0', '정지 이미지는 현재 프레임, 그 밖에는 0'],
   'no sheet': ['既定の数', '기본 개수'],
   '16; without a GPU, 4': ['16（GPUがなければ4）', '16(GPU가 없으면 4)'],

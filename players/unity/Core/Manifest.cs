@@ -17,6 +17,7 @@ namespace Marionette.Core
     public sealed class Manifest
     {
         public const int Version = 1;
+        const int CompressedVersion = 2;
         const int MaxCount = 1 << 24; // shaders and vertex attributes count in floats
         static readonly string[] PassNames = { "opaque", "outline", "blendDepth", "blend" };
 
@@ -120,6 +121,8 @@ namespace Marionette.Core
             if (!root["format"].Exists || root["format"].Text != "marionette-bake")
                 throw new BakeException("manifest.json is not that of a bake; choose a folder that 'marionette bake' wrote");
             int version = root["version"].Integer(1, int.MaxValue);
+            if (version == CompressedVersion && root["compressed"].Exists)
+                throw new BakeException("the bake is compressed for the web, and Unity has no WebP decoder; bake it again without --compress, since Unity compresses its own builds");
             if (version > Version)
                 throw new BakeException($"the bake is of version {version} and this package reads {Version}; update the package");
         }

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "formats/bake/check.h"
+#include "formats/bake/compressed.h"
 #include "formats/bake/manifest.h"
 #include "support/legacy_text.h"
 #include "support/threads.h"
@@ -70,6 +71,7 @@ bool mari_bake_put(mari_bake_writer *writer, const char *name, mari_bytes bytes)
     if (json_array_append_new(writer->names, json_string(name)) != 0) {
         return mari_fail(writer->error, MARI_ERROR_MEMORY, "out of memory while listing %s", name);
     }
+    writer->byte_count += bytes.size;
     return writer->put(writer->context, name, bytes, writer->error);
 }
 
@@ -146,12 +148,14 @@ bool mari_bake_put_data(mari_bake_writer *writer, const mari_bake *bake)
 bool mari_bake_finish(mari_bake_writer *writer, const mari_bake *bake, bool done)
 {
     json_t *manifest = done ? mari_manifest_from_bake(bake) : NULL;
-    bool whole = json_object_set_new(manifest, "files", writer->names) == 0;
+    bool whole = !writer->compressed || mari_manifest_mark_compressed(manifest);
+    whole &= json_object_set_new(manifest, "files", writer->names) == 0;
     writer->names = NULL;
     mari_buffer text = {0};
     done =
         done && mari_json_write(&text, whole ? manifest : NULL, true, writer->error) &&
         writer->put(writer->context, MARI_MANIFEST_NAME, mari_buffer_bytes(&text), writer->error);
+    writer->byte_count += text.size;
     mari_buffer_release(&text);
     json_decref(manifest);
     return done;
@@ -165,6 +169,7 @@ typedef struct reader {
     const mari_limits *limits;
     const char *encoding;
     const mari_observer *observer;
+    bool compressed;
     mari_buffer file; /* the last one read */
     mari_error *error;
 } reader;
@@ -204,6 +209,7 @@ static bool read_manifest(reader *in)
     json_t *manifest = parse_manifest(in);
     bool done = manifest && mari_manifest_to_bake(in->bake, manifest, in->error) &&
                 mari_bake_check_manifest(in->bake, in->limits, in->error);
+    in->compressed = mari_manifest_is_compressed(manifest);
     json_decref(manifest);
     if (!done) mari_error_prefix(in->error, MARI_MANIFEST_NAME);
     return done;
@@ -271,6 +277,23 @@ static bool read_layer(reader *in, int layer)
     return done;
 }
 
+static bool read_plain(reader *in)
+{
+    bool done = read_arrays(in);
+    for (int i = 0; done && i < texture_count; i++) done = read_texture(in, &texture_files[i]);
+    done = done && mari_bake_check_arrays(in->bake, in->error);
+    for (int i = 0; done && i < in->bake->layer_count; i++) done = read_layer(in, i);
+    return done;
+}
+
+static bool read_compressed(reader *in)
+{
+    size_t limit = in->limits->file_bytes;
+    return mari_bake_read_packed_arrays(in->bake, in->source, limit, in->error) &&
+           mari_bake_check_arrays(in->bake, in->error) &&
+           mari_bake_read_packed_pictures(in->bake, in->source, limit, in->error);
+}
+
 mari_bake *mari_bake_read(mari_bake_source source, const mari_load_options *options,
                           mari_error *error)
 {
@@ -280,10 +303,8 @@ mari_bake *mari_bake_read(mari_bake_source source, const mari_load_options *opti
                  .encoding = options->encoding,
                  .observer = &options->observer,
                  .error = error};
-    bool done = in.bake && read_manifest(&in) && read_arrays(&in);
-    for (int i = 0; done && i < texture_count; i++) done = read_texture(&in, &texture_files[i]);
-    done = done && mari_bake_check_arrays(in.bake, error);
-    for (int i = 0; done && i < in.bake->layer_count; i++) done = read_layer(&in, i);
+    bool done =
+        in.bake && read_manifest(&in) && (in.compressed ? read_compressed(&in) : read_plain(&in));
     mari_buffer_release(&in.file);
     if (done) return in.bake;
     mari_bake_destroy(in.bake);

@@ -13,6 +13,8 @@ typedef struct mari_bake_writer {
     mari_error *error;
     json_t *names; /* of the files so far; start with NULL */
     mari_threads threads;
+    bool compressed;
+    size_t byte_count; /* of the files so far */
 } mari_bake_writer;
 
 /* Adds any file to the bake's, and to the list in its manifest. */

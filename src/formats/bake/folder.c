@@ -118,7 +118,8 @@ bool mari_bake_may_replace(const mari_storage *storage, const char *folder, mari
     return free_to_go;
 }
 
-bool mari_bake_write_folder(const mari_storage *storage, const char *folder, const mari_bake *bake,
+bool mari_bake_write_folder(size_t *byte_count, const mari_storage *storage, const char *folder,
+                            const mari_bake *bake,
                             bool (*fill)(mari_bake_writer *writer, void *context), void *context,
                             mari_error *error)
 {
@@ -128,6 +129,7 @@ bool mari_bake_write_folder(const mari_storage *storage, const char *folder, con
     if (swaps) target.path = mari_folder_stage(&target.arena, folder, error);
     mari_bake_writer writer = {.put = put_file, .context = &target, .error = error};
     bool done = target.path && mari_bake_finish(&writer, bake, fill(&writer, context));
+    *byte_count = writer.byte_count;
     if (swaps && target.path) {
         /* Writing takes a while, in which someone may have put a file there: look again. */
         done = done && mari_bake_may_replace(storage, folder, error) &&

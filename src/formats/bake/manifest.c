@@ -319,9 +319,16 @@ static json_t *write_value(const field *row, const char *owner)
 
 json_t *mari_manifest_from_bake(const mari_bake *bake)
 {
-    json_t *manifest = json_pack("{sssiss}", "format", MARI_MANIFEST_FORMAT, "version",
-                                 MARI_MANIFEST_VERSION, "generator", "Marionette " MARI_VERSION);
+    json_t *manifest =
+        json_pack("{sssiss}", "format", MARI_MANIFEST_FORMAT, "version",
+                  MARI_MANIFEST_PLAIN_VERSION, "generator", "Marionette " MARI_VERSION);
     return write_members(manifest, bake_fields, (const char *)bake);
+}
+
+bool mari_manifest_mark_compressed(json_t *manifest)
+{
+    return json_integer_set(json_object_get(manifest, "version"), MARI_MANIFEST_VERSION) == 0 &&
+           json_object_set_new(manifest, "compressed", json_true()) == 0;
 }
 
 /* ---- Reading ---- */
@@ -440,6 +447,11 @@ static bool read_value(const reader *in, char *owner, const field *row, const js
 bool mari_manifest_is_ours(const json_t *manifest)
 {
     return strcmp(mari_json_string(manifest, "format", ""), MARI_MANIFEST_FORMAT) == 0;
+}
+
+bool mari_manifest_is_compressed(const json_t *manifest)
+{
+    return mari_json_bool(manifest, "compressed", false);
 }
 
 bool mari_manifest_to_bake(mari_bake *bake, const json_t *manifest, mari_error *error)

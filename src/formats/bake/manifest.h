@@ -8,7 +8,8 @@
 #define MARI_MANIFEST_NAME "manifest.json"
 #define MARI_MANIFEST_FORMAT "marionette-bake"
 
-enum { MARI_MANIFEST_VERSION = 1 };
+/* A bake gets the oldest version that can hold it, so that older players still read it. */
+enum { MARI_MANIFEST_PLAIN_VERSION = 1, MARI_MANIFEST_VERSION = 2 };
 
 /* NULL when memory runs out. */
 json_t *mari_manifest_from_bake(const mari_bake *bake);
@@ -17,5 +18,8 @@ json_t *mari_manifest_from_bake(const mari_bake *bake);
 bool mari_manifest_to_bake(mari_bake *bake, const json_t *manifest, mari_error *error);
 
 bool mari_manifest_is_ours(const json_t *manifest);
+
+bool mari_manifest_mark_compressed(json_t *manifest);
+bool mari_manifest_is_compressed(const json_t *manifest);
 
 #endif

@@ -35,10 +35,15 @@ static void store(mari_glb_writer *writer, json_t *holder, mari_bytes bytes, mar
     mari_glb_put(writer, holder, "byteOffset", json_integer(offset));
 }
 
-static mari_bytes bytes_of(mari_glb_array array)
+size_t mari_glb_item_size(mari_glb_array array)
 {
     size_t size = array.component <= MARI_GLTF_U8 ? 1 : array.component <= MARI_GLTF_U16 ? 2 : 4;
-    return (mari_bytes){array.items, size * (size_t)array.width * (size_t)array.count};
+    return size * (size_t)array.width;
+}
+
+static mari_bytes bytes_of(mari_glb_array array)
+{
+    return (mari_bytes){array.items, mari_glb_item_size(array) * (size_t)array.count};
 }
 
 static json_t *describe(mari_glb_array array)
@@ -67,12 +72,20 @@ static void put_bounds(mari_glb_writer *writer, json_t *accessor, mari_glb_array
     mari_glb_put(writer, accessor, "max", mari_json_from_floats(most, array.width));
 }
 
+int mari_glb_add_accessor_of(mari_glb_writer *writer, mari_glb_array array,
+                             mari_glb_meaning meaning)
+{
+    bool compress = writer->options->shrink.compress;
+    json_t *accessor = describe(array);
+    if (!compress) store(writer, accessor, bytes_of(array), array.use);
+    if (array.bounded) put_bounds(writer, accessor, array, false);
+    if (compress) return mari_glb_pack_accessor(writer, accessor, array, meaning);
+    return mari_glb_push(writer, writer->json, "accessors", accessor);
+}
+
 int mari_glb_add_accessor(mari_glb_writer *writer, mari_glb_array array)
 {
-    json_t *accessor = describe(array);
-    store(writer, accessor, bytes_of(array), array.use);
-    if (array.bounded) put_bounds(writer, accessor, array, false);
-    return mari_glb_push(writer, writer->json, "accessors", accessor);
+    return mari_glb_add_accessor_of(writer, array, MARI_GLB_NUMBERS);
 }
 
 static int add_dense_deltas(mari_glb_writer *writer, const mari_vec3 *deltas,
@@ -96,7 +109,8 @@ static void store_alone(mari_glb_writer *writer, json_t *holder, mari_glb_array 
 int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const uint32_t *vertices,
                         int count, const mari_mesh_part *part)
 {
-    if (writer->options->dense_morphs == MARI_EXPORT_ON ||
+    /* Once compressed, zeros take almost no room. */
+    if (writer->options->dense_morphs == MARI_EXPORT_ON || writer->options->shrink.compress ||
         (size_t)count * (sizeof *deltas + 2) >= (size_t)part->vertex_count * sizeof *deltas)
         return add_dense_deltas(writer, deltas, vertices, count, part);
 

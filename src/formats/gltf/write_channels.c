@@ -114,7 +114,9 @@ void mari_glb_add_track(mari_glb_clip *clip, json_t *target, mari_glb_track trac
                              flat ? 1 : track.width, MARI_GLTF_F32,
                              MARI_GLB_OTHER,         false};
     int times = times_for(clip, track.keys, key_count);
-    mari_glb_add_channel(clip, target, times, mari_glb_add_accessor(clip->writer, values));
+    mari_glb_meaning meaning = rotates ? MARI_GLB_ROTATIONS : MARI_GLB_NUMBERS;
+    mari_glb_add_channel(clip, target, times,
+                         mari_glb_add_accessor_of(clip->writer, values, meaning));
 }
 
 static int width_of(mari_track_kind kind)

@@ -48,13 +48,24 @@ json_t *mari_glb_member(mari_glb_writer *writer, json_t *object, const char *key
     return json_object_get(object, key);
 }
 
-json_t *mari_glb_extension(mari_glb_writer *writer, json_t *object, const char *name)
+static void declare(mari_glb_writer *writer, const char *list, const char *name)
 {
-    const json_t *used = json_object_get(writer->json, "extensionsUsed");
+    const json_t *used = json_object_get(writer->json, list);
     bool declared = false;
     for (size_t i = 0; i < json_array_size(used); i++)
         declared |= strcmp(json_string_value(json_array_get(used, i)), name) == 0;
-    if (!declared) mari_glb_push(writer, writer->json, "extensionsUsed", json_string(name));
+    if (!declared) mari_glb_push(writer, writer->json, list, json_string(name));
+}
+
+void mari_glb_require(mari_glb_writer *writer, const char *name)
+{
+    declare(writer, "extensionsUsed", name);
+    declare(writer, "extensionsRequired", name);
+}
+
+json_t *mari_glb_extension(mari_glb_writer *writer, json_t *object, const char *name)
+{
+    declare(writer, "extensionsUsed", name);
     return mari_glb_member(writer, mari_glb_member(writer, object, "extensions"), name);
 }
 
@@ -142,12 +153,14 @@ static bool assemble(mari_glb_writer *writer)
     mari_buffer *out = writer->binary;
     make_names_unique(writer, "nodes", "node");
     make_names_unique(writer, "animations", "clip");
+    json_t *decoded = mari_glb_finish_streams(writer);
     mari_buffer_pad(out, 4, 0);
     size_t binary_size = out->size;
     if (binary_size) {
         mari_glb_push(writer, writer->json, "buffers",
                       json_pack("{sI}", "byteLength", (json_int_t)binary_size));
     }
+    if (decoded) mari_glb_push(writer, writer->json, "buffers", decoded);
     if (writer->failed || !mari_arena_check(&writer->arena, writer->error)) return false;
 
     mari_buffer *head = &writer->scratch;

@@ -24,6 +24,11 @@ typedef struct mari_glb_writer {
     mari_buffer scratch;
     int shared_view; /* the last view, while more data may join it; else MARI_NONE */
 
+    /* In a compressed file: the views that are still being filled, and accessors by content. */
+    struct mari_glb_stream *streams;
+    int stream_count, stream_capacity;
+    json_t *stored_arrays;
+
     /* A joint's node has the joint's index. Added nodes come after them all. */
     int joint_count;          /* 0 when the skeleton is not written */
     int root_node;            /* added above the skeleton's roots, or MARI_NONE */
@@ -53,7 +58,9 @@ void mari_glb_put_floats(mari_glb_writer *writer, json_t *object, const char *ke
 /* Both find the object or make it. An extension is also declared as used. */
 json_t *mari_glb_member(mari_glb_writer *writer, json_t *object, const char *key);
 json_t *mari_glb_extension(mari_glb_writer *writer, json_t *object, const char *name);
-/* The same for a VRMC extension, which states its version. */
+/* Declares an extension without which the file cannot be read. */
+void mari_glb_require(mari_glb_writer *writer, const char *name);
+/* As mari_glb_extension, for a VRMC extension, which states its version. */
 json_t *mari_glb_vrm_extension(mari_glb_writer *writer, json_t *object, const char *name);
 /* An item of a top-level array, such as "nodes". */
 json_t *mari_glb_item(const mari_glb_writer *writer, const char *array, int index);
@@ -78,9 +85,21 @@ typedef struct mari_glb_array {
     bool bounded; /* floats whose least and greatest are to be stated */
 } mari_glb_array;
 
+/* What floats stand for, which decides how a compressed file rounds them. */
+typedef enum mari_glb_meaning {
+    MARI_GLB_NUMBERS, /* kept exactly */
+    MARI_GLB_DIRECTIONS,
+    MARI_GLB_WEIGHTS,
+    MARI_GLB_ROTATIONS
+} mari_glb_meaning;
+
+size_t mari_glb_item_size(mari_glb_array array);
+
 /* Each copies the data and returns the index of what it added. */
 int mari_glb_add_view(mari_glb_writer *writer, mari_bytes bytes, mari_glb_use use);
 int mari_glb_add_accessor(mari_glb_writer *writer, mari_glb_array array);
+int mari_glb_add_accessor_of(mari_glb_writer *writer, mari_glb_array array,
+                             mari_glb_meaning meaning);
 /* Morph deltas of a part, zero but for `count` rising `vertices`. Sparse where that is smaller. */
 int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const uint32_t *vertices,
                         int count, const mari_mesh_part *part);
@@ -88,6 +107,14 @@ int mari_glb_add_deltas(mari_glb_writer *writer, const mari_vec3 *deltas, const 
 /* Vertices of a mesh, renumbered within their part, in scratch memory. */
 mari_glb_array mari_glb_indices(mari_glb_writer *writer, const uint32_t *vertices, int count,
                                 const mari_mesh_part *part);
+
+/* write_meshopt.c */
+
+/* Takes over `accessor`, which describes the array but for its place. */
+int mari_glb_pack_accessor(mari_glb_writer *writer, json_t *accessor, mari_glb_array array,
+                           mari_glb_meaning meaning);
+/* Encodes and frees the streams. Returns the buffer that they decode to, or NULL for none. */
+json_t *mari_glb_finish_streams(mari_glb_writer *writer);
 
 /* write_nodes.c */
 

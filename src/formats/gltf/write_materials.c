@@ -6,15 +6,23 @@
 /* In the writer's `images` and `textures`, which start as zeros, an index is stored plus this. */
 enum { known = 2 };
 
+static bool stays_webp(const mari_glb_writer *writer, const mari_image *image)
+{
+    return writer->options->shrink.compress && mari_image_format_of(image->file) == MARI_IMAGE_WEBP;
+}
+
 static int add_image(mari_glb_writer *writer, const mari_image *image)
 {
+    static const char *const types[] = {[MARI_IMAGE_PNG] = "image/png",
+                                        [MARI_IMAGE_JPEG] = "image/jpeg",
+                                        [MARI_IMAGE_WEBP] = "image/webp"};
     mari_buffer converted = {0};
-    mari_bytes file;
+    mari_bytes file = image->file;
     int index = MARI_NONE;
-    if (mari_image_for_export(&file, &converted, image->file, image->name,
+    if (stays_webp(writer, image) ||
+        mari_image_for_export(&file, &converted, image->file, image->name,
                               &writer->options->observer)) {
-        bool jpeg = mari_image_format_of(file) == MARI_IMAGE_JPEG;
-        json_t *json = json_pack("{sssi}", "mimeType", jpeg ? "image/jpeg" : "image/png",
+        json_t *json = json_pack("{sssi}", "mimeType", types[mari_image_format_of(file)],
                                  "bufferView", mari_glb_add_view(writer, file, MARI_GLB_OTHER));
         mari_glb_put_text(writer, json, "name", image->name);
         index = mari_glb_push(writer, writer->json, "images", json);
@@ -52,7 +60,13 @@ static int add_texture(mari_glb_writer *writer, const mari_texture *texture)
 {
     int image = mari_glb_image(writer, texture->image);
     if (image == MARI_NONE) return MARI_NONE;
-    json_t *json = json_pack("{sisi}", "source", image, "sampler", add_sampler(writer, texture));
+    json_t *json = json_object(), *holder = json;
+    if (stays_webp(writer, &writer->avatar->images[texture->image])) {
+        mari_glb_require(writer, "EXT_texture_webp");
+        holder = mari_glb_extension(writer, json, "EXT_texture_webp");
+    }
+    mari_glb_put_int(writer, holder, "source", image);
+    mari_glb_put_int(writer, json, "sampler", add_sampler(writer, texture));
     return mari_glb_push(writer, writer->json, "textures", json);
 }
 

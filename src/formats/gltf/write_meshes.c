@@ -2,6 +2,7 @@
  * vertices, since importers would otherwise copy the whole mesh for every material. */
 #include "asset/names.h"
 #include "asset/take_morphs.h"
+#include "base/text.h"
 #include "formats/gltf/write_document.h"
 #include "math/geometry.h"
 #include <string.h>
@@ -98,7 +99,11 @@ void mari_glb_put_attribute(mari_glb_writer *writer, json_t *attributes, const c
     if (!items) return;
     mari_glb_array array = {items,         part->vertex_count, width,
                             MARI_GLTF_F32, MARI_GLB_VERTICES,  strcmp(name, "POSITION") == 0};
-    mari_glb_put_int(writer, attributes, name, mari_glb_add_accessor(writer, array));
+    bool direction = strcmp(name, "NORMAL") == 0 || strcmp(name, "TANGENT") == 0;
+    mari_glb_meaning meaning = direction                                ? MARI_GLB_DIRECTIONS
+                               : mari_text_starts_with(name, "WEIGHTS") ? MARI_GLB_WEIGHTS
+                                                                        : MARI_GLB_NUMBERS;
+    mari_glb_put_int(writer, attributes, name, mari_glb_add_accessor_of(writer, array, meaning));
 }
 
 static void put_joints(mari_glb_writer *writer, json_t *attributes, const mari_mesh *mesh,

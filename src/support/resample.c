@@ -1,4 +1,4 @@
-#include "bake/resample.h"
+#include "support/resample.h"
 
 #include "math/color.h"
 #include "math/geometry.h"

@@ -1,6 +1,6 @@
 /* Changing the size of a picture. */
-#ifndef MARI_BAKE_RESAMPLE_H
-#define MARI_BAKE_RESAMPLE_H
+#ifndef MARI_SUPPORT_RESAMPLE_H
+#define MARI_SUPPORT_RESAMPLE_H
 
 #include "support/image.h"
 

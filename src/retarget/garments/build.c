@@ -118,13 +118,17 @@ static bool list_bones(builder *build)
     build->source.swings = swings;
     for (int c = 0; c < avatar->springs.chain_count; c++) {
         const mari_spring_chain *chain = &avatar->springs.chains[c];
+        bool is_low = mari_chain_hangs_low(chain, avatar);
         bool taken = !is_frill(avatar, chain, lowest);
         for (const mari_spring_bone *bone = chain->bones; bone < chain->bones + chain->bone_count;
              bone++) {
             swings[bone->joint] = true;
-            if (taken && lowest[bone->joint] < INFINITY &&
-                joint_parts[bone->joint] == MARI_PART_LOOSE &&
-                avatar->skeleton->parents[bone->joint] != MARI_NONE &&
+            /* A tip of hair that has no skin is taken along, to be smoothed with the rest. */
+            int parent = avatar->skeleton->parents[bone->joint];
+            bool is_tip =
+                !is_low && parent != MARI_NONE && build->slot_of_joint[parent] != MARI_NONE;
+            if (taken && (is_tip || lowest[bone->joint] < INFINITY) &&
+                joint_parts[bone->joint] == MARI_PART_LOOSE && parent != MARI_NONE &&
                 build->slot_of_joint[bone->joint] == MARI_NONE) {
                 add_bone(build, bone, c);
             }

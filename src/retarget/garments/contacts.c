@@ -365,13 +365,13 @@ static void gather_near(near_probes *near, const mari_garments *garments, int si
     for (int i = 0; i < garments->skirt_probe_count && count < most_near; i++) {
         mari_vec3 way =
             mari_vec3_sub(points[i], mari_vec3_min(mari_vec3_max(points[i], low), high));
-        near->probes[count] = i;
-        count += mari_vec3_dot(way, way) < reach * reach;
+        if (mari_vec3_dot(way, way) < reach * reach) near->probes[count++] = i;
     }
-    for (int i = 0; count > 0 && i < count + lanes; i++) {
-        mari_vec3 point = points[near->probes[mari_min_int(i, count - 1)]];
+    for (int i = 0; i < count; i++) {
+        mari_vec3 point = points[near->probes[i]];
         near->x[i] = point.x, near->y[i] = point.y, near->z[i] = point.z;
     }
+    for (int i = count; i < count + lanes; i++) near->x[i] = near->y[i] = near->z[i] = INFINITY;
     near->count = count;
 }
 
@@ -395,7 +395,7 @@ static int nearest_probe(float *least_sq, const near_probes *near, mari_vec3 poi
     for (int k = 0; k < lanes; k++) {
         if (!(least[k] < *least_sq)) continue;
         *least_sq = least[k];
-        nearest = near->probes[mari_min_int(places[k] + k, near->count - 1)];
+        nearest = near->probes[places[k] + k];
     }
     return nearest;
 }
@@ -427,7 +427,7 @@ static void meet_hand(mari_garment_pose *pose, int side, float band)
 {
     const mari_garments *garments = pose->garments;
     mari_vec3 centres[MARI_MOST_ARM_BALLS] = {{0.0f, 0.0f, 0.0f}};
-    mari_skirt_touch touches[MARI_MOST_ARM_BALLS];
+    mari_skirt_touch touches[MARI_MOST_ARM_BALLS] = {{0}};
     for (int b = 0; b < garments->ball_counts[side]; b++) {
         const mari_arm_ball *ball = &garments->balls[side][b];
         centres[b] = mari_mat34_point(pose->skin[ball->slot], ball->at);

@@ -3,10 +3,12 @@
 // there, and packs it as DIST/marionette-<version>.tgz.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as esbuild from 'esbuild';
+import ts from 'typescript';
 import { optionTypes } from './option-types.js';
+import { binaryModule, playerModules } from './players.js';
 
 const [build, dist] = process.argv.slice(2).map((path) => resolve(path));
 const here = fileURLToPath(new URL('.', import.meta.url));
@@ -52,6 +54,23 @@ async function askLibrary(wasm) {
   return { version: tables.version, types };
 }
 
+/** The types of /three, from the players' JSDoc, by their paths in the package. */
+function playerTypes() {
+  /** @type {Record<string, string>} */
+  const types = {};
+  const keep = (/** @type {string} */ path, /** @type {string} */ text) => { types[join('types', relative(root, path))] = text; };
+  const program = ts.createProgram([join(here, 'src/three.js')], {
+    allowJs: true, declaration: true, emitDeclarationOnly: true, strict: true, types: [],
+    target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.NodeNext,
+  });
+  const { diagnostics } = program.emit(undefined, keep);
+  if (diagnostics.length) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));
+  for (const { fileName, text, isDeclarationFile } of program.getSourceFiles()) {
+    if (isDeclarationFile && fileName.startsWith(join(root, 'players'))) keep(fileName, text);
+  }
+  return types;
+}
+
 const wasm = readFileSync(join(built, 'marionette.wasm'));
 const { version, types } = await askLibrary(wasm);
 const manifest = JSON.parse(readFileSync(join(here, 'package.json'), 'utf8'));
@@ -63,6 +82,9 @@ const files = {
   'command.js': await bundle('command.js', { platform: 'node', minifyWhitespace: true }),
   'embedded.js': `/*! Marionette ${version}. LICENSE and NOTICES.txt in its package give the terms of all that is compiled in. */\n`
     + `export const workerSource = ${JSON.stringify(workerSource)};\nexport const wasm = '${wasm.toString('base64')}';\n`,
+  'three.js': await bundle('three.js', { external: ['three'], plugins: [playerModules()] }),
+  'binary.js': binaryModule(build),
+  ...playerTypes(),
   'index.d.ts': readFileSync(join(here, 'src/index.d.ts')),
   'options.d.ts': types,
   // The other pages are not in the package, so links to them become plain words.
@@ -72,8 +94,10 @@ const files = {
 };
 
 rmSync(folder, { recursive: true, force: true });
-mkdirSync(folder);
-for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content, { mode: name === manifest.bin.marionette ? 0o755 : 0o644 });
+for (const [name, content] of Object.entries(files)) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), content, { mode: name === manifest.bin.marionette ? 0o755 : 0o644 });
+}
 execFileSync('npm', ['pack', '--silent', '--pack-destination', built], { cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] });
 mkdirSync(dist, { recursive: true });
 copyFileSync(join(built, `${manifest.name}-${version}.tgz`), join(dist, `marionette-${version}.tgz`));

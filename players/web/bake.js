@@ -170,24 +170,39 @@ function checkArrays({ manifest, index, attributes, textures }) {
   checkFinite(/** @type {{data: Float32Array}} */ (textures.materials.image).data, 'manifest.json');
 }
 
+/** @param {string} address */
+async function fetchBytes(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${response.url}: the server answers ${response.status}`);
+  return response.arrayBuffer();
+}
+
 /**
- * @param {string | URL} folder the address of a bake folder, relative to the page
+ * @param {Map<string, Uint8Array>} files
+ * @param {string} name
+ */
+function bytesAmong(files, name) {
+  const file = files.get(name);
+  if (!file) throw new Error(`${name}: it is not among the bake's files`);
+  return new Uint8Array(file).buffer;
+}
+
+/**
+ * @param {string | URL | Map<string, Uint8Array>} folder the address of a bake folder, relative to the page; or its files by name
  * @returns {Promise<Bake>}
  */
 export async function loadBake(folder) {
-  const base = new URL(folder, globalThis.document?.baseURI);
-  if (!base.pathname.endsWith('/')) base.pathname += '/';
+  const base = folder instanceof Map ? null : new URL(folder, globalThis.document?.baseURI);
+  if (base && !base.pathname.endsWith('/')) base.pathname += '/';
 
   /** @type {Files['address']} */
-  const address = (name) => new URL(name + base.search, base).href;
+  const address = (name) => (base ? new URL(name + base.search, base).href : name);
 
   /** @type {Files['get']} */
   async function get(name, size) {
-    const response = await fetch(address(name));
-    if (!response.ok) throw new Error(`${response.url}: the server answers ${response.status}`);
-    const bytes = await response.arrayBuffer();
+    const bytes = folder instanceof Map ? bytesAmong(folder, name) : await fetchBytes(address(name));
     if (size === undefined || bytes.byteLength === size) return bytes;
-    throw new Error(`${response.url} has ${bytes.byteLength} bytes, not ${size}; `
+    throw new Error(`${address(name)} has ${bytes.byteLength} bytes, not ${size}; `
       + 'clear the cache, or copy the bake again');
   }
 

@@ -197,8 +197,8 @@ static void direct(cast *all, int index, float seconds)
 {
     control *asked = &all->controls[index];
     mari_character *character = &all->characters[index];
-    if (asked->rising > 0.0f) asked->limp = mari_max(asked->limp - asked->rising * seconds, 0.0f);
     if (!(asked->limp > 0.0f)) asked->rising = 0.0f;
+    if (asked->rising > 0.0f) asked->limp = mari_max(asked->limp - asked->rising * seconds, 0.0f);
     /* A limp body may roll below where it stood, if the game says what is there. */
     character->surroundings =
         (mari_surroundings){asked->place, asked->wind, !all->has_ground || !(asked->limp > 0.0f),

@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { zipSync } from 'fflate';
+import { buildGame } from '../js/game.js';
 
 /** Small enough to send by mail or chat. */
 const MOST_BYTES = 5_000_000;
@@ -54,17 +55,20 @@ const packed = (bytes) => gzipSync(bytes, { level: 9 }).toString('base64');
 const hashSource = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 const [script, worker, style] = await Promise.all(['main.js', 'engine/worker.js', 'style/page.css'].map(bundle));
+const game = await buildGame(built);
+const gameFiles = Object.fromEntries(Object.entries(game.files).map(([name, text]) => [name, Buffer.from(text)]));
 const notices = [
   `Marionette\n\n${licence}`,
   readFileSync(join(built, 'NOTICES.txt'), 'utf8'),
   `fflate\n\n${readFileSync(source('../../node_modules/fflate/LICENSE'), 'utf8')}`,
+  `three.js\n\n${readFileSync(source('../../node_modules/three/LICENSE'), 'utf8')}`,
 ].join('\n\n');
 
 /** @type {Record<string, string>} */
 const parts = {
   // Only what is in the file may run, and nothing may be asked of any server.
   policy: [
-    "default-src 'none'", `script-src ${hashSource(script)} 'wasm-unsafe-eval'`, `style-src ${hashSource(style)}`,
+    "default-src 'none'", `script-src ${hashSource(script)} ${hashSource(game.script)} 'wasm-unsafe-eval'`, `style-src ${hashSource(style)}`,
     'worker-src blob:', 'img-src data:', "base-uri 'none'", "form-action 'none'",
   ].join('; '),
   icon: `data:image/svg+xml;base64,${readFileSync(source('../studio/marionette-studio.svg'), 'base64')}`,
@@ -72,6 +76,7 @@ const parts = {
   engine: packed(readFileSync(join(built, 'apps/web/engine.wasm'))),
   worker: packed(worker),
   unityPackage: packed(zippedUnityPackage()),
+  game: packed(zipSync(gameFiles, { level: 0, mtime: new Date(2020, 0, 1) })),
   script,
   style,
 };

@@ -5,6 +5,7 @@ import { icon } from '../kit/icons.js';
 import { button, dropDown, iconButton, menu, radios } from '../kit/widgets.js';
 import { LANGUAGES, t } from '../text/language.js';
 import { askToForget, showAbout, showKeys, showNotes } from './dialogs.js';
+import { showPlay } from './play.js';
 
 /** @import { Mode } from '../engine/studio.js' */
 /** @import { Page } from '../page.js' */
@@ -86,7 +87,7 @@ function drawerButton(page, name, label, style) {
 export function header(page) {
   return make('header', { class: 'top' },
     box('row', span('logo'), make('h1', { lang: 'en' }, 'Marionette'), history(page), notes(page)),
-    views(page),
+    box('row middle', views(page), button(t('Game'), () => showPlay(page.studio), { icon: 'game', look: 'shrinks', tip: t('Play your avatar') })),
     box('row end', language(page), more(page),
       drawerButton(page, 'edit', t('Edit'), { icon: 'pose', look: 'shrinks' }),
       drawerButton(page, 'settings', t('Settings'), { icon: 'settings', look: 'shrinks' }),

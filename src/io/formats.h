@@ -60,7 +60,7 @@ const mari_format *mari_format_of_bytes(mari_bytes bytes);
 const mari_format *mari_format_of_path(const char *path, int uses);
 
 /* NULL for a number that is no format. */
-const mari_format *mari_format_of_export(mari_export_format format);
+const mari_format *mari_format_of_export(mari_export_format wanted);
 
 bool mari_bytes_may_hold_avatar(mari_bytes bytes);
 

@@ -282,7 +282,7 @@ bool mari_package_to_bytes(mari_buffer *bytes, const mari_avatar *avatar,
                            const mari_take *const *takes, int take_count,
                            const mari_package_options *options, mari_error *error)
 {
-    enum { weight_steps = 256, normal_steps = 128 }; /* powers of two, whose multiples pack well */
+    enum { weight_steps = 4096, normal_steps = 128 }; /* powers of two, whose multiples pack well */
     mari_package_options settings = options ? *options : mari_package_defaults();
     mari_shrink_plan plan = {.options = settings.shrink,
                              .observer = settings.observer,

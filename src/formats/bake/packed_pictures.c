@@ -60,7 +60,7 @@ static void encode_picture(void *context, int index, int worker)
                           mari_arena_alloc(&arena, (size_t)picture->height, row_bytes)};
     for (int y = 0; pixels.rgba && y < picture->height; y++)
         memcpy(pixels.rgba + (size_t)y * row_bytes, row_in_layer(job->bake, picture, y), row_bytes);
-    if (mari_arena_check(&arena, &job->failure) &&
+    if ((pixels.rgba || mari_arena_fail(&arena, &job->failure)) &&
         mari_image_compress(&job->color, &job->levels, &pixels, job->use.kind,
                             job->use.shows_alpha ? MARI_ALPHA_APART : MARI_ALPHA_IGNORED,
                             &job->failure) &&

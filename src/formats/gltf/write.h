@@ -18,7 +18,7 @@ bool mari_vrma_write(mari_buffer *out, const mari_avatar *avatar, const mari_tak
 /* With `shrink.compress`, the first two take an avatar whose weights and normals are rounded to
  * these steps, and keep its WebP images. A player reads a key's rotation as the function gives it.
  */
-enum { MARI_GLB_WEIGHT_STEPS = 255, MARI_GLB_NORMAL_STEPS = 127 };
+enum { MARI_GLB_WEIGHT_STEPS = 65535, MARI_GLB_NORMAL_STEPS = 127 };
 mari_quat mari_glb_stored_rotation(mari_quat rotation);
 
 #endif

@@ -54,7 +54,7 @@ typedef struct form {
 static form form_of(mari_glb_array array, mari_glb_meaning meaning)
 {
     if (meaning == MARI_GLB_DIRECTIONS) return (form){MARI_GLTF_I8, .stride = 4};
-    if (meaning == MARI_GLB_WEIGHTS) return (form){MARI_GLTF_U8, .stride = 4};
+    if (meaning == MARI_GLB_WEIGHTS) return (form){MARI_GLTF_U16, .stride = 8};
     if (meaning == MARI_GLB_ROTATIONS) return (form){MARI_GLTF_I16, 8, .filter = quaternion_filter};
     form plain = {array.component, .stride = mari_glb_item_size(array)};
     if (array.component != MARI_GLTF_F32) return plain;
@@ -70,10 +70,12 @@ static void convert(uint8_t *stored, mari_glb_array array, mari_glb_meaning mean
     size_t count = (size_t)array.count, width = (size_t)array.width;
     if (meaning == MARI_GLB_ROTATIONS) {
         encode_rotations((int16_t *)stored, values, count);
-    } else if (meaning != MARI_GLB_NUMBERS) {
-        float steps = meaning == MARI_GLB_WEIGHTS ? MARI_GLB_WEIGHT_STEPS : MARI_GLB_NORMAL_STEPS;
+    } else if (meaning == MARI_GLB_WEIGHTS) {
         for (size_t i = 0; i < count * width; i++)
-            stored[i / width * shape.stride + i % width] = (uint8_t)lrintf(values[i] * steps);
+            ((uint16_t *)stored)[i] = (uint16_t)lrintf(values[i] * MARI_GLB_WEIGHT_STEPS);
+    } else if (meaning == MARI_GLB_DIRECTIONS) {
+        for (size_t i = 0; i < count * width; i++)
+            stored[i / width * shape.stride + i % width] = (uint8_t)lrintf(values[i] * MARI_GLB_NORMAL_STEPS);
     } else if (shape.filter) {
         uint32_t exponent = (uint32_t)ilogbf(shape.grid) << 24;
         for (size_t i = 0; i < count * width; i++) {

@@ -10,7 +10,7 @@ import { decodePng } from './png.js';
 /**
  * @typedef {object} Files
  * @property {boolean} compressed
- * @property {(name: string) => string} address
+ * @property {(name: string) => URL} address
  * @property {(name: string, size?: number) => Promise<ArrayBuffer>} get
  */
 /** @typedef {THREE.BufferAttribute | THREE.InterleavedBufferAttribute} Attribute */
@@ -66,7 +66,7 @@ export function createDataTexture(texels, rows, pages) {
  */
 async function loadArray({ compressed, address, get }, stem, shape) {
   if (!compressed) return get(`${stem}.bin`, shape[0] * shape[1] * shape[2]);
-  return unpackTable(await get(`${stem}.packed`), address(`${stem}.packed`), shape);
+  return unpackTable(await get(`${stem}.packed`), address(`${stem}.packed`).href, shape);
 }
 
 /**
@@ -103,7 +103,7 @@ async function loadLayers({ compressed, address, get }, manifest) {
       await decodePng(pixels.subarray(layer * size), await get(`layer.${layer}.png`), layerSide);
     }));
   } else if (pictures.length) {
-    await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed'), manifest);
+    await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed').href, manifest);
   }
   const texture = new THREE.DataArrayTexture(pixels, layerSide, layerSide, layerCount);
   texture.colorSpace = THREE.SRGBColorSpace;

@@ -73,6 +73,18 @@ vec4 mari_material_change(mari_playback playback, int driven)
     return vec4(0.0);
 }
 
+// An instance's own colour for a material, for mtoon_dye. The first texel of its head says whether
+// it has any. They then follow the head, in the place of the next heads.
+vec4 mari_material_color(mari_playback playback, int material)
+{
+#ifdef MARI_FACES
+    int head = playback.face * MARI_FIRST_BONE;
+    if (head >= 0 && mari_fetch(mari_faces, head).x != 0u)
+        return uintBitsToFloat(mari_fetch(mari_faces, head + MARI_FIRST_BONE + material));
+#endif
+    return vec4(1.0, 1.0, 1.0, 0.0);
+}
+
 vec3 mari_unit(vec3 v)
 {
     float length_sq = dot(v, v);

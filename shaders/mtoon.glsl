@@ -31,6 +31,13 @@ vec3 map_normal(vec3 normal, vec3 front_normal, vec3 texel, float strength, vec3
     return mari_unit((tangent * bend.x - bitangent * bend.y) * strength + normal * bend.z);
 }
 
+// Takes the share `dye.w` of the hue out of a base or shade colour, and multiplies it by `dye.rgb`.
+// Multiplying alone could not turn a blue skirt red.
+vec3 mtoon_dye(vec3 color, vec4 dye)
+{
+    return mix(color, vec3(max(color.r, max(color.g, color.b))), dye.w) * dye.rgb;
+}
+
 vec2 mtoon_matcap_uv(vec3 normal, vec3 to_eye, vec3 camera_up)
 {
     vec3 right = mari_unit(cross(camera_up, to_eye));

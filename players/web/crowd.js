@@ -1,9 +1,11 @@
 // Many instances of one bake. The GPU plays them from the time alone.
 import * as THREE from 'three';
-import { createDataTexture } from './bake.js';
 import { PAGE_WIDTH } from './check.js';
-import { writeExpressions } from './expressions.js';
-import { createMaterial } from './shaders.js';
+import { Faces } from './faces.js';
+import { findMaterials } from './materials.js';
+import { Playhead, Travel } from './playhead.js';
+import { Poser } from './poser.js';
+import { createMaterials } from './shaders.js';
 
 /** @import { Bake } from './bake.js' */
 /** @import { Level, Pass } from './manifest.js' */
@@ -14,6 +16,7 @@ const PASSES = ['opaque', 'outline', 'blendDepth', 'blend'];
 // An instance's floats. The first twelve are the rows of its matrix. A clip is its first frame,
 // intervals, frame rate and whether it wraps; a clock is its moment at time 0 and its speed.
 const TINT = 12;
+const PRESENCE = 15;
 const CLIP = 16;
 const CLOCK = 20;
 const FACE = 22;
@@ -26,6 +29,16 @@ const STRIDE = 32;
 const frustum = new THREE.Frustum();
 const clipFromCrowd = new THREE.Matrix4();
 const sphere = new THREE.Sphere();
+const step = new Travel();
+const place = new THREE.Matrix4();
+const part = new THREE.Matrix4();
+const ray = new THREE.Ray();
+
+/**
+ * @param {THREE.Object3D} object
+ * @returns {boolean}
+ */
+const holdsLight = (object) => 'isLight' in object || object.children.some(holdsLight);
 
 /** The instances that show one level of detail, and a mesh for each of its passes. */
 class Batch {
@@ -50,8 +63,9 @@ class Batch {
       mesh.name = pass;
       mesh.renderOrder = PASSES.indexOf(pass);
       mesh.customDepthMaterial = materials.shadow;
+      mesh.customDistanceMaterial = materials.distance;
       mesh.frustumCulled = mesh.visible = false;
-      mesh.raycast = () => {}; // only the GPU knows where the triangles are
+      mesh.raycast = () => {}; // the crowd answers for them
       return mesh;
     });
   }
@@ -66,12 +80,13 @@ class Batch {
   }
 
   /** @param {Crowd} crowd */
-  show({ outlines, castShadow }) {
+  show({ outlines, castShadow, receiveShadow }) {
     for (const mesh of this.meshes) {
       const isOutline = mesh.name === 'outline';
       mesh.geometry.instanceCount = this.count;
       mesh.visible = this.count > 0 && (outlines || !isOutline);
       mesh.castShadow = castShadow && !isOutline;
+      mesh.receiveShadow = receiveShadow;
     }
   }
 }
@@ -82,20 +97,42 @@ export class Crowd extends THREE.Group {
 
   outlines = true;
 
-  /** Linear colours. A surface that faces a light of colour 1 shows its own colour. */
-  light = {
+  /**
+   * Whether it takes the scene's lights or its own `light`. With 'auto' it takes the scene's, unless
+   * the scene has none or `light` has been used.
+   * @type {'auto' | 'scene' | 'own'}
+   */
+  lighting = 'auto';
+
+  /** Lets `update` move each instance by its in-place clip's travel, so that the feet keep their grip. */
+  applyTravel = false;
+
+  /** @type {((instance: number, name: string) => void) | null} Gets each event that a clip passes, in `update`. */
+  onEvent = null;
+
+  #light = {
     direction: new THREE.Vector3(-0.36, 0.80, 0.48), // towards the light, in the world
     color: new THREE.Color(0.78, 0.76, 0.73),
     sky: new THREE.Color(0.27, 0.30, 0.35),
     ground: new THREE.Color(0.17, 0.17, 0.18),
   };
 
+  #usesLight = false;
+  #ownLight = { value: true };
+  /** @type {THREE.Object3D | null} The last that was seen to have a light, even one that is off. */
+  #litScene = null;
+  #seeksLights = true;
+
   #time = { value: 0 };
+  #hasBegun = false;
+  /** @type {{ instance: number, bone: number, object: THREE.Object3D }[]} */
+  #sockets = [];
+  #poser;
+  #playheads;
   #bounds;
   #floats;
   #instances;
   #faces;
-  #faceTexture;
   #materials;
   #batches;
 
@@ -111,27 +148,29 @@ export class Crowd extends THREE.Group {
     /** How many instances are drawn, from the first. */
     this.count = capacity;
     const { manifest } = bake;
-    const rowsFor = (/** @type {number} */ texels) => Math.max(Math.ceil(texels / PAGE_WIDTH), 1);
+    this.receiveShadow = true;
 
-    const rows = rowsFor(capacity * STRIDE / 4);
+    const rows = Math.max(Math.ceil(capacity * STRIDE / 4 / PAGE_WIDTH), 1);
     this.#floats = new Float32Array(rows * PAGE_WIDTH * 4);
     this.#instances = new THREE.DataTexture(this.#floats, PAGE_WIDTH, rows, THREE.RGBAFormat, THREE.FloatType);
-    const faceRows = rowsFor(manifest.expressions.length ? capacity * manifest.record.firstBone : 0);
-    this.#faces = new Float32Array(faceRows * PAGE_WIDTH * 4);
-    this.#faceTexture = createDataTexture(new Uint32Array(this.#faces.buffer), faceRows, 1);
+    this.#faces = new Faces(manifest, capacity);
+    this.#poser = new Poser(bake);
+    this.#playheads = Array.from({ length: capacity }, () => new Playhead(this.#poser.frames, manifest));
     this.#bounds = bake.bounds.getBoundingSphere(new THREE.Sphere());
 
-    const uniforms = this.#createUniforms();
-    this.#materials = Object.fromEntries([...PASSES, /** @type {const} */ ('shadow')]
-      .map((pass) => [pass, createMaterial(manifest, pass, uniforms)]));
+    this.#materials = createMaterials(manifest, this.#createUniforms());
     this.#batches = manifest.mesh.levels.map((level) => new Batch(bake, level, capacity, this.#materials));
-    this.add(...this.#batches.flatMap(({ meshes }) => meshes));
+    for (const mesh of this.#batches.flatMap(({ meshes }) => meshes)) {
+      mesh.onBeforeRender = (renderer, scene) => this.#chooseLight(scene);
+      this.add(mesh);
+    }
 
     const identity = new THREE.Matrix4();
     const white = new THREE.Color(1, 1, 1);
     for (let instance = 0; instance < capacity; instance++) {
       this.setMatrixAt(instance, identity);
       this.setColorAt(instance, white);
+      this.setPresenceAt(instance, 1);
       this.play(instance, 0, { repeat: true });
       this.setExpressions(instance, null);
     }
@@ -140,27 +179,70 @@ export class Crowd extends THREE.Group {
   #createUniforms() {
     const values = {
       ...this.bake.textures,
-      mari_faces: this.#faceTexture,
       instances: this.#instances,
-      light_direction: this.light.direction,
-      light_color: this.light.color,
-      sky_color: this.light.sky,
-      ground_color: this.light.ground,
+      light_direction: this.#light.direction,
+      light_color: this.#light.color,
+      sky_color: this.#light.sky,
+      ground_color: this.#light.ground,
     };
     const uniforms = Object.entries(values).map(([name, value]) => [name, { value }]);
-    return { ...Object.fromEntries(uniforms), time: this.#time };
+    return { ...Object.fromEntries(uniforms), time: this.#time, own_light: this.#ownLight, mari_faces: this.#faces.uniform };
+  }
+
+  /** Its own light, in linear colours. A surface that faces a light of colour 1 shows its own colour. */
+  get light() {
+    this.#usesLight = true;
+    return this.#light;
+  }
+
+  set light({ direction, color, sky, ground }) {
+    this.light.direction.copy(direction);
+    this.light.color.copy(color);
+    this.light.sky.copy(sky);
+    this.light.ground.copy(ground);
+  }
+
+  /** @param {THREE.Object3D} scene that is being drawn */
+  #chooseLight(scene) {
+    if (this.lighting !== 'auto' || this.#usesLight) {
+      this.#ownLight.value = this.lighting !== 'scene';
+      return;
+    }
+    if (this.#seeksLights && scene !== this.#litScene && holdsLight(scene)) this.#litScene = scene;
+    this.#seeksLights = false;
+    this.#ownLight.value = scene !== this.#litScene;
   }
 
   /**
-   * Where an instance's floats start, which are about to change.
+   * The renderer calls this once for each picture.
+   * @param {boolean} [force]
+   */
+  updateMatrixWorld(force) {
+    this.#seeksLights = true;
+    super.updateMatrixWorld(force);
+  }
+
+  /**
+   * Where an instance's floats start.
+   * @param {number} instance
+   */
+  #find(instance) {
+    if (Number.isInteger(instance) && instance >= 0 && instance < this.capacity) return instance * STRIDE;
+    throw new RangeError(`no instance ${instance} in a crowd of ${this.capacity}`);
+  }
+
+  /**
+   * The same, for floats that are about to change.
    * @param {number} instance
    */
   #edit(instance) {
-    if (!Number.isInteger(instance) || instance < 0 || instance >= this.capacity) {
-      throw new RangeError(`no instance ${instance} in a crowd of ${this.capacity}`);
-    }
     this.#instances.needsUpdate = true;
-    return instance * STRIDE;
+    return this.#find(instance);
+  }
+
+  /** @param {number} instance */
+  #playhead(instance) {
+    return this.#playheads[this.#find(instance) / STRIDE];
   }
 
   /**
@@ -174,10 +256,75 @@ export class Crowd extends THREE.Group {
 
   /**
    * @param {number} instance
+   * @param {THREE.Matrix4} target
+   */
+  getMatrixAt(instance, target) {
+    const at = this.#find(instance);
+    const { elements } = target.identity();
+    for (let i = 0; i < 12; i++) elements[4 * (i & 3) + (i >> 2)] = this.#floats[at + i];
+    return target;
+  }
+
+  /**
+   * @param {number} instance
    * @param {THREE.Color} tint multiplies the surface's colours
    */
   setColorAt(instance, tint) {
     tint.toArray(this.#floats, this.#edit(instance) + TINT);
+  }
+
+  /**
+   * @param {number} instance
+   * @param {THREE.Color} target
+   */
+  getColorAt(instance, target) {
+    return target.fromArray(this.#floats, this.#find(instance) + TINT);
+  }
+
+  /**
+   * Gives some of an instance's materials another colour. Their light and dark parts stay.
+   * @param {number} instance
+   * @param {string | number} material a number, a name, or a part of the names of several, such as `hair`
+   * @param {THREE.Color | null} color It may exceed 1, to brighten a dark material. null gives back the material's own.
+   * @param {number} [bleach] how much of the material's own hue is taken out first; at 0 the colour only multiplies
+   */
+  setMaterialColorAt(instance, material, color, bleach = 1) {
+    const at = this.#edit(instance);
+    for (const number of findMaterials(this.bake.manifest.materials.map(({ name }) => name), material)) {
+      this.#faces.setColor(instance, number, color ? [color.r, color.g, color.b, bleach] : null);
+    }
+    this.#floats[at + FACE] = this.#faces.headOf(instance);
+  }
+
+  /**
+   * What `setMaterialColorAt` and `setExpressions` gave an instance.
+   * @param {number} instance
+   */
+  getLook(instance) {
+    return this.#faces.describe(this.#find(instance) / STRIDE);
+  }
+
+  /**
+   * One that is hidden is not drawn, moved or hit, and has no events.
+   * @param {number} instance
+   * @param {boolean} visible
+   */
+  setVisibleAt(instance, visible) {
+    this.setPresenceAt(instance, +visible);
+  }
+
+  /** @param {number} instance */
+  getVisibleAt(instance) {
+    return this.#floats[this.#find(instance) + PRESENCE] > 0;
+  }
+
+  /**
+   * Draws only a share of its pixels. Below 1 it has no travel and no events.
+   * @param {number} instance
+   * @param {number} share
+   */
+  setPresenceAt(instance, share) {
+    this.#floats[this.#edit(instance) + PRESENCE] = share;
   }
 
   /**
@@ -186,21 +333,71 @@ export class Crowd extends THREE.Group {
    * @param {string | number} clip a name or a number
    * @param {object} [options]
    * @param {number} [options.phase] seconds into the clip
-   * @param {number} [options.speed]
+   * @param {number} [options.speed] negative plays backwards
+   * @param {number} [options.groundSpeed] in place of `speed`: the metres a second that its stride is to cover, at its present scale
    * @param {number} [options.fade] seconds over which the clip before gives way
    * @param {boolean} [options.repeat] whether it starts again at its end; by default, if it is a loop
    */
-  play(instance, clip, { phase = 0, speed = 1, fade = 0, repeat } = {}) {
-    const { firstFrame, frameCount, frameRate, loops } = this.bake.findClip(clip);
+  play(instance, clip, { phase = 0, speed = 1, groundSpeed, fade = 0, repeat } = {}) {
+    const found = this.bake.findClip(clip);
+    const playhead = this.#playhead(instance);
+    if (groundSpeed !== undefined) {
+      const stride = this.getStrideSpeed(clip) * this.getMatrixAt(instance, place).getMaxScaleOnAxis();
+      if (!(stride > 0)) throw new Error(`clip '${found.name}' does not travel, so it takes no groundSpeed`);
+      speed = groundSpeed / stride;
+    }
+    playhead.play(found, this.#time.value, phase, speed, fade, repeat ?? found.loops);
+    this.#writePlayhead(instance);
+  }
+
+  /**
+   * Changes the speed of its clip, with no jump in the pose.
+   * @param {number} instance
+   * @param {number} speed
+   */
+  setSpeedAt(instance, speed) {
+    this.#playhead(instance).now.setSpeed(this.#time.value, speed);
+    this.#writePlayhead(instance);
+  }
+
+  /** @param {number} instance */
+  #writePlayhead(instance) {
     const at = this.#edit(instance);
-    const floats = this.#floats;
-    const now = this.#time.value;
-    floats.copyWithin(at + OLD_CLIP, at + CLIP, at + CLIP + 4);
-    floats.copyWithin(at + OLD_CLOCK, at + CLOCK, at + CLOCK + 2);
-    floats[at + FADE_END] = now + fade;
-    floats[at + FADE_RATE] = fade > 0 ? 1 / fade : 0;
-    floats.set([firstFrame, frameCount - 1, frameRate, +(repeat ?? loops)], at + CLIP);
-    floats.set([phase - speed * now, speed], at + CLOCK);
+    const { now, before, fadeEnd, fadeRate } = this.#playheads[instance];
+    now.write(this.#floats, at + CLIP, at + CLOCK);
+    before.write(this.#floats, at + OLD_CLIP, at + OLD_CLOCK);
+    this.#floats[at + FADE_END] = fadeEnd;
+    this.#floats[at + FADE_RATE] = fadeRate;
+  }
+
+  /**
+   * What it plays, as `play` takes it. `fade` is the share that the clip before still has.
+   * @param {number} instance
+   */
+  getPlayback(instance) {
+    const playhead = this.#playhead(instance);
+    const { clip, speed, repeats, duration } = playhead.now;
+    const phase = playhead.now.phaseAt(this.#time.value);
+    const finished = !repeats && (speed < 0 ? phase <= 0 : phase >= duration);
+    return { clip: clip.name, phase, speed, repeat: repeats, finished, fade: playhead.fadeAt(this.#time.value) };
+  }
+
+  /**
+   * The metres a second that a clip covers, at a speed and a scale of 1.
+   * @param {string | number} clip
+   */
+  getStrideSpeed(clip) {
+    return this.#poser.strideSpeed(this.bake.findClip(clip));
+  }
+
+  /**
+   * How its clips will carry it over the next seconds, in its own axes: for collisions of your own.
+   * @param {number} instance
+   * @param {number} seconds
+   * @param {THREE.Matrix4} target
+   */
+  getStepAhead(instance, seconds, target) {
+    return this.#playhead(instance).step(step, this.#time.value, this.#time.value + seconds).toMatrix(target);
   }
 
   /**
@@ -209,15 +406,89 @@ export class Crowd extends THREE.Group {
    * @param {Record<string, number> | null} weights by name, such as `{ happy: 1 }`
    */
   setExpressions(instance, weights) {
-    const { manifest } = this.bake;
     const at = this.#edit(instance);
-    const shows = weights !== null && Object.keys(weights).length > 0;
-    if (shows) {
-      const size = 4 * manifest.record.firstBone;
-      writeExpressions(this.#faces.subarray(instance * size, (instance + 1) * size), manifest, weights);
-      this.#faceTexture.needsUpdate = true;
+    this.#faces.setExpressions(instance, weights);
+    this.#floats[at + FACE] = this.#faces.headOf(instance);
+  }
+
+  /**
+   * Where a clip that moves its root has taken the mesh, in the instance's own space.
+   * @param {number} instance
+   * @param {THREE.Matrix4} target
+   */
+  getRootMatrixAt(instance, target) {
+    return this.#poser.seek(this.#playhead(instance), this.#time.value).rootMatrix(target);
+  }
+
+  /**
+   * Where a bone is, in the crowd's own space. Only a bake of the bones mode has bones.
+   * @param {number} instance
+   * @param {string | number} bone a name or a number, of the manifest's `bones`
+   * @param {THREE.Matrix4} target
+   */
+  getBoneMatrixAt(instance, bone, target) {
+    this.#poser.seek(this.#playhead(instance), this.#time.value).jointMatrix(part, this.#poser.findBone(bone));
+    return this.getMatrixAt(instance, target).multiply(part);
+  }
+
+  /**
+   * A child that follows an instance's bone, to add props to. Remove it from the crowd when it is done with.
+   * @param {number} instance
+   * @param {string | number} bone
+   */
+  socket(instance, bone) {
+    const number = this.#poser.findBone(bone);
+    const known = this.#sockets.find((each) => each.instance === instance && each.bone === number && each.object.parent === this);
+    if (known) return known.object;
+    const object = Object.assign(new THREE.Object3D(), { name: this.bake.manifest.bones[number], matrixAutoUpdate: false });
+    this.getBoneMatrixAt(instance, number, object.matrix);
+    this.#sockets.push({ instance, bone: number, object });
+    this.add(object);
+    return object;
+  }
+
+  #placeSockets() {
+    for (let i = this.#sockets.length - 1; i >= 0; i--) {
+      const { instance, bone, object } = this.#sockets[i];
+      if (object.parent !== this) {
+        this.#sockets.splice(i, 1);
+        continue;
+      }
+      object.visible = instance < this.count && this.getVisibleAt(instance);
+      if (object.visible) this.getBoneMatrixAt(instance, bone, object.matrix);
+      object.matrixWorldNeedsUpdate = true;
     }
-    this.#floats[at + FACE] = shows ? instance : -1;
+  }
+
+  /**
+   * A THREE.Raycaster calls this. Each instance whose posed triangles are hit gives its nearest hit, with its `instanceId`.
+   * @param {THREE.Raycaster} raycaster
+   * @param {THREE.Intersection[]} hits
+   */
+  raycast(raycaster, hits) {
+    for (let instance = 0; instance < Math.min(this.count, this.capacity); instance++) {
+      if (!this.getVisibleAt(instance)) continue;
+      this.getMatrixAt(instance, place).premultiply(this.matrixWorld);
+      if (!raycaster.ray.intersectsSphere(sphere.copy(this.#bounds).applyMatrix4(place))) continue;
+      ray.copy(raycaster.ray).applyMatrix4(part.copy(place).invert());
+      const hit = this.#poser.seek(this.#playheads[instance], this.#time.value).cast(ray, raycaster.near / place.getMaxScaleOnAxis());
+      if (!hit) continue;
+      const distance = hit.point.applyMatrix4(place).distanceTo(raycaster.ray.origin);
+      if (distance <= raycaster.far) hits.push({ ...hit, distance, object: this, instanceId: instance });
+    }
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  #advance(from, to) {
+    for (let instance = 0; instance < Math.min(this.count, this.capacity); instance++) {
+      if (this.#floats[instance * STRIDE + PRESENCE] < 1) continue;
+      const playhead = this.#playheads[instance];
+      if (this.applyTravel) playhead.step(step, from, to).moveRows(this.#floats, this.#edit(instance));
+      if (this.onEvent) playhead.now.raiseEvents(from, to, this.onEvent, instance);
+    }
   }
 
   /**
@@ -228,11 +499,16 @@ export class Crowd extends THREE.Group {
    * @param {number} [height] of the picture, in pixels
    */
   update(time, camera, height = 1080) {
+    const from = this.#time.value;
     this.#time.value = time;
+    // The game's clock may have run for long before the first call.
+    if (this.#hasBegun && time !== from && (this.applyTravel || this.onEvent)) this.#advance(from, time);
+    this.#hasBegun = true;
+    this.#placeSockets();
     const count = Math.min(this.count, this.capacity);
     for (const batch of this.#batches) batch.count = 0;
     if (camera) this.#select(count, camera, height);
-    else for (let instance = 0; instance < count; instance++) this.#batches[0].push(instance);
+    else for (let instance = 0; instance < count; instance++) if (this.getVisibleAt(instance)) this.#batches[0].push(instance);
     for (const batch of this.#batches) batch.show(this);
   }
 
@@ -253,6 +529,7 @@ export class Crowd extends THREE.Group {
     const batches = this.#batches;
     const m = this.#floats;
     for (let instance = 0, at = 0; instance < count; instance++, at += STRIDE) {
+      if (!(m[at + PRESENCE] > 0)) continue;
       const scale = Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]);
       center.x = m[at] * x + m[at + 1] * y + m[at + 2] * z + m[at + 3];
       center.y = m[at + 4] * x + m[at + 5] * y + m[at + 6] * z + m[at + 7];
@@ -276,6 +553,6 @@ export class Crowd extends THREE.Group {
     for (const { meshes } of this.#batches) for (const mesh of meshes) mesh.geometry.dispose();
     for (const material of Object.values(this.#materials)) material.dispose();
     this.#instances.dispose();
-    this.#faceTexture.dispose();
+    this.#faces.uniform.value.dispose();
   }
 }

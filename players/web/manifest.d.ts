@@ -27,6 +27,7 @@ export interface TextureUse {
 }
 
 export interface Material {
+  name: string;
   shading: string;
   baseColor: number[];
   emission: number[];

@@ -88,3 +88,17 @@ export function materialDefines({ materials }) {
   });
   return defines;
 }
+
+/**
+ * The numbers of the materials of that name, or else of all whose names contain it in either case.
+ * @param {string[]} names
+ * @param {string | number} wanted
+ */
+export function findMaterials(names, wanted) {
+  const numbersWhere = (/** @type {(name: string, number: number) => boolean} */ test) => (
+    names.flatMap((name, number) => (test(name, number) ? [number] : [])));
+  let found = numbersWhere((name, number) => name === wanted || number === wanted);
+  if (!found.length && typeof wanted === 'string') found = numbersWhere((name) => name.toLowerCase().includes(wanted.toLowerCase()));
+  if (!found.length) throw new Error(`no material '${wanted}'; there are ${names.join(', ')}`);
+  return found;
+}

@@ -15,7 +15,9 @@ import { mtoon } from './decoders.js';
  *   `void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)`, in the space of
  *   the THREE.Mesh. The width is in units of `direction`, and in heights of the screen.
  * @property {string} fragment defines `Coat read_coat()`, which is called first and may take
- *   derivatives, and `void read_surface(inout Surface surface, Pixel pixel)`
+ *   derivatives, and `void read_surface(inout Surface surface, Pixel pixel)`. With the define
+ *   HAS_OWN_LIGHT it also has `bool own_light`, and `vec3 light_by_itself(Surface, Pixel, bool is_toon)`
+ *   for when that is set.
  */
 
 const unit = /* glsl */ `
@@ -97,6 +99,13 @@ struct Surface {
     float shift, toony, rim_lighting, outline_lighting;
     float roughness, metallic, occlusion;
 };
+
+// From 0 up to 1, and evenly spread among neighbours: Roberts's R2 sequence. Where one character
+// keeps the pixels below a share and another those above it, they cross-fade with no sorting.
+float pixel_rank()
+{
+    return fract(dot(floor(gl_FragCoord.xy), vec2(0.75487767, 0.56984029)));
+}
 `;
 
 // three.js darkens a light by its shadow. MToon keeps the light, and shows the shade colour there.
@@ -192,6 +201,10 @@ void main()
 #endif
 #include <logdepthbuf_fragment>
     if (coat.shading == SHADING_MTOON) surface.metallic = 0.0;
+#ifdef HAS_OWN_LIGHT
+    if (coat.shading != SHADING_UNLIT && own_light) color = light_by_itself(surface, pixel, coat.shading == SHADING_MTOON);
+    else
+#endif
     if (coat.shading != SHADING_UNLIT) color = light_surface(Lit(surface, coat.shading == SHADING_MTOON, pixel.normal_change));
 #ifdef PASS_outline
     gl_FragColor = vec4(mtoon_partly_lit(surface.outline, color, surface.outline_lighting), 1.0);

@@ -1,14 +1,13 @@
-// A whole crowd's materials in three.js, around the native renderer's decoders and shading formulas.
+// A whole crowd as a source for mtoon.js, around the native renderer's decoders and shading formulas.
 import * as THREE from 'three';
 import * as decoders from './decoders.js';
 import { materialDefines } from './materials.js';
+import { createLitMaterial } from './mtoon.js';
 
 /** @import { Manifest, Pass } from './manifest.js' */
 
 const shared = /* glsl */ `
-${decoders.common}
 ${decoders.picture}
-${decoders.mtoon}
 
 uniform highp sampler2D materials;
 uniform highp sampler2D instances; // eight texels each, as crowd.js writes them
@@ -65,58 +64,51 @@ Mapping animate(int material, Mapping mapping)
     return mapping;
 }
 
-varying vec3 v_position; // this and the normal are in the camera's space
-varying vec3 v_normal;
 varying vec4 v_uvs;
 varying vec4 v_color;
+flat varying vec4 v_dye; // with the tint multiplied in
 flat varying ivec2 v_material_and_instance;
 `;
 
-const vertexMain = /* glsl */ `
-#include <fog_pars_vertex>
-
+const vertex = /* glsl */ `
 in vec4 vertex_uvs;
 in vec4 vertex_color;
 in uint instance_number;
 
-void main()
+void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)
 {
     int material = int(mari_ids.y), instance = int(instance_number);
-    vec3 point, direction;
-    mari_decode(point, direction, playback_of(instance));
-    mat4 view_from_instance = modelViewMatrix * transpose(mat4(instance_texel(instance, 0),
-        instance_texel(instance, 1), instance_texel(instance, 2), 0.0, 0.0, 0.0, 1.0));
-    vec4 mvPosition = view_from_instance * vec4(point, 1.0); // three.js's fog knows it by this name
-    direction = mat3(view_from_instance) * direction;
+    mari_playback playback = playback_of(instance);
+    mari_decode(point, direction, playback);
+    mat3x4 place = mat3x4(instance_texel(instance, 0), instance_texel(instance, 1), instance_texel(instance, 2));
+    point = vec4(point, 1.0) * place;
+    direction = vec4(direction, 0.0) * place;
     vec4 tile = column(material, COLUMN_TILE);
-    v_position = mvPosition.xyz;
-    v_normal = mari_unit(direction);
     v_uvs = vec4(vertex_uvs.xy * tile.xy + tile.zw, vertex_uvs.zw);
     v_color = vertex_color;
+    v_dye = mari_material_color(playback, material) * vec4(instance_texel(instance, 3).rgb, 1.0);
     v_material_and_instance = ivec2(material, instance);
-    gl_Position = projectionMatrix * mvPosition;
+    outline_width = vec2(0.0);
 #ifdef PASS_outline
     vec4 share = vec4(1.0);
     read_slot(share, material, SLOT_OUTLINE_WIDTH, animate(material, Mapping(v_uvs, vec4(0.0), vec4(0.0), vec4(0.0))), true);
-    vec2 width = column(material, COLUMN_FINISH).xy * share.g; // in metres, and in screen heights
-    gl_Position += projectionMatrix * vec4(direction * width.x, 0.0);
-    gl_Position = mtoon_widen_outline(gl_Position, v_normal.xy, projectionMatrix[0][0] / projectionMatrix[1][1], width.y);
+    outline_width = column(material, COLUMN_FINISH).xy * share.g;
 #endif
-#include <fog_vertex>
 }
 `;
 
-const fragmentMain = /* glsl */ `
-#include <fog_pars_fragment>
-#include <packing>
+const fragment = /* glsl */ `
 ${decoders.pbr}
 
+uniform bool own_light;
 uniform vec3 light_direction; // towards it, in the world
 uniform vec3 light_color;
 uniform vec3 sky_color;
 uniform vec3 ground_color;
 
 #define MATERIAL v_material_and_instance.x
+
+Mapping moved; // this pixel's
 
 vec4 value(int number)
 {
@@ -135,93 +127,77 @@ vec4 read_color(int slot, Mapping mapping, float absent)
     return texel;
 }
 
-Mapping animated_mapping()
+vec4 read_data(int slot, float absent)
 {
-    Mapping mapping = animate(MATERIAL, Mapping(v_uvs, dFdx(v_uvs), dFdy(v_uvs), vec4(0.0)));
-    mapping.change = value(COLUMN_UV_TRANSFORM) - column(MATERIAL, COLUMN_UV_TRANSFORM);
-    return mapping;
+    vec4 texel = vec4(absent);
+    read_slot(texel, MATERIAL, slot, moved, true);
+    return texel;
 }
 
-vec3 mapped_normal(vec3 normal, Mapping mapping, vec3 position_dx, vec3 position_dy)
+Coat read_coat()
 {
-    vec4 texel = vec4(0.0);
-    if (!read_slot(texel, MATERIAL, SLOT_NORMAL, mapping, true)) return normal;
-    return map_normal(normal, v_normal, texel.rgb, texel.w, position_dx, position_dy, mapping.dx.xy, mapping.dy.xy);
+    moved = animate(MATERIAL, Mapping(v_uvs, dFdx(v_uvs), dFdy(v_uvs), vec4(0.0)));
+    moved.change = value(COLUMN_UV_TRANSFORM) - column(MATERIAL, COLUMN_UV_TRANSFORM);
+    vec4 kind = column(MATERIAL, COLUMN_KIND);
+    Coat coat = Coat(value(COLUMN_BASE_COLOR) * read_color(SLOT_BASE, moved, 1.0), int(kind.x), kind.w, kind.y > 0.5, kind.z > 0.5);
+    if (coat.shading != SHADING_MTOON) coat.color *= v_color;
+    coat.color.rgb = mtoon_dye(coat.color.rgb, v_dye);
+    if (pixel_rank() >= instance_texel(v_material_and_instance.y, 3).w) discard;
+#if defined(PASS_shadow) && defined(DOUBLE_SIDED)
+    // In three.js only the back of a single-sided surface casts a shadow, lest it shade itself.
+    if (gl_FrontFacing && !coat.double_sided && !own_light) discard;
+#endif
+    return coat;
 }
 
-vec3 eye_direction()
+vec3 read_rim(vec3 normal, Pixel pixel, vec4 mixes)
 {
-    return isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(-v_position);
-}
-
-vec3 rim_light(vec3 normal, Mapping mapping, float normal_change)
-{
-    vec3 to_eye = eye_direction();
-    vec2 uv = mtoon_matcap_uv(normal, to_eye, vec3(0.0, 1.0, 0.0));
-    vec4 blur = vec4(0.25 * normal_change), mixes = column(MATERIAL, COLUMN_MIXES);
+    vec2 uv = mtoon_matcap_uv(normal, pixel.to_eye, vec3(0.0, 1.0, 0.0));
+    vec4 blur = vec4(0.25 * pixel.normal_change);
     vec3 matcap = read_color(SLOT_MATCAP, Mapping(uv.xyxy, blur, blur, vec4(0.0)), 0.0).rgb;
     return mtoon_rim(matcap * value(COLUMN_MATCAP_COLOR).rgb, value(COLUMN_RIM_COLOR).rgb,
-                     dot(normal, to_eye), mixes.y, mixes.x) * read_color(SLOT_RIM, mapping, 1.0).rgb;
+                     dot(normal, pixel.to_eye), mixes.y, mixes.x) * read_color(SLOT_RIM, moved, 1.0).rgb;
 }
 
-vec3 pbr_color(vec3 base, vec3 normal, Mapping mapping)
+void read_surface(inout Surface surface, Pixel pixel)
 {
-    vec4 factors = vec4(1.0), occlusion = vec4(1.0);
-    read_slot(factors, MATERIAL, SLOT_METALLIC_ROUGHNESS, mapping, true);
-    read_slot(occlusion, MATERIAL, SLOT_OCCLUSION, mapping, true);
-    vec3 finish = vec3(column(MATERIAL, COLUMN_FINISH).zw * factors.gb, mix(1.0, occlusion.r, occlusion.w));
-    mat3 world_from_view = transpose(mat3(viewMatrix));
-    return shade_pbr(base, finish, world_from_view * normal, world_from_view * eye_direction(),
-                     normalize(light_direction), light_color, sky_color, ground_color);
-}
-
-vec3 toon_color(vec3 base, vec3 tint, vec3 normal, Mapping mapping, float normal_change)
-{
-    vec4 toon = column(MATERIAL, COLUMN_TOON), shift = vec4(0.0);
-    read_slot(shift, MATERIAL, SLOT_SHADING_SHIFT, mapping, true);
-    float facing = dot(normal, normalize(mat3(viewMatrix) * light_direction)) + toon.x + shift.r * shift.w;
-    vec3 shade = value(COLUMN_SHADE_COLOR).rgb * read_color(SLOT_SHADE, mapping, 1.0).rgb * tint;
-    vec3 ambient = mtoon_ambient(dot(normal, viewMatrix[1].xyz), toon.z, sky_color, ground_color);
-    vec3 rim = rim_light(normal, mapping, normal_change);
-    return mtoon_diffuse(base, shade, facing, toon.y, normal_change, light_color, ambient) +
-           mtoon_partly_lit(rim, light_color + ambient, column(MATERIAL, COLUMN_MIXES).z);
-}
-
-void main()
-{
-    vec3 position_dx = dFdx(v_position), position_dy = dFdy(v_position);
-    float normal_change = length(fwidth(v_normal));
-    Mapping mapping = animated_mapping();
-    vec4 kind = column(MATERIAL, COLUMN_KIND); // shading, whether it blends, both sides, the cutoff
-    bool is_toon = kind.x == 2.0, blends = kind.y > 0.5;
-    vec3 tint = instance_texel(v_material_and_instance.y, 3).rgb, normal = mari_unit(v_normal);
-    vec4 color = value(COLUMN_BASE_COLOR) * read_color(SLOT_BASE, mapping, 1.0) * vec4(tint, 1.0);
-    if (!is_toon) color *= v_color;
-#if defined(PASS_shadow)
-    if (color.a < (blends ? 0.5 : kind.w)) discard;
-    gl_FragColor = packDepthToRGBA(gl_FragCoord.z); // newer releases of three.js read the depth buffer
-#else
-#ifdef PASS_outline
-    if (color.a < (blends ? 0.95 : kind.w)) discard;
-#else
-    if (color.a < kind.w || (!gl_FrontFacing && kind.z < 0.5)) discard;
-    if (!gl_FrontFacing) normal = -normal;
-#endif
-    if (kind.x != 1.0) {
-        normal = mapped_normal(normal, mapping, position_dx, position_dy);
-        color.rgb = is_toon ? toon_color(color.rgb, tint, normal, mapping, normal_change)
-                            : pbr_color(color.rgb, normal, mapping);
-        color.rgb += value(COLUMN_EMISSION).rgb * read_color(SLOT_EMISSION, mapping, 1.0).rgb;
+    vec4 bend = vec4(0.0);
+    if (read_slot(bend, MATERIAL, SLOT_NORMAL, moved, true)) {
+        surface.normal = map_normal(pixel.normal, pixel.front_normal, bend.rgb, bend.w, pixel.position_dx, pixel.position_dy,
+                                    moved.dx.xy, moved.dy.xy);
     }
-#ifdef PASS_outline
-    float lighting = column(MATERIAL, COLUMN_MIXES).w;
-    color = vec4(mtoon_partly_lit(value(COLUMN_OUTLINE_COLOR).rgb, color.rgb, lighting), 1.0);
-#endif
-    gl_FragColor = vec4(color.rgb, blends ? color.a : 1.0);
-#include <tonemapping_fragment>
-#include <colorspace_fragment>
-#include <fog_fragment>
-#endif
+    surface.emission = value(COLUMN_EMISSION).rgb * read_color(SLOT_EMISSION, moved, 1.0).rgb;
+    if (int(column(MATERIAL, COLUMN_KIND).x) == SHADING_PBR) {
+        vec2 finish = column(MATERIAL, COLUMN_FINISH).zw * read_data(SLOT_METALLIC_ROUGHNESS, 1.0).gb;
+        vec4 occlusion = read_data(SLOT_OCCLUSION, 1.0);
+        surface.roughness = finish.x;
+        surface.metallic = finish.y;
+        surface.occlusion = mix(1.0, occlusion.r, occlusion.w);
+        return;
+    }
+    vec4 toon = column(MATERIAL, COLUMN_TOON), mixes = column(MATERIAL, COLUMN_MIXES), shift = read_data(SLOT_SHADING_SHIFT, 0.0);
+    surface.shade = mtoon_dye(value(COLUMN_SHADE_COLOR).rgb * read_color(SLOT_SHADE, moved, 1.0).rgb, v_dye);
+    surface.rim = read_rim(surface.normal, pixel, mixes);
+    surface.outline = value(COLUMN_OUTLINE_COLOR).rgb;
+    surface.shift = toon.x + shift.r * shift.w;
+    surface.toony = toon.y;
+    surface.rim_lighting = mixes.z;
+    surface.outline_lighting = mixes.w;
+}
+
+// As the native renderer lights it.
+vec3 light_by_itself(Surface surface, Pixel pixel, bool is_toon)
+{
+    mat3 world_from_view = transpose(mat3(viewMatrix));
+    vec3 normal = world_from_view * surface.normal, to_light = normalize(light_direction);
+    if (!is_toon) {
+        return surface.emission + shade_pbr(surface.base, vec3(surface.roughness, surface.metallic, surface.occlusion), normal,
+                                            world_from_view * pixel.to_eye, to_light, light_color, sky_color, ground_color);
+    }
+    vec3 ambient = mtoon_ambient(normal.y, column(MATERIAL, COLUMN_TOON).z, sky_color, ground_color);
+    return surface.emission + mtoon_partly_lit(surface.rim, light_color + ambient, surface.rim_lighting) +
+           mtoon_diffuse(surface.base, surface.shade, dot(normal, to_light) + surface.shift, surface.toony, pixel.normal_change,
+                         light_color, ambient);
 }
 `;
 
@@ -254,24 +230,25 @@ function decoderDefines(manifest) {
 
 /**
  * @param {Manifest} manifest
- * @param {Pass | 'shadow'} pass
  * @param {Record<string, THREE.IUniform>} uniforms
+ * @returns {Record<Pass | 'shadow' | 'distance', THREE.ShaderMaterial>}
  */
-export function createMaterial(manifest, pass, uniforms) {
-  const anyDoubleSided = manifest.materials.some(({ doubleSided }) => doubleSided);
-  return new THREE.ShaderMaterial({
-    name: `marionette ${pass}`,
-    defines: {
-      ...decoderDefines(manifest),
-      ...materialDefines(manifest),
-      [`PASS_${pass === 'outline' || pass === 'shadow' ? pass : 'surface'}`]: 1,
-    },
-    uniforms: { ...THREE.UniformsUtils.clone(THREE.UniformsLib.fog), ...uniforms },
-    vertexShader: shared + (manifest.mode === 'vat' ? decoders.vat : decoders.bones) + vertexMain,
-    fragmentShader: shared + fragmentMain,
-    side: pass === 'outline' ? THREE.BackSide : anyDoubleSided ? THREE.DoubleSide : THREE.FrontSide,
-    transparent: pass === 'blend' || pass === 'blendDepth',
-    depthWrite: pass !== 'blend',
-    fog: pass !== 'shadow',
-  });
+export function createMaterials(manifest, uniforms) {
+  const source = {
+    defines: { ...decoderDefines(manifest), ...materialDefines(manifest), HAS_OWN_LIGHT: 1 },
+    uniforms,
+    common: decoders.common,
+    shared,
+    vertex: (manifest.mode === 'vat' ? decoders.vat : decoders.bones) + vertex,
+    fragment,
+  };
+  const side = manifest.materials.some(({ doubleSided }) => doubleSided) ? THREE.DoubleSide : THREE.FrontSide;
+  return {
+    opaque: createLitMaterial('surface', source, { side }),
+    outline: createLitMaterial('outline', source),
+    blendDepth: createLitMaterial('surface', source, { side, transparent: true }),
+    blend: createLitMaterial('surface', source, { side, transparent: true, depthWrite: false }),
+    shadow: createLitMaterial('shadow', source),
+    distance: createLitMaterial('distance', source),
+  };
 }

@@ -8,6 +8,10 @@
 
 enum { MARI_BLOCK_POINTS = 16 };
 
+/* A bit for each point. A table, unlike a shift, lets the compiler test many points at once. */
+static const unsigned mari_block_bits[MARI_BLOCK_POINTS] = {
+    1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
 typedef struct mari_block_influence {
     float weights[MARI_BLOCK_POINTS];
     mari_bone bone;

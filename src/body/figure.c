@@ -125,11 +125,19 @@ static mari_quat local_rotation(mari_mat34 parent_from_model, mari_mat34 rest_mo
 void mari_figure_to_local(mari_transform *local, mari_mat34 *model, const mari_figure *figure,
                           const mari_skeleton *skeleton, const mari_figure_pose *pose)
 {
+    /* For each low byte of a joint's number, a bone that has it, from 1. That spares most searches.
+     */
+    uint8_t hints[UINT8_MAX + 1] = {0};
     int last = 0;
-    for (int i = 0; i < figure->bone_count; i++)
-        last = mari_max_int(last, figure->map.joints[figure->bones[i]]);
+    for (int i = 0; i < figure->bone_count; i++) {
+        int joint = figure->map.joints[figure->bones[i]];
+        last = mari_max_int(last, joint);
+        if (!hints[joint & UINT8_MAX]) hints[joint & UINT8_MAX] = (uint8_t)(figure->bones[i] + 1);
+    }
     for (int joint = 0; joint <= last; joint++) {
-        int parent = skeleton->parents[joint], bone = bone_at(&figure->map, joint);
+        int parent = skeleton->parents[joint], bone = hints[joint & UINT8_MAX] - 1;
+        if (bone != MARI_NONE && figure->map.joints[bone] != joint)
+            bone = bone_at(&figure->map, joint);
         mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : model[parent];
         if (bone != MARI_NONE) {
             mari_mat34 parent_from_model = mari_mat34_inverse(above);

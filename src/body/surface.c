@@ -17,6 +17,10 @@ enum { most_edge_cuts = 16, most_edge_points = 4096 };
 /* The most by which skin between two bones is taken to stretch. */
 static const float stretch = 1.5f;
 
+/* A patch whose points all have the same weights cannot stretch, and its sphere is wider only by
+ * the first factor. It may stretch in full once a weight differs by the second share. */
+static const float rigid_stretch = 1.1f, stretching_difference = 0.3f;
+
 int mari_bone_lower_arm_side(mari_bone bone)
 {
     mari_bone left = mari_bone_on_left(bone);
@@ -249,6 +253,26 @@ float mari_skin_points_centre(mari_skin_point *points, int count)
     return radius;
 }
 
+static float weight_of(const mari_skin_point *point, uint8_t bone)
+{
+    for (int k = 0; k < point->bone_count; k++) {
+        if (point->bones[k] == bone) return point->weights[k];
+    }
+    return 0.0f;
+}
+
+static float stretch_of(const mari_skin_point *points, int count)
+{
+    float most = 0.0f;
+    for (int i = 1; i < count; i++) {
+        float shared = 0.0f;
+        for (int k = 0; k < points->bone_count; k++)
+            shared += mari_min(points->weights[k], weight_of(&points[i], points->bones[k]));
+        most = mari_max(most, 1.0f - shared);
+    }
+    return mari_lerp(rigid_stretch, stretch, mari_min(most / stretching_difference, 1.0f));
+}
+
 static void bound_bone(mari_surface *surface, int bone, const mari_skin_point *centres)
 {
     int first = surface->first_patch[bone], end = surface->first_patch[bone + 1];
@@ -276,7 +300,8 @@ static bool index_patches(mari_surface *surface, const mari_figure *figure, mari
     for (int i = 0; i < surface->patch_count; i++) {
         mari_patch *patch = &surface->patches[i];
         mari_skin_point *points = surface->points + patch->first_point;
-        patch->radius = stretch * mari_skin_points_centre(points, patch->point_count);
+        float radius = mari_skin_points_centre(points, patch->point_count);
+        patch->radius = stretch_of(points, patch->point_count) * radius;
         patch->blocks = mari_blocks_pack(points, patch->point_count, arena);
         centres[i] = points[0];
         float reach =

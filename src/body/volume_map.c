@@ -21,10 +21,6 @@ static const float widest_block_angle = 0.9f;
 /* A place on a map is a hole when cells with skin have less than this share of its weight. */
 static const float min_cover = 0.25f;
 
-/* A table, unlike a shift, lets the compiler test many points at once. */
-static const unsigned lane_bits[MARI_BLOCK_POINTS] = {
-    1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-
 void mari_volume_pose(mari_volume_map *map, const mari_skin_pose *skin)
 {
     const mari_volume *volume = map->volume;
@@ -199,23 +195,47 @@ typedef struct cells {
     float radius; /* between those that hold skin; 0 when too few do */
 } cells;
 
-static inline cells cells_around(mari_volume_map *map, float row, float column)
+/* These two give a place in the cells' centres. The column is one turn on, to keep it above 0. */
+static inline float row_of_cells(float row)
 {
-    uint64_t tile = (uint64_t)1 << tile_at(row, column);
+    return mari_clamp(row - 0.5f, 0.0f, MARI_MAP_ROWS - 1.001f);
+}
+
+static inline float column_of_cells(float column)
+{
+    return on_columns(column) + (MARI_MAP_COLUMNS - 0.5f);
+}
+
+/* Makes sure of a cell, and of those below it and to its right. */
+static inline void draw_cells(mari_volume_map *map, unsigned row, unsigned column)
+{
+    uint64_t tile = (uint64_t)1 << (row / tile_rows * MARI_MAP_TILES + column / tile_columns);
     if (!(map->drawn & tile)) draw_tiles(map, tile);
-    row = mari_clamp(row - 0.5f, 0.0f, MARI_MAP_ROWS - 1.001f);
-    column = on_columns(column) + (MARI_MAP_COLUMNS - 0.5f);
-    unsigned top = (unsigned)row, left = (unsigned)column;
-    cells c = {.down = row - (float)top, .round = column - (float)left};
+}
+
+static inline float radius_among(const cells *c)
+{
     float sum = 0.0f, cover = 0.0f;
 #pragma GCC unroll 4
     for (unsigned k = 0; k < 4; k++) {
-        c.radii[k] = map->radii[top + k / 2][(left + k % 2) % MARI_MAP_COLUMNS];
-        float weight = (k / 2 ? c.down : 1.0f - c.down) * (k % 2 ? c.round : 1.0f - c.round);
-        sum += weight * c.radii[k];
-        cover += c.radii[k] > 0.0f ? weight : 0.0f;
+        float weight = (k / 2 ? c->down : 1.0f - c->down) * (k % 2 ? c->round : 1.0f - c->round);
+        sum += weight * c->radii[k];
+        cover += weight * (float)(c->radii[k] > 0.0f);
     }
-    c.radius = cover < min_cover ? 0.0f : sum / cover;
+    return sum / mari_max(cover, min_cover) * (float)(cover >= min_cover);
+}
+
+static inline cells cells_around(mari_volume_map *map, float row, float column)
+{
+    row = row_of_cells(row);
+    column = column_of_cells(column);
+    unsigned top = (unsigned)row, left = (unsigned)column;
+    cells c = {.down = row - (float)top, .round = column - (float)left};
+    draw_cells(map, top, left % MARI_MAP_COLUMNS);
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < 4; k++)
+        c.radii[k] = map->radii[top + k / 2][(left + k % 2) % MARI_MAP_COLUMNS];
+    c.radius = radius_among(&c);
     return c;
 }
 
@@ -250,13 +270,13 @@ unsigned mari_volume_penetrations(float *metres, mari_volume_map *map,
     unsigned near = 0;
     for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
         bounds[i] = volume->reach - places.distance[i];
-        near |= places.distance[i] < limits[i] ? lane_bits[i] : 0u;
+        near |= places.distance[i] < limits[i] ? mari_block_bits[i] : 0u;
     }
     memcpy(metres, bounds, sizeof bounds);
     for (unsigned left = near; left; left &= left - 1) {
         int i = __builtin_ctz(left);
         metres[i] = penetration_at(map, &places, i, within[i]);
-        near ^= metres[i] < -within[i] ? lane_bits[i] : 0u;
+        near ^= metres[i] < -within[i] ? mari_block_bits[i] : 0u;
     }
     return near;
 }
@@ -265,10 +285,34 @@ void mari_volume_block_penetrations(float *metres, mari_volume_map *map, const m
 {
     mari_map_places places;
     project_block(&places, map, block);
-    for (int i = 0; i < block->count; i++) {
-        float radius = cells_around(map, places.row[i], places.column[i]).radius;
-        metres[i] = radius > 0.0f ? radius - places.distance[i] : -INFINITY;
+    /* This is cells_around, in loops that the compiler can run many points at a time. */
+    int tops[MARI_BLOCK_POINTS], lefts[MARI_BLOCK_POINTS];
+    float downs[MARI_BLOCK_POINTS], rounds[MARI_BLOCK_POINTS],
+        radii[4][MARI_BLOCK_POINTS] = {{0.0f}};
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
+        float row = row_of_cells(places.row[i]), column = column_of_cells(places.column[i]);
+        tops[i] = (int)row;
+        lefts[i] = (int)column;
+        downs[i] = row - (float)tops[i];
+        rounds[i] = column - (float)lefts[i];
     }
+    for (int i = 0; i < block->count; i++) {
+        unsigned left = (unsigned)lefts[i] % MARI_MAP_COLUMNS,
+                 right = left + 1 < MARI_MAP_COLUMNS ? left + 1 : 0;
+        draw_cells(map, (unsigned)tops[i], left);
+        const float *top = map->radii[tops[i]], *bottom = map->radii[tops[i] + 1];
+        radii[0][i] = top[left];
+        radii[1][i] = top[right];
+        radii[2][i] = bottom[left];
+        radii[3][i] = bottom[right];
+    }
+    float depths[MARI_BLOCK_POINTS];
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
+        cells c = {{radii[0][i], radii[1][i], radii[2][i], radii[3][i]}, downs[i], rounds[i], 0.0f};
+        float radius = radius_among(&c);
+        depths[i] = (radius > 0.0f ? radius : -INFINITY) - places.distance[i];
+    }
+    memcpy(metres, depths, sizeof depths);
 }
 
 mari_depth mari_volume_depth(mari_volume_map *map, mari_vec3 point)

@@ -133,20 +133,29 @@ static void factor_row(mari_skyline *system, int i)
     factor_diagonal(&row[i - first]);
 }
 
-static void substitute_forwards(mari_skyline *system, int i)
+void mari_tiles_subtract_scalar(double *sums, const mari_tile *tiles, const double *x, int count)
 {
-    double *x = system->right + (ptrdiff_t)system->first[i] * side, sums[side];
-    memcpy(sums, system->right + (ptrdiff_t)i * side, sizeof sums);
-    const mari_tile *tile = system->rows[i];
-    for (; tile < diagonal_of(system, i); tile++, x += side) {
-        for (int column = 0; column < side; column++) {
-#pragma GCC unroll 8
-            for (int row = 0; row < side; row++) sums[row] -= tile->of[column][row] * x[column];
+    for (int k = 0; k < count; k++) {
+        for (int row = 0; row < side; row++) {
+            double own = 0.0;
+            for (int column = 0; column < side; column++)
+                own += tiles[k].of[column][row] * x[k * side + column];
+            sums[row] -= own;
         }
     }
-    memcpy(x, sums, sizeof sums);
+}
+
+static void substitute_forwards(mari_skyline *system, int i)
+{
+    static mari_tile_subtracter *const builds[] = MARI_KERNEL_TABLE(mari_tiles_subtract);
+    double *x = system->right + (ptrdiff_t)i * side;
+    builds[system->simd](x, system->rows[i], system->right + (ptrdiff_t)system->first[i] * side,
+                         i - system->first[i]);
+    const mari_tile *tile = diagonal_of(system, i);
+#pragma GCC unroll 8
     for (int column = 0; column < side; column++) {
         x[column] *= tile->of[column][column];
+#pragma GCC unroll 8
         for (int row = column + 1; row < side; row++) x[row] -= tile->of[column][row] * x[column];
     }
 }
@@ -155,8 +164,10 @@ static void substitute_backwards(mari_skyline *system, int i)
 {
     double *x = system->right + (ptrdiff_t)i * side, own[side];
     const mari_tile *diagonal = diagonal_of(system, i);
+#pragma GCC unroll 8
     for (int column = side - 1; column >= 0; column--) {
         double sum = x[column];
+#pragma GCC unroll 8
         for (int row = side - 1; row > column; row--) sum -= diagonal->of[column][row] * own[row];
         x[column] = own[column] = sum * diagonal->of[column][column];
     }

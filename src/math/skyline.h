@@ -52,4 +52,8 @@ typedef void mari_tile_reducer(mari_tile *tile, const mari_tile *left, const mar
                                int count, const mari_tile *pivot);
 mari_tile_reducer MARI_KERNEL_LIST(mari_tile_reduce);
 
+/* Another: takes the sum of tiles[k] * x[k] from `sums`, where each is MARI_TILE_SIDE long. */
+typedef void mari_tile_subtracter(double *sums, const mari_tile *tiles, const double *x, int count);
+mari_tile_subtracter MARI_KERNEL_LIST(mari_tiles_subtract);
+
 #endif

@@ -44,3 +44,19 @@ void MARI_KERNEL(mari_tile_reduce)(mari_tile *tile, const mari_tile *left, const
         }
     }
 }
+
+void MARI_KERNEL(mari_tiles_subtract)(double *sums, const mari_tile *tiles, const double *x,
+                                      int count)
+{
+    for (int row = 0; row < side; row += width) {
+        double_lanes sum = load(sums + row);
+        for (int k = 0; k < count; k++) {
+            double_lanes own = {0};
+#pragma GCC unroll 8
+            for (int column = 0; column < side; column++)
+                own += load(&tiles[k].of[column][row]) * x[k * side + column];
+            sum -= own;
+        }
+        memcpy(sums + row, &sum, sizeof sum);
+    }
+}

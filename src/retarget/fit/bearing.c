@@ -1,12 +1,13 @@
-/* Keeping the corrections from changing the performance: where the head and hands face, and how
+/* Keeping the corrections from changing the performance: where the hands and feet face, and how
  * suddenly a joint moves. */
 #include "retarget/fit/terms.h"
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
 
-/* A hand may be turned freely by the first angle, and is held back past it with the second as its
- * tolerance. The head and the feet turn only as far as the floor demands. */
-static const float free_turn = 12.0f * DEGREES, turn_tolerance = 2.0f * DEGREES;
+/* A hand or foot may be turned freely by this many times the tolerance of its own unknowns: 12
+ * degrees for a hand, and 9 for a foot, or more on short legs. Past that it is held back, to within
+ * the last angle. The head turns only as far as the floor demands. */
+static const float free_hand_turn = 2.0f, free_foot_turn = 3.0f, turn_tolerance = 2.0f * DEGREES;
 
 static const mari_bone watched_ends[] = {MARI_BONE_HEAD, MARI_BONE_LEFT_HAND, MARI_BONE_RIGHT_HAND,
                                          MARI_BONE_LEFT_FOOT, MARI_BONE_RIGHT_FOOT};
@@ -31,21 +32,27 @@ static mari_quat correction_of(const mari_solver *solver, int frame, mari_bone b
         mari_quat_identity());
 }
 
+static void hold_back(mari_solver *solver, int frame, mari_bone bone, float free_turn)
+{
+    mari_vec3 half_chord = mari_quat_vector(correction_of(solver, frame, bone));
+    /* The chord is the angle to within 1% up to 28 degrees. */
+    float angle = 2.0f * mari_vec3_length(half_chord),
+          excess = angle - free_turn * solver->dofs[solver->bones[bone].first_dof].tolerance;
+    if (excess <= 0.0f) return;
+    mari_gradient gradient = {0};
+    mari_gradient_add_turn(&gradient, solver, frame, bone,
+                           mari_vec3_scale(half_chord, 2.0f / angle));
+    mari_solver_add(solver, frame, &gradient, NULL, excess, turn_tolerance, 1.0f);
+}
+
 static void add(void *data, mari_fit *fit, int slot, int frame)
 {
     (void)data, (void)slot;
-    mari_solver *solver = &fit->solver;
-    for (int side = 0; side < 2 && (fit->moving & MARI_FREE_ARMS); side++) {
-        mari_bone hand = mari_arm_bones(side).end;
-        mari_quat correction = correction_of(solver, frame, hand);
-        /* The chord, which is the angle to within 1% up to 28 degrees. */
-        float angle = 2.0f * mari_vec3_length(mari_quat_vector(correction));
-        float excess = angle - free_turn;
-        if (excess <= 0.0f) continue;
-        mari_gradient gradient = {0};
-        mari_gradient_add_turn(&gradient, solver, frame, hand,
-                               mari_vec3_scale(mari_quat_vector(correction), 2.0f / angle));
-        mari_solver_add(solver, frame, &gradient, NULL, excess, turn_tolerance, 1.0f);
+    for (int side = 0; side < 2; side++) {
+        if (fit->moving & MARI_FREE_ARMS)
+            hold_back(&fit->solver, frame, mari_arm_bones(side).end, free_hand_turn);
+        if (fit->moving & MARI_FREE_BODY)
+            hold_back(&fit->solver, frame, mari_leg_bones(side).end, free_foot_turn);
     }
 }
 

@@ -27,7 +27,7 @@ typedef struct arm_search {
     float in_body, in_head; /* the greatest depths of the lower arm, and of the upper */
     mari_transform last[3]; /* the upper arm, forearm and hand, when last searched */
     float travel;           /* no point of the arm has moved further in all the steps so far */
-    float *clear_until;     /* for each patch, the travel up to which it needs no test */
+    float *clear_until; /* for each patch in its blocks, the travel up to which it needs no test */
 } arm_search;
 
 typedef struct clearance {
@@ -65,7 +65,8 @@ static bool begin(void **data, mari_fit *fit, mari_arena *arena)
                             patch->radius);
         }
         for (int slot = 0; slot < fit->slot_count; slot++)
-            c->arms[slot][side].clear_until = MARI_NEW(arena, float, end - first);
+            c->arms[slot][side].clear_until =
+                MARI_NEW(arena, float, end - first + 2 * (ptrdiff_t)MARI_BLOCK_POINTS);
     }
     return !arena->failure;
 }
@@ -173,13 +174,13 @@ typedef struct arm_pass {
     bool corrects; /* otherwise it measures, and only the deepest points matter */
 } arm_pass;
 
-static float *worst_of(const arm_pass *pass, const mari_patch *patch)
+static inline float *worst_of(const arm_pass *pass, const mari_patch *patch)
 {
     return patch->bone == pass->arm.upper ? &pass->search->in_head : &pass->search->in_body;
 }
 
 /* The depth past which a patch's points count. */
-static float least_depth(const arm_pass *pass, const mari_patch *patch)
+static inline float least_depth(const arm_pass *pass, const mari_patch *patch)
 {
     if (!pass->corrects) return *worst_of(pass, patch);
     return -(patch->bone < pass->arm.end ? arm_margin : hand_margin) * pass->fit->surface->size;
@@ -250,24 +251,29 @@ static void search_arm(arm_search *search, mari_fit *fit, int slot, int frame, i
     if (is_new) search->travel = 0.0f;
     int first = surface->first_patch[pass.arm.upper],
         end = (int)(end_of_arm(surface, side) - surface->patches);
-    for (int block = first / MARI_BLOCK_POINTS; block < mari_block_count(end); block++) {
-        float within[MARI_BLOCK_POINTS], gaps[MARI_BLOCK_POINTS];
+    float *clear_until = search->clear_until;
+    for (int block = first / MARI_BLOCK_POINTS; block < mari_block_count(end);
+         block++, clear_until += MARI_BLOCK_POINTS) {
+        int start = block * MARI_BLOCK_POINTS;
+        for (int i = 0; is_new && i < MARI_BLOCK_POINTS; i++)
+            clear_until[i] = start + i >= first && start + i < end ? 0.0f : NAN /* never due */;
         unsigned due = 0;
-        for (int i = 0, patch = block * MARI_BLOCK_POINTS; i < MARI_BLOCK_POINTS; i++, patch++) {
-            bool is_due = patch >= first && patch < end &&
-                          (is_new || search->travel >= search->clear_until[patch - first]);
-            within[i] = is_due ? surface->patches[patch].radius -
-                                     least_depth(&pass, &surface->patches[patch])
-                               : -INFINITY;
+        for (int i = 0; i < MARI_BLOCK_POINTS; i++)
+            due |= search->travel >= clear_until[i] ? mari_block_bits[i] : 0u;
+        if (!due) continue;
+        float within[MARI_BLOCK_POINTS], gaps[MARI_BLOCK_POINTS];
+        for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
+            within[i] = -INFINITY;
             gaps[i] = max_patch_gap * surface->size;
-            due |= (unsigned)is_due << i;
         }
-        if (due) search_block(gaps, &pass, block, within);
-        for (; due; due &= due - 1) {
-            int i = __builtin_ctz(due);
-            search->clear_until[block * MARI_BLOCK_POINTS + i - first] =
-                search->travel + safe_gap_share * gaps[i];
+        for (unsigned left = due; left; left &= left - 1) {
+            const mari_patch *patch = &surface->patches[start + __builtin_ctz(left)];
+            within[__builtin_ctz(left)] = patch->radius - least_depth(&pass, patch);
         }
+        search_block(gaps, &pass, block, within);
+        for (; due; due &= due - 1)
+            clear_until[__builtin_ctz(due)] =
+                search->travel + safe_gap_share * gaps[__builtin_ctz(due)];
     }
 }
 

@@ -37,7 +37,7 @@ typedef struct mari_fit {
     int moving; /* MARI_FREE_BODY, MARI_FREE_ARMS or both, in the solve under way */
 } mari_fit;
 
-/* The caller has set the first five members. */
+/* The caller has set the members before `avatar`. */
 bool mari_fit_begin(mari_fit *fit, mari_performance *performance, const mari_avatar *avatar,
                     mari_arena *arena);
 

@@ -52,9 +52,9 @@ static float gap_at_touch(const mari_performance *source, const touch *frames, i
     int reach = (int)(clap_seconds * source->frame_rate), last = source->frame_count - 1;
     float nearest = INFINITY;
     for (int at = frame - reach; at <= frame + reach; at++) {
-        nearest = mari_min(
-            nearest, frames[source->loops ? (at % last + last) % last : mari_clamp_int(at, 0, last)]
-                         .source_gap);
+        nearest = mari_min(nearest, frames[source->loops && last > 0 ? (at % last + last) % last
+                                                                     : mari_clamp_int(at, 0, last)]
+                                        .source_gap);
     }
     return mari_clamp(nearest, 0.0f, max_touch_gap) *
            mari_smoothstep(touch_fade_factor * max_touch_gap, max_touch_gap, nearest);

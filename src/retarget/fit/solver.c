@@ -100,14 +100,34 @@ static bool window_is_a_ring(const mari_solver *solver)
     return solver->performance->loops && solver->window_length == mari_solver_period(solver);
 }
 
+/* Rows that must reach back to the first unknown. A loop's window has them when its two ends share
+ * a term, which they do across a gap of one frame too. */
+static int long_rows(const mari_solver *solver)
+{
+    bool ends_meet =
+        solver->performance->loops && solver->window_length + 1 >= mari_solver_period(solver);
+    return ends_meet ? 2 * solver->column_count : 0;
+}
+
+/* Adds the terms between the frame in a slot, which may be just outside the window, and its
+ * neighbours. */
+static void add_links(mari_solver *solver, const mari_solver_task *task, int slot, int frame)
+{
+    if ((solver->start_is_loose && slot < 0) ||
+        (solver->end_is_loose && slot >= solver->window_length - 1))
+        return;
+    if (!solver->start_is_loose || slot > 0) mari_solver_keep_smooth(solver, frame);
+    if (frame + 1 < solver->performance->frame_count)
+        task->add_step(task->context, solver, frame + 1);
+}
+
 /* Adds the terms that hold an awake frame, and returns the cost of the whole window. */
 static double build_system(mari_solver *solver, const mari_solver_task *task)
 {
     task->prepare(task->context, solver);
-    bool is_ring = window_is_a_ring(solver);
-    int size = solver->awake_count * solver->column_count;
-    mari_skyline_clear(&solver->system, size, is_ring ? solver->system.band : 0);
-    int period = mari_solver_period(solver), first = is_ring ? 0 : -1;
+    mari_skyline_clear(&solver->system, solver->awake_count * solver->column_count,
+                       long_rows(solver));
+    int period = mari_solver_period(solver), first = window_is_a_ring(solver) ? 0 : -1;
     double total = 0.0;
     for (int slot = first; slot < solver->window_length - first; slot++) {
         int frame = solver->window_start + slot;
@@ -124,12 +144,7 @@ static double build_system(mari_solver *solver, const mari_solver_task *task)
         }
         if (is_awake(solver, frame - 1) || is_awake(solver, frame) || is_awake(solver, frame + 1)) {
             solver->cost = 0.0;
-            bool is_tied = !(solver->start_is_loose && slot < 0) &&
-                           !(solver->end_is_loose && slot >= solver->window_length - 1);
-            if (is_tied && !(solver->start_is_loose && slot == 0))
-                mari_solver_keep_smooth(solver, frame);
-            if (is_tied && frame + 1 < solver->performance->frame_count)
-                task->add_step(task->context, solver, frame + 1);
+            add_links(solver, task, slot, frame);
             state->link_cost = solver->cost;
         }
         total += state->own_cost + state->link_cost;
@@ -303,10 +318,9 @@ bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
     solver->window_length =
         whole ? frames : (span - window_overlap - 1) / windows + 1 + window_overlap;
     mari_solver_free(solver, task->free);
-    int band = 2 * solver->column_count;
     mari_arena arena = mari_arena_begin(&like->allocator, like->budget);
     bool done = mari_skyline_create(&solver->system, solver->window_length * solver->column_count,
-                                    band, loops && whole ? band : 0, &arena) ||
+                                    2 * solver->column_count, long_rows(solver), &arena) ||
                 mari_arena_fail(&arena, error);
     for (int window = 0; done && window < windows; window++) {
         solver->window_start = (is_part ? solver->first_free : 0) +
@@ -318,7 +332,7 @@ bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
     }
     mari_arena_release(&arena);
     if (task->free & MARI_FREE_ARMS) return done;
-    mari_solver_free(solver, MARI_FREE_BODY | MARI_FREE_ARMS); /* for the fingers to catch up */
+    mari_solver_free(solver, MARI_FREE_BODY | MARI_FREE_ARMS); /* for the hands to catch up */
     for (int frame = 0; frame < solver->performance->frame_count; frame++)
         mari_solver_pose(solver, frame);
     return done;

@@ -135,7 +135,7 @@ void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t
 /* The frames that differ, which leaves out the last of a loop. */
 static inline int mari_solver_period(const mari_solver *solver)
 {
-    return solver->performance->frame_count - solver->performance->loops;
+    return mari_max_int(solver->performance->frame_count - solver->performance->loops, 1);
 }
 
 /* Any frame number of a loop, or one inside an open clip. */
@@ -145,7 +145,8 @@ static inline int mari_solver_wrap(const mari_solver *solver, int frame)
     return frame >= 0 && frame < period ? frame : (frame % period + period) % period;
 }
 
-/* Chooses the unknowns that may change. Fingers are posed only while the arms are free. */
+/* Chooses the unknowns that may change. Forearms and hands are posed only while the arms are free.
+ */
 void mari_solver_free(mari_solver *solver, int free);
 
 /* Poses the bones that move, from a frame's unknowns. */

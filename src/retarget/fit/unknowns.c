@@ -60,7 +60,7 @@ static int row_of(mari_bone bone)
 }
 
 /* How exp(turn) moves when one part of `turn` does: the left Jacobian of the rotation group. */
-static mari_vec3 turning_axis(mari_vec3 turn, mari_vec3 axis)
+static inline mari_vec3 turning_axis(mari_vec3 turn, mari_vec3 axis)
 {
     float angle_sq = mari_vec3_dot(turn, turn);
     mari_vec3 once = mari_vec3_cross(turn, axis), twice = mari_vec3_cross(turn, once);
@@ -71,7 +71,7 @@ static mari_vec3 turning_axis(mari_vec3 turn, mari_vec3 axis)
 static const mari_vec3 unit_axes[3] = {{1.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, {0.0f, 0.0f, 1.0f}};
 
 /* By the series of the sine and cosine, which is exact to 1e-5 for turns of up to a right angle. */
-static mari_quat small_turn(mari_vec3 turn)
+static inline mari_quat small_turn(mari_vec3 turn)
 {
     float half_sq = 0.25f * mari_vec3_dot(turn, turn);
     float sine =
@@ -91,8 +91,12 @@ static mari_quat correction(mari_solver_frame *state, const mari_solver_bone *bo
         return small_turn(mari_vec3_scale(bone->hinge, change[0]));
     }
     mari_vec3 turn = {change[0], change[1], change[2]};
+    mari_mat34 axes =
+        mari_mat34_from_transform((mari_transform){MARI_VEC3_ZERO, frame, {1.0f, 1.0f, 1.0f}});
+    mari_vec3 turn_in_model = mari_mat34_vector(axes, turn);
+#pragma GCC unroll 3
     for (int k = 0; k < 3; k++)
-        state->axes[first + k] = mari_quat_rotate(frame, turning_axis(turn, unit_axes[k]));
+        state->axes[first + k] = turning_axis(turn_in_model, mari_mat34_column(axes, k));
     return small_turn(turn);
 }
 
@@ -210,7 +214,7 @@ void mari_solver_free(mari_solver *solver, int free)
         mari_solver_bone *own = &solver->bones[bone];
         own->moves = own->dof_count && solver->columns[own->first_dof] != MARI_NONE;
         if (i > 0) own->moves |= solver->bones[figure->parents[bone]].moves;
-        if (!(free & MARI_FREE_ARMS) && mari_bone_region_of(bone) == MARI_REGION_FINGERS)
+        if (!(free & MARI_FREE_ARMS) && mari_bone_lower_arm_side(bone) != MARI_NONE)
             own->moves = false;
     }
 }
@@ -289,8 +293,8 @@ bool mari_solver_begin(mari_solver *solver, mari_performance *performance, float
     return true;
 }
 
-static void add_turn_gradient(mari_gradient *gradient, const mari_solver_frame *state,
-                              const mari_solver_bone *bone, mari_vec3 torque)
+static inline void add_turn_gradient(mari_gradient *gradient, const mari_solver_frame *state,
+                                     const mari_solver_bone *bone, mari_vec3 torque)
 {
     for (int k = bone->first_dof; k < bone->first_dof + bone->dof_count; k++) {
         gradient->of[k] += mari_vec3_dot(state->axes[k], torque);

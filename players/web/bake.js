@@ -10,7 +10,7 @@ import { decodePng } from './png.js';
 /**
  * @typedef {object} Files
  * @property {boolean} compressed
- * @property {(name: string) => URL} address
+ * @property {(name: string) => string} address
  * @property {(name: string, size?: number) => Promise<ArrayBuffer>} get
  */
 /** @typedef {THREE.BufferAttribute | THREE.InterleavedBufferAttribute} Attribute */
@@ -66,7 +66,7 @@ export function createDataTexture(texels, rows, pages) {
  */
 async function loadArray({ compressed, address, get }, stem, shape) {
   if (!compressed) return get(`${stem}.bin`, shape[0] * shape[1] * shape[2]);
-  return unpackTable(await get(`${stem}.packed`), address(`${stem}.packed`).href, shape);
+  return unpackTable(await get(`${stem}.packed`), address(`${stem}.packed`), shape);
 }
 
 /**
@@ -103,7 +103,7 @@ async function loadLayers({ compressed, address, get }, manifest) {
       await decodePng(pixels.subarray(layer * size), await get(`layer.${layer}.png`), layerSide);
     }));
   } else if (pictures.length) {
-    await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed').href, manifest);
+    await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed'), manifest);
   }
   const texture = new THREE.DataArrayTexture(pixels, layerSide, layerSide, layerCount);
   texture.colorSpace = THREE.SRGBColorSpace;
@@ -172,7 +172,7 @@ function checkArrays({ manifest, index, attributes, textures }) {
 
 /** @param {string} address */
 async function fetchBytes(address) {
-  const response = await fetch(address);
+  const response = await fetch(new URL(address));
   if (!response.ok) throw new Error(`${response.url}: the server answers ${response.status}`);
   return response.arrayBuffer();
 }

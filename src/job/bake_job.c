@@ -120,14 +120,13 @@ bool mari_job_bake(mari_job *job, mari_error *error)
     }
     mari_bake *bake = bake_takes(job, &settings.options, error);
     if (!bake) mari_error_prefix(error, "%s", job->recipe->inputs[0]);
-    mari_shrink_report report;
-    settings.save.report = &report;
+    settings.save.report = &job->compression;
     bool done = bake && mari_bake_save(bake, folder, &settings.save, error);
     if (done) {
         warn_of_error(bake, &job->observer);
         mari_bake_summary(&job->written, bake, folder);
         if (settings.save.compress) {
-            mari_shrink_summary(&job->written, &report, "the error above");
+            mari_shrink_summary(&job->written, &job->compression, "the error above");
             mari_buffer_text(&job->written,
                              "  the Unity player needs a bake that is not compressed\n");
         }

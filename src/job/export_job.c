@@ -145,9 +145,8 @@ bool mari_job_export(mari_job *job, mari_error *error)
     options->dual_quaternion = settings.skinning == 1;
     options->observer = job->observer;
     options->storage = job->load.storage;
-    mari_shrink_report report;
     options->shrink.threads = job->threads;
-    options->shrink.report = &report;
+    options->shrink.report = &job->compression;
     const char *path = job->settings.output;
     const mari_format *format = mari_format_of_path(path, MARI_FORMAT_EXPORT);
     if (!mari_job_load(job, error)) return false;

@@ -5,6 +5,7 @@
 #include "asset/take.h"
 #include "job/inputs.h"
 #include "job/option_tables.h"
+#include <marionette/shrink.h>
 
 typedef struct mari_job_clip {
     const char *source;    /* the motion's path */
@@ -43,7 +44,8 @@ struct mari_job {
     const mari_take **takes; /* with unique names */
     mari_job_clip *clips;    /* one a take */
 
-    mari_buffer written; /* a few lines on a bake or a package, once it is written */
+    mari_buffer written;            /* a few lines on a bake or a package, once it is written */
+    mari_shrink_report compression; /* zeros until a compressed file is written */
 };
 
 /* As mari_job_create, in the caller's memory and with the recipe borrowed. Its tables include

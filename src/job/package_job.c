@@ -92,15 +92,14 @@ bool mari_job_package(mari_job *job, mari_error *error)
                 mari_job_make_takes(job, error);
     settings.options.machine = mari_buffer_bytes(&machine);
     settings.options.usual_machine = settings.usual_machine ? &usual : NULL;
-    mari_shrink_report report;
-    settings.options.shrink.report = &report;
+    settings.options.shrink.report = &job->compression;
     done = done &&
            mari_package_to_bytes(&bytes, job->inputs->avatar, job->takes, job->take_count,
                                  &settings.options, error) &&
            save(job, mari_buffer_bytes(&bytes), error) &&
            (!settings.usual_machine || save_machine(job, mari_buffer_bytes(&usual), error));
     if (done && settings.options.shrink.compress)
-        mari_shrink_summary(&job->written, &report, "each clip's error");
+        mari_shrink_summary(&job->written, &job->compression, "each clip's error");
     mari_buffer_release(&usual);
     mari_buffer_release(&machine);
     mari_buffer_release(&bytes);

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "job/output.h"
 #include "job/recipe_file.h"
+#include "job/shrink_options.h"
 #include "support/file.h"
 #include "support/storage.h"
 #include <string.h>
@@ -62,6 +63,7 @@ static bool write_output(mari_job *job, mari_error *error)
     bool done = mari_job_write(job, error);
     mari_buffer text = {0};
     if (done) mari_job_missed_limits(&text, job);
+    if (done && job->compression.file_bytes) mari_shrink_summary(&text, &job->compression, NULL);
     mari_warn_of_lines(&job->observer, &text);
     return done;
 }

@@ -22,7 +22,7 @@ static void *make_preview(void *argument)
 {
     task *t = argument;
     t->preview = t->clip == MARI_NONE
-                     ? mari_preview_of_crowd(t->files, t->recipe, NULL, NULL)
+                     ? mari_preview_of_crowd(t->files, t->recipe, NULL, NULL, NULL)
                      : mari_preview_of_clip(t->files, t->recipe, t->clip, NULL, NULL);
     mari_preview_files_release(t->files);
     return NULL;
@@ -71,7 +71,7 @@ int main(void)
     require(mari_recipe_open_sample(&recipe, test_scratch_path("sample"), NULL));
     for (int i = 0; i < MARI_COUNT_OF(settings); i++)
         require(mari_recipe_set(&recipe, settings[i][0], settings[i][1], NULL, NULL));
-    mari_preview_files *files = mari_preview_files_load(&recipe, NULL, NULL);
+    mari_preview_files *files = mari_preview_files_load(&recipe, NULL, NULL, NULL);
     require(files);
     task tasks[thread_count];
     for (int i = 0; i < thread_count; i++) {

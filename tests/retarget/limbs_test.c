@@ -2,7 +2,6 @@
  * skin, and the plain rotation copy must show the fault. */
 #include "person.h"
 
-
 /* Swings a joint so that what lay along `t_way` in the T-pose lies along `way`, in model space. */
 static void aim(person *who, const char *name, mari_vec3 t_way, mari_vec3 way)
 {
@@ -179,7 +178,9 @@ static void a_hand_on_a_knee_stays_on_it(void **state)
     for (int touch = 0; touch < 2; touch++) {
         options.fit.touch = touch;
         mari_retarget_report report;
-        float along, gap = gap_to_leg(take_and_report(&report, avatar_named(NULL), person_motion(who), &options), &along);
+        float along,
+            gap = gap_to_leg(
+                take_and_report(&report, avatar_named(NULL), person_motion(who), &options), &along);
         assert_true(touch ? gap < 0.012f && along > 0.8f : gap > 0.03f);
         assert_near(report.lost_touch.after.worst, gap, 0.012);
     }

@@ -75,7 +75,8 @@ static void convert(uint8_t *stored, mari_glb_array array, mari_glb_meaning mean
             ((uint16_t *)stored)[i] = (uint16_t)lrintf(values[i] * MARI_GLB_WEIGHT_STEPS);
     } else if (meaning == MARI_GLB_DIRECTIONS) {
         for (size_t i = 0; i < count * width; i++)
-            stored[i / width * shape.stride + i % width] = (uint8_t)lrintf(values[i] * MARI_GLB_NORMAL_STEPS);
+            stored[i / width * shape.stride + i % width] =
+                (uint8_t)lrintf(values[i] * MARI_GLB_NORMAL_STEPS);
     } else if (shape.filter) {
         uint32_t exponent = (uint32_t)ilogbf(shape.grid) << 24;
         for (size_t i = 0; i < count * width; i++) {

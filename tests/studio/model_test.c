@@ -83,6 +83,16 @@ static void clips_are_fitted_side_by_side_and_give_the_commands_bytes(void **sta
     assert_null(own("fps"));
     desk_set("fps", "8");
     assert_job_writes_the_same(&studio.recipe, MARI_OUTPUT_FILE, "job/b.fbx", "out/b.fbx");
+
+    desk_set("compress", "on");
+    mari_studio_export(&studio, "out/c.glb", MARI_OUTPUT_FILE, NULL);
+    desk_settle();
+    const mari_buffer *notes = &studio.notes[MARI_TOPIC_EXPORT];
+    bool states_error = false;
+    for (size_t at = 0; at < notes->size; at += strlen((const char *)notes->data + at) + 1)
+        states_error |= strstr((const char *)notes->data + at, "vertices moved by") != NULL;
+    assert_true(states_error);
+    assert_job_writes_the_same(&studio.recipe, MARI_OUTPUT_FILE, "job/c.glb", "out/c.glb");
 }
 
 static void cancelled_and_failed_work_changes_nothing(void **state)

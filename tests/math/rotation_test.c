@@ -92,6 +92,21 @@ static void log_exp_and_power_agree_with_angles_and_products(void **state)
     assert_near(mari_vec3_length(mari_quat_log(mari_quat_identity())), 0.0, 0.0);
 }
 
+/* Near rotations take a series, up to about 16 degrees apart. */
+static void slerp_turns_evenly_through_small_angles(void **state)
+{
+    (void)state;
+    for (int degrees = 0; degrees <= 24; degrees++) {
+        double angle = degrees * 3.14159265358979 / 180.0;
+        mari_quat to = {0.0f, (float)-sin(0.5 * angle), 0.0f, (float)-cos(0.5 * angle)};
+        for (int step = 0; step <= 8; step++) {
+            mari_quat between = mari_quat_slerp(mari_quat_identity(), to, (float)step / 8.0f);
+            assert_near(between.y, sin(angle * step / 16.0), 1e-7);
+            assert_near(between.w, cos(angle * step / 16.0), 2e-7);
+        }
+    }
+}
+
 static void slerp_keeps_its_speed_and_nlerp_its_path(void **state)
 {
     for (int i = 0; i < trials; i++) {
@@ -176,6 +191,7 @@ int main(void)
         cmocka_unit_test_prestate(rotation_vectors_and_axes_convert_both_ways, &random),
         cmocka_unit_test_prestate(a_twist_is_recovered_from_under_a_swing, &random),
         cmocka_unit_test_prestate(log_exp_and_power_agree_with_angles_and_products, &random),
+        cmocka_unit_test(slerp_turns_evenly_through_small_angles),
         cmocka_unit_test_prestate(slerp_keeps_its_speed_and_nlerp_its_path, &random),
         cmocka_unit_test_prestate(each_spin_adds_a_whole_turn_at_constant_speed, &random),
         cmocka_unit_test_prestate(slerps_derivative_matches_a_central_difference, &random),

@@ -25,7 +25,7 @@ export async function play({ canvas, buttons, hero: heroFile, people: peopleFold
   const camera = new THREE.PerspectiveCamera(50, 1, 0.1, 80);
   const town = new Town();
   const hero = new Hero(source, town);
-  const people = new People(bake, source.clips, hero.body.scale.y);
+  const people = new People(bake, hero.walk, hero.body.scale.y);
   const keys = new Keys(buttons, hero.controls, labels);
   town.add(hero.cast, people.crowd);
 

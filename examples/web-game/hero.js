@@ -18,7 +18,6 @@ export class Hero {
   #falling = 0; // metres a second
   #down = 0; // seconds until she gets up
   #velocity = new THREE.Vector3();
-  #walkSpeed;
   #runSpeed;
   #actions;
   #wave;
@@ -35,8 +34,9 @@ export class Hero {
         return true;
       },
       move: (_, step) => this.#move(step),
-      layers: { arm: { mask: { rightShoulder: 1, rightUpperArm: 1 } } },
+      layers: { arm: { mask: { rightUpperArm: 1 } } },
     });
+    if (!this.cast.parameters.includes('speed')) throw new Error('the game needs a state machine with the parameter "speed"');
     this.cast.wind.set(0.4, 0, 0);
     this.body = this.cast.spawn();
     this.body.canFall = true;
@@ -47,9 +47,9 @@ export class Hero {
     const { y: headHeight } = this.body.getJointPosition('head', new THREE.Vector3());
     this.body.scale.setScalar(THREE.MathUtils.clamp(headHeight, 1, 1.7) / headHeight);
 
-    const speeds = source.clips.filter(({ loops, speed }) => loops && speed > 0.2 * headHeight).map(({ speed }) => speed);
-    this.#runSpeed = Math.max(0, ...speeds);
-    this.#walkSpeed = Math.min(this.#runSpeed, ...speeds);
+    const gaits = source.clips.filter(({ loops, speed }) => loops && speed > 0.2 * headHeight).sort((a, b) => a.speed - b.speed);
+    this.walk = gaits.find(({ name }) => /^walk(ing)?$/i.test(name)) ?? gaits[0] ?? source.clips[0];
+    this.#runSpeed = gaits.at(-1)?.speed ?? 0;
     this.#wave = source.clips.find(({ name }) => /wav(e|ing)/i.test(name));
     const { parameters } = this.cast;
     this.#actions = parameters.filter((name) => !['speed', 'sideways', 'jump'].includes(name)).slice(0, 9)
@@ -89,7 +89,7 @@ export class Hero {
   /** @param {Keys} keys */
   #steer(keys) {
     const { body } = this;
-    const pace = keys.held('ShiftLeft') ? this.#runSpeed : this.#walkSpeed;
+    const pace = keys.held('ShiftLeft') ? this.#runSpeed : this.walk.speed;
     body.rotateY(keys.axis('KeyA', 'KeyD') * TURN_RATE * this.#seconds);
     body.set('speed', keys.axis('KeyW', 'KeyS') * pace);
     if (this.cast.parameters.includes('sideways')) body.set('sideways', keys.axis('KeyQ', 'KeyE') * pace);

@@ -17,11 +17,10 @@ export class People {
 
   /**
    * @param {Bake} bake
-   * @param {Package['clips']} clips the same clips, whose speeds the package knows
+   * @param {Package['clips'][number]} walk the hero's, which the bake has too
    * @param {number} scale
    */
-  constructor(bake, clips, scale) {
-    const [walk = clips[0]] = clips.filter(({ loops, speed }) => loops && speed * scale > 0.3).sort((a, b) => a.speed - b.speed);
+  constructor(bake, walk, scale) {
     this.#speed = walk.speed * scale;
     this.#scale = scale;
     this.crowd = new Crowd(bake, COUNT);

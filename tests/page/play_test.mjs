@@ -28,7 +28,7 @@ await withStudio(async (user) => {
   await user.ask('Input.dispatchKeyEvent', { type: 'keyUp', code: 'KeyW' });
 
   const zip = await user.download(() => user.click('Export the game'));
-  assert.match(zip, /avatar-game\.zip$/);
+  assert.match(zip, /puppet-game\.zip$/);
   for (const [name, bytes] of Object.entries(unzipSync(readFileSync(zip))).filter(([path]) => !path.endsWith('/'))) {
     mkdirSync(dirname(join('game', name)), { recursive: true });
     writeFileSync(join('game', name), bytes);

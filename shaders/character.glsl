@@ -18,6 +18,7 @@ struct Vertex {
     vec4 place; // of the instance, with its scale in w
     vec4 rotation;
     vec4 tint;     // with the effect's progress in w
+    vec4 dye;      // the instance's colour for this material
     vec4 identity; // the material, the vertex's number, and the outline in metres and in screens
     vec4 now;      // the playback, for materials that expressions drive
     vec4 before;
@@ -36,6 +37,11 @@ VARYING vec3 v_normal;
 VARYING vec4 v_uvs;
 VARYING vec4 v_color;
 flat VARYING vec4 v_tint;
+#ifdef MARI_FACES
+flat VARYING vec4 v_dye;
+#else
+const vec4 v_dye = vec4(1.0, 1.0, 1.0, 0.0);
+#endif
 flat VARYING int v_material;
 #if MARI_VALUE_COUNT > 0
 flat VARYING vec4 v_now;
@@ -70,6 +76,9 @@ void write_vertex(Vertex vertex)
     v_uvs = vertex.uvs;
     v_color = vertex.color;
     v_tint = vertex.tint;
+#ifdef MARI_FACES
+    v_dye = vertex.dye;
+#endif
     v_material = int(vertex.identity.x);
 #if MARI_VALUE_COUNT > 0
     v_now = vertex.now;

@@ -77,6 +77,7 @@ void main()
     vertex.place = instance_place;
     vertex.rotation = instance_rotation;
     vertex.tint = instance_tint;
+    vertex.dye = mari_material_color(playback, material);
     vertex.identity = vec4(mari_ids.yx, outline_width(material, vertex.uvs));
     vertex.now = vec4(playback.now.frame, playback.now.next, playback.now.blend, playback.fade);
     vertex.before =

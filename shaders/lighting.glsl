@@ -8,8 +8,9 @@ vec3 light_mtoon(Surface surface, vec3 to_eye)
     float facing = dot(surface.normal, scene.light_direction.xyz) + toon.x +
                    surface.shading_shift * toon.w;
     vec3 ambient = mtoon_ambient(surface.normal.y, toon.z, scene.sky.rgb, scene.ground.rgb);
-    vec3 color = mtoon_diffuse(surface.base.rgb, shade.rgb * surface.shade * v_tint.rgb, facing,
-                               toon.y, surface.normal_change, scene.light_color.rgb, ambient);
+    vec3 dark = mtoon_dye(shade.rgb * surface.shade, v_dye) * v_tint.rgb;
+    vec3 color = mtoon_diffuse(surface.base.rgb, dark, facing, toon.y, surface.normal_change,
+                               scene.light_color.rgb, ambient);
 #ifdef HAS_RIM
     vec4 rim = driven_column(COLUMN_RIM, VALUE_RIM);          // with its power
     vec4 matcap = driven_column(COLUMN_MATCAP, VALUE_MATCAP); // with the rim's lift

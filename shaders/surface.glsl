@@ -123,9 +123,9 @@ Surface read_surface(Kind kind, Slopes slopes, vec3 normal, vec3 to_eye)
         if (serves(lookup, SLOT_MATCAP)) surface.matcap = color.rgb;
     }
     surface.base *= material_column(v_material, COLUMN_BASE) + expression_change(VALUE_BASE);
-    surface.base.rgb *= v_tint.rgb;
 #ifdef HAS_VERTEX_COLORS
     if (kind.shading != SHADING_MTOON) surface.base *= v_color;
 #endif
+    surface.base.rgb = mtoon_dye(surface.base.rgb, v_dye) * v_tint.rgb;
     return surface;
 }

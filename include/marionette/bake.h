@@ -91,6 +91,7 @@ MARI_API mari_bake_info mari_bake_describe(const mari_bake *bake);
 MARI_API int mari_bake_find_clip(const mari_bake *bake, const char *name);
 MARI_API int mari_bake_find_expression(const mari_bake *bake, const char *name);
 
+MARI_API const char *mari_bake_material_name(const mari_bake *bake, int material);
 MARI_API const char *mari_bake_clip_name(const mari_bake *bake, int clip);
 MARI_API float mari_bake_clip_duration(const mari_bake *bake, int clip);
 

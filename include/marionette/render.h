@@ -56,6 +56,11 @@ typedef struct mari_instance {
      * may be NULL. */
     const mari_mat34 *palette;
     const float *morphs;
+
+    /* A colour for each of the bake's materials, or NULL. The share `w` of a material's own hue is
+     * taken out, and what is left is multiplied by `xyz`, which is linear and may exceed 1. Light
+     * and dark parts stay. (1, 1, 1, 0) changes nothing. */
+    const mari_vec4 *material_colors;
 } mari_instance;
 
 MARI_API mari_instance mari_instance_defaults(void);

@@ -148,6 +148,12 @@ static const mari_bake_clip *clip_of(const mari_bake *bake, int clip)
     return &bake->clips[clip];
 }
 
+const char *mari_bake_material_name(const mari_bake *bake, int material)
+{
+    assert(material >= 0 && material < bake->material_count);
+    return bake->materials[material].surface.name;
+}
+
 const char *mari_bake_clip_name(const mari_bake *bake, int clip)
 {
     return clip_of(bake, clip)->name;

@@ -1,8 +1,11 @@
 /* Who stands where in a picture: one character, or a crowd. */
+#include "base/buffer.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
 #include "picture/stage.h"
+#include <string.h>
 
 static bool choose_clip(int *clip, const mari_bake *bake, const char *name, mari_error *error)
 {
@@ -68,6 +71,60 @@ static mari_vec3 pastel(float hue, float strength)
     float angle = 2.0f * MARI_PI * hue, third = 2.0f * MARI_PI / 3.0f;
     mari_vec3 shift = {mari_cosf(angle), mari_cosf(angle - third), mari_cosf(angle + third)};
     return mari_vec3_add_scaled((mari_vec3){1.0f, 1.0f, 1.0f}, shift, strength);
+}
+
+/* Of any hue, from grey to strong and from dark to bright, as clothes and hair are. */
+static mari_vec4 random_dye(mari_random *random)
+{
+    float hue = mari_random_between(random, 0.0f, 1.0f);
+    float strength = mari_random_between(random, 0.2f, 0.95f);
+    float brightness = mari_random_between(random, 0.4f, 1.0f);
+    mari_vec3 color = pastel(hue, strength);
+    return mari_vec4_make(mari_vec3_scale(color, brightness * brightness / (1.0f + 0.5f * strength)),
+                          1.0f);
+}
+
+static bool fail_for_material(const mari_bake *bake, const char *word, mari_error *error)
+{
+    mari_buffer names = {0};
+    for (int i = 0; i < bake->material_count; i++)
+        mari_buffer_format(&names, "%s%s", i ? ", " : "", mari_bake_material_name(bake, i));
+    if (mari_buffer_check(&names, error))
+        mari_fail(error, MARI_ERROR_INVALID,
+                  "the option 'vary' has '%s', which is in no material's name; they are %s", word,
+                  (const char *)names.data);
+    mari_buffer_release(&names);
+    return false;
+}
+
+/* The materials of one word get the same colour. A hero keeps the avatar's own. */
+static bool vary_materials(mari_subject *subject, mari_arena *arena, int first, const char *list,
+                           mari_error *error)
+{
+    const mari_bake *bake = subject->bake;
+    size_t stride = (size_t)bake->material_count, count = (size_t)subject->instance_count;
+    mari_vec4 *colors = mari_arena_alloc(arena, count, stride * sizeof *colors);
+    char *words = MARI_COPY(arena, char, list, strlen(list) + 1);
+    if (!colors || !words) return mari_arena_fail(arena, error);
+    for (size_t i = 0; i < count * stride; i++) colors[i] = (mari_vec4){1.0f, 1.0f, 1.0f, 0.0f};
+    for (size_t i = (size_t)first; i < count; i++)
+        subject->instances[i].material_colors = colors + i * stride;
+
+    uint64_t seed = 3;
+    for (char *word = words, *end; *(word += strspn(word, ", ")); word = end, seed++) {
+        end = word + strcspn(word, ",");
+        if (*end) *end++ = '\0';
+        bool found = false;
+        for (int material = 0; material < bake->material_count; material++) {
+            if (!mari_text_contains(mari_bake_material_name(bake, material), word)) continue;
+            found = true;
+            mari_random random = {seed};
+            for (size_t i = 0; i < count; i++)
+                colors[i * stride + (size_t)material] = random_dye(&random);
+        }
+        if (!found) return fail_for_material(bake, word, error);
+    }
+    return true;
 }
 
 /* Rows that widen away from the camera, as its view does, so that the crowd fills the picture
@@ -145,6 +202,8 @@ bool mari_subject_cast(mari_subject *subject, mari_arena *arena, const mari_bake
     if (!subject->instances) return mari_arena_fail(arena, error);
     for (int i = 0; i < count; i++) subject->instances[i] = instance;
     if (count > 1) cast_crowd(subject, hero, options);
+    if (options->vary && !vary_materials(subject, arena, hero != MARI_NONE, options->vary, error))
+        return false;
 
     /* The floor is at 0, to show feet that sink or float, unless the model is built around 0. */
     mari_bake_box box = count > 1 ? bake->bounds : clip->bounds;

@@ -57,6 +57,8 @@ static const mari_option rows[] = {
      "A character who plays this clip stands before the crowd.", .value = "CLIP"},
     {"tint", "Tint", MARI_OPTION_FLOAT, AT(tint), "How much a crowd's colours vary.",
      .unit = MARI_UNIT_SHARE, .high = 1},
+    {"vary", "Varied materials", MARI_OPTION_TEXT, AT(vary),
+     "Give each of a crowd its own colours for the materials whose names contain these words.", .value = "WORD,WORD"},
     {"time", "Time", MARI_OPTION_FLOAT, AT(time), "The moment shown, or the first of several.",
      .unit = MARI_UNIT_SECONDS, .high = 1e5f},
     {"end", "End", MARI_OPTION_FLOAT, AT(end_time), "The last moment of a sheet or a WebP.",

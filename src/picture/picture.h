@@ -24,6 +24,7 @@ typedef struct mari_picture_options {
     int count;              /* above 1 makes a crowd */
     const char *hero; /* the clip of one who stands before it and fills the picture, or NULL */
     float tint;       /* how much its colours vary, from 0 to 1 */
+    const char *vary; /* parts of materials' names, between commas; each gets colours of its own */
 
     float time, end_time; /* seconds */
     int sheet;            /* frames in a sprite sheet, whose layout goes to <name>.sheet.json */

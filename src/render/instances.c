@@ -57,7 +57,7 @@ static bool reserve(mari_render_model *model, int count, mari_error *error)
     int group_count = mari_model_group_count(model);
     mari_arena_release(arena);
     *arena = mari_arena_begin(NULL, SIZE_MAX);
-    model->records = (mari_bake_texture){0};
+    model->records = model->faces = (mari_bake_texture){0};
     model->instances = MARI_NEW(arena, mari_gpu_instance, capacity);
     model->spheres = MARI_NEW(arena, mari_sphere_block, block_count);
     model->selection = (mari_selection){
@@ -76,17 +76,23 @@ static mari_vec4 pack_clip(const mari_bake *bake, const mari_instance_clip *play
                        clip->loops || played->repeats};
 }
 
+/* A live character's expressions are in its own record. */
+static bool has_face(const mari_bake *bake, const mari_instance *instance)
+{
+    return instance->material_colors ||
+           (bake->clip_count > 0 && instance->expressions && bake->expression_count > 0);
+}
+
 static mari_gpu_instance pack_instance(const mari_bake *bake, const mari_instance *instance,
                                        int index)
 {
     bool live = bake->clip_count == 0;
-    bool has_face = !live && instance->expressions && bake->expression_count > 0;
     mari_gpu_instance packed = {
         .place = mari_vec4_make(instance->position, instance->scale),
         .rotation = mari_quat_normalize(instance->rotation),
         .tint = mari_vec4_make(instance->tint, mari_clamp(instance->effect_progress, 0.0f, 1.0f)),
         .clip = {(float)index, 0.0f, 0.0f, 0.0f}, /* a live character's record, held still */
-        .clock = {.face = has_face ? (float)index : -1.0f}};
+        .clock = {.face = -1.0f}};
     if (live) return packed;
 
     packed.clip = packed.previous = pack_clip(bake, &instance->clip);
@@ -142,13 +148,19 @@ static void bound_instance(mari_render_model *model, const mari_instance *instan
     block->coarseness[lane] = instance->full_detail ? 0.0f : 1.0f / instance->scale;
 }
 
-/* A live character has a whole record, and a baked one with expressions has a record's head. */
+static void upload(mari_render_model *model, int texture, const mari_bake_texture *pages)
+{
+    GLint active = mari_gl_integer(GL_ACTIVE_TEXTURE);
+    mari_model_upload_pages(model, texture, pages);
+    glActiveTexture((GLenum)active);
+}
+
+/* A live character has a whole record. */
 static bool upload_records(mari_render_model *model, const mari_instance *instances, int count,
                            mari_error *error)
 {
     const mari_bake *bake = model->bake;
-    bool live = mari_model_is_live(model);
-    size_t size = (size_t)(live ? bake->record.size : bake->record.first_bone);
+    size_t size = (size_t)bake->record.size;
     if (!model->records.texels &&
         !mari_bake_texture_create(&model->records, &model->instance_arena,
                                   (size_t)model->capacity * size, sizeof(float), error))
@@ -159,14 +171,50 @@ static bool upload_records(mari_render_model *model, const mari_instance *instan
         memset(record, 0, (size_t)bake->record.first_bone * sizeof *record);
         if (instances[i].expressions)
             mari_bake_write_expressions(record, bake, instances[i].expressions);
-        if (!live) continue;
         if (instances[i].morphs) mari_bake_write_morphs(record, bake, instances[i].morphs);
         mari_bake_write_bones(record, bake, instances[i].palette);
     }
-    GLint active = mari_gl_integer(GL_ACTIVE_TEXTURE);
-    mari_model_upload_pages(model, live ? MARI_TEXTURE_FRAMES : MARI_TEXTURE_FACES,
-                            &model->records);
-    glActiveTexture((GLenum)active);
+    upload(model, MARI_TEXTURE_FRAMES, &model->records);
+    return true;
+}
+
+/* A face is the head of a record. Colours for materials follow it, as mari_material_color in
+ * decode_common.glsl reads them, and take up whole heads. */
+static bool upload_faces(mari_render_model *model, const mari_instance *instances, int count,
+                         mari_error *error)
+{
+    const mari_bake *bake = model->bake;
+    size_t size = (size_t)bake->record.first_bone, materials = (size_t)bake->material_count;
+    size_t heads_each = 1;
+    for (int i = 0; i < count; i++) {
+        if (instances[i].material_colors) heads_each = 1 + (materials + size - 1) / size;
+    }
+    if ((size_t)count * heads_each > (size_t)most_instances)
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "with colours for materials, this model takes at most %zu instances",
+                         (size_t)most_instances / heads_each);
+    size_t texel_count = (size_t)model->capacity * heads_each * size;
+    if (!model->faces.texels || (size_t)model->faces.texel_count < texel_count) {
+        model->faces = (mari_bake_texture){0};
+        if (!mari_bake_texture_create(&model->faces, &model->instance_arena, texel_count,
+                                      sizeof(float), error))
+            return false;
+    }
+
+    for (int i = 0; i < count; i++) {
+        const mari_instance *instance = &instances[i];
+        if (!has_face(bake, instance)) continue;
+        size_t face = (size_t)i * heads_each;
+        model->instances[i].clock.face = (float)face;
+        mari_vec4 *head = (mari_vec4 *)model->faces.texels + face * size;
+        memset(head, 0, size * sizeof *head);
+        if (instance->expressions && !mari_model_is_live(model))
+            mari_bake_write_expressions(head, bake, instance->expressions);
+        if (!instance->material_colors) continue;
+        head->x = 1.0f;
+        memcpy(head + size, instance->material_colors, materials * sizeof *head);
+    }
+    upload(model, MARI_TEXTURE_FACES, &model->faces);
     return true;
 }
 
@@ -191,11 +239,11 @@ bool mari_render_model_set_instances(mari_render_model *model, const mari_instan
         *packed = pack_instance(model->bake, &instances[i], i);
         bound_instance(model, &instances[i], i);
         model->fades |= packed->fade.rate > 0.0f;
-        model->has_faces |= packed->clock.face >= 0.0f;
+        model->has_faces |= has_face(model->bake, &instances[i]);
         model->any_effect |= packed->tint.w > 0.0f;
     }
-    bool has_records = mari_model_is_live(model) || model->has_faces;
-    if (has_records && !upload_records(model, instances, count, error)) return false;
+    if (mari_model_is_live(model) && !upload_records(model, instances, count, error)) return false;
+    if (model->has_faces && !upload_faces(model, instances, count, error)) return false;
     model->instance_count = count;
     return true;
 }

@@ -117,7 +117,8 @@ struct mari_render_model {
     int instance_count, capacity;
     mari_gpu_instance *instances;
     mari_sphere_block *spheres;
-    mari_bake_texture records; /* of live characters, or else of faces; made when first needed */
+    /* Made when first needed. `faces` also holds the instances' colours for materials. */
+    mari_bake_texture records, faces;
     bool fades, has_faces, any_effect; /* whether any instance does, or has */
     mari_selection selection;
 };

@@ -49,6 +49,11 @@ expect_text err.txt retarget
 expect_status 1 render missing.glb -o refused.png
 expect_status 1 render bones -o refused.png --clip Fly
 expect_text err.txt Fly
+expect_status 0 render bones -o alike.png --count 4
+expect_status 0 render bones -o varied.png --count 4 --vary FOX
+! cmp -s alike.png varied.png || fail "--vary changed no colour"
+expect_status 1 render bones -o refused.png --count 4 --vary fox,hat
+expect_text err.txt "'hat'"
 expect_status 1 render bones -o refused.png --expression happy=1
 expect_status 1 render bones -o refused.png --size 8000x8000 --sheet 9
 cp "$fox" model.png

@@ -359,6 +359,21 @@ static void an_instance_tints_and_its_expressions_drive_materials(void **state)
     assert_color(pixel(b, 1, 4, -4), under_light(mari_vec3_mul(lit, instance.tint)));
 }
 
+static void an_instance_recolours_one_material(void **state)
+{
+    board *b = *state;
+    for (int i = 0; i < 3; i++) add_square(b, i, 0, 1);
+    const mari_vec4 colors[] = {{1, 1, 1, 0}, {0.2f, 0.5f, 1, 1}, {0.2f, 0.5f, 1, 0}};
+    mari_instance instance = mari_instance_defaults();
+    instance.material_colors = colors;
+    draw_instance(b, &instance);
+    mari_vec3 dye = mari_vec4_xyz(colors[1]);
+    float brightest = fmaxf(lit.x, fmaxf(lit.y, lit.z));
+    assert_color(pixel(b, 0, 0, 0), under_light(lit));
+    assert_color(pixel(b, 1, 0, 0), under_light(mari_vec3_scale(dye, brightest)));
+    assert_color(pixel(b, 2, 0, 0), under_light(mari_vec3_mul(dye, lit)));
+}
+
 /* The canvas encodes too, so here the curve is applied twice. */
 static void the_shader_can_encode_srgb_itself(void **state)
 {
@@ -412,6 +427,7 @@ int main(void)
         BOARD_TEST(outlines_have_their_width_and_colour),
         BOARD_TEST(an_outline_stops_where_its_surface_is_cut_out_or_clear),
         BOARD_TEST(an_instance_tints_and_its_expressions_drive_materials),
+        BOARD_TEST(an_instance_recolours_one_material),
         BOARD_TEST(the_shader_can_encode_srgb_itself),
         BOARD_TEST(haze_grows_with_distance),
         BOARD_TEST(other_materials_are_physically_based_and_take_vertex_colours),

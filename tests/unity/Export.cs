@@ -55,6 +55,8 @@ static class Export
             other.SetExpression(expression.Name, 1);
             actor.SetExpression(expression.Name, expression.Name == "happy" ? 0.6f : expression.Name == "blink" ? 0.7f : 0);
         }
+        other.SetMaterialColor("", new Float4(1, 0, 0, 1));
+        actor.SetMaterialColor("O", new Float4(0.2f, 0.5f, 1.2f, 0.9f));
         for (int i = 0; i < 100; i++) other.Show(faces);
         return actor.Show(faces);
     }

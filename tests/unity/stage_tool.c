@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "harness/checked.h"
 #include "harness/harness.h"
 #include "math/statistics.h"
@@ -338,6 +339,13 @@ static void pose(stage *s)
     s->instance.fade_seconds = 1;
     s->instance.expressions = weights;
     s->instance.tint = tint;
+    mari_vec4 *colors = MARI_NEW(&s->arena, mari_vec4, bake->material_count);
+    require(colors);
+    for (int i = 0; i < bake->material_count; i++) {
+        bool is_dyed = mari_text_contains(mari_bake_material_name(bake, i), "o");
+        colors[i] = is_dyed ? (mari_vec4){0.2f, 0.5f, 1.2f, 0.9f} : (mari_vec4){1, 1, 1, 0};
+    }
+    s->instance.material_colors = colors;
 }
 
 /* From one side, where a mirrored picture would not pass for the right one. */

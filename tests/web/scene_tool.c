@@ -8,7 +8,7 @@
 
 enum { width = 480, height = 240, instance_count = 3 };
 
-/* One plain; one turned, smaller, tinted and smiling; one halfway through a cross-fade. */
+/* One plain; one turned, smaller, tinted and smiling; one recoloured and cross-fading. */
 static void arrange(mari_instance *instances, float *weights, const mari_bake *bake)
 {
     float size = bake->bounds.max.y;
@@ -24,6 +24,11 @@ static void arrange(mari_instance *instances, float *weights, const mari_bake *b
     int happy = mari_bake_find_expression(bake, "happy");
     if (happy != MARI_NONE) weights[happy] = 1;
     instances[1].expressions = happy != MARI_NONE ? weights : NULL;
+    static mari_vec4 colors[64];
+    require(bake->material_count <= MARI_COUNT_OF(colors));
+    for (int i = 0; i < bake->material_count; i++) colors[i] = (mari_vec4){1, 1, 1, 0};
+    colors[bake->material_count - 1] = (mari_vec4){0.2f, 0.5f, 1.2f, 0.9f};
+    instances[2].material_colors = colors;
     instances[2].previous = instances[2].clip;
     instances[2].clip = (mari_instance_clip){bake->clip_count - 1, 0, 1, true};
     instances[2].fade_seconds = 0.7f;

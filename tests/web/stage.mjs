@@ -30,6 +30,7 @@ export async function drawScene(folder) {
   }
   crowd.setColorAt(1, new THREE.Color(0.7, 1, 0.6));
   if (bake.manifest.expressions.some(({ name }) => name === 'happy')) crowd.setExpressions(1, { happy: 1 });
+  crowd.setMaterialColorAt(2, bake.manifest.materials.length - 1, new THREE.Color(0.2, 0.5, 1.2), 0.9);
   crowd.play(2, bake.manifest.clips.at(-1).name, { fade: 0.7, repeat: true });
   crowd.light.direction.set(0.6, 0.6, 0.5);
   crowd.light.color.setRGB(0.8, 0.7, 0.6);

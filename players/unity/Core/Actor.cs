@@ -11,7 +11,7 @@ namespace Marionette.Core
         public int Mesh;
     }
 
-    /// <summary>The clip, clock, cross-fade and expressions of one character.</summary>
+    /// <summary>The clip, clock, cross-fade, expressions and colours of one character.</summary>
     public sealed class Actor
     {
         public readonly Manifest Manifest;
@@ -29,7 +29,7 @@ namespace Marionette.Core
         double previousTime;
         float fadeLeft, fadeSeconds;
         float[] weights;
-        Float4[] head;
+        Float4[] head, colors;
         bool headIsStale;
 
         public Actor(Manifest manifest)
@@ -67,13 +67,22 @@ namespace Marionette.Core
         public void SetExpression(string name, float weight)
         {
             int index = Manifest.FindExpression(name);
-            if (weights == null)
-            {
-                weights = new float[Manifest.Expressions.Length];
-                head = new Float4[Manifest.FirstBone];
-            }
+            if (weights == null) weights = new float[Manifest.Expressions.Length];
+            if (head == null) head = new Float4[Manifest.FirstBone];
             headIsStale |= weights[index] != weight;
             weights[index] = weight;
+        }
+
+        /// <summary>
+        /// Recolours the materials that <see cref="Manifest.FindMaterials"/> gives. The share W of their own hue is
+        /// taken out, and what is left is multiplied by XYZ, which is linear. (1, 1, 1, 0) gives back their own.
+        /// </summary>
+        public void SetMaterialColor(string material, Float4 color)
+        {
+            int[] found = Manifest.FindMaterials(material);
+            if (head == null) head = new Float4[Manifest.FirstBone];
+            if (colors == null) colors = Array.ConvertAll(Manifest.Surfaces, surface => new Float4(1, 1, 1, 0));
+            foreach (int index in found) colors[index] = color;
         }
 
         public void Advance(float seconds)
@@ -95,7 +104,7 @@ namespace Marionette.Core
             return Travel.Mix(step, previous.Step(previousTime, previousTime + played), midway);
         }
 
-        /// <summary>Adds this character's expressions to <paramref name="faces"/>, if it has set any.</summary>
+        /// <summary>Adds this character's expressions and colours to <paramref name="faces"/>, if it has set any.</summary>
         public Moment Show(FaceSheet faces)
         {
             if (headIsStale) Expression.WriteHead(head, Manifest.Expressions, weights);
@@ -104,7 +113,7 @@ namespace Marionette.Core
             return new Moment
             {
                 Now = new Float4(now.Frame, now.Next, now.Blend, Fade),
-                Before = new Float4(before.Frame, before.Next, before.Blend, head == null ? -1 : faces.Add(head)),
+                Before = new Float4(before.Frame, before.Next, before.Blend, head == null ? -1 : faces.Add(head, colors)),
                 Mesh = Manifest.Mode == BakeMode.Geometry ? Clip.SpanAt(now) : 0,
             };
         }
@@ -123,13 +132,18 @@ namespace Marionette.Core
 
         public void Clear() => Count = 0;
 
-        internal int Add(Float4[] head)
+        /// <summary>Colours for materials follow the head and take up whole heads. Its first texel says so.</summary>
+        internal int Add(Float4[] head, Float4[] colors)
         {
+            int face = Count, first = face * head.Length;
+            Count += 1 + (colors == null ? 0 : (colors.Length + head.Length - 1) / head.Length);
             Float4[] texels = Texels;
-            while (texels.Length < (Count + 1) * head.Length) Array.Resize(ref texels, 2 * texels.Length);
+            while (texels.Length < Count * head.Length) Array.Resize(ref texels, 2 * texels.Length);
             Texels = texels;
-            head.CopyTo(Texels, Count * head.Length);
-            return Count++;
+            head.CopyTo(texels, first);
+            texels[first].X = colors == null ? 0 : 1;
+            colors?.CopyTo(texels, first + head.Length);
+            return face;
         }
     }
 }

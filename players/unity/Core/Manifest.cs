@@ -107,13 +107,29 @@ namespace Marionette.Core
             return Find(Expressions, name, expression => expression.Name, "expression");
         }
 
+        /// <summary>The materials of that name, or else all whose names contain it in either case.</summary>
+        /// <inheritdoc cref="FindClip"/>
+        public int[] FindMaterials(string name)
+        {
+            int[] alike = Enumerable.Range(0, Surfaces.Length)
+                .Where(i => Surfaces[i].Name.IndexOf(name, StringComparison.OrdinalIgnoreCase) >= 0).ToArray();
+            if (alike.Length == 0) throw Missing(Surfaces, name, surface => surface.Name, "material");
+            int[] same = alike.Where(i => Surfaces[i].Name == name).ToArray();
+            return same.Length > 0 ? same : alike;
+        }
+
         int Find<T>(T[] items, string name, Func<T, string> nameOf, string kind)
         {
             for (int i = 0; i < items.Length; i++)
             {
                 if (nameOf(items[i]) == name) return i;
             }
-            throw new ArgumentException($"'{Name}' has no {kind} '{name}'; it has: {string.Join(", ", items.Select(nameOf))}");
+            throw Missing(items, name, nameOf, kind);
+        }
+
+        ArgumentException Missing<T>(T[] items, string name, Func<T, string> nameOf, string kind)
+        {
+            return new ArgumentException($"'{Name}' has no {kind} '{name}'; it has: {string.Join(", ", items.Select(nameOf))}");
         }
 
         static void CheckVersion(Json root)

@@ -24,12 +24,14 @@ namespace Marionette.Core
         /// <summary>Which of a record's values is added to each, or -1.</summary>
         public readonly int[] Driven;
 
+        public readonly string Name;
         public readonly bool DoubleSided;
         readonly Json json;
 
         public Surface(Json json, int valueCount)
         {
             this.json = json;
+            Name = json["name"].Text;
             Json toon = json["mtoon"];
             Values = new[]
             {

@@ -22,6 +22,12 @@ namespace Marionette
             return new Vector4(linear.r, linear.g, linear.b, dissolve);
         }
 
+        public static Float4 DyeOf(Color color, float bleach)
+        {
+            Color linear = color.linear;
+            return new Float4(linear.r, linear.g, linear.b, bleach);
+        }
+
         /// <summary>After every character of this frame has been shown.</summary>
         public void UploadFaces()
         {

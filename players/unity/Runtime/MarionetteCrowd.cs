@@ -19,6 +19,12 @@ namespace Marionette
         {
             Actor = new Actor(manifest);
         }
+
+        /// <summary>Recolours the materials whose names contain a word, such as "hair". With no bleach the colour only multiplies.</summary>
+        public void SetMaterialColor(string material, Color color, float bleach = 1)
+        {
+            Actor.SetMaterialColor(material, InstanceProperties.DyeOf(color, bleach));
+        }
     }
 
     /// <summary>Draws many characters of one bake with instancing, and no object for any of them.</summary>

@@ -45,6 +45,12 @@ namespace Marionette
         public void CrossFade(string clip, float seconds) => Actor.Play(clip, seconds);
         public void SetExpression(string expression, float weight) => Actor.SetExpression(expression, weight);
 
+        /// <summary>Recolours the materials whose names contain a word, such as "hair". With no bleach the colour only multiplies.</summary>
+        public void SetMaterialColor(string material, Color color, float bleach = 1)
+        {
+            Actor.SetMaterialColor(material, InstanceProperties.DyeOf(color, bleach));
+        }
+
         void OnEnable()
         {
             meshFilter = GetComponent<MeshFilter>();

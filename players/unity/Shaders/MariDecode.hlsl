@@ -131,6 +131,25 @@ float4 MariReadHead(MariPlayback playback, int texel)
     return value;
 }
 
+// The character's own colour for a material. The first texel of its head says whether any follow it.
+float4 MariMaterialColor(MariPlayback playback, int material)
+{
+    float4 dye = float4(1, 1, 1, 0);
+    [branch] if (playback.face >= 0)
+    {
+        int head = playback.face * (int)_MariRecord.y, at = head + (int)_MariRecord.y + material;
+        if (_MariFaces.Load(int3(head & 255, head >> 8, 0)).x != 0) dye = _MariFaces.Load(int3(at & 255, at >> 8, 0));
+    }
+    return dye;
+}
+
+// Takes the share `dye.w` of a colour's hue out, and multiplies it by `dye.rgb`.
+float3 MariDye(float3 color, float4 dye)
+{
+    float brightest = max(color.r, max(color.g, color.b));
+    return lerp(color, float3(brightest, brightest, brightest), dye.w) * dye.rgb;
+}
+
 // In Unity's space: a place, and in w a turn about +Y.
 float4 MariRoot(MariPlayback playback)
 {

@@ -15,10 +15,10 @@ struct MariPixel
 };
 
 // The caller has set `shading`, `base`, `normal` and `toEye`. `normalChange` is across this pixel.
-void MariReadFinish(inout MariPixel pixel, MariSpot spot, MariPlayback playback, float3 tint, float normalChange)
+void MariReadFinish(inout MariPixel pixel, MariSpot spot, MariPlayback playback, float4 dye, float normalChange)
 {
     float4 toon = MariColumn(spot.material, MARI_TOON);
-    pixel.shade = tint * MariValue(spot.material, MARI_SHADE_COLOR, playback).rgb * MariPictureColor(spot, MARI_SLOT_SHADE).rgb;
+    pixel.shade = MariDye(MariValue(spot.material, MARI_SHADE_COLOR, playback).rgb * MariPictureColor(spot, MARI_SLOT_SHADE).rgb, dye);
     pixel.shift = toon.x + MariPictureData(spot, MARI_SLOT_SHADING_SHIFT).r * MariStrength(spot.material, MARI_SLOT_SHADING_SHIFT);
     pixel.edge = max(2 - 2 * toon.y, clamp(0.7 * normalChange, 1e-4, 0.25)); // MSAA cannot smooth a sharper one
     float2 finish = MariColumn(spot.material, MARI_FINISH).zw * MariPictureData(spot, MARI_SLOT_METALLIC_ROUGHNESS).gb;

@@ -305,12 +305,13 @@ float4 MariFragment(MariVaryings input, bool front : SV_IsFrontFace) : SV_Target
 #elif defined(MARI_PASS_NORMALS)
     return float4(pixel.normal, 0);
 #else
-    float3 color = pixel.base = base.rgb * tint.rgb;
+    float4 dye = MariMaterialColor(playback, spot.material) * float4(tint.rgb, 1);
+    float3 color = pixel.base = MariDye(base.rgb, dye);
     [branch] if (pixel.shading != MARI_SHADING_UNLIT)
     {
         pixel.toEye = GetWorldSpaceNormalizeViewDir(input.world);
         pixel.normal = MariBendNormal(pixel.normal, input.normal, spot, worldDx, worldDy);
-        MariReadFinish(pixel, spot, playback, tint.rgb, normalChange);
+        MariReadFinish(pixel, spot, playback, dye, normalChange);
         color = MariShade(pixel, spot, input, playback, normalChange);
     }
     float alpha = kind.y > 0 ? base.a : 1;

@@ -100,7 +100,8 @@ async function loadLayers({ compressed, address, get }, manifest) {
   const pixels = new Uint8Array(size * layerCount);
   if (!compressed) {
     await Promise.all(Array.from({ length: layerCount }, async (_, layer) => {
-      await decodePng(pixels.subarray(layer * size), await get(`layer.${layer}.png`), layerSide);
+      const file = await get(`layer.${layer}.png`);
+      await naming(address(`layer.${layer}.png`), () => decodePng(pixels.subarray(layer * size), file, layerSide));
     }));
   } else if (pictures.length) {
     await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed'), manifest);
@@ -170,11 +171,29 @@ function checkArrays({ manifest, index, attributes, textures }) {
   checkFinite(/** @type {{data: Float32Array}} */ (textures.materials.image).data, 'manifest.json');
 }
 
+/**
+ * Puts a file's address before the message of whatever goes wrong with it.
+ * @template Result
+ * @param {string} address
+ * @param {() => Result | Promise<Result>} work
+ * @param {string} [advice] for an error that is the browser's, and not ours
+ */
+async function naming(address, work, advice = 'it is cut short or damaged; copy the bake again') {
+  try {
+    return await work();
+  } catch (cause) {
+    const { name, message } = /** @type {Error} */ (cause);
+    throw new Error(`${address}: ${name === 'Error' && !('code' in Object(cause)) ? message : `${advice} (${message})`}`, { cause });
+  }
+}
+
 /** @param {string} address */
-async function fetchBytes(address) {
-  const response = await fetch(new URL(address));
-  if (!response.ok) throw new Error(`${response.url}: the server answers ${response.status}`);
-  return response.arrayBuffer();
+function fetchBytes(address) {
+  return naming(address, async () => {
+    const response = await fetch(new URL(address));
+    if (!response.ok) throw new Error(`the server answers ${response.status}`);
+    return response.arrayBuffer();
+  }, 'it could not be fetched whole');
 }
 
 /**
@@ -206,9 +225,13 @@ export async function loadBake(folder) {
       + 'clear the cache, or copy the bake again');
   }
 
-  /** @type {Manifest} */
-  const manifest = JSON.parse(new TextDecoder().decode(await get('manifest.json')));
-  checkManifest(manifest);
+  const text = new TextDecoder().decode(await get('manifest.json'));
+  const manifest = await naming(address('manifest.json'), () => {
+    /** @type {Manifest} */
+    const parsed = JSON.parse(text);
+    checkManifest(parsed);
+    return parsed;
+  });
   const files = { compressed: manifest.compressed === true, address, get };
   const { frameCount, mesh: { vertexCount, indexCount, indexSize } } = manifest;
   const [indices, attributes, frames, constants, vertices, layers] = await Promise.all([

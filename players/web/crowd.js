@@ -121,10 +121,14 @@ export class Crowd extends THREE.Group {
   #ownLight = { value: true };
   /** @type {THREE.Object3D | null} The last that was seen to have a light, even one that is off. */
   #litScene = null;
-  #seeksLights = true;
 
   #time = { value: 0 };
   #hasBegun = false;
+  /** Whether an instance's presence has been set since the last `update`. */
+  #isStale = false;
+  /** @type {THREE.Camera | undefined} */
+  #camera;
+  #height = 0;
   /** @type {{ instance: number, bone: number, object: THREE.Object3D }[]} */
   #sockets = [];
   #poser;
@@ -160,10 +164,7 @@ export class Crowd extends THREE.Group {
 
     this.#materials = createMaterials(manifest, this.#createUniforms());
     this.#batches = manifest.mesh.levels.map((level) => new Batch(bake, level, capacity, this.#materials));
-    for (const mesh of this.#batches.flatMap(({ meshes }) => meshes)) {
-      mesh.onBeforeRender = (renderer, scene) => this.#chooseLight(scene);
-      this.add(mesh);
-    }
+    this.add(...this.#batches.flatMap(({ meshes }) => meshes));
 
     const identity = new THREE.Matrix4();
     const white = new THREE.Color(1, 1, 1);
@@ -202,23 +203,25 @@ export class Crowd extends THREE.Group {
     this.light.ground.copy(ground);
   }
 
-  /** @param {THREE.Object3D} scene that is being drawn */
-  #chooseLight(scene) {
+  #chooseLight() {
     if (this.lighting !== 'auto' || this.#usesLight) {
       this.#ownLight.value = this.lighting !== 'scene';
       return;
     }
-    if (this.#seeksLights && scene !== this.#litScene && holdsLight(scene)) this.#litScene = scene;
-    this.#seeksLights = false;
+    /** @type {THREE.Object3D} */
+    let scene = this;
+    while (scene.parent) scene = scene.parent;
+    if (scene !== this.#litScene && holdsLight(scene)) this.#litScene = scene;
     this.#ownLight.value = scene !== this.#litScene;
   }
 
   /**
-   * The renderer calls this once for each picture.
+   * The renderer calls this, so what was changed after `update` still shows.
    * @param {boolean} [force]
    */
   updateMatrixWorld(force) {
-    this.#seeksLights = true;
+    this.#chooseLight();
+    if (this.#isStale && this.#hasBegun) this.#show();
     super.updateMatrixWorld(force);
   }
 
@@ -325,6 +328,7 @@ export class Crowd extends THREE.Group {
    */
   setPresenceAt(instance, share) {
     this.#floats[this.#edit(instance) + PRESENCE] = share;
+    this.#isStale = true;
   }
 
   /**
@@ -504,10 +508,18 @@ export class Crowd extends THREE.Group {
     // The game's clock may have run for long before the first call.
     if (this.#hasBegun && time !== from && (this.applyTravel || this.onEvent)) this.#advance(from, time);
     this.#hasBegun = true;
+    this.#camera = camera;
+    this.#height = height;
+    this.#chooseLight();
+    this.#show();
+  }
+
+  #show() {
+    this.#isStale = false;
     this.#placeSockets();
     const count = Math.min(this.count, this.capacity);
     for (const batch of this.#batches) batch.count = 0;
-    if (camera) this.#select(count, camera, height);
+    if (this.#camera) this.#select(count, this.#camera, this.#height);
     else for (let instance = 0; instance < count; instance++) if (this.getVisibleAt(instance)) this.#batches[0].push(instance);
     for (const batch of this.#batches) batch.show(this);
   }

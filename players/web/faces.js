@@ -3,10 +3,9 @@ import * as THREE from 'three';
 import { createDataTexture } from './bake.js';
 import { PAGE_WIDTH } from './check.js';
 import { writeExpressions } from './expressions.js';
+import { UNDYED } from './materials.js';
 
 /** @import { Manifest } from './manifest.js' */
-
-const UNCHANGED = [1, 1, 1, 0];
 
 /** An instance has the head of a record, and then a texel for each material, rounded up to whole heads. */
 export class Faces {
@@ -77,9 +76,9 @@ export class Faces {
    */
   setColor(instance, material, dye) {
     const { head, colors } = this.#partsOf(instance);
-    for (let at = 0; !head[0] && at < colors.length; at += 4) colors.set(UNCHANGED, at);
+    for (let at = 0; !head[0] && at < colors.length; at += 4) colors.set(UNDYED, at);
     head[0] = 1;
-    colors.set(dye ?? UNCHANGED, 4 * material);
+    colors.set(dye ?? UNDYED, 4 * material);
     this.uniform.value.needsUpdate = true;
   }
 
@@ -87,7 +86,7 @@ export class Faces {
   describe(instance) {
     const dyes = this.#hasColors(instance) ? this.#partsOf(instance).colors : null;
     const colors = this.#manifest.materials.flatMap(({ name }, i) => (
-      !dyes || UNCHANGED.every((value, k) => dyes[4 * i + k] === value) ? []
+      !dyes || UNDYED.every((value, k) => dyes[4 * i + k] === value) ? []
         : [{ material: name, color: new THREE.Color().fromArray(dyes, 4 * i), bleach: dyes[4 * i + 3] }]));
     return { expressions: { ...this.#weights.get(instance) }, colors };
   }

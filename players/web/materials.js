@@ -15,6 +15,9 @@ const SETTINGS = ['kind', 'tile', 'toon', 'mixes', 'finish', 'uvSpeed', 'driven'
 const COLUMNS = VALUES.length + SETTINGS.length + 4 * SLOTS.length;
 const WRAPS = [10497, 33071, 33648];
 
+/** The colour for a material that leaves it as it is, as `mtoon_dye` takes it. */
+export const UNDYED = [1, 1, 1, 0];
+
 /**
  * Each of VALUES while no expression is shown.
  * @param {Material} material

@@ -80,8 +80,8 @@ static mari_vec4 random_dye(mari_random *random)
     float strength = mari_random_between(random, 0.2f, 0.95f);
     float brightness = mari_random_between(random, 0.4f, 1.0f);
     mari_vec3 color = pastel(hue, strength);
-    return mari_vec4_make(mari_vec3_scale(color, brightness * brightness / (1.0f + 0.5f * strength)),
-                          1.0f);
+    return mari_vec4_make(
+        mari_vec3_scale(color, brightness * brightness / (1.0f + 0.5f * strength)), 1.0f);
 }
 
 static bool fail_for_material(const mari_bake *bake, const char *word, mari_error *error)

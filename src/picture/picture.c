@@ -56,6 +56,9 @@ bool mari_picture_check(const mari_picture_options *options, mari_error *error)
     if (options->hero && options->count < 2)
         return mari_fail(error, MARI_ERROR_INVALID,
                          "the option 'hero' needs a crowd; set the option 'count'");
+    if (options->vary && options->count < 2)
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option 'vary' needs a crowd; set the option 'count'");
     bool has_frames = is_webp(options) || options->sheet > 0;
     if (!has_frames && (options->turntable || !isnan(options->end_time))) {
         return mari_fail(error, MARI_ERROR_INVALID,

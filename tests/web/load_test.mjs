@@ -1,6 +1,6 @@
 // What the web player accepts, refuses and asks the server for. It needs no browser.
 import assert from 'node:assert/strict';
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { tool } from '../harness/harness.mjs';
@@ -19,6 +19,7 @@ function loadWith(changed) {
   globalThis.fetch = async ({ href }) => {
     const name = href.slice(folder.length);
     assert.ok(href.startsWith(folder) && /^[a-z]+(\.\d+)?\.(bin|png|json)$/.test(name), href);
+    if (typeof changed[name] === 'function') return changed[name]();
     return new Response(changed[name] ?? readFileSync(join('bake', name)));
   };
   return loadBake('http://127.0.0.1:1/my crowd');
@@ -55,3 +56,11 @@ for (const name of ['positions', 'normals', 'uvs', 'ids', 'influences', 'indices
   const spoilt = readFileSync(`bake/${name}.bin`).fill(0xff, 0, 16);
   await assert.rejects(loadWith({ [`${name}.bin`]: spoilt }), new RegExp(`${name.split('.')[0]}.*bake it again`));
 }
+
+// Whichever file is missing, unreachable or cut short, the error gives its address.
+for (const name of readdirSync('bake').filter((each) => /\.(bin|png|json)$/.test(each))) {
+  const whole = readFileSync(join('bake', name));
+  const faults = [() => new Response('', { status: 404 }), () => Promise.reject(new TypeError('offline')), whole.subarray(0, whole.length >> 1), whole.subarray(0, 9), ''];
+  for (const fault of faults) await assert.rejects(loadWith({ [name]: fault }), ({ message }) => message.startsWith(folder + name), name);
+}
+await assert.rejects(loadEdited((manifest) => { manifest.version = 99; }), /my%20crowd\/manifest\.json: .*version 99/);

@@ -12,7 +12,8 @@
 static const char *const unavailable[] = {"effect", "effect-progress", "web", "three", NULL};
 
 /* The studio decides these for a picture. */
-static const char *const decided[] = {"output", "clip", "count", "hero", "expression", NULL};
+static const char *const decided[] = {"output", "clip",       "count", "hero",
+                                      "vary",   "expression", NULL};
 
 /* An option may have a row in the tables of several outputs, and has one control for all. */
 static json_t *option_json(const mari_option_table *table, const mari_option *option)

@@ -1,6 +1,7 @@
 // The live characters of one package. They are posed in one call, and drawn together.
 import * as THREE from 'three';
 import { Character } from './character.js';
+import { Dyes } from './dyes.js';
 import { readVector, writeVector } from './runtime.js';
 import { createListTexture, PAGE_WIDTH } from './shape.js';
 
@@ -102,6 +103,7 @@ export class Cast extends THREE.Group {
       recordSize: 4 * recordSize,
       recordsEnd: records / 4 + 4 * PAGE_WIDTH * rows,
       layers: describeLayers(told, Object.keys(layers)),
+      dyes: new Dyes(source.materials, capacity),
       followsRoot: rootMotion && !move,
     };
     /** The names of the layers. */
@@ -120,8 +122,9 @@ export class Cast extends THREE.Group {
    */
   #addMeshes(layout, firstValue) {
     const { shape, look } = this.package.inner;
-    const defines = { ...layout, ...shape.defines, PAGE_WIDTH };
-    const uniforms = { records: { value: this.#records }, deltas: { value: shape.deltas }, time: this.#time };
+    const { dyes } = this.inner;
+    const defines = { ...layout, ...shape.defines, PAGE_WIDTH, DYE_COUNT: dyes.count };
+    const uniforms = { records: { value: this.#records }, deltas: { value: shape.deltas }, dyes: { value: dyes.texture }, time: this.#time };
     shape.ranges.forEach(({ start, count }, number) => {
       if (count === 0) return;
       const passes = look.createPasses(number, { defines, uniforms, firstValue });
@@ -280,6 +283,7 @@ export class Cast extends THREE.Group {
       for (const part of [mesh.geometry, mesh.material, mesh.customDepthMaterial, mesh.customDistanceMaterial]) part?.dispose();
     }
     this.#records.dispose();
+    this.inner.dyes.texture.dispose();
     this.inner.runtime.call.destroy(this.inner.handle);
     this.inner.handle = 0;
     this.clear().removeFromParent();

@@ -60,6 +60,9 @@ export class Character extends THREE.Object3D {
   /** Multiplies its colours. */
   tint = new THREE.Color(1, 1, 1);
 
+  /** The share of its pixels that is drawn. */
+  presence = 1;
+
   /** @type {((name: string, weight: number) => void) | null} Called at the end of the cast's `update`. */
   onEvent = null;
 
@@ -90,6 +93,7 @@ export class Character extends THREE.Object3D {
     this.#release = release;
     this.#control = controls + slot * controlSize;
     this.#model = runtime.call.reset(handle, slot) / 4;
+    cast.inner.dyes.reset(slot);
     if (vrm) this.add(vrm.scene);
     if (!cast.package.hasMachine && cast.package.clips.length) this.play(cast.package.clips[0].name, { fade: 0 });
   }
@@ -212,6 +216,16 @@ export class Character extends THREE.Object3D {
   getExpression(name) {
     const number = numberOf(this.cast.package.expressions, name, 'expression');
     return this.#runtime.floats[this.#runtime.call.expressions(this.#handle, this.#slot) / 4 + number];
+  }
+
+  /**
+   * As a crowd's `setMaterialColorAt`.
+   * @param {string | number} material
+   * @param {THREE.Color | null} color
+   * @param {number} [bleach]
+   */
+  setMaterialColor(material, color, bleach = 1) {
+    if (this.#handle) this.cast.inner.dyes.setColor(this.#slot, material, color, bleach);
   }
 
   /**
@@ -406,6 +420,7 @@ export class Character extends THREE.Object3D {
     floats[at + TINT] = this.tint.r;
     floats[at + TINT + 1] = this.tint.g;
     floats[at + TINT + 2] = this.tint.b;
+    this.cast.inner.dyes.setPresence(this.#slot, this.presence);
     return true;
   }
 }

@@ -81,6 +81,7 @@ export class Look {
       const defines = { ...cast.defines };
       /** @type {Record<string, THREE.IUniform>} */
       const uniforms = { ...cast.uniforms, settings: { value: settings }, values: { value: values }, slots: { value: slots }, driven: { value: driven } };
+      uniforms.material_number = { value: number };
       SLOTS.forEach((slot, i) => {
         const texture = slots[8 * i + 7];
         if (texture < 0 || !wanted.includes(slot)) return;

@@ -23,6 +23,7 @@ export class Package {
     this.clips = told.floats('clipFacts').map(([duration, loops, x, z], i) => (
       { name: told.texts('clips')[i], duration, loops: loops !== 0, speed: duration > 0 ? Math.hypot(x, z) / duration : 0 }));
     this.expressions = told.texts('expressions');
+    this.materials = told.texts('materials');
     this.joints = told.texts('joints');
     this.hasMachine = hasMachine !== 0;
     this.hasRagdoll = hasRagdoll !== 0;

@@ -34,6 +34,8 @@ const vec4 ZERO = vec4(0.0), ONE = vec4(1.0);
 flat varying int v_record;
 varying vec4 v_uvs;
 varying vec4 v_color;
+flat varying vec4 v_dye; // with the tint multiplied in
+flat varying float v_presence;
 
 vec4 listed(highp sampler2D list, int texel)
 {
@@ -55,6 +57,8 @@ vec4 animate(vec4 uvs)
 
 export const vertex = /* glsl */ `
 uniform highp sampler2D deltas;
+uniform highp sampler2D dyes; // for each character its presence, then a colour for each material
+uniform int material_number;
 in float slot_number;
 in vec2 first_uv, second_uv, morph_run;
 in vec4 binds_0, weights_0;
@@ -101,7 +105,9 @@ void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)
     direction = vec4(mari_unit(vec4(direction, 0.0) * skin), 0.0) * place;
     v_record = record;
     v_uvs = vec4(first_uv, second_uv);
-    v_color = vec4(tint.rgb, 1.0);
+    v_color = ONE;
+    v_presence = listed(dyes, int(slot_number) * DYE_COUNT).x;
+    v_dye = listed(dyes, int(slot_number) * DYE_COUNT + 1 + material_number) * vec4(tint.rgb, 1.0);
 #if HAS_COLORS
     if (int(KIND.x) != 2) v_color *= vertex_color;
 #endif
@@ -125,7 +131,10 @@ Coat read_coat()
     moved_uvs = animate(v_uvs);
     uv_change = value(UV_TRANSFORM) - values[UV_TRANSFORM];
     bool blends = KIND.y > 1.5;
-    return Coat(value(BASE_COLOR) * read_BASE(moved_uvs, uv_change, ONE) * v_color, int(KIND.x),
+    vec4 color = value(BASE_COLOR) * read_BASE(moved_uvs, uv_change, ONE) * v_color;
+    // A crowd's member keeps the pixels of low rank. The alpha is below every cutoff.
+    if (pixel_rank() < 1.0 - v_presence) color.a = -2.0;
+    return Coat(vec4(mtoon_dye(color.rgb, v_dye), color.a), int(KIND.x),
                 blends ? 0.5 / 255.0 : KIND.y > 0.5 ? KIND.w : -1.0, blends, KIND.z > 0.5);
 }
 
@@ -145,7 +154,7 @@ void read_surface(inout Surface surface, Pixel pixel)
         return;
     }
     vec3 matcap = read_MATCAP(mtoon_matcap_uv(surface.normal, pixel.to_eye, vec3(0.0, 1.0, 0.0)).xyxy, ZERO, ZERO).rgb;
-    surface.shade = value(SHADE_COLOR).rgb * read_SHADE(moved_uvs, uv_change, ONE).rgb * v_color.rgb;
+    surface.shade = mtoon_dye(value(SHADE_COLOR).rgb * read_SHADE(moved_uvs, uv_change, ONE).rgb, v_dye);
     surface.rim = mtoon_rim(matcap * value(MATCAP_COLOR).rgb, value(RIM_COLOR).rgb, dot(surface.normal, pixel.to_eye), MIXES.y, MIXES.x) *
                   read_RIM(moved_uvs, uv_change, ONE).rgb;
     surface.outline = value(OUTLINE_COLOR).rgb;

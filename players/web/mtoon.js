@@ -159,7 +159,8 @@ vec3 light_surface(Lit material)
     ReflectedLight reflectedLight = ReflectedLight(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 ${lightLoops}
     vec3 ambient = irradiance * RECIPROCAL_PI;
-    return reflectedLight.directDiffuse + surface.base * (1.0 - surface.metallic) * surface.occlusion * ambient +
+    vec3 albedo = material.is_toon ? surface.base : mix(surface.base, vec3(1.0), 0.04 * (1.0 - surface.metallic)); // with its gloss
+    return reflectedLight.directDiffuse + albedo * surface.occlusion * ambient +
            mtoon_partly_lit(surface.rim, reflectedLight.directSpecular + ambient, surface.rim_lighting) + surface.emission;
 }
 `;
@@ -176,6 +177,8 @@ void main()
     vec3 normal = mari_unit(v_view_normal);
     Pixel pixel = Pixel(normal, normal, isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(vViewPosition),
                         -dFdx(vViewPosition), -dFdy(vViewPosition), length(fwidth(v_view_normal)));
+    vec3 turn = max(abs(dFdx(normal)), abs(dFdy(normal)));
+    float curving = max(max(turn.x, turn.y), turn.z); // within this pixel, which spreads a highlight
     Coat coat = read_coat();
     vec4 diffuseColor = coat.color;
 #include <clipping_planes_fragment>
@@ -200,7 +203,7 @@ void main()
     if (coat.color.a < coat.cutoff || (!gl_FrontFacing && !coat.double_sided)) discard;
 #endif
 #include <logdepthbuf_fragment>
-    if (coat.shading == SHADING_MTOON) surface.metallic = 0.0;
+    surface.roughness += curving;
 #ifdef HAS_OWN_LIGHT
     if (coat.shading != SHADING_UNLIT && own_light) color = light_by_itself(surface, pixel, coat.shading == SHADING_MTOON);
     else

@@ -114,6 +114,8 @@ await withBrowser(async (page) => {
   }
 
   writeFileSync('frames.bin', new Float32Array([blocks.length, ...blocks.flat(), ...all.flatMap(({ inputs }) => inputs)]));
+  // As many lanes as the browser has, so that the result does not depend on this processor.
+  process.env.MARIONETTE_SIMD = 'sse2';
   const native = tool('live_replay', join(site, 'hero.mpack'), 'frames.bin').trim().split('\n').map((line) => line.split(' '));
   assert.equal(native.length, all.length * names.length);
   const apart = all.flatMap(({ joints }) => joints).reduce((most, at, i) => Math.max(most, Math.hypot(...at.map((value, axis) => value - native[i][axis]))), 0);

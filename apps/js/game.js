@@ -1,5 +1,6 @@
 // examples/web-game as files for a static host, for dist/site/ and for the browser studio.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
 import { playerModules } from './players.js';
@@ -21,7 +22,10 @@ export async function buildGame(build) {
   const files = {
     'index.html': readFileSync(source('examples/web-game/index.html'), 'utf8'),
     'game.js': `${script}export const { play } = marionetteGame;\n`,
-    'NOTICES.txt': Object.entries(licences).map(([name, path]) => `${name}\n\n${readFileSync(source(path), 'utf8')}`).join('\n\n'),
+    'NOTICES.txt': [
+      ...Object.entries(licences).map(([name, path]) => `${name}\n\n${readFileSync(source(path), 'utf8')}`),
+      readFileSync(join(build, 'NOTICES.txt'), 'utf8'), // for the C library within the runtime
+    ].join('\n\n'),
   };
   return { script, files };
 }

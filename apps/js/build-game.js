@@ -16,7 +16,7 @@ for (const folder of [work, site]) {
 const marionette = (...words) => execFileSync(process.execPath, [join(build, 'apps/js/package/command.js'), ...words], { cwd: work, stdio: 'pipe' });
 
 marionette('demo', '-o', '.');
-const inputs = ['avatar.vrm', ...readdirSync(work).filter((name) => /\.(bvh|vrma)$/.test(name)).sort()];
+const inputs = ['avatar.vrm', ...readdirSync(work).filter((name) => /^(idle|walk|run|jump|wave)\./.test(name)).sort()];
 marionette('package', ...inputs, '--usual-machine', '--compress', '-o', join(site, 'hero.mpack'));
 marionette('bake', ...inputs, '--compress', '-o', join(site, 'people'));
 for (const [name, text] of Object.entries((await buildGame(build)).files)) writeFileSync(join(site, name), text);

@@ -1,6 +1,7 @@
 #include "demo.h"
 
 #include "base/buffer.h"
+#include "io/move_set.h"
 #include "job/output.h"
 #include "job/recipe_file.h"
 #include "math/geometry.h"
@@ -18,14 +19,18 @@ typedef struct demo {
     mari_arena arena;
     const mari_observer *observer;
     mari_buffer *summary;
-    const char *avatar, *motions[clip_count], *animated, *crowd, *picture; /* paths */
+    const char *sample[MARI_MOVE_SET_FILE_COUNT]; /* all of these are paths */
+    const char *avatar, *motions[clip_count], *animated, *moves, *crowd, *picture;
 } demo;
 
 static bool name_files(demo *d, const char *folder, mari_error *error)
 {
-    d->avatar = mari_path_join(&d->arena, folder, "avatar.vrm");
+    for (int i = 0; i < MARI_MOVE_SET_FILE_COUNT; i++)
+        d->sample[i] = mari_path_join(&d->arena, folder, mari_move_set_file_name(i));
+    d->avatar = d->sample[MARI_MOVE_SET_AVATAR];
     for (int i = 0; i < clip_count; i++)
-        d->motions[i] = mari_path_join(&d->arena, folder, mari_sample_motion_file_name(clips[i]));
+        d->motions[i] = d->sample[MARI_MOVE_SET_FIRST_MOTION + clips[i]];
+    d->moves = mari_path_join(&d->arena, folder, "moves.glb");
     d->animated = mari_path_join(&d->arena, folder, "animated.glb");
     d->crowd = mari_path_join(&d->arena, folder, "crowd");
     d->picture = mari_path_join(&d->arena, folder, "crowd.webp");
@@ -45,8 +50,8 @@ static bool holds_puppet(const char *path)
 /* Names such as avatar.vrm are common, so they are replaced only beside the demo's own avatar. */
 static bool check_folder(const demo *d, mari_error *error)
 {
-    const char *paths[4 + clip_count] = {d->avatar, d->animated, d->crowd, d->picture};
-    memcpy(paths + 4, d->motions, sizeof d->motions);
+    const char *paths[4 + MARI_MOVE_SET_FILE_COUNT] = {d->moves, d->animated, d->crowd, d->picture};
+    memcpy(paths + 4, d->sample, sizeof d->sample);
     if (holds_puppet(d->avatar)) return true;
     for (int i = 0; i < MARI_COUNT_OF(paths); i++) {
         if (!mari_path_exists(paths[i])) continue;
@@ -63,22 +68,30 @@ static void tell(const demo *d, const char *path, const char *what)
     mari_buffer_format(d->summary, "  %-13s %s\n", mari_path_name(path), what);
 }
 
-static bool write_sample(const demo *d, mari_error *error)
+static bool write_sample(const demo *d, const char *folder, mari_error *error)
 {
-    mari_buffer file = {0};
-    bool done = mari_sample_avatar_to_bytes(&file, error) &&
-                mari_file_write(d->avatar, mari_buffer_bytes(&file), error);
     tell(d, d->avatar, "a puppet, as VRM 1.0");
-    for (int i = 0; done && i < clip_count; i++) {
-        done = mari_sample_motion_to_bytes(&file, clips[i], error) &&
-               mari_file_write(d->motions[i], mari_buffer_bytes(&file), error);
-        tell(d, d->motions[i], "a motion, on an adult's rig");
-    }
-    mari_buffer_release(&file);
+    for (int i = MARI_MOVE_SET_FIRST_MOTION; i < MARI_MOVE_SET_PROP; i++)
+        tell(d, d->sample[i], "a motion, on an adult's rig");
+    tell(d, d->sample[MARI_MOVE_SET_PROP], "a prop");
+    tell(d, d->sample[MARI_MOVE_SET_RECIPE], "a recipe that cuts, joins and layers the motions");
+    return mari_move_set_write(NULL, folder, error);
+}
+
+static bool write_moves(const demo *d, mari_error *error)
+{
+    mari_recipe recipe = mari_recipe_begin(mari_recipe_tables);
+    mari_job job = {0};
+    bool done = mari_recipe_load(&recipe, d->sample[MARI_MOVE_SET_RECIPE], d->observer, error) &&
+                mari_recipe_set(&recipe, "output", d->moves, NULL, error) &&
+                mari_job_begin(&job, &recipe, MARI_OUTPUT_FILE, d->observer, error) &&
+                mari_job_write(&job, error);
+    mari_job_release(&job);
+    mari_recipe_release(&recipe);
     return done;
 }
 
-/* As `marionette retarget` or `bake` would with the avatar and every motion. The idle
+/* As `marionette retarget` or `bake` would with the avatar and the four loops. The idle
  * blinks; the gaits are too short to, and the wave has a blink of its own. */
 static bool run_job(const demo *d, const char *path, mari_output output, mari_error *error)
 {
@@ -146,12 +159,14 @@ static void suggest_more(const demo *d)
 static bool write_all(demo *d, const char *folder, mari_error *error)
 {
     mari_buffer_format(d->summary, "Wrote in %s:\n", folder);
-    if (!name_files(d, folder, error) || !check_folder(d, error) || !write_sample(d, error) ||
+    if (!name_files(d, folder, error) || !check_folder(d, error) ||
+        !write_sample(d, folder, error) || !write_moves(d, error) ||
         !run_job(d, d->animated, MARI_OUTPUT_FILE, error) ||
         !run_job(d, d->crowd, MARI_OUTPUT_BAKE, error)) {
         return false;
     }
-    tell(d, d->animated, "the motions on the puppet, with hair and face, for any glTF viewer");
+    tell(d, d->moves, "the move set that it makes, with the prop");
+    tell(d, d->animated, "four loops on the puppet, with hair and face, for any glTF viewer");
     tell(d, d->crowd, "the same, baked for a crowd that the GPU plays");
     if (!draw_crowd(d, error)) return false;
     suggest_more(d);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/targets.h"
 #include "job/output.h"
+#include "studio/composing.h"
 #include "support/file.h"
 
 /* ---- Opening ---- */
@@ -205,6 +206,12 @@ static void reload(studio *s, int unused)
     studio_open(s, NULL, MARI_ROLE_ANY);
 }
 
+static void open_move_set(studio *s, int unused)
+{
+    (void)unused;
+    mari_studio_open_move_set(&s->model);
+}
+
 static void undo(studio *s, int redo)
 {
     mari_studio_undo(&s->model, redo);
@@ -228,6 +235,7 @@ static const struct {
     {"open", ask_to_open},
     {"remove", remove_motion},
     {"reload", reload},
+    {"move-set", open_move_set},
     {"save", ask_to_save},
     {"export", ask_to_export},
     {"undo", undo},

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "retarget/faults.h"
+#include "studio/composing.h"
 #include "studio/timeline.h"
 #include "support/file.h"
 
@@ -117,7 +118,8 @@ static void list_clips(studio *s, GtkListBox *list)
                      file, NULL);
         g_autofree char *length = g_strconcat(
             mari_number_fixed(clip->motion->clips[clip->index].duration, 1).text, " s", NULL);
-        gtk_widget_add_css_class(studio_add(row, gtk_label_new(length)), "quiet");
+        const char *kind = mari_studio_clip_kind(&s->model, clip->name);
+        gtk_widget_add_css_class(studio_add(row, gtk_label_new(kind ? kind : length)), "quiet");
         gtk_list_box_append(list, row);
     }
 }
@@ -141,6 +143,7 @@ static GtkWidget *clip_menu(void)
     g_menu_append(menu, "Tick every clip", "studio.tick(1)");
     g_menu_append(menu, "Remove the selected clip's file", "studio.remove(0)");
     g_menu_append(menu, "Read the files again", "studio.reload(0)");
+    g_menu_append(menu, "Open the sample move set", "studio.move-set(0)");
     return g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "menu-model", menu,
                         "has-frame", FALSE, "tooltip-text", "More", NULL);
 }

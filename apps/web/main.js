@@ -1,4 +1,5 @@
 // Starts the engine from the bytes inside the page, and lays the panels out around its canvas.
+import { playSpeech } from './composing/speech.js';
 import { createStudio } from './engine/studio.js';
 import { listenToCamera } from './input/camera.js';
 import { listenForDrops } from './input/files.js';
@@ -55,6 +56,7 @@ async function start() {
   listenToCamera(page.studio, canvas);
   listenToKeys(page);
   listenForDrops(page.studio);
+  playSpeech(page.studio);
   askBeforeLosingWork(page);
   Object.assign(globalThis, { studio: page.studio }); // for the browser's console, and for tests
 }

@@ -8,6 +8,7 @@
 #include <marionette/character.h>
 #include <marionette/clip.h>
 #include <marionette/cloth.h>
+#include <marionette/compose.h>
 #include <marionette/constraint.h>
 #include <marionette/curve.h>
 #include <marionette/edit.h>

@@ -2,6 +2,7 @@
 #ifndef MARIONETTE_RETARGET_H
 #define MARIONETTE_RETARGET_H
 
+#include <marionette/compose.h>
 #include <marionette/curve.h>
 #include <marionette/edit.h>
 #include <marionette/pool.h>
@@ -55,6 +56,7 @@ typedef struct mari_source_options {
     mari_key_shape key_shape; /* of every key of a spline */
     bool from_time_zero;      /* a `start` of 0 is the file's time 0, and not the clip's start */
     bool level_floor;         /* remove a slope of the floor, and any drift in its height */
+    bool whole_floor; /* find the floor in the whole clip, for a cut that never touches it */
 } mari_source_options;
 
 typedef enum mari_limb {
@@ -108,6 +110,13 @@ typedef struct mari_retarget_options {
     int cycles;
     int edit_count;
     const mari_edit *edits; /* in any order */
+    /* With parts, the clip is those in sequence, and the motion's own clip gives only its name.
+     * `start`, `end`, `speed` and `mirror` are then for the whole. */
+    int part_count, layer_count, hold_count, event_count;
+    const mari_clip_part *parts;
+    const mari_clip_layer *layers; /* the last is on top */
+    const mari_hold *holds;
+    const mari_event *events; /* beside the footsteps; seconds of the finished clip, in any order */
 } mari_retarget_options;
 
 /* 30 frames a second, every correction on, and the travel kept. */

@@ -34,6 +34,7 @@ struct mari_avatar {
     int mesh_count;
     mari_mesh *meshes;
     int vertex_count, morph_count; /* over all meshes */
+    int prop_mesh_count;           /* the last meshes, which are rigid and on the last joints */
 
     int material_count;
     mari_material *materials;

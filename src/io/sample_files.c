@@ -8,11 +8,11 @@
 
 const char *mari_sample_motion_file_name(mari_sample_clip clip)
 {
-    static const char *const names[MARI_SAMPLE_CLIP_COUNT] = {[MARI_SAMPLE_IDLE] = "idle.bvh",
-                                                              [MARI_SAMPLE_WALK] = "walk.bvh",
-                                                              [MARI_SAMPLE_RUN] = "run.bvh",
-                                                              [MARI_SAMPLE_WAVE] = "wave.vrma"};
-    assert((unsigned)clip < MARI_SAMPLE_CLIP_COUNT);
+    static const char *const names[MARI_SAMPLE_ALL_CLIP_COUNT] = {
+        [MARI_SAMPLE_IDLE] = "idle.bvh", [MARI_SAMPLE_WALK] = "walk.bvh",
+        [MARI_SAMPLE_RUN] = "run.bvh",   [MARI_SAMPLE_WAVE] = "wave.vrma",
+        [MARI_SAMPLE_JUMP] = "jump.bvh", [MARI_SAMPLE_STRIKE] = "strike.bvh"};
+    assert((unsigned)clip < MARI_SAMPLE_ALL_CLIP_COUNT);
     return names[clip];
 }
 
@@ -22,6 +22,14 @@ bool mari_sample_avatar_to_bytes(mari_buffer *bytes, mari_error *error)
     bool done =
         puppet && mari_export_to_bytes(bytes, MARI_EXPORT_VRM, puppet, NULL, 0, NULL, error);
     mari_avatar_destroy(puppet);
+    return done;
+}
+
+bool mari_sample_prop_to_bytes(mari_buffer *bytes, mari_error *error)
+{
+    mari_avatar *staff = mari_staff_create(error);
+    bool done = staff && mari_export_to_bytes(bytes, MARI_EXPORT_GLB, staff, NULL, 0, NULL, error);
+    mari_avatar_destroy(staff);
     return done;
 }
 

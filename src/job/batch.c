@@ -2,6 +2,7 @@
  * motions. Each round finds which of its pairs are out of date, loads what those need and has not
  * been loaded, and then makes them; each of the three steps uses every thread. */
 #include "job/batch.h"
+#include "job/composing.h"
 
 #include "asset/motion.h"
 #include "base/buffer.h"
@@ -41,8 +42,10 @@ typedef struct batch {
     mari_workers workers;
     mari_load_options load;
     uint64_t settings_digest;
-    asset *assets; /* the motions, then the round's avatars */
-    pair *pairs;   /* the round's */
+    asset *assets;       /* the motions, then the round's avatars */
+    pair *pairs;         /* the round's */
+    bool composes;       /* the recipe has clips that may be made of several motions */
+    mari_inputs library; /* which are then all here */
     int total;
     atomic_int finished;
 } batch;
@@ -67,6 +70,8 @@ static void check_pair(void *context, int index, int worker)
     pair *p = &b->pairs[index];
     p->made_from = mari_digest_join(mari_digest_join(b->settings_digest, p->avatar->digest),
                                     p->motion->digest);
+    for (int i = 0; b->composes && i < b->plan->motion_count; i++)
+        p->made_from = mari_digest_join(p->made_from, b->assets[i].digest);
     p->outcome =
         mari_stamp_matches(p->output, p->made_from) ? MARI_BATCH_UP_TO_DATE : MARI_BATCH_FAILED;
 }
@@ -82,7 +87,7 @@ static void load_asset(void *context, int index, int worker)
     mari_load_options load = b->load;
     load.observer = (mari_observer){.warn = keep_message, .context = &a->messages};
     if (a->is_avatar) {
-        a->avatar = mari_inputs_load_avatar(a->path, true, &load, &error);
+        a->avatar = mari_inputs_load_avatar(a->path, true, &b->plan->recipe, &load, &error);
     } else {
         a->motion = mari_inputs_load_motion(a->path, &b->plan->recipe, &load, &error);
     }
@@ -116,6 +121,7 @@ static void make_pair(const batch *b, pair *p)
                           .motions = &motion};
     bool done = mari_job_begin(&job, &recipe, output, &observer, &error);
     job.inputs = &inputs;
+    job.library = &b->library;
     done = done && write_pair(&job, p, &error);
     if (done && mari_job_missed_limits(&p->messages, &job)) {
         p->outcome = MARI_BATCH_LIMIT_MISSED; /* and its stamp stays empty, so that the next run
@@ -174,14 +180,23 @@ static bool run_round(int *totals, mari_buffer *summary, batch *b, int first, in
                              .output = mari_batch_output(&arena, plan, first + i)};
         *b->pairs[i].avatar = (asset){plan->avatars[avatar].path, .is_avatar = true};
     }
+    b->composes = mari_recipe_composes(&plan->recipe, NULL);
+    b->library = (mari_inputs){.motions = MARI_NEW(&arena, mari_input_motion, motions)};
     bool done = mari_arena_check(&arena, error) && b->pairs;
     if (done) {
         mari_workers_for(&b->workers, asset_count, digest_asset, b);
         mari_workers_for(&b->workers, count, check_pair, b);
         for (pair *p = b->pairs; p < b->pairs + count; p++) {
-            if (p->outcome != MARI_BATCH_UP_TO_DATE) p->avatar->wanted = p->motion->wanted = true;
+            if (p->outcome == MARI_BATCH_UP_TO_DATE) continue;
+            p->avatar->wanted = p->motion->wanted = true;
+            for (int i = 0; b->composes && i < motions; i++) b->assets[i].wanted = true;
         }
         mari_workers_for(&b->workers, asset_count, load_asset, b);
+        for (const asset *a = b->assets; b->composes && a < b->assets + motions; a++) {
+            if (a->motion)
+                b->library.motions[b->library.motion_count++] =
+                    (mari_input_motion){a->path, a->motion};
+        }
         mari_workers_for(&b->workers, count, run_pair, b);
         finish_round(totals, summary, b, count);
     }

@@ -2,6 +2,7 @@
 
 #include "asset/motion.h"
 #include "asset/names.h"
+#include "job/composing.h"
 #include "retarget/check.h"
 #include "support/storage.h"
 #include <string.h>
@@ -48,16 +49,9 @@ static bool check_inputs_survive(const mari_job *job, const mari_inputs *inputs,
     return safe;
 }
 
-/* A misspelt clip name must not pass in silence, whether it chooses a clip or holds its options. */
-static bool check_clip_name(mari_job *job, const mari_inputs *inputs, const char *name,
-                            mari_error *error)
+bool mari_job_refuse_clip(mari_job *job, const mari_inputs *inputs, const char *name,
+                          mari_error *error)
 {
-    for (int i = 0; i < inputs->motion_count; i++) {
-        const mari_motion *motion = inputs->motions[i].motion;
-        for (int clip = 0; clip < motion->clip_count; clip++) {
-            if (strcmp(motion->clips[clip].name, name) == 0) return true;
-        }
-    }
     const char *known = "none";
     for (int i = 0, count = 0; i < inputs->motion_count; i++) {
         const mari_motion *motion = inputs->motions[i].motion;
@@ -71,8 +65,75 @@ static bool check_clip_name(mari_job *job, const mari_inputs *inputs, const char
                      job->recipe->inputs[job->recipe->input_count - 1], name, known);
 }
 
-static void warn_if_unused(const mari_job *job, mari_input_motion input)
+/* A misspelt clip name must not pass in silence, whether it chooses a clip or holds its options. */
+static bool check_clip_name(mari_job *job, const mari_inputs *inputs, const char *name,
+                            mari_error *error)
 {
+    const mari_motion *motion;
+    int clip;
+    return !name || mari_inputs_find_clip(&motion, &clip, inputs, name) ||
+           mari_job_refuse_clip(job, inputs, name, error);
+}
+
+/* A clip that is made from a misspelt one is missing too, so the name that nothing defines is the
+ * one to give. If every name is defined, they go round in a circle. */
+static bool check_ingredients(mari_job *job, const mari_inputs *inputs, mari_error *error)
+{
+    const mari_recipe *recipe = job->recipe;
+    const char *circular = NULL;
+    for (const mari_recipe_entry *entry = recipe->entries;
+         entry < recipe->entries + recipe->entry_count; entry++) {
+        const char *name = mari_recipe_entry_uses(&job->arena, entry);
+        if (check_clip_name(job, inputs, name, error)) continue;
+        if (!mari_recipe_get_for(recipe, "source", name) &&
+            !mari_recipe_get_for(recipe, "join", name))
+            return false;
+        circular = name;
+    }
+    return circular
+               ? mari_fail(error, MARI_ERROR_INVALID, "the clip '%s' is made of itself", circular)
+               : mari_arena_check(&job->arena, error);
+}
+
+static bool has_clip(const mari_motion *motion, const char *name)
+{
+    for (int i = 0; i < motion->clip_count; i++) {
+        if (strcmp(motion->clips[i].name, name) == 0) return true;
+    }
+    return false;
+}
+
+/* Options go by name, so those of a clip that the recipe makes would take over another file's. */
+static bool check_new_names(mari_job *job, const mari_inputs *inputs, mari_error *error)
+{
+    for (int i = 0; i < job->recipe->entry_count; i++) {
+        const char *origin = mari_recipe_origin(&job->arena, job->recipe, i),
+                   *name = job->recipe->entries[i].clip;
+        for (int k = 0; origin && k < inputs->motion_count; k++) {
+            mari_input_motion input = inputs->motions[k];
+            if (!has_clip(input.motion, name) || has_clip(input.motion, origin)) continue;
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "%s: has a clip called '%s' already; give another name to the one made from '%s'",
+                input.path, name, origin);
+        }
+    }
+    return true;
+}
+
+/* Whether the recipe makes another clip of one of the motion's. */
+static bool is_ingredient(mari_job *job, const mari_motion *motion)
+{
+    for (int i = 0; i < job->recipe->entry_count; i++) {
+        const char *name = mari_recipe_entry_uses(&job->arena, &job->recipe->entries[i]);
+        if (name && has_clip(motion, name)) return true;
+    }
+    return false;
+}
+
+static void warn_if_unused(mari_job *job, mari_input_motion input)
+{
+    if (is_ingredient(job, input.motion)) return;
     for (int i = 0; i < input.motion->clip_count; i++) {
         if (mari_job_chooses(job, input.motion, i)) return;
     }
@@ -85,16 +146,11 @@ bool mari_job_check_inputs(mari_job *job, const mari_inputs *inputs, mari_error 
 {
     if (!check_inputs_survive(job, inputs, error)) return false;
     const mari_recipe *recipe = job->recipe;
-    /* Sources come first: a clip that is made from a misspelt one is missing too. */
-    for (int i = 0; i < recipe->entry_count; i++) {
-        const mari_recipe_entry *entry = &recipe->entries[i];
-        if (mari_recipe_entry_is(entry, "source", entry->clip) &&
-            !check_clip_name(job, inputs, entry->text, error))
-            return false;
-    }
+    if (!check_ingredients(job, inputs, error) || !check_new_names(job, inputs, error))
+        return false;
     for (int i = 0; i < recipe->entry_count; i++) {
         const char *name = mari_recipe_entry_names_clip(&recipe->entries[i]);
-        if (name && !check_clip_name(job, inputs, name, error)) return false;
+        if (!check_clip_name(job, inputs, name, error)) return false;
     }
     for (int i = 0; !inputs->own_clips && i < inputs->motion_count; i++)
         warn_if_unused(job, inputs->motions[i]);

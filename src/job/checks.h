@@ -11,6 +11,10 @@ bool mari_job_check_places(mari_job *job, mari_error *error);
  * that gives no clip. */
 bool mari_job_check_inputs(mari_job *job, const mari_inputs *inputs, mari_error *error);
 
+/* Fails, saying that no clip has that name, and which there are. */
+bool mari_job_refuse_clip(mari_job *job, const mari_inputs *inputs, const char *name,
+                          mari_error *error);
+
 /* Checks the options and files of every chosen clip, and sets `planned_count` and `plans_cloth`. */
 bool mari_job_check_clips(mari_job *job, mari_error *error);
 

@@ -2,13 +2,15 @@
 
 #include "asset/avatar.h"
 #include "io/formats.h"
+#include "job/composing.h"
 #include "retarget/map/mapping.h"
 #include "support/storage.h"
 #include "support/title.h"
 #include <string.h>
 
 mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
-                                     const mari_load_options *load, mari_error *error)
+                                     const mari_recipe *recipe, const mari_load_options *load,
+                                     mari_error *error)
 {
     mari_avatar *avatar = mari_avatar_load(path, load, error);
     if (!avatar) return NULL;
@@ -17,7 +19,9 @@ mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
             error, MARI_ERROR_INVALID,
             "has no mesh, so it is no avatar. The avatar comes first: are the arguments swapped?");
     } else if (!for_retargeting || mari_humanoid_check(&avatar->humanoid, error)) {
-        return avatar;
+        if (mari_recipe_attach_props(avatar, recipe, load, error)) return avatar;
+        mari_avatar_destroy(avatar);
+        return NULL;
     }
     mari_error_prefix(error, "%s", path);
     mari_avatar_destroy(avatar);
@@ -32,30 +36,46 @@ static int find_clip(const mari_motion *motion, const char *name)
     return MARI_NONE;
 }
 
+/* A clip may be made from one that a later entry makes, so they are gone over until none is new. */
 static bool add_recipe_clips(mari_motion *motion, const mari_recipe *recipe, mari_error *error)
 {
-    int capacity = motion->clip_count;
-    for (const mari_recipe_entry *entry = recipe->entries;
-         entry < recipe->entries + recipe->entry_count; entry++) {
-        int source = mari_recipe_entry_is(entry, "source", entry->clip)
-                         ? find_clip(motion, entry->text)
-                         : MARI_NONE;
-        if (source == MARI_NONE) continue;
-        if (find_clip(motion, entry->clip) != MARI_NONE) {
+    int capacity = motion->clip_count, own_count = motion->clip_count;
+    const char **origins = MARI_NEW(&motion->arena, const char *, recipe->entry_count);
+    for (int i = 0; origins && i < recipe->entry_count; i++)
+        origins[i] = mari_recipe_origin(&motion->arena, recipe, i);
+    for (int i = 0; origins && i < recipe->entry_count; i++) {
+        const char *name = recipe->entries[i].clip;
+        int source = origins[i] ? find_clip(motion, origins[i]) : MARI_NONE;
+        int taken = source == MARI_NONE ? MARI_NONE : find_clip(motion, name);
+        if (source == MARI_NONE || taken >= own_count) continue;
+        if (taken != MARI_NONE) {
             return mari_fail(
                 error, MARI_ERROR_INVALID,
-                "has a clip called '%s' already; give another name to the one made from '%s'",
-                entry->clip, entry->text);
+                "has a clip called '%s' already; give another name to the one made from '%s'", name,
+                origins[i]);
         }
         mari_motion_clip copy = motion->clips[source];
-        copy.name = mari_arena_string(&motion->arena, entry->clip);
+        copy.name = mari_arena_string(&motion->arena, name);
         mari_motion_clip *clips = mari_arena_grow(&motion->arena, motion->clips, motion->clip_count,
                                                   &capacity, sizeof copy);
-        if (!copy.name || !clips) return mari_arena_fail(&motion->arena, error);
+        if (!copy.name || !clips) break;
         motion->clips = clips;
         clips[motion->clip_count++] = copy;
+        origins[i] = NULL;
+        i = -1;
     }
-    return true;
+    return mari_arena_check(&motion->arena, error);
+}
+
+bool mari_inputs_find_clip(const mari_motion **motion, int *clip, const mari_inputs *inputs,
+                           const char *name)
+{
+    for (int i = 0; i < inputs->motion_count; i++) {
+        *motion = inputs->motions[i].motion;
+        *clip = find_clip(*motion, name);
+        if (*clip != MARI_NONE) return true;
+    }
+    return false;
 }
 
 static mari_motion *load_with_recipe_clips(const char *path, const mari_recipe *recipe,
@@ -168,7 +188,8 @@ bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari
     if (!recipe->input_count) return mari_fail(error, MARI_ERROR_INVALID, "no avatar was given");
     inputs->avatar_path = mari_arena_string(&inputs->arena, recipe->inputs[0]);
     if (!inputs->avatar_path) return mari_arena_fail(&inputs->arena, error);
-    inputs->avatar = mari_inputs_load_avatar(inputs->avatar_path, !inputs->own_clips, load, error);
+    inputs->avatar =
+        mari_inputs_load_avatar(inputs->avatar_path, !inputs->own_clips, recipe, load, error);
     bool done =
         inputs->avatar && (!inputs->own_clips || add_own_clips(inputs, recipe, load, error));
     for (int i = 1; done && i < recipe->input_count; i++) {

@@ -19,17 +19,23 @@ typedef struct mari_inputs {
     mari_input_motion *motions; /* with the files of each folder in its place */
 } mari_inputs;
 
+/* The first clip with that name. */
+bool mari_inputs_find_clip(const mari_motion **motion, int *clip, const mari_inputs *inputs,
+                           const char *name);
+
 /* Release them whatever happens. */
 bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari_load_options *load,
                       mari_error *error);
 void mari_inputs_release(mari_inputs *inputs);
 
-/* Refuses a file with no mesh, and for retargeting one that is no humanoid. */
+/* Refuses a file with no mesh, and for retargeting one that is no humanoid. It gets the recipe's
+ * props. */
 mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
-                                     const mari_load_options *load, mari_error *error);
+                                     const mari_recipe *recipe, const mari_load_options *load,
+                                     mari_error *error);
 
 /* Refuses a file with no clip. A clip that the recipe makes from one of its clips, with the option
- * "source", is added to them. */
+ * "source" or as the first of a "join", is added to them. */
 mari_motion *mari_inputs_load_motion(const char *path, const mari_recipe *recipe,
                                      const mari_load_options *load, mari_error *error);
 

@@ -29,6 +29,7 @@ struct mari_job {
      */
     const mari_inputs *inputs;
     mari_inputs own_inputs;
+    const mari_inputs *library; /* more motions, which give only parts and layers; or NULL */
 
     bool is_loaded, has_takes;
     int planned_count; /* once it is loaded: the takes that it will make */
@@ -74,9 +75,11 @@ typedef struct mari_clip_setup {
     mari_humanoid bone_map;
     mari_motion *rest;
     mari_buffer track, speech;
+    int ingredient_count;
+    struct mari_clip_setup *ingredients; /* of its parts, then of its layers */
 } mari_clip_setup;
 
-/* Release the setup whatever happens. */
+/* Parts and layers are looked for in the job's `inputs`. Release the setup whatever happens. */
 bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
                            int clip, mari_error *error);
 void mari_clip_setup_release(mari_clip_setup *setup);

@@ -14,8 +14,9 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
 /* What may differ from clip to clip. The paths stand in for what `options` holds in memory. */
 typedef struct mari_clip_settings {
     mari_retarget_options options;
-    const char *name;   /* for the take, in place of the clip's */
-    const char *source; /* the motion's clip, for a clip that the recipe adds */
+    const char *name;                       /* for the take, in place of the clip's */
+    const char *source;                     /* the motion's clip, for a clip that the recipe adds */
+    const char **part_clips, **layer_clips; /* the name of each part's and layer's clip */
     const char *bone_map_path, *rest_path, *face_track_path, *speech_path;
     float limits[MARI_ALL_FAULT_COUNT]; /* on the worst of each fault */
 } mari_clip_settings;
@@ -25,13 +26,13 @@ mari_clip_settings mari_clip_settings_defaults(mari_output output);
 
 /* All of these fill a mari_clip_settings. */
 extern const mari_option_table mari_timing_table, mari_source_table, mari_fit_table,
-    mari_edit_table, mari_face_table, mari_hair_table, mari_cloth_table, mari_ragdoll_table,
-    mari_placement_table, mari_quality_table;
+    mari_edit_table, mari_compose_table, mari_face_table, mari_hair_table, mari_cloth_table,
+    mari_ragdoll_table, mari_placement_table, mari_quality_table;
 
 #define MARI_CLIP_TABLES                                                                           \
-    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_edit_table, &mari_face_table,   \
-        &mari_hair_table, &mari_cloth_table, &mari_ragdoll_table, &mari_placement_table,           \
-        &mari_quality_table
+    &mari_timing_table, &mari_source_table, &mari_fit_table, &mari_edit_table,                     \
+        &mari_compose_table, &mari_face_table, &mari_hair_table, &mari_cloth_table,                \
+        &mari_ragdoll_table, &mari_placement_table, &mari_quality_table
 
 /* The same as a list, which ends with NULL. */
 extern const mari_option_table *const mari_clip_tables[];
@@ -47,7 +48,10 @@ typedef struct mari_job_settings {
 
 extern const mari_option_table mari_job_table;
 
+/* The option "prop", which mari_recipe_attach_props reads. */
+extern const mari_option_table mari_prop_table;
+
 /* For the list of any command that runs a job. */
-#define MARI_JOB_TABLES &mari_job_table, MARI_CLIP_TABLES, &mari_load_table
+#define MARI_JOB_TABLES &mari_job_table, MARI_CLIP_TABLES, &mari_prop_table, &mari_load_table
 
 #endif

@@ -3,6 +3,7 @@
 #include "asset/take.h"
 #include "job/option_tables.h"
 #include "math/geometry.h"
+#include "retarget/compose/passes.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/cycles.h"
 #include "retarget/passes/repeat.h"
@@ -66,7 +67,7 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
     line.speech = options->face.speech;
     line.speech_start = options->face.speech_start;
     bool done =
-        mari_take_lengthen(&take, options, error) &&
+        mari_carry_events(take, options, error) && mari_take_lengthen(&take, options, error) &&
         (!line.speech.size || mari_take_apply_face(take, &line, &options->observer, error)) &&
         set_root_motion(take, options->root_motion, error) && place(take, options, error);
     if (options->loop == MARI_LOOP_OFF) take->loops = false;
@@ -78,9 +79,9 @@ mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, i
 
 static bool is_ignored(const char *name)
 {
-    static const char *const followed[] = {"fps",    "loop",        "repeat",
-                                           "cycles", "speech",      "speech-start",
-                                           "source", "root-motion", "name"};
+    static const char *const followed[] = {"fps",    "loop",         "repeat", "cycles",
+                                           "speech", "speech-start", "source", "root-motion",
+                                           "name",   "event"};
     for (int i = 0; i < MARI_COUNT_OF(followed); i++) {
         if (strcmp(name, followed[i]) == 0) return false;
     }

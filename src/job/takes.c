@@ -2,35 +2,11 @@
 #include "job/job.h"
 
 #include "asset/motion.h"
-#include "base/buffer.h"
 #include "base/text.h"
-#include "formats/json/face_track.h"
-#include "io/stored_files.h"
 #include "job/own_take.h"
-#include "support/sound.h"
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
-
-bool mari_job_clip_settings(mari_clip_settings *settings, mari_job *job, const char *clip,
-                            mari_error *error)
-{
-    *settings = mari_clip_settings_defaults(job->output);
-    settings->options.observer = job->observer;
-    settings->options.threads = job->threads;
-    settings->options.start = -1.0f; /* which no recipe can set */
-    for (const mari_option_table *const *table = mari_clip_tables; *table; table++) {
-        if (!mari_recipe_fill(settings, *table, job->recipe, clip, &job->arena, error))
-            return false;
-    }
-    settings->options.source.from_time_zero = settings->options.start == 0.0f;
-    if (settings->options.start < 0.0f) settings->options.start = 0.0f;
-    /* A clip that the recipe adds is read as its source is, unless it says otherwise. */
-    return !settings->source || (mari_recipe_fill(settings, &mari_source_table, job->recipe,
-                                                  settings->source, &job->arena, error) &&
-                                 mari_recipe_fill_for(settings, &mari_source_table, job->recipe,
-                                                      clip, &job->arena, error));
-}
 
 static bool make_names_unique(mari_job *job, mari_error *error)
 {
@@ -64,67 +40,6 @@ static bool keep_take(mari_job *job, mari_take *take, const char *name, mari_job
     takes[job->take_count] = take;
     clips[job->take_count++] = clip;
     return true;
-}
-
-/* It is checked here, before the work and where its name is known. */
-static bool read_face_track(mari_buffer *text, const char *path, const mari_load_options *load,
-                            mari_error *error)
-{
-    if (!mari_stored_file_read(text, path, "face-track", load, error)) return false;
-    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
-    mari_face_track track;
-    bool sound = mari_face_track_read(&track, &arena, mari_buffer_bytes(text), NULL, error);
-    mari_arena_release(&arena);
-    if (!sound) mari_error_prefix(error, "%s", path);
-    return sound;
-}
-
-static bool read_speech(mari_clip_setup *setup, const mari_load_options *load, mari_error *error)
-{
-    const char *path = setup->settings.speech_path;
-    if (!mari_storage_read(&setup->speech, load->storage, path, load->limits.file_bytes, error))
-        return false;
-    mari_bytes file = setup->settings.options.face.speech = mari_buffer_bytes(&setup->speech);
-    mari_arena arena = mari_arena_begin(NULL, load->limits.memory_bytes);
-    mari_sound sound;
-    bool usable = mari_sound_decode(&sound, &arena, file, error);
-    mari_arena_release(&arena);
-    if (!usable) mari_error_prefix(error, "%s", path);
-    return usable;
-}
-
-bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
-                           int clip, mari_error *error)
-{
-    *setup = (mari_clip_setup){0};
-    mari_clip_settings *settings = &setup->settings;
-    mari_retarget_options *options = &settings->options;
-    if (!mari_job_clip_settings(settings, job, motion->clips[clip].name, error)) return false;
-    if (settings->bone_map_path) {
-        if (!mari_bone_map_load(&setup->bone_map, settings->bone_map_path, motion->skeleton,
-                                &job->load, error))
-            return false;
-        options->source.bone_map = &setup->bone_map;
-    }
-    if (settings->rest_path) {
-        options->source.rest_motion = setup->rest =
-            mari_motion_load(settings->rest_path, &job->load, error);
-        if (!setup->rest) return false;
-    }
-    if (settings->speech_path && !read_speech(setup, &job->load, error)) return false;
-    if (settings->face_track_path) {
-        if (!read_face_track(&setup->track, settings->face_track_path, &job->load, error))
-            return false;
-        options->face.track = mari_buffer_bytes(&setup->track);
-    }
-    return true;
-}
-
-void mari_clip_setup_release(mari_clip_setup *setup)
-{
-    mari_buffer_release(&setup->track);
-    mari_buffer_release(&setup->speech);
-    mari_motion_destroy(setup->rest);
 }
 
 bool mari_job_chooses(const mari_job *job, const mari_motion *motion, int clip)

@@ -3,7 +3,7 @@
 #include "asset/motion.h"
 #include "base/number.h"
 #include "body/figure.h"
-#include "retarget/edit/passes.h"
+#include "retarget/compose/passes.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/face.h"
 #include "retarget/passes/secondary.h"
@@ -41,18 +41,28 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
     return true;
 }
 
+static bool find_seconds(float *seconds, const mari_avatar *avatar, mari_ingredient clip,
+                         mari_error *error)
+{
+    if (mari_is_composed(clip.options)) return mari_composed_seconds(seconds, avatar, clip, error);
+    float start, end;
+    if (!mari_source_trim(&start, &end, &clip.motion->clips[clip.clip], clip.options, error))
+        return false;
+    *seconds = (end - start) / clip.options->speed;
+    return true;
+}
+
 /* Counts only what is certain to be allocated, so it refuses nothing that would fit. The take has
  * one arena, and the poses of the source and the avatar share another. */
-static bool check_length(const mari_avatar *avatar, const mari_motion_clip *clip,
-                         const mari_retarget_options *options, mari_error *error)
+static bool check_length(const mari_avatar *avatar, mari_ingredient clip, mari_error *error)
 {
-    float start, end;
-    if (!mari_source_trim(&start, &end, clip, options, error)) return false;
+    const mari_retarget_options *options = clip.options;
     int frames;
-    float once = (end - start) / options->speed,
-          seconds = once * (float)mari_max_int(options->cycles, 1);
+    float once;
+    if (!find_seconds(&once, avatar, clip, error)) return false;
+    float seconds = once * (float)(options->layer_count ? 1 : mari_max_int(options->cycles, 1));
     if (!mari_take_count_frames(&frames, seconds, options->frame_rate, error) ||
-        !mari_edits_check(avatar, options, once, error))
+        !mari_marks_check(avatar, options, once, error))
         return false;
     double take = (double)(avatar->skeleton->joint_count + 1) * sizeof(mari_transform) +
                   (double)(avatar->morph_count + avatar->expression_count) * sizeof(float);
@@ -85,6 +95,6 @@ bool mari_retarget_check(const mari_avatar *avatar, const mari_motion *motion, i
         mari_error_prefix(error, "the avatar");
         return false;
     }
-    return check_length(avatar, &motion->clips[clip], options, error) &&
+    return check_length(avatar, (mari_ingredient){motion, clip, options}, error) &&
            check_names(avatar, options, error);
 }

@@ -24,7 +24,10 @@ mari_take *mari_take_from_own_clip(const mari_avatar *avatar, const mari_motion 
     float duration = clip == MARI_NONE ? 0.0f : mari_motion_clip_duration(motion, clip);
     if (!mari_take_count_frames(&frame_count, duration, frame_rate, error)) return NULL;
     if (clip == MARI_NONE) return mari_take_create(avatar, "rest", 1, frame_rate, error);
-    if (motion->skeleton->joint_count != avatar->skeleton->joint_count) {
+    int own_joints = avatar->prop_mesh_count
+                         ? avatar->meshes[avatar->mesh_count - avatar->prop_mesh_count].joint
+                         : avatar->skeleton->joint_count;
+    if (motion->skeleton->joint_count != own_joints) {
         mari_error_set(error, MARI_ERROR_INVALID,
                        "the clip belongs to another model; retarget it instead");
         return NULL;

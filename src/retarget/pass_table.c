@@ -1,6 +1,7 @@
 /* The one order in which a take is made, for the exporter, the baker and the studio. */
 #include "retarget/pass_table.h"
 
+#include "retarget/compose/passes.h"
 #include "retarget/edit/passes.h"
 #include "retarget/passes/cycles.h"
 #include "retarget/passes/repeat.h"
@@ -87,9 +88,19 @@ static bool place(mari_pass_state *state, mari_error *error)
     return true;
 }
 
+static bool has_one_source(const mari_pass_state *state)
+{
+    return !mari_is_composed(state->options);
+}
+
+static bool wants_holds(const mari_pass_state *state)
+{
+    return state->options->hold_count > 0;
+}
+
 static bool wants_loop(const mari_pass_state *state)
 {
-    return state->options->loop != MARI_LOOP_OFF;
+    return has_one_source(state) && state->options->loop != MARI_LOOP_OFF;
 }
 
 static bool wants_report(const mari_pass_state *state)
@@ -115,7 +126,7 @@ static bool wants_ground(const mari_pass_state *state)
 
 static bool wants_floor(const mari_pass_state *state)
 {
-    return wants_ground(state) || state->options->source.level_floor;
+    return has_one_source(state) && (wants_ground(state) || state->options->source.level_floor);
 }
 
 static bool wants_arms(const mari_pass_state *state)
@@ -174,6 +185,7 @@ const mari_pass mari_passes[] = {
     {"overrides", mari_pass_apply_overrides, NULL},
     {"ground", mari_pass_fit_ground, wants_ground},
     {"arms", mari_pass_fit_arms, wants_arms},
+    {"holds", mari_pass_hold_props, wants_holds},
     {"edits", mari_pass_edit_body, wants_edits_or_trace},
     {"measure after", mari_pass_measure_after, wants_report},
     {"take", mari_pass_write_take, NULL},

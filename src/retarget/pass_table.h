@@ -20,6 +20,7 @@ typedef struct mari_pass_state {
     /* The early passes work on these, which live in `arena`. The pass "take" releases it. */
     mari_arena arena;
     mari_source source;
+    struct mari_reel *reel; /* of a composed clip, or NULL */
     mari_contacts contacts;
     mari_surface surface;
     mari_performance target;

@@ -3,6 +3,7 @@
 
 #include "body/t_pose.h"
 #include "math/elementary.h"
+#include "retarget/compose/passes.h"
 #include "retarget/faults.h"
 #include "retarget/passes/carry_over.h"
 #include "retarget/passes/own_keys.h"
@@ -12,19 +13,11 @@
 /* Metres. Legs outside this range mean a broken rig, and would overflow the fit's squares. */
 static const float min_leg_length = 1e-4f, max_leg_length = 1e4f;
 
-/* A body glides when its travel differs from the floor's by less than this share of the floor's. */
-static const float glide_share = 0.25f;
-
 bool mari_pass_read_source(mari_pass_state *state, mari_error *error)
 {
-    if (!mari_source_read(&state->source, state->motion, state->clip, state->options, &state->arena,
-                          error)) {
-        return false;
-    }
-    state->report.metres_per_unit = state->source.metres_per_unit;
-    state->report.up = state->source.up;
-    state->report.rest = state->source.rest;
-    return true;
+    if (mari_is_composed(state->options)) return mari_pass_compose(state, error);
+    return mari_source_read(&state->source, state->motion, state->clip, state->options,
+                            &state->arena, error);
 }
 
 bool mari_pass_mend_floor(mari_pass_state *state, mari_error *error)
@@ -47,6 +40,9 @@ bool mari_pass_match_size(mari_pass_state *state, mari_error *error)
     }
     if (!mari_surface_build(&state->surface, state->avatar, figure, &state->arena))
         return mari_arena_fail(&state->arena, error);
+    state->report.metres_per_unit = state->source.metres_per_unit;
+    state->report.up = state->source.up;
+    state->report.rest = state->source.rest;
     state->height = state->surface.top - state->surface.sole;
     mari_performance *source = &state->source.performance;
     mari_performance_scale(source, figure->leg_length / source->figure.leg_length);
@@ -74,7 +70,8 @@ bool mari_pass_find_contacts(mari_pass_state *state, mari_error *error)
 {
     mari_performance *source = &state->source.performance;
     float *heights = MARI_NEW(&state->arena, float, source->frame_count);
-    if (!mari_contacts_find(&state->contacts, source, state->source.rest_stands, &state->arena))
+    if (!heights || (!state->reel && !mari_contacts_find(&state->contacts, source,
+                                                         state->source.rest_stands, &state->arena)))
         return mari_arena_fail(&state->arena, error);
     int floating = mari_floor_find_floating(heights, &state->source, &state->contacts);
     state->report.floating_seconds =
@@ -138,22 +135,6 @@ bool mari_pass_measure_after(mari_pass_state *state, mari_error *error)
     return true;
 }
 
-/* The velocity of the ground under the take. When the source's planted feet move, it usually walks
- * on the spot, and the ground moves with them. But if the whole body moves with them too, it is
- * gliding, as on a skateboard, and the ground stands still. */
-static mari_vec3 ground_velocity(const mari_pass_state *state)
-{
-    const mari_performance *source = &state->source.performance;
-    int last = source->frame_count - 1;
-    mari_vec3 way =
-        mari_vec3_sub(mari_pelvis(source->poses[last].at), mari_pelvis(source->poses[0].at));
-    way.y = 0.0f;
-    mari_vec3 floor = state->contacts.floor_velocity,
-              floor_way = mari_vec3_scale(floor, (float)last / source->frame_rate);
-    bool glides = mari_vec3_distance(way, floor_way) < glide_share * mari_vec3_length(floor_way);
-    return glides ? MARI_VEC3_ZERO : floor;
-}
-
 /* Mean m/s over the ground. A loop is measured from its first frame to its last. Any other clip is
  * measured once a second, which follows its path but leaves out the sway. */
 static float stride_speed(const mari_pass_state *state)
@@ -166,8 +147,9 @@ static float stride_speed(const mari_pass_state *state)
         int to = mari_min_int(from + step, last);
         mari_vec3 way =
             mari_vec3_sub(mari_pelvis(source->poses[to].at), mari_pelvis(source->poses[from].at));
-        way = mari_vec3_add_scaled(way, ground_velocity(state),
-                                   -(float)(to - from) / source->frame_rate);
+        way = mari_vec3_add_scaled(
+            way, mari_contacts_ground_velocity(&state->contacts, &state->source.performance),
+            -(float)(to - from) / source->frame_rate);
         distance += mari_hypotf(way.x, way.z);
     }
     return last ? distance * source->frame_rate / (float)last : 0.0f;
@@ -191,7 +173,8 @@ mari_take *mari_pass_pose_take(mari_pass_state *state, float lift, mari_error *e
     }
     take->loops = target->loops;
     take->cycle = target->cycle;
-    take->floor_velocity = ground_velocity(state);
+    take->floor_velocity =
+        mari_contacts_ground_velocity(&state->contacts, &state->source.performance);
     return take;
 }
 
@@ -202,14 +185,18 @@ bool mari_pass_write_take(mari_pass_state *state, mari_error *error)
         mari_pass_pose_take(state, state->options->fit.floor_offset, error);
     if (!take) return false;
     state->report.stride_speed = stride_speed(state);
-    bool done = mari_carry_face(take, clip, &state->source, state->options, error) &&
-                mari_carry_footsteps(take, &state->contacts, error);
+    bool done =
+        (state->reel ? mari_carry_reel_face(take, state->reel, error)
+                     : mari_carry_face(take, clip, &state->source, state->options, error)) &&
+        mari_carry_footsteps(take, &state->contacts, error) &&
+        mari_carry_events(take, state->options, error);
     mari_arena_release(&state->arena); /* the simulations need the memory */
     return done;
 }
 
 bool mari_pass_carry_own_keys(mari_pass_state *state, mari_error *error)
 {
+    if (mari_is_composed(state->options)) return true;
     mari_carry_own_keys(state->take, state->motion, &state->motion->clips[state->clip],
                         &state->source, state->options);
     return mari_arena_check(&state->take->arena, error);

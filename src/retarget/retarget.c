@@ -2,6 +2,7 @@
 #include <marionette/retarget.h>
 
 #include "retarget/check.h"
+#include "retarget/compose/prop.h"
 #include "retarget/edit/trace.h"
 #include "retarget/faults.h"
 #include "retarget/pass_table.h"
@@ -34,7 +35,8 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
     if (!mari_retarget_check(avatar, motion, clip, &chosen, error)) return NULL;
     if ((chosen.repeat == MARI_LOOP_ON || chosen.cycles > 1) && chosen.loop == MARI_LOOP_AUTO)
         chosen.loop = MARI_LOOP_ON;
-    mari_pass_state state = {.avatar = avatar,
+    const mari_avatar bare = mari_avatar_bare(avatar); /* a prop is not part of the body */
+    mari_pass_state state = {.avatar = &bare,
                              .motion = motion,
                              .clip = clip,
                              .options = &chosen,
@@ -55,6 +57,7 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
         return NULL;
     }
     if (report) *report = state.report;
+    state.take->avatar = avatar;
     return state.take;
 }
 

@@ -244,15 +244,96 @@ static mari_body_pose waving(float phase)
     return pose;
 }
 
+/* The jump's moments, in seconds. */
+static const float jump_seconds = 1.8f, crouched_at = 0.5f, leaves_at = 0.7333f, lands_at = 1.2333f;
+
+/* Of the hips above rest, in metres: a crouch, a push of constant force, free flight, and a landing
+ * that is as firm. */
+static float jump_height(float time)
+{
+    const float gravity = 9.81f, on_tiptoe = 0.045f, standing_at = -0.0045f, stopping = 0.19f;
+    float speed = 0.5f * gravity * (lands_at - leaves_at), pushing = leaves_at - crouched_at;
+    float crouch = on_tiptoe - 0.5f * speed * pushing, dip = on_tiptoe - 0.5f * speed * stopping;
+    float pushed = time - crouched_at, flown = time - leaves_at, left = lands_at + stopping - time;
+    if (pushed < 0.0f)
+        return mari_lerp(standing_at, crouch, mari_smoothstep(0.12f, crouched_at, time));
+    if (flown < 0.0f) return crouch + 0.5f * speed / pushing * pushed * pushed;
+    if (time < lands_at) return on_tiptoe + speed * flown - 0.5f * gravity * flown * flown;
+    if (left > 0.0f) return dip + 0.5f * speed / stopping * left * left;
+    return mari_lerp(dip, standing_at, mari_smoothstep(lands_at + stopping, jump_seconds, time));
+}
+
+/* The arms swing back in the crouch and throw the body up, and the knees tuck at the top. */
+static mari_body_pose jumping(float phase)
+{
+    float time = phase * jump_seconds, height = jump_height(time);
+    float bend = mari_smoothstep(0.0f, -0.3f, height);
+    float back = episode(time, 0.08f, 0.45f, 0.48f, 0.75f);
+    float thrown = episode(time, 0.5f, 0.9f, 1.0f, 1.7f);
+    float tuck = episode(time, leaves_at, 1.0f, 1.0f, lands_at);
+    float tiptoe =
+        episode(time, leaves_at - 0.12f, leaves_at + 0.02f, lands_at - 0.03f, lands_at + 0.11f);
+    mari_body_pose pose = standing(0.0f);
+    pose.shift.y = height;
+    pose.shift.z -= 0.09f * bend;
+    pose.hips_turn.x += 24.0f * bend;
+    pose.chest_turn.x += 34.0f * bend - 5.0f * tuck;
+    pose.head_turn.x += 10.0f * bend - 9.0f * tuck;
+    for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {
+        mari_foot_pose *foot = &pose.feet[side];
+        *foot = mari_foot_on_floor(0.095f, 0.0f, 36.0f * tiptoe, 7.0f);
+        float aloft = time > leaves_at && time < lands_at ? height - jump_height(leaves_at) : 0.0f;
+        foot->ankle.y += aloft + 0.17f * tuck;
+        foot->ankle.z -= (side == MARI_LEFT ? 0.1f : 0.17f) * tuck;
+        foot->toe_bend *= 1.0f - mari_smoothstep(0.0f, 0.15f, aloft);
+        mari_arm_pose *arm = &pose.arms[side];
+        arm->swing += 42.0f * thrown - 38.0f * back;
+        arm->lift += 36.0f * thrown;
+        arm->roll += 30.0f * thrown;
+        arm->shrug += 7.0f * thrown;
+        arm->elbow += 40.0f * thrown + 10.0f * back;
+        curl_fingers(arm, 17.0f + 30.0f * back - 10.0f * thrown);
+    }
+    return pose;
+}
+
+/* From guard, a slow turn to the left and a quick sweep to the front, which lands at phase 0.5. */
+static mari_body_pose striking(float phase)
+{
+    float wound = episode(phase, 0.04f, 0.33f, 0.36f, 0.5f);
+    float struck = episode(phase, 0.37f, 0.52f, 0.62f, 0.97f);
+    float yaw = 42.0f * wound - 42.0f * struck;
+    mari_body_pose pose = standing(0.0f);
+    pose.shift =
+        (mari_vec3){0.02f * wound, -0.05f - 0.05f * struck, 0.09f * struck - 0.05f * wound};
+    pose.hips_turn = (mari_vec3){3.0f + 4.0f * struck, -12.0f + 0.4f * yaw, 0.0f};
+    pose.chest_turn = (mari_vec3){3.0f + 9.0f * struck - 5.0f * wound, -10.0f + yaw, 0.0f};
+    pose.head_turn = (mari_vec3){3.0f * struck, 0.2f * yaw, 0.0f};
+    pose.feet[MARI_LEFT] = mari_foot_on_floor(0.15f, 0.17f, 0.0f, 2.0f);
+    pose.feet[MARI_RIGHT] = mari_foot_on_floor(0.16f, -0.15f, 16.0f * struck, 26.0f);
+    mari_vec3 way = {0.78f, 0.55f + 0.35f * wound - 0.45f * struck,
+                     0.3f - 0.15f * wound + 0.3f * struck};
+    pose.staff = (mari_staff_pose){
+        .held = true,
+        .grip = {-0.15f + 0.02f * struck, -0.2f + 0.06f * wound + 0.09f * struck, 0.29f},
+        .way = mari_vec3_normalize(way, MARI_AXIS_Y),
+        .spread = 0.3f};
+    for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {
+        pose.arms[side].reach = 8.0f;
+        pose.arms[side].elbow = 80.0f;
+        curl_fingers(&pose.arms[side], 58.0f);
+    }
+    return pose;
+}
+
 static const struct motion {
     const char *name;
     int frames; /* in a loop */
     mari_body_pose (*pose)(float phase);
-} motions[MARI_SAMPLE_CLIP_COUNT] = {
-    [MARI_SAMPLE_IDLE] = {"idle", 96, standing},
-    [MARI_SAMPLE_WALK] = {"walk", 32, walking},
-    [MARI_SAMPLE_RUN] = {"run", 22, running},
-    [MARI_SAMPLE_WAVE] = {"wave", 96, waving},
+} motions[MARI_SAMPLE_ALL_CLIP_COUNT] = {
+    [MARI_SAMPLE_IDLE] = {"idle", 96, standing}, [MARI_SAMPLE_WALK] = {"walk", 32, walking},
+    [MARI_SAMPLE_RUN] = {"run", 22, running},    [MARI_SAMPLE_WAVE] = {"wave", 96, waving},
+    [MARI_SAMPLE_JUMP] = {"jump", 54, jumping},  [MARI_SAMPLE_STRIKE] = {"strike", 48, striking},
 };
 
 mari_take *mari_performer_take(const mari_avatar *performer, mari_sample_clip clip,
@@ -262,7 +343,7 @@ mari_take *mari_performer_take(const mari_avatar *performer, mari_sample_clip cl
     mari_take *take =
         mari_take_create(performer, motion->name, motion->frames + 1, frame_rate, error);
     if (!take) return NULL;
-    take->loops = true;
+    take->loops = clip < MARI_SAMPLE_CLIP_COUNT;
     for (int frame = 0; frame <= motion->frames; frame++) {
         mari_body_pose pose = motion->pose((float)frame / (float)motion->frames);
         mari_performer_pose(mari_take_locals(take, frame), performer, &pose);

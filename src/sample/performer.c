@@ -149,6 +149,32 @@ static void pose_leg(const poser *p, const mari_mat34 *model, const mari_foot_po
     set(p, MARI_BONE_LEFT_TOES, turn(-foot->toe_bend, 0.0f, 0.0f));
 }
 
+/* The elbow hangs down and out, and the hand points away from it. */
+static void grip_staff(const poser *p, const mari_mat34 *model, const mari_staff_pose *staff)
+{
+    const mari_vec3 fist = {0.085f, -0.028f, 0.0f}, elbow = {0.3f, -0.2f, -0.02f};
+    mari_mat34 chest = model[p->joints[MARI_BONE_UPPER_CHEST]];
+    mari_vec3 grip =
+        mari_vec3_add_scaled(staff->grip, staff->way, p->side == MARI_LEFT ? staff->spread : 0.0f);
+    mari_vec3 pole = mari_mat34_point(chest, mari_point_on_side(elbow, p->side));
+    mari_vec3 z = mari_mat34_vector(chest, staff->way);
+    grip = mari_mat34_point(chest, grip);
+    mari_vec3 x = mari_vec3_normalize(mari_vec3_reject(mari_vec3_sub(grip, pole), z), MARI_AXIS_Z);
+    if (p->side == MARI_RIGHT) x = mari_vec3_negate(x);
+    mari_vec3 y = mari_vec3_cross(z, x);
+    mari_mat34 hand = {{{x.x, y.x, z.x, 0.0f}, {x.y, y.y, z.y, 0.0f}, {x.z, y.z, z.z, 0.0f}}};
+    mari_ik_limb arm = {joint_of(p, MARI_BONE_LEFT_UPPER_ARM),
+                        joint_of(p, MARI_BONE_LEFT_LOWER_ARM),
+                        joint_of(p, MARI_BONE_LEFT_HAND),
+                        {0.0f, p->side == MARI_LEFT ? -1.0f : 1.0f, 0.0f}};
+    mari_ik_reach reach = mari_ik_reach_defaults();
+    reach.target = mari_vec3_sub(grip, mari_mat34_vector(hand, mari_point_on_side(fist, p->side)));
+    reach.pole = pole;
+    reach.end_rotation = mari_transform_from_mat34(hand).rotation;
+    reach.pole_weight = reach.end_rotation_weight = 1.0f;
+    mari_ik_solve_two_bone(p->local, model, &arm, &reach);
+}
+
 void mari_performer_pose(mari_transform *local, const mari_avatar *performer,
                          const mari_body_pose *pose)
 {
@@ -160,4 +186,7 @@ void mari_performer_pose(mari_transform *local, const mari_avatar *performer,
         pose_arm(&p, &pose->arms[p.side]);
         pose_leg(&p, model, &pose->feet[p.side]);
     }
+    if (!pose->staff.held) return;
+    mari_skeleton_to_model(model, performer->skeleton, local);
+    for (p.side = MARI_LEFT; p.side <= MARI_RIGHT; p.side++) grip_staff(&p, model, &pose->staff);
 }

@@ -24,6 +24,14 @@ typedef struct mari_foot_pose {
     float toe_bend;  /* upwards */
 } mari_foot_pose;
 
+/* A staff in both fists, in the chest's axes from the upper chest. The thumbs point along it. */
+typedef struct mari_staff_pose {
+    bool held;      /* the arms then keep only their shoulders and fingers */
+    mari_vec3 grip; /* of the right hand */
+    mari_vec3 way;  /* of unit length */
+    float spread;   /* metres to the left hand */
+} mari_staff_pose;
+
 /* A turn holds a pitch forwards, a yaw to the left and a roll to the right. Each is in model
  * space, so that a head stays level whatever the hips do. */
 typedef struct mari_body_pose {
@@ -31,6 +39,7 @@ typedef struct mari_body_pose {
     mari_vec3 hips_turn, chest_turn, head_turn;
     mari_arm_pose arms[2];
     mari_foot_pose feet[2];
+    mari_staff_pose staff;
     float face[MARI_FACE_COUNT];
 } mari_body_pose;
 

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "job/composing.h"
 #include "studio/recipe_edit.h"
 #include "support/storage.h"
 #include <string.h>
@@ -14,18 +15,26 @@ static bool wants_dual_quaternion(const mari_recipe *recipe)
     return skinning && mari_text_same(skinning, "dual-quaternion");
 }
 
-/* The option "source" adds a clip to a motion as that is loaded. */
+/* The options "source" and "join" add a clip to a motion as that is loaded. */
 static void describe(mari_buffer *text, const mari_recipe *recipe, bool with_motions)
 {
     mari_buffer_format(text, "%d", wants_dual_quaternion(recipe));
     for (int i = 0; i < (with_motions ? recipe->input_count : 1); i++)
         mari_buffer_format(text, " %zu:%s", strlen(recipe->inputs[i]), recipe->inputs[i]);
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     for (int i = 0; i < recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &recipe->entries[i];
-        if (mari_option_find(&mari_load_table, entry->option->name) ||
-            (with_motions && mari_recipe_entry_is(entry, "source", entry->clip)))
+        const char *origin = with_motions ? mari_recipe_origin(&arena, recipe, i) : NULL;
+        if (origin) {
+            mari_buffer_format(text, " %zu:%s%zu:%s", strlen(entry->clip), entry->clip,
+                               strlen(origin), origin);
+        } else if (mari_option_find(&mari_load_table, entry->option->name) ||
+                   mari_option_find(&mari_prop_table, entry->option->name)) {
             mari_recipe_describe_entry(text, entry);
+        }
     }
+    text->out_of_memory |= arena.failure != MARI_OK;
+    mari_arena_release(&arena);
 }
 
 static bool keep_description(const char **kept, mari_arena *arena, const mari_recipe *recipe,

@@ -4,6 +4,7 @@
 #include "job/bake_job.h"
 #include "job/own_take.h"
 #include "picture/camera_track.h"
+#include "retarget/compose/passes.h"
 #include "retarget/passes/secondary.h"
 
 mari_preview *mari_preview_create(mari_preview_files *files, mari_preview_kind kind,
@@ -93,9 +94,16 @@ static bool read_source(mari_preview *preview, const mari_preview_clip *clip,
     preview->planted = MARI_NEW(&preview->arena, unsigned, frame_count);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_source source;
-    bool done = mari_arena_check(&preview->arena, error) &&
-                mari_source_read(&source, clip->motion, clip->index, options, &arena, error);
-    if (done) {
+    mari_reel reel;
+    mari_ingredient whole = {clip->motion, clip->index, options};
+    bool composed = mari_is_composed(options);
+    bool done =
+        mari_arena_check(&preview->arena, error) &&
+        (composed ? mari_compose(&reel, &source, preview->files->avatar, whole, &arena, error)
+                  : mari_source_read(&source, clip->motion, clip->index, options, &arena, error));
+    if (done && composed) {
+        keep_source(preview, &reel.performance, &reel.contacts);
+    } else if (done) {
         mari_performance *performance = &source.performance;
         float legs = mari_avatar_figure(preview->files->avatar).leg_length;
         mari_performance_scale(performance, legs / performance->figure.leg_length);
@@ -235,8 +243,9 @@ static bool make_takes(mari_preview *preview, const mari_recipe *recipe, mari_ou
     mari_job job;
     mari_clip_setup setup = {0};
     const mari_retarget_options *options = &setup.settings.options;
-    bool done = mari_job_begin(&job, recipe, output, observer, error) &&
-                mari_clip_setup_begin(&setup, &job, clip->motion, clip->index, error);
+    bool done = mari_job_begin(&job, recipe, output, observer, error);
+    job.inputs = &preview->files->inputs;
+    done = done && mari_clip_setup_begin(&setup, &job, clip->motion, clip->index, error);
     if (done && preview->files->own_clips) {
         mari_own_take_warn(recipe, observer);
         preview->take =

@@ -4,6 +4,7 @@
 
 #include "anim/humanoid.h"
 #include "base/buffer.h"
+#include "job/composing.h"
 #include "support/file.h"
 #include <stdlib.h>
 #include <string.h>
@@ -24,12 +25,13 @@ static const char *key_of(mari_arena *arena, const mari_recipe *recipe,
 {
     const char *name = files->clips[clip].name;
     const char *source = mari_recipe_get_for(recipe, "source", name);
+    bool uses_others = mari_recipe_composes(recipe, name);
     mari_buffer text = {0};
     mari_buffer_format(&text, "%d %d", clip, output == MARI_OUTPUT_FILE);
     for (int i = 0; i < recipe->entry_count; i++) {
         const mari_recipe_entry *entry = &recipe->entries[i];
         if (mari_clip_table_with(entry->option->name) &&
-            (!entry->clip || strcmp(entry->clip, name) == 0 ||
+            (uses_others || !entry->clip || strcmp(entry->clip, name) == 0 ||
              (source && strcmp(entry->clip, source) == 0)))
             mari_recipe_describe_entry(&text, entry);
     }

@@ -24,7 +24,8 @@ bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_erro
 typedef enum mari_file_role {
     MARI_ROLE_ANY, /* told from each file: an avatar, a motion, a folder of them or a recipe */
     MARI_ROLE_AVATAR,
-    MARI_ROLE_MOTION
+    MARI_ROLE_MOTION,
+    MARI_ROLE_MOVE_SET /* for a task: the sample's, which it first writes */
 } mari_file_role;
 
 /* An avatar replaces the avatar; one that is no humanoid also drops the motions. Motions are added,

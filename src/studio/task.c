@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "job/recipe_file.h"
+#include "studio/composing.h"
 #include "studio/given.h"
 #include "studio/snapshot.h"
 #include <string.h>
@@ -45,7 +46,9 @@ static bool open_files(mari_task *task, const mari_observer *observer, mari_erro
     mari_file_role role = task->order.role;
     if (!mari_recipe_copy(recipe, &task->recipe, error)) return false;
     bool opened =
-        task->places.inbox
+        role == MARI_ROLE_MOVE_SET
+            ? mari_recipe_open_move_set(recipe, task->places.scratch, observer, error)
+        : task->places.inbox
             ? mari_given_open(&task->recipe_among_paths, recipe, task->paths, task->path_count,
                               role, task->places, observer, error)
             : mari_recipe_open(&task->recipe_among_paths, recipe, task->paths, task->path_count,

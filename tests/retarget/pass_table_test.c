@@ -65,6 +65,9 @@ static mari_retarget_options every_pass(progress_log *log)
     nod = mari_edit_defaults(MARI_EDIT_TURN, MARI_BONE_HEAD);
     options.edits = &nod;
     options.edit_count = 1;
+    static const mari_hold fist = {.prop = "leftHand", .hand = MARI_BONE_LEFT_HAND};
+    options.holds = &fist;
+    options.hold_count = 1;
     options.root_motion = MARI_ROOT_MOTION_EXTRACT;
     options.observer = (mari_observer){.progress = log_progress, .context = log};
     return options;

@@ -9,7 +9,7 @@ without_opengl() { __EGL_VENDOR_LIBRARY_FILENAMES=$SCRATCH/none.json "$@"; }
 expect_status 0 without_opengl "$MARIONETTE" demo
 expect_text err.txt "crowd.webp was not drawn"
 [[ ! -e marionette-demo/crowd.webp ]] || fail "a picture was drawn without OpenGL"
-for name in avatar.vrm walk.bvh wave.vrma run.bvh idle.bvh animated.glb crowd; do
+for name in avatar.vrm walk.bvh wave.vrma run.bvh idle.bvh jump.bvh staff.glb moves.json moves.glb animated.glb crowd; do
   [[ -e marionette-demo/$name ]] || fail "no $name"
   expect_text out.txt "$name"
 done

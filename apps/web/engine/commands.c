@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "job/output.h"
 #include "retarget/faults.h"
+#include "studio/composing.h"
 #include "studio/given.h"
 #include "support/clock.h"
 #include <string.h>
@@ -124,6 +125,12 @@ static json_t *open_files(call *c)
     return json_integer(mari_studio_open(studio, paths, count, (mari_file_role)role));
 }
 
+static json_t *open_move_set(call *c)
+{
+    (void)c;
+    return json_integer(mari_studio_open_move_set(studio));
+}
+
 static json_t *restore(call *c)
 {
     const char *path = text_at(c, 1);
@@ -208,6 +215,11 @@ static json_t *reset_bone_map(call *c)
 static json_t *edit(call *c)
 {
     return engine_edit(text_at(c, 1), value_at(c, 2));
+}
+
+static json_t *compose(call *c)
+{
+    return engine_compose(value_at(c, 1), &c->arena);
 }
 
 static json_t *undo(call *c)
@@ -382,6 +394,7 @@ static const struct {
     {"figures", figures},
     {"tell", tell},
     {"open", open_files},
+    {"openMoveSet", open_move_set},
     {"restore", restore},
     {"startAfresh", start_afresh},
     {"saveSession", save_session},
@@ -394,6 +407,7 @@ static const struct {
     {"mapBone", map_bone},
     {"resetBoneMap", reset_bone_map},
     {"edit", edit},
+    {"compose", compose},
     {"undo", undo},
     {"setView", set_view},
     {"selectClip", select_clip},

@@ -25,19 +25,50 @@ async function open(session, files, role) {
 }
 
 /**
+ * Copies files into one folder. Resolves to their paths, or to none when one cannot be read.
+ * @param {Session} session
+ * @param {File[]} files
+ */
+async function keep(session, files) {
+  const folder = session.table.newFolder();
+  const paths = files.map(({ name }) => `${folder}/${plainPath(name)}`);
+  for (const [i, path] of paths.entries()) {
+    try {
+      await session.table.add(path, new Blob([await files[i].arrayBuffer()]));
+    } catch (thrown) {
+      session.tell('edit', 'io', `${path}: the browser cannot read it (${reasonOf(thrown)})`);
+      return [];
+    }
+  }
+  return paths;
+}
+
+/**
  * @param {Session} session
  * @param {string} name
  * @param {File} file
  */
 async function setFile(session, name, file) {
-  const path = `${session.table.newFolder()}/${plainPath(file.name)}`;
-  try {
-    await session.table.add(path, new Blob([await file.arrayBuffer()]));
-  } catch (thrown) {
-    session.tell('edit', 'io', `${path}: the browser cannot read it (${reasonOf(thrown)})`);
-    return false;
-  }
-  return session.edit('set', name, path);
+  const [path] = await keep(session, [file]);
+  return Boolean(path) && session.edit('set', name, path);
+}
+
+/**
+ * @param {Session} session
+ * @returns {Studio['composer']}
+ */
+function composer(session) {
+  const asText = (/** @type {unknown} */ value) => (typeof value === 'string' ? value : JSON.stringify(value));
+  return {
+    change: (...changes) => session.edit('compose', changes.map((change) => ({ ...change, values: change.values?.map(asText) }))),
+    keep: (files) => session.errand(() => keep(session, files)),
+    async openMoveSet() {
+      const { error } = await session.request('openMoveSet');
+      if (!error) session.keep({ byUser: true });
+      return !error;
+    },
+    sound: (path) => session.table.files.get(path)?.blob,
+  };
 }
 
 /**
@@ -76,6 +107,7 @@ export async function createStudio(setup) {
     mapBone: (bone, joint) => session.edit('mapBone', bone, joint),
     resetBoneMap: () => session.run('resetBoneMap'),
     editor: editorCommands(session),
+    composer: composer(session),
     undo: () => session.run('undo', false),
     redo: () => session.run('undo', true),
 

@@ -40,4 +40,10 @@ json_t *engine_handles_state(void);
 /* NULL for an unknown command. */
 json_t *engine_edit(const char *command, const json_t *given);
 
+/* ---- composing.c ---- */
+
+/* The studio has files. */
+json_t *engine_composing_state(void);
+json_t *engine_compose(const json_t *changes, mari_arena *arena);
+
 #endif

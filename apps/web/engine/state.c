@@ -172,7 +172,8 @@ static json_t *settings_json(void)
         float weight = mari_studio_get_expression(studio, files->avatar->expressions[i].name);
         json_array_append_new(weights, number_json(weight));
     }
-    return json_pack("{si, so, sb, so, so, so, sb, sb, sb}", "selected", studio->clip, "chosen",
+    return json_pack("{so, si, so, sb, so, so, so, sb, sb, sb}", "composing",
+                     engine_composing_state(), "selected", studio->clip, "chosen",
                      chosen_json(files), "forOneClip", mari_studio_scope(studio) != NULL, "values",
                      values_json(), "expressions", weights, "boneMap", bone_map_json(), "canUndo",
                      studio->undo.count > 0, "canRedo", studio->redo.count > 0, "saved",
@@ -197,6 +198,17 @@ static json_t *contacts_json(const mari_preview *preview)
     return contacts;
 }
 
+static json_t *events_json(const mari_take *take)
+{
+    json_t *events = json_array();
+    for (int i = 0; i < take->event_count; i++) {
+        json_array_append_new(events,
+                              json_pack("{so, sf}", "name", engine_text(take->events[i].name),
+                                        "time", (double)take->events[i].time));
+    }
+    return events;
+}
+
 static json_t *mark_json(const mari_preview *preview, mari_fault fault, bool after)
 {
     mari_timeline_mark mark = mari_timeline_worst(preview, fault, after);
@@ -217,10 +229,11 @@ static json_t *preview_json(void)
                                                 mark_json(preview, fault, true)));
     }
     const mari_take *take = preview->take ? preview->take : &(mari_take){.name = ""};
-    return json_pack("{ss, so, si, sf, sb, sb, so, so}", "kind", kinds[preview->kind], "name",
-                     engine_text(take->name), "frameCount", take->frame_count, "frameRate",
-                     (double)take->frame_rate, "loops", take->loops, "comparable",
-                     preview->raw != NULL, "contacts", contacts_json(preview), "faults", faults);
+    return json_pack("{so, ss, so, si, sf, sb, sb, so, so}", "events", events_json(take), "kind",
+                     kinds[preview->kind], "name", engine_text(take->name), "frameCount",
+                     take->frame_count, "frameRate", (double)take->frame_rate, "loops", take->loops,
+                     "comparable", preview->raw != NULL, "contacts", contacts_json(preview),
+                     "faults", faults);
 }
 
 static json_t *view_json(void)

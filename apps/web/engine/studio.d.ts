@@ -5,6 +5,7 @@
 // worker.js, whose text becomes `workerSource`. Both import 'marionette-engine', which stands for
 // engine.mjs of the WebAssembly build. Nothing here fetches or evaluates anything.
 
+import type { ClipEvent, Composer, Composing } from './composing.js';
 import type { Editor, EditorState, Handles } from './editor.js';
 
 export interface StudioSetup {
@@ -189,6 +190,7 @@ export interface Settings {
   expressions: (number | null)[];
   /** Of the selected clip; null when it is not retargeted. */
   boneMap: BoneMap | null;
+  composing: Composing;
   canUndo: boolean;
   canRedo: boolean;
   /** Nothing has changed since the recipe was opened or saved. */
@@ -220,6 +222,8 @@ export interface Preview {
   /** It has a source and a raw copy to compare with. */
   comparable: boolean;
   contacts: Contact[];
+  /** Footsteps too. */
+  events: ClipEvent[];
   /** Once a retargeted clip is fitted, those of `tables.faults` that apply. */
   faults: { key: string; before: Measure; after: Measure }[];
 }
@@ -345,6 +349,7 @@ export interface Studio {
   mapBone(bone: number, joint: number): void;
   resetBoneMap(): void;
   readonly editor: Editor;
+  readonly composer: Composer;
   undo(): void;
   redo(): void;
 

@@ -1,9 +1,10 @@
 // The list of clips: one is shown, and the ticked ones are exported.
 import { askToOpen } from '../input/files.js';
-import { box, fill, make, span, whenChanged } from '../kit/dom.js';
+import { box, fill, make, setText, span, whenChanged } from '../kit/dom.js';
 import { button, iconButton, menu } from '../kit/widgets.js';
 import { t } from '../text/language.js';
 
+/** @import { Composing } from '../engine/composing.js' */
 /** @import { Files, Studio } from '../engine/studio.js' */
 /** @import { Page } from '../page.js' */
 
@@ -19,10 +20,14 @@ function clipRow(studio, { name, file, seconds }, index) {
     tick.checked = studio.state.settings?.chosen[index] ?? false; // the last tick cannot go
   });
   const selector = make('input', { type: 'radio', name: 'clip', 'aria-label': name, onchange: () => studio.selectClip(index) });
+  const length = t('{seconds} s', { seconds: seconds.toFixed(1) });
+  const note = span('quiet');
+  /** A clip that the recipe makes has no length until it is made. @param {Composing['kinds'][number] | undefined} kind */
+  const showKind = (kind) => setText(note, kind ? { joined: t('joined'), layered: t('layered'), derived: t('derived') }[kind] : length);
   const element = make('li', {}, make('label', { class: 'tick' }, tick),
     make('label', { class: 'clip', title: `${name}\n${file}` }, selector,
-      span('clipped', name), span('quiet', t('{seconds} s', { seconds: seconds.toFixed(1) }))));
-  return { element, tick, selector };
+      span('clipped', name), note));
+  return { element, tick, selector, showKind };
 }
 
 /** @param {Page} page */
@@ -45,7 +50,8 @@ export function clipList(page) {
   page.watch(['files', 'settings'], ({ files, settings }) => {
     showClips(files?.clips ?? []);
     const selected = settings?.selected ?? -1;
-    rows.forEach(({ tick, selector }, index) => {
+    rows.forEach(({ tick, selector, showKind }, index) => {
+      showKind(settings?.composing.kinds[index]);
       tick.checked = settings?.chosen[index] ?? false;
       selector.checked = index === selected;
       tick.tabIndex = index === selected ? 0 : -1; // the arrows go from row to row

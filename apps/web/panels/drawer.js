@@ -1,4 +1,5 @@
-// The place beside the picture, which holds the editor, the settings or the export. Each is built when first opened.
+// The place beside the picture, which holds one panel at a time. Each is built when first opened.
+import { composePanel } from '../composing/panel.js';
 import { editPanel } from '../editing/panel.js';
 import { make, whenChanged } from '../kit/dom.js';
 import { iconButton } from '../kit/widgets.js';
@@ -11,6 +12,7 @@ import { settingsPanel } from './settings.js';
 /** @param {Page} page */
 export function drawer(page) {
   const kinds = {
+    compose: { title: t('Compose'), build: composePanel },
     edit: { title: t('Edit'), build: editPanel },
     settings: { title: t('Settings'), build: settingsPanel },
     export: { title: t('Export'), build: exportPanel },

@@ -52,6 +52,13 @@ function contacts(preview, lane) {
 }
 
 /**
+ * The footsteps are left out, since the contacts show them.
+ * @param {Preview} preview
+ */
+const events = (preview) => preview.events.filter(({ name }) => !/^(left|right)Foot(Up|Down)$/.test(name)).map(({ name, time }) => (
+  placed(make('span', { 'class': 'event', 'data-frame': Math.round(time * preview.frameRate) }, name), preview, time * preview.frameRate)));
+
+/**
  * Hollow for the raw copy, and solid for the result.
  * @param {Studio} studio
  * @param {Preview} preview
@@ -100,7 +107,7 @@ function lanes(page) {
     whole.hidden = preview?.kind === 'crowd';
     if (!preview?.frameCount) return fill(marks);
     track.setAttribute('aria-valuemax', String(preview.frameCount - 1));
-    return fill(marks, ruler(preview), contacts(preview, 'left'), contacts(preview, 'right'), worstFrames(studio, preview));
+    return fill(marks, ruler(preview), contacts(preview, 'left'), contacts(preview, 'right'), worstFrames(studio, preview), ...events(preview));
   });
   page.watch(['clock', 'preview', 'view'], ({ clock, preview, view }) => {
     if (preview) placed(playhead, preview, clock.time * preview.frameRate);

@@ -1,6 +1,7 @@
 #include "formats/json/edits.h"
 
 #include "base/text.h"
+#include "formats/json/members.h"
 #include "math/geometry.h"
 #include <string.h>
 
@@ -52,66 +53,12 @@ static bool check_members(const json_t *object, mari_edit_kind kind, mari_error 
            mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs \"%s\" too", verb, own[0]);
 }
 
-static bool read_bone(mari_bone *bone, const json_t *object, const char *member, mari_error *error)
-{
-    const char *name = mari_json_string(object, member, "");
-    int found = mari_bone_find(name);
-    if (found != MARI_NONE) {
-        *bone = (mari_bone)found;
-        return true;
-    }
-    mari_suggestion nearest = {0};
-    for (mari_bone known = 0; known < MARI_BONE_COUNT; known++)
-        mari_text_suggest(&nearest, name, mari_bone_name(known));
-    return mari_fail(error, MARI_ERROR_INVALID,
-                     "no bone is called \"%s\"; give \"%s\" a VRM name, such as \"%s\"", name,
-                     member, nearest.text ? nearest.text : "leftHand");
-}
-
-/* Each of the next four leaves its result alone when the member is absent. */
-
-static bool read_flag(bool *flag, const json_t *object, const char *member, mari_error *error)
-{
-    const json_t *value = json_object_get(object, member);
-    *flag = mari_json_bool(object, member, *flag);
-    return !value || json_is_boolean(value) ||
-           mari_fail(error, MARI_ERROR_INVALID, "\"%s\" must be true or false", member);
-}
-
-static bool read_vector(mari_vec3 *vector, int count, float scale, const json_t *object,
-                        const char *member, mari_error *error)
-{
-    const json_t *value = json_object_get(object, member);
-    float numbers[3] = {0.0f};
-    if (!value) return true;
-    if (json_array_size(value) != (size_t)count || !mari_json_floats(numbers, count, value)) {
-        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" must be %s", member,
-                         count == 3 ? "three numbers, as [x, y, z]" : "[yaw, pitch] in degrees");
-    }
-    *vector = mari_vec3_scale((mari_vec3){numbers[0], numbers[1], numbers[2]}, scale);
-    return true;
-}
-
-static bool read_seconds(float *first, float *second, const json_t *object, const char *member,
-                         mari_error *error)
-{
-    const json_t *value = json_object_get(object, member);
-    float numbers[2];
-    if (!value) return true;
-    numbers[0] = numbers[1] = mari_json_float(object, member, NAN);
-    if (json_array_size(value) == 2) mari_json_floats(numbers, 2, value);
-    *first = numbers[0];
-    *second = numbers[1];
-    return !isnan(*first) ||
-           mari_fail(error, MARI_ERROR_INVALID, "\"%s\" must be seconds, or a list of two", member);
-}
-
 static bool read_anchor(mari_edit *edit, const json_t *object, mari_error *error)
 {
     if (!json_object_get(object, "on")) return true;
     int named = find_name(anchors, MARI_COUNT_OF(anchors), mari_json_string(object, "on", ""));
     edit->anchor = named == MARI_NONE ? MARI_ANCHOR_BONE : (mari_edit_anchor)named;
-    return named != MARI_NONE || read_bone(&edit->anchor_bone, object, "on", error);
+    return named != MARI_NONE || mari_member_bone(&edit->anchor_bone, object, "on", error);
 }
 
 static bool read_shape(mari_edit *edit, const json_t *object, mari_error *error)
@@ -130,14 +77,14 @@ static bool read_subject(mari_edit *edit, const json_t *object, mari_arena *aren
 {
     const char *verb = mari_edit_verbs[edit->kind], *name = mari_json_string(object, verb, "");
     if (edit->kind == MARI_EDIT_GAZE)
-        return read_vector(&edit->vector, 2, MARI_RADIANS_PER_DEGREE, object, verb, error);
+        return mari_member_vector(&edit->vector, 2, MARI_RADIANS_PER_DEGREE, object, verb, error);
     if (edit->kind == MARI_EDIT_EXPRESSION) {
         edit->name = mari_arena_string(arena, name);
         return mari_arena_check(arena, error);
     }
     edit->bone = MARI_BONE_LEFT_EYE;
     return (edit->kind == MARI_EDIT_LOOK && strcmp(name, "eyes") == 0) ||
-           read_bone(&edit->bone, object, verb, error);
+           mari_member_bone(&edit->bone, object, verb, error);
 }
 
 static bool read_values(mari_edit *edit, const json_t *object, mari_error *error)
@@ -149,15 +96,15 @@ static bool read_values(mari_edit *edit, const json_t *object, mari_error *error
     if (json_object_get(object, "weight")) edit->weight = mari_json_float(object, "weight", NAN);
     if (edit->whole_clip && json_object_get(object, "ease"))
         return mari_fail(error, MARI_ERROR_INVALID, "\"ease\" needs \"time\" too");
-    return read_seconds(&edit->start, &edit->end, object, "time", error) &&
-           read_seconds(&edit->ease_in, &edit->ease_out, object, "ease", error) &&
-           read_vector(&edit->vector, 3, 1.0f, object, edit->kind == MARI_EDIT_MOVE ? "by" : "at",
-                       error) &&
-           read_vector(&edit->turn, 3, MARI_RADIANS_PER_DEGREE, object, turns ? "by" : "turned",
-                       error) &&
-           read_flag(&edit->muted, object, "muted", error) &&
-           read_flag(&edit->planted, object, "planted", error) &&
-           read_flag(&edit->in_metres, object, "metres", error) &&
+    return mari_member_seconds(&edit->start, &edit->end, object, "time", error) &&
+           mari_member_seconds(&edit->ease_in, &edit->ease_out, object, "ease", error) &&
+           mari_member_vector(&edit->vector, 3, 1.0f, object,
+                              edit->kind == MARI_EDIT_MOVE ? "by" : "at", error) &&
+           mari_member_vector(&edit->turn, 3, MARI_RADIANS_PER_DEGREE, object,
+                              turns ? "by" : "turned", error) &&
+           mari_member_flag(&edit->muted, object, "muted", error) &&
+           mari_member_flag(&edit->planted, object, "planted", error) &&
+           mari_member_flag(&edit->in_metres, object, "metres", error) &&
            read_anchor(edit, object, error) &&
            (edit->kind != MARI_EDIT_HAND || read_shape(edit, object, error));
 }
@@ -175,7 +122,7 @@ bool mari_edit_from_json(mari_edit *edit, const json_t *object, mari_arena *aren
     *edit = mari_edit_defaults((mari_edit_kind)kind, MARI_BONE_HEAD);
     bool mirrors = false;
     if (!check_members(object, edit->kind, error) || !read_subject(edit, object, arena, error) ||
-        !read_values(edit, object, error) || !read_flag(&mirrors, object, "mirror", error) ||
+        !read_values(edit, object, error) || !mari_member_flag(&mirrors, object, "mirror", error) ||
         !mari_edit_check(edit, error))
         return false;
     if (mirrors) *edit = mari_edit_mirror(*edit);

@@ -3,6 +3,7 @@
 
 #include "math/elementary.h"
 #include "math/statistics.h"
+#include <string.h>
 
 /* `thickness` is how high the joint is when that part of an ordinary person lies on the floor;
  * within `slack` of that, the part is taken to touch. */
@@ -64,6 +65,9 @@ static const float hover_seconds = 0.25f, no_hover_weight = 0.05f;
 /* A sole or palm is not flat past these degrees of tilt, and is fully flat within this share of
  * them. */
 static const float sole_tilt_degrees = 8.0f, palm_tilt_degrees = 30.0f, flat_share = 0.4f;
+
+/* A body glides when its travel differs from the floor's by less than this share of the floor's. */
+static const float glide_share = 0.25f;
 
 enum { ANKLE, TOE };
 
@@ -396,13 +400,31 @@ bool mari_contacts_find(mari_contacts *contacts, mari_performance *source, bool 
         contacts->of[support] = MARI_NEW(arena, mari_contact, count);
     if (arena->failure) return false;
 
-    mari_transform onto_floor = mari_transform_identity();
-    onto_floor.translation.y = -(rest_stands ? floor_from_rest(&f) : floor_from_motion(&f));
-    for (int frame = 0; frame < count; frame++)
-        mari_figure_move(&source->poses[frame], &source->figure, onto_floor);
+    if (!source->knows_floor) {
+        mari_transform onto_floor = mari_transform_identity();
+        onto_floor.translation.y = -(rest_stands ? floor_from_rest(&f) : floor_from_motion(&f));
+        for (int frame = 0; frame < count; frame++)
+            mari_figure_move(&source->poses[frame], &source->figure, onto_floor);
+        memcpy(source->standing, f.standing, sizeof f.standing);
+        source->knows_floor = true;
+    }
+    memcpy(f.standing, source->standing, sizeof f.standing);
     contacts->ankle_height = 0.5f * (f.standing[MARI_LEFT][ANKLE] + f.standing[MARI_RIGHT][ANKLE]);
     contacts->floor_velocity = find_floor_velocity(&f);
     for (mari_support support = 0; support < MARI_SUPPORT_COUNT; support++)
         find_support(&f, support);
     return true;
+}
+
+mari_vec3 mari_contacts_ground_velocity(const mari_contacts *contacts,
+                                        const mari_performance *source)
+{
+    int last = source->frame_count - 1;
+    mari_vec3 way =
+        mari_vec3_sub(mari_pelvis(source->poses[last].at), mari_pelvis(source->poses[0].at));
+    way.y = 0.0f;
+    mari_vec3 floor = contacts->floor_velocity,
+              floor_way = mari_vec3_scale(floor, (float)last / source->frame_rate);
+    bool glides = mari_vec3_distance(way, floor_way) < glide_share * mari_vec3_length(floor_way);
+    return glides ? MARI_VEC3_ZERO : floor;
 }

@@ -60,8 +60,15 @@ mari_bone mari_support_bone(mari_support support);
 mari_vec3 mari_source_lowest_point(mari_support *support, mari_source *source,
                                    const mari_figure_pose *pose);
 
-/* Finds the source's floor, and moves the source up or down so that it is at height 0. */
+/* Finds the source's floor unless it is known, and moves the source up or down so that it is at
+ * height 0. */
 bool mari_contacts_find(mari_contacts *contacts, mari_performance *source, bool rest_stands,
                         mari_arena *arena);
+
+/* The velocity of the ground under a performance. When the source's planted feet move, it usually
+ * walks on the spot, and the ground moves with them. But if the whole body moves with them too, it
+ * is gliding, as on a skateboard, and the ground stands still. */
+mari_vec3 mari_contacts_ground_velocity(const mari_contacts *contacts,
+                                        const mari_performance *source);
 
 #endif

@@ -337,6 +337,7 @@ bool mari_floor_mend(mari_source *source, bool level, const char *clip_name,
     find_lowest(&f);
     if (hangs_from_fixed_hips(&f)) {
         ground_every_frame(&f);
+        performance->knows_floor = false;
         mari_warn(observer,
                   "%s: the hips never rise or sink, so the body was set on the floor in each "
                   "frame; a jump cannot be recovered from such a clip",
@@ -351,6 +352,7 @@ bool mari_floor_mend(mari_source *source, bool level, const char *clip_name,
         }
     } else if (level) {
         level_floor(&f);
+        performance->knows_floor = false;
     } else {
         name_fault(&f, clip_name, observer);
     }

@@ -36,6 +36,7 @@ void mari_performance_scale(mari_performance *performance, float factor)
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
         figure->t_at[bone] = mari_vec3_scale(figure->t_at[bone], factor);
     figure->leg_length *= factor;
+    for (int i = 0; i < 4; i++) performance->standing[i / 2][i % 2] *= factor;
     performance->cycle.translation = mari_vec3_scale(performance->cycle.translation, factor);
     for (int frame = 0; frame < performance->frame_count; frame++)
         mari_figure_move(&performance->poses[frame], figure, resize);

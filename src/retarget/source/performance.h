@@ -14,6 +14,10 @@ typedef struct mari_performance {
     mari_figure_pose *poses;
     bool loops;           /* the last frame repeats the first, moved by `cycle` */
     mari_transform cycle; /* travel and heading */
+    /* Once the floor is known, it is at height 0, and these are the heights of each side's ankle
+     * and toe joint when they stand on it. */
+    bool knows_floor;
+    float standing[2][2];
 } mari_performance;
 
 typedef struct mari_source {

@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "body/t_pose.h"
 #include "retarget/map/mapping.h"
+#include "retarget/source/contacts.h"
 #include "retarget/source/resample.h"
 #include "retarget/source/units.h"
+#include <string.h>
 
 /* Calibration sees the whole clip, so that trimming it does not change the T-pose. */
 enum { most_survey_frames = 240 };
@@ -214,6 +216,33 @@ static bool choose_curves(mari_motion_clip *copy, mari_source_reader *r, mari_ar
     return mari_motion_clip_resample(copy, arena, authored, &how, error);
 }
 
+static bool take_whole_floor(mari_performance *cut, const mari_motion *motion, int clip,
+                             mari_retarget_options options, const mari_arena *like,
+                             mari_error *error)
+{
+    options.start = options.end = 0.0f;
+    options.speed = 1.0f;
+    options.source.from_time_zero = options.source.whole_floor = false;
+    options.observer.warn = NULL;
+    mari_arena arena = mari_arena_begin(&like->allocator, like->budget);
+    mari_source whole;
+    mari_contacts contacts;
+    bool done = mari_source_read(&whole, motion, clip, &options, &arena, error);
+    if (done) {
+        const mari_vec3 *hips = &whole.performance.poses->at[MARI_BONE_HIPS], before = *hips;
+        done = mari_contacts_find(&contacts, &whole.performance, whole.rest_stands, &arena) ||
+               mari_arena_fail(&arena, error);
+        mari_transform onto_floor = mari_transform_identity();
+        onto_floor.translation.y = hips->y - before.y;
+        for (int frame = 0; frame < cut->frame_count; frame++)
+            mari_figure_move(&cut->poses[frame], &cut->figure, onto_floor);
+        memcpy(cut->standing, whole.performance.standing, sizeof cut->standing);
+        cut->knows_floor = true;
+    }
+    mari_arena_release(&arena);
+    return done;
+}
+
 bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
                       const mari_retarget_options *options, mari_arena *arena, mari_error *error)
 {
@@ -248,5 +277,7 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
     source->performance.figure = r.figure;
     mari_performance_mend(&source->performance);
     if (options->mirror) mari_performance_mirror(&source->performance);
-    return true;
+    bool is_cut = options->start > 0.0f || options->end > 0.0f;
+    return !options->source.whole_floor || !is_cut ||
+           take_whole_floor(&source->performance, motion, clip, *options, arena, error);
 }

@@ -127,13 +127,14 @@ export class Poser {
   }
 
   /**
-   * At the bone's pivot, with the axes that the stored mesh has.
+   * At the bone's pivot, with the axes that the stored mesh has. It is in metres, whatever the scale of that mesh.
    * @param {THREE.Matrix4} target
    * @param {number} bone
    */
   jointMatrix(target, bone) {
     this.#skinMatrix(target, bone);
-    return target.setPosition(a.fromArray(this.#pivots, 4 * bone).applyMatrix4(target)).premultiply(this.rootMatrix(matrix));
+    a.fromArray(this.#pivots, 4 * bone).applyMatrix4(target);
+    return target.extractRotation(matrix.copy(target)).setPosition(a).premultiply(this.rootMatrix(matrix));
   }
 
   #createMesh() {

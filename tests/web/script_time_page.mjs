@@ -17,8 +17,9 @@ async function marionettePlayer(count) {
     crowd.setMatrixAt(i, new THREE.Matrix4().setPosition(placeOf(i)));
     crowd.play(i, 0, { phase: 0.13 * i, repeat: true });
   }
+  Object.assign(crowd, { applyTravel: true, onEvent() {} });
   let time = 0;
-  return { scene: new THREE.Scene().add(crowd), update: (step) => crowd.update(time += step, camera, 1080) };
+  return { scene: new THREE.Scene().add(crowd, new THREE.DirectionalLight()), update: (step) => crowd.update(time += step, camera, 1080) };
 }
 
 /** With the three optimisations that three-vrm recommends, and one copy of each image. */

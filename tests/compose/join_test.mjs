@@ -15,10 +15,13 @@ run({
   motions: ['idle.bvh', 'walk.bvh', 'run.bvh', 'jump.bvh', 'strike.bvh', 'spot.bvh'],
   clips: {
     route: { join: route },
-    mirrored: { source: 'route', mirror: true, speed: 2 },
+    quick: { source: 'route', speed: 2 },
     corner: { join: [{ clip: 'walk', cycles: 2 }, { clip: 'walk', cycles: 3, turn: 90 }, { clip: 'run', cycles: 2 }] },
+    rightCorner: { source: 'corner', mirror: true },
     fromSpot: { join: [{ clip: 'spot', cycles: 2 }, { clip: 'walk', cycles: 2 }] },
     stances: { join: [{ clip: 'pause' }, { clip: 'strike' }] },
+    posed: { join: [{ clip: 'pose', cycles: 2 }, { clip: 'walk' }] },
+    pose: { source: 'strike', end: 0.03 },
     pause: { source: 'idle', end: 1.5, loop: 'off' },
     whole: { join: [{ clip: 'start' }, { clip: 'air' }, { clip: 'land' }] },
     start: { source: 'jump', end: 0.8 },
@@ -43,8 +46,13 @@ assertAtMost(Math.abs(lastLeg.x - bound) + Math.abs(lastLeg.z), 0.02, 'the error
 assertAtMost(Math.abs(way(clips.spot).z), 0.01, 'the travel on the spot');
 assertAtMost(Math.abs(way(clips.fromSpot).z - stride * (clips.fromSpot.length - 1) / (clips.walk.length - 1)), 0.03, 'the error in the travel that feet imply');
 
+// A pose is held for a second a cycle.
+assertAtMost(way(clips.posed.slice(0, 1.7 * RATE)).length(), 0.01, 'the movement of a pose');
+assertAtMost(Math.abs(clips.posed.length - 2 * RATE - clips.walk.length), 2, 'the error in its length');
+
 // Speed and mirroring are for the whole.
-assertAtMost(Math.abs(clips.mirrored.length / clips.route.length - 0.5), 0.06, 'the error in length');
+assertAtMost(Math.abs(clips.quick.length / clips.route.length - 0.5), 0.06, 'the error in length');
+assertAtMost(Math.abs(way(clips.rightCorner).x + way(clips.corner).x), 0.05, 'the error of a mirrored turn');
 
 // Feet step from one stance to another.
 const gap = (frame) => overFloor(frame.leftFoot.at, frame.rightFoot.at);

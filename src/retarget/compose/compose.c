@@ -91,6 +91,7 @@ static bool read_reel(mari_reel *reel, composer *c, mari_ingredient clip,
     mari_performance *performance = &source.performance;
     if (!mari_source_read(&source, clip.motion, clip.clip, options, c->arena, c->error))
         return false;
+    if (performance->frame_count == 2) performance->frame_count = 1; /* as Mixamo stores a pose */
     if ((options->source.level_floor || (!c->whole->raw && c->whole->fit.ground)) &&
         !mari_floor_mend(&source, options->source.level_floor, name_of(clip), &options->observer,
                          c->arena))

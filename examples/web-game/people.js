@@ -8,6 +8,7 @@ const COUNT = 500;
 const RINGS = 16;
 const FIRST_RADIUS = 9.5;
 const GOLDEN_RATIO = 1.61803; // spreads steps and colours without a pattern
+const VARIED = ['hair', 'dress', 'top', 'skirt', 'bottom']; // words in the names of materials
 
 const place = new THREE.Object3D();
 
@@ -25,10 +26,12 @@ export class People {
     this.#scale = scale;
     this.crowd = new Crowd(bake, COUNT);
     this.crowd.detailPixels = 2;
-    this.crowd.receiveShadow = true;
+    const varied = VARIED.filter((word) => bake.manifest.materials.some(({ name }) => name.toLowerCase().includes(word)));
     for (let i = 0; i < COUNT; i++) {
       this.crowd.play(i, walk.name, { phase: i * GOLDEN_RATIO, repeat: true });
-      this.crowd.setColorAt(i, new THREE.Color().setHSL(i * GOLDEN_RATIO, 0.7, 0.72));
+      const color = (/** @type {number} */ part) => new THREE.Color().setHSL(i * GOLDEN_RATIO * (part + 1), 0.5, 0.45);
+      varied.forEach((word, part) => this.crowd.setMaterialColorAt(i, word, color(part)));
+      if (!varied.length) this.crowd.setColorAt(i, color(0).offsetHSL(0, 0.2, 0.27));
     }
   }
 

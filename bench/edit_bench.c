@@ -51,7 +51,8 @@ int main(int count, char **words)
         fputs("Usage: edit_bench AVATAR MOTION\n", stderr);
         return 2;
     }
-    mari_studio_begin(&studio, &(mari_studio_host){.places = {"."}, .clock = mari_clock_seconds});
+    mari_studio_begin(&studio,
+                      &(mari_studio_host){.places = {.scratch = "."}, .clock = mari_clock_seconds});
     bool done = mari_recipe_add_input(&studio.recipe, words[1], NULL) &&
                 mari_recipe_add_input(&studio.recipe, words[2], NULL);
     mari_studio_open(&studio, NULL, 0, MARI_ROLE_ANY);

@@ -37,7 +37,8 @@ endfunction()
 
 cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 set(environment MARIONETTE=${PROJECT_BINARY_DIR}/marionette MARIONETTE_BUILD=${PROJECT_BINARY_DIR}
-  MARIONETTE_SOURCE=${PROJECT_SOURCE_DIR} MARIONETTE_SHARED=${shared})
+  MARIONETTE_SOURCE=${PROJECT_SOURCE_DIR} MARIONETTE_SHARED=${shared}
+  MARIONETTE_LOG_SECONDS=1e9) # so that what a command prints does not depend on its speed
 
 function(register name label)
   add_test(NAME ${name} COMMAND ${ARGN})

@@ -29,7 +29,7 @@ refused_early "would replace the output" retarget avatar.vrm walk.bvh -o new/z.g
 ln -s . here
 refused_early "would replace the output" retarget avatar.vrm walk.bvh -o z.glb --report here/z.glb
 [[ ! -e z.glb && ! -e new && -z $(find . -name '.marionette-*') ]] || fail "a refusal left files: $(ls -A)"
-unset MARIONETTE_LOG_SECONDS
+MARIONETTE_LOG_SECONDS=1e9
 
 expect_status 0 "$m" retarget avatar.vrm walk.bvh run.bvh -o z.glb --raw --clip run --height 1 --scale 2
 expect_text err.txt "walk.bvh: is not used"

@@ -272,8 +272,9 @@ static void a_folder_on_a_disk_opens_and_is_read_again_for_an_export(void **stat
         require(mari_file_write(paths[i], bytes, NULL));
     }
     static mari_studio on_disk;
-    mari_studio_begin(&on_disk, &(mari_studio_host){.places = {test_scratch_path("scratch")},
-                                                    .clock = mari_clock_seconds});
+    mari_studio_begin(&on_disk,
+                      &(mari_studio_host){.places = {.scratch = test_scratch_path("scratch")},
+                                          .clock = mari_clock_seconds});
     mari_studio_open(&on_disk, &folder, 1, MARI_ROLE_ANY);
     settle_here(&on_disk);
     require(on_disk.files && on_disk.files->clip_count == 2);

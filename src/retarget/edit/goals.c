@@ -1,10 +1,14 @@
 #include "retarget/edit/goals.h"
 
+#include "retarget/edit/posing.h"
 #include "retarget/fit/terms.h"
 
 /* Metres on a person of ordinary size. A goal's pull stops growing past this, where it is weaker
  * than those of the floor and the body. */
 static const float tolerance = 0.002f;
+
+/* A hand that holds on to the other arm is held more firmly, since both can give way together. */
+static const float shared_tolerance = 0.001f;
 
 static const float turn_tolerance = 2.0f * MARI_RADIANS_PER_DEGREE;
 
@@ -17,8 +21,9 @@ static void add_place(mari_solver *solver, int frame, mari_bone end, const mari_
                     place = mari_rigid_point(is_carried ? (mari_bone)goal->carrier : end, goal->at);
     mari_vec3 miss = mari_vec3_sub(mari_skin_point_at(&point, skin),
                                    is_carried ? mari_skin_point_at(&place, skin) : goal->at);
-    float widened =
-        mari_solver_huber_tolerance(solver, tolerance * solver->size, mari_vec3_length(miss));
+    bool is_shared = is_carried && mari_limb_is_arm(mari_limb_of((mari_bone)goal->carrier));
+    float widened = mari_solver_huber_tolerance(
+        solver, (is_shared ? shared_tolerance : tolerance) * solver->size, mari_vec3_length(miss));
     for (int i = 0; i < 3; i++) {
         mari_gradient gradient = {.of = {0.0f}};
         mari_gradient_add_point(&gradient, solver, frame, &point, axes[i]);

@@ -75,11 +75,14 @@ function checkClips(gltf, path) {
     if (!joined) assert.equal(clips.length, gltf.animations.length, path);
     clips.forEach(({ duration, time, points, morphs }, i) => {
       const mixer = new AnimationMixer(gltf.scene);
-      for (const clip of joined ? gltf.animations : [gltf.animations[i]]) {
-        assertNear('duration', [duration], [clip.duration], path);
+      const played = joined ? gltf.animations : [gltf.animations[i]];
+      // three.js plays from time 0, and our clip from its first key.
+      const start = Math.min(...played.flatMap((clip) => clip.tracks.map((track) => track.times[0])));
+      for (const clip of played) {
+        assertNear('duration', [duration], [clip.duration - start], path);
         Object.assign(mixer.clipAction(clip), { loop: LoopOnce, clampWhenFinished: true }).play();
       }
-      mixer.setTime(time);
+      mixer.setTime(start + time);
       gltf.scene.updateMatrixWorld(true);
       gltf.nodes.forEach((node, k) => assertNear('joint', points[k], new Vector3(0.1, 0.2, 0.3).applyMatrix4(node.matrixWorld).toArray(), `${path} clip ${i} node ${k} at ${time}`));
       for (const [node, weights] of morphs) assertNear('morph weight', weights, primitivesOf(gltf, gltf.nodes[node])[0].morphTargetInfluences, path);

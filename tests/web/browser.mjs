@@ -28,7 +28,10 @@ function startChromium() {
     '--disable-background-networking', '--disable-component-update', '--disable-sync',
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--remote-debugging-pipe',
     `--user-data-dir=${mkdtempSync(resolve('chromium-'))}`, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-  ], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+  ], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+    env: { ...process.env, LC_ALL: 'C.UTF-8' }, // in a plain C locale it cannot open Korean names
+  });
 }
 
 /** The DevTools protocol, as messages that end with a zero byte. */

@@ -101,13 +101,14 @@ function formatList(page, isWanted) {
 }
 
 /**
- * The options that matter to the chosen output, and not to every output.
+ * The options that shape the chosen output, and not the motion.
  * @param {Page} page
  */
 function outputSettings(page) {
   const { sections, pictureOptions, formats } = page.studio.tables;
   const outputCount = new Set(formats.map(({ output }) => output)).size;
-  const forFiles = sections.flatMap(({ options }) => options).filter(({ outputs, perClip }) => !perClip && outputs.length < outputCount);
+  const forFiles = sections.flatMap((section) => section.options
+    .filter(({ outputs, perClip }) => !perClip && (section.page === 'Output' || outputs.length < outputCount)));
   const rows = [
     ...forFiles.map((option) => ({ option, isForPictures: false, element: control(page, option, recipeStore(page)) })),
     ...pictureOptions.map(withViewAsDefault).map((option) => ({ option, isForPictures: true, element: control(page, option, pictureStore(page)) })),

@@ -13,7 +13,7 @@
 #include <marionette/spring.h>
 
 typedef enum mari_avatar_format {
-    MARI_AVATAR_GLTF,
+    MARI_AVATAR_OTHER, /* any model that is no VRM */
     MARI_AVATAR_VRM0,
     MARI_AVATAR_VRM1
 } mari_avatar_format;
@@ -25,7 +25,7 @@ struct mari_avatar {
     const char *generator; /* may be NULL */
 
     mari_skeleton *skeleton; /* one joint for every node of the scene */
-    mari_humanoid humanoid;  /* complete for a VRM; perhaps empty for a plain glTF */
+    mari_humanoid humanoid;  /* complete for a VRM; perhaps empty for any other */
 
     int bind_count;
     mari_bind *binds;

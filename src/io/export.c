@@ -190,7 +190,7 @@ static bool run_writer(mari_buffer *out, const mari_format *row, const mari_avat
                        const mari_export_options *options, mari_error *error)
 {
     mari_arena arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX);
-    if (row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_GLTF &&
+    if (row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_OTHER &&
         mari_humanoid_is_complete(&avatar->humanoid))
         avatar = in_t_pose(&arena, avatar);
     mari_avatar fitted = *avatar;

@@ -1,5 +1,6 @@
 /* From a path or bytes, through the right reader, to an avatar or motion with its bones mapped. */
 #include "asset/avatar.h"
+#include "asset/shape_names.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "io/formats.h"
@@ -50,6 +51,19 @@ static void explain_unknown(mari_bytes bytes, mari_format_use wanted, mari_error
     }
 }
 
+/* Works out what a VRM would have stated. */
+static bool complete_avatar(mari_avatar *avatar, const mari_load_options *options,
+                            mari_error *error)
+{
+    if (avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE &&
+        !mari_map_bones(&avatar->humanoid, NULL, avatar->skeleton, NULL, &options->allocator,
+                        error))
+        return false;
+    if (!mari_avatar_guess_expressions(avatar, error)) return false;
+    if (avatar->format == MARI_AVATAR_OTHER) mari_avatar_guess_gaze(avatar);
+    return true;
+}
+
 mari_avatar *mari_avatar_from_bytes(mari_bytes bytes, const mari_load_options *options,
                                     mari_error *error)
 {
@@ -60,13 +74,9 @@ mari_avatar *mari_avatar_from_bytes(mari_bytes bytes, const mari_load_options *o
         return NULL;
     }
     mari_avatar *avatar = format->read_avatar(bytes, &chosen, error);
-    if (avatar && avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE &&
-        !mari_map_bones(&avatar->humanoid, NULL, avatar->skeleton, NULL, &chosen.allocator,
-                        error)) {
-        mari_avatar_destroy(avatar);
-        return NULL;
-    }
-    return avatar;
+    if (!avatar || complete_avatar(avatar, &chosen, error)) return avatar;
+    mari_avatar_destroy(avatar);
+    return NULL;
 }
 
 mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *options,
@@ -96,18 +106,18 @@ mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *o
 typedef struct open_file {
     const char *path;
     mari_buffer bytes;
-    mari_arena arena;
     mari_load_options options;
     mari_relay relay;
 } open_file;
 
-static bool read_beside(mari_buffer *bytes, void *context, const char *name, mari_error *error)
+static bool read_from_folder(mari_buffer *bytes, mari_arena *arena, const open_file *file,
+                             const char *name, mari_error *error)
 {
-    open_file *file = context;
-    const char *folder = mari_path_folder(&file->arena, file->path);
-    const char *path = folder ? mari_path_resolve(&file->arena, folder, name) : NULL;
-    if (path) path = mari_storage_spelling(&file->arena, file->options.storage, path);
-    if (!mari_arena_check(&file->arena, error)) return false;
+    const char *folder = mari_path_folder(arena, file->path);
+    const char *path = folder ? mari_path_resolve(arena, folder, name) : NULL;
+    if (path) path = mari_storage_spelling(arena, file->options.storage, path);
+    if (path) path = mari_storage_any_case(arena, file->options.storage, path);
+    if (!mari_arena_check(arena, error)) return false;
     const mari_storage *storage = file->options.storage;
     if (!file->options.allow_outside_files && mari_storage_has(storage, path) &&
         !mari_storage_is_inside(storage, path, folder)) {
@@ -119,12 +129,18 @@ static bool read_beside(mari_buffer *bytes, void *context, const char *name, mar
     return mari_storage_read(bytes, storage, path, file->options.limits.file_bytes, error);
 }
 
+static bool read_beside(mari_buffer *bytes, void *context, const char *name, mari_error *error)
+{
+    mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
+    bool done = read_from_folder(bytes, &arena, context, name, error);
+    mari_arena_release(&arena);
+    return done;
+}
+
 static bool open_path(open_file *file, const char *path, const mari_load_options *options,
                       mari_error *error)
 {
-    *file = (open_file){.path = path,
-                        .arena = mari_arena_begin(NULL, SIZE_MAX),
-                        .options = options ? *options : mari_load_defaults()};
+    *file = (open_file){.path = path, .options = options ? *options : mari_load_defaults()};
     file->relay = (mari_relay){options ? &options->observer : NULL, path};
     file->options.observer = mari_relay_observer(&file->relay);
     if (!file->options.read_resource) {
@@ -139,7 +155,6 @@ static void close_path(open_file *file, bool loaded, mari_error *error)
 {
     if (!loaded) mari_error_prefix(error, "%s", file->path);
     mari_buffer_release(&file->bytes);
-    mari_arena_release(&file->arena);
 }
 
 mari_avatar *mari_avatar_load(const char *path, const mari_load_options *options, mari_error *error)

@@ -121,7 +121,7 @@ static json_t *model_json(const mari_format *format, const mari_avatar *avatar,
                           const mari_motion *motion)
 {
     static const char *const avatar_formats[] = {"glTF", "VRM 0.x", "VRM 1.0"};
-    bool is_vrm = avatar && avatar->format != MARI_AVATAR_GLTF,
+    bool is_vrm = avatar && avatar->format != MARI_AVATAR_OTHER,
          has_mesh = avatar && avatar->mesh_count;
     const mari_skeleton *skeleton = motion->skeleton;
     return json_pack(

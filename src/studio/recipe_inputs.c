@@ -67,7 +67,7 @@ static file_kind kind_of(mari_recipe *recipe, const char *path, const mari_load_
                           !mari_format_of_path(path, MARI_FORMAT_MOTION);
     } else if (avatar->vertex_count) {
         kind.is_humanoid = mari_humanoid_is_complete(&avatar->humanoid);
-        kind.is_avatar |= avatar->format != MARI_AVATAR_GLTF || !kind.is_humanoid || leads ||
+        kind.is_avatar |= avatar->format != MARI_AVATAR_OTHER || !kind.is_humanoid || leads ||
                           !mari_recipe_finds_motion(recipe, path);
     }
     mari_avatar_destroy(avatar);

@@ -14,4 +14,7 @@ const char *mari_text_composed(mari_arena *arena, const char *text);
  * it exists. NULL when the arena refuses. */
 const char *mari_storage_spelling(mari_arena *arena, const mari_storage *storage, const char *path);
 
+/* The same, and the letters may differ in case too, as in a path that was written on Windows. */
+const char *mari_storage_any_case(mari_arena *arena, const mari_storage *storage, const char *path);
+
 #endif

@@ -12,7 +12,7 @@ static bool read_nodes(mari_gltf_reader *reader)
     mari_avatar *avatar = reader->avatar;
     avatar->format = file->vrm1   ? MARI_AVATAR_VRM1
                      : file->vrm0 ? MARI_AVATAR_VRM0
-                                  : MARI_AVATAR_GLTF;
+                                  : MARI_AVATAR_OTHER;
     avatar->generator =
         mari_gltf_copy_text(reader->arena, json_object_get(file->root, "asset"), "generator", NULL);
     const char *version = mari_json_string(file->vrm1, "specVersion", "1.0");
@@ -77,7 +77,7 @@ static bool warn_of_soles(mari_gltf_reader *reader)
 {
     static const float slack = 0.03f; /* of the height from soles to hips */
     const mari_avatar *avatar = reader->avatar;
-    if (avatar->format == MARI_AVATAR_GLTF) return true;
+    if (avatar->format == MARI_AVATAR_OTHER) return true;
     float soles = sole_height(&reader->file->scratch, avatar);
     float hips = mari_mat34_translation(
                      avatar->skeleton->rest_model[avatar->humanoid.joints[MARI_BONE_HIPS]])

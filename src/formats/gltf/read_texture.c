@@ -1,6 +1,6 @@
 /* Images, which stay encoded, and the textures that sample them. */
+#include "asset/named_image.h"
 #include "formats/gltf/read_avatar.h"
-#include "support/image.h"
 
 static bool load_image(mari_bytes *bytes, mari_gltf_file *file, const json_t *image)
 {
@@ -8,18 +8,7 @@ static bool load_image(mari_bytes *bytes, mari_gltf_file *file, const json_t *im
     bool found = uri[0]
                      ? mari_gltf_resolve_uri(bytes, file, uri)
                      : mari_gltf_view(bytes, file, mari_json_int(image, "bufferView", MARI_NONE));
-    if (!found) return false;
-    if (mari_image_format_of(*bytes) == MARI_IMAGE_KTX2) {
-        return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
-                         "KTX2 is not supported; export with PNG, JPEG or WebP textures");
-    }
-    int width, height, limit = file->options->limits.image_side;
-    if (!mari_image_measure(&width, &height, *bytes, file->error)) return false;
-    return (width <= limit && height <= limit) ||
-           mari_fail(file->error, MARI_ERROR_LIMIT,
-                     "an image of %d by %d pixels is above the limit of %d a side; shrink it or "
-                     "raise the limit",
-                     width, height, limit);
+    return found && mari_image_check(*bytes, &file->options->limits, file->error);
 }
 
 /* An avatar is still of use without a picture that is missing or broken. */

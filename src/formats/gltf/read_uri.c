@@ -1,4 +1,5 @@
 /* The URIs of buffers and images: inline data, or a file beside the glTF. Never the network. */
+#include "asset/named_image.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/gltf/read_file.h"
@@ -74,22 +75,6 @@ static bool is_remote(const char *path)
     return (path[first_part] == ':' && first_part != 1) || strncmp(path, "//", 2) == 0;
 }
 
-static bool leaves_folder(const char *path)
-{
-    if (path[0] == '/' || strchr(path, ':')) return true;
-    int depth = 0;
-    while (*path) {
-        size_t length = strcspn(path, "/");
-        if (length == 2 && path[0] == '.' && path[1] == '.') {
-            if (--depth < 0) return true;
-        } else if (length > 1 || (length == 1 && path[0] != '.')) {
-            depth++;
-        }
-        path += length + (path[length] == '/');
-    }
-    return false;
-}
-
 static bool check_path(mari_gltf_file *file, const char *path)
 {
     if (is_remote(path)) {
@@ -98,7 +83,7 @@ static bool check_path(mari_gltf_file *file, const char *path)
             "\"%.200s\" is a URL, which is never fetched; export as GLB, which holds everything",
             path);
     }
-    if (!file->options->allow_outside_files && leaves_folder(path)) {
+    if (!file->options->allow_outside_files && mari_path_leaves_folder(path)) {
         return mari_fail(file->error, MARI_ERROR_IO,
                          "\"%.200s\" is outside the glTF's folder; move it inside, or allow it "
                          "with the option 'allow-outside-files'",

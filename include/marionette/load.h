@@ -8,7 +8,7 @@
 
 MARI_BEGIN_C
 
-/* VRM 0.x, VRM 1.0 or a plain glTF model, in one form. Constant once loaded. */
+/* A VRM or any other model, in one form. Constant once loaded. */
 typedef struct mari_avatar mari_avatar;
 
 /* A source skeleton and its clips. Constant once loaded. */
@@ -29,10 +29,11 @@ typedef struct mari_load_options {
     mari_limits limits;
     mari_allocator allocator;
     mari_observer observer;
-    /* Lets a .gltf name files outside its own folder. The network is never reached. */
+    /* Lets a model name files outside its own folder. The network is never reached. */
     bool allow_outside_files;
-    /* Supplies a file that a .gltf names, by its decoded relative path. The functions that take a
-     * path provide one when this is NULL; those that take bytes refuse such a glTF. */
+    /* Supplies a file that a model names, by its decoded relative path. The functions that take a
+     * path provide one when this is NULL; those that take bytes then do without its textures, or
+     * refuse it. */
     bool (*read_resource)(mari_buffer *bytes, void *context, const char *path, mari_error *error);
     void *resource_context;
     /* The encoding of the text in a file, such as "shift_jis", "cp949" or "windows-1252". With

@@ -50,6 +50,17 @@ static const preset presets[] = {
     {"lookRight", GAZE, "lookRight|eyeLookInLeft+eyeLookOutRight"},
 };
 
+const char *mari_shape_bare_name(const char *name)
+{
+    const char *bare = name;
+    for (const char *dot = name; (dot = strchr(dot, '.'));) {
+        size_t length = strcspn(++dot, ".");
+        bool is_side = length == 1 && strchr("LlRr", *dot);
+        if (!is_side && strspn(dot, "0123456789") < length) bare = dot;
+    }
+    return bare;
+}
+
 enum { most_shapes_a_way = 4, longest_name = 64 };
 
 typedef struct spelling {

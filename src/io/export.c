@@ -168,8 +168,8 @@ static const char *loop_name(mari_arena *arena, const char *name, bool loops)
     return mari_arena_format(arena, "%s%s%s", starts ? "once-" : "", name, ends ? "-once" : "");
 }
 
-/* A plain glTF may rest in any pose. The copy rests in a T-pose; its skins need no change, as they
- * keep their own bind matrices. */
+/* A model that is no VRM may rest in any pose. The copy rests in a T-pose; its skins need no
+ * change, as they keep their own bind matrices. */
 static const mari_avatar *in_t_pose(mari_arena *arena, const mari_avatar *avatar)
 {
     mari_avatar *posed = MARI_COPY(arena, mari_avatar, avatar, 1);

@@ -39,6 +39,9 @@ typedef struct mari_format {
                                 mari_error *error);
     mari_motion *(*read_motion)(mari_bytes bytes, const mari_load_options *options,
                                 mari_error *error);
+    /* Its motions often come with a skin, so a model with a clip is taken for a motion wherever
+     * there is doubt. */
+    bool usually_motion;
 
     const char *label; /* in a menu of outputs */
     mari_export_format export_format;

@@ -79,16 +79,33 @@ mari_avatar *mari_avatar_from_bytes(mari_bytes bytes, const mari_load_options *o
     return NULL;
 }
 
+/* For a format that holds no clips: the avatar's skeleton, at rest. */
+static bool read_still(mari_motion *motion, mari_bytes file, mari_arena *scratch,
+                       const mari_load_options *options, mari_error *error)
+{
+    (void)scratch;
+    mari_avatar *avatar = mari_format_of_bytes(file)->read_avatar(file, options, error);
+    if (!avatar) return false;
+    motion->format = MARI_MOTION_GLTF;
+    motion->humanoid = avatar->humanoid;
+    motion->skeleton = avatar->skeleton;
+    avatar->skeleton = NULL;
+    mari_avatar_destroy(avatar);
+    return true;
+}
+
 mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *options,
                                     mari_error *error)
 {
     mari_load_options chosen = options ? *options : mari_load_defaults();
     const mari_format *format = mari_format_of_bytes(bytes);
-    if (!format || !format->read_motion) {
+    if (!format || !(format->read_motion || format->read_avatar)) {
         explain_unknown(bytes, MARI_FORMAT_MOTION, error);
         return NULL;
     }
-    mari_motion *motion = format->read_motion(bytes, &chosen, error);
+    mari_motion *motion = format->read_motion
+                              ? format->read_motion(bytes, &chosen, error)
+                              : mari_motion_read_with(read_still, bytes, &chosen, error);
     if (!motion) return NULL;
     if (motion->humanoid.joints[MARI_BONE_HIPS] != MARI_NONE) {
         if (!motion->mapped_by) motion->mapped_by = "the file's own map";

@@ -57,7 +57,9 @@ static void digest_asset(void *context, int index, int worker)
     (void)worker;
     batch *b = context;
     asset *a = &b->assets[index];
-    if (!a->digest) a->digest = mari_digest_of_path(a->path, b->load.limits.file_bytes);
+    if (a->digest) return;
+    a->digest = a->is_avatar ? mari_digest_of_avatar(a->path, &b->load)
+                             : mari_digest_of_path(a->path, b->load.limits.file_bytes);
 }
 
 static void check_pair(void *context, int index, int worker)

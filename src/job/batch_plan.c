@@ -19,6 +19,7 @@ static const mari_stored_format format = {"jobs", 1, members};
 
 typedef struct input_list {
     mari_arena *arena;
+    const mari_load_options *load;
     const char *encoding, *output_folder;
     mari_batch_input *items;
     int count, capacity;
@@ -57,6 +58,39 @@ static bool make_names_unique(const input_list *list, mari_error *error)
     return mari_arena_check(list->arena, error);
 }
 
+static bool is_usually_motion(const char *path)
+{
+    return mari_format_of_path(path, MARI_FORMAT_AVATAR)->usually_motion;
+}
+
+/* Of a format that usually holds motions, a file needs a mesh to be an avatar. One with a clip too
+ * is taken only from a folder that has no surer avatar. */
+static bool keep_avatars(char **paths, int *count, const input_list *list, mari_error *error)
+{
+    bool *doubtful = MARI_NEW(list->arena, bool, *count), any_sure = false;
+    if (!doubtful) return mari_arena_fail(list->arena, error);
+    int models = 0;
+    for (int i = 0; i < *count; i++) {
+        if (is_usually_motion(paths[i]) && !mari_inputs_has_mesh(paths[i], list->load)) continue;
+        doubtful[models] =
+            is_usually_motion(paths[i]) && mari_inputs_has_moving_clip(paths[i], list->load);
+        any_sure |= !doubtful[models];
+        paths[models++] = paths[i];
+    }
+    *count = 0;
+    for (int i = 0; i < models; i++) {
+        if (!doubtful[i] || !any_sure) {
+            paths[(*count)++] = paths[i];
+            continue;
+        }
+        mari_warn(&list->load->observer,
+                  "%s has a clip, so it was taken for a motion; to use it as an avatar, list it by "
+                  "name",
+                  paths[i]);
+    }
+    return true;
+}
+
 static bool add_path(input_list *list, const char *path, bool avatars, mari_error *error)
 {
     if (!mari_path_is_folder(path)) return add_input(list, path, error);
@@ -67,15 +101,22 @@ static bool add_path(input_list *list, const char *path, bool avatars, mari_erro
         return false;
     /* What an earlier run wrote beside the inputs is no input. */
     bool holds_outputs = mari_path_same(path, list->output_folder);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!holds_outputs || !mari_stamp_exists(paths[i])) paths[kept++] = paths[i];
+    count = kept;
+    if (avatars && !keep_avatars(paths, &count, list, error)) return false;
+    if (kept && !count)
+        return mari_fail(error, MARI_ERROR_INVALID, "%s: holds only motions, and no avatar", path);
     for (int i = 0; i < count; i++) {
-        if (holds_outputs && mari_stamp_exists(paths[i])) continue;
         if (!add_input(list, paths[i], error)) return false;
     }
     return true;
 }
 
 static bool read_inputs(mari_batch_input **items, int *count, mari_batch_plan *plan,
-                        const json_t *root, const char *key, const char *folder, mari_error *error)
+                        const json_t *root, const char *key, const char *folder,
+                        const mari_observer *observer, mari_error *error)
 {
     const json_t *paths = json_object_get(root, key);
     bool is_list = json_array_size(paths) > 0;
@@ -83,7 +124,10 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_batch_plan *p
         return mari_fail(error, MARI_ERROR_CORRUPT, "\"%s\" must be a list of files or folders",
                          key);
     mari_arena *arena = &plan->recipe.arena;
+    mari_load_options load;
+    if (!mari_recipe_load_options(&load, &plan->recipe, observer, arena, error)) return false;
     input_list list = {.arena = arena,
+                       .load = &load,
                        .encoding = mari_recipe_get(&plan->recipe, "encoding"),
                        .output_folder = plan->folder};
     for (size_t i = 0; i < (is_list ? json_array_size(paths) : 1); i++) {
@@ -146,8 +190,10 @@ static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *fol
                                          "output", error);
     if (!plan->folder || !read_settings(&plan->recipe, root, folder, observer, error) ||
         !read_type(plan, root, error) ||
-        !read_inputs(&plan->avatars, &plan->avatar_count, plan, root, "avatars", folder, error) ||
-        !read_inputs(&plan->motions, &plan->motion_count, plan, root, "motions", folder, error)) {
+        !read_inputs(&plan->avatars, &plan->avatar_count, plan, root, "avatars", folder, observer,
+                     error) ||
+        !read_inputs(&plan->motions, &plan->motion_count, plan, root, "motions", folder, observer,
+                     error)) {
         return false;
     }
     if ((double)plan->avatar_count * plan->motion_count > INT_MAX / 2) {

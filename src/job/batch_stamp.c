@@ -1,9 +1,11 @@
 #include "job/batch_stamp.h"
 
+#include "asset/avatar.h"
 #include "base/buffer.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "io/formats.h"
+#include "formats/gltf/read.h"
+#include "job/inputs.h"
 #include "support/file.h"
 #include <string.h>
 
@@ -51,7 +53,7 @@ static uint64_t digest_of_folder(const char *folder, size_t limit)
 static bool draws_on_other_files(mari_bytes file)
 {
     static const char key[] = "\"uri\"";
-    if (!mari_bytes_may_hold_avatar(file)) return false;
+    if (!mari_gltf_recognise(file)) return false;
     const uint8_t *at = file.data, *end = at + file.size;
     while ((at = memchr(at, '"', (size_t)(end - at)))) {
         bool is_key = mari_bytes_start_with((mari_bytes){at, (size_t)(end - at)}, key);
@@ -71,6 +73,18 @@ uint64_t mari_digest_of_path(const char *path, size_t limit)
         mari_file_read(&file, path, limit, NULL) && !draws_on_other_files(mari_buffer_bytes(&file));
     uint64_t digest = known ? digest_of(mari_buffer_bytes(&file)) : 0;
     mari_buffer_release(&file);
+    return digest;
+}
+
+uint64_t mari_digest_of_avatar(const char *path, const mari_load_options *load)
+{
+    uint64_t digest = mari_digest_of_path(path, load->limits.file_bytes);
+    if (!digest || mari_inputs_format(path, load)->recognise == mari_gltf_recognise) return digest;
+    mari_avatar *avatar = mari_avatar_load(path, load, NULL);
+    for (int i = 0; avatar && i < avatar->image_count; i++)
+        digest = mari_digest_join(digest, digest_of(avatar->images[i].file));
+    if (!avatar) digest = 0;
+    mari_avatar_destroy(avatar);
     return digest;
 }
 

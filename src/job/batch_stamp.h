@@ -9,6 +9,9 @@
  * file that cannot be read, or a glTF that draws on others. */
 uint64_t mari_digest_of_path(const char *path, size_t limit);
 
+/* The same, with the textures that a model of any other format finds beside it. */
+uint64_t mari_digest_of_avatar(const char *path, const mari_load_options *load);
+
 /* Of the settings, the files that they name, and this version of the library. */
 uint64_t mari_digest_of_settings(const mari_batch_plan *plan, size_t limit);
 

@@ -1,7 +1,7 @@
 #include "job/inputs.h"
 
 #include "asset/avatar.h"
-#include "io/formats.h"
+#include "base/buffer.h"
 #include "retarget/map/mapping.h"
 #include "support/storage.h"
 #include "support/title.h"
@@ -79,6 +79,40 @@ mari_motion *mari_inputs_load_motion(const char *path, const mari_recipe *recipe
                    "the arguments are swapped: the avatar comes first",
                    path);
     return NULL;
+}
+
+const mari_format *mari_inputs_format(const char *path, const mari_load_options *load)
+{
+    static const mari_format unknown = {0};
+    mari_buffer file = {0};
+    const mari_format *format =
+        mari_storage_read(&file, load->storage, path, load->limits.file_bytes, NULL)
+            ? mari_format_of_bytes(mari_buffer_bytes(&file))
+            : NULL;
+    mari_buffer_release(&file);
+    return format ? format : &unknown;
+}
+
+bool mari_inputs_has_mesh(const char *path, const mari_load_options *load)
+{
+    mari_load_options quiet = *load;
+    quiet.observer.warn = NULL;
+    mari_avatar *avatar = mari_avatar_load(path, &quiet, NULL);
+    bool has_mesh = avatar && avatar->vertex_count;
+    mari_avatar_destroy(avatar);
+    return has_mesh;
+}
+
+bool mari_inputs_has_moving_clip(const char *path, const mari_load_options *load)
+{
+    mari_load_options quiet = *load;
+    quiet.observer.warn = NULL;
+    mari_motion *motion = mari_motion_load(path, &quiet, NULL);
+    bool moves = false;
+    for (int i = 0; motion && i < motion->clip_count; i++)
+        moves |= mari_motion_clip_moves(&motion->clips[i]);
+    mari_motion_destroy(motion);
+    return moves;
 }
 
 bool mari_inputs_list_folder(char ***paths, int *count, mari_arena *arena,

@@ -3,6 +3,7 @@
 #ifndef MARI_JOB_INPUTS_H
 #define MARI_JOB_INPUTS_H
 
+#include "io/formats.h"
 #include "job/recipe.h"
 
 typedef struct mari_input_motion {
@@ -32,6 +33,13 @@ mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
  * "source", is added to them. */
 mari_motion *mari_inputs_load_motion(const char *path, const mari_recipe *recipe,
                                      const mari_load_options *load, mari_error *error);
+
+/* By the file's content. For one that cannot be read or is unknown, a row that can do nothing. */
+const mari_format *mari_inputs_format(const char *path, const mari_load_options *load);
+
+/* What a file holds, for telling avatars from motions. One that cannot be read holds nothing. */
+bool mari_inputs_has_mesh(const char *path, const mari_load_options *load);
+bool mari_inputs_has_moving_clip(const char *path, const mari_load_options *load);
 
 /* The files in a folder whose extensions have that mari_format_use; at least one. */
 bool mari_inputs_list_folder(char ***paths, int *count, mari_arena *arena,

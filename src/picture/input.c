@@ -1,6 +1,7 @@
 /* From files to bakes. The renderer draws nothing else, so a model is baked with its own clips. */
 #include "asset/motion.h"
 #include "asset/take.h"
+#include "job/inputs.h"
 #include "math/geometry.h"
 #include "picture/picture.h"
 #include "retarget/map/mapping.h"
@@ -40,8 +41,8 @@ static bool choose_takes(model *m, const mari_picture_options *options, mari_err
     int unnamed = options->clip ? 0 : options->count > 1 ? MOST_CROWD_CLIPS : 1;
     for (int i = 0; i < m->motion->clip_count && m->take_count < MARI_COUNT_OF(m->takes); i++) {
         const mari_motion_clip *clip = &m->motion->clips[i];
-        bool wanted =
-            i < unnamed || is_called(clip, options->clip) || is_called(clip, options->hero);
+        bool wanted = (clip->track_count && unnamed-- > 0) || is_called(clip, options->clip) ||
+                      is_called(clip, options->hero);
         if (wanted && !add_take(m, i, options, error)) return false;
     }
     return m->take_count > 0 || add_take(m, MARI_NONE, options, error);
@@ -67,7 +68,8 @@ static mari_bake *bake_model(const char *path, const mari_picture_options *optio
     quietly.observer.warn = NULL; /* the same file, so the same warnings */
     m.motion = mari_motion_load(path, &quietly, m.avatar ? error : NULL);
     mari_bake *bake = NULL;
-    if (m.motion && m.motion->format != MARI_MOTION_GLTF) {
+    if (m.motion &&
+        (m.avatar ? !m.avatar->vertex_count : !mari_inputs_format(path, &quietly)->read_avatar)) {
         mari_error_set(error, MARI_ERROR_UNSUPPORTED,
                        "%s: this is a motion; put it on an avatar with 'marionette retarget', and "
                        "render the result",

@@ -3,7 +3,7 @@
 
 #include "anim/humanoid.h"
 #include "base/buffer.h"
-#include "io/formats.h"
+#include "job/inputs.h"
 #include "job/recipe_file.h"
 #include "support/file.h"
 #include "support/storage.h"
@@ -36,24 +36,32 @@ bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_erro
     return done;
 }
 
+static bool is_usually_motion(const char *path)
+{
+    const mari_format *format = mari_format_of_path(path, MARI_FORMAT_MOTION);
+    return format && format->usually_motion;
+}
+
 bool mari_recipe_finds_motion(mari_recipe *recipe, const char *path)
 {
     mari_load_options load;
-    mari_motion *motion = mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, NULL)
-                              ? mari_motion_load(path, &load, NULL)
-                              : NULL;
-    bool moves = false;
-    for (int i = 0; motion && i < motion->clip_count; i++)
-        moves |= mari_motion_clip_moves(&motion->clips[i]);
-    mari_motion_destroy(motion);
-    return moves;
+    return mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, NULL) &&
+           (mari_inputs_has_moving_clip(path, &load) ||
+            (is_usually_motion(path) && !mari_inputs_has_mesh(path, &load)));
+}
+
+/* Whether the first of several files leads the others. Among motions that each came with a skin,
+ * none does. */
+static bool first_leads(const char *const *paths, int count, const mari_load_options *load)
+{
+    return count > 1 && !(is_usually_motion(paths[0]) && mari_inputs_has_mesh(paths[1], load));
 }
 
 typedef struct file_kind {
     bool is_avatar, is_humanoid;
 } file_kind;
 
-/* A plain glTF humanoid with clips could be either. It is the avatar only when it leads several
+/* A humanoid with clips that is no VRM could be either. It is the avatar only when it leads several
  * files. A file that cannot be read goes by its name, and fails with its reason when loaded. */
 static file_kind kind_of(mari_recipe *recipe, const char *path, const mari_load_options *load,
                          mari_file_role role, bool leads)
@@ -116,7 +124,9 @@ bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *
         }
         mari_load_options load;
         if (!mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, error)) return false;
-        file_kind kind = kind_of(recipe, path, &load, role, i == 0 && count > 1);
+        file_kind kind =
+            kind_of(recipe, path, &load, role,
+                    i == 0 && role == MARI_ROLE_ANY && first_leads(paths, count, &load));
         if (kind.is_avatar) {
             recipe->inputs[0] = mari_arena_string(&recipe->arena, path);
             if (!kind.is_humanoid) recipe->input_count = 1;

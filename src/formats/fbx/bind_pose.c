@@ -1,10 +1,8 @@
 /* The pose in which a skin was bound. Each cluster of a skin records its bone's world matrix, and
  * a Pose object may add the bones that carry no weights. */
-#include "body/bind_pose.h"
 #include "formats/fbx/scene.h"
 
-/* From a column-major matrix in the file's units and axes. */
-static mari_mat34 convert_matrix(const fbx_scene *scene, const double *numbers)
+mari_mat34 mari_fbx_convert_matrix(const fbx_scene *scene, const double *numbers)
 {
     mari_mat34 matrix;
     for (int row = 0; row < 3; row++) {
@@ -14,9 +12,14 @@ static mari_mat34 convert_matrix(const fbx_scene *scene, const double *numbers)
         }
         matrix.m[row][3] *= scene->metres_per_unit;
     }
+    return matrix;
+}
+
+static mari_mat34 convert_matrix(const fbx_scene *scene, const double *numbers)
+{
     mari_transform turn = mari_transform_identity();
     turn.rotation = scene->model_from_file;
-    return mari_mat34_mul(mari_mat34_from_transform(turn), matrix);
+    return mari_mat34_mul(mari_mat34_from_transform(turn), mari_fbx_convert_matrix(scene, numbers));
 }
 
 static bool bind(mari_bound_joint *joints, const fbx_scene *scene, const fbx_object *model,
@@ -49,18 +52,26 @@ static bool read_pose(mari_bound_joint *joints, const fbx_scene *scene, const fb
     return true;
 }
 
-bool mari_fbx_read_bind_pose(mari_motion *motion, const fbx_scene *scene)
+mari_bound_joint *mari_fbx_read_bound_joints(const fbx_scene *scene)
 {
     fbx_document *document = scene->document;
     mari_bound_joint *joints = MARI_NEW(document->arena, mari_bound_joint, scene->node_count);
-    if (!joints) return mari_arena_fail(document->arena, document->error);
+    if (!mari_arena_check(document->arena, document->error) || !joints) return NULL;
     const fbx_object *end = scene->objects + scene->object_count;
     for (const fbx_object *object = scene->objects; object < end; object++) {
-        if (object->kind == FBX_DEFORMER && !read_cluster(joints, scene, object)) return false;
+        if (object->kind == FBX_DEFORMER && !read_cluster(joints, scene, object)) return NULL;
     }
     for (const fbx_object *object = scene->objects; object < end; object++) {
-        if (object->kind == FBX_POSE && !read_pose(joints, scene, object)) return false;
+        if (object->kind == FBX_POSE && !read_pose(joints, scene, object)) return NULL;
     }
+    return joints;
+}
+
+bool mari_fbx_read_bind_pose(mari_motion *motion, const fbx_scene *scene)
+{
+    const fbx_document *document = scene->document;
+    mari_bound_joint *joints = mari_fbx_read_bound_joints(scene);
+    if (!joints) return false;
     bool any = false;
     for (int joint = 0; joint < scene->node_count; joint++) {
         any |= joints[joint].known && scene->nodes[joint].is_bone;

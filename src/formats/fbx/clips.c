@@ -1,4 +1,5 @@
 /* From animation stacks to clips. */
+#include "asset/shape_names.h"
 #include "base/number.h"
 #include "formats/fbx/fit.h"
 #include "math/geometry.h"
@@ -288,8 +289,7 @@ static bool read_shape(mari_track *track, clip_reader *reader, shape_curve shape
     const fbx_breaks *range = &reader->fitter.breaks;
     double seconds = range->to - range->from;
     int count = shape.curve->varies ? (int)(seconds * frames_a_second(reader) + 0.5) + 1 : 1;
-    const char *dot = strrchr(shape.channel->name, '.');
-    const char *name = mari_arena_string(arena, dot ? dot + 1 : shape.channel->name);
+    const char *name = mari_arena_string(arena, mari_shape_bare_name(shape.channel->name));
     float *times = MARI_NEW(arena, float, count), *weights = MARI_NEW(arena, float, count);
     if (!mari_arena_check(arena, reader->document->error)) return false;
     for (int key = 0; key < count; key++) {

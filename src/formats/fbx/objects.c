@@ -1,4 +1,4 @@
-/* The objects of a document that bear on motion, and the connections between them. */
+/* The objects of a document that we read, and the connections between them. */
 #include "base/sort.h"
 #include "base/text.h"
 #include "formats/fbx/scene.h"
@@ -6,7 +6,8 @@
 
 static const char *const class_names[FBX_CLASS_COUNT] = {
     "Model",          "AnimationStack", "AnimationLayer", "AnimationCurveNode",
-    "AnimationCurve", "Pose",           "Deformer"};
+    "AnimationCurve", "Pose",           "Deformer",       "Geometry",
+    "Material",       "Texture",        "LayeredTexture", "Video"};
 
 static fbx_class class_called(mari_bytes name)
 {
@@ -35,6 +36,11 @@ fbx_object *mari_fbx_find_object(const fbx_scene *scene, int64_t id)
     return low < scene->object_count && scene->by_id[low]->id == id ? scene->by_id[low] : NULL;
 }
 
+static bool is_surface(const fbx_object *object)
+{
+    return object->kind >= FBX_GEOMETRY;
+}
+
 static bool list_objects(fbx_scene *scene, const fbx_record *section)
 {
     size_t count = 0;
@@ -46,8 +52,10 @@ static bool list_objects(fbx_scene *scene, const fbx_record *section)
         fbx_object object = {.id = mari_fbx_integer(record, 0),
                              .kind = class_called(record->name),
                              .record = record,
-                             .joint = MARI_NONE};
+                             .joint = MARI_NONE,
+                             .material = MARI_NONE};
         if (object.kind == FBX_CLASS_COUNT || object.id == 0) continue;
+        if (is_surface(&object) && !scene->has_surfaces) continue;
         scene->objects[scene->object_count] = object;
         scene->by_id[scene->object_count] = &scene->objects[scene->object_count];
         scene->object_count++;
@@ -84,8 +92,9 @@ static size_t copy_name(uint8_t *out, mari_bytes name, bool has_entities)
     return size;
 }
 
-/* The names are converted in one piece, since one alone says too little about its encoding. */
-static bool name_objects(fbx_scene *scene)
+/* The names are converted in one piece, since one alone says too little about its encoding.
+ * Those of surfaces go apart, so that an avatar's joints are called as its motion's are. */
+static bool name_objects(fbx_scene *scene, bool surfaces)
 {
     fbx_document *document = scene->document;
     size_t size = 0;
@@ -95,17 +104,19 @@ static bool name_objects(fbx_scene *scene)
     if (!joined) return mari_arena_fail(document->arena, document->error);
     size = 1; /* a leading zero keeps the first name from passing for a byte order mark */
     for (int i = 0; i < scene->object_count; i++) {
+        if (is_surface(&scene->objects[i]) != surfaces) continue;
         mari_bytes name = bare_name(scene, &scene->objects[i]);
         size += copy_name(joined + size, name, !document->binary) + 1;
     }
     mari_bytes names = {joined, size};
     const mari_load_options *options = document->options;
     mari_charset_hints hints = {options->encoding, document->decoded ? MARI_UTF8 : NULL};
-    if (!mari_legacy_text_decode(&names, document->arena, hints, &options->observer,
-                                 document->error))
+    if (!mari_legacy_text_decode(&names, document->arena, hints,
+                                 surfaces ? NULL : &options->observer, document->error))
         return false;
     const char *next = (const char *)names.data + 1, *end = (const char *)names.data + names.size;
     for (int i = 0; i < scene->object_count; i++) {
+        if (is_surface(&scene->objects[i]) != surfaces) continue;
         scene->objects[i].name = next < end ? next : "";
         if (next < end) next += strlen(next) + 1;
     }
@@ -158,7 +169,8 @@ bool mari_fbx_read_objects(fbx_scene *scene)
     }
     find_templates(scene);
     if (!list_objects(scene, objects)) return mari_arena_fail(document->arena, document->error);
-    if (!name_objects(scene)) return false;
+    if (!name_objects(scene, false) || (scene->has_surfaces && !name_objects(scene, true)))
+        return false;
     bool done = true;
     for (const fbx_record *record = connections->first; done && record; record = record->next) {
         done = connect(scene, record);

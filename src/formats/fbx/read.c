@@ -28,7 +28,7 @@ static mari_transform rest_of(fbx_pose *pose, int joint)
     return (mari_transform){{t.x, t.y, t.z}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z}};
 }
 
-static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
+static mari_skeleton *make_skeleton(const fbx_scene *scene)
 {
     const fbx_document *document = scene->document;
     int count = scene->node_count;
@@ -36,7 +36,7 @@ static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
     int *parents = MARI_NEW(document->arena, int, count);
     mari_transform *rest = MARI_NEW(document->arena, mari_transform, count);
     const char **names = MARI_NEW(document->arena, const char *, count);
-    if (!mari_arena_check(document->arena, document->error)) return false;
+    if (!mari_arena_check(document->arena, document->error)) return NULL;
 
     mari_fbx_pose_prepare(&pose);
     for (int joint = 0; joint < count; joint++) {
@@ -44,14 +44,24 @@ static bool make_skeleton(mari_motion *motion, const fbx_scene *scene)
         names[joint] = scene->nodes[joint].object->name;
         rest[joint] = rest_of(&pose, joint);
         if (!mari_transform_is_finite(rest[joint])) {
-            return mari_fail(document->error, MARI_ERROR_CORRUPT,
-                             "the transform of node \"%s\" is not a number; export the file again",
-                             names[joint]);
+            mari_error_set(document->error, MARI_ERROR_CORRUPT,
+                           "the transform of node \"%s\" is not a number; export the file again",
+                           names[joint]);
+            return NULL;
         }
     }
     mari_skeleton_desc desc = {count, parents, rest, names};
-    motion->skeleton = mari_skeleton_create(&desc, &document->options->allocator, document->error);
-    return motion->skeleton;
+    return mari_skeleton_create(&desc, &document->options->allocator, document->error);
+}
+
+mari_skeleton *mari_fbx_read_scene(fbx_scene *scene, mari_bytes file)
+{
+    bool parsed = mari_bytes_start_with(file, FBX_BINARY_MAGIC)
+                      ? mari_fbx_parse_binary(scene->document, file)
+                      : mari_fbx_parse_ascii(scene->document, file);
+    if (!parsed || !mari_fbx_read_objects(scene)) return NULL;
+    mari_fbx_read_settings(scene);
+    return mari_fbx_read_nodes(scene) ? make_skeleton(scene) : NULL;
 }
 
 static bool read_unturned_pose(mari_motion *motion, const fbx_scene *scene)
@@ -82,16 +92,12 @@ static bool read_motion(mari_motion *motion, mari_bytes file, mari_arena *scratc
 {
     fbx_document document = {.arena = scratch, .options = options, .error = error};
     fbx_scene scene = {.document = &document};
-    bool parsed = mari_bytes_start_with(file, FBX_BINARY_MAGIC)
-                      ? mari_fbx_parse_binary(&document, file)
-                      : mari_fbx_parse_ascii(&document, file);
-    if (!parsed || !mari_fbx_read_objects(&scene)) return false;
-    mari_fbx_read_settings(&scene);
+    motion->skeleton = mari_fbx_read_scene(&scene, file);
+    if (!motion->skeleton) return false;
     motion->format = MARI_MOTION_FBX;
     motion->metres_per_unit = scene.metres_per_unit;
     motion->model_from_file = scene.model_from_file;
-    return mari_fbx_read_nodes(&scene) && make_skeleton(motion, &scene) &&
-           read_unturned_pose(motion, &scene) && mari_fbx_read_bind_pose(motion, &scene) &&
+    return read_unturned_pose(motion, &scene) && mari_fbx_read_bind_pose(motion, &scene) &&
            mari_fbx_read_clips(motion, &scene);
 }
 

@@ -3,6 +3,7 @@
 #define MARI_FORMATS_FBX_SCENE_H
 
 #include "asset/motion.h"
+#include "body/bind_pose.h"
 #include "formats/fbx/curve.h"
 #include "math/euler.h"
 
@@ -17,6 +18,11 @@ typedef enum fbx_class {
     FBX_CURVE,
     FBX_POSE,
     FBX_DEFORMER,
+    FBX_GEOMETRY, /* from here on, only in a scene that has surfaces */
+    FBX_MATERIAL,
+    FBX_TEXTURE,
+    FBX_LAYERED_TEXTURE,
+    FBX_VIDEO,
     FBX_CLASS_COUNT
 } fbx_class;
 
@@ -31,12 +37,13 @@ typedef struct fbx_object {
     int64_t id;
     fbx_class kind;
     const fbx_record *record;
-    const char *name; /* UTF-8, for models and stacks */
+    const char *name; /* UTF-8 */
     fbx_link *first, *last;
     /* The model that a model hangs from, or the object whose property a curve node drives. */
     struct fbx_object *target;
     mari_bytes target_property;
     int joint;        /* of a model */
+    int material;     /* the avatar's, once a material is read */
     fbx_curve *curve; /* once decoded */
 } fbx_object;
 
@@ -72,6 +79,7 @@ typedef struct fbx_node {
 
 typedef struct fbx_scene {
     fbx_document *document;
+    bool has_surfaces; /* set beforehand, by a reader that wants them */
     int object_count;
     fbx_object *objects; /* in the file's order */
     fbx_object **by_id;
@@ -86,6 +94,10 @@ typedef struct fbx_scene {
     bool left_handed; /* X is negated to make it right-handed, before the turn */
     mari_quat model_from_file;
 } fbx_scene;
+
+/* Parses the file into the scene's document, and takes the three steps below. Returns the skeleton
+ * in the file's static pose, for the caller to destroy, or NULL. */
+mari_skeleton *mari_fbx_read_scene(fbx_scene *scene, mari_bytes file);
 
 /* Each fills its part of a scene that has a document, in this order. */
 bool mari_fbx_read_objects(fbx_scene *scene);
@@ -109,6 +121,12 @@ void mari_fbx_vector_setting(double value[3], const fbx_scene *scene, const fbx_
 /* From the file's units and axes to ours, for the parts of a local transform. */
 mari_vec3 mari_fbx_convert_translation(const fbx_scene *scene, int joint, mari_vec3 translation);
 mari_quat mari_fbx_convert_rotation(const fbx_scene *scene, int joint, mari_quat rotation);
+
+/* A column-major matrix of 16 numbers, in metres and right-handed, but not turned to our axes. */
+mari_mat34 mari_fbx_convert_matrix(const fbx_scene *scene, const double *numbers);
+
+/* Where each joint was when a skin was bound, in the document's arena. NULL on failure. */
+mari_bound_joint *mari_fbx_read_bound_joints(const fbx_scene *scene);
 
 /* Both need the motion's skeleton. */
 bool mari_fbx_read_bind_pose(mari_motion *motion, const fbx_scene *scene);

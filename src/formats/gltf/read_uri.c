@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/gltf/read_file.h"
+#include "support/base64.h"
 #include <string.h>
 
 static int hex_digit(char c)
@@ -28,41 +29,13 @@ static size_t decode_percents(char *text)
     return length;
 }
 
-static int base64_digit(char c)
-{
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= '0' && c <= '9') return c - '0' + 52;
-    if (c == '+' || c == '-') return 62;
-    return c == '/' || c == '_' ? 63 : MARI_NONE;
-}
-
-static bool decode_base64(char *text, size_t *length)
-{
-    uint32_t bits = 0;
-    int bit_count = 0;
-    size_t size = 0;
-    for (size_t i = 0; i < *length && text[i] != '='; i++) {
-        int digit = base64_digit(text[i]);
-        if (digit < 0 && (uint8_t)text[i] > ' ') return false;
-        if (digit < 0) continue;
-        bits = (bits & 0xff) << 6 | (uint32_t)digit;
-        bit_count += 6;
-        if (bit_count < 8) continue;
-        bit_count -= 8;
-        text[size++] = (char)(bits >> bit_count & 0xff);
-    }
-    *length = size;
-    return true;
-}
-
 static bool read_data_uri(mari_bytes *bytes, mari_gltf_file *file, char *header)
 {
     char *data = strchr(header, ',');
     if (!data) return mari_gltf_corrupt(file, "a data URI has no data");
     *data++ = '\0';
     size_t size = decode_percents(data);
-    if (mari_text_ends_with(header, ";base64") && !decode_base64(data, &size))
+    if (mari_text_ends_with(header, ";base64") && !mari_base64_decode(data, &size))
         return mari_gltf_corrupt(file, "a data URI is not base64");
     *bytes = (mari_bytes){(const uint8_t *)data, size};
     return true;

@@ -1,5 +1,6 @@
 #include "retarget/passes/own_keys.h"
 
+#include "asset/shape_names.h"
 #include "body/t_pose.h"
 #include <string.h>
 
@@ -181,8 +182,7 @@ static bool carry_blend_shape(const carrier *c, const mari_track *track)
     for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
          mesh++) {
         for (int target = 0; target < mesh->morph_count; target++) {
-            const char *name = mesh->morphs[target].name, *dot = strrchr(name, '.');
-            if (strcmp(dot ? dot + 1 : name, track->name) != 0) continue;
+            if (strcmp(mari_shape_bare_name(mesh->morphs[target].name), track->name) != 0) continue;
             carry_weights(c, mesh, target, &track->curve);
             carried = true;
         }

@@ -54,9 +54,10 @@ else()
   get_target_property(meshoptimizer_file meshoptimizer::meshoptimizer LOCATION)
   cmake_path(GET meshoptimizer_file PARENT_PATH meshoptimizer_folder)
   list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
+  list(TRANSFORM mari_cxx_library PREPEND -l OUTPUT_VARIABLE cxx_flags)
   set(flags -L${meshoptimizer_folder} -lmeshoptimizer ${mari_jansson_LDFLAGS}
     ${mari_deflate_LDFLAGS} ${mari_unicode_LDFLAGS} ${mari_sound_LDFLAGS}
-    ${mari_images_LDFLAGS} ${dl_flags} -pthread)
+    ${mari_images_LDFLAGS} ${mari_draco_LDFLAGS} ${cxx_flags} ${dl_flags} -pthread)
   list(REMOVE_DUPLICATES flags)
   mari_install_library(marionette marionette-static-targets "${PROJECT_DESCRIPTION}" ${flags})
   install(EXPORT marionette-static-targets NAMESPACE marionette:: DESTINATION ${package_folder})

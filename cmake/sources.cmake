@@ -59,7 +59,7 @@ function(mari_dependency package)
   list(TRANSFORM given_LICENCE PREPEND ${folder}/)
   file(GLOB files ${given_FILES})
   if(given_EXCLUDE)
-    list(FILTER files EXCLUDE REGEX "/(${given_EXCLUDE})\\.c$")
+    list(FILTER files EXCLUDE REGEX "/(${given_EXCLUDE})\\.cc?$")
   endif()
   set(target mari_source_${package})
   add_library(${target} STATIC ${files})
@@ -101,6 +101,25 @@ list(TRANSFORM others APPEND _open=flac_open)
 set_source_files_properties(${MARIONETTE_SOURCES}/libsndfile/src/sndfile.c PROPERTIES
   COMPILE_DEFINITIONS "${others}")
 mari_dependency(meshoptimizer FILES src/*.cpp INCLUDE src LICENCE LICENSE.md)
+# Only the decoder, and only for what glTF allows. Compiled as one file, it reads its headers once.
+set(parts attributes/*.cc compression/decode.cc compression/attributes/attributes_decoder.cc
+  compression/attributes/sequential_*_decoder.cc compression/attributes/*_decoders_controller.cc
+  compression/bit_coders/rans_bit_decoder.cc compression/entropy/symbol_decoding.cc
+  compression/mesh/*_decoder.cc compression/mesh/*_decoder_impl.cc
+  compression/point_cloud/point_cloud_decoder.cc core/bit_utils.cc core/bounding_box.cc
+  core/data_buffer.cc core/decoder_buffer.cc core/divide.cc core/draco_types.cc core/hash_utils.cc
+  core/options.cc core/quantization_utils.cc mesh/corner_table.cc mesh/mesh.cc
+  mesh/mesh_attribute_corner_table.cc metadata/*metadata.cc metadata/metadata_decoder.cc
+  point_cloud/point_cloud.cc)
+list(TRANSFORM parts PREPEND src/draco/)
+mari_dependency(draco FILES ${parts} EXCLUDE "[a-z_]+_test" INCLUDE src LICENCE LICENSE)
+target_compile_options(mari_source_draco PRIVATE -Os)
+set_target_properties(mari_source_draco PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+file(CONFIGURE OUTPUT ${configured}/draco/draco_features.h CONTENT [[
+#define DRACO_MESH_COMPRESSION_SUPPORTED
+#define DRACO_NORMAL_ENCODING_SUPPORTED
+#define DRACO_STANDARD_EDGEBREAKER_SUPPORTED
+]])
 
 function(mari_configure_dependencies)
   set(json_inline inline)
@@ -141,6 +160,7 @@ add_library(mari_source_images INTERFACE)
 target_link_libraries(mari_source_images INTERFACE
   mari_source_libspng mari_source_libjpeg-turbo mari_source_libwebp)
 add_library(PkgConfig::mari_images ALIAS mari_source_images)
+add_library(PkgConfig::mari_draco ALIAS mari_source_draco)
 add_library(PkgConfig::mari_jansson ALIAS mari_source_jansson)
 add_library(PkgConfig::mari_deflate ALIAS mari_source_libdeflate)
 add_library(PkgConfig::mari_unicode ALIAS mari_source_utf8proc)

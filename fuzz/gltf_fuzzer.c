@@ -1,26 +1,12 @@
 /* glTF, VRM and VRMA, read both as an avatar and as a motion. */
-#include "asset/avatar.h"
 #include "asset/motion.h"
 #include "base/text.h"
 #include "formats/gltf/read.h"
 #include "json_mutator.h"
+#include "read_avatar.h"
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-/* Follows the indices of a mesh as a renderer would, so that a bad one shows. */
-static void check_mesh(const mari_avatar *avatar, const mari_mesh *mesh)
-{
-    for (int i = 0; i < mesh->index_count; i++) {
-        if (mesh->indices[i] >= (uint32_t)mesh->vertex_count) abort();
-    }
-    for (int i = 0; i < mesh->vertex_count * mesh->influence_count; i++) {
-        if (mesh->binds[i] >= avatar->bind_count || !isfinite(mesh->weights[i])) abort();
-    }
-    for (int i = 0; i < mesh->part_count; i++) {
-        if (mesh->parts[i].material >= avatar->material_count) abort();
-    }
-}
 
 static void play(const mari_motion *motion)
 {
@@ -38,10 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.limits.vertices = 100000;
     mari_gltf_recognise(bytes);
 
-    mari_avatar *avatar = mari_avatar_from_gltf(bytes, &options, NULL);
-    for (int i = 0; avatar && i < avatar->mesh_count; i++) check_mesh(avatar, &avatar->meshes[i]);
-    mari_avatar_destroy(avatar);
-
+    fuzz_read_avatar(mari_avatar_from_gltf, bytes);
     mari_motion *motion = mari_motion_from_gltf(bytes, &options, NULL);
     if (motion) play(motion);
     mari_motion_destroy(motion);

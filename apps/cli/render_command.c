@@ -35,7 +35,7 @@ static const mari_option_table *const tables[] = {&mari_picture_table, &mari_loa
 
 const cli_command cli_render = {
     .name = "render",
-    .arguments = "MODEL.glb|.vrm|DIR... -o PICTURE.png|.webp [options]",
+    .arguments = "MODEL|DIR... -o PICTURE.png|.webp [options]",
     .summary = "Draw a model or a bake, alone or as a crowd; several stand side by side.",
     .example = "render crowd -o crowd.webp --count 200",
     .tables = tables,

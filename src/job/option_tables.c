@@ -72,7 +72,7 @@ static const mari_option load_rows[] = {
     {"encoding", "Text encoding", MARI_OPTION_TEXT, LOAD(encoding),
      "The encoding of text in the inputs, such as shift_jis or cp949.", "NAME", .unset = "as declared, or UTF-8"},
     {"allow-outside-files", "Allow outside files", MARI_OPTION_FLAG, LOAD(allow_outside_files),
-     .help = "Let a .gltf use files outside its own folder."},
+     .help = "Let a model use files outside its own folder."},
     {"limit-file", "Largest file", MARI_OPTION_MEGABYTES, LOAD(limits.file_bytes),
      "The largest input file.", .unit = MARI_UNIT_MEGABYTES, .low = 1, .high = 1e13f},
     {"limit-memory", "Most memory", MARI_OPTION_MEGABYTES, LOAD(limits.memory_bytes),

@@ -7,7 +7,7 @@ export const exportTake = (avatar, output, mode) => JSON.parse(tool('fbx_export'
 
 const metresPerUnit = 0.01;
 
-function skinnedPoints(scene) {
+export function skinnedPoints(scene) {
   const points = [];
   const point = new Vector3();
   scene.traverse((mesh) => {
@@ -19,7 +19,7 @@ function skinnedPoints(scene) {
 }
 
 /** Importers reorder vertices, so each is matched with the nearest. Infinity if none is within 2 mm. */
-function worstVertex(expected, points) {
+export function worstVertex(expected, points) {
   points.sort((a, b) => a[0] - b[0]);
   let worst = 0;
   let first = 0;

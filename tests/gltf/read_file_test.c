@@ -7,7 +7,6 @@
 static void every_corpus_file_loads_and_is_sound(void **state)
 {
     (void)state;
-    static const char draco[] = "KHR_draco_mesh_compression";
     glob_t found;
     size_t folder_length = strlen(test_corpus_path("gltf")) - strlen("gltf");
     char pattern[4096];
@@ -18,11 +17,6 @@ static void every_corpus_file_loads_and_is_sound(void **state)
         mari_bytes bytes = test_corpus_bytes(found.gl_pathv[i] + folder_length);
         mari_error error;
         mari_avatar *avatar = mari_avatar_from_gltf(bytes, &made_options, &error);
-        if (memmem(bytes.data, bytes.size, draco, strlen(draco))) {
-            assert_null(avatar);
-            assert_int_equal(error.code, MARI_ERROR_UNSUPPORTED);
-            continue;
-        }
         assert_done(avatar, error);
         mari_motion *motion = mari_motion_from_gltf(bytes, &made_options, &error);
         assert_done(motion, error);

@@ -164,8 +164,7 @@ static void broken_geometry_is_dropped_or_refused(void **state)
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "NaN");
     made_set("accessors/4", "{'type':'VEC3','componentType':5126,'count':3}");
     made_set("meshes/0/primitives/0/extensions/KHR_draco_mesh_compression", "{}");
-    assert_refused(made_glb(), MARI_ERROR_UNSUPPORTED,
-                   "Draco compression, which is not supported; export without");
+    assert_refused(made_glb(), MARI_ERROR_CORRUPT, "buffer view");
 }
 
 static void wrong_bounds_and_empty_arrays_change_nothing(void **state)

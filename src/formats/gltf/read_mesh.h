@@ -7,7 +7,8 @@
 /* A primitive as a list of triangles over just the vertices that it uses. */
 typedef struct mari_gltf_primitive {
     const json_t *object, *attributes;
-    int source_count; /* elements in each of its accessors */
+    mari_gltf_indices decoded; /* the triangles that Draco gave; `values` is NULL otherwise */
+    int source_count;          /* elements in each of its accessors */
     int vertex_count;
     uint32_t *sources; /* the element behind each vertex, rising */
     int index_count;
@@ -40,6 +41,10 @@ int mari_gltf_count_with(const mari_gltf_shape *shape, const char *attribute);
 /* An attribute of at least `width` components. Its `values` are NULL when there is none. */
 bool mari_gltf_read_attribute(mari_gltf_floats *floats, mari_gltf_file *file,
                               const mari_gltf_primitive *primitive, const char *name, int width);
+
+/* read_draco.c. Fills `decoded`, and the accessors of the primitive's attributes. */
+bool mari_gltf_read_draco(mari_gltf_primitive *primitive, mari_gltf_file *file,
+                          const json_t *draco);
 
 /* read_skin.c. Makes the palette and every mesh's weights. `shapes` has one entry a mesh. */
 bool mari_gltf_read_skins(mari_gltf_reader *reader, const mari_gltf_shape *const *shapes);

@@ -56,7 +56,11 @@ static bool list_triangles(mari_gltf_primitive *primitive, mari_gltf_shape_tally
 {
     mari_gltf_indices list = {primitive->source_count, NULL};
     int accessor = mari_json_int(primitive->object, "indices", MARI_NONE);
-    if (accessor != MARI_NONE && !mari_gltf_read_indices(&list, file, accessor)) return false;
+    if (primitive->decoded.values) {
+        list = primitive->decoded;
+    } else if (accessor != MARI_NONE && !mari_gltf_read_indices(&list, file, accessor)) {
+        return false;
+    }
     int count = mode == MODE_TRIANGLES ? list.count / 3 : mari_max_int(list.count - 2, 0);
     if (!add_to_tally(tally, file, 0, 3 * (int64_t)count)) return false;
     primitive->indices = MARI_NEW(&file->scratch, uint32_t, 3 * count);
@@ -132,13 +136,10 @@ static bool read_primitive(mari_gltf_primitive *primitive, mari_gltf_shape_tally
                                        .attributes = json_object_get(object, "attributes")};
     int accessor = mari_json_int(primitive->attributes, "POSITION", MARI_NONE);
     const json_t *stored = mari_gltf_item(file->root, "accessors", accessor);
-    if (mari_gltf_extension(object, "KHR_draco_mesh_compression") &&
-        !json_object_get(stored, "bufferView")) {
-        return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
-                         "the meshes use Draco compression, which is not supported; export without "
-                         "it, or import into Blender and export again");
-    }
-    int mode = mari_json_int(object, "mode", MODE_TRIANGLES);
+    const json_t *draco = mari_gltf_extension(object, "KHR_draco_mesh_compression");
+    if (json_object_get(stored, "bufferView")) draco = NULL; /* it has an uncompressed copy */
+    if (draco && !mari_gltf_read_draco(primitive, file, draco)) return false;
+    int mode = draco ? MODE_TRIANGLES : mari_json_int(object, "mode", MODE_TRIANGLES);
     if (mode < MODE_TRIANGLES || mode > MODE_FAN) return true;
 
     mari_gltf_floats positions;

@@ -25,6 +25,9 @@ static const float face_twin_tolerance = 0.01f;
 /* The joint above the fork of the legs is the pelvis if it lies this much better between them. */
 static const float pelvis_share = 0.25f;
 
+/* An elbow that never opens to within this of straight may be a wrist, and its forearm a weapon. */
+static const float max_straightest_elbow_degrees = 75.0f;
+
 /* A chain with two long segments in a row: thigh and shin, or upper arm and forearm. */
 typedef struct limb {
     int base, upper, lower, end;
@@ -348,6 +351,19 @@ static void map_limbs(mari_humanoid *map, const mari_posed_rig *rig, const limb_
     }
 }
 
+/* Whether the supposed forearm is a thing that the hand holds: it ends in a bare tip, and always
+ * stands across the arm. */
+static bool ends_in_held_thing(const mari_posed_rig *rig, const limb *arm)
+{
+    if (rig->tree->heir[arm->end] != MARI_NONE) return false;
+    for (int i = 0; i < rig->pose_count; i++) {
+        float bend = mari_vec3_angle(between(rig->poses[i], arm->upper, arm->lower),
+                                     between(rig->poses[i], arm->lower, arm->end));
+        if (bend < max_straightest_elbow_degrees * MARI_RADIANS_PER_DEGREE) return false;
+    }
+    return true;
+}
+
 static float off_pelvis(const mari_joint_tree *tree, int joint, const limb_pair *legs)
 {
     const mari_mat34 *rest = tree->skeleton->rest_model;
@@ -373,7 +389,9 @@ bool mari_map_by_structure(mari_humanoid *humanoid, const mari_posed_rig *rig)
     bool legs_first = steps_up(skeleton, first.fork, hips) < steps_up(skeleton, second.fork, hips);
     const limb_pair *legs = legs_first ? &first : &second, *arms = legs_first ? &second : &first;
     int standing = find_standing_pose(rig, legs, arms);
-    if (standing == MARI_NONE) return false;
+    if (standing == MARI_NONE ||
+        (ends_in_held_thing(rig, &arms->limbs[0]) && ends_in_held_thing(rig, &arms->limbs[1])))
+        return false;
 
     /* Biped hangs the thighs from the first spine joint, above a pelvis that lies between them. */
     int above = skeleton->parents[hips];

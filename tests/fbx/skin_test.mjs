@@ -1,0 +1,24 @@
+// We skin an FBX avatar, playing its own clip, as three.js does.
+import assert from 'node:assert/strict';
+import { LoadingManager, Texture } from 'three';
+import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
+import { show } from '../export/checks.mjs';
+import { bytesOf, corpus, tool } from '../harness/harness.mjs';
+import { exportTake, skinnedPoints, worstVertex } from './read_back.mjs';
+
+globalThis.window = globalThis;
+URL.createObjectURL = () => 'blob:';
+const manager = new LoadingManager().addHandler(/./, { path: '', setPath() {}, load: () => new Texture() });
+
+exportTake(corpus('avatars/godette.vrm'), 'ours.fbx', 'keep');
+for (const path of ['ours.fbx', corpus('characters/mixamo_character.fbx'), corpus('characters/kenney_character.fbx')]) {
+  const scene = new FBXLoader(manager).parse(bytesOf(path), '');
+  const clip = scene.animations.findLast((each) => each.tracks.length);
+  const start = Math.min(...clip.tracks.map((track) => track.times[0]));
+  show(scene, clip, start + 0.5);
+  const ours = JSON.parse(tool('fbx_skin', path, 60));
+  const theirs = [...new Map(skinnedPoints(scene).map((point) => [point.join(), point])).values()];
+  const worst = Math.max(worstVertex(ours, theirs), worstVertex(theirs, ours));
+  console.log(path, worst);
+  assert.ok(worst < 0.001);
+}

@@ -14,6 +14,7 @@
 #include "retarget/source/performance.h"
 #include "support/storage.h"
 #include <marionette/clip.h>
+#include <string.h>
 
 static json_t *rounded(double value, int decimals)
 {
@@ -137,17 +138,31 @@ static json_t *model_json(const mari_format *format, const mari_avatar *avatar,
         "jointNames", strings_json(skeleton->names, skeleton->joint_count));
 }
 
+/* A file is read twice, as an avatar and as a motion, and the two share some of their warnings. */
+typedef struct once_only {
+    const mari_observer *to;
+    mari_buffer said;
+} once_only;
+
+static void warn_once(void *context, const char *message)
+{
+    once_only *once = context;
+    if (once->said.size && strstr((const char *)once->said.data, message)) return;
+    mari_buffer_format(&once->said, "%s\n", message);
+    mari_warn(once->to, "%s", message);
+}
+
 static json_t *inspect_model(const char *path, const mari_format *format, const char *bone_map_path,
                              const mari_load_options *options, mari_error *error)
 {
-    mari_load_options quiet = *options;
-    mari_avatar *avatar = NULL;
+    once_only once = {.to = &options->observer};
+    mari_load_options load = *options;
+    load.observer = (mari_observer){.warn = warn_once, .context = &once};
     mari_error refusal = {0};
-    if (format && format->read_avatar) {
-        avatar = mari_avatar_load(path, options, &refusal);
-        if (avatar) quiet.observer.warn = NULL;
-    }
-    mari_motion *motion = mari_motion_load(path, &quiet, error);
+    mari_avatar *avatar =
+        format && format->read_avatar ? mari_avatar_load(path, &load, &refusal) : NULL;
+    mari_motion *motion = mari_motion_load(path, &load, error);
+    mari_buffer_release(&once.said);
     if (refusal.code != MARI_OK) { /* its clips need no mesh */
         if (!motion || !motion->clip_count || refusal.code == MARI_ERROR_MEMORY) {
             mari_motion_destroy(motion);

@@ -2,6 +2,7 @@
 #include "fbx/made_scene.h"
 #include "harness/avatar_reader.h"
 #include "harness/plain_skin.h"
+#include "job/batch_stamp.h"
 #include "support/image.h"
 #include <string.h>
 
@@ -132,6 +133,23 @@ static void textures_are_found_in_the_folder_and_only_there(void **state)
     require(!finds("tex/../../skin.png", "box/skin.png"));
 }
 
+static void a_batch_notices_a_texture_that_arrives(void **state)
+{
+    (void)state;
+    made_scene scene;
+    mari_buffer png = {0};
+    mari_load_options options = mari_load_defaults();
+    const char *path = test_scratch_path("a.fbx");
+    require(mari_storage_write(NULL, path, made_model(&scene, "Filename: \"a.png\""), NULL));
+    uint64_t before = mari_digest_of_avatar(path, &options);
+    require(before != 0 && mari_digest_of_avatar(path, &options) == before);
+    require(mari_image_encode_png(&png, &(mari_pixels){1, 1, (uint8_t[]){1, 2, 3, 255}}, NULL) &&
+            mari_storage_write(NULL, test_scratch_path("a.png"), mari_buffer_bytes(&png), NULL));
+    require(mari_digest_of_avatar(path, &options) != before);
+    mari_buffer_release(&png);
+    made_release(&scene);
+}
+
 static void cut_files_and_failing_allocators_are_survived(void **state)
 {
     (void)state;
@@ -164,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_arrives_in_metres_as_it_was_bound),
         cmocka_unit_test(textures_are_found_in_the_folder_and_only_there),
+        cmocka_unit_test(a_batch_notices_a_texture_that_arrives),
         cmocka_unit_test(cut_files_and_failing_allocators_are_survived),
         cmocka_unit_test(a_weapon_is_no_forearm),
     };

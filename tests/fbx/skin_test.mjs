@@ -1,9 +1,9 @@
-// We skin an FBX avatar, playing its own clip, as three.js does.
+// We skin an FBX avatar, playing its own clip, as three.js does, and make a valid VRM of it.
 import assert from 'node:assert/strict';
 import { LoadingManager, Texture } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
-import { show } from '../export/checks.mjs';
-import { bytesOf, corpus, tool } from '../harness/harness.mjs';
+import { loadVrm, show, validate } from '../export/checks.mjs';
+import { bytesOf, corpus, marionette, tool } from '../harness/harness.mjs';
 import { exportTake, skinnedPoints, worstVertex } from './read_back.mjs';
 
 globalThis.window = globalThis;
@@ -21,4 +21,8 @@ for (const path of ['ours.fbx', corpus('characters/mixamo_character.fbx'), corpu
   const worst = Math.max(worstVertex(ours, theirs), worstVertex(theirs, ours));
   console.log(path, worst);
   assert.ok(worst < 0.001);
+
+  marionette('retarget', path, 'ours.fbx', '-o', 'out.vrm', '--end', 0.1, '--loop', 'off');
+  await validate('out.vrm', path);
+  assert.ok((await loadVrm('out.vrm')).humanoid.getRawBoneNode('leftHand'));
 }

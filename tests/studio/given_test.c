@@ -1,8 +1,10 @@
 /* Files as a browser is given them, and recipes that leave it. */
 #include "studio/desk.h"
 
+#include "base/buffer.h"
 #include "job/recipe_file.h"
 #include "support/storage.h"
+#include <marionette/export.h>
 #include <string.h>
 
 static const char avatar[] = ".made/puppet.vrm";
@@ -43,6 +45,34 @@ static void a_folder_gives_its_avatar_and_motions(void **state)
     desk_open((const char *[]){".given/2/dance.blend", NULL});
     assert_non_null(strstr(desk_message(), "Blender project"));
     assert_int_equal(studio.recipe.input_count, 2);
+}
+
+static void an_fbx_with_a_skin_and_a_clip_is_a_motion_unless_it_leads(void **state)
+{
+    (void)state;
+    mari_load_options load = mari_load_defaults();
+    load.storage = studio.recipe.storage;
+    mari_avatar *puppet = mari_avatar_load(avatar, &load, NULL);
+    mari_motion *motion = mari_motion_load(walk, &load, NULL);
+    require(puppet && motion);
+    mari_take *take = mari_retarget(NULL, puppet, motion, 0, NULL, NULL);
+    mari_buffer fbx = {0};
+    require(take && mari_export_to_bytes(&fbx, MARI_EXPORT_FBX, puppet, (const mari_take *[]){take},
+                                         1, NULL, NULL));
+    const char *first = ".given/1/a.fbx", *second = ".given/1/b.fbx";
+    require(mari_storage_write(load.storage, first, mari_buffer_bytes(&fbx), NULL));
+    desk_copy(second, first);
+    desk_copy(".given/1/c.bvh", run);
+
+    desk_open((const char *[]){first, second, NULL});
+    assert_string_equal(studio.recipe.inputs[0], avatar);
+    assert_int_equal(studio.recipe.input_count, 3);
+    desk_open((const char *[]){second, ".given/1/c.bvh", NULL});
+    assert_string_equal(studio.recipe.inputs[0], second);
+    mari_buffer_release(&fbx);
+    mari_take_destroy(take);
+    mari_motion_destroy(motion);
+    mari_avatar_destroy(puppet);
 }
 
 static void a_recipe_finds_its_files_by_name(void **state)
@@ -104,6 +134,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_folder_gives_its_avatar_and_motions, begin, desk_end),
+        cmocka_unit_test_setup_teardown(an_fbx_with_a_skin_and_a_clip_is_a_motion_unless_it_leads,
+                                        begin, desk_end),
         cmocka_unit_test_setup_teardown(a_recipe_finds_its_files_by_name, begin, desk_end),
         cmocka_unit_test_setup_teardown(a_saved_recipe_runs_anywhere_even_when_names_clash, begin,
                                         desk_end),

@@ -12,6 +12,8 @@ typedef enum mari_motion_format {
     MARI_MOTION_GLTF,
     MARI_MOTION_VRMA,
     MARI_MOTION_BVH,
+    MARI_MOTION_MMD, /* VMD or VPD */
+    MARI_MOTION_PMX,
     MARI_MOTION_COLLADA
 } mari_motion_format;
 
@@ -68,6 +70,10 @@ struct mari_motion {
 
     int clip_count;
     mari_motion_clip *clips;
+
+    /* A VMD, VPD or PMX itself, so that a dance can be solved again on its own model. */
+    mari_bytes mmd_file;
+    const char *mmd_strays; /* a list of the keyed bones that the skeleton lacks, or NULL */
 };
 
 /* A motion with nothing in it, inside its own arena. */

@@ -39,12 +39,31 @@ bool mari_image_check(mari_bytes file, const mari_limits *limits, mari_error *er
                      width, height, limit);
 }
 
+/* A BMP or TGA is kept as a PNG, which every export and player can hold. */
+static bool keep_file(mari_bytes *kept, mari_arena *arena, mari_bytes file, mari_error *error)
+{
+    mari_buffer png = {0};
+    bool done = true;
+    if (mari_image_format_of(file) == MARI_IMAGE_BITMAP) {
+        mari_arena scratch = mari_arena_begin(&arena->allocator, arena->budget);
+        mari_pixels pixels;
+        done = mari_image_decode(&pixels, &scratch, file, INT32_MAX, error) &&
+               mari_image_encode_png(&png, &pixels, error);
+        mari_arena_release(&scratch);
+        file = mari_buffer_bytes(&png);
+    }
+    if (done) *kept = (mari_bytes){MARI_COPY(arena, uint8_t, file.data, file.size), file.size};
+    mari_buffer_release(&png);
+    return done;
+}
+
 bool mari_image_adopt(mari_image *image, mari_arena *arena, const char *name, mari_bytes file,
                       const mari_load_options *options, mari_error *error)
 {
     *image = (mari_image){.name = ""};
     mari_error cause = {0};
-    if (!mari_image_check(file, &options->limits, &cause)) {
+    if (!mari_image_check(file, &options->limits, &cause) ||
+        !keep_file(&image->file, arena, file, &cause)) {
         if (cause.code == MARI_ERROR_LIMIT || cause.code == MARI_ERROR_MEMORY)
             return mari_fail(error, cause.code, "\"%.200s\": %s", name, cause.message);
         mari_warn(&options->observer, "the texture \"%.200s\" was left out: %s", name,
@@ -53,7 +72,6 @@ bool mari_image_adopt(mari_image *image, mari_arena *arena, const char *name, ma
     }
     const char *slash = strrchr(name, '\\');
     image->name = mari_path_stem(arena, slash ? slash + 1 : name);
-    image->file = (mari_bytes){MARI_COPY(arena, uint8_t, file.data, file.size), file.size};
     return mari_arena_check(arena, error);
 }
 

@@ -9,6 +9,7 @@
 #include "formats/fbx/write.h"
 #include "formats/gltf/read.h"
 #include "formats/gltf/write.h"
+#include "formats/mmd/read.h"
 #include "formats/usd/write.h"
 #include "support/file.h"
 #include <stdio.h>
@@ -52,6 +53,10 @@ const mari_format mari_formats[] = {
     {".bvh", "BVH", MOTION | EXPORT, .recognise = mari_bvh_recognise, .read_motion = mari_motion_from_bvh,
      .label = "BVH, the skeleton alone", .export_format = MARI_EXPORT_BVH,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_ONE_CLIP, .write = mari_bvh_write},
+    {".pmx", "PMX", AVATAR, .recognise = mari_pmx_recognise, .read_avatar = mari_avatar_from_pmx,
+     .read_motion = mari_motion_from_pmx},
+    {".vmd", "VMD", MOTION, .recognise = mari_vmd_recognise, .read_motion = mari_motion_from_mmd},
+    {".vpd", "VPD", MOTION, .recognise = mari_vpd_recognise, .read_motion = mari_motion_from_mmd},
     {".dae", "COLLADA", MOTION, .recognise = mari_collada_recognise, .read_motion = mari_motion_from_collada},
     {".usdz", "USD", EXPORT,
      .label = "USDZ, in one file", .export_format = MARI_EXPORT_USDZ,

@@ -137,7 +137,7 @@ static const mari_option source_rows[] = {
     {"rest-time", "Rest time", MARI_OPTION_FLOAT, OPTION(source.rest_time),
      "The moment to use when the rest pose is a frame.", .unit = MARI_UNIT_SECONDS, .high = 1e6f},
     {"rest-file", "Rest file", MARI_OPTION_PATH, CLIP(rest_path),
-     "Take the rest pose from another file of the same rig.", .value = "FILE"},
+     "Take the rest pose from another file of the same rig, or solve a VMD on its PMX.", .value = "FILE"},
     {"level-floor", "Level the floor", MARI_OPTION_FLAG, OPTION(source.level_floor),
      .help = "Remove a slope of the motion's floor, and any drift in its height."},
     {"interpolation", "Interpolation", MARI_OPTION_CHOICE, OPTION(source.interpolation),

@@ -1,6 +1,7 @@
 /* The public entry to retargeting: the defaults, and the call. */
 #include <marionette/retarget.h>
 
+#include "formats/mmd/read.h"
 #include "retarget/check.h"
 #include "retarget/edit/trace.h"
 #include "retarget/faults.h"
@@ -24,6 +25,28 @@ mari_retarget_options mari_retarget_defaults(void)
                                    .cloth = mari_cloth_defaults()};
 }
 
+/* An MMD motion holds goals for its feet, so its model decides more than its rest pose: it is
+ * solved again on that. `map` is room for the caller's bone map on the new skeleton. */
+static mari_motion *solve_on_model(const mari_motion *motion, mari_retarget_options *options,
+                                   mari_humanoid *map, mari_error *error)
+{
+    mari_motion *solved =
+        mari_mmd_solve_on(motion, options->source.rest_motion, &options->observer, error);
+    const mari_humanoid *given = options->source.bone_map;
+    options->source.rest_motion = NULL;
+    if (!solved || !given) return solved;
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        int joint = given->joints[bone];
+        map->joints[bone] =
+            joint == MARI_NONE ? MARI_NONE
+            : joint == motion->humanoid.joints[bone]
+                ? solved->humanoid.joints[bone]
+                : mari_skeleton_find(solved->skeleton, motion->skeleton->names[joint]);
+    }
+    options->source.bone_map = map;
+    return solved;
+}
+
 mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *trace,
                                 mari_arena *arena, const mari_avatar *avatar,
                                 const mari_motion *motion, int clip,
@@ -34,6 +57,19 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
     if (!mari_retarget_check(avatar, motion, clip, &chosen, error)) return NULL;
     if ((chosen.repeat == MARI_LOOP_ON || chosen.cycles > 1) && chosen.loop == MARI_LOOP_AUTO)
         chosen.loop = MARI_LOOP_ON;
+    mari_motion *solved = NULL;
+    mari_humanoid map;
+    if (motion->format == MARI_MOTION_MMD && chosen.source.rest_motion &&
+        chosen.source.rest_motion->format == MARI_MOTION_PMX) {
+        motion = solved = solve_on_model(motion, &chosen, &map, error);
+        if (!solved) return NULL;
+    }
+    if (motion->mmd_strays) {
+        mari_warn(&chosen.observer, "%s: the keys of %s are left out; %s", motion->clips[clip].name,
+                  motion->mmd_strays,
+                  solved ? "the rest file has no such bones"
+                         : "to keep them, set the option 'rest-file' to the motion's own PMX");
+    }
     mari_pass_state state = {.avatar = avatar,
                              .motion = motion,
                              .clip = clip,
@@ -47,6 +83,7 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
     state.garment_arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
     state.report = mari_report_empty();
     bool done = mari_passes_run(&state, error);
+    mari_motion_destroy(solved);
     mari_workers_end(&state.workers);
     mari_arena_release(&state.arena);
     mari_arena_release(&state.garment_arena);

@@ -210,6 +210,8 @@ void mari_parcel_motion(mari_parcel *p, mari_motion **motion)
     ITEMS(m->bind_pose, joint_count);
     ITEMS(m->unturned_pose, joint_count);
     mari_parcel_text(p, &m->mapped_by);
+    ITEMS(m->mmd_file.data, m->mmd_file.size);
+    mari_parcel_text(p, &m->mmd_strays);
     for (int i = 0, count = ITEMS(m->clips, m->clip_count); i < count; i++) {
         const mari_motion_clip *clip = &m->clips[i];
         mari_parcel_text(p, &clip->name);

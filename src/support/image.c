@@ -1,6 +1,7 @@
 #include "support/image.h"
 
 #include "base/buffer.h"
+#include "support/bitmap.h"
 #include <math.h>
 #include <spng.h>
 #include <stdlib.h>
@@ -21,7 +22,8 @@ mari_image_format mari_image_format_of(mari_bytes file)
     if (holds(file, 0, "\x89PNG")) return MARI_IMAGE_PNG;
     if (holds(file, 0, "\xff\xd8\xff")) return MARI_IMAGE_JPEG;
     if (holds(file, 0, "RIFF") && holds(file, 8, "WEBP")) return MARI_IMAGE_WEBP;
-    return holds(file, 0, "\xabKTX 20") ? MARI_IMAGE_KTX2 : MARI_IMAGE_UNKNOWN;
+    if (holds(file, 0, "\xabKTX 20")) return MARI_IMAGE_KTX2;
+    return mari_bitmap_read(&(mari_pixels){0}, file) ? MARI_IMAGE_BITMAP : MARI_IMAGE_UNKNOWN;
 }
 
 static size_t byte_count(const mari_pixels *pixels)
@@ -76,12 +78,14 @@ static bool read_image(mari_pixels *pixels, mari_bytes file, mari_error *error)
     case MARI_IMAGE_PNG: done = read_png(pixels, file); break;
     case MARI_IMAGE_JPEG: done = read_jpeg(pixels, file); break;
     case MARI_IMAGE_WEBP: done = read_webp(pixels, file); break;
+    case MARI_IMAGE_BITMAP: done = mari_bitmap_read(pixels, file); break;
     case MARI_IMAGE_KTX2:
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
                          "KTX2 images are not supported; export with PNG, JPEG or WebP textures");
     case MARI_IMAGE_UNKNOWN:
-        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "the image is not PNG, JPEG or WebP; convert it to one of those");
+        return mari_fail(
+            error, MARI_ERROR_UNSUPPORTED,
+            "the image is not PNG, JPEG, WebP, BMP or TGA; convert it to one of those");
     }
     if (done && pixels->width > 0 && pixels->height > 0) return true;
     return mari_fail(error, MARI_ERROR_CORRUPT, "the image is damaged; export it again");

@@ -1,4 +1,4 @@
-/* Pictures in memory: PNG, JPEG and WebP, in and out. */
+/* Pictures in memory: PNG, JPEG and WebP in and out, and BMP and TGA in. */
 #ifndef MARI_SUPPORT_IMAGE_H
 #define MARI_SUPPORT_IMAGE_H
 
@@ -15,7 +15,8 @@ typedef enum mari_image_format {
     MARI_IMAGE_PNG,
     MARI_IMAGE_JPEG,
     MARI_IMAGE_WEBP,
-    MARI_IMAGE_KTX2 /* recognised so that it can be named; never decoded */
+    MARI_IMAGE_BITMAP, /* BMP or TGA */
+    MARI_IMAGE_KTX2    /* recognised so that it can be named; never decoded */
 } mari_image_format;
 
 mari_image_format mari_image_format_of(mari_bytes file);

@@ -14,6 +14,14 @@ const char *mari_text_composed(mari_arena *arena, const char *text)
     return text;
 }
 
+const char *mari_text_folded(mari_arena *arena, const char *text)
+{
+    char *folded = (char *)utf8proc_NFKC((const utf8proc_uint8_t *)text);
+    if (folded && strcmp(folded, text) != 0) text = mari_arena_string(arena, folded);
+    free(folded);
+    return text;
+}
+
 static bool is_ascii(const char *text)
 {
     while (*text && (unsigned char)*text < 0x80) text++;

@@ -10,6 +10,9 @@
  * not UTF-8, and NULL when the arena refuses. */
 const char *mari_text_composed(mari_arena *arena, const char *text);
 
+/* The text with its full-width and half-width letters made ordinary: NFKC. Otherwise as above. */
+const char *mari_text_folded(mari_arena *arena, const char *text);
+
 /* The path as the storage spells it: `path` itself, unless that is missing and another spelling of
  * it exists. NULL when the arena refuses. */
 const char *mari_storage_spelling(mari_arena *arena, const mari_storage *storage, const char *path);

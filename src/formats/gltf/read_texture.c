@@ -1,6 +1,7 @@
 /* Images, which stay encoded, and the textures that sample them. */
 #include "asset/named_image.h"
 #include "formats/gltf/read_avatar.h"
+#include "support/image.h"
 
 static bool load_image(mari_bytes *bytes, mari_gltf_file *file, const json_t *image)
 {
@@ -8,6 +9,10 @@ static bool load_image(mari_bytes *bytes, mari_gltf_file *file, const json_t *im
     bool found = uri[0]
                      ? mari_gltf_resolve_uri(bytes, file, uri)
                      : mari_gltf_view(bytes, file, mari_json_int(image, "bufferView", MARI_NONE));
+    if (found && mari_image_format_of(*bytes) == MARI_IMAGE_BITMAP) {
+        return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
+                         "glTF cannot hold BMP or TGA; export with PNG, JPEG or WebP textures");
+    }
     return found && mari_image_check(*bytes, &file->options->limits, file->error);
 }
 

@@ -198,8 +198,11 @@ bool mari_vrm_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
     mari_humanoid humanoid;
     if (!mari_glb_vrm_humanoid(&humanoid, avatar, &options->observer, error)) return false;
     if (!avatar->licence.has_terms) {
-        mari_warn(&options->observer,
-                  "the avatar states no terms of use, so the VRM has the strictest");
+        const char *notice = avatar->licence.copyright;
+        mari_warn(
+            &options->observer,
+            "the avatar states no terms of use in VRM's form, so the VRM has the strictest%s%s",
+            notice ? ", and its notice: " : "", notice ? notice : "");
     }
     mari_glb_writer writer = mari_glb_begin(out, avatar, takes, take_count, options, error);
     writer.is_vrm = true;

@@ -1,7 +1,10 @@
 #include "retarget/passes/carry_over.h"
 
 #include "asset/edit.h"
+#include "asset/names.h"
+#include "formats/mmd/read.h"
 #include "math/elementary.h"
+#include <string.h>
 
 float mari_source_time(const mari_source *source, int frame)
 {
@@ -10,30 +13,55 @@ float mari_source_time(const mari_source *source, int frame)
     return source->start + (float)frame * source->seconds_per_frame;
 }
 
-static void carry_expression(mari_take *take, const mari_track *track, const mari_source *source,
-                             const mari_retarget_options *options)
+static int find_expression(const mari_take *take, const char *name, bool mirror)
 {
-    int expression = mari_avatar_find_expression(
-        take->avatar, options->mirror ? mari_expression_mirror(track->name) : track->name);
-    if (expression == MARI_NONE) {
-        mari_warn(&options->observer,
-                  "%s: the avatar has no expression '%s', so its track is left out", take->name,
-                  track->name);
-        return;
+    return mari_avatar_find_expression(take->avatar, mirror ? mari_expression_mirror(name) : name);
+}
+
+/* An MMD morph that the avatar lacks adds to the nearest preset. False when it has neither. */
+static bool carry_expression(mari_take *take, const mari_track *track, const mari_source *source,
+                             bool mirror)
+{
+    float share = 1.0f, preset_share;
+    const char *preset = mari_mmd_nearest_preset(&preset_share, track->name);
+    int expression = find_expression(take, track->name, mirror);
+    bool changes_sides = preset && mirror && strcmp(mari_expression_mirror(preset), preset) != 0;
+    if (preset && (expression == MARI_NONE || changes_sides)) {
+        expression = find_expression(take, preset, mirror);
+        share = preset_share;
     }
-    for (int frame = 0; frame < take->frame_count; frame++) {
-        float weight;
+    for (int frame = 0; expression != MARI_NONE && frame < take->frame_count; frame++) {
+        float weight, *sum = &mari_take_expressions(take, frame)[expression];
         mari_curve_sample(&weight, &track->curve, mari_source_time(source, frame));
-        mari_take_expressions(take, frame)[expression] = mari_clamp(weight, 0.0f, 1.0f);
+        *sum = mari_clamp(*sum + share * weight, 0.0f, 1.0f);
     }
+    return expression != MARI_NONE;
+}
+
+static void carry_expressions(mari_take *take, const mari_motion_clip *clip,
+                              const mari_source *source, const mari_retarget_options *options)
+{
+    const char *missing = "";
+    int count = 0;
+    for (int i = 0; i < clip->track_count; i++) {
+        const mari_track *track = &clip->tracks[i];
+        if (track->kind == MARI_TRACK_EXPRESSION &&
+            !carry_expression(take, track, source, options->mirror))
+            missing = mari_names_append(&take->arena, missing, count++, track->name);
+    }
+    if (!count || !missing) return;
+    mari_warn(&options->observer,
+              count == 1 ? "%s: the avatar has no expression '%s', so its track is left out"
+                         : "%s: tracks are left out for expressions that the avatar lacks: %s",
+              take->name, missing);
 }
 
 bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_source *source,
                      const mari_retarget_options *options, mari_error *error)
 {
+    carry_expressions(take, clip, source, options);
     for (const mari_track *track = clip->tracks; track < clip->tracks + clip->track_count;
          track++) {
-        if (track->kind == MARI_TRACK_EXPRESSION) carry_expression(take, track, source, options);
         if (track->kind != MARI_TRACK_GAZE) continue;
         take->gaze = MARI_NEW(&take->arena, mari_gaze_angles, take->frame_count);
         if (!take->gaze) return mari_arena_fail(&take->arena, error);
@@ -46,7 +74,7 @@ bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_s
                                    mari_atan2f(-look.y, mari_hypotf(look.x, look.z))};
         }
     }
-    return true;
+    return mari_arena_check(&take->arena, error);
 }
 
 /* Whether a foot is down in the step that ends at `frame`. A lift shorter than this is a stumble

@@ -13,7 +13,7 @@ static const mari_option_table *const tables[] = {MARI_JOB_TABLES, &mari_export_
 
 const cli_command cli_retarget = {
     .name = "retarget",
-    .arguments = "AVATAR MOTION... -o OUT.glb|.vrm|.vrma|.bvh|.fbx|.usda|.usdz [options]",
+    .arguments = "AVATAR MOTION... -o OUT.glb|.vrm|.vrma|.bvh|.fbx|.usda|.usdz|.abc [options]",
     .summary = "Put motions on an avatar, with fingers, hair and face, and write the result.",
     .example = "retarget girl.vrm Walking.fbx -o walking.glb --loop on --expression happy=0.6",
     .tables = tables,

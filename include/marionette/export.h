@@ -13,8 +13,9 @@ typedef enum mari_export_format {
     MARI_EXPORT_VRMA, /* humanoid bones, expressions and gaze, for any VRM avatar */
     MARI_EXPORT_BVH,
     MARI_EXPORT_FBX,
-    MARI_EXPORT_USDA, /* text; mari_export puts its textures in a folder beside it */
-    MARI_EXPORT_USDZ  /* the same, packed with its textures */
+    MARI_EXPORT_USDA,   /* text; mari_export puts its textures in a folder beside it */
+    MARI_EXPORT_USDZ,   /* the same, packed with its textures */
+    MARI_EXPORT_ALEMBIC /* always a vertex cache, which the default content means here */
 } mari_export_format;
 
 typedef enum mari_export_content {

@@ -79,8 +79,8 @@ bool mari_export_check(const mari_format *row, const mari_export_options *option
     if (has_cloth && options->content != MARI_EXPORT_VERTEX_CACHE) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
                          "a clip has simulated cloth, which bones cannot hold; write a vertex "
-                         "cache (the option 'content'), bake with the option 'mode' set to vat, or "
-                         "turn cloth off");
+                         "cache (an .abc, or the option 'content'), bake with the option 'mode' "
+                         "set to vat, or turn cloth off");
     }
     if (row->holds & 1 << options->content) return true;
     return mari_fail(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write %s",
@@ -117,7 +117,8 @@ static bool check_take(const mari_take *take, const mari_avatar *avatar, mari_er
 static bool has_images(const mari_format *row, const mari_export_options *options)
 {
     return options->content != MARI_EXPORT_ANIMATION_ONLY &&
-           row->export_format != MARI_EXPORT_BVH && row->export_format != MARI_EXPORT_VRMA;
+           row->export_format != MARI_EXPORT_ALEMBIC && row->export_format != MARI_EXPORT_BVH &&
+           row->export_format != MARI_EXPORT_VRMA;
 }
 
 static void warn_of_unused_options(const mari_format *row, const mari_export_options *options)
@@ -251,6 +252,7 @@ static bool make_file(mari_buffer *bytes, mari_shrunk *shrunk, mari_export_forma
     const mari_format *row = mari_format_of_export(format);
     mari_buffer_release(bytes);
     if (!row) return mari_fail(error, MARI_ERROR_INVALID, "there is no format %d", (int)format);
+    chosen.content = mari_format_content(row, chosen.content);
     bool has_cloth = false;
     for (int i = 0; i < take_count; i++) has_cloth |= takes[i]->cloth.vertex_count > 0;
     if (!mari_export_check(row, &chosen, take_count, has_cloth, error)) return false;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "character/package.h"
+#include "formats/alembic/write.h"
 #include "formats/bvh/read.h"
 #include "formats/bvh/write.h"
 #include "formats/collada/read.h"
@@ -64,6 +65,9 @@ const mari_format mari_formats[] = {
     {".usda", "USD", EXPORT,
      .label = "USDA, as text", .export_format = MARI_EXPORT_USDA,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE, .write = mari_usda_write, .save = mari_usda_save},
+    {".abc", "Alembic", EXPORT,
+     .label = "Alembic, every frame's vertices", .export_format = MARI_EXPORT_ALEMBIC,
+     .holds = MARI_HOLDS_CACHE, .write = mari_alembic_write},
     {".mpack", "runtime package", MARI_FORMAT_PACKAGE, .recognise = is_package,
      .label = "A package, for the runtime library"},
     {".mclip", "packed clip", MARI_FORMAT_PACKED_CLIP, .recognise = is_packed_clip},
@@ -94,6 +98,12 @@ const mari_format *mari_format_of_export(mari_export_format wanted)
         if (format->write && format->export_format == wanted) return format;
     }
     return NULL;
+}
+
+mari_export_content mari_format_content(const mari_format *format, mari_export_content asked)
+{
+    bool only_cache = format->holds == MARI_HOLDS_CACHE;
+    return only_cache && asked == MARI_EXPORT_SKINNED ? MARI_EXPORT_VERTEX_CACHE : asked;
 }
 
 bool mari_bytes_may_hold_avatar(mari_bytes bytes)

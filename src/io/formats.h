@@ -65,6 +65,9 @@ const mari_format *mari_format_of_path(const char *path, int uses);
 /* NULL for a number that is no format. */
 const mari_format *mari_format_of_export(mari_export_format wanted);
 
+/* The default content is a vertex cache in a format that holds nothing else. */
+mari_export_content mari_format_content(const mari_format *format, mari_export_content asked);
+
 bool mari_bytes_may_hold_avatar(mari_bytes bytes);
 
 typedef struct mari_format_list {

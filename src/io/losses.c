@@ -39,6 +39,11 @@ static const char *named_if(bool lost, const char *name)
     return !lost ? NULL : name && name[0] ? name : "unnamed";
 }
 
+static const char *any_material(audit *a, int index)
+{
+    return named_if(true, a->avatar->materials[index].name);
+}
+
 static const char *toon_material(audit *a, int index)
 {
     const mari_material *material = &a->avatar->materials[index];
@@ -229,6 +234,11 @@ static const char *marked_take(audit *a, int index)
     return named_if(a->takes[index]->loops || a->takes[index]->event_count, a->takes[index]->name);
 }
 
+static const char *eventful_take(audit *a, int index)
+{
+    return named_if(a->takes[index]->event_count, a->takes[index]->name);
+}
+
 static const char *scaled_take(audit *a, int index)
 {
     return named_if(a->takes[index]->placement.scale.y != 1.0f, a->takes[index]->name);
@@ -258,6 +268,7 @@ enum {
     VRMA = 1 << MARI_EXPORT_VRMA,
     BVH = 1 << MARI_EXPORT_BVH,
     FBX = 1 << MARI_EXPORT_FBX,
+    ABC = 1 << MARI_EXPORT_ALEMBIC,
     USD = 1 << MARI_EXPORT_USDA | 1 << MARI_EXPORT_USDZ
 };
 
@@ -281,7 +292,11 @@ static const loss losses[] = {
      "the weights of the meshes", "leave out unused morph targets, so they fit only an avatar that has lost the same ones; set the option 'all-morphs' for both files"},
     {VRM, count_takes, any_take,
      "the clips", "are inside the .vrm, where UniVRM and three-vrm do not play them; set the option 'target' to unity or three, which puts each in a .vrma beside the avatar"},
-    {VRM | BVH, count_all_materials, driven_material,
+    {ABC, count_materials, any_material,
+     "Alembic has no colours or textures, so the materials", "are only the names of face sets; take the materials from a .glb or an .fbx of the avatar"},
+    {ABC, count_takes, eventful_take,
+     "Alembic has no events, so those of", "are left out; the option 'report' writes them"},
+    {VRM | BVH | ABC, count_all_materials, driven_material,
      "expressions change the materials", "and clips in this format cannot; a .glb or a .vrma keeps that"},
     {VRMA, count_joints, joint_beyond_vrma,
      "a VRMA only turns the humanoid bones, so what else moves the joints", "is left out; a .glb or an .fbx keeps it"},

@@ -18,6 +18,10 @@ static const char *const unity_glb[] = {
     "In Unity's Package Manager, add glTFast or UniVRM's UniGLTF.",
     "Drag the .glb into the Project window, and from there into a scene.",
     NULL};
+static const char *const unity_abc[] = {
+    "In Unity's Package Manager, add the package Alembic.",
+    "Drag the .abc into the Project window, set its Scale Factor to 1, and drag it from there into a scene.",
+    NULL};
 static const char *const unreal_fbx[] = {
     "Drag the .fbx into the Content Browser, and import it as a Skeletal Mesh with its morph targets and animations.",
     "For a later file of the same avatar, choose the Skeleton that the first one made.",
@@ -31,6 +35,10 @@ static const char *const unreal_glb[] = {
 static const char *const unreal_usd[] = {
     "Turn on the USD Importer plug-in, and restart the editor.",
     "Drag the file into the Content Browser. Its clips lie end to end on one timeline.",
+    NULL};
+static const char *const unreal_abc[] = {
+    "Drag the .abc into the Content Browser, and import it as a Geometry Cache.",
+    "Under Conversion, set Scale to 100, -100, 100 and Rotation to 90, 0, 0.",
     NULL};
 static const char *const godot_scene[] = {
     "Copy the file into the project's folder, and drag it from the FileSystem dock into a scene.",
@@ -53,6 +61,10 @@ static const char *const blender_usd[] = {
     "In Blender 4.0 or later, choose File > Import > Universal Scene Description.",
     "Play the timeline, on which the clips lie end to end.",
     NULL};
+static const char *const blender_abc[] = {
+    "Set the scene's frame rate to that of the clips, then choose File > Import > Alembic.",
+    "Play the timeline, on which the clips lie end to end.",
+    NULL};
 static const char *const three_glb[] = {
     "Load the file with GLTFLoader. For toon shading, register three-vrm's MToonMaterialLoaderPlugin first.",
     "Add gltf.scene to your scene, and play gltf.animations with an AnimationMixer.",
@@ -67,17 +79,18 @@ static const char *const three_vrm[] = {
 const mari_target mari_targets[] = {
     [MARI_TARGET_NONE] = {"none", .label = "Any", .reads_compressed = true},
     [MARI_TARGET_UNITY] = {"unity", "Unity",
-        {{".fbx", unity_fbx}, {".vrm", unity_vrm}, {".vrma", unity_vrm}, {".glb", unity_glb}},
+        {{".fbx", unity_fbx}, {".vrm", unity_vrm}, {".vrma", unity_vrm}, {".glb", unity_glb}, {".abc", unity_abc}},
         .root_bone = true, .lit_materials = true},
     [MARI_TARGET_UNREAL] = {"unreal", "Unreal",
-        {{".fbx", unreal_fbx}, {".glb", unreal_glb}, {".usdz", unreal_usd}, {".usda", unreal_usd}},
+        {{".fbx", unreal_fbx}, {".glb", unreal_glb}, {".usdz", unreal_usd}, {".usda", unreal_usd},
+         {".abc", unreal_abc}},
         .root_bone = true, .lit_materials = true},
     [MARI_TARGET_GODOT] = {"godot", "Godot",
         {{".glb", godot_scene}, {".fbx", godot_scene}},
         .root_bone = true, .loop_names = true, .lit_materials = true, .dense_morphs = true},
     [MARI_TARGET_BLENDER] = {"blender", "Blender",
         {{".glb", blender_glb}, {".fbx", blender_fbx}, {".bvh", blender_bvh}, {".usdz", blender_usd},
-         {".usda", blender_usd}},
+         {".usda", blender_usd}, {".abc", blender_abc}},
         .lit_materials = true},
     [MARI_TARGET_THREE] = {"three", "three.js",
         .formats = {{".glb", three_glb}, {".vrm", three_vrm}, {".vrma", three_vrm}}, .reads_compressed = true},

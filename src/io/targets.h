@@ -16,7 +16,7 @@ typedef struct mari_target_format {
 
 typedef struct mari_target {
     const char *name, *label;
-    mari_target_format formats[6]; /* the usual one first; a NULL extension ends them */
+    mari_target_format formats[7]; /* the usual one first; a NULL extension ends them */
 
     /* What MARI_EXPORT_AUTO means, where the format has such a choice. */
     bool root_bone, loop_names, lit_materials, dense_morphs;

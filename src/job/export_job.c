@@ -155,6 +155,7 @@ bool mari_job_export(mari_job *job, mari_error *error)
     if (job->inputs->own_clips && mari_recipe_get(job->recipe, "speech") &&
         !mari_recipe_get(job->recipe, "content") && format->holds & MARI_HOLDS_FACE)
         options->content = MARI_EXPORT_FACE;
+    options->content = mari_format_content(format, options->content);
     if (!mari_export_check(format, options, job->planned_count, job->plans_cloth, error)) {
         mari_error_prefix(error, "%s", path);
         return false;

@@ -21,7 +21,7 @@ textures=$(grep -o '@\./textures/[^@]*' "a folder/stage.usda" | cut -c4-)
 for texture in $textures; do [[ -s "a folder/$texture" ]] || fail "no $texture"; done
 
 expect_status 1 retarget -o cache.vrm --content vertex-cache
-expect_text err.txt ".glb, .usdz or .usda"
+expect_text err.txt ".glb, .usdz, .usda or .abc"
 expect_status 2 retarget -o out.obj
 expect_text err.txt ".vrma"
 [[ ! -e cache.vrm && ! -e out.obj ]] || fail "a refused file was written"

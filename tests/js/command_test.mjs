@@ -37,7 +37,7 @@ compare(0, '--version');
 for (const command of ['retarget', 'bake', 'package', 'pack', 'inspect']) compare(0, command, '--help');
 compare(0, 'inspect', avatar, '--json');
 compare(0, 'inspect', walk, '--write-bone-map', 'map.json');
-for (const format of ['glb', 'vrm', 'vrma', 'bvh', 'fbx', 'usda', 'usdz']) {
+for (const format of ['glb', 'vrm', 'vrma', 'bvh', 'fbx', 'usda', 'usdz', 'abc']) {
   compare(0, 'retarget', avatar, walk, '--end', '0.2', '--bone-map', 'map.json', '-o', `new/folder/결과.${format}`);
 }
 compare(0, 'bake', avatar, walk, wave, ...small, '-o', 'crowd');

@@ -9,7 +9,7 @@ shift
 
 "$@" demo -o sample >/dev/null
 rm -f sample/crowd.webp
-for kind in glb vrm vrma bvh fbx usdz; do
+for kind in glb vrm vrma bvh fbx usdz abc; do
   "$@" retarget sample/avatar.vrm sample/walk.bvh -o "출력/歩く.$kind" >/dev/null
 done
 "$@" retarget sample/avatar.vrm sample/wave.vrma -o usd/wave.usda >/dev/null

@@ -26,6 +26,16 @@ export const STEPS = {
     ['移動するクリップを開き、Enable Root Motionにチェックを入れます。', '이동하는 클립을 열고 Enable Root Motion을 체크합니다.'],
   'Drag the .glb into the Content Browser, and import it as a Skeletal Mesh with its morph targets and animations.':
     ['.glbをコンテンツブラウザにドラッグし、モーフターゲットとアニメーションを含むスケルタルメッシュとしてインポートします。', '.glb를 콘텐츠 브라우저로 드래그하고, 모프 타깃과 애니메이션을 포함한 스켈레탈 메시로 임포트합니다.'],
+  "In Unity's Package Manager, add the package Alembic.":
+    ['UnityのPackage Managerで、Alembicパッケージを追加します。', 'Unity의 Package Manager에서 Alembic 패키지를 추가합니다.'],
+  'Drag the .abc into the Project window, set its Scale Factor to 1, and drag it from there into a scene.':
+    ['.abcをProjectウィンドウにドラッグし、Scale Factorを1にして、そこからシーンにドラッグします。', '.abc를 Project 창으로 드래그하고, Scale Factor를 1로 한 뒤 씬으로 드래그합니다.'],
+  'Drag the .abc into the Content Browser, and import it as a Geometry Cache.':
+    ['.abcをコンテンツブラウザにドラッグし、ジオメトリキャッシュとしてインポートします。', '.abc를 콘텐츠 브라우저로 드래그하고, 지오메트리 캐시로 임포트합니다.'],
+  'Under Conversion, set Scale to 100, -100, 100 and Rotation to 90, 0, 0.':
+    ['Conversionで、Scaleを100, -100, 100に、Rotationを90, 0, 0にします。', 'Conversion에서 Scale을 100, -100, 100으로, Rotation을 90, 0, 0으로 합니다.'],
+  "Set the scene's frame rate to that of the clips, then choose File > Import > Alembic.":
+    ['シーンのフレームレートをクリップに合わせてから、ファイル > インポート > Alembicを選びます。', '씬의 프레임 레이트를 클립에 맞춘 뒤, 파일 > 가져오기 > Alembic을 선택합니다.'],
   'Turn on the USD Importer plug-in, and restart the editor.':
     ['USD Importerプラグインを有効にし、エディタを再起動します。', 'USD Importer 플러그인을 켜고 에디터를 다시 시작합니다.'],
   'Drag the file into the Content Browser. Its clips lie end to end on one timeline.':

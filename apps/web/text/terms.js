@@ -54,6 +54,7 @@ export const TERMS = {
   'VRM, with live hair': ['VRM：揺れものはリアルタイム', 'VRM: 머리카락 실시간 물리'],
   'VRMA, for any VRM avatar': ['VRMA：どのVRMアバターでも再生可能', 'VRMA: 모든 VRM 아바타용'],
   'BVH, the skeleton alone': ['BVH：スケルトンのみ', 'BVH: 스켈레톤만'],
+  "Alembic, every frame's vertices": ['Alembic：全フレームの頂点', 'Alembic: 모든 프레임의 정점'],
   'USDZ, in one file': ['USDZ：1ファイルにまとめる', 'USDZ: 파일 하나로'],
   'USDA, as text': ['USDA：テキスト形式', 'USDA: 텍스트 형식'],
 

@@ -31,7 +31,9 @@ diff <(cut -d' ' -f1 declared.txt) <(symbols -D "$lib/libmarionette.so") ||
 diff <(symbols -g "$lib/libmarionette-runtime.a" | join -o 1.1 - declared.txt) \
   <(symbols -D "$lib/libmarionette-runtime.so") ||
   fail "libmarionette-runtime.so must export the runtime's public functions, and nothing else"
-if symbols -g "$lib"/libmarionette{,-runtime}.a | grep -v '^mari_'; then
+# The C++ compiler makes weak symbols of libdraco's templates, and no name in C can clash with those.
+if nm --defined-only -g "$lib"/libmarionette{,-runtime}.a | awk 'NF == 3 { print $2, $3 }' |
+  grep -vE '^(. mari_|[VW] (_Z|DW\.ref\.))'; then
   fail "these global symbols lack the prefix"
 fi
 if nm -Du "$lib"/libmarionette{,-runtime}.so | grep ' mari_'; then fail "these are not defined"; fi

@@ -66,7 +66,7 @@ if(NOT MARIONETTE_RUNTIME_ONLY)
     list(FILTER mari_cxx_library INCLUDE REGEX "c\\+\\+")
   endif()
   mari_module(support USES character LINKS Threads::Threads PkgConfig::mari_jansson
-    PkgConfig::mari_deflate PkgConfig::mari_images PkgConfig::mari_unicode
+    PkgConfig::mari_deflate PkgConfig::mari_lz4 PkgConfig::mari_images PkgConfig::mari_unicode
     PkgConfig::mari_sound ${CMAKE_DL_LIBS})
   mari_module(asset USES support)
   mari_module(body USES asset)

@@ -22,7 +22,7 @@ endif()
 list(JOIN loaded ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 # For linking the static libmarionette.
-set(development pkg-config libdeflate-dev libdraco-dev libjansson-dev libmeshoptimizer-dev
+set(development pkg-config libdeflate-dev libdraco-dev libjansson-dev liblz4-dev libmeshoptimizer-dev
   libsndfile1-dev libspng-dev libturbojpeg0-dev libutf8proc-dev libwebp-dev)
 list(JOIN development ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 include(CPack)

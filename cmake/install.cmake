@@ -56,7 +56,7 @@ else()
   list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
   list(TRANSFORM mari_cxx_library PREPEND -l OUTPUT_VARIABLE cxx_flags)
   set(flags -L${meshoptimizer_folder} -lmeshoptimizer ${mari_jansson_LDFLAGS}
-    ${mari_deflate_LDFLAGS} ${mari_unicode_LDFLAGS} ${mari_sound_LDFLAGS}
+    ${mari_deflate_LDFLAGS} ${mari_lz4_LDFLAGS} ${mari_unicode_LDFLAGS} ${mari_sound_LDFLAGS}
     ${mari_images_LDFLAGS} ${mari_draco_LDFLAGS} ${cxx_flags} ${dl_flags} -pthread)
   list(REMOVE_DUPLICATES flags)
   mari_install_library(marionette marionette-static-targets "${PROJECT_DESCRIPTION}" ${flags})

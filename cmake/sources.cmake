@@ -76,6 +76,7 @@ endfunction()
 mari_dependency(jansson FILES src/*.c INCLUDE src LICENCE LICENSE
   DEFINE HAVE_STDINT_H HAVE_UNISTD_H HAVE_ATOMIC_BUILTINS HAVE_SYS_TIME_H HAVE_GETTIMEOFDAY)
 mari_dependency(libdeflate FILES lib/*.c lib/*/*.c INCLUDE . LICENCE COPYING)
+mari_dependency(lz4 FILES lib/lz4.c INCLUDE lib LICENCE lib/LICENSE)
 # zlib takes macOS for the classic Mac OS, and would define fdopen away.
 mari_dependency(zlib FILES *.c EXCLUDE "gz[a-z]+" INCLUDE . LICENCE LICENSE
   DEFINE $<$<PLATFORM_ID:Darwin>:fdopen=fdopen>)
@@ -163,6 +164,7 @@ add_library(PkgConfig::mari_images ALIAS mari_source_images)
 add_library(PkgConfig::mari_draco ALIAS mari_source_draco)
 add_library(PkgConfig::mari_jansson ALIAS mari_source_jansson)
 add_library(PkgConfig::mari_deflate ALIAS mari_source_libdeflate)
+add_library(PkgConfig::mari_lz4 ALIAS mari_source_lz4)
 add_library(PkgConfig::mari_unicode ALIAS mari_source_utf8proc)
 add_library(PkgConfig::mari_sound ALIAS mari_source_libsndfile)
 add_library(meshoptimizer::meshoptimizer ALIAS mari_source_meshoptimizer)

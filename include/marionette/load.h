@@ -60,8 +60,8 @@ MARI_API int mari_avatar_bind_count(const mari_avatar *avatar);
 MARI_API void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar,
                                   const mari_mat34 *model);
 
-/* Reads FBX, glTF, VRMA, BVH, COLLADA, VMD or VPD. A file's only clip is named after the file when
- * its own name says nothing, as "mixamo.com" does. */
+/* Reads FBX, glTF, VRMA, BVH, COLLADA, USD, VMD or VPD. A file's only clip is named after the file
+ * when its own name says nothing, as "mixamo.com" does. */
 MARI_API mari_motion *mari_motion_load(const char *path, const mari_load_options *options,
                                        mari_error *error);
 MARI_API mari_motion *mari_motion_from_bytes(mari_bytes bytes, const mari_load_options *options,

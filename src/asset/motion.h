@@ -14,7 +14,8 @@ typedef enum mari_motion_format {
     MARI_MOTION_BVH,
     MARI_MOTION_MMD, /* VMD or VPD */
     MARI_MOTION_PMX,
-    MARI_MOTION_COLLADA
+    MARI_MOTION_COLLADA,
+    MARI_MOTION_USD
 } mari_motion_format;
 
 typedef enum mari_track_kind {

@@ -11,6 +11,7 @@
 #include "formats/gltf/read.h"
 #include "formats/gltf/write.h"
 #include "formats/mmd/read.h"
+#include "formats/usd/read.h"
 #include "formats/usd/write.h"
 #include "support/file.h"
 #include <stdio.h>
@@ -33,6 +34,8 @@ static bool is_packed_clip(mari_bytes bytes)
 #define SKIN_OR_CLIPS (MARI_HOLDS_SKIN | MARI_HOLDS_ANIMATION)
 #define READ_AS_GLTF .recognise = mari_gltf_recognise, .read_avatar = mari_avatar_from_gltf, \
     .read_motion = mari_motion_from_gltf
+#define READ_AS_USD .recognise = mari_usd_recognise, .read_avatar = mari_avatar_from_usd, \
+    .read_motion = mari_motion_from_usd
 
 const mari_format mari_formats[] = {
     {".glb", "glTF", AVATAR | MOTION | EXPORT, READ_AS_GLTF,
@@ -59,12 +62,14 @@ const mari_format mari_formats[] = {
     {".vmd", "VMD", MOTION, .recognise = mari_vmd_recognise, .read_motion = mari_motion_from_mmd},
     {".vpd", "VPD", MOTION, .recognise = mari_vpd_recognise, .read_motion = mari_motion_from_mmd},
     {".dae", "COLLADA", MOTION, .recognise = mari_collada_recognise, .read_motion = mari_motion_from_collada},
-    {".usdz", "USD", EXPORT,
+    {".usdz", "USD", AVATAR | MOTION | EXPORT, READ_AS_USD,
      .label = "USDZ, in one file", .export_format = MARI_EXPORT_USDZ,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE, .write = mari_usdz_write},
-    {".usda", "USD", EXPORT,
+    {".usda", "USD", AVATAR | MOTION | EXPORT, READ_AS_USD,
      .label = "USDA, as text", .export_format = MARI_EXPORT_USDA,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE, .write = mari_usda_write, .save = mari_usda_save},
+    {".usdc", "USD", AVATAR | MOTION, READ_AS_USD},
+    {".usd", "USD", AVATAR | MOTION, READ_AS_USD},
     {".abc", "Alembic", EXPORT,
      .label = "Alembic, every frame's vertices", .export_format = MARI_EXPORT_ALEMBIC,
      .holds = MARI_HOLDS_CACHE, .write = mari_alembic_write},

@@ -2,6 +2,8 @@
 
 #include "base/buffer.h"
 #include <libdeflate.h>
+#include <limits.h>
+#include <lz4.h>
 
 bool mari_inflate(void *out, size_t size, mari_bytes stream, mari_error *error)
 {
@@ -28,6 +30,14 @@ bool mari_deflate(mari_buffer *out, mari_bytes data, mari_error *error)
     }
     libdeflate_free_compressor(deflater);
     return mari_buffer_check(out, error);
+}
+
+bool mari_lz4_expand(void *out, size_t *size, mari_bytes block)
+{
+    if (block.size > INT_MAX || *size > INT_MAX) return false;
+    int used = LZ4_decompress_safe((const char *)block.data, out, (int)block.size, (int)*size);
+    *size = used < 0 ? 0 : (size_t)used;
+    return used >= 0;
 }
 
 uint32_t mari_crc32(mari_bytes data)

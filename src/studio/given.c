@@ -192,6 +192,12 @@ static bool is_spare_model(const opening *o, const char *path)
                                         !mari_recipe_finds_motion(o->recipe, path));
 }
 
+static bool may_name_files(const char *path)
+{
+    return mari_format_of_path(path, MARI_FORMAT_AVATAR) && !mari_text_ends_with(path, ".vrm") &&
+           !mari_text_ends_with(path, ".glb");
+}
+
 /* Files of other kinds are expected in a folder, and beside a file that may name them. */
 static bool open_models(bool *found, opening *o, mari_file_role role, bool expects_others)
 {
@@ -200,7 +206,7 @@ static bool open_models(bool *found, opening *o, mari_file_role role, bool expec
     const char *avatar = NULL;
     for (int i = 0; i < o->files.count; i++) {
         const char *path = o->files.paths[i];
-        expects_others |= mari_text_ends_with(path, ".gltf");
+        expects_others |= may_name_files(path);
         if (!avatar && mari_format_of_path(path, uses) &&
             (role == MARI_ROLE_AVATAR || can_only_be_avatar(path)))
             avatar = path;

@@ -35,7 +35,8 @@ bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *
                       int count, mari_file_role role, const char *scratch,
                       const mari_observer *observer, mari_error *error);
 
-/* Whether a file, read as the recipe would read it, has a clip that moves. */
+/* Whether a file, read as the recipe would read it, has a clip that moves, or is a pose with no
+ * mesh in a format that usually holds motions. */
 bool mari_recipe_finds_motion(mari_recipe *recipe, const char *path);
 
 /* Takes out the motion that has this clip. */

@@ -228,7 +228,7 @@ GtkWidget *studio_sidebar(studio *s)
     bar->terms = studio_add(card, studio_box(GTK_ORIENTATION_VERTICAL, 1, NULL));
 
     GtkWidget *row = heading(box, "Clips");
-    add_flat_button(row, "Add…", "Add FBX, BVH, VRMA, GLB or COLLADA motions", "studio.open(2)");
+    add_flat_button(row, "Add…", "Add FBX, BVH, VRMA, GLB, USD or COLLADA motions", "studio.open(2)");
     studio_add(row, clip_menu());
     bar->clips = gtk_list_box_new();
     gtk_list_box_set_selection_mode(GTK_LIST_BOX(bar->clips), GTK_SELECTION_BROWSE);

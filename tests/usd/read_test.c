@@ -48,6 +48,8 @@ static void the_flag_waves_in_metres_with_y_up(void **state)
         assert_string_equal(motion->clips[1].name, "Stretch");
         expect_pose(avatar, motion, 1, 0.5f,
                     (mari_vec3[]){{0, 0, 0}, {1, 0, 0}, {1, 1.5f, 0}, {0, 1.5f, 0}}, 4);
+        expect_pose(avatar, motion, MARI_NONE, 0.0f,
+                    (mari_vec3[]){{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, 4);
         assert_near(avatar->meshes[0].uvs[0][1].y, 0.75, 1e-6);
         assert_near(avatar->materials[0].roughness, 0.25, 1e-6);
         assert_string_equal(avatar->licence.copyright, "Made for \"tests\"");

@@ -43,33 +43,6 @@ static mari_skeleton *open_scene(mari_usd_scene *scene, mari_bytes bytes, mari_a
     return open ? mari_usd_read_nodes(scene) : NULL;
 }
 
-static const char *layer_text(mari_arena *arena, const mari_usd_scene *scene, const char *key)
-{
-    const char *text =
-        mari_usd_text_or(mari_usd_find(&scene->document, 0, "customLayerData", key), "");
-    return *text ? mari_arena_string(arena, text) : NULL;
-}
-
-mari_avatar *mari_avatar_from_usd(mari_bytes bytes, const mari_load_options *options,
-                                  mari_error *error)
-{
-    mari_avatar *avatar = mari_avatar_create(options, error);
-    if (!avatar) return NULL;
-    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
-    mari_usd_scene scene;
-    avatar->skeleton = open_scene(&scene, bytes, &scratch, options, error);
-    bool done = avatar->skeleton && mari_usd_read_meshes(avatar, &scene);
-    if (done) {
-        avatar->generator = layer_text(&avatar->arena, &scene, "creator");
-        avatar->licence.copyright = layer_text(&avatar->arena, &scene, "copyright");
-    }
-    done = mari_arena_check(&scratch, error) && mari_arena_check(&avatar->arena, error) && done;
-    mari_arena_release(&scratch);
-    if (done) return avatar;
-    mari_avatar_destroy(avatar);
-    return NULL;
-}
-
 /* Bind transforms should be in the stage's space, but many exporters leave them in the Skeleton's.
  * The space taken is that which turns the first joint least from its rest. */
 static void place_bind_pose(mari_bound_joint *joints, const mari_usd_scene *scene, int prim)
@@ -94,6 +67,62 @@ static void place_bind_pose(mari_bound_joint *joints, const mari_usd_scene *scen
             true, mari_mat34_mul(spaces[changes[1] < changes[0]],
                                  mari_usd_matrix_at(scene, bound.numbers + 16 * (size_t)i))};
     }
+}
+
+/* Exporters often store a frame of the clip as the rest pose, so an animated Skeleton rests as it
+ * was bound. A joint of another size was bound in another space, where its place means nothing. */
+static bool rest_as_bound(mari_skeleton *skeleton, const mari_usd_scene *scene)
+{
+    mari_bound_joint *joints = MARI_NEW(scene->scratch, mari_bound_joint, skeleton->joint_count);
+    if (!joints) return false;
+    for (int prim = 1; prim < scene->document.prim_count; prim++) {
+        if (scene->nodes[prim].rig.joint_count &&
+            mari_usd_bound(scene, prim, "skel:animationSource", "SkelAnimation") != MARI_NONE)
+            place_bind_pose(joints, scene, prim);
+    }
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        if (!joints[joint].known) continue;
+        int parent = skeleton->parents[joint];
+        mari_mat34 above =
+            joints[parent].known ? joints[parent].model : skeleton->rest_model[parent];
+        mari_transform local = mari_transform_from_mat34(
+            mari_mat34_mul(mari_mat34_inverse(above), joints[joint].model));
+        mari_vec3 size = skeleton->rest[joint].scale;
+        if (mari_transform_is_finite(local) &&
+            mari_vec3_distance(local.scale, size) <= 0.5f * mari_vec3_length(size))
+            skeleton->rest[joint] = local;
+    }
+    mari_skeleton_to_model(skeleton->rest_model, skeleton, skeleton->rest);
+    return true;
+}
+
+static const char *layer_text(mari_arena *arena, const mari_usd_scene *scene, const char *key)
+{
+    const char *text =
+        mari_usd_text_or(mari_usd_find(&scene->document, 0, "customLayerData", key), "");
+    return *text ? mari_arena_string(arena, text) : NULL;
+}
+
+mari_avatar *mari_avatar_from_usd(mari_bytes bytes, const mari_load_options *options,
+                                  mari_error *error)
+{
+    mari_avatar *avatar = mari_avatar_create(options, error);
+    if (!avatar) return NULL;
+    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
+    mari_usd_scene scene;
+    avatar->skeleton = open_scene(&scene, bytes, &scratch, options, error);
+    bool done = avatar->skeleton &&
+                (mari_usd_is_ours(&scene) || rest_as_bound(avatar->skeleton, &scene)) &&
+                mari_usd_read_meshes(avatar, &scene);
+    if (done) {
+        avatar->generator = layer_text(&avatar->arena, &scene, "creator");
+        avatar->licence.copyright = layer_text(&avatar->arena, &scene, "copyright");
+    }
+    done = mari_arena_check(&scratch, error) && mari_arena_check(&avatar->arena, error) && done;
+    mari_arena_release(&scratch);
+    if (done) return avatar;
+    mari_avatar_destroy(avatar);
+    return NULL;
 }
 
 static bool read_bind_pose(mari_motion *motion, const mari_usd_scene *scene)

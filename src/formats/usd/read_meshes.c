@@ -187,9 +187,7 @@ static void read_primvars(mesh_reader *r)
 /* USD shows display colours only where no material does. In our own files they tint it. */
 static void drop_hidden_colors(mesh_reader *r)
 {
-    const char *creator =
-        mari_usd_text_or(mari_usd_find(r->document, 0, "customLayerData", "creator"), "");
-    if (!strncmp(creator, "Marionette", strlen("Marionette"))) return;
+    if (mari_usd_is_ours(r->scene)) return;
     for (int i = 0; r->polygons.colors && i < r->polygons.polygon_count; i++) {
         const mari_material *material = &r->avatar->materials[r->polygons.materials[i]];
         mari_vec4 color = material->base_color;

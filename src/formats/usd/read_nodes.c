@@ -19,6 +19,12 @@ const char *mari_usd_display_name(const mari_usd_scene *scene, int prim)
     return *name ? name : scene->document.prims[prim].name;
 }
 
+bool mari_usd_is_ours(const mari_usd_scene *scene)
+{
+    mari_usd_data creator = mari_usd_find(&scene->document, 0, "customLayerData", "creator");
+    return !strncmp(mari_usd_text_or(creator, ""), "Marionette", strlen("Marionette"));
+}
+
 bool mari_usd_is(const mari_usd_scene *scene, int prim, const char *type)
 {
     return prim != MARI_NONE && scene->nodes[prim].exists && !strcmp(scene->nodes[prim].type, type);

@@ -67,6 +67,8 @@ bool mari_usd_local_transform(mari_transform *local, const mari_usd_scene *scene
 /* Says that a property of the prim cannot be right, and is false. */
 bool mari_usd_refuse(const mari_usd_scene *scene, int prim, const char *property);
 const char *mari_usd_display_name(const mari_usd_scene *scene, int prim);
+/* Whether Marionette wrote the layer. */
+bool mari_usd_is_ours(const mari_usd_scene *scene);
 bool mari_usd_is(const mari_usd_scene *scene, int prim, const char *type);
 /* The prim itself or the nearest above it that has the field, or MARI_NONE. */
 int mari_usd_holder(const mari_usd_scene *scene, int prim, const char *name, const char *key);

@@ -21,6 +21,7 @@ static void measure_pose(float *depths, mari_garment_pose *pose)
     mari_garments_find_contacts(pose, MARI_MEET_HAIR | MARI_MEET_HANDS, 0.0f);
     for (const mari_garment_contact *contact = pose->contacts;
          contact < pose->contacts + pose->contact_count; contact++) {
+        if (contact->obstacle == MARI_OBSTACLE_SLEEVE) continue;
         int fault = contact->obstacle == MARI_OBSTACLE_HAND  ? HAND
                     : contact->obstacle == MARI_OBSTACLE_LEG ? LEG
                                                              : HAIR;

@@ -428,15 +428,18 @@ static void meet_hand(mari_garment_pose *pose, int side, float band)
     const mari_garments *garments = pose->garments;
     mari_vec3 centres[MARI_MOST_ARM_BALLS] = {{0.0f, 0.0f, 0.0f}};
     mari_skirt_touch touches[MARI_MOST_ARM_BALLS] = {{0}};
+    float widest = 0.0f;
     for (int b = 0; b < garments->ball_counts[side]; b++) {
         const mari_arm_ball *ball = &garments->balls[side][b];
         centres[b] = mari_mat34_point(pose->skin[ball->slot], ball->at);
+        widest = mari_max(ball->sleeve, widest);
     }
-    mari_garments_touch_skirt(touches, garments, side, centres, pose->points, pose->normals, band);
+    mari_garments_touch_skirt(touches, garments, side, centres, pose->points, pose->normals,
+                              band + widest);
     int first = pose->contact_count;
     for (const mari_skirt_touch *touch = touches; touch < touches + garments->ball_counts[side];
          touch++) {
-        if (touch->probe == MARI_NONE) continue;
+        if (touch->probe == MARI_NONE || touch->depth <= -band) continue;
         mari_garment_contact contact = {touch->probe,
                                         MARI_OBSTACLE_HAND,
                                         mari_vec3_negate(pose->normals[touch->probe]),
@@ -450,6 +453,14 @@ static void meet_hand(mari_garment_pose *pose, int side, float band)
         } else if (contact.lack > pose->contacts[same].lack) {
             pose->contacts[same] = contact;
         }
+    }
+    for (int b = 0; b < garments->ball_counts[side]; b++) {
+        float sleeve = garments->balls[side][b].sleeve, depth = touches[b].depth + sleeve;
+        int probe = touches[b].probe;
+        if (probe == MARI_NONE || sleeve == 0.0f || depth <= -band) continue;
+        add_contact(pose, (mari_garment_contact){probe, MARI_OBSTACLE_SLEEVE,
+                                                 mari_vec3_negate(pose->normals[probe]), depth,
+                                                 depth, touches[b].sureness});
     }
 }
 

@@ -58,6 +58,8 @@ typedef struct mari_arm_ball {
     int slot;
     mari_vec3 at;
     float radius;
+    float sleeve; /* how much wider the forearm is dressed: that presses cloth, but holds no arm out
+                   */
 } mari_arm_ball;
 
 enum { MARI_MOST_ARM_BALLS = 32 };
@@ -94,8 +96,9 @@ bool mari_garments_build(mari_garments *garments, const mari_avatar *avatar, mar
 /* What a probe is too near to. */
 typedef enum mari_obstacle {
     MARI_OBSTACLE_BODY,
-    MARI_OBSTACLE_LEG,  /* for a skirt */
-    MARI_OBSTACLE_HAND, /* likewise */
+    MARI_OBSTACLE_LEG,    /* for a skirt */
+    MARI_OBSTACLE_HAND,   /* likewise */
+    MARI_OBSTACLE_SLEEVE, /* likewise */
     MARI_OBSTACLE_FLOOR
 } mari_obstacle;
 

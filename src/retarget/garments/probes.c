@@ -326,11 +326,12 @@ static void add_forearm_balls(const scatterer *s, int side)
     for (int i = 1; i <= forearm_balls; i++) {
         float share = (float)i / forearm_balls;
         float radius = mari_hull_radius(hull, share * hull->length, MARI_AXIS_Z);
+        float bare = mari_min(radius, widest_forearm * hull->length);
         garments->balls[side][garments->ball_counts[side]++] =
             (mari_arm_ball){arm.lower, s->source->slot_of_joint[hull->joint],
                             mari_vec3_lerp(mari_avatar_rest_place(s->avatar, arm.lower),
                                            mari_avatar_rest_place(s->avatar, arm.end), share),
-                            mari_min(radius, widest_forearm * hull->length)};
+                            bare, radius - bare};
     }
 }
 
@@ -367,7 +368,7 @@ static bool add_hand_balls(const scatterer *s, int side, float spacing)
         count += i == count;
         keys[i] = key;
         balls[i] = (mari_arm_ball){bone, s->source->slot_of_joint[s->avatar->humanoid.joints[bone]],
-                                   at, 0.0f};
+                                   at, 0.0f, 0.0f};
     }
     s->garments->ball_counts[side] = count;
     return true;

@@ -28,6 +28,7 @@ static const firmness contact_firmness[] = {
     [MARI_OBSTACLE_BODY] = {0.02f, 0.06f},
     [MARI_OBSTACLE_LEG] = {0.02f, 0.06f},
     [MARI_OBSTACLE_HAND] = {0.03f, 0.06f},
+    [MARI_OBSTACLE_SLEEVE] = {0.1f, 0.015f}, /* cloth itself, so a leg wins against it */
     [MARI_OBSTACLE_FLOOR] = {0.05f, 0.03f},
 };
 static const firmness link_firmness = {3.0f, 0.04f};

@@ -133,7 +133,8 @@ static void a_texture_outside_the_folder_is_named_and_left_out(void **state)
     mari_buffer file = test_pmx();
     uint8_t *path = memmem(file.data, file.size, "T\0e\0x\0\\\0", 8);
     require(path);
-    memcpy(path, ".\0.\0\\\0\\\0", 8);
+    path[0] = path[2] = '.';
+    path[4] = '/';
     mkdir(test_scratch_path("tex/inner"), 0700);
     save("tex/inner/figure.pmx", file);
     test_warnings warnings = {0};

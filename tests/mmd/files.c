@@ -82,7 +82,7 @@ static void put_surface(mari_buffer *out)
     PUT(out, int32_t, 4);
     for (int i = 0; i < 4; i++) {
         PUT(out, float, corners[i][0], corners[i][1], -1, 0, 0, -1, corners[i][0], corners[i][1]);
-        PUT(out, int8_t, 1, LOWER, LEFT + COPY);
+        PUT(out, int8_t, 1, HAIR_END, LEFT + COPY);
         PUT(out, float, 0.25f, 1);
     }
     PUT(out, int32_t, 6);

@@ -102,13 +102,29 @@ static mari_vec3 tail_of(const spring_builder *b, int joint)
     return mari_vec3_lerp(bone->position, body_of(b, joint)->position, 2.0f);
 }
 
+/* Marks the joints that move any skin. Bodies on others are only weights, hung on for their pull.
+ */
+static void mark_skinned(bool *skinned, const mmd_conversion *c)
+{
+    for (int i = 0; i < c->model.vertex_count; i++) {
+        const mmd_vertex *vertex = &c->model.vertices[i];
+        for (int k = 0; k < 4; k++) {
+            if (vertex->weights[k] > 0.0f) skinned[c->rig.carrier_of_bone[vertex->bones[k]]] = true;
+        }
+    }
+    for (int joint = c->avatar->skeleton->joint_count - 1; joint > 0; joint--)
+        skinned[c->avatar->skeleton->parents[joint]] |= skinned[joint];
+}
+
 /* Children come first, so that a bone's tail is known when it is judged. */
 static void find_chains(spring_builder *b)
 {
     const mari_avatar *avatar = b->c->avatar;
     const int *parents = avatar->skeleton->parents;
+    mark_skinned(b->swings, b->c);
+    b->swings[0] = false;
     for (int joint = 1; joint < avatar->skeleton->joint_count; joint++)
-        b->swings[joint] = bone_of(b, joint)->body != MARI_NONE;
+        b->swings[joint] &= bone_of(b, joint)->body != MARI_NONE;
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         for (int at = avatar->humanoid.joints[bone]; at != MARI_NONE; at = parents[at])
             b->swings[at] = false;

@@ -99,7 +99,8 @@ bool mari_mmd_parse_vpd(mmd_keys *keys, mari_arena *arena, mari_bytes file,
     /* Before any tokens are cut, since the second byte of a Shift-JIS character can be a brace. */
     mari_charset_hints hints = {.declared = "shift_jis"};
     if (!mari_charset_decode(&file, arena, hints, &options->observer, error)) return false;
-    const char *text = file.size ? (const char *)file.data : "";
+    if (!file.size) return mari_fail(error, MARI_ERROR_CORRUPT, "the pose is empty; save it again");
+    const char *text = (const char *)file.data;
     vpd_reader r = {text, text, text + file.size};
     if (!accept(&r, signature)) return refuse(&r, error);
     skip_space(&r);

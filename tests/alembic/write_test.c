@@ -24,7 +24,7 @@ static int child_count(mari_bytes file, uint64_t group)
 static uint64_t child(mari_bytes file, uint64_t group, int index)
 {
     int count = child_count(file, group);
-    require(index < count);
+    require(count > 0 && index < count);
     mari_cursor cursor = at_offset(file, group + 8 + 8 * (uint64_t)((index + count) % count));
     return mari_cursor_u64(&cursor);
 }

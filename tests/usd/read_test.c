@@ -1,5 +1,6 @@
 /* flag.usdc is flag.usda as OpenUSD's usdcat stores it. */
 #include "formats/usd/read.h"
+#include "harness/avatar_reader.h"
 #include "harness/checked.h"
 #include "harness/generated_avatar.h"
 #include "harness/motion_reader.h"
@@ -174,21 +175,6 @@ static void limits_hold(void **state)
     mari_buffer_release(&file);
 }
 
-static void starve_avatar(mari_bytes file)
-{
-    mari_avatar *avatar = NULL;
-    for (int grants = 0; !avatar; grants++) {
-        test_memory memory = {.grants_left = grants};
-        mari_load_options options = mari_load_defaults();
-        options.allocator = test_allocator(&memory);
-        mari_error error = {0};
-        avatar = mari_avatar_from_usd(file, &options, &error);
-        require(avatar || error.code == MARI_ERROR_MEMORY);
-        mari_avatar_destroy(avatar);
-        assert_int_equal(memory.live, 0);
-    }
-}
-
 static void cut_off_files_and_a_failing_allocator_give_errors(void **state)
 {
     (void)state;
@@ -199,7 +185,7 @@ static void cut_off_files_and_a_failing_allocator_give_errors(void **state)
     for (int i = 0; i < MARI_COUNT_OF(files); i++) {
         mari_bytes file = mari_buffer_bytes(&files[i]);
         require(test_mistreat_reader(mari_motion_from_usd, file, 7) > file.size * 9 / 10);
-        starve_avatar(file);
+        test_mistreat_avatar_reader(mari_avatar_from_usd, file);
         mari_buffer_release(&files[i]);
     }
     mari_take_destroy(take);

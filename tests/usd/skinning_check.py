@@ -1,4 +1,4 @@
-"""skinning_check.py TOOL FILE...: compares the vertices that we read with OpenUSD's own skinning."""
+"""skinning_check.py TOOL FILE...: compares our vertices with OpenUSD's own skinning."""
 import subprocess
 import sys
 

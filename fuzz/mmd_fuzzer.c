@@ -1,5 +1,6 @@
 /* PMX models, VMD motions, VPD poses, and the BMP and TGA textures of models. */
 #include "formats/mmd/read.h"
+#include "read_avatar.h"
 #include "read_motion.h"
 #include "support/image.h"
 
@@ -23,14 +24,7 @@ static mari_motion *read_short_dance(mari_bytes file, const mari_load_options *i
 
 static void check_avatar(const mari_avatar *avatar)
 {
-    for (const mari_mesh *m = avatar->meshes; m < avatar->meshes + avatar->mesh_count; m++) {
-        for (int i = 0; i < m->index_count; i++) {
-            if (m->indices[i] >= (uint32_t)m->vertex_count) abort();
-        }
-        for (int i = 0; i < 4 * m->vertex_count; i++) {
-            if (m->binds[i] >= avatar->bind_count || !(m->weights[i] <= 1.001f)) abort();
-        }
-    }
+    for (int i = 0; i < avatar->mesh_count; i++) fuzz_check_mesh(avatar, &avatar->meshes[i]);
     mari_springs *springs = mari_springs_create(&avatar->springs, avatar->skeleton, NULL, NULL);
     if (!springs) abort();
     mari_springs_destroy(springs);

@@ -17,7 +17,8 @@ static bool is_free_twist_bone(const mari_avatar *avatar, int joint)
         if (avatar->constraints[i].joint == joint) return false;
     }
     return mari_text_contains(name, "twist") || mari_text_contains(name, "roll") ||
-           mari_text_contains(name, "捩");
+           (mari_text_contains(name, "捩") &&
+            !mari_text_ends_with(name, "先")); /* not MMD's tips */
 }
 
 static mari_quat rotation_of(mari_mat34 model)

@@ -78,7 +78,7 @@ static void show_avatar(studio *s, sidebar *bar)
     add_term(bar->terms, "Licence", l->licence_name ? l->licence_name : l->licence_url, false);
     if (l->has_terms) {
         add_permissions(bar->terms, l);
-    } else {
+    } else if (!l->copyright) { /* which may hold them, as a PMX's does */
         studio_add(bar->terms, studio_paragraph("This file states no terms of use.", "small"));
     }
     add_term(bar->terms, "Copyright", l->copyright, false);
@@ -228,7 +228,8 @@ GtkWidget *studio_sidebar(studio *s)
     bar->terms = studio_add(card, studio_box(GTK_ORIENTATION_VERTICAL, 1, NULL));
 
     GtkWidget *row = heading(box, "Clips");
-    add_flat_button(row, "Add…", "Add FBX, BVH, VRMA, GLB, USD or COLLADA motions", "studio.open(2)");
+    add_flat_button(row, "Add…", "Add FBX, BVH, VRMA, VMD, GLB, USD or COLLADA motions",
+                    "studio.open(2)");
     studio_add(row, clip_menu());
     bar->clips = gtk_list_box_new();
     gtk_list_box_set_selection_mode(GTK_LIST_BOX(bar->clips), GTK_SELECTION_BROWSE);

@@ -49,7 +49,7 @@ export function showLicence(licence) {
     { name: t('Third parties'), value: licence.thirdParties },
   ];
   showDialog(t('Terms of use'), 'wide', dialogBody(
-    !licence.hasTerms && remark('info', t('This file states no terms of use.')),
+    !licence.hasTerms && !licence.copyright && remark('info', t('This file states no terms of use.')),
     make('dl', { class: 'facts' }, ...terms.filter(({ value }) => value).flatMap(({ name, value, restricts }) => [
       make('dt', {}, name),
       make('dd', {}, restricts ? remark('warning', value) : value),

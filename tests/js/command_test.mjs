@@ -40,6 +40,8 @@ compare(0, 'inspect', walk, '--write-bone-map', 'map.json');
 for (const format of ['glb', 'vrm', 'vrma', 'bvh', 'fbx', 'usda', 'usdz', 'abc']) {
   compare(0, 'retarget', avatar, walk, '--end', '0.2', '--bone-map', 'map.json', '-o', `new/folder/결과.${format}`);
 }
+compare(0, 'retarget', 'new/folder/결과.usda', 'new/folder/결과.usdz', '-o', 'from-usd.glb');
+compare(0, 'inspect', resolve(process.env.MARIONETTE_SOURCE, 'fuzz/seeds/usd/flag.usdc'), '--json');
 compare(0, 'bake', avatar, walk, wave, ...small, '-o', 'crowd');
 compare(0, 'bake', avatar, walk, ...small, '--mode', 'vat', '-o', 'crowd'); // replaces the folder
 compare(0, 'inspect', 'crowd');

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "character/package.h"
+#include "formats/alembic/write.h"
 #include "formats/bvh/read.h"
 #include "formats/bvh/write.h"
 #include "formats/collada/read.h"
@@ -9,6 +10,8 @@
 #include "formats/fbx/write.h"
 #include "formats/gltf/read.h"
 #include "formats/gltf/write.h"
+#include "formats/mmd/read.h"
+#include "formats/usd/read.h"
 #include "formats/usd/write.h"
 #include "support/file.h"
 #include <stdio.h>
@@ -31,6 +34,8 @@ static bool is_packed_clip(mari_bytes bytes)
 #define SKIN_OR_CLIPS (MARI_HOLDS_SKIN | MARI_HOLDS_ANIMATION)
 #define READ_AS_GLTF .recognise = mari_gltf_recognise, .read_avatar = mari_avatar_from_gltf, \
     .read_motion = mari_motion_from_gltf
+#define READ_AS_USD .recognise = mari_usd_recognise, .read_avatar = mari_avatar_from_usd, \
+    .read_motion = mari_motion_from_usd
 
 const mari_format mari_formats[] = {
     {".glb", "glTF", AVATAR | MOTION | EXPORT, READ_AS_GLTF,
@@ -38,7 +43,8 @@ const mari_format mari_formats[] = {
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE | MARI_HOLDS_SPARSE_KEYS | MARI_HOLDS_GAME_RIG | MARI_HOLDS_COMPRESSED,
      .write = mari_glb_write},
     {".gltf", "glTF", AVATAR | MOTION, READ_AS_GLTF},
-    {".fbx", "FBX", MOTION | EXPORT, .recognise = mari_fbx_recognise, .read_motion = mari_motion_from_fbx,
+    {".fbx", "FBX", AVATAR | MOTION | EXPORT, .recognise = mari_fbx_recognise, .read_motion = mari_motion_from_fbx,
+     .read_avatar = mari_avatar_from_fbx, .usually_motion = true,
      .label = "FBX, for Unity and Unreal", .export_format = MARI_EXPORT_FBX,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_GAME_RIG, .write = mari_fbx_write},
     {".vrm", "VRM", AVATAR | EXPORT, READ_AS_GLTF,
@@ -51,13 +57,22 @@ const mari_format mari_formats[] = {
     {".bvh", "BVH", MOTION | EXPORT, .recognise = mari_bvh_recognise, .read_motion = mari_motion_from_bvh,
      .label = "BVH, the skeleton alone", .export_format = MARI_EXPORT_BVH,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_ONE_CLIP, .write = mari_bvh_write},
+    {".pmx", "PMX", AVATAR, .recognise = mari_pmx_recognise, .read_avatar = mari_avatar_from_pmx,
+     .read_motion = mari_motion_from_pmx},
+    {".vmd", "VMD", MOTION, .recognise = mari_vmd_recognise, .read_motion = mari_motion_from_mmd},
+    {".vpd", "VPD", MOTION, .recognise = mari_vpd_recognise, .read_motion = mari_motion_from_mmd},
     {".dae", "COLLADA", MOTION, .recognise = mari_collada_recognise, .read_motion = mari_motion_from_collada},
-    {".usdz", "USD", EXPORT,
+    {".usdz", "USD", AVATAR | MOTION | EXPORT, READ_AS_USD,
      .label = "USDZ, in one file", .export_format = MARI_EXPORT_USDZ,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE, .write = mari_usdz_write},
-    {".usda", "USD", EXPORT,
+    {".usda", "USD", AVATAR | MOTION | EXPORT, READ_AS_USD,
      .label = "USDA, as text", .export_format = MARI_EXPORT_USDA,
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE, .write = mari_usda_write, .save = mari_usda_save},
+    {".usdc", "USD", AVATAR | MOTION, READ_AS_USD},
+    {".usd", "USD", AVATAR | MOTION, READ_AS_USD},
+    {".abc", "Alembic", EXPORT,
+     .label = "Alembic, every frame's vertices", .export_format = MARI_EXPORT_ALEMBIC,
+     .holds = MARI_HOLDS_CACHE, .write = mari_alembic_write},
     {".mpack", "runtime package", MARI_FORMAT_PACKAGE, .recognise = is_package,
      .label = "A package, for the runtime library"},
     {".mclip", "packed clip", MARI_FORMAT_PACKED_CLIP, .recognise = is_packed_clip},
@@ -88,6 +103,12 @@ const mari_format *mari_format_of_export(mari_export_format wanted)
         if (format->write && format->export_format == wanted) return format;
     }
     return NULL;
+}
+
+mari_export_content mari_format_content(const mari_format *format, mari_export_content asked)
+{
+    bool only_cache = format->holds == MARI_HOLDS_CACHE;
+    return only_cache && asked == MARI_EXPORT_SKINNED ? MARI_EXPORT_VERTEX_CACHE : asked;
 }
 
 bool mari_bytes_may_hold_avatar(mari_bytes bytes)

@@ -39,6 +39,9 @@ typedef struct mari_format {
                                 mari_error *error);
     mari_motion *(*read_motion)(mari_bytes bytes, const mari_load_options *options,
                                 mari_error *error);
+    /* Its motions often come with a skin, so a model with a clip is taken for a motion wherever
+     * there is doubt. */
+    bool usually_motion;
 
     const char *label; /* in a menu of outputs */
     mari_export_format export_format;
@@ -61,6 +64,9 @@ const mari_format *mari_format_of_path(const char *path, int uses);
 
 /* NULL for a number that is no format. */
 const mari_format *mari_format_of_export(mari_export_format wanted);
+
+/* The default content is a vertex cache in a format that holds nothing else. */
+mari_export_content mari_format_content(const mari_format *format, mari_export_content asked);
 
 bool mari_bytes_may_hold_avatar(mari_bytes bytes);
 

@@ -104,7 +104,8 @@ bool mari_pass_compose(mari_pass_state *state, mari_error *error)
     mari_retarget_options *options = mari_pass_extend_options(state, reel->mark_count);
     if (!options) return mari_arena_fail(&state->garment_arena, error);
     if (options->layer_count) options->cycles = mari_min_int(options->cycles, 1); /* played out */
-    for (const mari_mark *mark = reel->marks; mark < reel->marks + reel->mark_count; mark++) {
+    for (int i = 0; i < reel->mark_count; i++) {
+        const mari_mark *mark = &reel->marks[i];
         if (mark->edit) ((mari_edit *)options->edits)[options->edit_count++] = edit_at(mark);
         if (mark->hold) ((mari_hold *)options->holds)[options->hold_count++] = hold_at(mark);
         if (mark->event) {

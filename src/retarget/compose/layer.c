@@ -97,7 +97,8 @@ static bool carry_marks(mari_reel *base, const mari_reel *over, mari_layer_body 
 {
     float own = mari_reel_seconds(over) / t.pace;
     int cycles = over->repeats ? (int)ceilf((t.end - t.start) / own - 1e-3f) : 1;
-    for (const mari_mark *from = over->marks; from < over->marks + over->mark_count; from++) {
+    for (int number = 0; number < over->mark_count; number++) {
+        const mari_mark *from = &over->marks[number];
         for (int cycle = 0; concerns(body, from) && cycle < (from->whole ? 1 : cycles); cycle++) {
             mari_mark mark = *from;
             float begins = t.start + (float)cycle * own;

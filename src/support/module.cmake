@@ -10,7 +10,7 @@ endif()
 # Only its header is used: Debian's library holds every decoder, and bitmap.c compiles two.
 if(mari_from_sources)
   set(stb_folder ${MARIONETTE_SOURCES}/libstb)
-  mari_notice(stb ${stb_folder}/LICENSE)
+  mari_notice(libstb ${stb_folder}/LICENSE)
 else()
   find_path(mari_stb_folder stb_image.h PATH_SUFFIXES stb REQUIRED)
   set(stb_folder ${mari_stb_folder})

@@ -104,8 +104,8 @@ static bool apply_stage(body_editor *e, edit_stage stage)
     const mari_retarget_options *options = e->state->options;
     const mari_performance *performance = e->performance;
     int count = 0;
-    for (const mari_edit *edit = options->edits; edit < options->edits + options->edit_count;
-         edit++) {
+    for (int number = 0; number < options->edit_count; number++) {
+        const mari_edit *edit = &options->edits[number];
         if (edit->muted || stage_of(edit) != stage) continue;
         mari_edit *copy = &e->chosen[count++];
         *copy = *edit;
@@ -129,8 +129,8 @@ static void correct_contacts(body_editor *e)
 {
     mari_pass_state *state = e->state;
     const mari_retarget_options *options = state->options;
-    for (const mari_edit *edit = options->edits; edit < options->edits + options->edit_count;
-         edit++) {
+    for (int number = 0; number < options->edit_count; number++) {
+        const mari_edit *edit = &options->edits[number];
         if (edit->muted || edit->kind != MARI_EDIT_CONTACT) continue;
         mari_contacts_correct(&state->contacts, e->performance, state->fit.solver.uncorrected, edit,
                               e->has_changed);
@@ -214,8 +214,8 @@ static void place_goals(body_editor *e, const bool *corrected)
 static void warn_of_missing_fingers(const mari_pass_state *state)
 {
     const mari_retarget_options *options = state->options;
-    for (const mari_edit *edit = options->edits; edit < options->edits + options->edit_count;
-         edit++) {
+    for (int number = 0; number < options->edit_count; number++) {
+        const mari_edit *edit = &options->edits[number];
         if (edit->muted || edit->kind != MARI_EDIT_HAND) continue;
         bool has_finger = false;
         for (int finger = 0; finger < MARI_FINGER_COUNT; finger++) {

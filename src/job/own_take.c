@@ -57,19 +57,35 @@ static bool place(mari_take *take, const mari_retarget_options *options, mari_er
     return done;
 }
 
+/* The line is added to the morphs that the clip moves by itself. */
+static bool speak(mari_take *take, const mari_retarget_options *options, mari_error *error)
+{
+    if (!options->face.speech.size) return true;
+    mari_face_options line = mari_face_defaults();
+    line.speech = options->face.speech;
+    line.speech_start = options->face.speech_start;
+    size_t count = (size_t)take->frame_count * (size_t)take->avatar->morph_count;
+    const float *own = take->morphs;
+    take->morphs = MARI_NEW(&take->arena, float, count);
+    if (!mari_arena_check(&take->arena, error) ||
+        !mari_take_apply_face(take, &line, &options->observer, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        take->morphs[i] = mari_min(own[i] + take->morphs[i], mari_max(own[i], 1.0f));
+    }
+    return true;
+}
+
 mari_take *mari_own_take(const mari_avatar *avatar, const mari_motion *motion, int clip,
                          const mari_retarget_options *options, mari_error *error)
 {
     mari_take *take = mari_take_from_own_clip(avatar, motion, clip, options->frame_rate, error);
     if (!take) return NULL;
     if (options->loop == MARI_LOOP_ON || options->cycles > 1) take->loops = take->frame_count > 1;
-    mari_face_options line = mari_face_defaults();
-    line.speech = options->face.speech;
-    line.speech_start = options->face.speech_start;
-    bool done =
-        mari_carry_events(take, options, error) && mari_take_lengthen(&take, options, error) &&
-        (!line.speech.size || mari_take_apply_face(take, &line, &options->observer, error)) &&
-        set_root_motion(take, options->root_motion, error) && place(take, options, error);
+    bool done = mari_carry_events(take, options, error) &&
+                mari_take_lengthen(&take, options, error) && speak(take, options, error) &&
+                set_root_motion(take, options->root_motion, error) && place(take, options, error);
     if (options->loop == MARI_LOOP_OFF) take->loops = false;
     mari_take_mark_repeat(take, options);
     if (done) return take;

@@ -53,6 +53,18 @@ const hips = (clip, time) => valueAt(clip.humanoidTracks.translation.get('hips')
 const stride = hips(once, once.duration) - hips(once, 0);
 assert.ok(stride > 0.3 && Math.abs(hips(thrice, 2 * once.duration + 0.2) - hips(once, 0.2) - 2 * stride) < 1e-4);
 
+// A model's own clip keeps the morphs that it moves, and gains the mouth.
+async function morphsAt(path, time) {
+  const { animations } = await loadGltf(path);
+  return animations[0].tracks.filter((track) => track.name.endsWith('morphTargetInfluences')).flatMap((track) => [...valueAt(track, time)]);
+}
+marionette('retarget', 'avatar.vrm', 'walk.bvh', '--raw', '--cycles', 4, '--expression', 'happy=0.5', '-o', 'smiling.glb');
+marionette('retarget', 'smiling.glb', '--speech', 'line.wav', '-o', 'both.glb');
+const [smile, silent, spoken] = [await morphsAt('smiling.glb', 0.5), await morphsAt('both.glb', 0.5), await morphsAt('both.glb', 1.5)];
+assert.ok(smile.includes(0.5) && spoken.includes(0.5));
+assert.deepEqual(silent, smile);
+assert.ok(spoken.some((weight, i) => weight > 0.7 && smile[i] === 0));
+
 assert.match(command('wave.vrma', '--speech', 'line.wav', '--speech-start', 5).stderr, /the line ends at 8.00 s and is cut off/);
 writeFileSync('song.mp3', 'ID3 and so on, for a while');
 writeFileSync('cut.wav', 'RIFF\0\0\0\0WAVEfmt ');

@@ -39,6 +39,9 @@ cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 set(environment MARIONETTE=${PROJECT_BINARY_DIR}/marionette MARIONETTE_BUILD=${PROJECT_BINARY_DIR}
   MARIONETTE_SOURCE=${PROJECT_SOURCE_DIR} MARIONETTE_SHARED=${shared}
   MARIONETTE_LOG_SECONDS=1e9) # so that what a command prints does not depend on its speed
+# Clang 14's leak checker guesses the size of Mesa's thread-local blocks from their addresses, and
+# crashes when it guesses wrongly. Leaks are still found without the guess.
+list(APPEND environment ASAN_OPTIONS=intercept_tls_get_addr=0)
 
 function(register name label)
   add_test(NAME ${name} COMMAND ${ARGN})

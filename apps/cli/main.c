@@ -15,6 +15,7 @@
 #define COMMANDS(X) \
     X(demo) \
     X(inspect) \
+    X(rig) \
     X(retarget) \
     X(bake) \
     IF_OPENGL(X(render)) \

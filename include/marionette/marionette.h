@@ -31,6 +31,7 @@
 #include <marionette/ragdoll.h>
 #include <marionette/render.h>
 #include <marionette/retarget.h>
+#include <marionette/rig.h>
 #include <marionette/sample.h>
 #include <marionette/secondary.h>
 #include <marionette/shrink.h>

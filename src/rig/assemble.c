@@ -49,7 +49,8 @@ static void find_t_pose(mari_quat *turns, const mari_rig_joints *joints)
             mari_vec3_reject(mari_quat_rotate(hand, joints->back_of_hand[side]), out), MARI_AXIS_Y);
         if (mari_vec3_angle(back, MARI_AXIS_Y) > least_roll) { /* the forearm takes half */
             mari_quat roll = mari_quat_twist(mari_quat_between(back, MARI_AXIS_Y), out);
-            turns[arm.lower] = mari_quat_mul(mari_quat_nlerp(mari_quat_identity(), roll, 0.5f), hand);
+            turns[arm.lower] =
+                mari_quat_mul(mari_quat_nlerp(mari_quat_identity(), roll, 0.5f), hand);
             hand = mari_quat_mul(roll, hand);
         }
         turns[arm.end] = hand;
@@ -139,8 +140,9 @@ static void move_morph(mari_morph_target *morph, const mari_morph_target *from,
         morph->position_deltas[i] = mari_mat34_vector(skin, from->position_deltas[i]);
         if (!morph->normal_deltas) continue;
         float length = mari_vec3_length(mari_rig_turn_normal(skin, old->normals[v]));
-        morph->normal_deltas[i] = mari_vec3_scale(mari_rig_turn_normal(skin, from->normal_deltas[i]),
-                                                  length > 0.0f ? 1.0f / length : 0.0f);
+        morph->normal_deltas[i] =
+            mari_vec3_scale(mari_rig_turn_normal(skin, from->normal_deltas[i]),
+                            length > 0.0f ? 1.0f / length : 0.0f);
     }
 }
 
@@ -153,7 +155,8 @@ static void fill_mesh(mari_mesh *mesh, const mari_mesh *old, const mari_rig_surf
         mesh->normals[v] = surface->normals[mesh->first_vertex + v];
         if (!mesh->tangents) continue;
         mari_vec4 t = old->tangents[v];
-        mari_vec3 along = mari_mat34_vector(mari_mesh_skin_matrix(old, v, palette), mari_vec4_xyz(t));
+        mari_vec3 along =
+            mari_mat34_vector(mari_mesh_skin_matrix(old, v, palette), mari_vec4_xyz(t));
         mesh->tangents[v] =
             mari_vec4_make(mari_vec3_normalize(along, MARI_AXIS_X), mirrored ? -t.w : t.w);
     }

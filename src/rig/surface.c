@@ -20,7 +20,8 @@ static void add_mesh(mari_rig_surface *surface, int index, const mari_mat34 *pal
         for (int v = part->first_vertex; v < part->first_vertex + part->vertex_count; v++) {
             mari_vec3 normal =
                 mari_rig_turn_normal(mari_mesh_skin_matrix(mesh, v, palette), mesh->normals[v]);
-            surface->normals[mesh->first_vertex + v] = mari_vec3_normalize(normal, mesh->normals[v]);
+            surface->normals[mesh->first_vertex + v] =
+                mari_vec3_normalize(normal, mesh->normals[v]);
             surface->meshes[mesh->first_vertex + v] = index;
             surface->materials[mesh->first_vertex + v] = part->material;
         }
@@ -28,7 +29,8 @@ static void add_mesh(mari_rig_surface *surface, int index, const mari_mat34 *pal
     bool mirrored = mari_avatar_mirrors_mesh(surface->source, mesh);
     uint32_t *indices = surface->indices + 3 * (size_t)surface->triangle_count;
     for (int i = 0; i < mesh->index_count; i++)
-        indices[i] = (uint32_t)mesh->first_vertex + mesh->indices[mari_triangle_corner(i, mirrored)];
+        indices[i] =
+            (uint32_t)mesh->first_vertex + mesh->indices[mari_triangle_corner(i, mirrored)];
     surface->triangle_count += mesh->index_count / 3;
 }
 

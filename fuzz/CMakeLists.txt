@@ -6,7 +6,7 @@ if(MARIONETTE_FUZZ)
   endif()
   # Only the modules that bytes pass through: coverage would slow the solvers' tests for nothing.
   foreach(module base anim character support asset formats_gltf formats_fbx formats_bvh
-      formats_collada formats_usd formats_bake formats_json formats_mmd)
+      formats_collada formats_usd formats_bake formats_json formats_mmd formats_obj)
     target_compile_options(mari_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   file(GLOB readers ../src/job/batch_* ../src/job/recipe* ../src/job/option*

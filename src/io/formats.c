@@ -11,6 +11,7 @@
 #include "formats/gltf/read.h"
 #include "formats/gltf/write.h"
 #include "formats/mmd/read.h"
+#include "formats/obj/read.h"
 #include "formats/usd/read.h"
 #include "formats/usd/write.h"
 #include "support/file.h"
@@ -70,6 +71,7 @@ const mari_format mari_formats[] = {
      .holds = SKIN_OR_CLIPS | MARI_HOLDS_CACHE, .write = mari_usda_write, .save = mari_usda_save},
     {".usdc", "USD", AVATAR | MOTION, READ_AS_USD},
     {".usd", "USD", AVATAR | MOTION, READ_AS_USD},
+    {".obj", "OBJ", AVATAR, .recognise = mari_obj_recognise, .read_avatar = mari_avatar_from_obj},
     {".abc", "Alembic", EXPORT,
      .label = "Alembic, every frame's vertices", .export_format = MARI_EXPORT_ALEMBIC,
      .holds = MARI_HOLDS_CACHE, .write = mari_alembic_write},

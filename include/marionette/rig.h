@@ -12,6 +12,18 @@ typedef struct mari_rig_joint {
     mari_vec3 position; /* in the space and the unit of the model as it was loaded */
 } mari_rig_joint;
 
+typedef enum mari_rig_springs {
+    MARI_RIG_SPRINGS_ON, /* for long hair, skirts and tails */
+    MARI_RIG_SPRINGS_OFF,
+    MARI_RIG_SPRINGS_ONLY /* the same for a humanoid that has none, which keeps its own rig */
+} mari_rig_springs;
+
+/* Says whether a part swings, whatever its shape. */
+typedef struct mari_rig_mark {
+    const char *name; /* of a mesh or a material; * and ? are wildcards */
+    bool swings;
+} mari_rig_mark;
+
 typedef struct mari_rig_options {
     int joint_count;
     const mari_rig_joint *joints; /* the others are found around these */
@@ -21,6 +33,9 @@ typedef struct mari_rig_options {
      * model gets the strictest. */
     const mari_licence *licence;
     mari_observer observer; /* is warned of each doubtful joint */
+    mari_rig_springs springs;
+    int mark_count;
+    const mari_rig_mark *marks; /* a later one overrides an earlier one */
 } mari_rig_options;
 
 MARI_API mari_rig_options mari_rig_defaults(void);

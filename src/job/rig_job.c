@@ -13,6 +13,26 @@ typedef struct rig_settings {
     mari_licence licence;
 } rig_settings;
 
+static bool add_mark(mari_rig_options *options, const char *name, bool swings, mari_arena *arena,
+                     mari_error *error)
+{
+    mari_rig_mark *marks = mari_option_grow(arena, options->marks, options->mark_count, sizeof *marks);
+    if (!marks) return mari_arena_fail(arena, error);
+    marks[options->mark_count++] = (mari_rig_mark){name, swings};
+    options->marks = marks;
+    return true;
+}
+
+static bool parse_swing(void *options, const char *text, mari_arena *arena, mari_error *error)
+{
+    return add_mark(options, text, true, arena, error);
+}
+
+static bool parse_still(void *options, const char *text, mari_arena *arena, mari_error *error)
+{
+    return add_mark(options, text, false, arena, error);
+}
+
 /* clang-format off */
 #define AT(field) offsetof(rig_settings, field)
 static const mari_option file_rows[] = {
@@ -25,6 +45,12 @@ static const mari_option rig_rows[] = {
      "Places for any of the joints, in the mesh's own space. The rest are found around them.", .value = "FILE.json"},
     {"stature", "Height", MARI_OPTION_FLOAT, AT(options.height), "The height of the avatar.",
      .unit = MARI_UNIT_METRES, .low = 0.01f, .high = 100, .unset = "the mesh's own, if that is believable"},
+    {"springs", "Springs", MARI_OPTION_CHOICE, AT(options.springs),
+     "Whether long hair, skirts and tails swing. With only, a rigged avatar keeps its rig and gains springs.", .value = "on|off|only"},
+    {"swing", "Swinging parts", MARI_OPTION_CUSTOM, AT(options),
+     "Make a mesh or a material swing, whatever its shape.", .value = "NAME", .repeats = true, .parse = parse_swing},
+    {"still", "Still parts", MARI_OPTION_CUSTOM, AT(options),
+     "Keep a mesh or a material from swinging.", .value = "NAME", .repeats = true, .parse = parse_still},
 };
 
 static const mari_option licence_rows[] = {

@@ -2,6 +2,7 @@
 #include "rig/rig.h"
 
 #include "math/geometry.h"
+#include "rig/springs.h"
 #include "rig/weights.h"
 
 mari_rig_options mari_rig_defaults(void)
@@ -19,7 +20,7 @@ static bool check(const mari_avatar *avatar, const mari_rig_options *options, ma
         if ((unsigned)joint->bone >= MARI_BONE_COUNT || !mari_vec3_is_in_reach(joint->position))
             return mari_fail(error, MARI_ERROR_INVALID, "a joint needs a bone and a finite place");
     }
-    return true;
+    return mari_rig_check_springs(avatar, options, error);
 }
 
 static const char *const *copy_texts(mari_arena *arena, const char *const *texts, int count)
@@ -67,6 +68,25 @@ static bool run_stages(mari_rig_result *found, mari_avatar *avatar, const mari_r
         !mari_rig_assemble(avatar, &surface, found, influences, scratch, error))
         return false;
     avatar->licence = licence;
+    return options->springs == MARI_RIG_SPRINGS_OFF ||
+           mari_rig_add_springs(avatar, options, scratch, error);
+}
+
+/* For an avatar that keeps its own skeleton and skin. */
+static bool add_springs_alone(mari_rig_result *found, mari_avatar *avatar,
+                              const mari_rig_options *options, mari_arena *scratch,
+                              mari_error *error)
+{
+    *found = (mari_rig_result){.surface_from_model = mari_transform_identity()};
+    mari_licence licence = choose_licence(avatar, options->licence);
+    if (!mari_arena_check(&avatar->arena, error) ||
+        !mari_rig_add_springs(avatar, options, scratch, error))
+        return false;
+    if (!avatar->springs.chain_count) {
+        mari_warn(&options->observer, "found no long hair, skirt or tail; name what should swing "
+                                      "with the option 'swing'");
+    }
+    avatar->licence = licence;
     return true;
 }
 
@@ -76,8 +96,11 @@ bool mari_rig_avatar(mari_rig_result *result, mari_avatar *avatar, const mari_ri
     mari_rig_options chosen = options ? *options : mari_rig_defaults();
     mari_rig_result unwanted;
     mari_arena scratch = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
+    mari_rig_result *found = result ? result : &unwanted;
     bool done = check(avatar, &chosen, error) &&
-                run_stages(result ? result : &unwanted, avatar, &chosen, &scratch, error);
+                (chosen.springs == MARI_RIG_SPRINGS_ONLY
+                     ? add_springs_alone(found, avatar, &chosen, &scratch, error)
+                     : run_stages(found, avatar, &chosen, &scratch, error));
     mari_arena_release(&scratch);
     return done;
 }

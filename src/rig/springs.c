@@ -30,7 +30,24 @@ static bool apply_mark(mari_swinging *w, const mari_avatar *avatar, const mari_r
     return any;
 }
 
-bool mari_rig_check_marks(const mari_avatar *avatar, const mari_rig_options *options,
+static bool check_rigged(const mari_avatar *avatar, const mari_rig_options *options, mari_error *error)
+{
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (!mari_bone_is_required(bone) || avatar->humanoid.joints[bone] != MARI_NONE) continue;
+        return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
+                         "has no bone %s, so springs cannot be added alone; rig it whole",
+                         mari_bone_name(bone));
+    }
+    if (avatar->springs.chain_count)
+        return mari_fail(error, MARI_ERROR_INVALID, "has springs already; rig it whole to replace them");
+    if (avatar->prop_mesh_count)
+        return mari_fail(error, MARI_ERROR_INVALID, "has props; add springs before attaching them");
+    if (options->joint_count || options->height > 0.0f)
+        return mari_fail(error, MARI_ERROR_INVALID, "keeps its joints and its height when springs are added alone; leave those options out");
+    return true;
+}
+
+bool mari_rig_check_springs(const mari_avatar *avatar, const mari_rig_options *options,
                           mari_error *error)
 {
     for (int i = 0; i < options->mark_count; i++) {
@@ -40,7 +57,7 @@ bool mari_rig_check_marks(const mari_avatar *avatar, const mari_rig_options *opt
                          "has no mesh or material named '%s'; inspect it to see their names",
                          mark->name ? mark->name : "");
     }
-    return true;
+    return options->springs != MARI_RIG_SPRINGS_ONLY || check_rigged(avatar, options, error);
 }
 
 /* The bone that each joint is, or hangs from. The face counts as the head, and the upper chest as

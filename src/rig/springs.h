@@ -4,8 +4,8 @@
 
 #include "rig/rig.h"
 
-/* Fails on a mark that names no mesh and no material. */
-bool mari_rig_check_marks(const mari_avatar *avatar, const mari_rig_options *options,
+/* Fails on a mark that names nothing, and when springs alone are wanted and cannot be added. */
+bool mari_rig_check_springs(const mari_avatar *avatar, const mari_rig_options *options,
                           mari_error *error);
 
 /* Adds chains and colliders for whatever should swing, if anything does. The avatar has a complete

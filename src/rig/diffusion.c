@@ -69,7 +69,8 @@ static int merge_links(level *l, mari_shell_edge *edges)
         }
         for (int k = first; k < kept; k++) {
             if (l->links[k].node > i)
-                edges[edge_count++] = (mari_shell_edge){i, l->links[k].node, l->links[k].conductance};
+                edges[edge_count++] =
+                    (mari_shell_edge){i, l->links[k].node, l->links[k].conductance};
         }
     }
     l->starts[l->count] = kept;

@@ -64,7 +64,8 @@ static bool add_palm(finder *f, mari_bone hand)
     for (int finger = MARI_INDEX_FINGER; finger < MARI_FINGER_COUNT; finger++) {
         mari_bone knuckle = mari_finger_bone(side, finger, 0);
         if (!j->has[knuckle]) continue;
-        mari_vec3 wrist = mari_vec3_add_scaled(j->at[hand], mari_vec3_sub(j->at[knuckle], j->end[hand]), palm_width);
+        mari_vec3 wrist = mari_vec3_add_scaled(
+            j->at[hand], mari_vec3_sub(j->at[knuckle], j->end[hand]), palm_width);
         f->cores[f->core_count++] = (core){wrist, j->at[knuckle], (int)hand, limb_of(hand), 1.0f};
     }
     return f->core_count > before;
@@ -116,7 +117,8 @@ static choice choose(const finder *f, int point)
         float air = mari_enclosure_air(&f->enclosure, feet[i], place) / depth;
         float facing = mari_max(-mari_vec3_dot(out, f->shells->normals[point]) / depth, 0.0f);
         float cost = costs[i] * (1.0f + air_cost * air + facing_cost * facing);
-        float trust = mari_smoothstep(0.25f, 0.0f, air) * (1.0f - distrust_of_facing * mari_min(2.0f * facing, 1.0f));
+        float trust = mari_smoothstep(0.25f, 0.0f, air) *
+                      (1.0f - distrust_of_facing * mari_min(2.0f * facing, 1.0f));
         if (cost < best.cost) best = (choice){&f->cores[i], cost, depth, trust};
         costs[i] = INFINITY;
     }
@@ -165,6 +167,21 @@ static void set_reaches(finder *f, const float *radii)
             radius = radii[MARI_BONE_LEFT_LOWER_ARM];
         c->reach = mari_powf(radius / f->shells->height, reach_power);
     }
+}
+
+/* A wide cuff is nearest to the fingers, but must not curl with them. */
+static int limb_chosen(const finder *f, choice c)
+{
+    const float most_finger_depth = 0.4f; /* of the finger's length */
+    const mari_rig_joints *j = f->joints;
+    if (c.core->limb < MARI_LIMB_FINGER) return c.core->limb;
+    int side = mari_bone_side((mari_bone)c.core->bone);
+    float length = 0.0f;
+    for (int link = 0; link < MARI_FINGER_BONES; link++) {
+        mari_bone bone = mari_finger_bone(side, c.core->limb - MARI_LIMB_FINGER, link);
+        if (j->has[bone]) length += mari_vec3_distance(j->at[bone], j->end[bone]);
+    }
+    return c.depth > most_finger_depth * length ? MARI_LIMB_ARM + side : c.core->limb;
 }
 
 typedef struct shell_facts {
@@ -221,7 +238,7 @@ bool mari_limbs_find(mari_limbs *limbs, mari_arena *arena, const mari_shells *sh
     set_reaches(&f, limbs->radii);
     for (int p = 0; p < shells->point_count; p++) {
         choice c = choose(&f, p);
-        limbs->of_point[p] = (uint8_t)c.core->limb;
+        limbs->of_point[p] = (uint8_t)limb_chosen(&f, c);
         limbs->depths[p] = c.depth;
         limbs->trusts[p] = c.trust;
     }

@@ -70,7 +70,7 @@ static mari_chain_hold hold_at(const builder *b, int index, float across, float 
     down = mari_clamp(down, 0.0f, (float)last);
     int chain = (int)across, link = mari_min_int((int)down, last - 1);
     float over = across - (float)chain, under = down - (float)link;
-    mari_chain_hold hold;
+    mari_chain_hold hold = {.leaves_legs = part->kind == MARI_SWING_SKIRT};
     for (int k = 0; k < 4; k++) {
         hold.joints[k] = b->first_joints[index] + link + k / 2 +
                          (chain + k % 2) % part->chain_count * (b->links[index] + 1);
@@ -90,13 +90,16 @@ static void place_joints(builder *b, float *masses)
         if (index == MARI_NONE) continue;
         float length = mari_vec3_distance(s->points[ends[0]], s->points[ends[1]]);
         for (int i = 0; i < samples; i++) {
-            mari_vec3 place = mari_vec3_lerp(s->points[ends[0]], s->points[ends[1]], (float)i / samples);
+            mari_vec3 place =
+                mari_vec3_lerp(s->points[ends[0]], s->points[ends[1]], (float)i / samples);
             mari_vec2 at = mari_swing_locate(&b->w->parts[index], place);
             if (at.y < 0.0f) continue;
-            mari_chain_hold hold = hold_at(b, index, at.x, at.y * (float)b->links[index], b->links[index]);
+            mari_chain_hold hold =
+                hold_at(b, index, at.x, at.y * (float)b->links[index], b->links[index]);
             for (int k = 0; k < 4; k++) {
                 float mass = hold.weights[k] * hold.weights[k] * length * length;
-                b->places[hold.joints[k]] = mari_vec3_add_scaled(b->places[hold.joints[k]], place, mass);
+                b->places[hold.joints[k]] =
+                    mari_vec3_add_scaled(b->places[hold.joints[k]], place, mass);
                 masses[hold.joints[k]] += mass;
             }
         }
@@ -167,7 +170,8 @@ static float bumper_radius(const builder *b, const struct bumper *bumper, mari_v
         for (int j = b->first_joints[index]; j < b->first_joints[index + 1]; j++) {
             if ((j - b->first_joints[index]) % (b->links[index] + 1) == 0) continue;
             mari_vec3 foot = mari_vec3_lerp(from, to, mari_segment_nearest(from, to, b->places[j]));
-            radius = mari_min(radius, mari_vec3_distance(foot, b->places[j]) - hit_radius * w->shells.height);
+            radius = mari_min(radius, mari_vec3_distance(foot, b->places[j]) -
+                                          hit_radius * w->shells.height);
         }
     }
     return radius;
@@ -216,7 +220,8 @@ static mari_spring_chain make_chain(builder *b, joint_list *list, int index, int
     int holder = joint_for(b->avatar, part->parent);
     float height = b->w->shells.height, size = height / usual_height;
     mari_mat34 inverse = mari_mat34_inverse(b->avatar->skeleton->rest_model[holder]);
-    const char *name = mari_arena_format(arena, "%s%d", feel->name, b->rig->springs.chain_count + 1);
+    const char *name =
+        mari_arena_format(arena, "%s%d", feel->name, b->rig->springs.chain_count + 1);
     mari_spring_bone *bones = MARI_NEW(arena, mari_spring_bone, links);
     for (int i = 0; name && bones && i <= links; i++) {
         int joint = old_count + first + i;
@@ -225,8 +230,9 @@ static mari_spring_chain make_chain(builder *b, joint_list *list, int index, int
         list->parents[joint] = i ? joint - 1 : holder;
         list->names[joint] = mari_arena_format(b->scratch, "%s_%d", name, i + 1);
         list->rest[joint] = mari_transform_identity();
-        list->rest[joint].translation = i ? mari_mat34_vector(inverse, mari_vec3_sub(*place, place[-1]))
-                                          : mari_mat34_point(inverse, *place);
+        list->rest[joint].translation =
+            i ? mari_mat34_vector(inverse, mari_vec3_sub(*place, place[-1]))
+              : mari_mat34_point(inverse, *place);
         if (i == links) break;
         float down = (float)i / (float)(links - 1);
         bones[i] = (mari_spring_bone){
@@ -251,13 +257,16 @@ static bool add_chains(builder *b, mari_spring_chain *chains, mari_error *error)
 {
     const mari_skeleton *old = b->avatar->skeleton;
     int count = old->joint_count + b->rig->joint_count;
-    joint_list list = {MARI_NEW(b->scratch, int, count), MARI_NEW(b->scratch, mari_transform, count),
+    joint_list list = {MARI_NEW(b->scratch, int, count),
+                       MARI_NEW(b->scratch, mari_transform, count),
                        MARI_NEW(b->scratch, const char *, count)};
     if (!mari_arena_check(b->scratch, error)) return false;
     for (int j = 0; j < old->joint_count; j++)
-        list.parents[j] = old->parents[j], list.rest[j] = old->rest[j], list.names[j] = old->names[j];
+        list.parents[j] = old->parents[j], list.rest[j] = old->rest[j],
+        list.names[j] = old->names[j];
     for (int index = 0; index < b->w->part_count; index++) {
-        for (int j = b->first_joints[index]; j < b->first_joints[index + 1]; j += b->links[index] + 1) {
+        for (int j = b->first_joints[index]; j < b->first_joints[index + 1];
+             j += b->links[index] + 1) {
             chains[b->rig->springs.chain_count] = make_chain(b, &list, index, j);
             b->rig->springs.chain_count++;
         }

@@ -9,6 +9,7 @@
 typedef struct mari_chain_hold {
     int joints[4]; /* counted from the first new one */
     float weights[4];
+    bool leaves_legs; /* the hips take what the legs held, as the chains now see to those */
 } mari_chain_hold;
 
 typedef struct mari_spring_rig {

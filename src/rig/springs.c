@@ -30,7 +30,8 @@ static bool apply_mark(mari_swinging *w, const mari_avatar *avatar, const mari_r
     return any;
 }
 
-static bool check_rigged(const mari_avatar *avatar, const mari_rig_options *options, mari_error *error)
+static bool check_rigged(const mari_avatar *avatar, const mari_rig_options *options,
+                         mari_error *error)
 {
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         if (!mari_bone_is_required(bone) || avatar->humanoid.joints[bone] != MARI_NONE) continue;
@@ -39,16 +40,19 @@ static bool check_rigged(const mari_avatar *avatar, const mari_rig_options *opti
                          mari_bone_name(bone));
     }
     if (avatar->springs.chain_count)
-        return mari_fail(error, MARI_ERROR_INVALID, "has springs already; rig it whole to replace them");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "has springs already; rig it whole to replace them");
     if (avatar->prop_mesh_count)
         return mari_fail(error, MARI_ERROR_INVALID, "has props; add springs before attaching them");
     if (options->joint_count || options->height > 0.0f)
-        return mari_fail(error, MARI_ERROR_INVALID, "keeps its joints and its height when springs are added alone; leave those options out");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "keeps its joints and its height when springs are added alone; leave "
+                         "those options out");
     return true;
 }
 
 bool mari_rig_check_springs(const mari_avatar *avatar, const mari_rig_options *options,
-                          mari_error *error)
+                            mari_error *error)
 {
     for (int i = 0; i < options->mark_count; i++) {
         const mari_rig_mark *mark = &options->marks[i];
@@ -91,14 +95,16 @@ static bool describe_figure(mari_swinging *w, const mari_avatar *avatar, mari_ar
     find_bones(bone_of_joint, avatar);
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         int joint = avatar->humanoid.joints[bone];
-        w->at[bone] = joint == MARI_NONE ? w->at[mari_bone_before(bone)]
-                                         : mari_mat34_translation(avatar->skeleton->rest_model[joint]);
+        w->at[bone] = joint == MARI_NONE
+                          ? w->at[mari_bone_before(bone)]
+                          : mari_mat34_translation(avatar->skeleton->rest_model[joint]);
     }
     for (int m = 0; m < avatar->mesh_count; m++) {
         const mari_mesh *mesh = &avatar->meshes[m];
         for (int v = 0; v < mesh->vertex_count; v++) {
             int joint = avatar->binds[mesh->binds[(size_t)v * (size_t)mesh->influence_count]].joint;
-            w->bone_of_point[w->shells.point_of_vertex[mesh->first_vertex + v]] = bone_of_joint[joint];
+            w->bone_of_point[w->shells.point_of_vertex[mesh->first_vertex + v]] =
+                bone_of_joint[joint];
         }
     }
     return true;
@@ -120,7 +126,8 @@ static float share_of(const mari_chain_hold *hold)
 static bool mesh_swings(const binder *b, const mari_mesh *mesh)
 {
     for (int v = 0; v < mesh->vertex_count; v++) {
-        if (share_of(&b->rig->holds[b->point_of_vertex[mesh->first_vertex + v]]) > 0.0f) return true;
+        if (share_of(&b->rig->holds[b->point_of_vertex[mesh->first_vertex + v]]) > 0.0f)
+            return true;
     }
     return false;
 }
@@ -138,11 +145,12 @@ static mari_bind_range copy_binds(binder *b, mari_bind_range range, const mari_m
         mari_mat34 model_from_mesh = mari_avatar_model_from_mesh(old, swinging);
         for (int i = 0; i < range.bind_count; i++) {
             if (binds[i].joint == b->rig->holders[j])
-                model_from_mesh = mari_mat34_mul(rest_model[binds[i].joint], binds[i].joint_from_mesh);
+                model_from_mesh =
+                    mari_mat34_mul(rest_model[binds[i].joint], binds[i].joint_from_mesh);
         }
         int joint = old->skeleton->joint_count + j;
-        binds[copy.bind_count++] =
-            (mari_bind){joint, mari_mat34_mul(mari_mat34_inverse(rest_model[joint]), model_from_mesh)};
+        binds[copy.bind_count++] = (mari_bind){
+            joint, mari_mat34_mul(mari_mat34_inverse(rest_model[joint]), model_from_mesh)};
     }
     b->sprung->bind_count += copy.bind_count;
     return copy;
@@ -153,8 +161,37 @@ static void insert_weight(uint16_t *binds, float *weights, int count, int bind, 
 {
     int k = count - 1;
     if (!(weight > weights[k])) return;
-    for (; k > 0 && weight > weights[k - 1]; k--) weights[k] = weights[k - 1], binds[k] = binds[k - 1];
+    for (; k > 0 && weight > weights[k - 1]; k--)
+        weights[k] = weights[k - 1], binds[k] = binds[k - 1];
     weights[k] = weight, binds[k] = (uint16_t)bind;
+}
+
+static void move_legs_to_hips(const binder *b, uint16_t *binds, float *weights, int count,
+                              mari_bind_range range)
+{
+    const mari_bind *palette = b->sprung->binds;
+    const int *joints = b->old->humanoid.joints;
+    int hips = range.first_bind, end = range.first_bind + range.bind_count;
+    while (hips < end && palette[hips].joint != joints[MARI_BONE_HIPS]) hips++;
+    if (hips == end) return;
+    float moved = 0.0f;
+    int kept = 0;
+    for (int k = 0; k < count; k++) {
+        float weight = weights[k];
+        bool moves = binds[k] == hips;
+        for (int side = MARI_LEFT; side <= MARI_RIGHT; side++) {
+            moves |= mari_skeleton_is_under(b->rig->skeleton, palette[binds[k]].joint,
+                                            joints[mari_leg_bones(side).upper]);
+        }
+        weights[k] = 0.0f;
+        if (moves) {
+            moved += weight;
+        } else {
+            binds[kept] = binds[k];
+            weights[kept++] = weight;
+        }
+    }
+    insert_weight(binds, weights, count, hips, moved);
 }
 
 static void rebind_mesh(const binder *b, int index, mari_bind_range from, mari_bind_range to)
@@ -172,6 +209,7 @@ static void rebind_mesh(const binder *b, int index, mari_bind_range from, mari_b
             binds[k] = (uint16_t)(to.first_bind + mari_clamp_int(bind, 0, from.bind_count - 1));
             weights[k] = old->weights[first + (size_t)k] * mari_max(1.0f - share, 0.0f);
         }
+        if (hold->leaves_legs) move_legs_to_hips(b, binds, weights, stride, to);
         if (!(share > 0.0f)) continue;
         for (int k = 0; k < 4; k++) {
             insert_weight(binds, weights, stride, to.first_bind + from.bind_count + hold->joints[k],
@@ -190,7 +228,8 @@ static void rebind(binder *b)
     for (int skin = 0; skin < old->skin_count; skin++) {
         const mari_mesh *swinging = NULL;
         for (int m = 0; m < old->mesh_count && !swinging; m++) {
-            if (old->meshes[m].skin == skin && mesh_swings(b, &old->meshes[m])) swinging = &old->meshes[m];
+            if (old->meshes[m].skin == skin && mesh_swings(b, &old->meshes[m]))
+                swinging = &old->meshes[m];
         }
         sprung->skins[skin] = copy_binds(b, old->skins[skin], swinging);
     }
@@ -208,8 +247,8 @@ static void rebind(binder *b)
     }
 }
 
-static bool bind_to_chains(mari_avatar *avatar, const mari_spring_rig *rig, const mari_shells *shells,
-                           mari_error *error)
+static bool bind_to_chains(mari_avatar *avatar, const mari_spring_rig *rig,
+                           const mari_shells *shells, mari_error *error)
 {
     mari_arena *arena = &avatar->arena;
     mari_avatar sprung = *avatar;
@@ -220,6 +259,8 @@ static bool bind_to_chains(mari_avatar *avatar, const mari_spring_rig *rig, cons
     for (int m = 0; sprung.meshes && m < sprung.mesh_count; m++) {
         mari_mesh *mesh = &sprung.meshes[m];
         size_t count = (size_t)mesh->vertex_count * (size_t)mesh->influence_count;
+        /* The name may belong to the old skeleton. */
+        if (mesh->name) mesh->name = mari_arena_string(arena, mesh->name);
         mesh->binds = MARI_NEW(arena, uint16_t, count);
         mesh->weights = MARI_NEW(arena, float, count);
         bind_count += 1 + (mesh_swings(&b, mesh) ? (size_t)rig->joint_count : 0);
@@ -229,7 +270,8 @@ static bool bind_to_chains(mari_avatar *avatar, const mari_spring_rig *rig, cons
     if (!mari_arena_check(arena, error)) return false;
     rebind(&b);
     if (sprung.bind_count > UINT16_MAX)
-        return mari_fail(error, MARI_ERROR_INVALID, "has too many skins for springs; join its meshes");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "has too many skins for springs; join its meshes");
     sprung.arena = *arena;
     sprung.skeleton = rig->skeleton;
     sprung.springs = rig->springs;

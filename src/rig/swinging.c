@@ -40,7 +40,8 @@ static float angle_round(mari_vec3 origin, mari_vec3 place)
 
 static int sector_of(mari_vec3 origin, mari_vec3 place, int count)
 {
-    return (int)(mari_max(angle_round(origin, place), 0.0f) * (float)count / (2.0f * MARI_PI)) % count;
+    return (int)(mari_max(angle_round(origin, place), 0.0f) * (float)count / (2.0f * MARI_PI)) %
+           count;
 }
 
 mari_vec2 mari_swing_locate(const mari_swing_part *part, mari_vec3 place)
@@ -102,12 +103,14 @@ static bool is_taken(const finder *f, int point)
     return f->chosen[point] && f->pieces[f->piece_of_point[point]].taken;
 }
 
-/* Marks the sectors that the taken pieces cover, well below `origin`. */
+/* Marks the sectors that the taken pieces cover, below `origin`. */
 static void cover_sectors(bool *covered, const finder *f, mari_vec3 origin)
 {
     for (int e = 0; e < f->s->edge_count; e++) {
         int a = f->s->edges[e].a, b = f->s->edges[e].b;
-        if (!is_taken(f, a) || !is_taken(f, b)) continue;
+        if (!is_taken(f, a) || !is_taken(f, b) ||
+            mari_min(f->s->points[a].y, f->s->points[b].y) > origin.y)
+            continue;
         int from = sector_of(origin, f->s->points[a], sectors);
         int span = (sector_of(origin, f->s->points[b], sectors) - from + sectors) % sectors;
         if (span > sectors / 2) from += span, span = sectors - span;
@@ -231,7 +234,8 @@ static bool take_skirts(finder *f)
     bool any = false;
     for (int e = 0; signs && e < f->s->edge_count; e++) {
         mari_vec3 place;
-        int index = mari_max_int(f->piece_of_point[f->s->edges[e].a], f->piece_of_point[f->s->edges[e].b]);
+        int index =
+            mari_max_int(f->piece_of_point[f->s->edges[e].a], f->piece_of_point[f->s->edges[e].b]);
         if (index == MARI_NONE || !mari_shells_crossing(&place, f->s, e, f->hips.x)) continue;
         float drop = (f->hips.y - place.y) / f->thigh;
         float out = fabsf(place.z - mari_lerp(f->hips.z, at[leg.lower].z, mari_min(drop, 1.0f)));
@@ -249,7 +253,7 @@ static bool take_skirts(finder *f)
 }
 
 /* Takes the trims, bows and panels too: what lies no further in than the skirt does. */
-static void take_trims(finder *f)
+static void take_trims(finder *f, float top)
 {
     const mari_shells *s = f->s;
     float radii[skirt_rows][skirt_columns] = {{0.0f}}, areas[skirt_rows][skirt_columns] = {{0.0f}};
@@ -258,7 +262,7 @@ static void take_trims(finder *f)
         hem = c->taken ? mari_min(hem, c->low.y) : hem;
     for (int pass = 0; outside && pass < 2; pass++) {
         for (int p = 0; p < s->point_count; p++) {
-            if (!f->chosen[p] || is_taken(f, p) != (pass == 0)) continue;
+            if (!f->chosen[p] || is_taken(f, p) != (pass == 0) || s->points[p].y > top) continue;
             mari_vec3 offset = mari_vec3_sub(s->points[p], f->hips);
             int row = (int)mari_clamp(skirt_rows * offset.y / (hem - f->hips.y), 0, skirt_rows - 1);
             int column = sector_of(f->hips, s->points[p], skirt_columns);
@@ -278,14 +282,13 @@ static void take_trims(finder *f)
 
 static void find_skirt(finder *f)
 {
-    mari_vec3 top = mari_vec3_add_scaled(f->hips, MARI_AXIS_Y, 0.15f * f->thigh);
+    mari_vec3 top = mari_vec3_add_scaled(f->hips, MARI_AXIS_Y, 0.25f * f->thigh);
     /* Whole shells, so that a body's legs stay joined to its crotch. */
     for (int p = 0; p < f->s->point_count; p++)
         f->chosen[p] = is_open(f, p) && is_of_lower_body(f->w->bone_of_point[p]);
     cut_pieces(f);
     if (!take_skirts(f)) return;
-    for (int p = 0; p < f->s->point_count; p++) f->chosen[p] &= f->s->points[p].y < top.y;
-    take_trims(f);
+    take_trims(f, top.y);
     add_curtains(f, MARI_SWING_SKIRT, MARI_BONE_HIPS, top);
 }
 
@@ -302,7 +305,8 @@ static void find_tails(finder *f)
         const piece *c = &f->pieces[i];
         mari_vec3 size = mari_vec3_sub(c->high, c->low), root = f->s->points[c->root];
         float length = mari_hypotf(size.y, size.z);
-        if (size.z > 0.75f * girth && length > mari_max(least_tail_slenderness * size.x, 1.5f * girth) &&
+        if (size.z > 0.75f * girth &&
+            length > mari_max(least_tail_slenderness * size.x, 1.5f * girth) &&
             fabsf(root.x - f->hips.x) < 0.5f * girth && fabsf(root.y - f->hips.y) < girth)
             add_strand(f, i, MARI_SWING_TAIL, MARI_BONE_HIPS, root);
     }

@@ -32,7 +32,7 @@ typedef struct mari_swinging {
     mari_shells shells;
     mari_vec3 at[MARI_BONE_COUNT]; /* a missing bone is at its parent */
     mari_bone *bone_of_point;      /* the one that holds it most */
-    int8_t *marks;                 /* of each point: 1 swings, -1 does not, 0 is left to its shape */
+    int8_t *marks; /* of each point: 1 swings, -1 does not, 0 is left to its shape */
 
     /* Found. */
     mari_vec3 skull_centre;

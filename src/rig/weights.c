@@ -154,7 +154,8 @@ static bone_weights weights_at(const weigher *w, int point)
     mari_vec3 place = w->shells.points[point];
     mari_shares shares = w->shares[point];
     float *of = shares.of;
-    for (int limb = 0; limb < MARI_LIMB_COUNT; limb++) of[limb] = mari_max(of[limb] - least_share, 0.0f);
+    for (int limb = 0; limb < MARI_LIMB_COUNT; limb++)
+        of[limb] = mari_max(of[limb] - least_share, 0.0f);
     bone_weights weights = {{0.0f}};
     deal(&weights, w, MARI_BONE_HIPS, MARI_BONE_UPPER_CHEST, of[MARI_LIMB_TRUNK], place);
     weights.of[MARI_BONE_NECK] = of[MARI_LIMB_NECK];
@@ -205,7 +206,8 @@ static bool joints_are_symmetric(const weigher *w)
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         mari_bone twin = mari_bone_mirror(bone);
         if (j->has[bone] != j->has[twin]) return false;
-        if (j->has[bone] && mari_vec3_distance(mari_vec3_mirror(j->at[bone]), j->at[twin]) > tolerance)
+        if (j->has[bone] &&
+            mari_vec3_distance(mari_vec3_mirror(j->at[bone]), j->at[twin]) > tolerance)
             return false;
     }
     return true;

@@ -213,8 +213,10 @@ bool mari_gltf_read_meshes(mari_gltf_reader *reader)
         mari_mesh *mesh = &avatar->meshes[index];
         const mari_gltf_shape *shape = shapes[index];
         mesh->joint = joint;
-        mesh->name = mari_gltf_copy_text(reader->arena, shape->object, "name",
-                                         avatar->skeleton->names[joint]);
+        /* A copy of the node's name, since rigging replaces the skeleton. */
+        mesh->name =
+            mari_gltf_copy_text(reader->arena, shape->object, "name",
+                                mari_arena_string(reader->arena, avatar->skeleton->names[joint]));
         if (!allocate_mesh(mesh, reader, shape) || !read_parts(mesh, reader, shape) ||
             !finish_normals(mesh, &missing_normals, reader) ||
             !mari_gltf_read_morphs(mesh, reader, shape))

@@ -5,6 +5,8 @@
 
 #include "base/buffer.h"
 #include "job/recipe_file.h"
+#include "job/rig_job.h"
+#include "job/tables_json.h"
 #include <marionette/job.h>
 #include <string.h>
 
@@ -59,6 +61,20 @@ EMSCRIPTEN_KEEPALIVE bool api_begin(void)
     return told(recipe != NULL);
 }
 
+/* Makes the recipe take the options of rigging, and gives the host a list of them. */
+EMSCRIPTEN_KEEPALIVE bool api_choose_rigging(void)
+{
+    static const mari_option_table *const tables[] = {MARI_RIG_TABLES, &mari_load_table, NULL};
+    recipe->tables = tables;
+    json_t *options = json_array();
+    for (const mari_option_table *const *table = tables; *table; table++) {
+        for (int i = 0; i < (*table)->row_count; i++)
+            json_array_append_new(options, mari_option_json(*table, &(*table)->rows[i]));
+    }
+    mari_buffer text = {0};
+    return told(mari_json_write(&text, options, false, &error) && give_text("options", &text));
+}
+
 EMSCRIPTEN_KEEPALIVE bool api_add_file(const char *path, const uint8_t *data, size_t size)
 {
     return told(mari_storage_write(storage, path, (mari_bytes){data, size}, &error));
@@ -85,6 +101,16 @@ EMSCRIPTEN_KEEPALIVE bool api_inspect(const char *path)
     mari_buffer text = {0};
     return told(mari_recipe_load_options(&load, recipe, &observer, &recipe->arena, &error) &&
                 mari_inspect_json(&text, path, &load, &error) && give_text("description", &text));
+}
+
+/* Gives the host the summary, and the file at `path` under `name`. */
+EMSCRIPTEN_KEEPALIVE bool api_rig(const char *path, const char *name)
+{
+    mari_buffer summary = {0};
+    if (!told(mari_rig_job_run(&summary, recipe, &observer, &error))) return false;
+    mari_bytes file = mari_memory_storage_get(storage, path);
+    host_giveFile(name, file.data, file.size);
+    return told(give_text("summary", &summary));
 }
 
 /* Gives the host the job's texts, and every file whose path starts with `prefix`. */

@@ -43,10 +43,12 @@ async function askLibrary(wasm) {
   writeFileSync(path, await bundle('engine.js', {}));
   /** @type {import('./src/engine.js')} */
   const { Engine, optionsOf } = await import(pathToFileURL(path).href);
-  const tables = (await Engine.create(await WebAssembly.compile(wasm))).tables();
+  const engine = await Engine.create(await WebAssembly.compile(wasm));
+  const tables = engine.tables();
   const types = optionTypes({
     LoadOptions: { options: optionsOf(tables, 'inspect'), output: 'file' },
     ClipOptions: { options: optionsOf(tables, 'file').filter(({ perClip }) => perClip), output: '' },
+    RigOptions: { options: engine.beginRigging(), output: 'file' },
     RetargetOptions: { options: optionsOf(tables, 'file'), output: 'file' },
     BakeOptions: { options: optionsOf(tables, 'bake'), output: 'bake' },
     PackageOptions: { options: optionsOf(tables, 'package'), output: 'package' },

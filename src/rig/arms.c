@@ -157,7 +157,7 @@ static mari_vec3 find_shoulder(mari_finder *finder, const mari_arm_trace *arm, i
     if (armpit > 0.36f * span)
         finder->doubts[mari_arm_bones(side).upper] = "the body or its clothes hide the armpit";
     float share =
-        mari_lerp(mari_clamp(armpit / span, least_shoulder, most_shoulder), usual_shoulder, 0.25f);
+        mari_lerp(mari_clamp(armpit / span, least_shoulder, most_shoulder), usual_shoulder, 0.15f);
     return point_on_arm(arm, &finder->view, side, share * span, arm->armpit + (int)(0.08f * out),
                         arm->armpit + (int)(0.55f * out));
 }
@@ -197,6 +197,27 @@ static int furthest(const mari_rig_surface *surface, const bool *in_arm, mari_ve
         best = v;
     }
     return best;
+}
+
+/* The furthest vertex of the hand's own shell, which has most of those near the arm's end. The
+ * furthest of all may be on a nail or a sleeve. */
+static int find_tip(const mari_finder *finder, const bool *in_arm, mari_vec3 shoulder)
+{
+    const mari_rig_surface *surface = finder->surface;
+    int end = furthest(surface, in_arm, shoulder);
+    int *counts = MARI_NEW(finder->scratch, int, surface->vertex_count);
+    bool *in_shell = MARI_NEW(finder->scratch, bool, surface->vertex_count);
+    if (end == MARI_NONE || !counts || !in_shell) return MARI_NONE;
+    float length = mari_vec3_distance(surface->positions[end], shoulder);
+    int best = finder->shells[end];
+    for (int v = 0; v < surface->vertex_count; v++) {
+        if (in_arm[v] && mari_vec3_distance(surface->positions[v], shoulder) > (1.0f - 0.4f * usual_hand) * length &&
+            ++counts[finder->shells[v]] > counts[best])
+            best = finder->shells[v];
+    }
+    for (int v = 0; v < surface->vertex_count; v++) in_shell[v] = in_arm[v] && finder->shells[v] == best;
+    int tip = furthest(surface, in_shell, shoulder);
+    return tip != MARI_NONE && mari_vec3_distance(surface->positions[tip], shoulder) > 0.97f * length ? tip : end;
 }
 
 enum { station_count = 64 };
@@ -319,7 +340,7 @@ bool mari_rig_find_arm(mari_finder *finder, int side)
     if (traced) {
         mari_finder_place(finder, bones.upper, find_shoulder(finder, &arm, side));
         mark_traced(in_arm, finder, &arm, side);
-        int tip = furthest(surface, in_arm, at[bones.upper]);
+        int tip = find_tip(finder, in_arm, at[bones.upper]);
         if (tip == MARI_NONE) return false;
         mari_vec3 guess = mari_vec3_lerp(at[bones.upper], surface->positions[tip],
                                          usual_upper_arm * (1.0f - usual_hand));
@@ -331,7 +352,7 @@ bool mari_rig_find_arm(mari_finder *finder, int side)
     mari_finder_place(finder, bones.lower, traced ? centred(finder, &arm, side, elbow) : elbow);
     if (!traced) mark_near(in_arm, finder, at[bones.lower], at[bones.end]);
 
-    int tip = furthest(surface, in_arm, at[bones.lower]);
+    int tip = find_tip(finder, in_arm, at[bones.upper]);
     finder->joints->end[bones.end] = mari_vec3_lerp(at[bones.lower], at[bones.end], 1.5f);
     mari_vec3 along =
         mari_vec3_normalize(mari_vec3_sub(at[bones.end], at[bones.lower]), MARI_AXIS_X);

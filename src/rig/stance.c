@@ -13,7 +13,7 @@ static const float least_height = 0.3f, most_height = 3.0f, usual_height = 1.6f;
 static const float least_yaw = 4.0f * MARI_RADIANS_PER_DEGREE;
 
 /* Toes stand out by at least this share of the height. */
-static const float least_toes = 0.008f;
+static const float least_toes = 0.012f;
 
 /* The usual conventions settle what the shape leaves open. */
 static const struct {
@@ -133,10 +133,10 @@ static float likeness(const mari_silhouette *view)
     return score;
 }
 
-/* The middle of the depth of some rows, or 0 for rows with nothing in them. */
-static float middle_depth(const mari_silhouette *view, int from, int to)
+/* The usual back and front of some rows, or zeros for rows with nothing in them. */
+static mari_vec2 usual_depths(const mari_silhouette *view, int from, int to)
 {
-    float middles[trial_size];
+    float backs[trial_size], fronts[trial_size];
     int count = 0;
     for (int row = from; row <= to; row++) {
         float back = INFINITY, front = -INFINITY;
@@ -145,9 +145,19 @@ static float middle_depth(const mari_silhouette *view, int from, int to)
             back = mari_min(back, depths.x);
             front = mari_max(front, depths.y);
         }
-        if (front >= back) middles[count++] = 0.5f * (back + front);
-    }
-    return count ? mari_rig_median(middles, count) : 0.0f;
+        if (front < back) continue;
+backs[count] = back;
+fronts[count++] = front;
+}
+if (!count) return (mari_vec2){0.0f, 0.0f};
+return (mari_vec2){mari_rig_median(backs, count), mari_rig_median(fronts, count)};
+}
+
+/* How much further the feet stand out before the shins than behind them. */
+static float toes_ahead(const mari_silhouette *view)
+{
+mari_vec2 feet = usual_depths(view, 0, view->rows / 40), shins = usual_depths(view, view->rows / 11, view->rows / 5);
+return mari_max(feet.y - shins.y, 0.0f) - mari_max(shins.x - feet.x, 0.0f);
 }
 
 static float unit_scale(float height)
@@ -191,10 +201,7 @@ bool mari_rig_find_stance(mari_stance *stance, mari_silhouette *view,
         return mari_fail(error, MARI_ERROR_NOT_HUMANOID, "has no size, so it is no humanoid");
 
     float forwards = given_sidedness(options, move);
-    if (fabsf(forwards) < least_toes * height) {
-        forwards = middle_depth(view, 0, view->rows / 40) -
-                   middle_depth(view, view->rows / 11, view->rows / 5);
-    }
+    if (fabsf(forwards) < least_toes * height) forwards = toes_ahead(view);
     stance->facing_is_guessed = fabsf(forwards) < least_toes * height;
     if (forwards < 0.0f && !stance->facing_is_guessed) {
         mari_transform about = {MARI_VEC3_ZERO, {0.0f, 1.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 1.0f}};

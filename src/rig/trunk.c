@@ -1,8 +1,8 @@
 /* Legs, spine and head. */
 #include "rig/finder.h"
 
-/* Heights as shares of the shoulders'. */
-static const float usual_crotch = 0.59f, least_crotch = 0.2f, most_crotch = 0.76f;
+/* Heights as shares of the shoulders'; the usual one is counted from the ankles, for heels. */
+static const float usual_crotch = 0.585f, least_crotch = 0.2f, most_crotch = 0.76f;
 
 /* The hip joints, as a share of the way from the crotch to the shoulders. */
 static const float hip_above_crotch = 0.17f;
@@ -11,7 +11,7 @@ static const float hip_above_crotch = 0.17f;
 static const float usual_ankle = 0.12f, least_ankle = 0.06f, most_ankle = 0.3f;
 
 /* What is deeper than so many times its width is a leg with a tail or a cape behind it. */
-static const float deepest_leg = 4.0f;
+static const float deepest_leg = 2.0f, deepest_foot = 4.5f;
 
 /* The knee, as a share of the way from the ankle to the hip. */
 static const float usual_knee = 0.51f;
@@ -62,7 +62,7 @@ static bool trace_leg(leg_trace *leg, const mari_silhouette *view, int side, flo
         column = (inner + outer) / 2;
         mari_vec2 depths = mari_silhouette_depths(view, side, column, row);
         float width = (float)(outer - inner + 1) * view->cell;
-        if (depths.y - depths.x > deepest_leg * width) depths.x = depths.y - width;
+        if (depths.y - depths.x > (row < leg->count / 10 ? deepest_foot : deepest_leg) * width) depths.x = depths.y - width;
         for (int i = seen ? row : 0; i <= row; i++) {
             leg->x[i] = 0.5f * (float)(inner + outer + 1) * view->cell;
             leg->back[i] = depths.x;
@@ -110,25 +110,6 @@ static float find_crotch(const mari_rig_surface *surface, float z, float usual, 
     return best;
 }
 
-static float find_hip_height(bool *is_seen, const mari_finder *finder, const leg_trace *leg)
-{
-    mari_vec3 shoulders = between_sides(finder, MARI_BONE_LEFT_UPPER_ARM);
-    float top = shoulders.y, usual = usual_crotch * top;
-    float z = leg_middle(leg, MARI_LEFT, 0.35f * top, 0.55f * top).z;
-    float crotch = find_crotch(finder->surface, z, usual, least_crotch * top, most_crotch * top);
-    *is_seen = crotch > 0.0f;
-    /* Trousers can only lower a crotch, and a figure with a small head seldom has short legs. */
-    float natural = mari_smoothstep(0.68f, 0.78f, top / finder->surface->height);
-    float doubt = crotch < usual ? mari_lerp(0.15f, 0.75f, natural) : 0.35f;
-    float hip =
-        mari_lerp(*is_seen ? mari_lerp(crotch, usual, doubt) : usual, top, hip_above_crotch);
-    for (int side = 0; side < 2; side++) {
-        mari_bone thigh = mari_leg_bones(side).upper;
-        if (finder->given[thigh]) return finder->joints->at[thigh].y;
-    }
-    return finder->given[MARI_BONE_HIPS] ? finder->joints->at[MARI_BONE_HIPS].y - 0.03f * top : hip;
-}
-
 /* Where the foot's length has mostly given way to the shin's depth. */
 static float find_ankle_height(const leg_trace *leg, float hip)
 {
@@ -143,6 +124,25 @@ static float find_ankle_height(const leg_trace *leg, float hip)
     if (foot < 1.2f * shin) return usual_ankle * hip;
     while (row < last && leg->front[row] - leg->back[row] > mari_lerp(shin, foot, 0.12f)) row++;
     return mari_lerp(mari_max((float)row * leg->cell, least_ankle * hip), usual_ankle * hip, 0.25f);
+}
+
+static float find_hip_height(bool *is_seen, const mari_finder *finder, const leg_trace *leg)
+{
+    mari_vec3 shoulders = between_sides(finder, MARI_BONE_LEFT_UPPER_ARM);
+    float top = shoulders.y, usual = mari_lerp(find_ankle_height(leg, mari_lerp(usual_crotch, 1.0f, hip_above_crotch) * top), top, usual_crotch);
+    float z = leg_middle(leg, MARI_LEFT, 0.35f * top, 0.55f * top).z;
+    float crotch = find_crotch(finder->surface, z, usual, least_crotch * top, most_crotch * top);
+    *is_seen = crotch > 0.0f;
+    /* Trousers can only lower a crotch, and a figure with a small head seldom has short legs. */
+    float natural = mari_smoothstep(0.68f, 0.78f, top / finder->surface->height);
+    float doubt = crotch < usual ? mari_lerp(0.15f, 0.75f, natural) : 0.35f;
+    float hip =
+        mari_lerp(*is_seen ? mari_lerp(crotch, usual, doubt) : usual, top, hip_above_crotch);
+    for (int side = 0; side < 2; side++) {
+        mari_bone thigh = mari_leg_bones(side).upper;
+        if (finder->given[thigh]) return finder->joints->at[thigh].y;
+    }
+    return finder->given[MARI_BONE_HIPS] ? finder->joints->at[MARI_BONE_HIPS].y - 0.03f * top : hip;
 }
 
 static void place_toes(mari_finder *finder, const leg_trace *leg, int side, mari_vec3 ankle)
@@ -168,10 +168,15 @@ static void place_leg(mari_finder *finder, const leg_trace *leg, int side, float
         leg_middle(leg, side, mari_lerp(y, hip_height, 0.3f), mari_lerp(y, hip_height, 0.7f));
     /* A skirt makes a thigh look further out than its knee allows. */
     float out = mari_min(0.88f * fabsf(thigh.x), 1.25f * fabsf(knee.x));
-    mari_vec3 hip = {mari_rig_outwards(side) * out, hip_height, thigh.z};
+    float plumb = 0.5f * (ankle.z + between_sides(finder, MARI_BONE_LEFT_UPPER_ARM).z), most = 0.04f * finder->surface->height;
+    mari_vec3 hip = {mari_rig_outwards(side) * out, hip_height, mari_clamp(thigh.z, plumb - most, plumb + most)};
     mari_bone twin = mari_bone_mirror(bones.upper);
     mari_finder_place(finder, bones.upper,
                       finder->given[twin] ? mari_vec3_mirror(finder->joints->at[twin]) : hip);
+    /* A knee bends only forwards; whatever else moves it far is clothing. */
+    mari_vec3 straight = mari_vec3_lerp(ankle, finder->joints->at[bones.upper], usual_knee);
+    knee.x = mari_clamp(knee.x, straight.x - 0.5f * near, straight.x + 0.5f * near);
+    knee.z = mari_max(knee.z, straight.z - 0.2f * near);
     mari_finder_place(finder, bones.lower, knee);
     place_toes(finder, leg, side, ankle);
 }

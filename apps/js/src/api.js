@@ -8,7 +8,7 @@ import { requestFor } from './request.js';
 
 /**
  * @param {Platform} platform
- * @returns {Pick<typeof Api, 'inspect' | 'retarget' | 'bake' | 'makePackage'>}
+ * @returns {Pick<typeof Api, 'inspect' | 'rig' | 'retarget' | 'bake' | 'makePackage'>}
  */
 export function createApi(platform) {
   const pool = new Pool(platform);
@@ -35,6 +35,7 @@ export function createApi(platform) {
 
   return {
     inspect: async (file, call = {}) => (await pool.run(await requestFor('inspect', call, file), call)).description,
+    rig: (job) => run('rig', job),
     retarget: (job) => run('file', job),
     bake: (job) => run('bake', job),
     makePackage: (job) => run('package', job),

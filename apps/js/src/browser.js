@@ -4,7 +4,7 @@ import { createApi } from './api.js';
 
 let workerUrl = '';
 
-const { inspect, retarget, bake, makePackage } = createApi({
+const { inspect, rig, retarget, bake, makePackage } = createApi({
   coreCount: () => navigator.hardwareConcurrency || 1,
   decode(base64) {
     const text = atob(base64);
@@ -28,5 +28,5 @@ const { inspect, retarget, bake, makePackage } = createApi({
   },
 });
 
-export { inspect, retarget, bake, makePackage, makePackage as package };
+export { inspect, rig, retarget, bake, makePackage, makePackage as package };
 export { MarionetteError } from './error.js';

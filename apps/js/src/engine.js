@@ -31,7 +31,7 @@ import { Instance } from './instance.js';
  */
 const CODES = ['crashed', 'corrupt', 'unsupported', 'version', 'limit', 'memory', 'io', 'not-humanoid', 'invalid', 'unsupported', 'cancelled'];
 const OUTPUTS = ['file', 'bake', 'package']; // mari_output
-const FUNCTIONS = { inspect: 'inspect', file: 'retarget', bake: 'bake', package: 'package' };
+const FUNCTIONS = { inspect: 'inspect', rig: 'rig', file: 'retarget', bake: 'bake', package: 'package' };
 const OUTPUT_FOLDER = 'output/';
 
 /** Options of the command that name what it reads and writes. A call has other ways to say that. */
@@ -108,11 +108,22 @@ export class Engine {
     return JSON.parse(this.#texts.tables);
   }
 
+  /**
+   * Begins a recipe for rigging.
+   * @returns {Option[]} the options that it takes
+   */
+  beginRigging() {
+    this.#call(this.#instance.module._api_begin);
+    this.#call(this.#instance.module._api_choose_rigging);
+    return JSON.parse(this.#texts.options).filter((/** @type {Option} */ { name }) => !COMMAND_ONLY.includes(name));
+  }
+
   /** @param {Request} request */
   #fillRecipe({ task, files, inputs, settings, recipe }) {
     const { module } = this.#instance;
-    const options = settings.length ? optionsOf(this.tables(), task) : [];
-    this.#call(module._api_begin);
+    let options = settings.length && task !== 'rig' ? optionsOf(this.tables(), task) : [];
+    if (task === 'rig') options = this.beginRigging();
+    else this.#call(module._api_begin);
     for (const [path, bytes] of files) this.#call(module._api_add_file, path, bytes, bytes.length);
     for (const path of inputs) this.#call(module._api_add_input, path);
     for (const { name, value, clip } of settings) {
@@ -127,7 +138,7 @@ export class Engine {
   /**
    * An engine serves one request.
    * @param {Request} request
-   * @returns {{ description: Record<string, any> } | Omit<Result, 'warnings'>}
+   * @returns {{ description: Record<string, any> } | Omit<Result, 'warnings'> | Pick<Result, 'files' | 'summary'>}
    */
   run(request) {
     const { module } = this.#instance;
@@ -140,6 +151,10 @@ export class Engine {
     while ([...request.files.keys()].some((path) => `${path}/`.startsWith(folder))) folder = `_${folder}`;
     const output = folder + request.output;
     this.#call(module._api_set, 'output', output, null);
+    if (request.task === 'rig') {
+      this.#call(module._api_rig, output, request.output);
+      return { files: this.#files, summary: this.#texts.summary };
+    }
     this.#call(module._api_run, OUTPUTS.indexOf(request.task), request.task === 'bake' ? `${output}/` : folder);
     const { report, summary, missed } = this.#texts;
     return { files: this.#files, report: JSON.parse(report), summary, missedLimits: missed.split('\n').filter(Boolean) };

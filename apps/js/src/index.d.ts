@@ -1,8 +1,8 @@
 // Marionette puts humanoid motion on VRM avatars. Every function works in a worker, on bytes, and
 // gives the bytes that the `marionette` command would write.
-import type { BakeOptions, ClipOptions, LoadOptions, PackageOptions, RetargetOptions } from './options.js';
+import type { BakeOptions, ClipOptions, LoadOptions, PackageOptions, RetargetOptions, RigOptions } from './options.js';
 
-export type { BakeOptions, ClipOptions, LoadOptions, PackageOptions, RetargetOptions };
+export type { BakeOptions, ClipOptions, LoadOptions, PackageOptions, RetargetOptions, RigOptions };
 
 /** It is copied when the call is made, and stays the caller's. */
 export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
@@ -69,6 +69,11 @@ export function inspect(file: Input, call?: Call & { options?: LoadOptions }): P
  * With the option `target` the extension may be left out, and `summary` ends with how to import it.
  */
 export function retarget(job: Job<RetargetOptions> & { output?: string }): Promise<FileResult>;
+
+/** Gives a bare mesh in a T- or A-pose a skeleton and weights. The result is a VRM. */
+export function rig(
+  job: Omit<Job<RigOptions>, 'avatar' | 'motions' | 'clips' | 'recipe'> & { mesh: Input; output?: string },
+): Promise<Omit<FileResult, 'report' | 'missedLimits'>>;
 
 /** Bakes an avatar and its motions for crowds. `files` is the content of the bake's folder. */
 export function bake(job: Job<BakeOptions>): Promise<Result>;

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { createApi } from './api.js';
 
-const { inspect, retarget, bake, makePackage } = createApi({
+const { inspect, rig, retarget, bake, makePackage } = createApi({
   coreCount: availableParallelism,
   decode: (base64) => Buffer.from(base64, 'base64'),
   startThread(source, hear, fail) {
@@ -24,5 +24,5 @@ const { inspect, retarget, bake, makePackage } = createApi({
   },
 });
 
-export { inspect, retarget, bake, makePackage, makePackage as package };
+export { inspect, rig, retarget, bake, makePackage, makePackage as package };
 export { MarionetteError } from './error.js';

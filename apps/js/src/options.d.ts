@@ -5,6 +5,7 @@ type Options = Record<string, boolean | number | string | Input | readonly (numb
 
 export type LoadOptions = Options;
 export type ClipOptions = Options;
+export type RigOptions = Options;
 export type RetargetOptions = Options;
 export type BakeOptions = Options;
 export type PackageOptions = Options;

@@ -4,7 +4,7 @@ import { MarionetteError, messageOf } from './error.js';
 /** @import { Bytes, Input, Job } from './index.js' */
 
 /**
- * @typedef {'inspect' | 'file' | 'bake' | 'package'} Task
+ * @typedef {'inspect' | 'rig' | 'file' | 'bake' | 'package'} Task
  * @typedef {{ name: string, value: boolean | number | string | (number | string)[], clip: string | null }} Setting
  *
  * @typedef {object} Request
@@ -18,8 +18,8 @@ import { MarionetteError, messageOf } from './error.js';
 
 const CALL_MEMBERS = ['files', 'options', 'signal', 'onProgress', 'onWarning'];
 const JOB_MEMBERS = [...CALL_MEMBERS, 'avatar', 'motions', 'clips', 'recipe'];
-const MEMBERS = { inspect: CALL_MEMBERS, bake: JOB_MEMBERS, file: [...JOB_MEMBERS, 'output'], package: [...JOB_MEMBERS, 'output'] };
-const OUTPUTS = { inspect: '', bake: 'bake', file: 'animated.glb', package: 'character.mpack' };
+const MEMBERS = { inspect: CALL_MEMBERS, rig: [...CALL_MEMBERS, 'mesh', 'output'], bake: JOB_MEMBERS, file: [...JOB_MEMBERS, 'output'], package: [...JOB_MEMBERS, 'output'] };
+const OUTPUTS = { inspect: '', rig: 'rigged.vrm', bake: 'bake', file: 'animated.glb', package: 'character.mpack' };
 
 /** @param {string} message */
 const invalid = (message) => new MarionetteError('invalid', message);
@@ -119,7 +119,7 @@ function settingsOf(options, clip, files) {
 
 /**
  * @param {Task} task
- * @param {Job<object> & { output?: string }} job
+ * @param {Job<object> & { output?: string, mesh?: Input }} job
  * @param {Input} [inspected]
  * @returns {Promise<Request>}
  */
@@ -134,6 +134,7 @@ export async function requestFor(task, job, inspected) {
   const files = new Files();
   const inputs = [];
   if (task === 'inspect') inputs.push(files.add(inspected, 'file'));
+  else if (task === 'rig') inputs.push(files.add(job.mesh, 'mesh'));
   else if (job.avatar || job.motions || !job.recipe) inputs.push(files.add(job.avatar, 'avatar'));
   inputs.push(...files.addAll(job.motions, 'motions', 'motion'));
   files.addAll(job.files instanceof Map ? Array.from(job.files, ([name, bytes]) => ({ name, bytes })) : /** @type {Input[]} */ (job.files), 'files', 'file');

@@ -107,6 +107,18 @@ static float trace_from(mari_arm_trace *arm, const mari_silhouette *view, int si
     return (float)tip * mari_min(slender, 4.0f) * (column < 0 ? 0.5f : 1.0f);
 }
 
+/* Long hair, capes and wings fill the armpits from behind, so what is further back than both the
+ * hand and the heels is left out. */
+static mari_silhouette without_backdrop(const mari_silhouette *view, int side, int tip, int row)
+{
+    mari_silhouette near = *view;
+    float heel = INFINITY;
+    for (int column = 0; column < view->size; column++)
+        heel = mari_min(heel, mari_silhouette_depths(view, side, column, view->rows / 40).x);
+    near.behind = mari_min(mari_silhouette_depths(view, side, tip, row).x - 0.03f * view->cell * (float)view->rows, heel);
+    return near;
+}
+
 bool mari_rig_trace_arm(mari_arm_trace *arm, const mari_silhouette *view, int side)
 {
     int reach[MARI_SILHOUETTE_MOST], near = view->rows / 16 + 1;
@@ -119,8 +131,11 @@ bool mari_rig_trace_arm(mari_arm_trace *arm, const mari_silhouette *view, int si
         bool peak = reach[row] > 1;
         for (int i = mari_max_int(row - near, 0); peak && i < view->rows && i <= row + near; i++)
             peak = i < row ? reach[i] < reach[row] : reach[i] <= reach[row];
-        mari_arm_trace trial;
-        float score = peak ? trace_from(&trial, view, side, reach[row], row) : 0.0f;
+        if (!peak) continue;
+mari_arm_trace trial;
+mari_silhouette bare = without_backdrop(view, side, reach[row], row);
+float score = trace_from(&trial, &bare, side, reach[row], row);
+if (score <= 0.0f) score = trace_from(&trial, view, side, reach[row], row);
         if (score <= most) continue;
         most = score;
         *arm = trial;
@@ -143,7 +158,9 @@ static mari_vec3 point_on_arm(const mari_arm_trace *arm, const mari_silhouette *
         int row = (int)middle(arm, i);
         if (!mari_silhouette_has(view, side, i, row)) continue;
         mari_vec2 both = mari_silhouette_depths(view, side, i, row);
-        depths[count++] = 0.5f * (both.x + both.y);
+        float thick = (float)(arm->high[i] - arm->low[i] + 1) * view->cell;
+if (both.y - both.x > 2.0f * thick) both.x = both.y - thick; /* hair is behind it */
+depths[count++] = 0.5f * (both.x + both.y);
     }
     return (mari_vec3){mari_rig_outwards(side) * (column + 0.5f) * view->cell,
                        (line.x + line.y * column) * view->cell,

@@ -20,7 +20,7 @@ bool mari_silhouette_has(const mari_silhouette *view, int side, int column, int 
 {
     if (row < 0 || row >= view->size || column < -view->size || column >= view->size) return false;
     int pixel = pixel_at(view, side, column, row);
-    return view->front[pixel] >= view->back[pixel];
+    return view->front[pixel] > view->behind;
 }
 
 mari_vec2 mari_silhouette_depths(const mari_silhouette *view, int side, int column, int row)
@@ -68,8 +68,9 @@ void mari_silhouette_draw(mari_silhouette *view, const mari_rig_surface *surface
         reach = mari_max(reach, fabsf(at.x));
     }
     view->size = size;
+view->behind = -INFINITY;
     view->cell = mari_max(top, reach) / (float)(size - 1);
-    view->rows = (int)(top / view->cell) + 1;
+    view->rows = mari_min_int((int)(top / view->cell) + 1, size);
     for (int i = 0; i < 2 * size * size; i++) {
         view->front[i] = -INFINITY;
         view->back[i] = INFINITY;

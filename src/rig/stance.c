@@ -121,10 +121,21 @@ static float given_sidedness(const mari_rig_options *options, mari_transform mov
     return count > 0.0f ? sum / count : 0.0f;
 }
 
+/* Of the height. A person is much taller than deep. */
+static float depth_share(const mari_silhouette *view)
+{
+float back = INFINITY, front = -INFINITY;
+for (int i = 0; i < 2 * view->size * view->rows; i++) {
+back = mari_min(back, view->back[i]);
+front = mari_max(front, view->front[i]);
+}
+return (front - back) / (view->cell * (float)view->rows);
+}
+
 static float likeness(const mari_silhouette *view)
 {
     float legs = (float)mari_rig_count_leg_rows(view) / (float)view->rows;
-    float score = 4.0f * mari_silhouette_symmetry(view, 0) + 4.0f * mari_min(legs, 0.25f);
+    float score = 4.0f * mari_silhouette_symmetry(view, 0) - 2.0f * mari_clamp(depth_share(view) - 0.8f, 0.0f, 1.0f) + 4.0f * mari_min(legs, 0.25f);
     for (int side = 0; side < 2; side++) {
         mari_arm_trace arm;
         if (mari_rig_trace_arm(&arm, view, side))

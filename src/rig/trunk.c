@@ -257,7 +257,7 @@ void mari_rig_find_spine(mari_finder *finder)
     legs.x = arms.x = 0.0f;
     float top = finder->surface->height, trunk = arms.y - legs.y;
     float chin = find_chin(&finder->view, arms.y, top);
-    if (chin < 0.0f) {
+    if (chin < 0.0f || chin > arms.y + 0.5f * trunk) { /* or else it is a nose over a collar */
         chin = arms.y + mari_min(0.2f * trunk, 0.3f * (top - arms.y));
         finder->doubts[MARI_BONE_HEAD] = "no chin stands out over a neck";
     }

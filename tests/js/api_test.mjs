@@ -40,6 +40,13 @@ test('every kind of option reaches the library', async () => {
   assertSameBytes(byRecipe.bytes, result.bytes, "a recipe's output");
 });
 
+test('rigging gives what the command writes', async () => {
+  marionette('rig', 'avatar.vrm', '--title', 'Doll', '--stature', 1.2, '-o', 'rigged.vrm');
+  const { name, bytes } = await api.rig({ mesh: avatar, options: { title: 'Doll', stature: 1.2 } });
+  assertSameBytes(bytes, readFileSync('rigged.vrm'), name);
+  await assert.rejects(api.rig({ mesh: avatar, options: { fps: 24 } }), failure('invalid'));
+});
+
 test('an output of several files', async () => {
   marionette('retarget', 'avatar.vrm', 'walk.bvh', '--end', 0.2, '-o', 'usd/scene.usda');
   assertSameFiles((await api.retarget({ ...short, output: 'scene.usda' })).files, filesIn('usd'));

@@ -16,6 +16,8 @@ export interface Module {
   _api_add_input(path: number): number;
   _api_set(name: number, text: number, clip: number): number;
   _api_load_recipe(path: number): number;
+  _api_choose_rigging(): number;
+  _api_rig(path: number, name: number): number;
   _api_inspect(path: number): number;
   _api_run(output: number, prefix: number): number;
 }

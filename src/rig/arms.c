@@ -115,7 +115,9 @@ static mari_silhouette without_backdrop(const mari_silhouette *view, int side, i
     float heel = INFINITY;
     for (int column = 0; column < view->size; column++)
         heel = mari_min(heel, mari_silhouette_depths(view, side, column, view->rows / 40).x);
-    near.behind = mari_min(mari_silhouette_depths(view, side, tip, row).x - 0.03f * view->cell * (float)view->rows, heel);
+    near.behind = mari_min(mari_silhouette_depths(view, side, tip, row).x -
+                               0.03f * view->cell * (float)view->rows,
+                           heel);
     return near;
 }
 
@@ -132,10 +134,10 @@ bool mari_rig_trace_arm(mari_arm_trace *arm, const mari_silhouette *view, int si
         for (int i = mari_max_int(row - near, 0); peak && i < view->rows && i <= row + near; i++)
             peak = i < row ? reach[i] < reach[row] : reach[i] <= reach[row];
         if (!peak) continue;
-mari_arm_trace trial;
-mari_silhouette bare = without_backdrop(view, side, reach[row], row);
-float score = trace_from(&trial, &bare, side, reach[row], row);
-if (score <= 0.0f) score = trace_from(&trial, view, side, reach[row], row);
+        mari_arm_trace trial;
+        mari_silhouette bare = without_backdrop(view, side, reach[row], row);
+        float score = trace_from(&trial, &bare, side, reach[row], row);
+        if (score <= 0.0f) score = trace_from(&trial, view, side, reach[row], row);
         if (score <= most) continue;
         most = score;
         *arm = trial;
@@ -159,8 +161,8 @@ static mari_vec3 point_on_arm(const mari_arm_trace *arm, const mari_silhouette *
         if (!mari_silhouette_has(view, side, i, row)) continue;
         mari_vec2 both = mari_silhouette_depths(view, side, i, row);
         float thick = (float)(arm->high[i] - arm->low[i] + 1) * view->cell;
-if (both.y - both.x > 2.0f * thick) both.x = both.y - thick; /* hair is behind it */
-depths[count++] = 0.5f * (both.x + both.y);
+        if (both.y - both.x > 2.0f * thick) both.x = both.y - thick; /* hair is behind it */
+        depths[count++] = 0.5f * (both.x + both.y);
     }
     return (mari_vec3){mari_rig_outwards(side) * (column + 0.5f) * view->cell,
                        (line.x + line.y * column) * view->cell,
@@ -228,13 +230,19 @@ static int find_tip(const mari_finder *finder, const bool *in_arm, mari_vec3 sho
     float length = mari_vec3_distance(surface->positions[end], shoulder);
     int best = finder->shells[end];
     for (int v = 0; v < surface->vertex_count; v++) {
-        if (in_arm[v] && mari_vec3_distance(surface->positions[v], shoulder) > (1.0f - 0.4f * usual_hand) * length &&
+        if (in_arm[v] &&
+            mari_vec3_distance(surface->positions[v], shoulder) >
+                (1.0f - 0.4f * usual_hand) * length &&
             ++counts[finder->shells[v]] > counts[best])
             best = finder->shells[v];
     }
-    for (int v = 0; v < surface->vertex_count; v++) in_shell[v] = in_arm[v] && finder->shells[v] == best;
+    for (int v = 0; v < surface->vertex_count; v++)
+        in_shell[v] = in_arm[v] && finder->shells[v] == best;
     int tip = furthest(surface, in_shell, shoulder);
-    return tip != MARI_NONE && mari_vec3_distance(surface->positions[tip], shoulder) > 0.97f * length ? tip : end;
+    return tip != MARI_NONE &&
+                   mari_vec3_distance(surface->positions[tip], shoulder) > 0.97f * length
+               ? tip
+               : end;
 }
 
 enum { station_count = 64 };

@@ -8,6 +8,7 @@
 /* Less than these is the figure's own build, or the error of its joints, and is left alone. */
 static const float least_bend = 14.0f * MARI_RADIANS_PER_DEGREE;
 static const float least_splay = 9.0f * MARI_RADIANS_PER_DEGREE;
+static const float least_lean = 18.0f * MARI_RADIANS_PER_DEGREE;
 static const float least_roll = 25.0f * MARI_RADIANS_PER_DEGREE;
 
 static mari_vec3 towards(const mari_rig_joints *joints, mari_bone from, mari_bone to)
@@ -39,6 +40,12 @@ static void straighten(mari_quat *turns, const mari_rig_joints *joints, mari_lim
 static void find_t_pose(mari_quat *turns, const mari_rig_joints *joints)
 {
     for (int bone = 0; bone < MARI_BONE_COUNT; bone++) turns[bone] = mari_quat_identity();
+    mari_vec3 trunk = towards(joints, MARI_BONE_HIPS, MARI_BONE_NECK);
+    if (mari_vec3_angle(trunk, MARI_AXIS_Y) > least_lean) { /* the head is taken to look ahead */
+        mari_quat upright = mari_quat_between(trunk, MARI_AXIS_Y);
+        for (int bone = MARI_BONE_HIPS; bone <= MARI_BONE_NECK; bone++) turns[bone] = upright;
+        turns[MARI_BONE_LEFT_SHOULDER] = turns[MARI_BONE_RIGHT_SHOULDER] = upright;
+    }
     for (int side = 0; side < 2; side++) {
         mari_limb_bones arm = mari_arm_bones(side);
         mari_vec3 out = {side == MARI_LEFT ? 1.0f : -1.0f, 0.0f, 0.0f};
@@ -96,9 +103,9 @@ static bool build_skeleton(mari_avatar *rigged, const mari_rig_joints *joints, m
     /* Legs that were straightened reach further down. */
     mari_limb_bones leg = mari_leg_bones(MARI_LEFT);
     const int *map = rigged->humanoid.joints;
-    rest[map[MARI_BONE_HIPS]].translation.y += joints->at[leg.end].y - joints->at[leg.upper].y -
-                                               rest[map[leg.lower]].translation.y -
-                                               rest[map[leg.end]].translation.y;
+    rest[map[MARI_BONE_HIPS]].translation.y +=
+        joints->at[leg.end].y - joints->at[MARI_BONE_HIPS].y - rest[map[leg.upper]].translation.y -
+        rest[map[leg.lower]].translation.y - rest[map[leg.end]].translation.y;
     rigged->bind_count = count;
     rigged->skins[0] = (mari_bind_range){"skin", 0, count};
     for (int i = 0; i < rigged->mesh_count; i++) {

@@ -16,8 +16,8 @@ typedef struct mari_silhouette {
     int size;            /* the same, as drawn */
     int rows;            /* up to the figure's top */
     float cell;          /* the side of a pixel */
-    float behind; /* what lies wholly behind this Z counts as empty */
- float *front, *back; /* Z of the nearest and the furthest surface */
+    float behind;        /* what lies wholly behind this Z counts as empty */
+    float *front, *back; /* Z of the nearest and the furthest surface */
 } mari_silhouette;
 
 bool mari_silhouette_create(mari_silhouette *view, mari_arena *arena);

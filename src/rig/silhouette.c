@@ -68,7 +68,7 @@ void mari_silhouette_draw(mari_silhouette *view, const mari_rig_surface *surface
         reach = mari_max(reach, fabsf(at.x));
     }
     view->size = size;
-view->behind = -INFINITY;
+    view->behind = -INFINITY;
     view->cell = mari_max(top, reach) / (float)(size - 1);
     view->rows = mari_min_int((int)(top / view->cell) + 1, size);
     for (int i = 0; i < 2 * size * size; i++) {

@@ -124,18 +124,20 @@ static float given_sidedness(const mari_rig_options *options, mari_transform mov
 /* Of the height. A person is much taller than deep. */
 static float depth_share(const mari_silhouette *view)
 {
-float back = INFINITY, front = -INFINITY;
-for (int i = 0; i < 2 * view->size * view->rows; i++) {
-back = mari_min(back, view->back[i]);
-front = mari_max(front, view->front[i]);
-}
-return (front - back) / (view->cell * (float)view->rows);
+    float back = INFINITY, front = -INFINITY;
+    for (int i = 0; i < 2 * view->size * view->rows; i++) {
+        back = mari_min(back, view->back[i]);
+        front = mari_max(front, view->front[i]);
+    }
+    return (front - back) / (view->cell * (float)view->rows);
 }
 
 static float likeness(const mari_silhouette *view)
 {
     float legs = (float)mari_rig_count_leg_rows(view) / (float)view->rows;
-    float score = 4.0f * mari_silhouette_symmetry(view, 0) - 2.0f * mari_clamp(depth_share(view) - 0.8f, 0.0f, 1.0f) + 4.0f * mari_min(legs, 0.25f);
+    float score = 4.0f * mari_silhouette_symmetry(view, 0) -
+                  2.0f * mari_clamp(depth_share(view) - 0.8f, 0.0f, 1.0f) +
+                  4.0f * mari_min(legs, 0.25f);
     for (int side = 0; side < 2; side++) {
         mari_arm_trace arm;
         if (mari_rig_trace_arm(&arm, view, side))
@@ -157,18 +159,19 @@ static mari_vec2 usual_depths(const mari_silhouette *view, int from, int to)
             front = mari_max(front, depths.y);
         }
         if (front < back) continue;
-backs[count] = back;
-fronts[count++] = front;
-}
-if (!count) return (mari_vec2){0.0f, 0.0f};
-return (mari_vec2){mari_rig_median(backs, count), mari_rig_median(fronts, count)};
+        backs[count] = back;
+        fronts[count++] = front;
+    }
+    if (!count) return (mari_vec2){0.0f, 0.0f};
+    return (mari_vec2){mari_rig_median(backs, count), mari_rig_median(fronts, count)};
 }
 
 /* How much further the feet stand out before the shins than behind them. */
 static float toes_ahead(const mari_silhouette *view)
 {
-mari_vec2 feet = usual_depths(view, 0, view->rows / 40), shins = usual_depths(view, view->rows / 11, view->rows / 5);
-return mari_max(feet.y - shins.y, 0.0f) - mari_max(shins.x - feet.x, 0.0f);
+    mari_vec2 feet = usual_depths(view, 0, view->rows / 40),
+              shins = usual_depths(view, view->rows / 11, view->rows / 5);
+    return mari_max(feet.y - shins.y, 0.0f) - mari_max(shins.x - feet.x, 0.0f);
 }
 
 static float unit_scale(float height)

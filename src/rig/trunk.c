@@ -16,6 +16,9 @@ static const float deepest_leg = 2.0f, deepest_foot = 4.5f;
 /* The knee, as a share of the way from the ankle to the hip. */
 static const float usual_knee = 0.51f;
 
+/* The neck carries on the lean of a trunk that has more than this slope. */
+static const float most_lean = 0.3f;
+
 /* A leg that is bent by more than this is not standing. */
 static const float most_knee_bend = 35.0f * MARI_RADIANS_PER_DEGREE;
 
@@ -62,7 +65,8 @@ static bool trace_leg(leg_trace *leg, const mari_silhouette *view, int side, flo
         column = (inner + outer) / 2;
         mari_vec2 depths = mari_silhouette_depths(view, side, column, row);
         float width = (float)(outer - inner + 1) * view->cell;
-        if (depths.y - depths.x > (row < leg->count / 10 ? deepest_foot : deepest_leg) * width) depths.x = depths.y - width;
+        if (depths.y - depths.x > (row < leg->count / 10 ? deepest_foot : deepest_leg) * width)
+            depths.x = depths.y - width;
         for (int i = seen ? row : 0; i <= row; i++) {
             leg->x[i] = 0.5f * (float)(inner + outer + 1) * view->cell;
             leg->back[i] = depths.x;
@@ -129,7 +133,10 @@ static float find_ankle_height(const leg_trace *leg, float hip)
 static float find_hip_height(bool *is_seen, const mari_finder *finder, const leg_trace *leg)
 {
     mari_vec3 shoulders = between_sides(finder, MARI_BONE_LEFT_UPPER_ARM);
-    float top = shoulders.y, usual = mari_lerp(find_ankle_height(leg, mari_lerp(usual_crotch, 1.0f, hip_above_crotch) * top), top, usual_crotch);
+    float top = shoulders.y,
+          usual = mari_lerp(
+              find_ankle_height(leg, mari_lerp(usual_crotch, 1.0f, hip_above_crotch) * top), top,
+              usual_crotch);
     float z = leg_middle(leg, MARI_LEFT, 0.35f * top, 0.55f * top).z;
     float crotch = find_crotch(finder->surface, z, usual, least_crotch * top, most_crotch * top);
     *is_seen = crotch > 0.0f;
@@ -166,10 +173,14 @@ static void place_leg(mari_finder *finder, const leg_trace *leg, int side, float
     mari_vec3 knee = leg_middle(leg, side, y - near, y + near);
     mari_vec3 thigh =
         leg_middle(leg, side, mari_lerp(y, hip_height, 0.3f), mari_lerp(y, hip_height, 0.7f));
-    /* A skirt makes a thigh look further out than its knee allows. */
+    /* A skirt makes a thigh look further out than its knee, ankle and shoulder allow. */
     float out = mari_min(0.88f * fabsf(thigh.x), 1.25f * fabsf(knee.x));
-    float plumb = 0.5f * (ankle.z + between_sides(finder, MARI_BONE_LEFT_UPPER_ARM).z), most = 0.04f * finder->surface->height;
-    mari_vec3 hip = {mari_rig_outwards(side) * out, hip_height, mari_clamp(thigh.z, plumb - most, plumb + most)};
+    out = mari_min(out, mari_max(1.4f * fabsf(ankle.x),
+                                 0.6f * fabsf(finder->joints->at[mari_arm_bones(side).upper].x)));
+    float plumb = 0.5f * (ankle.z + between_sides(finder, MARI_BONE_LEFT_UPPER_ARM).z),
+          most = 0.04f * finder->surface->height;
+    mari_vec3 hip = {mari_rig_outwards(side) * out, hip_height,
+                     mari_clamp(thigh.z, plumb - most, plumb + most)};
     mari_bone twin = mari_bone_mirror(bones.upper);
     mari_finder_place(finder, bones.upper,
                       finder->given[twin] ? mari_vec3_mirror(finder->joints->at[twin]) : hip);
@@ -263,6 +274,8 @@ void mari_rig_find_spine(mari_finder *finder)
     }
     mari_vec3 head = {0.0f, chin + mari_min(0.15f * (top - chin), 0.08f * trunk),
                       arms.z + 0.03f * trunk};
+    if (arms.z - legs.z > most_lean * trunk && trunk > 0.0f)
+        head.z += (arms.z - legs.z) / trunk * (head.y - arms.y);
     if (finder->given[MARI_BONE_NECK])
         head.y = mari_max(head.y, finder->joints->at[MARI_BONE_NECK].y + 0.05f * trunk);
     head = mari_finder_place(finder, MARI_BONE_HEAD, head);

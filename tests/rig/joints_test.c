@@ -13,8 +13,10 @@ typedef struct figure {
     float height;                      /* likewise */
 } figure;
 
-static const mari_bone limbs[] = {MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_LOWER_ARM, MARI_BONE_LEFT_HAND,
-    MARI_BONE_LEFT_UPPER_LEG, MARI_BONE_LEFT_LOWER_LEG, MARI_BONE_LEFT_FOOT, MARI_BONE_HIPS, MARI_BONE_HEAD};
+static const mari_bone limbs[] = {MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_LOWER_ARM,
+                                  MARI_BONE_LEFT_HAND,      MARI_BONE_LEFT_UPPER_LEG,
+                                  MARI_BONE_LEFT_LOWER_LEG, MARI_BONE_LEFT_FOOT,
+                                  MARI_BONE_HIPS,           MARI_BONE_HEAD};
 
 static mari_vec3 rest_of(const mari_avatar *avatar, mari_bone bone)
 {
@@ -44,10 +46,12 @@ static figure puppet(float degrees, mari_transform move)
     const int *map = made.avatar->humanoid.joints;
     for (int side = 0; side < 2; side++) {
         float angle = (side == MARI_LEFT ? -degrees : degrees) * MARI_RADIANS_PER_DEGREE;
-        skeleton->rest[map[mari_arm_bones(side).upper]].rotation = mari_quat_from_axis_angle(MARI_AXIS_Z, angle);
+        skeleton->rest[map[mari_arm_bones(side).upper]].rotation =
+            mari_quat_from_axis_angle(MARI_AXIS_Z, angle);
     }
     for (int i = 0; i < skeleton->joint_count; i++) {
-        if (skeleton->parents[i] == MARI_NONE) skeleton->rest[i] = mari_transform_mul(move, skeleton->rest[i]);
+        if (skeleton->parents[i] == MARI_NONE)
+            skeleton->rest[i] = mari_transform_mul(move, skeleton->rest[i]);
     }
     mari_skeleton_to_model(skeleton->rest_model, skeleton, skeleton->rest);
     for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
@@ -66,15 +70,18 @@ static void check_rig(float degrees, mari_transform move)
     mari_transform back = mari_transform_inverse(found.surface_from_model);
     for (int i = 0; i < 2 * MARI_COUNT_OF(limbs); i++) {
         mari_bone bone = i % 2 ? mari_bone_mirror(limbs[i / 2]) : limbs[i / 2];
-        assert_vec3_near(mari_transform_point(back, found.joints.at[bone]), made.joints[bone], 0.05f * made.height);
+        assert_vec3_near(mari_transform_point(back, found.joints.at[bone]), made.joints[bone],
+                         0.05f * made.height);
     }
-    mari_vec3 arm = mari_vec3_sub(rest_of(made.avatar, MARI_BONE_LEFT_HAND), rest_of(made.avatar, MARI_BONE_LEFT_UPPER_ARM));
+    mari_vec3 arm = mari_vec3_sub(rest_of(made.avatar, MARI_BONE_LEFT_HAND),
+                                  rest_of(made.avatar, MARI_BONE_LEFT_UPPER_ARM));
     assert_at_most(mari_vec3_angle(arm, MARI_AXIS_X), 0.01f);
     assert_near(height_of(made.avatar), made.height / move.scale.x, 0.02f);
     assert_int_equal(made.avatar->vertex_count, vertex_count);
     assert_int_equal(made.avatar->morph_count, morph_count);
     mari_buffer bytes = {0};
-    assert_done(mari_export_to_bytes(&bytes, MARI_EXPORT_VRM, made.avatar, NULL, 0, NULL, &error), error);
+    assert_done(mari_export_to_bytes(&bytes, MARI_EXPORT_VRM, made.avatar, NULL, 0, NULL, &error),
+                error);
     mari_buffer_release(&bytes);
     mari_avatar_destroy(made.avatar);
 }
@@ -88,13 +95,16 @@ static void finds_the_joints_of_a_t_pose(void **state)
 static void reads_an_a_pose_in_centimetres_with_z_up(void **state)
 {
     (void)state;
-    check_rig(40.0f, (mari_transform){{30, -20, 5}, mari_quat_from_axis_angle(MARI_AXIS_X, 0.5f * MARI_PI), {100, 100, 100}});
+    check_rig(40.0f, (mari_transform){{30, -20, 5},
+                                      mari_quat_from_axis_angle(MARI_AXIS_X, 0.5f * MARI_PI),
+                                      {100, 100, 100}});
 }
 
 static void reads_a_figure_that_faces_away_and_askew(void **state)
 {
     (void)state;
-    check_rig(20.0f, (mari_transform){{0, 0, 0}, mari_quat_from_axis_angle(MARI_AXIS_Y, 2.6f), {1, 1, 1}});
+    check_rig(20.0f,
+              (mari_transform){{0, 0, 0}, mari_quat_from_axis_angle(MARI_AXIS_Y, 2.6f), {1, 1, 1}});
 }
 
 static void a_given_joint_stays_and_moves_its_neighbours(void **state)
@@ -104,13 +114,18 @@ static void a_given_joint_stays_and_moves_its_neighbours(void **state)
     mari_rig_result found[2];
     for (int i = 0; i < 2; i++) {
         figure made = puppet(0.0f, mari_transform_identity());
-        mari_rig_joint hand = {MARI_BONE_LEFT_HAND, mari_vec3_add_scaled(made.joints[MARI_BONE_LEFT_HAND], MARI_AXIS_X, -0.04f * (float)i)};
+        mari_rig_joint hand = {
+            MARI_BONE_LEFT_HAND,
+            mari_vec3_add_scaled(made.joints[MARI_BONE_LEFT_HAND], MARI_AXIS_X, -0.04f * (float)i)};
         mari_rig_options options = {.joint_count = 1, .joints = &hand};
         assert_done(mari_rig_avatar(&found[i], made.avatar, &options, &error), error);
-        assert_vec3_near(found[i].joints.at[hand.bone], mari_transform_point(found[i].surface_from_model, hand.position), 1e-5f);
+        assert_vec3_near(found[i].joints.at[hand.bone],
+                         mari_transform_point(found[i].surface_from_model, hand.position), 1e-5f);
         mari_avatar_destroy(made.avatar);
     }
-    assert_near(found[0].joints.at[MARI_BONE_LEFT_LOWER_ARM].x - found[1].joints.at[MARI_BONE_LEFT_LOWER_ARM].x, 0.02f, 0.005f);
+    assert_near(found[0].joints.at[MARI_BONE_LEFT_LOWER_ARM].x -
+                    found[1].joints.at[MARI_BONE_LEFT_LOWER_ARM].x,
+                0.02f, 0.005f);
 }
 
 static void refuses_a_staff_and_leaves_it_alone(void **state)

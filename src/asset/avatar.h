@@ -52,6 +52,10 @@ struct mari_avatar {
     mari_gaze_desc gaze;
     mari_licence licence;
 
+    /* A job rigged it as it loaded, which took its meshes from the file's space in this way. */
+    bool was_bare;
+    mari_transform bound_from_file;
+
     int unread_extension_count; /* those that the file uses, of which nothing above holds anything
                                  */
     const char **unread_extensions;

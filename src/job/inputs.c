@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "io/formats.h"
 #include "job/composing.h"
+#include "job/rigging.h"
 #include "retarget/map/mapping.h"
 #include "support/storage.h"
 #include "support/title.h"
@@ -15,11 +16,14 @@ mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
 {
     mari_avatar *avatar = mari_avatar_load(path, load, error);
     if (!avatar) return NULL;
+    mari_relay relay = {&load->observer, path};
+    mari_observer observer = mari_relay_observer(&relay);
     if (!avatar->vertex_count) {
         mari_error_set(
             error, MARI_ERROR_INVALID,
             "has no mesh, so it is no avatar. The avatar comes first: are the arguments swapped?");
-    } else if (!for_retargeting || mari_humanoid_check(&avatar->humanoid, error)) {
+    } else if (mari_recipe_rig(avatar, for_retargeting, recipe, &observer, error) &&
+               (!for_retargeting || mari_humanoid_check(&avatar->humanoid, error))) {
         if (mari_recipe_attach_props(avatar, recipe, load, error)) return avatar;
         mari_avatar_destroy(avatar);
         return NULL;

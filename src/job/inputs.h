@@ -29,8 +29,8 @@ bool mari_inputs_load(mari_inputs *inputs, const mari_recipe *recipe, const mari
                       mari_error *error);
 void mari_inputs_release(mari_inputs *inputs);
 
-/* Refuses a file with no mesh, and for retargeting one that is no humanoid. It gets the recipe's
- * props. */
+/* Refuses a file with no mesh, and for retargeting one that is no humanoid and cannot be rigged as
+ * one. It gets the recipe's strokes and props. */
 mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
                                      const mari_recipe *recipe, const mari_load_options *load,
                                      mari_error *error);

@@ -51,7 +51,11 @@ extern const mari_option_table mari_job_table;
 /* The option "prop", which mari_recipe_attach_props reads. */
 extern const mari_option_table mari_prop_table;
 
+/* The options "joint" and "stroke", which mari_recipe_rig reads. */
+extern const mari_option_table mari_rigging_table;
+
 /* For the list of any command that runs a job. */
-#define MARI_JOB_TABLES &mari_job_table, MARI_CLIP_TABLES, &mari_prop_table, &mari_load_table
+#define MARI_JOB_TABLES                                                                            \
+    &mari_job_table, MARI_CLIP_TABLES, &mari_prop_table, &mari_rigging_table, &mari_load_table
 
 #endif

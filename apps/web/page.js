@@ -6,7 +6,7 @@
  * How the page is arranged. The work itself is the studio's to keep.
  * @typedef {object} Layout
  * @property {string} language a code, or '' for the browser's
- * @property {'' | 'compose' | 'edit' | 'settings' | 'export'} drawer the panel beside the picture
+ * @property {'' | 'compose' | 'edit' | 'rig' | 'settings' | 'export'} drawer the panel beside the picture
  * @property {string} tab the page of settings
  * @property {string} destination
  * @property {string} extension the destination's format, or '' for its usual one

@@ -44,6 +44,7 @@ static void travel(mari_studio *studio, mari_studio_history *from, mari_studio_h
     struct mari_studio_step step = from->steps[--from->count];
     push(to, (struct mari_studio_step){studio->recipe, step.opened_recipe});
     studio->recipe = step.recipe;
+    mari_rigger_drop(studio);
     if (step.opened_recipe) mari_buffer_release(&studio->recipe_path);
     studio->last_subject[0] = '\0';
 }

@@ -15,10 +15,11 @@ static bool wants_dual_quaternion(const mari_recipe *recipe)
     return skinning && mari_text_same(skinning, "dual-quaternion");
 }
 
-/* The options "source" and "join" add a clip to a motion as that is loaded. */
+/* The options "source" and "join" add a clip to a motion as that is loaded. A bare mesh is rigged
+ * only when there are motions. */
 static void describe(mari_buffer *text, const mari_recipe *recipe, bool with_motions)
 {
-    mari_buffer_format(text, "%d", wants_dual_quaternion(recipe));
+    mari_buffer_format(text, "%d%d", wants_dual_quaternion(recipe), recipe->input_count > 1);
     for (int i = 0; i < (with_motions ? recipe->input_count : 1); i++)
         mari_buffer_format(text, " %zu:%s", strlen(recipe->inputs[i]), recipe->inputs[i]);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
@@ -29,6 +30,7 @@ static void describe(mari_buffer *text, const mari_recipe *recipe, bool with_mot
             mari_buffer_format(text, " %zu:%s%zu:%s", strlen(entry->clip), entry->clip,
                                strlen(origin), origin);
         } else if (mari_option_find(&mari_load_table, entry->option->name) ||
+                   mari_option_find(&mari_rigging_table, entry->option->name) ||
                    mari_option_find(&mari_prop_table, entry->option->name)) {
             mari_recipe_describe_entry(text, entry);
         }

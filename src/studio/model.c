@@ -20,12 +20,14 @@ void mari_studio_begin(mari_studio *studio, const mari_studio_host *host)
                             .speed = 1.0f};
     studio->recipe.storage = host->storage;
     mari_editor_begin(&studio->editor);
+    mari_rigger_begin(&studio->rigger);
 }
 
 void mari_studio_release(mari_studio *studio)
 {
     mari_queue_release(studio);
     mari_editor_release(studio);
+    mari_rigger_drop(studio);
     mari_previews_forget(studio);
     mari_history_forget(studio);
     mari_preview_release(studio->preview);
@@ -38,6 +40,7 @@ void mari_studio_release(mari_studio *studio)
 
 void mari_studio_notify(mari_studio *studio, mari_studio_change changes)
 {
+    studio->viewing.as_bound = studio->rigger.tool == MARI_TOOL_JOINTS && !studio->playing;
     if (studio->host.changed) studio->host.changed(studio->host.context, changes);
 }
 

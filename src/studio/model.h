@@ -7,6 +7,7 @@
 #define MARI_STUDIO_MODEL_H
 
 #include "studio/editor.h"
+#include "studio/rigger.h"
 #include "studio/task.h"
 #include "studio/viewer.h"
 
@@ -17,7 +18,7 @@ typedef enum mari_studio_change {
     MARI_CHANGED_VIEW = 1 << 3, /* the moment, the camera or the overlays */
     MARI_CHANGED_WORK = 1 << 4, /* a task was added, cancelled or finished */
     MARI_CHANGED_MESSAGE = 1 << 5,
-    MARI_CHANGED_EDITOR = 1 << 6 /* whether it is on, or what is selected in it */
+    MARI_CHANGED_EDITOR = 1 << 6 /* whether it or a rigging tool is on, or what is selected */
 } mari_studio_change;
 
 /* The first three are the kinds of work, the most important first. */
@@ -83,6 +84,7 @@ typedef struct mari_studio {
     bool shows_crowd, playing;
 
     mari_editor editor;
+    mari_rigger rigger;
     mari_studio_message message;
 
     /* The rest is the model's own. */

@@ -58,6 +58,18 @@ static void take_recipe(mari_studio *studio, mari_queued_task *queued)
     if (queued->afresh) mari_history_forget(studio);
 }
 
+/* A mesh that is rigged again may number its joints differently. */
+static int same_joint(const mari_preview_files *files, const mari_preview_files *earlier, int joint)
+{
+    if (!earlier || joint < 0 || joint >= earlier->avatar->skeleton->joint_count ||
+        strcmp(earlier->inputs.avatar_path, files->inputs.avatar_path) != 0)
+        return MARI_NONE;
+    const mari_skeleton *now = files->avatar->skeleton;
+    const char *name = earlier->avatar->skeleton->names[joint];
+    bool stays = joint < now->joint_count && strcmp(now->names[joint], name) == 0;
+    return stays ? joint : mari_skeleton_find(now, name);
+}
+
 static void take_files(mari_studio *studio, mari_task *task)
 {
     mari_preview_files *earlier = studio->files, *files = task->opened;
@@ -65,9 +77,7 @@ static void take_files(mari_studio *studio, mari_task *task)
     if (!files->bake) mari_preview_files_share_bake(files, earlier);
     if (earlier && strcmp(earlier->inputs.avatar_path, files->inputs.avatar_path) != 0)
         viewing->orbit = (mari_orbit){0};
-    if (!earlier || strcmp(earlier->look, files->look) != 0 ||
-        viewing->weight_joint >= files->avatar->skeleton->joint_count)
-        viewing->weight_joint = MARI_NONE;
+    viewing->weight_joint = same_joint(files, earlier, viewing->weight_joint);
     if (task->path_count) viewing->time = 0.0f, viewing->laps = 0;
     studio->clip = clip_to_select(studio, task);
     studio->files = files;

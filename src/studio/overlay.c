@@ -248,8 +248,9 @@ static mari_vec3 weight_color(const mari_avatar *avatar, const mari_mesh *mesh, 
 }
 
 static void add_mesh_weights(mari_sketch *sketch, mari_overlay_vertex *vertices,
-                             const mari_avatar *avatar, const mari_mesh *mesh,
-                             const mari_preview_pose *pose, int joint)
+                             const mari_mesh *mesh, const mari_avatar *painted,
+                             const mari_mesh *painted_mesh, const mari_preview_pose *pose,
+                             int joint)
 {
     static const float lift = 0.002f; /* off the skin, which would hide half of each line */
     for (int v = 0; v < mesh->vertex_count; v++) {
@@ -258,7 +259,7 @@ static void add_mesh_weights(mari_sketch *sketch, mari_overlay_vertex *vertices,
             mari_vec3_normalize(mari_mat34_vector(skin, mesh->normals[v]), MARI_AXIS_Y);
         vertices[v].position = mari_vec3_add_scaled(mari_mat34_point(skin, mesh->positions[v]),
                                                     normal, lift * pose->root.scale.y);
-        vertices[v].color = mari_vec4_make(weight_color(avatar, mesh, v, joint), 1.0f);
+        vertices[v].color = mari_vec4_make(weight_color(painted, painted_mesh, v, joint), 1.0f);
     }
     /* Two triangles run along a shared edge in opposite ways, so this takes it once. */
     for (int i = 0; i < mesh->index_count; i++) {
@@ -269,14 +270,15 @@ static void add_mesh_weights(mari_sketch *sketch, mari_overlay_vertex *vertices,
     }
 }
 
-void mari_sketch_weights(mari_sketch *sketch, const mari_avatar *avatar,
+void mari_sketch_weights(mari_sketch *sketch, const mari_avatar *avatar, const mari_avatar *painted,
                          const mari_preview_pose *pose, int joint)
 {
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_overlay_vertex *vertices = MARI_NEW(&arena, mari_overlay_vertex, avatar->vertex_count);
     for (int i = 0; vertices && i < avatar->mesh_count; i++) {
         if (avatar->meshes[i].view != MARI_VIEW_FIRST_PERSON)
-            add_mesh_weights(sketch, vertices, avatar, &avatar->meshes[i], pose, joint);
+            add_mesh_weights(sketch, vertices, &avatar->meshes[i], painted, &painted->meshes[i],
+                             pose, joint);
     }
     mari_arena_release(&arena);
 }

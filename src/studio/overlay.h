@@ -31,8 +31,9 @@ void mari_sketch_colliders(mari_sketch *sketch, const mari_preview *preview,
 void mari_sketch_contacts(mari_sketch *sketch, const mari_preview *preview,
                           const mari_preview_pose *pose);
 
-/* The mesh's edges, from blue to red by one joint's weight; for MARI_NONE, a colour a joint. */
-void mari_sketch_weights(mari_sketch *sketch, const mari_avatar *avatar,
+/* The mesh's edges, from blue to red by one joint's weight; for MARI_NONE, a colour a joint.
+ * The colours are those of `painted`: the avatar, or a copy of it with other weights. */
+void mari_sketch_weights(mari_sketch *sketch, const mari_avatar *avatar, const mari_avatar *painted,
                          const mari_preview_pose *pose, int joint);
 
 /* The source's skeleton at `time`, standing where `pose`, which is the raw take's, does. */

@@ -105,4 +105,8 @@ void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float
 void mari_preview_pose_replace(mari_preview_pose *pose, const mari_avatar *avatar,
                                const mari_transform *local);
 
+/* Stands an avatar that came bare as it was modelled, where the hips of a pose that is set are.
+ * The first matrix of the palette then places the mesh. `local` is left as it was. */
+void mari_preview_pose_bind(mari_preview_pose *pose, const mari_avatar *avatar);
+
 #endif

@@ -30,6 +30,27 @@ void mari_preview_pose_replace(mari_preview_pose *pose, const mari_avatar *avata
     mari_avatar_palette(pose->palette, avatar, pose->world);
 }
 
+void mari_preview_pose_bind(mari_preview_pose *pose, const mari_avatar *avatar)
+{
+    mari_transform place = pose->root;
+    mari_vec3 hips = mari_mat34_translation(pose->world[avatar->humanoid.joints[MARI_BONE_HIPS]]);
+    place.translation.x = hips.x;
+    place.translation.z = hips.z;
+    const mari_skeleton *skeleton = avatar->skeleton;
+    mari_mat34 world_from_mesh = mari_mat34_from_transform(place);
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        int parent = skeleton->parents[joint];
+        /* The rigger's bind `i` is of joint `i`, and what comes later, such as a prop, rides. */
+        bool is_bound = joint < avatar->skins[0].bind_count && avatar->binds[joint].joint == joint;
+        pose->world[joint] =
+            is_bound ? mari_mat34_mul(world_from_mesh,
+                                      mari_mat34_inverse(avatar->binds[joint].joint_from_mesh))
+                     : mari_mat34_mul(parent == MARI_NONE ? world_from_mesh : pose->world[parent],
+                                      mari_mat34_from_transform(skeleton->rest[joint]));
+    }
+    mari_avatar_palette(pose->palette, avatar, pose->world);
+}
+
 void mari_preview_pose_set(mari_preview_pose *pose, const mari_take *take, float time,
                            mari_vec3 shift)
 {

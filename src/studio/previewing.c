@@ -158,6 +158,7 @@ static void show(mari_studio *studio, mari_preview *preview)
     mari_preview_release(studio->preview);
     studio->preview = preview;
     mari_editor_follow_preview(studio);
+    mari_rigger_follow_preview(studio);
     mari_studio_notify(studio, MARI_CHANGED_PREVIEW | MARI_CHANGED_VIEW);
 }
 

@@ -28,10 +28,10 @@ typedef enum mari_file_role {
     MARI_ROLE_MOVE_SET /* for a task: the sample's, which it first writes */
 } mari_file_role;
 
-/* An avatar replaces the avatar; one that is no humanoid also drops the motions. Motions are added,
- * and replace the sample's. A recipe file replaces every setting, and the inputs if it names any.
- * `recipe_among_paths` receives the place of the last such file, or MARI_NONE. A failure may leave
- * the recipe half changed, so work on a copy. */
+/* An avatar replaces the avatar; one that is no humanoid, and cannot be rigged, also drops the
+ * motions. Motions are added, and replace the sample's. A recipe file replaces every setting, and
+ * the inputs if it names any. `recipe_among_paths` receives the place of the last such file, or
+ * MARI_NONE. A failure may leave the recipe half changed, so work on a copy. */
 bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *const *paths,
                       int count, mari_file_role role, const char *scratch,
                       const mari_observer *observer, mari_error *error);

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "job/inputs.h"
 #include "job/recipe_file.h"
+#include "job/rigging.h"
 #include "support/file.h"
 #include "support/storage.h"
 #include <marionette/sample.h>
@@ -58,15 +59,24 @@ static bool first_leads(const char *const *paths, int count, const mari_load_opt
 }
 
 typedef struct file_kind {
-    bool is_avatar, is_humanoid;
+    bool is_avatar, is_humanoid, is_bare;
 } file_kind;
+
+/* One that cannot be rigged is still shown, as the model that it is. */
+static bool can_be_rigged(mari_avatar *avatar, const char *path, const mari_observer *observer)
+{
+    mari_error error;
+    if (mari_avatar_rig(avatar, NULL, &error)) return true;
+    mari_warn(observer, "%s: was not rigged: %s", path, error.message);
+    return false;
+}
 
 /* A humanoid with clips that is no VRM could be either. It is the avatar only when it leads several
  * files. A file that cannot be read goes by its name, and fails with its reason when loaded. */
 static file_kind kind_of(mari_recipe *recipe, const char *path, const mari_load_options *load,
-                         mari_file_role role, bool leads)
+                         mari_file_role role, bool leads, const mari_observer *observer)
 {
-    file_kind kind = {role == MARI_ROLE_AVATAR, true};
+    file_kind kind = {role == MARI_ROLE_AVATAR, true, false};
     if (role == MARI_ROLE_MOTION) return kind;
     mari_avatar *avatar =
         mari_storage_has_folder(load->storage, path) ? NULL : mari_avatar_load(path, load, NULL);
@@ -77,6 +87,8 @@ static file_kind kind_of(mari_recipe *recipe, const char *path, const mari_load_
         kind.is_humanoid = mari_humanoid_is_complete(&avatar->humanoid);
         kind.is_avatar |= avatar->format != MARI_AVATAR_OTHER || !kind.is_humanoid || leads ||
                           !mari_recipe_finds_motion(recipe, path);
+        kind.is_bare = mari_avatar_is_bare(avatar) && !mari_inputs_has_moving_clip(path, load) &&
+                       can_be_rigged(avatar, path, observer);
     }
     mari_avatar_destroy(avatar);
     return kind;
@@ -109,6 +121,22 @@ static bool add_motion(mari_recipe *recipe, const char *path, const char *scratc
     return mari_recipe_add_input(recipe, path, error);
 }
 
+/* Joints and strokes are of one mesh. A bare one needs a motion to be rigged for. */
+static bool set_avatar(mari_recipe *recipe, const char *path, file_kind kind, const char *scratch,
+                       mari_error *error)
+{
+    if (!mari_storage_same(recipe->storage, recipe->inputs[0], path) &&
+        !(mari_recipe_set(recipe, "joint", NULL, NULL, error) &&
+          mari_recipe_set(recipe, "stroke", NULL, NULL, error)))
+        return false;
+    if (kind.is_bare && recipe->input_count == 1 &&
+        !mari_recipe_open_sample(recipe, scratch, error))
+        return false;
+    recipe->inputs[0] = mari_arena_string(&recipe->arena, path);
+    if (!kind.is_humanoid && !kind.is_bare) recipe->input_count = 1;
+    return mari_arena_check(&recipe->arena, error);
+}
+
 bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *const *paths,
                       int count, mari_file_role role, const char *scratch,
                       const mari_observer *observer, mari_error *error)
@@ -126,10 +154,9 @@ bool mari_recipe_open(int *recipe_among_paths, mari_recipe *recipe, const char *
         if (!mari_recipe_load_options(&load, recipe, NULL, &recipe->arena, error)) return false;
         file_kind kind =
             kind_of(recipe, path, &load, role,
-                    i == 0 && role == MARI_ROLE_ANY && first_leads(paths, count, &load));
+                    i == 0 && role == MARI_ROLE_ANY && first_leads(paths, count, &load), observer);
         if (kind.is_avatar) {
-            recipe->inputs[0] = mari_arena_string(&recipe->arena, path);
-            if (!kind.is_humanoid) recipe->input_count = 1;
+            if (!set_avatar(recipe, path, kind, scratch, error)) return false;
         } else if (!add_motion(recipe, path, scratch, error)) {
             return false;
         }

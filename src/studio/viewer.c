@@ -96,7 +96,8 @@ const char *mari_viewer_device(const mari_viewer *viewer)
 /* Baked cloth cannot follow a drag, so the avatar is then drawn without it. */
 static const mari_bake *bake_of(const mari_preview *preview, const mari_viewing *viewing)
 {
-    return preview->bake && !mari_viewing_is_posed(viewing) ? preview->bake : preview->files->bake;
+    bool is_live = mari_viewing_is_posed(viewing) || mari_viewing_is_bound(viewing, preview);
+    return preview->bake && !is_live ? preview->bake : preview->files->bake;
 }
 
 static void clear_stage(mari_viewer *viewer)
@@ -193,13 +194,16 @@ static bool draw_overlays(mari_viewer *viewer, const shot *s)
 {
     const mari_viewing *viewing = s->viewing;
     const mari_preview *preview = viewer->preview;
+    const mari_avatar *avatar = preview->files->avatar;
     mari_sketch *sketch = &viewer->sketch;
     if (viewing->weights)
-        mari_sketch_weights(sketch, preview->files->avatar, &viewer->pose, viewing->weight_joint);
+        mari_sketch_weights(sketch, avatar, viewing->painted ? viewing->painted : avatar,
+                            &viewer->pose, viewing->weight_joint);
     if (!draw_sketch(viewer, s, 1.6f, 0.0f)) return false;
     if (viewing->colliders) mari_sketch_colliders(sketch, preview, &viewer->pose);
     if (!draw_sketch(viewer, s, 1.2f, 0.45f)) return false;
-    if (viewing->contacts) mari_sketch_contacts(sketch, preview, &viewer->pose);
+    if (viewing->contacts && !mari_viewing_is_bound(viewing, preview))
+        mari_sketch_contacts(sketch, preview, &viewer->pose);
     if (!draw_sketch(viewer, s, 2.2f, 0.0f)) return false;
     if (viewing->bones) mari_sketch_bones(sketch, preview, &viewer->pose);
     return draw_sketch(viewer, s, 2.2f, 0.9f);
@@ -214,6 +218,8 @@ static bool draw_pane(mari_viewer *viewer, const shot *s, mari_pane pane)
                           viewing->time, s->shift);
     bool is_posed = pane == MARI_PANE_RESULT && mari_viewing_is_posed(viewing);
     if (is_posed) mari_preview_pose_replace(pose, preview->files->avatar, viewing->posed);
+    if (pane == MARI_PANE_RESULT && mari_viewing_is_bound(viewing, preview))
+        mari_preview_pose_bind(pose, preview->files->avatar);
     mari_instance instance = mari_instance_defaults();
     instance.effect_progress = effect_progress(viewing);
     if (bake_of(preview, viewing) != preview->files->bake) {

@@ -26,7 +26,17 @@ typedef struct mari_viewing {
     mari_preview *framed;
     const mari_transform *posed;
     float posed_time;
+
+    /* These are the rigging tools'. A mesh that came bare stands as it was modelled, and the
+     * weights that are shown are those of `painted`, unless it is NULL. */
+    bool as_bound;
+    const mari_avatar *painted;
 } mari_viewing;
+
+static inline bool mari_viewing_is_bound(const mari_viewing *viewing, const mari_preview *preview)
+{
+    return viewing->as_bound && preview->take && preview->files->avatar->was_bare;
+}
 
 static inline bool mari_viewing_is_posed(const mari_viewing *viewing)
 {

@@ -4,25 +4,12 @@ import { readFileSync } from 'node:fs';
 import { AnimationMixer, Quaternion, Vector3 } from 'three';
 import { loadGltf, marionette } from '../harness/harness.mjs';
 import { assertSameBytes, exportFor, takeWork } from './files.mjs';
-import { withStudio } from './studio.mjs';
+import { centreOf, drag, withStudio } from './studio.mjs';
 
 const MILLIMETRE = 0.001;
 const UP = new Vector3(0, 1, 0);
 
 const keysOf = async (user) => (await user.state()).editor.keys.map(({ edit }) => edit);
-
-const centreOf = (user, selector) => user.run((wanted) => {
-  const { left, top, width, height } = document.querySelector(wanted).getBoundingClientRect();
-  return [left + width / 2, top + height / 2];
-}, selector);
-
-async function drag(user, [x, y], [across, down], whileHeld = () => {}) {
-  await user.mouse('mousePressed', x, y);
-  for (const share of [0.5, 1]) await user.mouse('mouseMoved', x + share * across, y + share * down);
-  await whileHeld();
-  await user.mouse('mouseReleased', x + across, y + down);
-  await user.settle();
-}
 
 async function goToFrame(user, frame) {
   await drag(user, await user.pointOf('Timeline', frame / ((await user.state()).preview.frameCount - 1)), [0, 0]);

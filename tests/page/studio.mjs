@@ -136,6 +136,19 @@ function asUser(page) {
   return user;
 }
 
+export const centreOf = (user, selector) => user.run((wanted) => {
+  const { left, top, width, height } = document.querySelector(wanted).getBoundingClientRect();
+  return [left + width / 2, top + height / 2];
+}, selector);
+
+export async function drag(user, [x, y], [across, down], whileHeld = () => {}) {
+  await user.mouse('mousePressed', x, y);
+  for (const share of [0.5, 1]) await user.mouse('mouseMoved', x + share * across, y + share * down);
+  await whileHeld();
+  await user.mouse('mouseReleased', x + across, y + down);
+  await user.settle();
+}
+
 /**
  * Calls `use` with a user at the studio, which is paused on its sample. Afterwards the page must
  * have asked for nothing outside itself, and logged no error.

@@ -146,7 +146,7 @@ static void overlays_lie_on_what_they_explain(void **state)
     }
 
     mari_sketch_clear(&sketch);
-    mari_sketch_weights(&sketch, files->avatar, &pose,
+    mari_sketch_weights(&sketch, files->avatar, files->avatar, &pose,
                         files->avatar->humanoid.joints[MARI_BONE_LEFT_HAND]);
     mari_overlay edges = mari_sketch_overlay(&sketch);
     int red = 0;

@@ -1,22 +1,10 @@
 // The handles over the avatar, and dragging them. The model says where they are, and what is under the pointer.
 import { box, fill, setText, span } from '../kit/dom.js';
+import { listenToGestures, placeOf, shape } from './gestures.js';
 import { handleName, sideOf } from './keys.js';
 
 /** @import { Editor, Handles } from '../engine/editor.js' */
 /** @import { Page } from '../page.js' */
-
-/** How near a press must be, in pixels. */
-const REACH = { mouse: 13, touch: 24 };
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function shape(tag, attributes) {
-  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return element;
-}
 
 /** @param {string} name */
 const radiusOf = (name) => (/Hand|Foot|hips|point/.test(name) ? 7.5 : /Lower/.test(name) ? 5.5 : 3.5);
@@ -45,45 +33,6 @@ function drawing({ dots, rings }, height, selected, pointed) {
     'data-handle': name, 'cx': x * height, 'cy': y * height, 'r': radiusOf(name),
   }));
   return [...links, ...arcs, ...circles];
-}
-
-/**
- * A press on a handle is kept from the camera, and any other passes through to it.
- * @param {Page} page
- * @param {HTMLElement} area holds the canvas
- * @param {(event: PointerEvent) => [{x: number, y: number}, number]} placeOf with the pointer's reach
- * @param {(pointed: ReturnType<Editor['pick']>) => void} point
- */
-function listenToDrags({ studio }, area, placeOf, point) {
-  /** @type {number | null} the pointer that drags */
-  let dragger = null;
-  /** @param {boolean} keep */
-  const letGo = (keep) => {
-    if (dragger !== null) studio.editor.letGo(keep);
-    dragger = null;
-    removeEventListener('keydown', cancelOnEscape, true);
-  };
-  /** @param {KeyboardEvent} event */
-  const cancelOnEscape = (event) => {
-    event.stopPropagation(); // no shortcut may change the frame or the keys under a drag
-    if (event.key === 'Escape') letGo(false);
-  };
-  area.addEventListener('pointerdown', (event) => {
-    if (dragger === null) {
-      if (event.button !== 0 || !(event.target instanceof HTMLCanvasElement) || !studio.editor.grab(...placeOf(event))) return;
-      dragger = event.pointerId;
-      area.setPointerCapture(dragger);
-      addEventListener('keydown', cancelOnEscape, true);
-    }
-    event.stopPropagation();
-  }, { capture: true });
-  area.addEventListener('pointermove', (event) => {
-    if (event.pointerId === dragger) studio.editor.drag(placeOf(event)[0]);
-    else if (dragger === null) point(studio.state.handles && !event.buttons ? studio.editor.pick(...placeOf(event)) : null);
-  });
-  area.addEventListener('pointerup', ({ pointerId }) => pointerId === dragger && letGo(true));
-  area.addEventListener('lostpointercapture', ({ pointerId }) => pointerId === dragger && letGo(false));
-  area.addEventListener('pointerleave', () => point(null));
 }
 
 /**
@@ -123,13 +72,16 @@ export function addHandles(page, area, canvas) {
   page.watch(['layout'], show);
   page.watch(['handles', 'editor'], draw);
 
-  listenToDrags(page, area, ({ clientX, clientY, pointerType }) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    return [{ x: (clientX - left) / height, y: (clientY - top) / height }, (pointerType === 'touch' ? REACH.touch : REACH.mouse) / height];
-  }, (now) => {
-    if (now?.handle === pointed?.handle && now?.ring === pointed?.ring) return;
-    pointed = now;
-    draw();
+  listenToGestures(area, {
+    press: (event) => studio.editor.grab(...placeOf(canvas, event)),
+    move: (event) => studio.editor.drag(placeOf(canvas, event)[0]),
+    lift: (keep) => studio.editor.letGo(keep),
+    hover(event) {
+      const now = event && studio.state.handles ? studio.editor.pick(...placeOf(canvas, event)) : null;
+      if (now?.handle === pointed?.handle && now?.ring === pointed?.ring) return;
+      pointed = now;
+      draw();
+    },
   });
   canvas.after(layer);
 }

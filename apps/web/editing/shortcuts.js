@@ -6,7 +6,7 @@ import { keyActions } from './keys.js';
 /** @import { Page } from '../page.js' */
 
 /**
- * All but the first act only while the panel for editing is open.
+ * All but the first act only while the panel for editing is open. Those that move a bone also move a joint of the rig.
  * @param {Page} page
  * @returns {Shortcut[]}
  */
@@ -15,7 +15,8 @@ export function editingShortcuts(page) {
   const isEditing = () => page.layout.drawer === 'edit';
   /** @type {(act: (shift: boolean) => unknown) => (shift: boolean) => unknown} */
   const editing = (act) => (shift) => isEditing() && act(shift);
-  const nudge = (/** @type {[number, number, number]} */ ...steps) => editing((shift) => studio.editor.nudge(steps, shift));
+  const nudge = (/** @type {[number, number, number]} */ ...steps) => (/** @type {boolean} */ shift) => (
+    studio.state.joints ? studio.rigger.nudge(steps) : isEditing() && studio.editor.nudge(steps, shift));
   const { copy, copyAcross, earlier, later, mirror, mute, remove, step } = keyActions(studio);
   return [
     { shown: ['E'], meaning: t('Edit the pose'), keys: { e: () => page.arrange({ drawer: isEditing() ? '' : 'edit' }) } },

@@ -212,6 +212,11 @@ static json_t *reset_bone_map(call *c)
     return json_null();
 }
 
+static json_t *rig(call *c)
+{
+    return engine_rig(text_at(c, 1), value_at(c, 2));
+}
+
 static json_t *edit(call *c)
 {
     return engine_edit(text_at(c, 1), value_at(c, 2));
@@ -407,6 +412,7 @@ static const struct {
     {"mapBone", map_bone},
     {"resetBoneMap", reset_bone_map},
     {"edit", edit},
+    {"rig", rig},
     {"compose", compose},
     {"undo", undo},
     {"setView", set_view},

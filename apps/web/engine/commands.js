@@ -1,5 +1,6 @@
 // The commands of studio.d.ts.
 import { editorCommands } from './editor_commands.js';
+import { riggerCommands } from './rigger_commands.js';
 import { reasonOf } from './error.js';
 import { plainPath } from './places.js';
 import { Session } from './session.js';
@@ -107,6 +108,7 @@ export async function createStudio(setup) {
     mapBone: (bone, joint) => session.edit('mapBone', bone, joint),
     resetBoneMap: () => session.run('resetBoneMap'),
     editor: editorCommands(session),
+    rigger: riggerCommands(session),
     composer: composer(session),
     undo: () => session.run('undo', false),
     redo: () => session.run('undo', true),

@@ -67,20 +67,24 @@ static json_t *rings_json(const mari_handles *handles)
     return rings;
 }
 
-json_t *engine_handles_state(void)
+json_t *engine_handles_json(const mari_handles *handles)
 {
-    mari_handles handles;
-    if (!mari_studio_handles(&handles, studio)) return json_null();
     json_t *shown = json_object();
     for (int i = 0; i < MARI_HANDLE_COUNT; i++) {
-        const struct mari_handle *handle = &handles.of[i];
+        const struct mari_handle *handle = &handles->of[i];
         if (!handle->is_shown) continue;
         json_object_set_new(shown, handle_name(i),
                             json_pack("{sf, sf, sb, ss?}", "x", (double)handle->at.x, "y",
                                       (double)handle->at.y, "moves", handle->moves, "parent",
                                       handle_name(handle->parent)));
     }
-    return json_pack("{so, so}", "dots", shown, "rings", rings_json(&handles));
+    return json_pack("{so, so}", "dots", shown, "rings", rings_json(handles));
+}
+
+json_t *engine_handles_state(void)
+{
+    mari_handles handles;
+    return mari_studio_handles(&handles, studio) ? engine_handles_json(&handles) : json_null();
 }
 
 /* ---- Commands: each takes one object, and answers whether it was done ---- */

@@ -36,9 +36,18 @@ json_t *engine_figures(void);
 
 json_t *engine_editor_state(void);
 json_t *engine_handles_state(void);
+json_t *engine_handles_json(const mari_handles *handles);
 
 /* NULL for an unknown command. */
 json_t *engine_edit(const char *command, const json_t *given);
+
+/* ---- rigger.c ---- */
+
+json_t *engine_rigger_state(void);
+json_t *engine_joints_state(void);
+
+/* NULL for an unknown command. */
+json_t *engine_rig(const char *command, const json_t *given);
 
 /* ---- composing.c ---- */
 

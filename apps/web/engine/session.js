@@ -28,6 +28,8 @@ const followed = {
   message: changed.message,
   editor: changed.editor | changed.files | changed.recipe | changed.preview,
   handles: changed.editor | changed.recipe | changed.view,
+  rigger: changed.editor | changed.files | changed.recipe,
+  joints: changed.editor | changed.recipe | changed.view,
 };
 
 /** Not the mode, nor the size of a crowd: a reload is the way out of one that is too heavy. */

@@ -302,7 +302,8 @@ json_t *engine_state(const char *member)
                    {"preview", preview_json},       {"view", view_json},
                    {"clock", clock_json},           {"tasks", tasks_json},
                    {"notes", notes_json},           {"message", message_json},
-                   {"editor", engine_editor_state}, {"handles", engine_handles_state}};
+                   {"editor", engine_editor_state}, {"handles", engine_handles_state},
+                   {"rigger", engine_rigger_state}, {"joints", engine_joints_state}};
     for (int i = 0; i < MARI_COUNT_OF(members); i++) {
         if (strcmp(members[i].name, member) == 0) return members[i].describe();
     }

@@ -7,6 +7,7 @@
 
 import type { ClipEvent, Composer, Composing } from './composing.js';
 import type { Editor, EditorState, Handles } from './editor.js';
+import type { Rigger, RiggerState } from './rigger.js';
 
 export interface StudioSetup {
   /** The engine sets its pixel size from its size on the page, which CSS must therefore give. */
@@ -279,6 +280,9 @@ export interface State {
   editor: EditorState | null;
   /** Null unless the editor is shown, on a fitted clip that is paused. */
   handles: Handles | null;
+  rigger: RiggerState | null;
+  /** Null unless the tool for joints is taken, on a mesh that came bare and is paused. */
+  joints: Handles | null;
   /** Changes with every frame that is played. */
   clock: { time: number; frame: number };
   /** Those under way, the most important first. */
@@ -349,6 +353,7 @@ export interface Studio {
   mapBone(bone: number, joint: number): void;
   resetBoneMap(): void;
   readonly editor: Editor;
+  readonly rigger: Rigger;
   readonly composer: Composer;
   undo(): void;
   redo(): void;

@@ -3,6 +3,7 @@ import { composePanel } from '../composing/panel.js';
 import { editPanel } from '../editing/panel.js';
 import { make, whenChanged } from '../kit/dom.js';
 import { iconButton } from '../kit/widgets.js';
+import { rigPanel } from '../rigging/panel.js';
 import { t } from '../text/language.js';
 import { exportPanel } from './export.js';
 import { settingsPanel } from './settings.js';
@@ -12,6 +13,7 @@ import { settingsPanel } from './settings.js';
 /** @param {Page} page */
 export function drawer(page) {
   const kinds = {
+    rig: { title: t('Rigging'), build: rigPanel },
     compose: { title: t('Compose'), build: composePanel },
     edit: { title: t('Edit'), build: editPanel },
     settings: { title: t('Settings'), build: settingsPanel },

@@ -72,7 +72,7 @@ function more(page) {
 
 /**
  * @param {Page} page
- * @param {'compose' | 'edit' | 'settings' | 'export'} name
+ * @param {'compose' | 'edit' | 'rig' | 'settings' | 'export'} name
  * @param {string} label
  * @param {Parameters<typeof button>[2]} style
  */
@@ -89,6 +89,7 @@ export function header(page) {
     box('row', span('logo'), make('h1', { lang: 'en' }, 'Marionette'), history(page), notes(page)),
     box('row middle', views(page), button(t('Game'), () => showPlay(page.studio), { icon: 'game', look: 'shrinks', tip: t('Play your avatar') })),
     box('row end', language(page), more(page),
+      drawerButton(page, 'rig', t('Rigging'), { icon: 'brush', look: 'shrinks soon', tip: t('Rigging') }),
       drawerButton(page, 'compose', t('Compose'), { icon: 'layers', look: 'shrinks' }),
       drawerButton(page, 'edit', t('Edit'), { icon: 'pose', look: 'shrinks' }),
       drawerButton(page, 'settings', t('Settings'), { icon: 'settings', look: 'shrinks' }),

@@ -2,6 +2,7 @@
 import { addHandles } from '../editing/handles.js';
 import { box, fill, make, setText, span, whenChanged } from '../kit/dom.js';
 import { dropDown, iconButton, remark, setChoices } from '../kit/widgets.js';
+import { addRiggingTools } from '../rigging/tools.js';
 import { t } from '../text/language.js';
 import { message, progress } from './status.js';
 
@@ -21,8 +22,8 @@ function weightChooser(page) {
   const showJoints = whenChanged((/** @type {string[]} */ joints) => {
     setChoices(list, [t('Every bone'), ...joints].map((name, index) => [index - 1, name]));
   });
-  page.watch(['view', 'files'], ({ view, files }) => {
-    chooser.hidden = !view.weights || view.mode === 'crowd';
+  page.watch(['view', 'files', 'layout'], ({ view, files }) => {
+    chooser.hidden = !view.weights || page.layout.drawer === 'rig' || view.mode === 'crowd';
     showJoints(files?.avatar.joints ?? []);
     list.value = String(view.weightJoint);
   });
@@ -76,5 +77,6 @@ export function stage(page, canvas) {
     box('over top-middle', message(page), excuse(page)),
     box('over bottom-middle', progress(page)));
   addHandles(page, whole, canvas);
+  addRiggingTools(page, whole, canvas);
   return whole;
 }

@@ -368,4 +368,20 @@ export const PHRASES = {
   'Only motions that are put on a humanoid avatar can be joined and layered.': ['連結や重ね合わせができるのは、ヒューマノイドのアバターに適用したモーションだけです。', '휴머노이드 아바타에 적용한 모션만 연결하거나 겹칠 수 있습니다.'],
   'Open the sample move set': ['サンプルのモーションセットを開く', '샘플 모션 세트 열기'],
   'It takes the place of your motions and settings, until you undo it.': ['今のモーションと設定は置き換えられます。「元に戻す」で戻せます。', '현재 모션과 설정이 바뀝니다. 실행 취소로 되돌릴 수 있습니다.'],
+
+  // Rigging
+  'Rigging': ['リギング', '리깅'],
+  'Tool': ['ツール', '도구'],
+  'Joints': ['関節', '관절'],
+  'Brush': ['ブラシ', '브러시'],
+  'Subtract': ['減らす', '빼기'],
+  'Smooth': ['なめらかに', '부드럽게'],
+  'Show the fingers': ['指を表示', '손가락 표시'],
+  'Both sides': ['左右対称', '좌우 대칭'],
+  'Put the joints back': ['関節を元に戻す', '관절 되돌리기'],
+  'Remove every stroke': ['すべてのストロークを削除', '모든 스트로크 삭제'],
+  'Drag a dot into the middle of its joint, and the weights follow. Turn the camera to set its depth. Play the clip to try it.': ['点を関節の中心へドラッグすると、ウェイトも更新されます。奥行きはカメラを回して合わせます。クリップを再生して確かめてください。', '점을 관절의 중심으로 드래그하면 웨이트도 따라 바뀝니다. 깊이는 카메라를 돌려서 맞춥니다. 클립을 재생해 확인해 보세요.'],
+  'Paint on the avatar, even while it moves. Alt-click takes the bone under the pointer. Drag beside the avatar to turn the camera.': ['再生中でもアバターに塗れます。Alt+クリックでポインターの下のボーンを選びます。カメラを回すには、アバターの外をドラッグします。', '재생 중에도 아바타에 칠할 수 있습니다. Alt+클릭으로 포인터 아래의 본을 선택합니다. 카메라를 돌리려면 아바타 바깥을 드래그하세요.'],
+  'This avatar came with its own joints. Drop a mesh that has no skeleton, and it is rigged at once.': ['このアバターには元から関節があります。スケルトンのないメッシュをドロップすると、すぐにリグが作られます。', '이 아바타에는 원래 관절이 있습니다. 스켈레톤이 없는 메시를 드롭하면 바로 리깅됩니다.'],
+  'This model has no skin to paint. A standing figure with no skeleton is rigged when you drop it here.': ['このモデルには塗れるスキンがありません。スケルトンのない立ち姿の人型をドロップすると、リグが作られます。', '이 모델에는 칠할 스킨이 없습니다. 스켈레톤이 없는 서 있는 인체 모델을 드롭하면 리깅됩니다.'],
 };

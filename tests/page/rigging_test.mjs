@@ -1,0 +1,81 @@
+// A bare mesh is rigged, corrected and painted, down to the native command's bytes.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Vector3 } from 'three';
+import { loadGltf, marionette, tool } from '../harness/harness.mjs';
+import { assertSameBytes, exportFor, takeWork } from './files.mjs';
+import { centreOf, drag, withStudio } from './studio.mjs';
+
+/** The sample's surface alone, in centimetres. */
+async function writeBarePuppet(path) {
+  tool('cli_sample', '.');
+  const { scene } = await loadGltf('avatar.vrm');
+  const lines = [];
+  let first = 1;
+  scene.updateMatrixWorld();
+  scene.traverse((mesh) => {
+    if (!mesh.isMesh) return;
+    const { index, attributes: { position } } = mesh.geometry;
+    for (let i = 0; i < position.count; i++) {
+      lines.push(`v ${mesh.localToWorld(mesh.getVertexPosition(i, new Vector3())).multiplyScalar(100).toArray().join(' ')}`);
+    }
+    for (let i = 0; i < index.count; i += 3) lines.push(`f ${[0, 1, 2].map((k) => first + index.getX(i + k)).join(' ')}`);
+    first += position.count;
+  });
+  writeFileSync(path, lines.join('\n'));
+}
+
+/** As three.js reads them: the sum of a bone's weights. */
+async function weightOf(path, bone) {
+  let total = 0;
+  (await loadGltf(path)).scene.traverse((mesh) => {
+    if (!mesh.isSkinnedMesh) return;
+    const { skinIndex, skinWeight } = mesh.geometry.attributes;
+    for (let i = 0; i < 4 * skinWeight.count; i++) {
+      if (mesh.skeleton.bones[skinIndex.getComponent(i >> 2, i & 3)].name === bone) total += skinWeight.getComponent(i >> 2, i & 3);
+    }
+  });
+  return total;
+}
+
+const countsOf = async (user) => (({ jointCount, strokeCount }) => [jointCount, strokeCount])((await user.state()).rigger);
+
+await writeBarePuppet('bare.obj');
+await withStudio(async (user) => {
+  await user.run(() => document.adoptedStyleSheets[0].replaceSync('.stage canvas { max-width: 240px; max-height: 300px }'));
+  await user.drop('bare.obj');
+  const { files, rigger, preview } = await user.state();
+  assert.ok(rigger.wasBare && preview.frameCount > 1);
+  await user.run(() => globalThis.studio.chooseAll(false));
+  assert.equal(files.clips[0].name, 'walk');
+
+  await user.click('Rigging');
+  await user.settle();
+  const knees = () => Promise.all(['left', 'right'].map((side) => centreOf(user, `[data-joint=${side}LowerLeg]`)));
+  const [chest, before] = [await centreOf(user, '[data-joint=spine]'), await knees()];
+  await drag(user, before[0], [0, -8]);
+  assert.deepEqual(await countsOf(user), [2, 0]);
+  (await knees()).forEach(([, y], side) => assert.ok(Math.abs(before[side][1] - 8 - y) < 3, `a knee went from ${before[side][1]} to ${y}`));
+
+  await user.click('Brush');
+  await user.select('Bone', (await user.state()).rigger.bones.find(({ name }) => name === 'leftFoot').joint);
+  assert.ok((await user.state()).view.playing);
+  await drag(user, chest, [0, -12], () => user.run(() => globalThis.studio.setView({ playing: false })));
+  await user.click('Smooth');
+  await drag(user, chest, [0, -6]);
+  assert.deepEqual(await countsOf(user), [2, 2]);
+  await user.click('Undo');
+  await user.settle();
+  assert.deepEqual(await countsOf(user), [2, 1]);
+
+  const work = await takeWork(user, 'work');
+  const exported = await exportFor(user, 'three.js', 'GLB');
+  marionette('retarget', '--recipe', work.recipe, '--target', 'three', '-o', 'native.glb');
+  assertSameBytes(exported, 'native.glb');
+
+  const recipe = JSON.parse(readFileSync(work.recipe));
+  assert.deepEqual(recipe.options.stroke.map(({ add }) => add), ['leftFoot']);
+  const joints = recipe.options.joint.flatMap((joint) => ['--joint', JSON.stringify(joint)]);
+  marionette('retarget', work.avatar, 'walk.bvh', ...joints, '--target', 'three', '-o', 'unpainted.glb');
+  assert.ok(await weightOf(exported, 'leftFoot') > await weightOf('unpainted.glb', 'leftFoot') + 0.2);
+});

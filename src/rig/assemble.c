@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Less than these is the figure's own build, or the error of its joints, and is left alone. */
-static const float least_bend = 14.0f * MARI_RADIANS_PER_DEGREE;
+static const float least_bend = 24.0f * MARI_RADIANS_PER_DEGREE;
 static const float least_splay = 9.0f * MARI_RADIANS_PER_DEGREE;
 static const float least_lean = 18.0f * MARI_RADIANS_PER_DEGREE;
 static const float least_roll = 25.0f * MARI_RADIANS_PER_DEGREE;
@@ -121,6 +121,7 @@ static bool build_skeleton(mari_avatar *rigged, const mari_rig_joints *joints, m
 static void copy_arrays(mari_mesh *mesh, mari_arena *arena)
 {
     size_t count = (size_t)mesh->vertex_count;
+    if (mesh->name) mesh->name = mari_arena_string(arena, mesh->name); /* the skeleton's, perhaps */
     mesh->positions = MARI_NEW(arena, mari_vec3, count);
     mesh->normals = MARI_NEW(arena, mari_vec3, count);
     if (mesh->tangents) mesh->tangents = MARI_NEW(arena, mari_vec4, count);

@@ -7,7 +7,7 @@
 #include "base/sort.h"
 
 /* Shares of the hand's length. */
-static const float least_digit = 0.09f, widest_digit = 0.45f, least_reach = 0.4f, palm_level = 0.2f;
+static const float least_digit = 0.09f, least_stub = 0.03f, widest_digit = 0.63f, least_reach = 0.4f, palm_level = 0.2f;
 static const float usual_knuckle = 0.52f;
 
 /* A knuckle lies behind the web by this share of the finger that shows. */
@@ -29,13 +29,14 @@ typedef struct digit {
     mari_vec3 tip;
     float reach, base; /* levels */
     int label;
+bool loose; /* a shell of its own, which starts at the knuckle and not at a web */
 } digit;
 
 typedef struct hand {
     const mari_finder *finder;
     mari_vec3 wrist;
-    float length;
-    edge *edges;
+    float length, least; /* of the hand, and of a digit */
+edge *edges;
     int edge_count;
     /* By vertex. The root of a piece is its tip. */
     float *levels, *bases;
@@ -76,10 +77,10 @@ static void gather_edges(hand *h, const bool *in_arm, int shell, mari_vec3 along
 }
 
 /* The piece is a digit down to `base`, unless it has branched or is too short. */
-static void close_piece(hand *h, int tip, float base)
+static void close_piece(hand *h, int tip, float base, bool loose)
 {
     if (h->branched[tip] || h->digit_count == most_digits ||
-        h->levels[tip] - base < least_digit * h->length || h->levels[tip] < least_reach * h->length)
+        h->levels[tip] - base < h->least || h->levels[tip] < least_reach * h->length)
         return;
     h->branched[tip] = true;
     for (int i = 0; i < h->edge_count; i++) {
@@ -87,7 +88,7 @@ static void close_piece(hand *h, int tip, float base)
         if (mari_rig_root(h->parents, v) == tip) h->labels[v] = tip;
     }
     h->digits[h->digit_count++] =
-        (digit){h->finder->surface->positions[tip], h->levels[tip], base, tip};
+        (digit){h->finder->surface->positions[tip], h->levels[tip], base, tip, loose};
 }
 
 static void sweep(hand *h)
@@ -97,17 +98,17 @@ static void sweep(hand *h)
         int a = mari_rig_root(h->parents, e.outer), b = mari_rig_root(h->parents, e.inner);
         if (a == b) continue;
         int elder = h->levels[a] >= h->levels[b] ? a : b, younger = a + b - elder;
-        if (h->levels[younger] - e.level >= least_digit * h->length &&
+        if (h->levels[younger] - e.level >= h->least &&
             h->levels[younger] >= least_reach * h->length) {
-            close_piece(h, elder, e.level);
-            close_piece(h, younger, e.level);
+            close_piece(h, elder, e.level, false);
+close_piece(h, younger, e.level, false);
         }
         h->parents[younger] = elder;
         h->bases[elder] = e.level;
     }
     for (int i = 0; i < h->edge_count; i++) { /* fingers that are shells of their own */
         int tip = mari_rig_root(h->parents, h->edges[i].outer);
-        close_piece(h, tip, h->bases[tip]);
+        close_piece(h, tip, h->bases[tip], true);
     }
 }
 
@@ -157,11 +158,11 @@ static void sift(hand *h)
         digit d = h->digits[i];
         float width, level = 0.5f * (d.base + d.reach);
         mari_vec3 centre = ring(&width, h, &d, level);
-        if (width > widest_digit * h->length * 1.4f) continue;
+        if (width > widest_digit * h->length) continue;
         int owner = 0;
+float other_width = 0.0f;
         for (; owner < kept; owner++) {
             const digit *other = &h->digits[owner];
-            float other_width;
             ring(&other_width, h, other, 0.5f * (other->base + other->reach));
             if (mari_vec3_distance(centre, centre_line(h, other, level, 0.0f)) <
                 0.4f * mari_max(width, other_width))
@@ -171,7 +172,8 @@ static void sift(hand *h)
             h->digits[kept++] = d;
             continue;
         }
-        h->digits[owner].base = mari_min(h->digits[owner].base, d.base);
+        if (width > 2.0f * other_width) continue; /* the palm */
+h->digits[owner].base = mari_min(h->digits[owner].base, d.base);
         for (int e = 0; e < h->edge_count; e++) {
             int *label = &h->labels[h->edges[e].outer];
             if (*label == d.label) *label = h->digits[owner].label;
@@ -223,7 +225,8 @@ static void place_digit(mari_finder *finder, const hand *h, const digit *d, int 
     bool thumb = finger == MARI_THUMB;
     float seen = d->base - knuckle_behind_web * (d->reach - d->base);
     float usual = usual_knuckle * mari_lerp(h->length, d->reach, 0.5f);
-    float start = thumb ? 0.0f : mari_lerp(seen, usual, 0.5f);
+    float start = thumb ? 0.0f : d->loose ? mari_lerp(d->base, d->reach, 0.1f) : mari_lerp(seen, usual, 0.5f);
+if (!thumb) start = mari_clamp(start, 0.7f * usual, mari_min(1.25f * usual, 0.8f * d->reach));
     for (int link = 0; link < MARI_FINGER_BONES; link++) {
         float level = mari_lerp(start, d->reach, (thumb ? thumb_joints : finger_joints)[link]);
         mari_finder_place(finder, mari_finger_bone(side, finger, link),
@@ -261,10 +264,13 @@ static bool find_digits(hand *found, const mari_finder *finder, const bool *in_a
               .branched = MARI_NEW(arena, bool, count)};
     if (arena->failure || !(h.length > 0.0f)) return false;
     mari_vec3 along = mari_vec3_normalize(mari_vec3_sub(tip, h.wrist), MARI_AXIS_X);
-    for (int pass = 0; pass < 2 && h.digit_count < least_digits; pass++) {
-        gather_edges(&h, in_arm, pass == 0 ? finder->shells[tip_vertex] : MARI_NONE, along);
+    /* The hand's own shell, then all shells, then the stubs of fingers that a scan has fused. */
+for (int pass = 0; pass < 3 && h.digit_count < least_digits; pass++) {
+h.least = (pass < 2 ? least_digit : least_stub) * h.length;
+        gather_edges(&h, in_arm, pass != 1 ? finder->shells[tip_vertex] : MARI_NONE, along);
         sweep(&h);
         sift(&h);
+if (pass == 2 && h.digit_count <= least_digits) return false;
     }
     *found = h;
     return h.digit_count >= least_digits;
@@ -275,7 +281,8 @@ float mari_rig_measure_fingers(const mari_finder *finder, const bool *in_arm, ma
 {
     hand h;
     if (!find_digits(&h, finder, in_arm, wrist, tip)) return 0.0f;
-    return h.digits[0].reach - h.digits[0].base;
+    float finger = h.digits[0].reach - h.digits[0].base;
+return finger >= least_digit * h.length ? finger : 0.0f;
 }
 
 void mari_rig_find_fingers(mari_finder *finder, int side, const bool *in_arm, int tip)

@@ -74,7 +74,9 @@ static bool meets_trunk(mari_arm_trace *arm, const mari_silhouette *view, int si
     mari_vec2 line = fit_line(arm, column + 1, last);
     float axis = line.x + line.y * (float)column, room = mari_max(thick, 0.03f * (float)view->rows);
     int under = (int)(axis - 1.1f * room);
-    if (arm->low[column] <= under && reaches_midline(view, side, column, under)) return true;
+    for (int row = under; row >= arm->low[column] && (float)(under - row) <= room; row--) {
+        if (reaches_midline(view, side, column, row)) return true;
+    }
     if ((float)length > least_arm * (float)view->rows &&
         (float)arm->high[column] > axis + 1.5f * room)
         arm->high[column] = mari_max_int(arm->low[column], (int)(axis + 0.5f * thick));
@@ -184,10 +186,13 @@ static mari_vec3 find_shoulder(mari_finder *finder, const mari_arm_trace *arm, i
 static void mark_traced(bool *in_arm, const mari_finder *finder, const mari_arm_trace *arm,
                         int side)
 {
+    mari_vec2 line = fit_line(arm, arm->armpit, arm->tip);
+    float band = usual_hand * (float)(arm->tip - arm->armpit) * (1.0f + line.y * line.y);
     for (int v = 0; v < finder->surface->vertex_count; v++) {
         mari_vec3 at = mari_vec3_scale(finder->surface->positions[v], 1.0f / finder->view.cell);
         int column = (int)floorf(mari_rig_outwards(side) * at.x);
         if (column < arm->armpit || column > arm->tip + 3) continue;
+        if (fabsf(at.y - line.x - line.y * (float)column) > band) continue;
         column = mari_min_int(column, arm->tip);
         /* Thin fingers slip between pixels, and a thumb may stand apart from the trace. */
         int slack = column > (arm->armpit + arm->tip) / 2 ? (arm->tip - arm->armpit) / 5 : 1;

@@ -7,7 +7,8 @@
 #include "base/sort.h"
 
 /* Shares of the hand's length. */
-static const float least_digit = 0.09f, least_stub = 0.03f, widest_digit = 0.63f, least_reach = 0.4f, palm_level = 0.2f;
+static const float least_digit = 0.09f, least_stub = 0.03f, widest_digit = 0.63f,
+                   least_reach = 0.4f, palm_level = 0.2f;
 static const float usual_knuckle = 0.52f;
 
 /* A knuckle lies behind the web by this share of the finger that shows. */
@@ -29,14 +30,14 @@ typedef struct digit {
     mari_vec3 tip;
     float reach, base; /* levels */
     int label;
-bool loose; /* a shell of its own, which starts at the knuckle and not at a web */
+    bool loose; /* a shell of its own, which starts at the knuckle and not at a web */
 } digit;
 
 typedef struct hand {
     const mari_finder *finder;
     mari_vec3 wrist;
     float length, least; /* of the hand, and of a digit */
-edge *edges;
+    edge *edges;
     int edge_count;
     /* By vertex. The root of a piece is its tip. */
     float *levels, *bases;
@@ -79,8 +80,8 @@ static void gather_edges(hand *h, const bool *in_arm, int shell, mari_vec3 along
 /* The piece is a digit down to `base`, unless it has branched or is too short. */
 static void close_piece(hand *h, int tip, float base, bool loose)
 {
-    if (h->branched[tip] || h->digit_count == most_digits ||
-        h->levels[tip] - base < h->least || h->levels[tip] < least_reach * h->length)
+    if (h->branched[tip] || h->digit_count == most_digits || h->levels[tip] - base < h->least ||
+        h->levels[tip] < least_reach * h->length)
         return;
     h->branched[tip] = true;
     for (int i = 0; i < h->edge_count; i++) {
@@ -101,7 +102,7 @@ static void sweep(hand *h)
         if (h->levels[younger] - e.level >= h->least &&
             h->levels[younger] >= least_reach * h->length) {
             close_piece(h, elder, e.level, false);
-close_piece(h, younger, e.level, false);
+            close_piece(h, younger, e.level, false);
         }
         h->parents[younger] = elder;
         h->bases[elder] = e.level;
@@ -160,7 +161,7 @@ static void sift(hand *h)
         mari_vec3 centre = ring(&width, h, &d, level);
         if (width > widest_digit * h->length) continue;
         int owner = 0;
-float other_width = 0.0f;
+        float other_width = 0.0f;
         for (; owner < kept; owner++) {
             const digit *other = &h->digits[owner];
             ring(&other_width, h, other, 0.5f * (other->base + other->reach));
@@ -173,7 +174,7 @@ float other_width = 0.0f;
             continue;
         }
         if (width > 2.0f * other_width) continue; /* the palm */
-h->digits[owner].base = mari_min(h->digits[owner].base, d.base);
+        h->digits[owner].base = mari_min(h->digits[owner].base, d.base);
         for (int e = 0; e < h->edge_count; e++) {
             int *label = &h->labels[h->edges[e].outer];
             if (*label == d.label) *label = h->digits[owner].label;
@@ -182,15 +183,19 @@ h->digits[owner].base = mari_min(h->digits[owner].base, d.base);
     h->digit_count = kept;
 }
 
-/* Takes the thumb out of the digits, if one of them starts and ends well short of the rest. */
-static bool take_thumb(digit *thumb, hand *h)
+/* Takes the thumb out of the digits, if one of them starts and ends well short of the rest. Between
+ * a thumb and a little finger, it is the one further `forwards`. */
+static bool take_thumb(digit *thumb, hand *h, mari_vec3 forwards)
 {
     int best = 0;
-    float others = 0.0f;
+    float others = 0.0f, least = INFINITY;
     for (int i = 0; i < h->digit_count; i++) {
         const digit *d = &h->digits[i];
         others += d->base + d->reach;
-        if (d->base + d->reach < h->digits[best].base + h->digits[best].reach) best = i;
+        float rank = d->base + d->reach - mari_vec3_dot(mari_vec3_sub(d->tip, h->wrist), forwards);
+        if (rank >= least) continue;
+        least = rank;
+        best = i;
     }
     *thumb = h->digits[best];
     others = (others - thumb->base - thumb->reach) / (float)(h->digit_count - 1);
@@ -225,8 +230,8 @@ static void place_digit(mari_finder *finder, const hand *h, const digit *d, int 
     bool thumb = finger == MARI_THUMB;
     float seen = d->base - knuckle_behind_web * (d->reach - d->base);
     float usual = usual_knuckle * mari_lerp(h->length, d->reach, 0.5f);
-    float start = thumb ? 0.0f : d->loose ? mari_lerp(d->base, d->reach, 0.1f) : mari_lerp(seen, usual, 0.5f);
-if (!thumb) start = mari_clamp(start, 0.7f * usual, mari_min(1.25f * usual, 0.8f * d->reach));
+    float start = thumb ? 0.0f : mari_lerp(d->loose ? d->base : seen, usual, 0.5f);
+    if (!thumb) start = mari_clamp(start, 0.7f * usual, mari_min(1.25f * usual, 0.8f * d->reach));
     for (int link = 0; link < MARI_FINGER_BONES; link++) {
         float level = mari_lerp(start, d->reach, (thumb ? thumb_joints : finger_joints)[link]);
         mari_finder_place(finder, mari_finger_bone(side, finger, link),
@@ -265,12 +270,12 @@ static bool find_digits(hand *found, const mari_finder *finder, const bool *in_a
     if (arena->failure || !(h.length > 0.0f)) return false;
     mari_vec3 along = mari_vec3_normalize(mari_vec3_sub(tip, h.wrist), MARI_AXIS_X);
     /* The hand's own shell, then all shells, then the stubs of fingers that a scan has fused. */
-for (int pass = 0; pass < 3 && h.digit_count < least_digits; pass++) {
-h.least = (pass < 2 ? least_digit : least_stub) * h.length;
+    for (int pass = 0; pass < 3 && h.digit_count < least_digits; pass++) {
+        h.least = (pass < 2 ? least_digit : least_stub) * h.length;
         gather_edges(&h, in_arm, pass != 1 ? finder->shells[tip_vertex] : MARI_NONE, along);
         sweep(&h);
         sift(&h);
-if (pass == 2 && h.digit_count <= least_digits) return false;
+        if (pass == 2 && h.digit_count <= least_digits) return false;
     }
     *found = h;
     return h.digit_count >= least_digits;
@@ -282,7 +287,7 @@ float mari_rig_measure_fingers(const mari_finder *finder, const bool *in_arm, ma
     hand h;
     if (!find_digits(&h, finder, in_arm, wrist, tip)) return 0.0f;
     float finger = h.digits[0].reach - h.digits[0].base;
-return finger >= least_digit * h.length ? finger : 0.0f;
+    return finger >= least_digit * h.length ? finger : 0.0f;
 }
 
 void mari_rig_find_fingers(mari_finder *finder, int side, const bool *in_arm, int tip)
@@ -296,9 +301,12 @@ void mari_rig_find_fingers(mari_finder *finder, int side, const bool *in_arm, in
         finder->doubts[mari_finger_bone(side, MARI_INDEX_FINGER, 0)] =
             "the hand has over five tips";
 
+    else if (h.least < least_digit * h.length)
+        finder->doubts[mari_finger_bone(side, MARI_INDEX_FINGER, 0)] = "the fingers are fused";
+
     digit thumb;
     mari_vec3 thumb_side = MARI_AXIS_Z;
-    if (take_thumb(&thumb, &h)) {
+    if (take_thumb(&thumb, &h, mari_vec3_reject(thumb_side, along))) {
         place_digit(finder, &h, &thumb, side, MARI_THUMB);
         thumb_side = mari_vec3_reject(mari_vec3_sub(thumb.tip, h.wrist), along);
     }

@@ -9,6 +9,9 @@ static const float weld_distance = 1e-5f;
 /* Less of the outline than this matches its mirror image in a figure that is posed. */
 static const float least_symmetry = 0.7f;
 
+/* Of the height, between a joint and the mirror image of its twin. */
+static const float most_mismatch = 0.04f;
+
 typedef struct place {
     int cell[3], vertex;
 } place;
@@ -146,6 +149,20 @@ static bool find_limbs(mari_finder *finder, mari_error *error)
     return mari_rig_find_legs(finder, error);
 }
 
+/* Twins that were found apart and disagree cannot both be right. */
+static void compare_sides(mari_finder *finder)
+{
+    static const mari_bone bones[] = {MARI_BONE_LEFT_UPPER_ARM, MARI_BONE_LEFT_HAND,
+                                      MARI_BONE_LEFT_FOOT};
+    const mari_vec3 *at = finder->joints->at;
+    for (int i = 0; i < MARI_COUNT_OF(bones); i++) {
+        mari_bone twin = mari_bone_mirror(bones[i]);
+        if (mari_vec3_distance(at[bones[i]], mari_vec3_mirror(at[twin])) >
+            most_mismatch * finder->surface->height)
+            finder->doubts[bones[i]] = finder->doubts[twin] = "the two sides differ";
+    }
+}
+
 /* One warning for a pair of twins. */
 static void warn_of_doubts(const mari_finder *finder, const mari_observer *observer)
 {
@@ -180,6 +197,7 @@ bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
         return false;
     mari_rig_find_spine(&finder);
     set_ends(&finder);
+    compare_sides(&finder);
     if (stance.facing_is_guessed) {
         mari_warn(&options->observer,
                   "the feet do not show which way the figure faces; if it walks backwards, give "

@@ -114,9 +114,7 @@ static float trace_from(mari_arm_trace *arm, const mari_silhouette *view, int si
 static mari_silhouette without_backdrop(const mari_silhouette *view, int side, int tip, int row)
 {
     mari_silhouette near = *view;
-    float heel = INFINITY;
-    for (int column = 0; column < view->size; column++)
-        heel = mari_min(heel, mari_silhouette_depths(view, side, column, view->rows / 40).x);
+    float heel = mari_silhouette_heel(view, side);
     near.behind = mari_min(mari_silhouette_depths(view, side, tip, row).x -
                                0.03f * view->cell * (float)view->rows,
                            heel);

@@ -36,6 +36,9 @@ mari_vec2 mari_silhouette_depths(const mari_silhouette *view, int side, int colu
  * pixels to the left of the midline. */
 float mari_silhouette_symmetry(const mari_silhouette *view, int shift);
 
+/* The Z of the back of a foot, or minus infinity. */
+float mari_silhouette_heel(const mari_silhouette *view, int side);
+
 /* Sorts the values. There must be at least one. */
 float mari_rig_median(float *values, int count);
 

@@ -6,8 +6,9 @@
 /* Vertices within this share of the height are in one place. */
 static const float weld_distance = 1e-5f;
 
-/* Less of the outline than this matches its mirror image in a figure that is posed. */
-static const float least_symmetry = 0.7f;
+/* Shares of the outline that match its mirror image: in any figure that is not posed, and in one
+ * that is symmetrical. */
+static const float least_symmetry = 0.7f, full_symmetry = 0.95f;
 
 /* Of the height, between a joint and the mirror image of its twin. */
 static const float most_mismatch = 0.04f;
@@ -163,6 +164,28 @@ static void compare_sides(mari_finder *finder)
     }
 }
 
+/* A figure with a symmetrical outline gets symmetrical joints, unless a side was given. */
+static void even_out(mari_finder *finder)
+{
+    mari_rig_joints *joints = finder->joints;
+    for (int bone = MARI_BONE_LEFT_SHOULDER; bone < MARI_BONE_COUNT; bone++) {
+        if (finder->given[bone]) return;
+    }
+    if (mari_silhouette_symmetry(&finder->view, 0) < full_symmetry) return;
+    for (int left = MARI_BONE_LEFT_SHOULDER; left < MARI_BONE_RIGHT_SHOULDER; left++) {
+        mari_bone right = mari_bone_mirror((mari_bone)left);
+        for (int k = 0; k < 2 && joints->has[left] && joints->has[right]; k++) {
+            mari_vec3 *at = k ? joints->end : joints->at, twin = mari_vec3_mirror(at[right]);
+            bool finger = left > MARI_BONE_LEFT_HAND && left < MARI_BONE_LEFT_UPPER_LEG;
+            if (mari_vec3_distance(at[left], twin) >
+                (finger ? 0.1f : 1.0f) * most_mismatch * finder->surface->height)
+                continue;
+            at[left] = mari_vec3_lerp(at[left], twin, 0.5f);
+            at[right] = mari_vec3_mirror(at[left]);
+        }
+    }
+}
+
 /* One warning for a pair of twins. */
 static void warn_of_doubts(const mari_finder *finder, const mari_observer *observer)
 {
@@ -196,8 +219,9 @@ bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
         !find_limbs(&finder, error))
         return false;
     mari_rig_find_spine(&finder);
-    set_ends(&finder);
     compare_sides(&finder);
+    even_out(&finder);
+    set_ends(&finder);
     if (stance.facing_is_guessed) {
         mari_warn(&options->observer,
                   "the feet do not show which way the figure faces; if it walks backwards, give "

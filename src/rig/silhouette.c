@@ -96,6 +96,14 @@ float mari_silhouette_symmetry(const mari_silhouette *view, int shift)
     return filled ? (float)matched / (float)filled : 0.0f;
 }
 
+float mari_silhouette_heel(const mari_silhouette *view, int side)
+{
+    float heel = INFINITY;
+    for (int column = 0; column < view->size; column++)
+        heel = mari_min(heel, mari_silhouette_depths(view, side, column, view->rows / 40).x);
+    return isfinite(heel) ? heel : -INFINITY;
+}
+
 float mari_rig_median(float *values, int count)
 {
     mari_percentile(values, count, 0.5f); /* for its sorting: a mirror image needs both middles */

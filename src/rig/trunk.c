@@ -142,7 +142,7 @@ static float find_hip_height(bool *is_seen, const mari_finder *finder, const leg
     *is_seen = crotch > 0.0f;
     /* Trousers can only lower a crotch, and a figure with a small head seldom has short legs. */
     float natural = mari_smoothstep(0.68f, 0.78f, top / finder->surface->height);
-    float doubt = crotch < usual ? mari_lerp(0.15f, 0.75f, natural) : 0.35f;
+    float doubt = crotch < usual ? mari_lerp(0.15f, 0.65f, natural) : 0.35f;
     float hip =
         mari_lerp(*is_seen ? mari_lerp(crotch, usual, doubt) : usual, top, hip_above_crotch);
     for (int side = 0; side < 2; side++) {
@@ -203,7 +203,9 @@ bool mari_rig_find_legs(mari_finder *finder, mari_error *error)
         const char *thigh = mari_bone_name(bones.upper), *knee = mari_bone_name(bones.lower),
                    *foot = mari_bone_name(bones.end);
         leg_trace leg;
-        bool traced = trace_leg(&leg, &finder->view, side, top);
+        mari_silhouette near = finder->view; /* without hair and tails that hang behind the heels */
+        near.behind = mari_silhouette_heel(&near, side);
+        bool traced = trace_leg(&leg, &near, side, top);
         if (side == 0) hip = find_hip_height(&has_crotch, finder, &leg);
         if (!finder->given[bones.end] && !(traced && (has_gap || has_crotch))) {
             return mari_fail(error, MARI_ERROR_NOT_HUMANOID,

@@ -36,6 +36,7 @@ typedef struct finder {
     mari_enclosure enclosure;
     core cores[most_cores];
     int core_count;
+    float ears; /* above this level nothing belongs to the trunk or the neck */
 } finder;
 
 static int limb_of(mari_bone bone)
@@ -104,7 +105,8 @@ static choice choose(const finder *f, int point)
     for (int i = 0; i < f->core_count; i++) {
         const core *c = &f->cores[i];
         feet[i] = mari_vec3_lerp(c->from, c->to, mari_segment_nearest(c->from, c->to, place));
-        costs[i] = mari_vec3_distance(place, feet[i]) / c->reach;
+        bool is_under = place.y > f->ears && c->limb < MARI_LIMB_ARM && c->limb != MARI_LIMB_HEAD;
+        costs[i] = is_under ? INFINITY : mari_vec3_distance(place, feet[i]) / c->reach;
     }
     /* The nearest first, until none can win: to look for air is what takes the time. */
     choice best = {f->cores, INFINITY, f->shells->height, 0.0f};
@@ -169,12 +171,15 @@ static void set_reaches(finder *f, const float *radii)
     }
 }
 
-/* A wide cuff is nearest to the fingers, but must not curl with them. */
-static int limb_chosen(const finder *f, choice c)
+static int limb_chosen(const finder *f, choice c, mari_vec3 place)
 {
     const float most_finger_depth = 0.4f; /* of the finger's length */
     const mari_rig_joints *j = f->joints;
+    /* What is in the air beside the head is no arm's, however near the arm is. */
+    if (c.core->limb >= MARI_LIMB_ARM && c.trust < 0.1f && place.y > f->ears)
+        return MARI_LIMB_HEAD;
     if (c.core->limb < MARI_LIMB_FINGER) return c.core->limb;
+    /* A wide cuff is nearest to the fingers, but must not curl with them. */
     int side = mari_bone_side((mari_bone)c.core->bone);
     float length = 0.0f;
     for (int link = 0; link < MARI_FINGER_BONES; link++) {
@@ -185,8 +190,9 @@ static int limb_chosen(const finder *f, choice c)
 }
 
 typedef struct shell_facts {
-    int top;
     float area, sleeve_area;
+    float root_depth; /* of its nearest point to the head above the ears, or 0 */
+    float body_depth; /* of its nearest point to the trunk */
     bool in_front, behind; /* it crosses the midline there, below the head */
 } shell_facts;
 
@@ -200,7 +206,10 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
     for (int p = 0; p < s->point_count; p++) {
         shell_facts *shell = &facts[s->shell_of_point[p]];
         int limb = limbs->of_point[p];
-        if (shell->area == 0.0f || s->points[p].y > s->points[shell->top].y) shell->top = p;
+        if (shell->area == 0.0f) shell->body_depth = INFINITY;
+        if (limb == MARI_LIMB_TRUNK) shell->body_depth = mari_min(shell->body_depth, limbs->depths[p]);
+        if (limb == MARI_LIMB_HEAD && s->points[p].y > f->ears && (shell->root_depth == 0.0f || limbs->depths[p] < shell->root_depth))
+            shell->root_depth = limbs->depths[p];
         shell->area += s->areas[p];
         if (limb == MARI_LIMB_ARM || limb == MARI_LIMB_ARM + 1)
             shell->sleeve_area += s->areas[p] * limbs->trusts[p];
@@ -211,11 +220,11 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
         shell_facts *shell = &facts[s->shell_of_point[s->edges[e].a]];
         *(place.z > head.z ? &shell->in_front : &shell->behind) = true;
     }
-    float ears = mari_lerp(head.y, f->joints->end[MARI_BONE_HEAD].y, 0.15f);
+    /* Wings may rise as high, but stand further from the skull than from the back. */
+    float slack = 1.5f * limbs->radii[MARI_BONE_HEAD] - limbs->radii[MARI_BONE_SPINE];
     for (int i = 0; i < s->shell_count; i++) {
         const shell_facts *shell = &facts[i];
-        limbs->hair[i] = limbs->of_point[shell->top] == MARI_LIMB_HEAD &&
-                         s->points[shell->top].y > ears && !(shell->in_front && shell->behind) &&
+        limbs->hair[i] = shell->root_depth <= shell->body_depth + slack && shell->root_depth > 0.0f && !(shell->in_front && shell->behind) &&
                          shell->sleeve_area < most_sleeve_in_hair * shell->area;
     }
     for (int p = 0; p < s->point_count; p++) {
@@ -227,7 +236,7 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
 bool mari_limbs_find(mari_limbs *limbs, mari_arena *arena, const mari_shells *shells,
                      const mari_rig_joints *joints)
 {
-    finder f = {.shells = shells, .joints = joints};
+    finder f = {.shells = shells, .joints = joints, .ears = mari_lerp(joints->at[MARI_BONE_HEAD].y, joints->end[MARI_BONE_HEAD].y, 0.15f)};
     *limbs = (mari_limbs){.of_point = MARI_NEW(arena, uint8_t, shells->point_count),
                           .depths = MARI_NEW(arena, float, shells->point_count),
                           .trusts = MARI_NEW(arena, float, shells->point_count),
@@ -238,7 +247,7 @@ bool mari_limbs_find(mari_limbs *limbs, mari_arena *arena, const mari_shells *sh
     set_reaches(&f, limbs->radii);
     for (int p = 0; p < shells->point_count; p++) {
         choice c = choose(&f, p);
-        limbs->of_point[p] = (uint8_t)limb_chosen(&f, c);
+        limbs->of_point[p] = (uint8_t)limb_chosen(&f, c, shells->points[p]);
         limbs->depths[p] = c.depth;
         limbs->trusts[p] = c.trust;
     }

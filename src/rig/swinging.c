@@ -215,6 +215,12 @@ static void find_hair(finder *f)
     float below_chin = mari_min(w->at[MARI_BONE_HEAD].y - 0.5f * radius, w->at[MARI_BONE_NECK].y);
     for (piece *c = f->pieces; c < f->pieces + f->piece_count; c++)
         c->taken = c->high.y - c->low.y > least_hair_drop * radius && c->low.y < below_chin;
+    /* What runs on into the body is a large head, or hair that is modelled onto the back. */
+    for (int e = 0; e < f->s->edge_count; e++) {
+        mari_shell_edge edge = f->s->edges[e];
+        if (f->chosen[edge.a] && w->bone_of_point[edge.b] != MARI_BONE_HEAD)
+            f->pieces[f->piece_of_point[edge.a]].taken = false;
+    }
     add_curtains(f, MARI_SWING_HAIR, MARI_BONE_HEAD, top);
 }
 
@@ -223,29 +229,53 @@ static bool is_of_lower_body(mari_bone bone)
     return bone <= MARI_BONE_CHEST || mari_bone_region_of(bone) == MARI_REGION_LEG;
 }
 
-/* Takes the pieces that span the gap between the legs, and have no crotch. */
+/* How far below the hip joints a piece has each of its features, in lengths of the thigh. */
+typedef struct skirt_signs {
+    float span;   /* the lowest place at which it crosses the midline */
+    float crotch; /* the highest at which it does so between the legs, or 0 */
+    float widest, width;
+} skirt_signs;
+
+static void gather_signs(skirt_signs *signs, const finder *f)
+{
+    mari_vec3 knee = f->w->at[MARI_BONE_LEFT_LOWER_LEG];
+    float between = 0.4f * fabsf(f->w->at[MARI_BONE_LEFT_UPPER_LEG].x - f->hips.x);
+    for (int e = 0; e < f->s->edge_count; e++) {
+        int a = f->s->edges[e].a;
+        if (!f->chosen[a]) continue;
+        skirt_signs *sign = &signs[f->piece_of_point[a]];
+        mari_vec3 place = f->s->points[a];
+        if (place.y < f->hips.y + 0.5f * f->thigh && fabsf(place.x - f->hips.x) > sign->width) {
+            sign->width = fabsf(place.x - f->hips.x);
+            sign->widest = (f->hips.y - place.y) / f->thigh;
+        }
+        if (!mari_shells_crossing(&place, f->s, e, f->hips.x)) continue;
+        float drop = (f->hips.y - place.y) / f->thigh;
+        float out = fabsf(place.z - mari_lerp(f->hips.z, knee.z, mari_min(drop, 1.0f)));
+        sign->span = mari_max(sign->span, drop);
+        if (drop > 0.0f && out < between && (sign->crotch == 0.0f || drop < sign->crotch))
+            sign->crotch = drop;
+    }
+}
+
+/* Takes the pieces that span the gap between the legs. Trousers do so too, but have a crotch well
+ * above their hem; a belly is closed underneath as some skirts are, but does not flare. */
 static bool take_skirts(finder *f)
 {
-    enum { SPANS = 1, CROTCH = 2 };
-    mari_limb_bones leg = mari_leg_bones(MARI_LEFT);
-    const mari_vec3 *at = f->w->at;
-    uint8_t *signs = MARI_NEW(f->arena, uint8_t, f->piece_count);
-    float half_hips = fabsf(at[leg.upper].x - f->hips.x);
+    const float near_hem = 0.7f; /* of the drop */
+    skirt_signs *signs = MARI_NEW(f->arena, skirt_signs, f->piece_count);
+    if (!signs) return false;
+    gather_signs(signs, f);
+    float half_hips = fabsf(f->w->at[MARI_BONE_LEFT_UPPER_LEG].x - f->hips.x);
     bool any = false;
-    for (int e = 0; signs && e < f->s->edge_count; e++) {
-        mari_vec3 place;
-        int index =
-            mari_max_int(f->piece_of_point[f->s->edges[e].a], f->piece_of_point[f->s->edges[e].b]);
-        if (index == MARI_NONE || !mari_shells_crossing(&place, f->s, e, f->hips.x)) continue;
-        float drop = (f->hips.y - place.y) / f->thigh;
-        float out = fabsf(place.z - mari_lerp(f->hips.z, at[leg.lower].z, mari_min(drop, 1.0f)));
-        if (drop > 0.0f && out < 0.4f * half_hips) signs[index] |= CROTCH;
-        if (drop > least_skirt_drop) signs[index] |= SPANS;
-    }
-    for (int i = 0; signs && i < f->piece_count; i++) {
+    for (int i = 0; i < f->piece_count; i++) {
         piece *c = &f->pieces[i];
-        c->taken = signs[i] == SPANS && c->low.x < f->hips.x - half_hips &&
-                   c->high.x > f->hips.x + half_hips && c->high.y > at[leg.lower].y &&
+        float hem = (f->hips.y - c->low.y) / f->thigh;
+        bool is_hollow = signs[i].crotch == 0.0f;
+        bool flares = hem > 2.0f * least_skirt_drop && mari_min(signs[i].crotch, signs[i].widest) > near_hem * hem;
+        c->taken = signs[i].span > least_skirt_drop && (is_hollow || flares) &&
+                   c->low.x < f->hips.x - half_hips && c->high.x > f->hips.x + half_hips &&
+                   c->high.y > f->hips.y - f->thigh &&
                    c->low.y < c->high.y - 0.5f * least_skirt_drop * f->thigh;
         any |= c->taken;
     }
@@ -292,24 +322,44 @@ static void find_skirt(finder *f)
     add_curtains(f, MARI_SWING_SKIRT, MARI_BONE_HIPS, top);
 }
 
-/* A tail is slender, and leaves the back on the midline at about the level of the hips. */
-static void find_tails(finder *f)
+/* A tail is slender, and leaves the back on the midline at about the level of the hips. This looks
+ * for it behind the plane at `back`. */
+static void find_tails_behind(finder *f, float back, float girth)
 {
-    const mari_swinging *w = f->w;
-    float girth = mari_swinging_girth(w, MARI_BONE_HIPS, f->hips, w->at[MARI_BONE_SPINE]);
     for (int p = 0; p < f->s->point_count; p++)
-        f->chosen[p] = is_open(f, p) && w->bone_of_point[p] != MARI_BONE_HEAD &&
-                       f->s->points[p].z < f->hips.z - 1.1f * girth;
+        f->chosen[p] = is_open(f, p) && f->w->bone_of_point[p] != MARI_BONE_HEAD && f->s->points[p].z < back;
     cut_pieces(f);
+    /* Here a piece's root is its point nearest to the hips. */
+    for (int p = 0; p < f->s->point_count; p++) {
+        int *root = f->chosen[p] ? &f->pieces[f->piece_of_point[p]].root : NULL;
+        if (root && mari_vec3_distance(f->s->points[p], f->hips) < mari_vec3_distance(f->s->points[*root], f->hips))
+            *root = p;
+    }
     for (int i = 0; i < f->piece_count; i++) {
         const piece *c = &f->pieces[i];
         mari_vec3 size = mari_vec3_sub(c->high, c->low), root = f->s->points[c->root];
         float length = mari_hypotf(size.y, size.z);
-        if (size.z > 0.75f * girth &&
-            length > mari_max(least_tail_slenderness * size.x, 1.5f * girth) &&
-            fabsf(root.x - f->hips.x) < 0.5f * girth && fabsf(root.y - f->hips.y) < girth)
+        if (size.z > 0.75f * girth && length > least_tail_slenderness * size.x &&
+            fabsf(root.x - f->hips.x) < 0.5f * girth && fabsf(root.y - f->hips.y) < f->hips.z - back &&
+            root.y > f->hips.y - f->thigh && root.y < f->w->at[MARI_BONE_CHEST].y)
             add_strand(f, i, MARI_SWING_TAIL, MARI_BONE_HIPS, root);
     }
+}
+
+static void find_tails(finder *f)
+{
+    static const float backs[] = {1.1f, 1.5f, 2.0f}; /* in girths behind the hips */
+    const mari_shells *s = f->s;
+    /* From the front alone, which no tail makes larger. */
+    float sum = 0.0f, area = 0.0f;
+    for (int p = 0; p < s->point_count; p++) {
+        mari_vec3 offset = mari_vec3_sub(s->points[p], f->hips);
+        if (f->w->bone_of_point[p] > MARI_BONE_SPINE || offset.z < 0.0f) continue;
+        sum += s->areas[p] * mari_hypotf(offset.x, offset.z);
+        area += s->areas[p];
+    }
+    for (int i = 0; area > 0.0f && i < MARI_COUNT_OF(backs); i++)
+        find_tails_behind(f, f->hips.z - backs[i] * sum / area, sum / area);
 }
 
 /* The bone from which a marked piece hangs as a curtain, or MARI_NONE for a strand. */

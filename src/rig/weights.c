@@ -101,7 +101,7 @@ static bool spread_limbs(weigher *w)
     int edge_count = s->edge_count + join_layers(edges + s->edge_count, w);
     for (int p = 0; p < s->point_count; p++) {
         float length = spread * w->limbs.depths[p];
-        if (w->limbs.of_point[p] == MARI_LIMB_HEAD) length *= skull_spread;
+        if (w->limbs.of_point[p] == MARI_LIMB_HEAD) length *= mari_lerp(1.0f, skull_spread, w->limbs.trusts[p]);
         pulls[p] = (w->limbs.trusts[p] + least_trust) * s->areas[p] / (length * length);
     }
     w->shares = mari_diffuse(w->arena, w->limbs.of_point, pulls, s->point_count, edges, edge_count);
@@ -266,6 +266,48 @@ static bool stiffen_trinkets(mari_rig_influence *influences, const weigher *w)
     return true;
 }
 
+typedef struct piece_sums {
+    uint64_t rim; /* a sum over its edges, in which those that run both ways cancel */
+    int bone;     /* the one with the heaviest weight anywhere */
+    float area, held;
+    bool strays;
+} piece_sums;
+
+/* A closed shell that is mostly one bone's, and nowhere free of it, is a plate of armour or a
+ * robot's limb, and goes to that bone alone. */
+static bool stiffen_plates(mari_rig_influence *influences, const weigher *w)
+{
+    const float least_mean = 0.75f, least_anywhere = 0.25f;
+    const mari_shells *s = &w->shells;
+    piece_sums *sums = MARI_NEW(w->arena, piece_sums, s->shell_count);
+    float *heaviest = MARI_NEW(w->arena, float, s->shell_count);
+    if (!sums || !heaviest) return false;
+    for (int e = 0; e < s->edge_count; e++) {
+        uint64_t a = (uint64_t)s->edges[e].a + 1, b = (uint64_t)s->edges[e].b + 1;
+        sums[s->shell_of_point[a - 1]].rim += a * b * (a - b);
+    }
+    for (int p = 0; p < s->point_count; p++) {
+        int shell = s->shell_of_point[p];
+        if (influences[p].weights[0] <= heaviest[shell]) continue;
+        heaviest[shell] = influences[p].weights[0];
+        sums[shell].bone = influences[p].bones[0];
+    }
+    for (int p = 0; p < s->point_count; p++) {
+        piece_sums *shell = &sums[s->shell_of_point[p]];
+        float weight = 0.0f;
+        for (int k = 0; k < 4; k++) weight += influences[p].bones[k] == shell->bone ? influences[p].weights[k] : 0.0f;
+        shell->area += s->areas[p];
+        shell->held += s->areas[p] * weight;
+        shell->strays |= weight < least_anywhere;
+    }
+    for (int p = 0; p < s->point_count; p++) {
+        const piece_sums *shell = &sums[s->shell_of_point[p]];
+        if (!shell->rim && !shell->strays && shell->held > least_mean * shell->area)
+            influences[p] = (mari_rig_influence){{(uint16_t)shell->bone}, {1.0f}};
+    }
+    return true;
+}
+
 bool mari_rig_weigh(mari_rig_influence *influences, const mari_rig_surface *surface,
                     const mari_rig_joints *joints, mari_arena *scratch, mari_error *error)
 {
@@ -281,7 +323,7 @@ bool mari_rig_weigh(mari_rig_influence *influences, const mari_rig_surface *surf
         bone_weights weights = symmetric ? symmetric_weights_at(&w, p) : weights_at(&w, p);
         of_point[p] = heaviest_four(&weights);
     }
-    if (!stiffen_trinkets(of_point, &w)) return mari_arena_fail(scratch, error);
+    if (!stiffen_plates(of_point, &w) || !stiffen_trinkets(of_point, &w)) return mari_arena_fail(scratch, error);
     for (int v = 0; v < surface->vertex_count; v++)
         influences[v] = of_point[w.shells.point_of_vertex[v]];
     return true;

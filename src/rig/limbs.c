@@ -176,8 +176,7 @@ static int limb_chosen(const finder *f, choice c, mari_vec3 place)
     const float most_finger_depth = 0.4f; /* of the finger's length */
     const mari_rig_joints *j = f->joints;
     /* What is in the air beside the head is no arm's, however near the arm is. */
-    if (c.core->limb >= MARI_LIMB_ARM && c.trust < 0.1f && place.y > f->ears)
-        return MARI_LIMB_HEAD;
+    if (c.core->limb >= MARI_LIMB_ARM && c.trust < 0.1f && place.y > f->ears) return MARI_LIMB_HEAD;
     if (c.core->limb < MARI_LIMB_FINGER) return c.core->limb;
     /* A wide cuff is nearest to the fingers, but must not curl with them. */
     int side = mari_bone_side((mari_bone)c.core->bone);
@@ -191,8 +190,8 @@ static int limb_chosen(const finder *f, choice c, mari_vec3 place)
 
 typedef struct shell_facts {
     float area, sleeve_area;
-    float root_depth; /* of its nearest point to the head above the ears, or 0 */
-    float body_depth; /* of its nearest point to the trunk */
+    float root_depth;      /* of its nearest point to the head above the ears, or 0 */
+    float body_depth;      /* of its nearest point to the trunk */
     bool in_front, behind; /* it crosses the midline there, below the head */
 } shell_facts;
 
@@ -207,8 +206,10 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
         shell_facts *shell = &facts[s->shell_of_point[p]];
         int limb = limbs->of_point[p];
         if (shell->area == 0.0f) shell->body_depth = INFINITY;
-        if (limb == MARI_LIMB_TRUNK) shell->body_depth = mari_min(shell->body_depth, limbs->depths[p]);
-        if (limb == MARI_LIMB_HEAD && s->points[p].y > f->ears && (shell->root_depth == 0.0f || limbs->depths[p] < shell->root_depth))
+        if (limb == MARI_LIMB_TRUNK)
+            shell->body_depth = mari_min(shell->body_depth, limbs->depths[p]);
+        if (limb == MARI_LIMB_HEAD && s->points[p].y > f->ears &&
+            (shell->root_depth == 0.0f || limbs->depths[p] < shell->root_depth))
             shell->root_depth = limbs->depths[p];
         shell->area += s->areas[p];
         if (limb == MARI_LIMB_ARM || limb == MARI_LIMB_ARM + 1)
@@ -224,7 +225,8 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
     float slack = 1.5f * limbs->radii[MARI_BONE_HEAD] - limbs->radii[MARI_BONE_SPINE];
     for (int i = 0; i < s->shell_count; i++) {
         const shell_facts *shell = &facts[i];
-        limbs->hair[i] = shell->root_depth <= shell->body_depth + slack && shell->root_depth > 0.0f && !(shell->in_front && shell->behind) &&
+        limbs->hair[i] = shell->root_depth <= shell->body_depth + slack &&
+                         shell->root_depth > 0.0f && !(shell->in_front && shell->behind) &&
                          shell->sleeve_area < most_sleeve_in_hair * shell->area;
     }
     for (int p = 0; p < s->point_count; p++) {
@@ -236,7 +238,10 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
 bool mari_limbs_find(mari_limbs *limbs, mari_arena *arena, const mari_shells *shells,
                      const mari_rig_joints *joints)
 {
-    finder f = {.shells = shells, .joints = joints, .ears = mari_lerp(joints->at[MARI_BONE_HEAD].y, joints->end[MARI_BONE_HEAD].y, 0.15f)};
+    finder f = {.shells = shells,
+                .joints = joints,
+                .ears =
+                    mari_lerp(joints->at[MARI_BONE_HEAD].y, joints->end[MARI_BONE_HEAD].y, 0.15f)};
     *limbs = (mari_limbs){.of_point = MARI_NEW(arena, uint8_t, shells->point_count),
                           .depths = MARI_NEW(arena, float, shells->point_count),
                           .trusts = MARI_NEW(arena, float, shells->point_count),

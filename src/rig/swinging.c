@@ -272,7 +272,8 @@ static bool take_skirts(finder *f)
         piece *c = &f->pieces[i];
         float hem = (f->hips.y - c->low.y) / f->thigh;
         bool is_hollow = signs[i].crotch == 0.0f;
-        bool flares = hem > 2.0f * least_skirt_drop && mari_min(signs[i].crotch, signs[i].widest) > near_hem * hem;
+        bool flares = hem > 2.0f * least_skirt_drop &&
+                      mari_min(signs[i].crotch, signs[i].widest) > near_hem * hem;
         c->taken = signs[i].span > least_skirt_drop && (is_hollow || flares) &&
                    c->low.x < f->hips.x - half_hips && c->high.x > f->hips.x + half_hips &&
                    c->high.y > f->hips.y - f->thigh &&
@@ -327,12 +328,14 @@ static void find_skirt(finder *f)
 static void find_tails_behind(finder *f, float back, float girth)
 {
     for (int p = 0; p < f->s->point_count; p++)
-        f->chosen[p] = is_open(f, p) && f->w->bone_of_point[p] != MARI_BONE_HEAD && f->s->points[p].z < back;
+        f->chosen[p] =
+            is_open(f, p) && f->w->bone_of_point[p] != MARI_BONE_HEAD && f->s->points[p].z < back;
     cut_pieces(f);
     /* Here a piece's root is its point nearest to the hips. */
     for (int p = 0; p < f->s->point_count; p++) {
         int *root = f->chosen[p] ? &f->pieces[f->piece_of_point[p]].root : NULL;
-        if (root && mari_vec3_distance(f->s->points[p], f->hips) < mari_vec3_distance(f->s->points[*root], f->hips))
+        if (root && mari_vec3_distance(f->s->points[p], f->hips) <
+                        mari_vec3_distance(f->s->points[*root], f->hips))
             *root = p;
     }
     for (int i = 0; i < f->piece_count; i++) {
@@ -340,8 +343,9 @@ static void find_tails_behind(finder *f, float back, float girth)
         mari_vec3 size = mari_vec3_sub(c->high, c->low), root = f->s->points[c->root];
         float length = mari_hypotf(size.y, size.z);
         if (size.z > 0.75f * girth && length > least_tail_slenderness * size.x &&
-            fabsf(root.x - f->hips.x) < 0.5f * girth && fabsf(root.y - f->hips.y) < f->hips.z - back &&
-            root.y > f->hips.y - f->thigh && root.y < f->w->at[MARI_BONE_CHEST].y)
+            fabsf(root.x - f->hips.x) < 0.5f * girth &&
+            fabsf(root.y - f->hips.y) < f->hips.z - back && root.y > f->hips.y - f->thigh &&
+            root.y < f->w->at[MARI_BONE_CHEST].y)
             add_strand(f, i, MARI_SWING_TAIL, MARI_BONE_HIPS, root);
     }
 }

@@ -101,7 +101,8 @@ static bool spread_limbs(weigher *w)
     int edge_count = s->edge_count + join_layers(edges + s->edge_count, w);
     for (int p = 0; p < s->point_count; p++) {
         float length = spread * w->limbs.depths[p];
-        if (w->limbs.of_point[p] == MARI_LIMB_HEAD) length *= mari_lerp(1.0f, skull_spread, w->limbs.trusts[p]);
+        if (w->limbs.of_point[p] == MARI_LIMB_HEAD)
+            length *= mari_lerp(1.0f, skull_spread, w->limbs.trusts[p]);
         pulls[p] = (w->limbs.trusts[p] + least_trust) * s->areas[p] / (length * length);
     }
     w->shares = mari_diffuse(w->arena, w->limbs.of_point, pulls, s->point_count, edges, edge_count);
@@ -295,7 +296,8 @@ static bool stiffen_plates(mari_rig_influence *influences, const weigher *w)
     for (int p = 0; p < s->point_count; p++) {
         piece_sums *shell = &sums[s->shell_of_point[p]];
         float weight = 0.0f;
-        for (int k = 0; k < 4; k++) weight += influences[p].bones[k] == shell->bone ? influences[p].weights[k] : 0.0f;
+        for (int k = 0; k < 4; k++)
+            weight += influences[p].bones[k] == shell->bone ? influences[p].weights[k] : 0.0f;
         shell->area += s->areas[p];
         shell->held += s->areas[p] * weight;
         shell->strays |= weight < least_anywhere;
@@ -323,7 +325,8 @@ bool mari_rig_weigh(mari_rig_influence *influences, const mari_rig_surface *surf
         bone_weights weights = symmetric ? symmetric_weights_at(&w, p) : weights_at(&w, p);
         of_point[p] = heaviest_four(&weights);
     }
-    if (!stiffen_plates(of_point, &w) || !stiffen_trinkets(of_point, &w)) return mari_arena_fail(scratch, error);
+    if (!stiffen_plates(of_point, &w) || !stiffen_trinkets(of_point, &w))
+        return mari_arena_fail(scratch, error);
     for (int v = 0; v < surface->vertex_count; v++)
         influences[v] = of_point[w.shells.point_of_vertex[v]];
     return true;

@@ -89,11 +89,6 @@ json_t *engine_handles_state(void)
 
 /* ---- Commands: each takes one object, and answers whether it was done ---- */
 
-static mari_vec2 place_in(const json_t *given)
-{
-    return (mari_vec2){mari_json_float(given, "x", 0.0f), mari_json_float(given, "y", 0.0f)};
-}
-
 static int key_in(const json_t *given)
 {
     return mari_json_int(given, "key", MARI_NONE);
@@ -124,7 +119,7 @@ static json_t *pick(const json_t *given)
     mari_handles handles;
     mari_studio_handles(&handles, studio);
     mari_pick found =
-        mari_handles_pick(&handles, place_in(given), mari_json_float(given, "reach", 0.0f));
+        mari_handles_pick(&handles, engine_place(given), mari_json_float(given, "reach", 0.0f));
     if (found.handle == MARI_NONE) return json_null();
     return json_pack("{ss, si}", "handle", handle_name(found.handle), "ring", found.ring);
 }
@@ -132,12 +127,12 @@ static json_t *pick(const json_t *given)
 static json_t *grab(const json_t *given)
 {
     return json_boolean(
-        mari_studio_grab(studio, place_in(given), mari_json_float(given, "reach", 0.0f)));
+        mari_studio_grab(studio, engine_place(given), mari_json_float(given, "reach", 0.0f)));
 }
 
 static json_t *drag(const json_t *given)
 {
-    mari_studio_drag(studio, place_in(given));
+    mari_studio_drag(studio, engine_place(given));
     return json_true();
 }
 
@@ -149,7 +144,7 @@ static json_t *let_go(const json_t *given)
 
 static json_t *nudge(const json_t *given)
 {
-    mari_vec2 steps = place_in(given);
+    mari_vec2 steps = engine_place(given);
     mari_studio_nudge(studio, (mari_vec3){steps.x, steps.y, mari_json_float(given, "z", 0.0f)},
                       flag_in(given, "turns"));
     return json_true();

@@ -11,6 +11,12 @@
 /* The page's instance has this one studio. A worker's has none. */
 extern mari_studio engine_studio;
 
+/* A place in the picture, from a command's "x" and "y". */
+static inline mari_vec2 engine_place(const json_t *given)
+{
+    return (mari_vec2){mari_json_float(given, "x", 0.0f), mari_json_float(given, "y", 0.0f)};
+}
+
 /* ---- names.c ---- */
 
 /* Each list has a name for each value of an enum, and ends with NULL. The error codes go on past

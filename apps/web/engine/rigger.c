@@ -58,11 +58,6 @@ json_t *engine_joints_state(void)
 
 /* ---- Commands: each takes one object ---- */
 
-static mari_vec2 place_in(const json_t *given)
-{
-    return (mari_vec2){mari_json_float(given, "x", 0.0f), mari_json_float(given, "y", 0.0f)};
-}
-
 static int tool_in(const json_t *given)
 {
     return engine_find_name(tools, mari_json_string(given, "tool", ""));
@@ -89,29 +84,30 @@ static json_t *pick(const json_t *given)
     mari_handles handles;
     mari_studio_joints(&handles, studio);
     int bone =
-        mari_handles_pick(&handles, place_in(given), mari_json_float(given, "reach", 0.0f)).handle;
+        mari_handles_pick(&handles, engine_place(given), mari_json_float(given, "reach", 0.0f))
+            .handle;
     return bone == MARI_NONE ? json_null() : json_string(mari_bone_name((mari_bone)bone));
 }
 
 static json_t *brush_size(const json_t *given)
 {
-    return json_real((double)mari_studio_brush_size(studio, place_in(given)));
+    return json_real((double)mari_studio_brush_size(studio, engine_place(given)));
 }
 
 static json_t *pick_bone(const json_t *given)
 {
-    return json_boolean(mari_studio_pick_bone(studio, place_in(given)));
+    return json_boolean(mari_studio_pick_bone(studio, engine_place(given)));
 }
 
 static json_t *press(const json_t *given)
 {
     return json_boolean(
-        mari_studio_press_tool(studio, place_in(given), mari_json_float(given, "reach", 0.0f)));
+        mari_studio_press_tool(studio, engine_place(given), mari_json_float(given, "reach", 0.0f)));
 }
 
 static json_t *move(const json_t *given)
 {
-    mari_studio_move_tool(studio, place_in(given));
+    mari_studio_move_tool(studio, engine_place(given));
     return json_true();
 }
 
@@ -124,7 +120,7 @@ static json_t *lift(const json_t *given)
 
 static json_t *nudge(const json_t *given)
 {
-    mari_vec2 steps = place_in(given);
+    mari_vec2 steps = engine_place(given);
     mari_studio_nudge_joint(studio,
                             (mari_vec3){steps.x, steps.y, mari_json_float(given, "z", 0.0f)});
     return json_true();

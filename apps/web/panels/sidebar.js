@@ -24,6 +24,7 @@ function invitation(page) {
   const [title, hint] = [make('h2'), make('p')];
   const formats = [
     t('Avatars: {formats}', { formats: listed(extensions.avatar) }),
+    t('A standing figure with no skeleton is rigged for you.'),
     t('Motions: {formats}', { formats: listed(extensions.motion) }),
     lacks.includes('collada') && t('A browser cannot read COLLADA (.dae). Download the motion as FBX.'),
   ];

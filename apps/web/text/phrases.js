@@ -371,6 +371,7 @@ export const PHRASES = {
 
   // Rigging
   'Rigging': ['リギング', '리깅'],
+  'A standing figure with no skeleton is rigged for you.': ['スケルトンのない立ち姿の人型には、自動でリグが作られます。', '스켈레톤이 없는 서 있는 인체 모델은 자동으로 리깅됩니다.'],
   'Tool': ['ツール', '도구'],
   'Joints': ['関節', '관절'],
   'Brush': ['ブラシ', '브러시'],

@@ -103,6 +103,20 @@ static void name_our_option(char *message)
     if (plural) memmove(plural, plural + 1, strlen(plural));
 }
 
+bool mari_avatar_can_be_rigged(const mari_avatar *avatar, mari_error *error)
+{
+    mari_arena scratch = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
+    mari_rig_options options = mari_rig_defaults();
+    mari_rig_surface surface;
+    mari_rig_result found;
+    bool done = mari_rig_gather(&surface, &scratch, avatar)
+                    ? mari_rig_find_joints(&found, &surface, &options, &scratch, error)
+                    : mari_arena_fail(&scratch, error);
+    if (!done && error) name_our_option(error->message);
+    mari_arena_release(&scratch);
+    return done;
+}
+
 static void relay_warning(void *context, const char *message)
 {
     mari_error copy;

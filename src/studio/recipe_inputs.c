@@ -63,10 +63,11 @@ typedef struct file_kind {
 } file_kind;
 
 /* One that cannot be rigged is still shown, as the model that it is. */
-static bool can_be_rigged(mari_avatar *avatar, const char *path, const mari_observer *observer)
+static bool can_be_rigged(const mari_avatar *avatar, const char *path,
+                          const mari_observer *observer)
 {
     mari_error error;
-    if (mari_avatar_rig(avatar, NULL, &error)) return true;
+    if (mari_avatar_can_be_rigged(avatar, &error)) return true;
     mari_warn(observer, "%s: was not rigged: %s", path, error.message);
     return false;
 }

@@ -354,7 +354,7 @@ bool mari_rig_find_arm(mari_finder *finder, int side)
     const mari_rig_surface *surface = finder->surface;
     mari_limb_bones bones = mari_arm_bones(side);
     const mari_vec3 *at = finder->joints->at;
-    mari_arm_trace arm;
+    mari_arm_trace arm = {0};
     bool *in_arm = MARI_NEW(finder->scratch, bool, surface->vertex_count);
     bool traced = mari_rig_trace_arm(&arm, &finder->view, side);
     if (traced && finder->given[bones.end]) { /* what was traced may be a wing */

@@ -16,7 +16,8 @@ typedef struct rig_settings {
 static bool add_mark(mari_rig_options *options, const char *name, bool swings, mari_arena *arena,
                      mari_error *error)
 {
-    mari_rig_mark *marks = mari_option_grow(arena, options->marks, options->mark_count, sizeof *marks);
+    mari_rig_mark *marks =
+        mari_option_grow(arena, options->marks, options->mark_count, sizeof *marks);
     if (!marks) return mari_arena_fail(arena, error);
     marks[options->mark_count++] = (mari_rig_mark){name, swings};
     options->marks = marks;
@@ -81,10 +82,11 @@ static const mari_option licence_rows[] = {
 };
 /* clang-format on */
 
-const mari_option_table
-    mari_rig_file_table = MARI_OPTION_TABLE("Files", file_rows, rig_settings, NULL),
-    mari_rig_table = MARI_OPTION_TABLE("Rigging", rig_rows, rig_settings, NULL),
-    mari_licence_table = MARI_OPTION_TABLE("Licence", licence_rows, rig_settings, NULL);
+const mari_option_table mari_rig_file_table =
+                            MARI_OPTION_TABLE("Files", file_rows, rig_settings, NULL),
+                        mari_rig_table = MARI_OPTION_TABLE("Rigging", rig_rows, rig_settings, NULL),
+                        mari_licence_table =
+                            MARI_OPTION_TABLE("Licence", licence_rows, rig_settings, NULL);
 
 static bool parse_joints(mari_rig_options *options, json_t *file, mari_arena *arena,
                          mari_error *error)
@@ -98,8 +100,7 @@ static bool parse_joints(mari_rig_options *options, json_t *file, mari_arena *ar
     if (!joints) return mari_arena_fail(arena, error);
     options->joints = joints;
     const char *name;
-    json_object_foreach(places, name, place)
-    {
+    json_object_foreach (places, name, place) {
         int bone = mari_bone_find(name);
         float at[3];
         if (bone == MARI_NONE) {
@@ -161,7 +162,8 @@ static void summarise(mari_buffer *summary, const char *path, const mari_avatar 
         bones += avatar->humanoid.joints[bone] != MARI_NONE;
     for (int side = 0; side < 2; side++) {
         for (int finger = 0; finger < MARI_FINGER_COUNT; finger++)
-            fingers[side] += avatar->humanoid.joints[mari_finger_bone(side, finger, 1)] != MARI_NONE;
+            fingers[side] +=
+                avatar->humanoid.joints[mari_finger_bone(side, finger, 1)] != MARI_NONE;
     }
     mari_buffer_format(summary, "%s: %d bones, %d + %d fingers, %d spring chains\n", path, bones,
                        fingers[MARI_LEFT], fingers[MARI_RIGHT], avatar->springs.chain_count);

@@ -102,7 +102,8 @@ static choice choose(const finder *f, int point)
 {
     mari_vec3 place = f->shells->points[point], feet[most_cores];
     float costs[most_cores];
-    for (int i = 0; i < f->core_count; i++) {
+    int count = f->core_count;
+    for (int i = 0; i < count; i++) {
         const core *c = &f->cores[i];
         feet[i] = mari_vec3_lerp(c->from, c->to, mari_segment_nearest(c->from, c->to, place));
         bool is_under = place.y > f->ears && c->limb < MARI_LIMB_ARM && c->limb != MARI_LIMB_HEAD;
@@ -111,9 +112,10 @@ static choice choose(const finder *f, int point)
     /* The nearest first, until none can win: to look for air is what takes the time. */
     choice best = {f->cores, INFINITY, f->shells->height, 0.0f};
     for (;;) {
-        int i = 0;
-        for (int k = 1; k < f->core_count; k++) i = costs[k] < costs[i] ? k : i;
-        if (!(costs[i] < best.cost)) return best;
+        int i = MARI_NONE;
+        for (int k = 0; k < count; k++)
+            i = costs[k] < (i == MARI_NONE ? best.cost : costs[i]) ? k : i;
+        if (i == MARI_NONE) return best;
         mari_vec3 out = mari_vec3_sub(place, feet[i]);
         float depth = mari_max(mari_vec3_length(out), 1e-4f * f->shells->height);
         float air = mari_enclosure_air(&f->enclosure, feet[i], place) / depth;

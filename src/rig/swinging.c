@@ -333,9 +333,10 @@ static void find_tails_behind(finder *f, float back, float girth)
     cut_pieces(f);
     /* Here a piece's root is its point nearest to the hips. */
     for (int p = 0; p < f->s->point_count; p++) {
-        int *root = f->chosen[p] ? &f->pieces[f->piece_of_point[p]].root : NULL;
-        if (root && mari_vec3_distance(f->s->points[p], f->hips) <
-                        mari_vec3_distance(f->s->points[*root], f->hips))
+        if (!f->chosen[p]) continue;
+        int *root = &f->pieces[f->piece_of_point[p]].root;
+        if (mari_vec3_distance(f->s->points[p], f->hips) <
+            mari_vec3_distance(f->s->points[*root], f->hips))
             *root = p;
     }
     for (int i = 0; i < f->piece_count; i++) {
@@ -428,7 +429,7 @@ bool mari_swinging_find(mari_swinging *swinging, mari_arena *arena)
         .hips = mari_vec3_lerp(at[MARI_BONE_LEFT_UPPER_LEG], at[MARI_BONE_RIGHT_UPPER_LEG], 0.5f),
         .thigh = mari_vec3_distance(at[MARI_BONE_LEFT_UPPER_LEG], at[MARI_BONE_LEFT_LOWER_LEG])};
     swinging->part_of_point = MARI_NEW(arena, int, count);
-    if (arena->failure) return false;
+    if (!f.chosen || !f.piece_of_point || !f.pieces || !swinging->part_of_point) return false;
     for (int p = 0; p < count; p++) swinging->part_of_point[p] = MARI_NONE;
     fit_skull(swinging);
     find_hair(&f);

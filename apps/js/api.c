@@ -4,6 +4,7 @@
 #include "host.h"
 
 #include "base/buffer.h"
+#include "job/option_tables.h"
 #include "job/recipe_file.h"
 #include "job/rig_job.h"
 #include "job/tables_json.h"

@@ -18,8 +18,8 @@ static const float distrust_of_facing = 0.8f;
 /* The width of a palm at the wrist, as a share of that at the knuckles. */
 static const float palm_width = 0.4f;
 
-/* A shell with more than this share of its area on the arms has sleeves, and is no hair. */
-static const float most_sleeve_in_hair = 0.15f;
+/* Of its length: no arm is thicker. */
+static const float most_arm_radius = 0.3f;
 
 enum { most_cores = MARI_BONE_COUNT + 2 * MARI_FINGER_COUNT, radius_bins = 512 };
 
@@ -98,6 +98,16 @@ typedef struct choice {
     float cost, depth, trust;
 } choice;
 
+/* Beside the head, only a large hand or a shoulder pad belongs to anything else. */
+static bool may_hold(const finder *f, const core *c, mari_vec3 place, mari_vec3 foot)
+{
+    const mari_vec3 *at = f->joints->at;
+    if (c->limb == MARI_LIMB_HEAD || place.y < at[MARI_BONE_HEAD].y) return true;
+    if (c->limb < MARI_LIMB_ARM) return place.y < f->ears;
+    float arm = mari_vec3_distance(at[MARI_BONE_LEFT_UPPER_ARM], at[MARI_BONE_LEFT_HAND]);
+    return place.y - foot.y < most_arm_radius * arm;
+}
+
 static choice choose(const finder *f, int point)
 {
     mari_vec3 place = f->shells->points[point], feet[most_cores];
@@ -106,8 +116,8 @@ static choice choose(const finder *f, int point)
     for (int i = 0; i < count; i++) {
         const core *c = &f->cores[i];
         feet[i] = mari_vec3_lerp(c->from, c->to, mari_segment_nearest(c->from, c->to, place));
-        bool is_under = place.y > f->ears && c->limb < MARI_LIMB_ARM && c->limb != MARI_LIMB_HEAD;
-        costs[i] = is_under ? INFINITY : mari_vec3_distance(place, feet[i]) / c->reach;
+        costs[i] = may_hold(f, c, place, feet[i]) ? mari_vec3_distance(place, feet[i]) / c->reach
+                                                  : INFINITY;
     }
     /* The nearest first, until none can win: to look for air is what takes the time. */
     choice best = {f->cores, INFINITY, f->shells->height, 0.0f};
@@ -191,13 +201,13 @@ static int limb_chosen(const finder *f, choice c, mari_vec3 place)
 }
 
 typedef struct shell_facts {
-    float area, sleeve_area;
+    float area, sleeve_area, head_area;
     float root_depth;      /* of its nearest point to the head above the ears, or 0 */
     float body_depth;      /* of its nearest point to the trunk */
     bool in_front, behind; /* it crosses the midline there, below the head */
 } shell_facts;
 
-/* Hair starts on the head, and neither goes round the body nor has sleeves. */
+/* Hair starts on the head, and neither goes round the body nor is more sleeve than hood. */
 static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
 {
     const mari_shells *s = f->shells;
@@ -214,6 +224,7 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
             (shell->root_depth == 0.0f || limbs->depths[p] < shell->root_depth))
             shell->root_depth = limbs->depths[p];
         shell->area += s->areas[p];
+        if (limb == MARI_LIMB_HEAD) shell->head_area += s->areas[p];
         if (limb == MARI_LIMB_ARM || limb == MARI_LIMB_ARM + 1)
             shell->sleeve_area += s->areas[p] * limbs->trusts[p];
     }
@@ -229,7 +240,7 @@ static bool find_hair(mari_limbs *limbs, const finder *f, mari_arena *arena)
         const shell_facts *shell = &facts[i];
         limbs->hair[i] = shell->root_depth <= shell->body_depth + slack &&
                          shell->root_depth > 0.0f && !(shell->in_front && shell->behind) &&
-                         shell->sleeve_area < most_sleeve_in_hair * shell->area;
+                         shell->sleeve_area < shell->head_area;
     }
     for (int p = 0; p < s->point_count; p++) {
         if (limbs->hair[s->shell_of_point[p]]) limbs->of_point[p] = MARI_LIMB_HEAD;

@@ -116,8 +116,11 @@ static choice choose(const finder *f, int point)
     for (int i = 0; i < count; i++) {
         const core *c = &f->cores[i];
         feet[i] = mari_vec3_lerp(c->from, c->to, mari_segment_nearest(c->from, c->to, place));
-        costs[i] = may_hold(f, c, place, feet[i]) ? mari_vec3_distance(place, feet[i]) / c->reach
-                                                  : INFINITY;
+        /* However large the head, it reaches no further down the body than the trunk does. */
+        bool is_low = c->limb == MARI_LIMB_HEAD && place.y < f->joints->at[MARI_BONE_NECK].y;
+        float reach = is_low ? mari_min(c->reach, f->cores[0].reach) : c->reach;
+        costs[i] =
+            may_hold(f, c, place, feet[i]) ? mari_vec3_distance(place, feet[i]) / reach : INFINITY;
     }
     /* The nearest first, until none can win: to look for air is what takes the time. */
     choice best = {f->cores, INFINITY, f->shells->height, 0.0f};

@@ -67,28 +67,27 @@ static json_t *rings_json(const mari_handles *handles)
     return rings;
 }
 
-json_t *engine_handles_state(void)
+json_t *engine_handles_json(const mari_handles *handles)
 {
-    mari_handles handles;
-    if (!mari_studio_handles(&handles, studio)) return json_null();
     json_t *shown = json_object();
     for (int i = 0; i < MARI_HANDLE_COUNT; i++) {
-        const struct mari_handle *handle = &handles.of[i];
+        const struct mari_handle *handle = &handles->of[i];
         if (!handle->is_shown) continue;
         json_object_set_new(shown, handle_name(i),
                             json_pack("{sf, sf, sb, ss?}", "x", (double)handle->at.x, "y",
                                       (double)handle->at.y, "moves", handle->moves, "parent",
                                       handle_name(handle->parent)));
     }
-    return json_pack("{so, so}", "dots", shown, "rings", rings_json(&handles));
+    return json_pack("{so, so}", "dots", shown, "rings", rings_json(handles));
+}
+
+json_t *engine_handles_state(void)
+{
+    mari_handles handles;
+    return mari_studio_handles(&handles, studio) ? engine_handles_json(&handles) : json_null();
 }
 
 /* ---- Commands: each takes one object, and answers whether it was done ---- */
-
-static mari_vec2 place_in(const json_t *given)
-{
-    return (mari_vec2){mari_json_float(given, "x", 0.0f), mari_json_float(given, "y", 0.0f)};
-}
 
 static int key_in(const json_t *given)
 {
@@ -120,7 +119,7 @@ static json_t *pick(const json_t *given)
     mari_handles handles;
     mari_studio_handles(&handles, studio);
     mari_pick found =
-        mari_handles_pick(&handles, place_in(given), mari_json_float(given, "reach", 0.0f));
+        mari_handles_pick(&handles, engine_place(given), mari_json_float(given, "reach", 0.0f));
     if (found.handle == MARI_NONE) return json_null();
     return json_pack("{ss, si}", "handle", handle_name(found.handle), "ring", found.ring);
 }
@@ -128,12 +127,12 @@ static json_t *pick(const json_t *given)
 static json_t *grab(const json_t *given)
 {
     return json_boolean(
-        mari_studio_grab(studio, place_in(given), mari_json_float(given, "reach", 0.0f)));
+        mari_studio_grab(studio, engine_place(given), mari_json_float(given, "reach", 0.0f)));
 }
 
 static json_t *drag(const json_t *given)
 {
-    mari_studio_drag(studio, place_in(given));
+    mari_studio_drag(studio, engine_place(given));
     return json_true();
 }
 
@@ -145,7 +144,7 @@ static json_t *let_go(const json_t *given)
 
 static json_t *nudge(const json_t *given)
 {
-    mari_vec2 steps = place_in(given);
+    mari_vec2 steps = engine_place(given);
     mari_studio_nudge(studio, (mari_vec3){steps.x, steps.y, mari_json_float(given, "z", 0.0f)},
                       flag_in(given, "turns"));
     return json_true();

@@ -11,6 +11,12 @@
 /* The page's instance has this one studio. A worker's has none. */
 extern mari_studio engine_studio;
 
+/* A place in the picture, from a command's "x" and "y". */
+static inline mari_vec2 engine_place(const json_t *given)
+{
+    return (mari_vec2){mari_json_float(given, "x", 0.0f), mari_json_float(given, "y", 0.0f)};
+}
+
 /* ---- names.c ---- */
 
 /* Each list has a name for each value of an enum, and ends with NULL. The error codes go on past
@@ -36,9 +42,18 @@ json_t *engine_figures(void);
 
 json_t *engine_editor_state(void);
 json_t *engine_handles_state(void);
+json_t *engine_handles_json(const mari_handles *handles);
 
 /* NULL for an unknown command. */
 json_t *engine_edit(const char *command, const json_t *given);
+
+/* ---- rigger.c ---- */
+
+json_t *engine_rigger_state(void);
+json_t *engine_joints_state(void);
+
+/* NULL for an unknown command. */
+json_t *engine_rig(const char *command, const json_t *given);
 
 /* ---- composing.c ---- */
 

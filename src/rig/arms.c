@@ -89,10 +89,11 @@ static float trace_from(mari_arm_trace *arm, const mari_silhouette *view, int si
 {
     arm->tip = tip;
     arm->low[tip] = arm->high[tip] = row;
-    int column = tip - 1;
+    int column = tip - 1, empty = 0;
     for (int gap = 0; column >= 0; column--) {
         gap = follow(arm, view, side, column) ? 0 : gap + 1;
         if (gap > view->rows / 12) return 0.0f;
+        empty += gap > 0;
         if (meets_trunk(arm, view, side, column)) break;
     }
     arm->armpit = column + 1;
@@ -106,7 +107,8 @@ static float trace_from(mari_arm_trace *arm, const mari_silhouette *view, int si
     if (line.y < least_slope || line.y > most_slope || slender < 1.3f || root < 0.25f ||
         root > 0.92f)
         return 0.0f;
-    return (float)tip * mari_min(slender, 4.0f) * (column < 0 ? 0.5f : 1.0f);
+    float solid = 1.0f - (float)empty / length; /* a curl of hair reaches the trunk only by air */
+    return (float)tip * mari_min(slender, 4.0f) * solid * (column < 0 ? 0.5f : 1.0f);
 }
 
 /* Long hair, capes and wings fill the armpits from behind, so what is further back than both the

@@ -21,7 +21,7 @@ static void add_boxes(mari_buffer *text, int x0, int x1, int y0, int y1, int z0,
     }
 }
 
-static mari_rig_joints rig_figure(int fingers, test_warnings *warnings)
+static mari_rig_joints rig_figure(int fingers, bool curls, test_warnings *warnings)
 {
     mari_buffer text = {0};
     add_boxes(&text, -160, 160, 800, 1400, -90, 90); /* trunk */
@@ -34,6 +34,7 @@ static mari_rig_joints rig_figure(int fingers, test_warnings *warnings)
     for (int i = 0; i < fingers; i++)
         add_boxes(&text, 775, 865, 1340, 1360, 50 - (i + 1) * 100 / fingers + 4,
                   50 - i * 100 / fingers);
+    if (curls) add_boxes(&text, 220, 900, 1520, 1540, -10, 10);
     mari_error error;
     mari_avatar *avatar = mari_avatar_from_bytes(mari_buffer_bytes(&text), NULL, &error);
     assert_done(avatar, error);
@@ -52,7 +53,7 @@ static void a_hand_gets_the_fingers_that_it_has(void **state)
     (void)state;
     for (int fingers = 3; fingers <= 4; fingers++) {
         test_warnings warnings = {0};
-        mari_rig_joints joints = rig_figure(fingers, &warnings);
+        mari_rig_joints joints = rig_figure(fingers, false, &warnings);
         for (int i = 0; i < 2 * MARI_FINGER_COUNT; i++) {
             int finger = i / 2;
             mari_bone bone = mari_finger_bone(i % 2, finger, 1);
@@ -68,7 +69,7 @@ static void a_mitten_gets_none(void **state)
 {
     (void)state;
     test_warnings warnings = {0};
-    mari_rig_joints joints = rig_figure(1, &warnings);
+    mari_rig_joints joints = rig_figure(1, false, &warnings);
     for (int i = 0; i < 2 * MARI_FINGER_COUNT; i++)
         assert_false(joints.has[mari_finger_bone(i % 2, i / 2, 0)]);
 }
@@ -77,8 +78,16 @@ static void a_doubtful_joint_is_named(void **state)
 {
     (void)state;
     test_warnings warnings = {0};
-    rig_figure(4, &warnings);
+    rig_figure(4, false, &warnings);
     assert_non_null(strstr(warnings.text, mari_bone_name(MARI_BONE_HEAD)));
+}
+
+static void hair_that_stands_out_further_is_no_arm(void **state)
+{
+    (void)state;
+    test_warnings warnings = {0};
+    mari_rig_joints joints = rig_figure(4, true, &warnings);
+    assert_near(joints.at[MARI_BONE_LEFT_HAND].y, 1.35f, 0.03f);
 }
 
 int main(void)
@@ -87,6 +96,7 @@ int main(void)
         cmocka_unit_test(a_hand_gets_the_fingers_that_it_has),
         cmocka_unit_test(a_mitten_gets_none),
         cmocka_unit_test(a_doubtful_joint_is_named),
+        cmocka_unit_test(hair_that_stands_out_further_is_no_arm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // What the decoders of all three modes share: records, clips and the root.
-// GLSL ES 3.00 or GLSL 3.30, after the bake's #define lines. docs/bake-format.md has the layouts.
+// GLSL ES 3.00 or GLSL 3.30, after the bake's #define lines. docs/reference/bake-format.md has the layouts.
 
 uniform highp usampler2DArray mari_frames; // a record a frame, or a live character
 uniform highp usampler2DArray mari_faces;  // a record's head for each instance with expressions

@@ -90,7 +90,7 @@ const files = {
   'index.d.ts': readFileSync(join(here, 'src/index.d.ts')),
   'options.d.ts': types,
   // The other pages are not in the package, so links to them become plain words.
-  'README.md': readFileSync(join(root, 'docs/javascript.md'), 'utf8').replace(/\[([^\]]+)\]\([a-z-]+\.md[^)]*\)/g, '$1'),
+  'README.md': readFileSync(join(root, 'docs/reference/javascript.md'), 'utf8').replace(/\[([^\]]+)\]\([a-z./-]+\.md[^)]*\)/g, '$1'),
   LICENSE: readFileSync(join(root, 'LICENSE')),
   'NOTICES.txt': readFileSync(join(build, 'NOTICES.txt')),
 };

@@ -1,5 +1,6 @@
 /* A bake: an avatar and its clips as constant data that a GPU plays with no skeleton on the CPU.
- * docs/baking.md compares the modes, and docs/bake-format.md specifies the folder. */
+ * docs/reference/baking.md compares the modes, and docs/reference/bake-format.md specifies the
+ * folder. */
 #ifndef MARIONETTE_BAKE_H
 #define MARIONETTE_BAKE_H
 

@@ -1,5 +1,6 @@
-/* Composing: joining clips, layering one over another, and holding props. docs/composing.md is the
- * manual. mari_retarget_options takes arrays of the structs here. */
+/* Composing: joining clips, layering one over another, and holding props.
+ * docs/reference/composing.md is the manual. mari_retarget_options takes arrays of the structs
+ * here. */
 #ifndef MARIONETTE_COMPOSE_H
 #define MARIONETTE_COMPOSE_H
 

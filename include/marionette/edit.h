@@ -1,4 +1,4 @@
-/* Edits: keys on a layer over a retargeted motion. docs/editing.md is the manual.
+/* Edits: keys on a layer over a retargeted motion. docs/reference/editing.md is the manual.
  *
  * An edit names humanoid bones and measures in body proportions, so it serves any avatar. */
 #ifndef MARIONETTE_EDIT_H

@@ -25,7 +25,7 @@ typedef enum mari_export_content {
     MARI_EXPORT_FACE /* expressions and gaze alone, as a VRMA to play over any body clip */
 } mari_export_content;
 
-/* The engine that a file is for. docs/engines.md says what each one needs. */
+/* The engine that a file is for. docs/reference/engines.md says what each one needs. */
 typedef enum mari_export_target {
     MARI_TARGET_NONE,
     MARI_TARGET_UNITY,

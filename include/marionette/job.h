@@ -1,6 +1,7 @@
 /* Doing what the command does: a recipe goes in, and an export, a bake or a package comes out, with
  * a report. The command and the studios run this same code, so all get the same bytes. With a
- * storage of its own (storage.h), a job never touches the file system. docs/jobs.md is the guide.
+ * storage of its own (storage.h), a job never touches the file system. docs/reference/jobs.md is
+ * the guide.
  */
 #ifndef MARIONETTE_JOB_H
 #define MARIONETTE_JOB_H

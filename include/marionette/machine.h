@@ -1,6 +1,6 @@
 /* A state machine with layers and blend trees. It turns parameters and time into root motion,
  * events and the layers that pose.h evaluates; character.h runs it as part of a whole frame.
- * docs/state-machine.md is the manual.
+ * docs/reference/state-machine.md is the manual.
  *
  * Descriptions refer to their parts by name, and any field may be left at zero. */
 #ifndef MARIONETTE_MACHINE_H

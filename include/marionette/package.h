@@ -1,5 +1,6 @@
 /* A runtime package: one character with its clips, in a file that the runtime loads from memory.
- * `marionette package` and packaging.h write one, and docs/package-format.md specifies it. */
+ * `marionette package` and packaging.h write one, and docs/reference/package-format.md specifies
+ * it. */
 #ifndef MARIONETTE_PACKAGE_H
 #define MARIONETTE_PACKAGE_H
 

@@ -15,13 +15,14 @@ typedef struct mari_package_options {
     mari_hair_options hair;       /* for live springs; wind and floor are the game's to set */
     mari_ragdoll_options ragdoll; /* the body's friction, damping, flexibility and collisions */
     mari_cloth_options cloth;
-    mari_bytes machine; /* JSON text (docs/state-machine.md) that names the takes, or empty */
+    mari_bytes
+        machine; /* JSON text (docs/reference/state-machine.md) that names the takes, or empty */
     int corrective_count;
     const mari_corrective *correctives; /* their morph targets count across all meshes */
     bool images;                        /* includes those of all textures */
     mari_observer observer;
-    /* In place of `machine`: makes the usual one from the takes (docs/state-machine.md), and
-     * replaces the content of this buffer with its JSON. NULL for none. */
+    /* In place of `machine`: makes the usual one from the takes (docs/reference/state-machine.md),
+     * and replaces the content of this buffer with its JSON. NULL for none. */
     mari_buffer *usual_machine;
     /* Unused morph targets lose their deltas but keep their numbers. The reported error is that of
      * the mesh; each clip has its own. */

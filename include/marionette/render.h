@@ -1,5 +1,6 @@
 /* Drawing bakes and live characters with OpenGL 3.3 or OpenGL ES 3.0. The `geometry` mode and the
- * effects need geometry shaders, which OpenGL ES has from 3.2. docs/rendering.md is the manual.
+ * effects need geometry shaders, which OpenGL ES has from 3.2. docs/reference/rendering.md is the
+ * manual.
  *
  * Every function that takes a renderer or a model needs the caller's context to be current, and
  * draws into the bound framebuffer and viewport, which it never clears. It puts back the state

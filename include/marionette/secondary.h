@@ -15,8 +15,9 @@ typedef struct mari_expression_weight {
 typedef struct mari_face_options {
     int expression_count;
     const mari_expression_weight *expressions; /* held for the whole clip */
-    mari_bytes track;     /* JSON text with timed expressions and gaze (docs/face.md), or empty */
-    bool blink;           /* at uneven intervals */
+    mari_bytes
+        track;  /* JSON text with timed expressions and gaze (docs/reference/face.md), or empty */
+    bool blink; /* at uneven intervals */
     float blink_interval; /* mean seconds from one blink to the next */
     int seed;             /* picks the moments of the blinks */
     mari_bytes speech;    /* a WAV file of a spoken line, which moves the mouth; or empty */

@@ -1,4 +1,5 @@
-/* Smaller files, for downloads. docs/small-downloads.md says what changes, and what reads them. */
+/* Smaller files, for downloads. docs/reference/small-downloads.md says what changes, and what reads
+ * them. */
 #ifndef MARIONETTE_SHRINK_H
 #define MARIONETTE_SHRINK_H
 

@@ -1,5 +1,6 @@
 /* A take: finished, dense frames of one clip on one avatar, ready to export, bake or compress.
- * docs/takes.md is the manual. Any number of threads may read a take while none edits it. */
+ * docs/reference/takes.md is the manual. Any number of threads may read a take while none edits it.
+ */
 #ifndef MARIONETTE_TAKE_H
 #define MARIONETTE_TAKE_H
 

@@ -1,4 +1,4 @@
-// The members of manifest.json that the player reads. docs/bake-format.md describes them all.
+// The members of manifest.json that the player reads. docs/reference/bake-format.md describes them all.
 export interface Box { min: number[]; max: number[] }
 export interface Pages { texelCount: number; rows: number; pages: number }
 export type Pass = 'opaque' | 'outline' | 'blendDepth' | 'blend';

@@ -1,4 +1,4 @@
-// The files of a compressed bake, which docs/bake-format.md specifies.
+// The files of a compressed bake, which docs/reference/bake-format.md specifies.
 
 /** @import { Manifest } from './manifest.js' */
 

@@ -1,4 +1,4 @@
-// An instance's clips and clocks on the CPU, with their travel and events. docs/bake-format.md has the formulas.
+// An instance's clips and clocks on the CPU, with their travel and events. docs/reference/bake-format.md has the formulas.
 
 /** @import { Matrix4 } from 'three' */
 /** @import { Clip, Manifest } from './manifest.js' */

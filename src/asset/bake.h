@@ -1,5 +1,6 @@
-/* The inside of a bake, laid out as the GPU takes it. docs/bake-format.md describes the same data
- * on disk; the decode_ files of shaders/ read it, and asset/bake_decode.h is their CPU twin. */
+/* The inside of a bake, laid out as the GPU takes it. docs/reference/bake-format.md describes the
+ * same data on disk; the decode_ files of shaders/ read it, and asset/bake_decode.h is their CPU
+ * twin. */
 #ifndef MARI_ASSET_BAKE_H
 #define MARI_ASSET_BAKE_H
 

@@ -1,5 +1,5 @@
 /* Tables of numbers in few bytes, with nothing lost. It needs no library, so that the runtime and
- * the web player can unpack them. docs/bake-format.md specifies the bits. */
+ * the web player can unpack them. docs/reference/bake-format.md specifies the bits. */
 #ifndef MARI_BASE_PACKED_H
 #define MARI_BASE_PACKED_H
 

@@ -1,4 +1,5 @@
-/* The .mpack format, written and read by the same code. docs/package-format.md describes it. */
+/* The .mpack format, written and read by the same code. docs/reference/package-format.md describes
+ * it. */
 #include "anim/skeleton.h"
 #include "base/buffer.h"
 #include "base/hash.h"

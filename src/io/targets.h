@@ -1,6 +1,6 @@
 /* The table of engines that an export can be made for. The command, the C API, the JavaScript
  * package and the studios all go by it, so a new engine is a row here and a section of
- * docs/engines.md. */
+ * docs/reference/engines.md. */
 #ifndef MARI_IO_TARGETS_H
 #define MARI_IO_TARGETS_H
 

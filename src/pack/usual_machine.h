@@ -4,7 +4,8 @@
 
 #include <marionette/packaging.h>
 
-/* Replaces the content of `text`. docs/state-machine.md says which part each clip gets. */
+/* Replaces the content of `text`. docs/reference/state-machine.md says which part each clip gets.
+ */
 bool mari_usual_machine_json(mari_buffer *text, const mari_package_info *package,
                              const mari_observer *observer, mari_error *error);
 

@@ -37,7 +37,8 @@ typedef struct mari_pass_state {
 typedef bool mari_pass_function(mari_pass_state *state, mari_error *error);
 
 typedef struct mari_pass {
-    const char *name; /* the stage that the observer is told, and the name in docs/retargeting.md */
+    const char *name; /* the stage that the observer is told, and the name in
+                         docs/reference/retargeting.md */
     mari_pass_function *run;
     bool (*is_wanted)(const mari_pass_state *state); /* NULL for a pass that always runs */
 } mari_pass;

@@ -1,4 +1,5 @@
-/* Which encoding a text is in, and the text as UTF-8. docs/reading-motions.md gives the rules. */
+/* Which encoding a text is in, and the text as UTF-8. docs/reference/reading-motions.md gives the
+ * rules. */
 #ifndef MARI_SUPPORT_CHARSET_H
 #define MARI_SUPPORT_CHARSET_H
 

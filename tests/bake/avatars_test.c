@@ -1,4 +1,5 @@
-/* Sizes and errors on real avatars in a fast dance. It prints the figures of docs/baking.md. */
+/* Sizes and errors on real avatars in a fast dance. It prints the figures of
+ * docs/reference/baking.md. */
 #include "bake/reference.h"
 
 #include "math/statistics.h"

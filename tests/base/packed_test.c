@@ -26,8 +26,8 @@ static size_t assert_comes_back(void *words, size_t word_size)
     return size;
 }
 
-/* Worked out from docs/bake-format.md: the grid 2^-1, the last value as the prediction, order 1,
- * and the differences 2, -1 and 0 as 0110, 11 and 10. */
+/* Worked out from docs/reference/bake-format.md: the grid 2^-1, the last value as the prediction,
+ * order 1, and the differences 2, -1 and 0 as 0110, 11 and 10. */
 static void the_bits_are_as_specified(void **state)
 {
     (void)state;

@@ -10,7 +10,7 @@ dpkg-deb --raw-extract packed/marionette_*.deb root
 
 files=(bin/marionette include/marionette/marionette.h share/man/man1/marionette.1
   share/bash-completion/completions/marionette share/marionette/players/web/marionette.js
-  share/doc/marionette/{copyright,docs/install.md})
+  share/doc/marionette/{copyright,docs/reference/install.md})
 depends=(libc6 libjansson4 libegl1 libgl1-mesa-dri)
 if grep -qF bin/marionette-studio "$MARIONETTE_BUILD/cmake_install.cmake"; then
   files+=(bin/marionette-studio share/applications/marionette-studio.desktop)

@@ -17,8 +17,8 @@ expect_status 0 "$MARIONETTE" package "${inputs[@]}" --loop on -o command/hero.m
 expect_text out.txt "stand, go"
 diff -r command memory || fail "the example's files differ from the command's"
 
-code_blocks c <"$MARIONETTE_SOURCE/docs/jobs.md" >quoted.txt
-[[ -s quoted.txt ]] || fail "docs/jobs.md quotes nothing"
+code_blocks c <"$MARIONETTE_SOURCE/docs/reference/jobs.md" >quoted.txt
+[[ -s quoted.txt ]] || fail "docs/reference/jobs.md quotes nothing"
 while read -r line; do
-  grep -qF -- "$line" "$MARIONETTE_SOURCE/examples/in_memory.c" || fail "docs/jobs.md misquotes: $line"
+  grep -qF -- "$line" "$MARIONETTE_SOURCE/examples/in_memory.c" || fail "docs/reference/jobs.md misquotes: $line"
 done <quoted.txt

@@ -18,7 +18,7 @@ writeFileSync('newer.mpack', Buffer.from(whole).fill(99, 8, 9));
 function theGuideHasTheRightTypes() {
   mkdirSync('node_modules/@types');
   for (const name of ['three', '@types/three', '@pixiv']) symlinkSync(join(process.env.MARIONETTE_SOURCE, 'node_modules', name), join('node_modules', name));
-  const guide = readFileSync(join(process.env.MARIONETTE_SOURCE, 'docs/live-character.md'), 'utf8');
+  const guide = readFileSync(join(process.env.MARIONETTE_SOURCE, 'docs/reference/live-character.md'), 'utf8');
   writeFileSync('guide.ts', `${guide.match(/```js\n(.*?)```/s)[1]}
     declare const scene: THREE.Scene, camera: THREE.Camera, renderer: THREE.WebGLRenderer, vrm: import('@pixiv/three-vrm').VRM;
     cast.spawn({ vrm });

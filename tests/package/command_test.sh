@@ -7,7 +7,7 @@ examples=$MARIONETTE_BUILD/examples
 
 # The machine is the one that the manual shows.
 "$MARIONETTE_BUILD/tests/cli_sample" .
-code_blocks json <"$MARIONETTE_SOURCE/docs/state-machine.md" >moves.json
+code_blocks json <"$MARIONETTE_SOURCE/docs/reference/state-machine.md" >moves.json
 expect_status 0 "$MARIONETTE" package avatar.vrm idle.bvh walk.bvh run.bvh wave.vrma -o puppet.mpack \
   --machine moves.json --fps 10 --tolerance 1
 expect_status 0 "$MARIONETTE" inspect puppet.mpack

@@ -18,8 +18,8 @@ expect_status 0 "$examples/crowd"
 grep -qE 'met [0-9]{3} events' out.txt || fail "$(cat out.txt)"
 
 # What the manual quotes is what the examples say.
-sed -n '/^## Threads/,$p' "$MARIONETTE_SOURCE/docs/runtime.md" | code_blocks c >quoted.txt
-[[ -s quoted.txt ]] || fail "docs/runtime.md quotes nothing"
+sed -n '/^## Threads/,$p' "$MARIONETTE_SOURCE/docs/reference/runtime.md" | code_blocks c >quoted.txt
+[[ -s quoted.txt ]] || fail "docs/reference/runtime.md quotes nothing"
 while read -r line; do
-  grep -qF -- "$line" "$MARIONETTE_SOURCE"/examples/*.c || fail "docs/runtime.md misquotes: $line"
+  grep -qF -- "$line" "$MARIONETTE_SOURCE"/examples/*.c || fail "docs/reference/runtime.md misquotes: $line"
 done <quoted.txt

@@ -8,7 +8,7 @@
 static void the_manual_lists_the_passes_in_their_order(void **state)
 {
     (void)state;
-    FILE *manual = fopen(TEST_SOURCE "/docs/retargeting.md", "r");
+    FILE *manual = fopen(TEST_SOURCE "/docs/reference/retargeting.md", "r");
     require(manual);
     char line[1024], name[64], when[64];
     bool in_section = false;

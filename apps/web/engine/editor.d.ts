@@ -3,7 +3,7 @@
 
 export type KeyKind = 'turn' | 'move' | 'pin' | 'contact' | 'look' | 'hand' | 'expression' | 'gaze';
 
-/** As a recipe holds it; see docs/editing.md. */
+/** As a recipe holds it; see docs/reference/editing.md. */
 export interface Edit {
   time?: number | [number, number];
   ease?: number | [number, number];

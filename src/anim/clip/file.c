@@ -1,4 +1,5 @@
-/* The .mclip format: a fixed header, then one coded stream. docs/clips.md describes it. */
+/* The .mclip format: a fixed header, then one coded stream. docs/reference/clips.md describes it.
+ */
 #include "anim/clip/clip.h"
 
 #include "anim/clip/stream.h"

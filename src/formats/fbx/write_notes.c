@@ -1,6 +1,7 @@
 /* What FBX has no words for: which clips loop, their events, the root bone, and how each material
  * treats alpha. It is JSON in a user property of the file's header, where the importer script of
- * players/unity reads it before Unity reads the rest. docs/engines.md lists its members. */
+ * players/unity reads it before Unity reads the rest. docs/reference/engines.md lists its members.
+ */
 #include "formats/fbx/writer.h"
 #include "support/json.h"
 

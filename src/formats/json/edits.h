@@ -1,4 +1,4 @@
-/* An edit as the JSON object that a recipe holds. docs/editing.md gives the form. */
+/* An edit as the JSON object that a recipe holds. docs/reference/editing.md gives the form. */
 #ifndef MARI_FORMATS_JSON_EDITS_H
 #define MARI_FORMATS_JSON_EDITS_H
 

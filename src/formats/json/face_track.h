@@ -1,4 +1,4 @@
-/* The JSON track of timed expressions and gaze that docs/face.md describes. */
+/* The JSON track of timed expressions and gaze that docs/reference/face.md describes. */
 #ifndef MARI_FORMATS_JSON_FACE_TRACK_H
 #define MARI_FORMATS_JSON_FACE_TRACK_H
 

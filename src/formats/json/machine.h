@@ -1,4 +1,4 @@
-/* State machines as JSON. docs/state-machine.md describes the file. */
+/* State machines as JSON. docs/reference/state-machine.md describes the file. */
 #ifndef MARI_FORMATS_JSON_MACHINE_H
 #define MARI_FORMATS_JSON_MACHINE_H
 

@@ -1,5 +1,6 @@
 /* Hair and clothes as the bake sees them: swinging bones, probes on the surface that those bones
- * skin, and the body that the probes must stay out of. docs/physics.md describes the method.
+ * skin, and the body that the probes must stay out of. docs/reference/physics.md describes the
+ * method.
  *
  * Everything is stated in model space at rest. A slot is something that moves skin: a swinging
  * bone, or after those an anchor, which is any other joint that matters. In a pose, each slot has

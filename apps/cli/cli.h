@@ -26,18 +26,24 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
 
 void cli_print_help(const cli_command *command);
 
-/* An option's help, with its default in brackets. */
+typedef struct cli_text {
+    char text[640];
+} cli_text;
+
+/* What the manual says of an option. The range, with its unit, and the default may be empty. */
 typedef struct cli_help {
-    char text[256];
+    cli_text purpose, range, usual;
 } cli_help;
 
 cli_help cli_describe(const mari_option_table *table, const mari_option *option);
 
+/* The same as one paragraph. */
+cli_text cli_paragraph(const mari_option_table *table, const mari_option *option);
+
 /* The option that names a recipe file, for the commands that run a job. */
 extern const mari_option_table cli_recipe_table;
 
-/* Both describe `commands`, which ends with NULL: as a page for man, and as a script for bash. */
-void cli_print_manual(const cli_command *const *commands);
+/* Prints a script for bash that completes `commands`, which ends with NULL. */
 void cli_print_completion(const cli_command *const *commands);
 
 /* Prints warnings, and progress: as a bar on a terminal, and as plain lines in a log. */

@@ -1,28 +1,57 @@
-/* A command's --help, from the tables that it parses with. */
+/* What the option tables say of each option, and a command's --help. */
 #include "cli.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static void append(cli_help *help, const char *before, const char *text, const char *after)
+/* Adds nothing when `text` is NULL or empty. */
+static void append(cli_text *out, const char *before, const char *text, const char *after)
 {
-    size_t used = strlen(help->text);
-    if (*text) snprintf(help->text + used, sizeof help->text - used, "%s%s%s", before, text, after);
+    size_t used = strlen(out->text);
+    if (text && *text)
+        snprintf(out->text + used, sizeof out->text - used, "%s%s%s", before, text, after);
+}
+
+static cli_text range_of(const mari_option *option)
+{
+    cli_text range = {""};
+    if (option->low >= option->high) return range;
+    append(&range, "", mari_number_shortest(option->low).text, " to ");
+    append(&range, "", mari_number_shortest(option->high).text, "");
+    append(&range, " ", mari_unit_name(option->unit), "");
+    return range;
+}
+
+static cli_text default_of(const mari_option_table *table, const mari_option *option)
+{
+    cli_text usual = {""};
+    if (option->kind == MARI_OPTION_FLAG) return usual;
+    append(&usual, "", option->unset, "");
+    append(&usual, "", mari_option_default(table, option, MARI_OUTPUT_FILE).text, "");
+    if (mari_option_default_varies(table, option)) {
+        append(&usual, ", or ", mari_option_default(table, option, MARI_OUTPUT_BAKE).text,
+               " for a bake or a package");
+    }
+    return usual;
 }
 
 cli_help cli_describe(const mari_option_table *table, const mari_option *option)
 {
-    cli_help help = {""};
-    append(&help, "", option->help, option->repeats ? " It may repeat." : "");
-    if (strcmp(option->name, "output") == 0) append(&help, " ", "Its short form is -o.", "");
-    if (option->kind == MARI_OPTION_FLAG) return help;
-    mari_option_text usual = mari_option_default(table, option, MARI_OUTPUT_FILE);
-    bool varies = mari_option_default_varies(table, option);
-    append(&help, " [", option->unset ? option->unset : usual.text, varies ? "; " : "]");
-    if (varies)
-        append(&help, "", mari_option_default(table, option, MARI_OUTPUT_BAKE).text,
-               " for a bake or a package]");
+    cli_help help = {.range = range_of(option), .usual = default_of(table, option)};
+    append(&help.purpose, "", option->help, "");
+    if (option->repeats) append(&help.purpose, " ", "You can give it more than once.", "");
+    if (option->needs_clip) append(&help.purpose, " ", "Set it for one clip, in a recipe.", "");
+    if (strcmp(option->name, "output") == 0)
+        append(&help.purpose, " ", "Its short form is -o.", "");
     return help;
+}
+
+cli_text cli_paragraph(const mari_option_table *table, const mari_option *option)
+{
+    cli_help help = cli_describe(table, option);
+    append(&help.purpose, " Range: ", help.range.text, ".");
+    append(&help.purpose, " Default: ", help.usual.text, ".");
+    return help.purpose;
 }
 
 static void print_option(const mari_option_table *table, const mari_option *option)
@@ -34,7 +63,7 @@ static void print_option(const mari_option_table *table, const mari_option *opti
         putchar('\n');
         used = 0;
     }
-    cli_help help = cli_describe(table, option);
+    cli_text help = cli_paragraph(table, option);
     for (const char *rest = help.text; *rest; used = 0) {
         int length = (int)strlen(rest);
         if (length > help_width) {

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "base/text.h"
+#include "manual.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -104,7 +105,8 @@ static int run(int count, char **words)
         return CLI_DONE;
     }
     if (strcmp(words[1], "--manual") == 0) {
-        cli_print_manual(commands);
+        bool markdown = count > 2 && strcmp(words[2], "markdown") == 0;
+        cli_print_manual(markdown ? &cli_manual_markdown : &cli_manual_roff, commands);
         return CLI_DONE;
     }
     if (strcmp(words[1], "--bash-completion") == 0) {

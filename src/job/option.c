@@ -10,22 +10,22 @@
 #include <string.h>
 
 static const struct {
-    const char *symbol, *placeholder;
+    const char *symbol, *name, *placeholder;
     float scale; /* to the library's own unit */
 } units[] = {
-    [MARI_UNIT_NONE] = {NULL, "N", 1.0f},
-    [MARI_UNIT_FACTOR] = {NULL, "FACTOR", 1.0f},
-    [MARI_UNIT_SHARE] = {NULL, "SHARE", 1.0f},
-    [MARI_UNIT_METRES] = {"m", "METRES", 1.0f},
-    [MARI_UNIT_MILLIMETRES] = {"mm", "MM", 0.001f},
-    [MARI_UNIT_SECONDS] = {"s", "SECONDS", 1.0f},
-    [MARI_UNIT_DEGREES] = {"°", "DEGREES", MARI_RADIANS_PER_DEGREE},
-    [MARI_UNIT_METRES_A_SECOND] = {"m/s", "M/S", 1.0f},
-    [MARI_UNIT_CENTIMETRES_A_SECOND] = {"cm/s", "CM/S", 0.01f},
-    [MARI_UNIT_PER_SECOND] = {"1/s", "RATE", 1.0f},
-    [MARI_UNIT_HERTZ] = {"Hz", "HERTZ", 1.0f},
-    [MARI_UNIT_PIXELS] = {"px", "PIXELS", 1.0f},
-    [MARI_UNIT_MEGABYTES] = {"MB", "MB", 1.0f},
+    [MARI_UNIT_NONE] = {NULL, NULL, "N", 1.0f},
+    [MARI_UNIT_FACTOR] = {NULL, NULL, "FACTOR", 1.0f},
+    [MARI_UNIT_SHARE] = {NULL, NULL, "SHARE", 1.0f},
+    [MARI_UNIT_METRES] = {"m", "metres", "METRES", 1.0f},
+    [MARI_UNIT_MILLIMETRES] = {"mm", "millimetres", "MM", 0.001f},
+    [MARI_UNIT_SECONDS] = {"s", "seconds", "SECONDS", 1.0f},
+    [MARI_UNIT_DEGREES] = {"°", "degrees", "DEGREES", MARI_RADIANS_PER_DEGREE},
+    [MARI_UNIT_METRES_A_SECOND] = {"m/s", "metres per second", "M/S", 1.0f},
+    [MARI_UNIT_CENTIMETRES_A_SECOND] = {"cm/s", "centimetres per second", "CM/S", 0.01f},
+    [MARI_UNIT_PER_SECOND] = {"1/s", "per second", "RATE", 1.0f},
+    [MARI_UNIT_HERTZ] = {"Hz", "hertz", "HERTZ", 1.0f},
+    [MARI_UNIT_PIXELS] = {"px", "pixels", "PIXELS", 1.0f},
+    [MARI_UNIT_MEGABYTES] = {"MB", "megabytes", "MB", 1.0f},
 };
 
 enum { megabyte_bits = 20 };
@@ -33,6 +33,11 @@ enum { megabyte_bits = 20 };
 const char *mari_unit_symbol(mari_unit unit)
 {
     return units[unit].symbol;
+}
+
+const char *mari_unit_name(mari_unit unit)
+{
+    return units[unit].name;
 }
 
 const mari_option *mari_option_find(const mari_option_table *table, const char *name)

@@ -42,6 +42,9 @@ typedef enum mari_unit {
 /* "mm", "m/s" and so on, or NULL for a plain number. */
 const char *mari_unit_symbol(mari_unit unit);
 
+/* "millimetres", "metres per second" and so on, or NULL for a plain number. */
+const char *mari_unit_name(mari_unit unit);
+
 typedef enum mari_path_use {
     MARI_PATH_READS_FILE,
     MARI_PATH_READS_FOLDER,

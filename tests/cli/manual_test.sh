@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
-# The manual page as groff sets it, and the completion as bash runs it, against --help.
+# The manual page as groff sets it, and the completion as bash runs it, against --help;
+# and the page of options against the tables.
 # shellcheck source=tests/harness/harness.sh
 source "$MARIONETTE_SOURCE/tests/harness/harness.sh"
+
+"$MARIONETTE" --manual markdown >options.md
+diff "$MARIONETTE_SOURCE/docs/reference/options.md" options.md ||
+  fail "the page is stale; run: build/marionette --manual markdown > docs/reference/options.md"
+
 need_program groff
 
 "$MARIONETTE" --manual >marionette.1
@@ -42,6 +48,7 @@ for command in $(offers ""); do
   offers "$command" -- | tr ' ' '\n' >offered.txt
   for option in $("$MARIONETTE" "$command" --help | grep -oE '^  --[a-z0-9-]+'); do
     grep -qE -- "^ +$option( |$)" manual.txt || fail "the manual lacks $command $option"
+    grep -qE -- "^\| .${option}[ \`]" options.md || fail "options.md lacks $command $option"
     grep -qx -- "$option" offered.txt || fail "the completion lacks $command $option"
   done
 done

@@ -24,13 +24,17 @@ static bool parse_shard(void *field, const char *text, mari_arena *arena, mari_e
 }
 
 static const mari_option rows[] = {
-    {"shard", "Shard", MARI_OPTION_CUSTOM, 0, "Do the Ith of N equal parts, counting from 1.",
+    {"shard", "Shard", MARI_OPTION_CUSTOM, 0,
+     "Split the work into N equal parts, and do only part I, counting from 1. Use this to share "
+     "the work between machines.",
      "I/N", .unset = "1/1", .parse = parse_shard},
     {"jobs", "Jobs", MARI_OPTION_INT, offsetof(batch_settings, options.thread_count),
-     "How many pairs are made at once.", .low = 1, .high = 256, .unset = "one a core"},
+     "The number of pairs of an avatar and a motion to process at the same time.", .low = 1,
+     .high = 256, .unset = "one for each core"},
     {"encoding", "Text encoding", MARI_OPTION_TEXT, offsetof(batch_settings, encoding),
-     "The encoding of text in the job file and its inputs.", "NAME",
-     .unset = "as declared, or UTF-8"},
+     "The text encoding of the job file and its inputs, such as shift_jis (Japanese) or cp949 "
+     "(Korean).",
+     "NAME", .unset = "what the file declares, or UTF-8, or a guess"},
 };
 
 static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, batch_settings, NULL);
@@ -62,7 +66,8 @@ static const mari_option_table *const tables[] = {&table, NULL};
 const cli_command cli_batch = {
     .name = "batch",
     .arguments = "JOBS.json [--shard I/N] [--jobs N]",
-    .summary = "Run a list of avatars against a list of motions, and resume where a run stopped.",
+    .summary =
+        "Put many motions on many avatars. A run that was stopped continues where it stopped.",
     .example = "batch jobs.json    # {\"avatars\": [\"vrm/\"], \"motions\": [\"fbx/\"], "
                "\"output\": \"out\"}",
     .tables = tables,

@@ -15,10 +15,11 @@ static void defaults(void *target, mari_output output)
 }
 
 static const mari_option rows[] = {
-    {"json", "JSON", MARI_OPTION_FLAG, offsetof(bench_settings, json), .help = "Print JSON."},
+    {"json", "JSON", MARI_OPTION_FLAG, offsetof(bench_settings, json),
+     .help = "Print the results as JSON."},
     {"seconds", "Duration", MARI_OPTION_FLOAT, offsetof(bench_settings, seconds),
-     "How long to measure; a longer run is steadier.", .unit = MARI_UNIT_SECONDS, .low = 0.001f,
-     .high = 600},
+     "How long to measure. A longer run gives steadier results.", .unit = MARI_UNIT_SECONDS,
+     .low = 0.001f, .high = 600},
 };
 
 static const mari_option_table table = MARI_OPTION_TABLE("Options", rows, bench_settings, defaults);
@@ -59,7 +60,8 @@ static const mari_option_table *const tables[] = {&table, &mari_load_table, NULL
 const cli_command cli_bench = {
     .name = "bench",
     .arguments = "[AVATAR] [MOTION...] [--json]",
-    .summary = "Measure the runtime on this machine, with the built-in sample or your files.",
+    .summary =
+        "Measure the speed of the runtime library, with the built-in sample or your own files.",
     .example = "bench girl.vrm Walking.fbx Running.fbx",
     .tables = tables,
     .most_inputs = 32,

@@ -17,7 +17,7 @@ static int run(const mari_recipe *recipe)
 }
 
 static const mari_option rows[] = {
-    {"output", "Output", MARI_OPTION_PATH, 0, "The folder to fill.", "DIR",
+    {"output", "Output", MARI_OPTION_PATH, 0, "The folder to write the files into.", "DIR",
      .unset = "marionette-demo", .path_use = MARI_PATH_WRITES},
 };
 static const mari_option_table settings = MARI_OPTION_TABLE("Files", rows, const char *, NULL);

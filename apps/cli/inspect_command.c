@@ -9,9 +9,9 @@ typedef struct inspect_settings {
 
 static const mari_option rows[] = {
     {"json", "JSON", MARI_OPTION_FLAG, offsetof(inspect_settings, json),
-     .help = "Print JSON, with every joint's name."},
+     .help = "Print the description as JSON, which includes the name of every joint."},
     {"write-bone-map", "Bone map", MARI_OPTION_PATH, offsetof(inspect_settings, bone_map_path),
-     "Write the bone map, to edit and give to --bone-map.", "FILE.json",
+     "Write the bone map to this file. You can edit it and give it to --bone-map.", "FILE.json",
      .path_use = MARI_PATH_WRITES},
 };
 
@@ -44,7 +44,7 @@ static const mari_option_table *const tables[] = {&table, &mari_load_table, NULL
 const cli_command cli_inspect = {
     .name = "inspect",
     .arguments = "FILE [--json] [--write-bone-map FILE.json]",
-    .summary = "Tell what a file holds, how its bones were mapped, and its licence terms.",
+    .summary = "Show what a file contains, how its bones are mapped, and its licence terms.",
     .example = "inspect girl.vrm",
     .tables = tables,
     .least_inputs = 1,

@@ -7,7 +7,8 @@
 
 static const mari_option rows[] = {
     {"recipe", "Recipe", MARI_OPTION_PATH, 0,
-     "Read inputs and options from a recipe. The command line wins over it.", .value = "FILE.json"},
+     "Read inputs and options from this recipe. Options on the command line override the recipe.",
+     .value = "FILE.json"},
 };
 
 const mari_option_table cli_recipe_table = MARI_OPTION_TABLE("Recipes", rows, const char *, NULL);

@@ -32,12 +32,13 @@ static int run(const mari_recipe *recipe)
 
 static const mari_option_table *const tables[] = {&mari_pack_table, &mari_load_table, NULL};
 
-const cli_command cli_pack = {.name = "pack",
-                              .arguments = "MOTION -o OUT.mclip [options]",
-                              .summary = "Compress a motion on its own skeleton, for the runtime.",
-                              .example = "pack Walking.fbx -o walking.mclip --tolerance 0.5",
-                              .tables = tables,
-                              .least_inputs = 1,
-                              .most_inputs = 1,
-                              .needs_output = true,
-                              .run = run};
+const cli_command cli_pack = {
+    .name = "pack",
+    .arguments = "MOTION -o OUT.mclip [options]",
+    .summary = "Compress a motion for the runtime library, without retargeting it.",
+    .example = "pack Walking.fbx -o walking.mclip --tolerance 0.5",
+    .tables = tables,
+    .least_inputs = 1,
+    .most_inputs = 1,
+    .needs_output = true,
+    .run = run};

@@ -36,7 +36,8 @@ static const mari_option_table *const tables[] = {&mari_picture_table, &mari_loa
 const cli_command cli_render = {
     .name = "render",
     .arguments = "MODEL|DIR... -o PICTURE.png|.webp [options]",
-    .summary = "Draw a model or a bake, alone or as a crowd; several stand side by side.",
+    .summary =
+        "Draw a model or a bake, alone or as a crowd. Several inputs are drawn side by side.",
     .example = "render crowd -o crowd.webp --count 200",
     .tables = tables,
     .least_inputs = 1,

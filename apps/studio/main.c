@@ -19,8 +19,8 @@ static bool read_arguments(arguments *given, int argc, char **argv)
 {
     g_autofree char *size = NULL;
     const GOptionEntry entries[] = {
-        {"size", 0, 0, G_OPTION_ARG_STRING, &size, "The window's size", "WxH"},
-        {"log", 0, 0, G_OPTION_ARG_NONE, &given->logs, "Print a line for each thing done", NULL},
+        {"size", 0, 0, G_OPTION_ARG_STRING, &size, "Set the size of the window, in pixels", "WxH"},
+        {"log", 0, 0, G_OPTION_ARG_NONE, &given->logs, "Print a line for each action", NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &given->version, "Print the version", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->paths, NULL,
          "[AVATAR] [MOTION...] [RECIPE.json]"},

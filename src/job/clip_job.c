@@ -14,20 +14,30 @@ static void defaults(void *target, mari_output output)
 /* clang-format off */
 #define AT(field) offsetof(mari_pack_settings, field)
 static const mari_option rows[] = {
-    {"output", "Output", MARI_OPTION_PATH, AT(output), "Where to write the clip.", "PATH", .path_use = MARI_PATH_WRITES},
+    {"output", "Output", MARI_OPTION_PATH, AT(output),
+     "The .mclip file to write.", "PATH", .path_use = MARI_PATH_WRITES},
     {"tolerance", "Tolerance", MARI_OPTION_FLOAT, AT(options.compression.tolerance),
-     "The most that a point near a joint may move.", .unit = MARI_UNIT_MILLIMETRES, .low = 0.001f, .high = 1000},
+     "The largest error that compression may add, measured at points around each joint.",
+     .unit = MARI_UNIT_MILLIMETRES, .low = 0.001f, .high = 1000},
     {"shell", "Shell", MARI_OPTION_FLOAT, AT(options.compression.shell),
-     "How far from each joint that point lies.", .unit = MARI_UNIT_MILLIMETRES, .low = 1, .high = 1e5f},
-    {"clip", "Clip", MARI_OPTION_TEXT, AT(clip), "The clip to pack.", "NAME", .unset = "the first that moves"},
+     "The distance from each joint to the points at which the error is measured.",
+     .unit = MARI_UNIT_MILLIMETRES, .low = 1, .high = 1e5f},
+    {"clip", "Clip", MARI_OPTION_TEXT, AT(clip),
+     "The name of the clip to pack. One .mclip file holds one clip.", "NAME", .unset =
+     "the first clip that has movement"},
     {"skeleton", "Skeleton", MARI_OPTION_PATH, AT(skeleton_path),
-     "Share this clip's skeleton, so that the two can blend.", .value = "FILE.mclip"},
-    {"fps", "Frames a second", MARI_OPTION_FLOAT, AT(options.frame_rate), "The frames a second of the result.",
-     .low = 1, .high = 1000, .unset = "the file's, or 30"},
+     "Pack onto the skeleton of this packed clip, so that the two clips can blend. Joints are matched by name.",
+     .value = "FILE.mclip"},
+    {"fps", "Frames a second", MARI_OPTION_FLOAT, AT(options.frame_rate),
+     "The frame rate of the result, in frames per second. It is adjusted so that the frames span the clip "
+     "exactly.",
+     .low = 1, .high = 1000, .unset = "the file's frame rate, or 30"},
     {"loop", "Loop", MARI_OPTION_CHOICE, AT(options.loop),
-     "Whether the clip repeats. With auto, it does if it ends as it starts.", .value = "auto|on|off"},
-    {"units", "Length of a unit", MARI_OPTION_FLOAT, AT(options.metres_per_unit), "The length of the file's unit.",
-     .unit = MARI_UNIT_METRES, .low = 1e-6f, .high = 1e3f, .unset = "as stated, or guessed"},
+     "Whether the clip repeats. With auto, it repeats if it ends in the pose in which it starts.",
+     .value = "auto|on|off"},
+    {"units", "Length of a unit", MARI_OPTION_FLOAT, AT(options.metres_per_unit),
+     "The length of one unit of the motion file, in metres. For centimetres, give 0.01.",
+     .unit = MARI_UNIT_METRES, .low = 1e-6f, .high = 1e3f, .unset = "what the file states, or a guess"},
 };
 /* clang-format on */
 

@@ -165,10 +165,11 @@ static bool read_prop(void *field, const json_t *object, mari_arena *arena, mari
 /* clang-format off */
 static const mari_option compose_rows[] = {
     {"join", "Parts", MARI_OPTION_OBJECT, 0,
-     "Make the clip from others in sequence, each such as {\"clip\": \"walk\", \"cycles\": 2}.",
+     "Make the clip by joining other clips in order. Each value is one part, such as {\"clip\": \"walk\", "
+     "\"cycles\": 2}.",
      .needs_clip = true, .repeats = true, .read = read_part},
     {"layer", "Layers", MARI_OPTION_OBJECT, 0,
-     "Play part of another clip over this one, such as {\"clip\": \"wave\", \"body\": \"rightArm\"}.",
+     "Play another clip on one part of the body, such as {\"clip\": \"wave\", \"body\": \"rightArm\"}.",
      .needs_clip = true, .repeats = true, .read = read_layer},
     {"hold", "Hands on props", MARI_OPTION_OBJECT, 0,
      "Keep a hand on a prop, such as {\"prop\": \"staff\", \"hand\": \"leftHand\", \"at\": [0, 0.3, 0]}.",

@@ -24,24 +24,33 @@ static void defaults(void *target, mari_output output)
 #define AT(field) offsetof(export_settings, field)
 static const mari_option rows[] = {
     {"target", "Engine", MARI_OPTION_CHOICE, AT(options.target),
-     "Set the format, loop names, root bone and materials that this engine needs.", .value = MARI_TARGET_NAMES},
+     "The engine that will import the file. This sets the format, loop names, root bone and materials that it "
+     "needs.", .value = MARI_TARGET_NAMES},
     {"content", "Content", MARI_OPTION_CHOICE, AT(options.content),
-     "Write the whole avatar, the clips alone, every frame's vertices, or the face alone.",
+     "Write the avatar with its clips (skinned), the clips only (animation), every frame's vertices "
+     "(vertex-cache), or the face only (face).",
      .value = "skinned|animation|vertex-cache|face"},
     {"key-tolerance", "Key tolerance", MARI_OPTION_FLOAT, AT(options.key_tolerance),
-     "Drop glTF keys while the skin stays this near; 0 keeps them all.", .unit = MARI_UNIT_MILLIMETRES, .high = 100},
+     "In a GLB, VRM or VRMA, remove keys as long as the skin moves by less than this distance. 0 keeps every "
+     "key.", .unit = MARI_UNIT_MILLIMETRES, .high = 100},
     {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
-     "In a vertex cache, dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
+     "The skinning method for a vertex cache. Dual quaternions keep the volume of twisted limbs.",
+     .value = "linear|dual-quaternion"},
     {"root-bone", "Root bone", MARI_OPTION_CHOICE, AT(options.root_bone),
-     "Always write a bone on the ground, and move each clip's travel to it.", .value = "auto|on|off"},
+     "Add the bone RootMotion on the floor, and move each clip's travel to it. With auto, the target engine "
+     "decides.", .value = "auto|on|off"},
     {"loop-names", "Loop names", MARI_OPTION_CHOICE, AT(options.loop_names),
-     "End the name of a clip that repeats with -loop, as Godot expects.", .value = "auto|on|off"},
+     "Add -loop to the name of each clip that repeats, as Godot expects. With auto, the target engine decides.",
+     .value = "auto|on|off"},
     {"lit-materials", "Lit materials", MARI_OPTION_CHOICE, AT(options.lit_materials),
-     "In a GLB, let lights shade toon materials where MToon is not known.", .value = "auto|on|off"},
+     "In a GLB, make toon materials react to light in programs that lack MToon. With auto, the target engine "
+     "decides.", .value = "auto|on|off"},
     {"dense-morphs", "Dense morph targets", MARI_OPTION_CHOICE, AT(options.dense_morphs),
-     "In a GLB or VRM, store every vertex of a morph target, for importers that need it.", .value = "auto|on|off"},
+     "In a GLB or VRM, store every vertex of each morph target, which some importers need. With auto, the "
+     "target engine decides.", .value = "auto|on|off"},
     {"fitted-colliders", "Fitted colliders", MARI_OPTION_SWITCH, AT(options.fitted_colliders),
-     .help = "In a VRM, add colliders fitted to the body, so that hair and skirts clip less in other players."},
+     .help = "In a VRM, add colliders that fit the body, so that hair and skirts go through it less in other "
+             "programs."},
     MARI_SHRINK_ROWS(AT(options.shrink)),
 };
 /* clang-format on */

@@ -24,13 +24,15 @@ static void defaults(void *target, mari_output output)
 #define AT(field) offsetof(package_settings, field)
 static const mari_option rows[] = {
     {"machine", "State machine", MARI_OPTION_PATH, AT(machine_path),
-     "A state machine that plays the clips, to store with them.", .value = "FILE.json"},
+     "A file with a state machine that plays the clips. It is stored in the package.", .value = "FILE.json"},
     {"usual-machine", "Usual state machine", MARI_OPTION_FLAG, AT(usual_machine),
-     .help = "Make a state machine from the clips, and write it beside the package as JSON to edit."},
+     .help = "Make a state machine from the clips. It is also written beside the package, as a JSON file that "
+             "you can edit."},
     {"tolerance", "Tolerance", MARI_OPTION_FLOAT, AT(options.compression.tolerance),
-     "The most error that compression may add, 3 cm from any joint.", .unit = MARI_UNIT_MILLIMETRES,
+     "The largest error that compression may add, measured 3 cm from each joint.", .unit = MARI_UNIT_MILLIMETRES,
      .low = 0.001f, .high = 1000},
-    {"images", "Images", MARI_OPTION_SWITCH, AT(options.images), .help = "Include the images of the textures."},
+    {"images", "Images", MARI_OPTION_SWITCH, AT(options.images),
+     .help = "Include the texture images in the package."},
     MARI_SHRINK_ROWS(AT(options.shrink)),
 };
 /* clang-format on */

@@ -37,38 +37,48 @@ static bool parse_still(void *options, const char *text, mari_arena *arena, mari
 /* clang-format off */
 #define AT(field) offsetof(rig_settings, field)
 static const mari_option file_rows[] = {
-    {"output", "Output", MARI_OPTION_PATH, AT(output), "Where to write the avatar.", "OUT.vrm",
+    {"output", "Output", MARI_OPTION_PATH, AT(output), "The VRM file to write.", "OUT.vrm",
      .path_use = MARI_PATH_WRITES},
 };
 
 static const mari_option rig_rows[] = {
     {"joints", "Joints", MARI_OPTION_PATH, AT(joints_path),
-     "Places for any of the joints, in the mesh's own space. The rest are found around them.", .value = "FILE.json"},
+     "A file with the positions of some or all joints, in the mesh's own coordinates. The other joints are "
+     "found automatically.", .value = "FILE.json"},
     {"stature", "Height", MARI_OPTION_FLOAT, AT(options.height), "The height of the avatar.",
-     .unit = MARI_UNIT_METRES, .low = 0.01f, .high = 100, .unset = "the mesh's own, if that is believable"},
+     .unit = MARI_UNIT_METRES, .low = 0.01f, .high = 100, .unset =
+     "the mesh's own height if that is 1 to 2.2 m in a common unit, or else 1.6"},
     {"springs", "Springs", MARI_OPTION_CHOICE, AT(options.springs),
-     "Whether long hair, skirts and tails swing. With only, a rigged avatar keeps its rig and gains springs.", .value = "on|off|only"},
+     "Whether to add spring bones to long hair, skirts and tails. With only, an avatar that is already rigged "
+     "keeps its rig and gains spring bones.", .value = "on|off|only"},
     {"swing", "Swinging parts", MARI_OPTION_CUSTOM, AT(options),
-     "Make a mesh or a material swing, whatever its shape.", .value = "NAME", .repeats = true, .parse = parse_swing},
+     "Make the mesh or material with this name swing, whatever its shape. The name can contain * and ?.",
+     .value = "NAME", .repeats = true, .parse = parse_swing},
     {"still", "Still parts", MARI_OPTION_CUSTOM, AT(options),
-     "Keep a mesh or a material from swinging.", .value = "NAME", .repeats = true, .parse = parse_still},
+     "Stop the mesh or material with this name from swinging. The name can contain * and ?.",
+     .value = "NAME", .repeats = true, .parse = parse_still},
 };
 
 static const mari_option licence_rows[] = {
     {"title", "Name", MARI_OPTION_TEXT, AT(licence.name), "The name of the avatar.", .value = "TEXT"},
-    {"author", "Author", MARI_OPTION_TEXT, AT(author), "Who made the avatar.", .value = "NAME"},
-    {"copyright", "Copyright", MARI_OPTION_TEXT, AT(licence.copyright), "A copyright notice.", .value = "TEXT"},
-    {"contact", "Contact", MARI_OPTION_TEXT, AT(licence.contact), "How to reach the author.", .value = "TEXT"},
+    {"author", "Author", MARI_OPTION_TEXT, AT(author), "The name of the avatar's author.", .value = "NAME"},
+    {"copyright", "Copyright", MARI_OPTION_TEXT, AT(licence.copyright),
+     "The avatar's copyright notice.", .value = "TEXT"},
+    {"contact", "Contact", MARI_OPTION_TEXT, AT(licence.contact),
+     "The contact details of the author.", .value = "TEXT"},
     {"licence-url", "Other terms", MARI_OPTION_TEXT, AT(licence.other_licence_url),
-     "The address of any further terms.", .value = "URL"},
+     "The web address of any further terms of use.", .value = "URL"},
     {"performer", "Performer", MARI_OPTION_CHOICE, AT(licence.performer),
-     "Who may perform as the avatar.", .value = "author|licensed|everyone"},
+     "Who may perform as the avatar: only its author, people with a licence, or everyone.",
+     .value = "author|licensed|everyone"},
     {"commercial-use", "Commercial use", MARI_OPTION_CHOICE, AT(licence.commercial_use),
-     "Who may use the avatar for profit.", .value = "none|personal|corporation"},
+     "Who may use the avatar for profit: nobody, individuals, or companies too.",
+     .value = "none|personal|corporation"},
     {"modification", "Modification", MARI_OPTION_CHOICE, AT(licence.modification),
-     "Whether others may change the avatar, and pass the result on.", .value = "prohibited|allowed|redistributable"},
+     "Whether others may modify the avatar, and whether they may redistribute the modified avatar.",
+     .value = "prohibited|allowed|redistributable"},
     {"allow-redistribution", "Redistribution", MARI_OPTION_FLAG, AT(licence.allows_redistribution),
-     .help = "Let others pass the avatar on."},
+     .help = "Allow others to redistribute the avatar."},
     {"allow-violent", "Violent use", MARI_OPTION_FLAG, AT(licence.allows_violent),
      .help = "Allow excessively violent use."},
     {"allow-sexual", "Sexual use", MARI_OPTION_FLAG, AT(licence.allows_sexual),

@@ -75,7 +75,8 @@ static bool read_stroke(void *field, const json_t *object, mari_arena *arena, ma
 /* clang-format off */
 static const mari_option rows[] = {
     {"joint", "Placed joints", MARI_OPTION_OBJECT, 0,
-     "Place a joint of a bare mesh by hand, such as {\"bone\": \"leftHand\", \"at\": [0.6, 1.1, 0]}.",
+     "Set the position of a joint in a mesh that has no skeleton, such as {\"bone\": \"leftHand\", \"at\": "
+     "[0.6, 1.1, 0]}.",
      .repeats = true, .read = read_joint},
     {"stroke", "Weight strokes", MARI_OPTION_OBJECT, 0,
      "Paint a bone's weight, such as {\"add\": \"head\", \"at\": [[0, 1.4, 0.05]], \"radius\": 0.06}.",

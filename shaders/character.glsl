@@ -3,6 +3,7 @@
 //   PASS_SURFACE, PASS_OUTLINE, PASS_NORMALS, PASS_SHADOW (the floor's mask), PASS_DEPTH, or
 //   PASS_CAPTURE (for transform feedback)
 //   EFFECT with EFFECT_DISSOLVE, EFFECT_SHATTER or EFFECT_HOLOGRAM, or none of them
+//   MARI_POSED for instances that poses.glsl has posed
 //   HAS_GEOMETRY_STAGE, and a HAS_ for each feature that some material uses
 #include "scene.glsl"
 #include "decode_common.glsl"

@@ -13,32 +13,11 @@ out vec4 g_root;
 
 in vec4 vertex_uvs;
 in vec4 vertex_color;
-
-// As mari_gpu_instance in src/render/model.h.
-in vec4 instance_place;
-in vec4 instance_rotation;
-in vec4 instance_tint;
-in vec4 instance_clip;
-in vec4 instance_clock;
-#ifdef MARI_CROSS_FADE
-in vec4 instance_previous;
-in vec4 instance_fade;
-#endif
+#include "instance.glsl"
 
 #ifdef HAS_GEOMETRY_STAGE
 out Vertex g_vertex;
 #endif
-
-mari_playback instance_playback()
-{
-    mari_cursor now = mari_seek(instance_clip, instance_clock.x + instance_clock.y * scene.time);
-    mari_playback playback = mari_playback(now, now, 0.0, int(instance_clock.z));
-#ifdef MARI_CROSS_FADE
-    playback.before = mari_seek(instance_previous, instance_fade.x + instance_fade.y * scene.time);
-    playback.fade = saturate((instance_fade.z - scene.time) * instance_fade.w);
-#endif
-    return playback;
-}
 
 // In metres, and in heights of the screen. One of the two is 0.
 vec2 outline_width(int material, vec4 uvs)
@@ -79,9 +58,7 @@ void main()
     vertex.tint = instance_tint;
     vertex.dye = mari_material_color(playback, material);
     vertex.identity = vec4(mari_ids.yx, outline_width(material, vertex.uvs));
-    vertex.now = vec4(playback.now.frame, playback.now.next, playback.now.blend, playback.fade);
-    vertex.before =
-        vec4(playback.before.frame, playback.before.next, playback.before.blend, playback.face);
+    mari_pack_playback(vertex.now, vertex.before, playback);
 #ifdef HAS_GEOMETRY_STAGE
     g_vertex = vertex;
 #else

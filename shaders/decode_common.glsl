@@ -1,21 +1,13 @@
 // What the decoders of all three modes share: records, clips and the root.
 // GLSL ES 3.00 or GLSL 3.30, after the bake's #define lines. docs/reference/bake-format.md has the layouts.
 
-uniform highp usampler2DArray mari_frames; // a record a frame, or a live character
-uniform highp usampler2DArray mari_faces;  // a record's head for each instance with expressions
+uniform highp usampler2DArray mari_faces; // a record's head for each instance with expressions
 
 // A moment between two records. A live character's is (its record, its record, 0).
 struct mari_cursor {
     int frame;
     int next;
     float blend;
-};
-
-struct mari_playback {
-    mari_cursor now;
-    mari_cursor before; // read only where MARI_CROSS_FADE is defined
-    float fade;         // the share of `before`
-    int face;           // which head of mari_faces, or -1; read only where MARI_FACES is defined
 };
 
 uvec4 mari_fetch(highp usampler2DArray pages, int texel)
@@ -26,11 +18,6 @@ uvec4 mari_fetch(highp usampler2DArray pages, int texel)
     return texelFetch(pages, ivec3(texel & 2047, row - page * rows, page), 0);
 }
 
-vec4 mari_record(int frame, int texel)
-{
-    return uintBitsToFloat(mari_fetch(mari_frames, frame * MARI_RECORD_SIZE + texel));
-}
-
 // `clip` holds the first frame, the number of intervals, the frame rate, and 1 for a loop.
 mari_cursor mari_seek(vec4 clip, float seconds)
 {
@@ -39,6 +26,61 @@ mari_cursor mari_seek(vec4 clip, float seconds)
     at = clamp(at, 0.0, clip.y);
     float whole = min(floor(at), max(clip.y - 1.0, 0.0));
     return mari_cursor(int(clip.x + whole), int(clip.x + min(whole + 1.0, clip.y)), at - whole);
+}
+
+#ifdef MARI_POSED
+
+// Every instance's pose for this frame, as mari_pose_texel of decode_bones.glsl wrote it. A pose is
+// a block of MARI_BONE_TEXELS rows, with a column for each texel of a record's head and each bone.
+uniform highp usampler2D mari_poses;
+
+struct mari_playback {
+    ivec2 corner; // of its pose
+    int face;
+};
+
+mari_playback mari_find_pose(int pose, int face)
+{
+    uint row = uint(pose) / uint(MARI_POSES_A_ROW);
+    ivec2 block = ivec2(pose - int(row) * MARI_POSES_A_ROW, row);
+    return mari_playback(block * ivec2(MARI_POSE_WIDTH, MARI_BONE_TEXELS), face);
+}
+
+vec4 mari_posed(mari_playback playback, int column, int row)
+{
+    return uintBitsToFloat(texelFetch(mari_poses, playback.corner + ivec2(column, row), 0));
+}
+
+vec4 mari_head(mari_playback playback, int texel)
+{
+    return mari_posed(playback, texel, 0);
+}
+
+void mari_pack_playback(out vec4 now, out vec4 before, mari_playback playback)
+{
+    now = vec4(playback.corner, playback.face, 0.0);
+    before = vec4(0.0);
+}
+
+mari_playback mari_unpack_playback(vec4 now, vec4 before)
+{
+    return mari_playback(ivec2(now.xy), int(now.z));
+}
+
+#else
+
+uniform highp usampler2DArray mari_frames; // a record a frame, or a live character
+
+struct mari_playback {
+    mari_cursor now;
+    mari_cursor before; // read only where MARI_CROSS_FADE is defined
+    float fade;         // the share of `before`
+    int face;           // which head of mari_faces, or -1; read only where MARI_FACES is defined
+};
+
+vec4 mari_record(int frame, int texel)
+{
+    return uintBitsToFloat(mari_fetch(mari_frames, frame * MARI_RECORD_SIZE + texel));
 }
 
 vec4 mari_record_at(mari_cursor cursor, int texel)
@@ -63,6 +105,21 @@ vec4 mari_head(mari_playback playback, int texel)
 #endif
     return value;
 }
+
+// These two hand a playback from one stage to the next, in flat varyings.
+void mari_pack_playback(out vec4 now, out vec4 before, mari_playback playback)
+{
+    now = vec4(playback.now.frame, playback.now.next, playback.now.blend, playback.fade);
+    before = vec4(playback.before.frame, playback.before.next, playback.before.blend, playback.face);
+}
+
+mari_playback mari_unpack_playback(vec4 now, vec4 before)
+{
+    return mari_playback(mari_cursor(int(now.x), int(now.y), now.z),
+                         mari_cursor(int(before.x), int(before.y), before.z), now.w, int(before.w));
+}
+
+#endif
 
 // What expressions add to a material value. `driven` is its number in the bake, or -1.
 vec4 mari_material_change(mari_playback playback, int driven)
@@ -91,10 +148,10 @@ vec3 mari_unit(vec3 v)
     return length_sq > 1e-24 ? v * inversesqrt(length_sq) : vec3(0.0, 1.0, 0.0);
 }
 
-// A place in xyz and a turn about +Y in w.
+// A place in xyz and a turn about +Y in w. A pose has it in its bones already.
 vec4 mari_root(mari_playback playback)
 {
-#if MARI_MOVES_ROOT
+#if MARI_MOVES_ROOT && !defined(MARI_POSED)
     vec4 root = mari_record_at(playback.now, 0);
 #ifdef MARI_CROSS_FADE
     vec4 change = mari_record_at(playback.before, 0) - root;
@@ -109,7 +166,7 @@ vec4 mari_root(mari_playback playback)
 
 void mari_apply_root(inout vec3 position, inout vec3 normal, vec4 root)
 {
-#if MARI_MOVES_ROOT
+#if MARI_MOVES_ROOT && !defined(MARI_POSED)
     float c = cos(root.w), s = sin(root.w);
     mat3 turn = mat3(c, 0.0, -s, 0.0, 1.0, 0.0, s, 0.0, c);
     position = turn * position + root.xyz;

@@ -33,11 +33,8 @@ vec4 expression_change(int value)
 {
 #if MARI_VALUE_COUNT > 0
     if ((DRIVEN_VALUES >> value & 1) != 0) {
-        mari_playback playback = mari_playback(
-            mari_cursor(int(v_now.x), int(v_now.y), v_now.z),
-            mari_cursor(int(v_before.x), int(v_before.y), v_before.z), v_now.w, int(v_before.w));
         float driven = material_column(v_material, COLUMN_DRIVEN + (value >> 2))[value & 3];
-        return mari_material_change(playback, int(driven));
+        return mari_material_change(mari_unpack_playback(v_now, v_before), int(driven));
     }
 #endif
     return vec4(0.0);

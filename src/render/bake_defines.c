@@ -10,6 +10,19 @@ static void define_vector(mari_buffer *out, const char *name, mari_vec3 v)
                        mari_number_fixed(v.z, 12).text);
 }
 
+/* A live character brings its own weights. */
+static bool may_move_morphs(const mari_bake *bake)
+{
+    for (int frame = 0; frame < bake->frame_count; frame++) {
+        const float *weights =
+            (const float *)(mari_bake_frame_record(bake, frame) + MARI_RECORD_FIRST_MORPH);
+        for (int i = 0; i < bake->morph_count; i++) {
+            if (weights[i] != 0.0f) return true;
+        }
+    }
+    return bake->clip_count == 0;
+}
+
 void mari_bake_shader_defines(mari_buffer *out, const mari_bake *bake)
 {
     bool moves_root = false;
@@ -30,6 +43,7 @@ void mari_bake_shader_defines(mari_buffer *out, const mari_bake *bake)
                        mari_number_fixed(bake->delta_position_range, 12).text);
     mari_buffer_format(out, "#define MARI_DELTA_NORMAL_RANGE %s\n",
                        mari_number_fixed(bake->delta_normal_range, 12).text);
+    if (!may_move_morphs(bake)) mari_buffer_text(out, "#define MARI_STILL_MORPHS\n");
     define_vector(out, "VAT_MIN", bake->vat_box.min);
     define_vector(out, "VAT_MAX", bake->vat_box.max);
 }

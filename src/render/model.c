@@ -192,8 +192,10 @@ mari_render_model *mari_render_model_create(const mari_bake *bake, mari_error *e
         mari_arena_explain(&arena, error);
         return NULL;
     }
-    *model = (mari_render_model){
-        .arena = arena, .bake = bake, .instance_arena = mari_arena_begin(NULL, SIZE_MAX)};
+    *model = (mari_render_model){.arena = arena,
+                                 .bake = bake,
+                                 .poses = mari_poses_for(bake),
+                                 .instance_arena = mari_arena_begin(NULL, SIZE_MAX)};
     if (upload(model, error)) return model;
     mari_render_model_destroy(model);
     return NULL;
@@ -203,9 +205,12 @@ void mari_render_model_destroy(mari_render_model *model)
 {
     if (!model) return;
     for (int kind = 0; kind < MARI_PROGRAM_COUNT; kind++) {
-        for (int i = 0; i < 4 * MARI_EFFECT_COUNT; i++)
-            glDeleteProgram(model->programs[kind][i / 4][i / 2 % 2][i % 2]);
+        for (int effect = 0; effect < MARI_EFFECT_COUNT; effect++) {
+            for (int i = 0; i < 2 * MARI_POSE_SOURCE_COUNT; i++)
+                glDeleteProgram(model->programs[kind][effect][i / 2][i % 2]);
+        }
     }
+    mari_poses_release(&model->poses);
     glDeleteTextures(MARI_TEXTURE_COUNT, model->textures);
     glDeleteBuffers(MARI_BUFFER_COUNT, model->buffers);
     glDeleteVertexArrays(1, &model->vertex_array);

@@ -1,5 +1,6 @@
 /* The inside of a bake on the GPU: model.c uploads it, instances.c takes the caller's instances,
- * selection.c decides which are drawn and how finely, and passes.c draws them. */
+ * selection.c decides which are drawn and how finely, poses.c poses those of `bones`, and passes.c
+ * draws them. */
 #ifndef MARI_RENDER_MODEL_H
 #define MARI_RENDER_MODEL_H
 
@@ -25,7 +26,7 @@ enum {
 enum {
     MARI_TEXTURE_MATERIALS,
     MARI_TEXTURE_LAYERS,
-    MARI_TEXTURE_FRAMES,
+    MARI_TEXTURE_FRAMES, /* the poses take this unit for the instances that have one */
     MARI_TEXTURE_FACES,
     MARI_TEXTURE_OF_MODE, /* the constants of `bones`, or the vertices of `vat` */
     MARI_TEXTURE_COUNT
@@ -102,14 +103,34 @@ typedef enum mari_program_kind {
 
 enum { MARI_EFFECT_COUNT = MARI_EFFECT_HOLOGRAM + 1 };
 
+/* Where a program finds an instance's bones and morph weights. */
+typedef enum mari_pose_source {
+    MARI_FROM_CLIP,
+    MARI_FROM_TWO_CLIPS, /* some instance cross-fades */
+    MARI_FROM_POSES,
+    MARI_POSE_SOURCE_COUNT
+} mari_pose_source;
+
+/* A texture with this frame's bones, morph weights and material values for the first `count`
+ * selected instances. shaders/decode_common.glsl has its layout. */
+typedef struct mari_poses {
+    int count;
+    int limit;       /* the most that it may hold; 0 for a model that is never posed */
+    int width;       /* of one pose, in texels */
+    int a_row, rows; /* of poses */
+    GLuint texture, framebuffer, vertex_array;
+    GLuint programs[2][2]; /* by `fades` and `has_faces`; made when first needed */
+} mari_poses;
+
 struct mari_render_model {
     mari_arena arena;
     const mari_bake *bake;
     mari_material_table materials;
     mari_vec4 *bone_spheres; /* for a live model: around what each bone moves, before skinning */
     GLuint vertex_array, buffers[MARI_BUFFER_COUNT], textures[MARI_TEXTURE_COUNT];
-    /* Made when first needed; the last two indices are `fades` and `has_faces`. */
-    GLuint programs[MARI_PROGRAM_COUNT][MARI_EFFECT_COUNT][2][2];
+    /* Made when first needed; the last index is `has_faces`. */
+    GLuint programs[MARI_PROGRAM_COUNT][MARI_EFFECT_COUNT][MARI_POSE_SOURCE_COUNT][2];
+    mari_poses poses;
     mari_effect effect;
     mari_vec3 effect_color;
 
@@ -156,6 +177,15 @@ void mari_model_gather(mari_gpu_instance *out, mari_render_model *model);
 bool mari_model_prepare(mari_render_model *model, const mari_selection_view *view,
                         mari_error *error);
 
+/* The layout and the limit of a bake's poses, with nothing on the GPU yet. */
+mari_poses mari_poses_for(const mari_bake *bake);
+void mari_poses_release(mari_poses *poses);
+
+/* Poses the prepared instances at the scene's time, from the nearest, as far as that saves work and
+ * the limit allows. The others are drawn straight from their clips, as all are while
+ * `poses.count` is 0. It leaves the caller's framebuffer as `callers` has it. */
+bool mari_model_pose(mari_render_model *model, const mari_gl_state *callers, mari_error *error);
+
 /* Draws the prepared instances: the triangles of the passes from `first` to `last`, in one call
  * for each batch. Blending and depth writes are the caller's to set. */
 typedef struct mari_model_pass {
@@ -168,6 +198,16 @@ bool mari_model_draw(mari_render_stats *stats, mari_render_model *model,
                      const mari_model_pass *pass, mari_error *error);
 
 /* Compiles the program if need be, and leaves it in use. Gives 0 on failure. */
-GLuint mari_model_use_program(mari_render_model *model, mari_program_kind kind, mari_error *error);
+GLuint mari_model_use_program(mari_render_model *model, mari_program_kind kind, bool posed,
+                              mari_error *error);
+
+/* The same for the program that writes the poses. */
+GLuint mari_model_use_posing_program(mari_render_model *model, mari_error *error);
+
+/* Binds each of the model's textures to its unit. */
+void mari_model_bind_textures(const mari_render_model *model);
+
+/* Points the bound vertex array at the prepared instances, from that one on. */
+void mari_model_point_at_instances(const mari_render_model *model, int first);
 
 #endif

@@ -69,7 +69,9 @@ static bool prepare_models(frame *f, bool with_shadows)
 {
     mari_selection_view view = mari_selection_view_of(f->scene, &f->block, with_shadows);
     for (int i = 0; i < f->model_count; i++) {
-        if (!mari_model_prepare(f->models[i], &view, f->error)) return false;
+        if (!mari_model_prepare(f->models[i], &view, f->error) ||
+            !mari_model_pose(f->models[i], &f->callers_state, f->error))
+            return false;
         f->stats.visible_instances += f->models[i]->selection.visible_count;
     }
     return true;
@@ -137,13 +139,9 @@ static bool draw_scene(frame *f)
 
 static bool draw_depth(frame *f)
 {
-    GLboolean channels[4];
-    glGetBooleanv(GL_COLOR_WRITEMASK, channels);
+    if (!prepare_models(f, false)) return false;
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    bool drawn =
-        prepare_models(f, false) && draw_models(f, every_triangle(MARI_PROGRAM_DEPTH, 0.0f));
-    glColorMask(channels[0], channels[1], channels[2], channels[3]);
-    return drawn;
+    return draw_models(f, every_triangle(MARI_PROGRAM_DEPTH, 0.0f));
 }
 
 static bool run_frame(frame *f, bool (*draw)(frame *))

@@ -15,6 +15,7 @@ mari_gl_state mari_gl_save_bindings(void)
                            .vertex_array = mari_gl_integer(GL_VERTEX_ARRAY_BINDING),
                            .array_buffer = mari_gl_integer(GL_ARRAY_BUFFER_BINDING),
                            .active_texture = mari_gl_integer(GL_ACTIVE_TEXTURE),
+                           .color_mask = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE},
                            .depth_function = GL_LESS,
                            .depth_mask = GL_TRUE,
                            .cull_face = GL_BACK,
@@ -32,6 +33,7 @@ mari_gl_state mari_gl_save(void)
     static const GLenum factors[] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
                                      GL_BLEND_DST_ALPHA};
     mari_gl_state state = mari_gl_save_bindings();
+    glGetBooleanv(GL_COLOR_WRITEMASK, state.color_mask);
     state.depth_function = mari_gl_integer(GL_DEPTH_FUNC);
     state.depth_mask = mari_gl_integer(GL_DEPTH_WRITEMASK);
     state.cull_face = mari_gl_integer(GL_CULL_FACE_MODE);
@@ -52,6 +54,8 @@ void mari_gl_restore_target(const mari_gl_state *state)
 {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)state->framebuffer);
     glViewport(state->viewport[0], state->viewport[1], state->viewport[2], state->viewport[3]);
+    const GLboolean *mask = state->color_mask;
+    glColorMask(mask[0], mask[1], mask[2], mask[3]);
     restore_switches(state, 0, TARGET_SWITCH_COUNT);
 }
 

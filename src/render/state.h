@@ -8,6 +8,7 @@
 typedef struct mari_gl_state {
     unsigned enabled; /* a bit for each switch that the renderer touches */
     GLint framebuffer, viewport[4];
+    GLboolean color_mask[4];
     GLint program, vertex_array, array_buffer, active_texture;
     GLint depth_function, depth_mask, cull_face, front_face;
     GLint blend_factors[4], blend_equations[2];
@@ -27,13 +28,15 @@ static inline void mari_gl_switch(GLenum capability, bool on)
 
 mari_gl_state mari_gl_save(void);
 
-/* The same for a context whose depth, culling and blending functions are OpenGL's defaults. Asking
- * for one of those makes a browser's page wait until all that it has drawn is finished. */
+/* The same for a context whose masks and depth, culling and blending functions are OpenGL's
+ * defaults. Asking for one of those makes a browser's page wait until all that it has drawn is
+ * finished. */
 mari_gl_state mari_gl_save_bindings(void);
 
 void mari_gl_restore(const mari_gl_state *state);
 
-/* Back to the caller's framebuffer, viewport, scissor and stencil, after an off-screen pass. */
+/* Back to the caller's framebuffer, viewport, scissor, stencil and colour mask, after an off-screen
+ * pass. */
 void mari_gl_restore_target(const mari_gl_state *state);
 
 /* Also makes `unit` the active one, and takes any sampler object off it. */

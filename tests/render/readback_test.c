@@ -207,9 +207,13 @@ static void check_instance(const mari_bake *bake, const mari_instance *instance,
     for (int i = 0; i < MARI_COUNT_OF(apis); i++) {
         test_stage stage = test_stage_open(apis[i]);
         mari_render_model *model = test_model(bake, instance, 1);
-        errors found = compare(&stage, model, time, expected);
-        assert_at_most(found.position, rounding);
-        assert_at_most(found.mean_normal, MARI_RADIANS_PER_DEGREE);
+        for (int posed = bake->mode == MARI_BAKE_BONES; posed >= 0; posed--) {
+            model->poses.limit = posed;
+            errors found = compare(&stage, model, time, expected);
+            assert_int_equal(model->poses.count, posed);
+            assert_at_most(found.position, rounding);
+            assert_at_most(found.mean_normal, MARI_RADIANS_PER_DEGREE);
+        }
         mari_render_model_destroy(model);
         test_stage_close(&stage);
     }
@@ -247,6 +251,51 @@ static void an_instance_has_its_own_place_clip_clock_fade_and_face(void **state)
     }
 }
 
+/* It walks in a curve, and with `stretch` above 1 its bones need matrices. */
+static mari_take *wander(const mari_avatar *avatar, const char *name, float turn, float stretch)
+{
+    mari_take *take = test_generate_take(avatar, name, 13, turn);
+    take->loops = false;
+    take->root_motion = MARI_ROOT_MOTION_EXTRACT;
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        float along = 0.1f * (float)frame;
+        take->travel[frame].translation = (mari_vec3){along, 0, turn * along};
+        take->travel[frame].rotation = mari_quat_from_axis_angle(MARI_AXIS_Y, turn * along);
+        mari_take_locals(take, frame)[1].scale.x = stretch;
+    }
+    return take;
+}
+
+static void a_moving_root_cross_fades_with_each_kind_of_bone(void **state)
+{
+    fixture *f = *state;
+    const float time = 0.21f;
+    mari_instance instance = placed_instance();
+    instance.previous = (mari_instance_clip){.index = 1, .phase = 0.1f, .speed = 1};
+    instance.fade_seconds = 2 * time;
+    for (int kind = 0; kind < 3; kind++) {
+        mari_error error;
+        float stretch = kind == 2 ? 1.4f : 1;
+        mari_take *takes[] = {wander(f->avatar, "left", 1.5f, stretch),
+                              wander(f->avatar, "right", -0.7f, stretch)};
+        mari_bake_options options = mari_bake_defaults();
+        options.dual_quaternion = kind == 1;
+        options.measure = false;
+        mari_bake *bake =
+            mari_bake_create(f->avatar, (const mari_take *const *)takes, 2, &options, &error);
+        assert_done(bake, error);
+        require(bake->clips[0].moves_root);
+        assert_int_equal(bake->bone_encoding, kind == 2 ? MARI_BONES_MATRIX : MARI_BONES_RIGID);
+        mari_bake_playback playback = {mari_bake_seek(&bake->clips[0], time),
+                                       mari_bake_seek(&bake->clips[1], 0.1f + time), 0.5f, NULL};
+        vertices expected = new_vertices(&f->arena, bake->mesh.vertex_count);
+        mari_bake_decode(expected.positions, expected.normals, bake, &playback);
+        check_instance(bake, &instance, time, expected);
+        mari_bake_destroy(bake);
+        for (int i = 0; i < 2; i++) mari_take_destroy(takes[i]);
+    }
+}
+
 static void a_live_character_is_skinned_as_on_the_cpu(void **state)
 {
     fixture *f = *state;
@@ -272,6 +321,7 @@ int main(void)
         cmocka_unit_test(a_huge_mesh_moves_as_on_the_cpu),
         cmocka_unit_test(dual_quaternions_skin_as_on_the_cpu),
         cmocka_unit_test(an_instance_has_its_own_place_clip_clock_fade_and_face),
+        cmocka_unit_test(a_moving_root_cross_fades_with_each_kind_of_bone),
         cmocka_unit_test(a_live_character_is_skinned_as_on_the_cpu),
     };
     return cmocka_run_group_tests(tests, make_fixture, free_fixture);

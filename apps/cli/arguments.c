@@ -62,15 +62,19 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
     bool line_alone = recipe->input_count == 1 && mari_recipe_get(recipe, "speech");
     if (recipe->input_count < command->least_inputs && !line_alone) {
         if (recipe->input_count && mari_recipe_recognise(NULL, recipe->inputs[0]))
-            return mari_fail(error, MARI_ERROR_INVALID, "a recipe goes after --recipe");
-        return mari_fail(error, MARI_ERROR_INVALID, "too few files were given");
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "this file is a recipe; give it as --recipe FILE");
+        return mari_fail(error, MARI_ERROR_INVALID, "the command needs more input files");
     }
     if (recipe->input_count > command->most_inputs) {
-        return mari_fail(error, MARI_ERROR_INVALID, "did not expect '%s'",
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "'%s' is one input too many; if it is the value of an option, put the "
+                         "option's name before it",
                          recipe->inputs[command->most_inputs]);
     }
     if (command->needs_output && !mari_recipe_get(recipe, "output")) {
-        return mari_fail(error, MARI_ERROR_INVALID, "say where to write with -o");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "no output was given; add -o and the path to write to");
     }
     return true;
 }

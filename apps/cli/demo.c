@@ -56,8 +56,8 @@ static bool check_folder(const demo *d, mari_error *error)
     for (int i = 0; i < MARI_COUNT_OF(paths); i++) {
         if (!mari_path_exists(paths[i])) continue;
         return mari_fail(error, MARI_ERROR_IO,
-                         "%s: the demo would replace this, and did not write it; choose another "
-                         "folder with -o",
+                         "%s: this file exists and does not come from the demo, so it was not "
+                         "replaced; choose another folder with -o",
                          paths[i]);
     }
     return true;
@@ -72,7 +72,7 @@ static bool write_sample(const demo *d, const char *folder, mari_error *error)
 {
     tell(d, d->avatar, "a puppet, as VRM 1.0");
     for (int i = MARI_MOVE_SET_FIRST_MOTION; i < MARI_MOVE_SET_PROP; i++)
-        tell(d, d->sample[i], "a motion, on an adult's rig");
+        tell(d, d->sample[i], "a motion, on the skeleton of an adult");
     tell(d, d->sample[MARI_MOVE_SET_PROP], "a prop");
     tell(d, d->sample[MARI_MOVE_SET_RECIPE], "a recipe that cuts, joins and layers the motions");
     return mari_move_set_write(NULL, folder, error);
@@ -165,7 +165,7 @@ static bool write_all(demo *d, const char *folder, mari_error *error)
         !run_job(d, d->crowd, MARI_OUTPUT_BAKE, error)) {
         return false;
     }
-    tell(d, d->moves, "the move set that it makes, with the prop");
+    tell(d, d->moves, "the clips that the recipe makes, with the prop");
     tell(d, d->animated, "four loops on the puppet, with hair and face, for any glTF viewer");
     tell(d, d->crowd, "the same, baked for a crowd that the GPU plays");
     if (!draw_crowd(d, error)) return false;

@@ -40,7 +40,8 @@ static void print_overview(FILE *stream)
     for (const cli_command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
     }
-    fputs("\n'marionette COMMAND --help' gives its options. Start with 'marionette demo'.\n",
+    fputs("\n'marionette COMMAND --help' lists the options of a command. Start with 'marionette "
+          "demo'.\n",
           stream);
 }
 
@@ -54,12 +55,12 @@ static const cli_command *find_command(const char *name)
     mari_error error;
     if (strcmp(name, "render") == 0) {
         mari_error_set(&error, MARI_ERROR_UNSUPPORTED,
-                       "this build has no OpenGL, and so no 'render'; make pictures in the browser "
-                       "studio, or with a build that has OpenGL");
+                       "this build has no 'render' command, because it has no OpenGL; make "
+                       "pictures in the browser studio, or with a build that has OpenGL");
     } else {
         mari_error_set(&error, MARI_ERROR_INVALID,
-                       nearest.text ? "no command '%s'; did you mean '%s'?"
-                                    : "no command '%s'; try '%s'",
+                       nearest.text ? "there is no command '%s'; did you mean '%s'?"
+                                    : "there is no command '%s'; try '%s'",
                        name, nearest.text ? nearest.text : "marionette --help");
     }
     cli_fail(&error);

@@ -70,7 +70,8 @@ static char *with_extension(studio *s, const char *path, bool has_one, const cha
 {
     char *whole = g_strconcat(path, has_one ? "" : extension, NULL);
     if (has_one || !mari_path_exists(whole)) return whole;
-    g_autofree char *text = g_strdup_printf("%s exists; give its whole name to replace it", whole);
+    g_autofree char *text = g_strdup_printf(
+        "%s already exists. To replace it, type its full name with the extension.", whole);
     studio_complain(s, text);
     g_free(whole);
     return NULL;
@@ -182,7 +183,8 @@ static gboolean ask_to_close(studio *s)
     }
     GtkWidget *dialog = gtk_message_dialog_new(
         s->window, GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION, GTK_BUTTONS_NONE, "%s",
-        s->model.is_saved ? "An export is under way." : "Your settings are not saved in a recipe.");
+        s->model.is_saved ? "An export is still running."
+                          : "Your settings are not saved in a recipe.");
     gtk_window_set_title(GTK_WINDOW(dialog), "Close the studio?");
     gtk_dialog_add_buttons(GTK_DIALOG(dialog), "_Close anyway", GTK_RESPONSE_CLOSE, "_Go back",
                            GTK_RESPONSE_CANCEL, s->model.is_saved ? NULL : "_Save recipe",

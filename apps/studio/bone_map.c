@@ -53,7 +53,9 @@ static void update(studio *s, void *part, mari_studio_change changes)
     g_autofree char *file = g_filename_display_basename(clip->path);
     g_autofree char *text =
         g_strdup_printf("%d bones in %s%s", count, file,
-                        mari_humanoid_is_complete(&map) ? "" : ". Those in red are needed too.");
+                        mari_humanoid_is_complete(&map)
+                            ? ""
+                            : ". The bones in red are required, and have no joint yet.");
     gtk_label_set_text(GTK_LABEL(b->summary), text);
 }
 

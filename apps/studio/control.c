@@ -96,7 +96,8 @@ static void show_text(const control *c, const char *own, const char *inherited)
 
 static void hint_at_materials(GtkWidget *entry, const mari_avatar *avatar)
 {
-    g_autoptr(GString) tip = g_string_new("Names or parts of names, with commas between:");
+    g_autoptr(GString) tip =
+        g_string_new("Type names or parts of names, with commas between them:");
     for (int i = 0; i < avatar->material_count; i++)
         g_string_append_printf(tip, "%s%s", i ? ", " : "\n", avatar->materials[i].name);
     gtk_widget_set_tooltip_text(entry, tip->str);

@@ -73,7 +73,8 @@ static gboolean hide_window(gpointer window)
 static int run(arguments *given)
 {
     if (!gtk_init_check()) {
-        g_printerr("marionette-studio: there is no display; the 'marionette' command needs none\n");
+        g_printerr("marionette-studio: no display was found; the 'marionette' command works "
+                   "without one\n");
         return STATUS_FAILED;
     }
     studio s;

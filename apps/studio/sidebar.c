@@ -57,8 +57,8 @@ static void add_permissions(GtkWidget *terms, const mari_licence *l)
     g_autoptr(GString) barred = g_string_new(NULL);
     for (int i = 0; i < MARI_COUNT_OF(uses); i++) {
         if (!uses[i].allowed)
-            g_string_append_printf(barred, "%s%s",
-                                   barred->len ? ", " : "Barred uses: ", uses[i].name);
+            g_string_append_printf(
+                barred, "%s%s", barred->len ? ", " : "Uses that are not allowed: ", uses[i].name);
     }
     if (barred->len)
         gtk_widget_add_css_class(studio_add(terms, studio_paragraph(barred->str, "small")),

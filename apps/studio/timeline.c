@@ -252,7 +252,7 @@ static GtkWidget *transport(studio *s, timeline *t)
     GtkWidget *row = studio_box(GTK_ORIENTATION_HORIZONTAL, 2, NULL);
     add_button(row, "media-skip-backward-symbolic", "One frame back (←)", -1, s);
     t->play = add_button(row, "media-playback-start-symbolic", "Play or pause (Space)", 0, s);
-    add_button(row, "media-skip-forward-symbolic", "One frame on (→)", 1, s);
+    add_button(row, "media-skip-forward-symbolic", "One frame forward (→)", 1, s);
     t->clock = studio_add(row, studio_label("", "clock"));
     gtk_widget_set_hexpand(t->clock, TRUE);
     GtkWidget *repeat = studio_add(row, gtk_toggle_button_new_with_label("Repeat"));
@@ -261,7 +261,8 @@ static GtkWidget *transport(studio *s, timeline *t)
     g_signal_connect(repeat, "toggled", G_CALLBACK(toggle_repeat), s);
     GtkWidget *speed = studio_add(row, gtk_drop_down_new_from_strings((const char *[]){
                                            "0.1×", "0.25×", "0.5×", "1×", "2×", NULL}));
-    g_object_set(speed, "selected", 3, "tooltip-text", "How fast it plays here", NULL);
+    g_object_set(speed, "selected", 3, "tooltip-text",
+                 "The playback speed of this preview. It does not change the export.", NULL);
     g_signal_connect(speed, "notify::selected", G_CALLBACK(choose_speed), s);
     return row;
 }

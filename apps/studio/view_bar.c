@@ -126,7 +126,8 @@ GtkWidget *studio_view_bar(studio *s)
     GtkWidget *effects =
         studio_add(row, gtk_drop_down_new_from_strings((const char *[]){
                             "No effect", "Dissolve", "Shatter", "Hologram", NULL}));
-    gtk_widget_set_tooltip_text(effects, "What the renderer's geometry shader can do in your game");
+    gtk_widget_set_tooltip_text(effects,
+                                "Preview an effect that the renderer can draw in your game");
     g_signal_connect(effects, "notify::selected", G_CALLBACK(choose_effect), s);
 
     bar->details = studio_add(box, studio_box(GTK_ORIENTATION_HORIZONTAL, 16, NULL));

@@ -237,7 +237,7 @@ GtkWidget *studio_viewport(studio *s)
                            "vexpand", TRUE, NULL);
     gtk_widget_add_css_class(v->area, "viewport");
     GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", v->area, NULL);
-    lay_over(overlay, studio_label("Setting the stage…", "waiting"), GTK_ALIGN_CENTER,
+    lay_over(overlay, studio_label("Preparing the view…", "waiting"), GTK_ALIGN_CENTER,
              GTK_ALIGN_CENTER);
     v->picture = lay_over(overlay, g_object_new(GTK_TYPE_PICTURE, "keep-aspect-ratio", FALSE, NULL),
                           GTK_ALIGN_FILL, GTK_ALIGN_FILL);

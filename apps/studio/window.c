@@ -43,7 +43,7 @@ static GtkWidget *view_switcher(studio *s, frame *f)
 {
     static const char *const views[VIEW_COUNT][2] = {
         {"Result", "The avatar as it will be exported (Ctrl+1)"},
-        {"Compare", "The source, a plain copy of it and the result, side by side (Ctrl+2)"},
+        {"Compare", "The source motion, a raw copy of it and the result, side by side (Ctrl+2)"},
         {"Crowd", "The ticked clips, baked and played by the GPU (Ctrl+3)"}};
     GtkWidget *box = studio_box(GTK_ORIENTATION_HORIZONTAL, 0, "linked");
     g_object_set(box, "homogeneous", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
@@ -62,9 +62,11 @@ static GtkWidget *header(studio *s, frame *f)
     GtkHeaderBar *bar = GTK_HEADER_BAR(gtk_header_bar_new());
     gtk_header_bar_set_title_widget(bar, view_switcher(s, f));
     gtk_header_bar_pack_start(
-        bar, studio_button("Open…", NULL,
-                           "An avatar, motions or a recipe; or drop them on the window (Ctrl+O)",
-                           "studio.open(0)"));
+        bar,
+        studio_button(
+            "Open…", NULL,
+            "Open an avatar, motions or a recipe (Ctrl+O). You can also drop them on the window.",
+            "studio.open(0)"));
     GtkWidget *history = studio_box(GTK_ORIENTATION_HORIZONTAL, 0, "linked");
     f->undo = studio_add(
         history, studio_button("Undo", "edit-undo-symbolic", "Undo (Ctrl+Z)", "studio.undo(0)"));
@@ -76,13 +78,15 @@ static GtkWidget *header(studio *s, frame *f)
     g_autoptr(GMenuModel) formats = studio_export_menu();
     GtkWidget *export =
         g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Export", "menu-model", formats, "tooltip-text",
-                     "Write the ticked clips (Ctrl+E)", "valign", GTK_ALIGN_CENTER, NULL);
+                     "Export the ticked clips (Ctrl+E)", "valign", GTK_ALIGN_CENTER, NULL);
     gtk_widget_add_css_class(export, "export");
     gtk_header_bar_pack_end(bar, export);
     gtk_header_bar_pack_end(
-        bar, studio_button("Save recipe", NULL,
-                           "The files and settings, for the studio and the command line (Ctrl+S)",
-                           "studio.save(0)"));
+        bar,
+        studio_button(
+            "Save recipe", NULL,
+            "Save the list of files and the settings, for the studio or the command line (Ctrl+S)",
+            "studio.save(0)"));
     return GTK_WIDGET(bar);
 }
 

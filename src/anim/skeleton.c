@@ -6,7 +6,8 @@
 
 static bool check_desc(const mari_skeleton_desc *desc, mari_error *error)
 {
-    if (desc->joint_count < 0) return mari_fail(error, MARI_ERROR_INVALID, "negative joint count");
+    if (desc->joint_count < 0)
+        return mari_fail(error, MARI_ERROR_INVALID, "the joint count is negative");
     for (int joint = 0; joint < desc->joint_count; joint++) {
         if (desc->parents[joint] < MARI_NONE || desc->parents[joint] >= joint) {
             return mari_fail(error, MARI_ERROR_INVALID,

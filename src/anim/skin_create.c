@@ -11,22 +11,23 @@ enum {
 static bool check_counts(const mari_skin_desc *desc, mari_error *error)
 {
     if (desc->vertex_count < 0 || desc->bind_count < 0 || desc->morph_count < 0) {
-        return mari_fail(error, MARI_ERROR_INVALID, "a skin has a negative count");
+        return mari_fail(error, MARI_ERROR_INVALID, "a count in the skin is negative");
     }
     if (desc->vertex_count > max_vertices) {
-        return mari_fail(error, MARI_ERROR_LIMIT, "a skin has %d vertices; split it below %d",
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "the skin has %d vertices; split it into parts with fewer than %d",
                          desc->vertex_count, max_vertices);
     }
     if (desc->influence_count < 1 || desc->influence_count > MARI_SKIN_MAX_INFLUENCES) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "a skin has %d influences a vertex; give 1 to %d", desc->influence_count,
-                         MARI_SKIN_MAX_INFLUENCES);
+                         "the skin has %d influences for each vertex, but it must have 1 to %d",
+                         desc->influence_count, MARI_SKIN_MAX_INFLUENCES);
     }
     if ((desc->vertex_count > 0 && !(desc->positions && desc->binds && desc->weights)) ||
         (desc->bind_count > 0 && !(desc->bind_joints && desc->joint_from_mesh)) ||
         (desc->morph_count > 0 && !desc->morphs)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "a skin lacks an array; only normals and tangents may be NULL");
+                         "an array of the skin is NULL; only normals and tangents may be NULL");
     }
     return true;
 }
@@ -98,9 +99,10 @@ static bool read_influences(mari_skin_influences *set, const mari_skin_desc *des
         set->count = insert_bind(set->binds, set->count, binds[i]);
     }
     if (!(sum > 0.0f && isfinite(sum))) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "vertex %d of a skin needs finite weights, none negative and not all 0",
-                         vertex);
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the weights of vertex %d in the skin must be finite, not negative, and not all 0",
+            vertex);
     }
     for (int i = 0; i < desc->influence_count; i++) {
         if (weights[i] == 0.0f) continue;

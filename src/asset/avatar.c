@@ -126,8 +126,8 @@ bool mari_avatar_check_decoding(const mari_avatar *avatar, mari_error *error)
         size_t bytes = mari_image_decoded_bytes(&avatar->images[image]);
         if (bytes <= avatar->arena.budget) continue;
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "image %d takes %zu MB once decoded, past the memory limit of %zu MB; "
-                         "make it smaller, or raise the option 'limit-memory'",
+                         "image %d needs %zu MB when decoded, which exceeds the memory limit of "
+                         "%zu MB; make it smaller, or raise the option 'limit-memory'",
                          image, bytes >> 20, avatar->arena.budget >> 20);
     }
     return true;

@@ -85,14 +85,14 @@ bool mari_edit_same_channel(const mari_edit *a, const mari_edit *b)
 static bool check_bone(const mari_edit *edit, mari_error *error)
 {
     static const char *const needs[MARI_EDIT_KIND_COUNT] = {
-        [MARI_EDIT_TURN] = "any bone but an eye, which a look or a gaze turns",
+        [MARI_EDIT_TURN] = "any bone except an eye; to turn the eyes, use \"look\" or \"gaze\"",
         [MARI_EDIT_MOVE] = "a hand, a foot, a lower arm, a lower leg or the hips",
         [MARI_EDIT_PIN] = "a hand or a foot",
         [MARI_EDIT_CONTACT] = "a hand or a foot",
         [MARI_EDIT_LOOK] = "the head or the eyes",
         [MARI_EDIT_HAND] = "leftHand or rightHand"};
     return mari_edit_suits(edit->kind, edit->bone) ||
-           mari_fail(error, MARI_ERROR_INVALID, "\"%s\" cannot take %s; give %s",
+           mari_fail(error, MARI_ERROR_INVALID, "\"%s\" cannot be used on %s; give %s",
                      mari_edit_verbs[edit->kind], mari_bone_name(edit->bone), needs[edit->kind]);
 }
 
@@ -104,7 +104,7 @@ static bool check_anchor(const mari_edit *edit, mari_error *error)
          bone = mari_bone_parent((mari_bone)bone)) {
         if (bone != (int)root) continue;
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s cannot be pinned to %s, which is of the same limb",
+                         "%s cannot be pinned to %s, because both are in the same limb",
                          mari_bone_name(edit->bone), mari_bone_name(edit->anchor_bone));
     }
     return true;
@@ -131,7 +131,7 @@ bool mari_edit_check(const mari_edit *edit, mari_error *error)
                          "its time and ease must be from 0 to a million seconds");
     }
     if (!edit->whole_clip && edit->end < edit->start)
-        return mari_fail(error, MARI_ERROR_INVALID, "its time ends before it starts");
+        return mari_fail(error, MARI_ERROR_INVALID, "its end time is before its start time");
     if (!(edit->weight >= 0.0f && edit->weight <= 1.0f))
         return mari_fail(error, MARI_ERROR_INVALID, "its weight must be from 0 to 1");
     if (!(mari_vec3_length(edit->vector) <= longest_vector &&

@@ -195,11 +195,12 @@ int mari_track_bridge(mari_track *track)
 void mari_warn_bridged(const mari_observer *observer, const char *joint, int key_count)
 {
     if (key_count == MARI_NONE) {
-        mari_warn(observer, "a curve of \"%s\" holds no real number, and was left out", joint);
+        mari_warn(observer, "an animation curve of \"%s\" has no valid numbers, so it was left out",
+                  joint);
     } else if (key_count > 0) {
         mari_warn(
             observer,
-            "%d %s of \"%s\" held no real number; the gap was bridged from the keys around it",
+            "%d %s of \"%s\" had no valid number; the gap was filled from the neighbouring keys",
             key_count, key_count == 1 ? "key" : "keys", joint);
     }
 }

@@ -34,8 +34,8 @@ bool mari_image_check(mari_bytes file, const mari_limits *limits, mari_error *er
     if (!mari_image_measure(&width, &height, file, error)) return false;
     return (width <= limit && height <= limit) ||
            mari_fail(error, MARI_ERROR_LIMIT,
-                     "an image of %d by %d pixels is above the limit of %d a side; shrink it or "
-                     "raise the limit",
+                     "an image of %d by %d pixels exceeds the limit of %d for each side; make it "
+                     "smaller, or raise the option 'limit-image'",
                      width, height, limit);
 }
 

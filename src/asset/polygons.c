@@ -274,7 +274,8 @@ static bool make_weights(builder *b, const mari_observer *observer)
     }
     if (crowded)
         mari_warn(observer,
-                  "%d vertices of \"%s\" have more than %d weights; the heaviest were kept",
+                  "%d vertices of \"%s\" have more than %d bone weights; only the largest weights "
+                  "were kept",
                   crowded, mesh->name, most_weights);
     return true;
 }
@@ -353,8 +354,8 @@ static bool make_morphs(builder *b)
 static bool refuse_size(int limit, mari_error *error)
 {
     return mari_fail(error, MARI_ERROR_LIMIT,
-                     "the meshes are larger than the limit of %d vertices allows; simplify them or "
-                     "raise the limit",
+                     "the meshes exceed the limit of %d vertices; simplify them, or raise the "
+                     "option 'limit-vertices'",
                      limit);
 }
 

@@ -25,8 +25,8 @@ bool mari_take_count_frames(int *frame_count, float duration, float frame_rate, 
     double intervals = round((double)duration * frame_rate);
     if (!(intervals < most_frames)) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "%s s at %s frames a second is more than %d frames; trim the clip or "
-                         "lower the rate",
+                         "%s s at %s frames per second is more than %d frames; trim the clip or "
+                         "lower the frame rate",
                          mari_number_fixed(duration, 0).text, mari_number_shortest(frame_rate).text,
                          most_frames);
     }
@@ -38,12 +38,12 @@ static bool check_length(int frame_count, float frame_rate, mari_error *error)
 {
     if (frame_count < 1 || frame_count > most_frames) {
         return mari_fail(error, frame_count < 1 ? MARI_ERROR_INVALID : MARI_ERROR_LIMIT,
-                         "a take has 1 to %d frames, not %d", most_frames, frame_count);
+                         "a take must have 1 to %d frames, not %d", most_frames, frame_count);
     }
     if (!check_rate(frame_rate, error)) return false;
     if (frame_rate <= highest_rate && (float)frame_count / frame_rate <= most_seconds) return true;
     return mari_fail(error, MARI_ERROR_LIMIT,
-                     "%s frames a second is too %s a rate for a take; give one such as 30",
+                     "a rate of %s frames per second is too %s for a take; give a rate such as 30",
                      mari_number_shortest(frame_rate).text,
                      frame_rate > highest_rate ? "high" : "low");
 }

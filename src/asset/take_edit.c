@@ -49,8 +49,8 @@ static bool is_heading(mari_quat q)
 static bool check_frame(const mari_take *take, int frame, mari_error *error)
 {
     return (frame >= 0 && frame < take->frame_count) ||
-           mari_fail(error, MARI_ERROR_INVALID, "there is no frame %d; the take has 0 to %d", frame,
-                     take->frame_count - 1);
+           mari_fail(error, MARI_ERROR_INVALID, "there is no frame %d; the take has frames 0 to %d",
+                     frame, take->frame_count - 1);
 }
 
 static bool check_weights(const float *weights, int count, const char *of, mari_error *error)
@@ -116,9 +116,10 @@ static bool check_pose(mari_transform *pose, mari_mat34 *model, const mari_skele
             is_usable_matrix(&model[joint])) {
             continue;
         }
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "the place or scale of joint %d (\"%s\") is not a number, or is too large",
-                         joint, skeleton->names[joint]);
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the position or scale of joint %d (\"%s\") is not a number, or is too large", joint,
+            skeleton->names[joint]);
     }
     return true;
 }
@@ -201,7 +202,8 @@ bool mari_take_set_events(mari_take *take, const mari_event *events, int event_c
                           mari_error *error)
 {
     if (event_count < 0)
-        return mari_fail(error, MARI_ERROR_INVALID, "there cannot be %d events", event_count);
+        return mari_fail(error, MARI_ERROR_INVALID, "%d is not a valid number of events",
+                         event_count);
     for (int i = 0; i < event_count; i++)
         if (!check_event(take, &events[i], i, error)) return false;
     mari_event *sorted =
@@ -216,7 +218,8 @@ bool mari_take_set_travel(mari_take *take, mari_root_motion root_motion,
                           const mari_transform *travel, mari_error *error)
 {
     if ((unsigned)root_motion > MARI_ROOT_MOTION_EXTRACT)
-        return mari_fail(error, MARI_ERROR_INVALID, "there is no root motion %d", (int)root_motion);
+        return mari_fail(error, MARI_ERROR_INVALID, "%d is not a valid kind of root motion",
+                         (int)root_motion);
     if (travel && root_motion == MARI_ROOT_MOTION_KEEP) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "a take that keeps its root motion in the poses has no travel; give NULL, "
@@ -229,7 +232,8 @@ bool mari_take_set_travel(mari_take *take, mari_root_motion root_motion,
             continue;
         }
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the travel at frame %d must be a place with a y of 0 and a turn about +Y",
+                         "the travel at frame %d must have a position whose y is 0, and a rotation "
+                         "about +Y only",
                          frame);
     }
     for (int frame = 0; frame < take->frame_count; frame++) {
@@ -251,8 +255,8 @@ bool mari_take_set_placement(mari_take *take, mari_transform placement, mari_err
     if (!is_usable_vector(placement.translation) || !is_heading(placement.rotation) || !uniform ||
         !(scale.y > 0.0f) || !is_usable(scale.y) || !is_usable(1.0f / scale.y)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "a placement needs a finite offset, a turn about +Y alone, and one scale "
-                         "above 0 for all three axes");
+                         "a placement needs a finite offset, a rotation about +Y only, and the "
+                         "same scale above 0 on all three axes");
     }
     placement.rotation = of_unit_length(placement.rotation);
     take->placement = placement;

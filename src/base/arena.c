@@ -144,11 +144,11 @@ void mari_arena_explain(const mari_arena *arena, mari_error *error)
 {
     if (arena->failure == MARI_ERROR_LIMIT && arena->budget != SIZE_MAX) {
         mari_error_set(error, MARI_ERROR_LIMIT,
-                       "needs more than the memory limit of %zu MB; if the file is sound, raise "
-                       "the option 'limit-memory'",
+                       "this needs more than the memory limit of %zu MB; if you trust the file, "
+                       "raise the option 'limit-memory'",
                        arena->budget >> 20);
     } else {
         mari_error_set(error, MARI_ERROR_MEMORY,
-                       "out of memory; free some, or use a smaller input");
+                       "out of memory; close other programs, or use a smaller input");
     }
 }

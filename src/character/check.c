@@ -74,13 +74,13 @@ bool mari_character_check(const mari_character_desc *desc, mari_error *error)
     if (!misfit) misfit = find_stranger(desc);
     if (misfit) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s does not fit the character's %d joints and %d morph targets", misfit,
+                         "%s does not match the character's %d joints and %d morph targets", misfit,
                          desc->skeleton->joint_count, desc->morph_count);
     }
     if (desc->cloth && (!desc->skin || desc->cloth->vertex_count > desc->skin->vertex_count)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the cloth needs the skin that it was made on, of %d vertices; give that, "
-                         "or leave the cloth out",
+                         "the cloth needs the skin that it was made for, which has %d vertices; "
+                         "give that skin, or leave the cloth out",
                          desc->cloth->vertex_count);
     }
     if (desc->machine && desc->machine->holds_scalars &&
@@ -102,8 +102,9 @@ bool mari_crowd_check_options(const mari_crowd_options *options, int count, mari
         sound =
             options->levels[i].interval >= 0.0f && options->levels[i].interval <= longest_interval;
     }
-    return sound || mari_fail(error, MARI_ERROR_INVALID,
-                              "a crowd takes 1 to %d workers, up to %d levels with intervals of up "
-                              "to a second, and no negative count, time or speed",
-                              most_workers, MARI_CROWD_MAX_LEVELS);
+    return sound ||
+           mari_fail(error, MARI_ERROR_INVALID,
+                     "a crowd must have 1 to %d workers and at most %d levels, each with an "
+                     "interval of at most 1 second; no count, time or speed may be negative",
+                     most_workers, MARI_CROWD_MAX_LEVELS);
 }

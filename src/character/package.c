@@ -36,8 +36,9 @@ static bool check_surface(const mari_package_info *info, mari_error *error)
                 (unsigned)expression->material_binds[k].material < (unsigned)mesh->material_count;
         }
     }
-    return sound || mari_fail(error, MARI_ERROR_INVALID,
-                              "a vertex, material or image is named that the mesh lacks");
+    return sound ||
+           mari_fail(error, MARI_ERROR_INVALID,
+                     "the mesh refers to a vertex, material or image that it does not have");
 }
 
 static bool make_skin(mari_package *package, mari_error *error)

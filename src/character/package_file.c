@@ -35,7 +35,7 @@ static void code_form(package_file *file)
         return;
     }
     mari_error_set(file->error, MARI_ERROR_VERSION,
-                   "this Marionette does not know how the mesh is stored; update Marionette");
+                   "the mesh is stored in a way that this version cannot read; update Marionette");
     pass_on_failure(file);
 }
 
@@ -277,7 +277,8 @@ static void read_section(package_file *file, mari_cursor *whole, const struct se
         return;
     }
     code_section(file, section);
-    mari_codec_expect(codec, mari_cursor_left(&codec->input) == 0, "bytes are left over");
+    mari_codec_expect(codec, mari_cursor_left(&codec->input) == 0,
+                      "there are unexpected bytes at the end");
 }
 
 static bool check_section(const package_file *file, const struct section *section)
@@ -320,8 +321,11 @@ bool mari_package_write(mari_buffer *bytes, const mari_package_contents *content
         done = mari_buffer_check(bytes, error) && check_section(&file, &sections[i]);
     }
     mari_arena_release(&arena);
-    done = done && (bytes->size <= INT32_MAX ||
-                    mari_fail(error, MARI_ERROR_LIMIT, "a package holds up to 2 GiB"));
+    done =
+        done &&
+        (bytes->size <= INT32_MAX ||
+         mari_fail(error, MARI_ERROR_LIMIT,
+                   "a package cannot be larger than 2 GiB; use fewer clips or smaller textures"));
     if (done) {
         mari_package_seal(bytes->data, bytes->size);
     } else {
@@ -334,14 +338,14 @@ static bool check_header(mari_bytes bytes, mari_error *error)
 {
     if (!mari_bytes_start_with(bytes, MARI_PACKAGE_MAGIC)) {
         return mari_fail(error, MARI_ERROR_CORRUPT,
-                         "not a package; make one with marionette package");
+                         "this file is not a package; make one with 'marionette package'");
     }
     mari_cursor cursor = {bytes, version_at, false};
     uint32_t stated_version = mari_cursor_u32(&cursor);
     if (stated_version > version) {
         return mari_fail(error, MARI_ERROR_VERSION,
-                         "the package has format version %lu, and this Marionette reads up to %d; "
-                         "update Marionette",
+                         "the package has format version %lu, but this Marionette reads only up to "
+                         "%d; update Marionette",
                          (unsigned long)stated_version, version);
     }
     uint32_t size = mari_cursor_u32(&cursor), sum = mari_cursor_u32(&cursor);

@@ -42,7 +42,8 @@ void mari_package_code_look(mari_codec *codec, mari_package_mesh *mesh)
         return;
     int count = mesh->material_count;
     mari_material *materials = MARI_CODE_LIST(codec, look->materials, count);
-    if (!mari_codec_expect(codec, count == mesh->material_count, "they do not match the surface"))
+    if (!mari_codec_expect(codec, count == mesh->material_count,
+                           "their number does not match the mesh"))
         return;
     for (int i = 0; i < count; i++) {
         materials[i].name = mesh->materials[i].name;
@@ -101,6 +102,7 @@ bool mari_package_complete_look(mari_package_mesh *mesh, mari_arena *arena, mari
                 ((unsigned)use->texture < (unsigned)look->texture_count && look->uvs[use->uv_set]);
         }
     }
-    return sound || mari_fail(error, MARI_ERROR_INVALID,
-                              "a texture, image or set of UVs is named that the mesh lacks");
+    return sound ||
+           mari_fail(error, MARI_ERROR_INVALID,
+                     "a material refers to a texture, image or UV set that the mesh does not have");
 }

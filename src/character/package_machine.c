@@ -9,14 +9,15 @@ static const mari_clip *code_clip(mari_codec *codec, const mari_clip *clip,
     while (clip && index < info->clip_count && info->clips[index] != clip) index++;
     index = mari_codec_int(codec, index);
     mari_codec_expect(codec, index >= MARI_NONE && index < info->clip_count,
-                      "it plays a clip that the package lacks");
+                      "it plays a clip that is not in the package");
     return mari_codec_is_sound(codec) && index != MARI_NONE ? info->clips[index] : NULL;
 }
 
 static void code_node(mari_codec *codec, mari_blend_node *node, const mari_package_info *info,
                       int depth)
 {
-    if (!mari_codec_expect(codec, depth <= MARI_MACHINE_MAX_DEPTH, "blends nest too deeply"))
+    if (!mari_codec_expect(codec, depth <= MARI_MACHINE_MAX_DEPTH,
+                           "its blends are nested too deeply"))
         return;
     node->clip = code_clip(codec, node->clip, info);
     MARI_CODE_FIELDS(codec, node->position, "ff");

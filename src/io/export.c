@@ -28,8 +28,8 @@ bool mari_export_format_of(mari_export_format *format, const char *path, mari_er
     const mari_format *row = mari_format_of_path(path, MARI_FORMAT_EXPORT);
     if (row) *format = row->export_format;
     return row || mari_fail(error, MARI_ERROR_INVALID,
-                            "%s: the name does not say which format to write; end it with %s", path,
-                            mari_format_extensions(MARI_FORMAT_EXPORT, 0).text);
+                            "%s: the file name does not say which format to write; end it with %s",
+                            path, mari_format_extensions(MARI_FORMAT_EXPORT, 0).text);
 }
 
 static bool check_compression(const mari_format *row, const mari_export_options *options,
@@ -39,7 +39,7 @@ static bool check_compression(const mari_format *row, const mari_export_options 
     if (!options->shrink.compress) return true;
     if (!target->reads_compressed) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "%s does not import compressed files as they are; leave out the option "
+                         "%s cannot import compressed files by default; leave out the option "
                          "'compress', and make the file smaller with the option 'texture-size'",
                          target->label);
     }
@@ -59,8 +59,8 @@ static bool check_compression(const mari_format *row, const mari_export_options 
 bool mari_export_check(const mari_format *row, const mari_export_options *options, int take_count,
                        bool has_cloth, mari_error *error)
 {
-    static const char *const contents[] = {"a skinned mesh", "animation alone", "a vertex cache",
-                                           "a face alone"};
+    static const char *const contents[] = {"a skinned mesh", "animation without a mesh",
+                                           "a vertex cache", "face animation alone"};
     assert(options->content <= MARI_EXPORT_FACE);
     if (!mari_target_check(options->target, row, error) || !check_compression(row, options, error))
         return false;
@@ -72,15 +72,15 @@ bool mari_export_check(const mari_format *row, const mari_export_options *option
     }
     if (take_count > 1 && row->holds & MARI_HOLDS_ONE_CLIP) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "a %s file holds one clip, and there are %d; choose one with the option "
-                         "'clip', or write a .glb or an .fbx",
+                         "a %s file holds only one clip, but there are %d; choose one with the "
+                         "option 'clip', or write a .glb or an .fbx",
                          row->name, take_count);
     }
     if (has_cloth && options->content != MARI_EXPORT_VERTEX_CACHE) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "a clip has simulated cloth, which bones cannot hold; write a vertex "
-                         "cache (an .abc, or the option 'content'), bake with the option 'mode' "
-                         "set to vat, or turn cloth off");
+                         "a clip has simulated cloth, which cannot be stored as bone animation; "
+                         "write a vertex cache (an .abc file, or with the option 'content'), bake "
+                         "with the option 'mode' set to vat, or turn cloth off");
     }
     if (row->holds & 1 << options->content) return true;
     return mari_fail(error, MARI_ERROR_UNSUPPORTED, "a %s file cannot hold %s; write %s",
@@ -124,28 +124,32 @@ static bool has_images(const mari_format *row, const mari_export_options *option
 static void warn_of_unused_options(const mari_format *row, const mari_export_options *options)
 {
     if (options->shrink.texture_size > 0 && !has_images(row, options))
-        mari_warn(&options->observer, "the texture size is not used: the file holds no textures");
+        mari_warn(&options->observer,
+                  "the texture size is not used, because the file has no textures");
     if (options->shrink.compress && row->export_format == MARI_EXPORT_VRM &&
         options->target == MARI_TARGET_NONE) {
         mari_warn(&options->observer, "a compressed .vrm opens in three-vrm, but not in UniVRM or "
-                                      "the apps that are made with it");
+                                      "in apps that are made with UniVRM");
     }
     bool cache = options->content == MARI_EXPORT_VERTEX_CACHE;
     if (options->key_tolerance > 0.0f && (cache || !(row->holds & MARI_HOLDS_SPARSE_KEYS))) {
-        mari_warn(&options->observer, "the key tolerance is not used: a %s holds every frame",
+        mari_warn(&options->observer,
+                  "the key tolerance is not used, because a %s stores every frame",
                   cache ? "vertex cache" : row->extension);
     }
     if (options->fitted_colliders && row->export_format != MARI_EXPORT_VRM) {
-        mari_warn(&options->observer,
-                  "the option 'fitted-colliders' is not used: only a .vrm keeps its springs live");
+        mari_warn(&options->observer, "the option 'fitted-colliders' is not used, because only a "
+                                      ".vrm has spring bones that the player simulates");
     }
     if (options->dual_quaternion && !cache) {
-        mari_warn(&options->observer, "dual quaternion skinning is not used: only a vertex cache "
-                                      "holds it, since a player skins the rest in its own way");
+        mari_warn(&options->observer,
+                  "dual quaternion skinning is not used, because only a vertex cache stores "
+                  "skinned vertices; for other content, the player does the skinning");
     }
     if (options->root_bone == MARI_EXPORT_ON && (cache || !(row->holds & MARI_HOLDS_GAME_RIG)) &&
         row->export_format != MARI_EXPORT_VRM) {
-        mari_warn(&options->observer, "the option 'root-bone' is not used: a %s has no such bone",
+        mari_warn(&options->observer,
+                  "the option 'root-bone' is not used, because a %s has no such bone",
                   cache ? "vertex cache" : row->extension);
     }
 }

@@ -17,17 +17,19 @@ static void explain_unknown(mari_bytes bytes, mari_format_use wanted, mari_error
     static const struct {
         const char *start, *advice;
     } lookalikes[] = {
-        {"PK\x03\x04", "it is a ZIP archive or a VRoid project; unpack it, or export a VRM"},
+        {"PK\x03\x04", "it is a ZIP archive or a VRoid project; unpack the archive, or export a "
+                       "VRM from VRoid Studio"},
         {"version https://git-lfs", "it is a Git LFS pointer; run 'git lfs pull'"},
         {"BLENDER", "it is a Blender project; export glTF or FBX from it"},
-        {"<!DOCTYPE html", "it is a web page; download the file itself"},
+        {"<!DOCTYPE html",
+         "it is a web page, not the file that the page links to; download the file itself"},
     };
     const char *advice = bytes.size ? "export it in one of those formats" : "it is empty";
     if (mari_charset_is_utf16(bytes)) {
         advice = "it is UTF-16 text; save it as UTF-8";
     } else if (mari_stored_recognise(bytes)) {
-        advice = "it is other JSON; a recipe goes to the option 'recipe', and a job file to "
-                 "'marionette batch'";
+        advice = "it is a different kind of JSON file; give a recipe with the option 'recipe', and "
+                 "a job file to 'marionette batch'";
     }
     for (int i = 0; i < MARI_COUNT_OF(lookalikes); i++) {
         if (mari_bytes_start_with(bytes, lookalikes[i].start)) {
@@ -36,17 +38,18 @@ static void explain_unknown(mari_bytes bytes, mari_format_use wanted, mari_error
     }
     const mari_format *format = mari_format_of_bytes(bytes);
     if (format && format->uses & (MARI_FORMAT_PACKAGE | MARI_FORMAT_PACKED_CLIP)) {
-        mari_error_set(
-            error, MARI_ERROR_UNSUPPORTED,
-            "it is a %s, which only the runtime plays; give the files that it was made from",
-            format->name);
+        mari_error_set(error, MARI_ERROR_UNSUPPORTED,
+                       "it is a %s, which only the runtime library plays; give the files that it "
+                       "was made from",
+                       format->name);
     } else if (format && wanted == MARI_FORMAT_AVATAR) {
         mari_error_set(error, MARI_ERROR_UNSUPPORTED,
-                       "%s is read as a motion, not as an avatar; the avatar, in %s, comes first. "
-                       "Are the arguments swapped?",
+                       "%s can be read as a motion, but not as an avatar. The avatar (%s) must "
+                       "come first. Are the arguments swapped?",
                        format->name, mari_format_names((int)wanted).text);
     } else {
-        mari_error_set(error, MARI_ERROR_UNSUPPORTED, "not a file of %s: %s",
+        mari_error_set(error, MARI_ERROR_UNSUPPORTED,
+                       "this is not a file of a supported format (%s): %s",
                        mari_format_names((int)wanted).text, advice);
     }
 }
@@ -139,8 +142,8 @@ static bool read_from_folder(mari_buffer *bytes, mari_arena *arena, const open_f
     if (!file->options.allow_outside_files && mari_storage_has(storage, path) &&
         !mari_storage_is_inside(storage, path, folder)) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "'%s' lies outside the file's folder; move it there, or allow it with "
-                         "the option 'allow-outside-files'",
+                         "'%s' is outside the file's folder; move it into that folder, or allow it "
+                         "with the option 'allow-outside-files'",
                          name);
     }
     return mari_storage_read(bytes, storage, path, file->options.limits.file_bytes, error);

@@ -14,13 +14,13 @@ static bool read_bytes(mari_buffer *text, const mari_storage *storage, const cha
                        mari_error *error)
 {
     if (mari_storage_read(text, storage, path, largest_file, error)) {
-        return text->size || mari_fail(error, MARI_ERROR_CORRUPT, "%s: is empty", path);
+        return text->size || mari_fail(error, MARI_ERROR_CORRUPT, "%s: the file is empty", path);
     }
     if (error && error->code == MARI_ERROR_LIMIT) {
         mari_error_set(
             error, MARI_ERROR_LIMIT,
-            "%s: is past the limit of %zu MB for a JSON file; check the path, or split it", path,
-            largest_file >> 20);
+            "%s: the file exceeds the limit of %zu MB for JSON; check the path, or split the file",
+            path, largest_file >> 20);
     }
     return false;
 }
@@ -75,10 +75,10 @@ const char *mari_stored_file_path(mari_arena *arena, const mari_storage *storage
     const char *path = mari_path_resolve(arena, folder, text);
     if (path && strpbrk(text, "\\\b\f\n\r\t") && !mari_storage_has(storage, path)) {
         if (strpbrk(text, "\b\f\n\r\t")) {
-            mari_error_set(
-                error, MARI_ERROR_CORRUPT,
-                "in \"%s\", JSON takes the backslash of '%s' for an escape; write it as /", name,
-                text);
+            mari_error_set(error, MARI_ERROR_CORRUPT,
+                           "in \"%s\", JSON reads the backslash in '%s' as an escape; write / "
+                           "instead of the backslash",
+                           name, text);
             return NULL;
         }
         char *plain = mari_arena_string(arena, text);

@@ -138,10 +138,10 @@ bool mari_target_check(mari_export_target target, const mari_format *format, mar
         const char *before = !used ? "" : own[1].extension ? ", " : " or ";
         snprintf(list.text + used, sizeof list.text - used, "%s%s", before, own->extension);
     }
-    return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                     "%s does not import %s files as they are; write %s, or leave out the option "
-                     "'target'",
-                     row->label, format->extension, list.text);
+    return mari_fail(
+        error, MARI_ERROR_UNSUPPORTED,
+        "%s cannot import %s files by default; write %s, or leave out the option 'target'",
+        row->label, format->extension, list.text);
 }
 
 static void settle(mari_export_switch *choice, bool needed)

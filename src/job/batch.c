@@ -101,7 +101,7 @@ static bool write_pair(mari_job *job, const pair *p, mari_error *error)
     job->settings.output = p->output;
     if (!mari_job_load(job, error)) return false;
     if (!job->planned_count)
-        return mari_fail(error, MARI_ERROR_INVALID, "%s: has none of the chosen clips",
+        return mari_fail(error, MARI_ERROR_INVALID, "%s: this motion has none of the chosen clips",
                          p->motion->path);
     return mari_stamp_claim(p->output, error) && mari_job_write(job, error);
 }
@@ -216,9 +216,10 @@ static bool check_inputs_are_safe(const mari_batch_plan *plan, mari_error *error
                                                      mari_text_ends_with(path, plan->extension));
         if (!strchr(path, '+') || !could_be_output || !mari_path_is_inside(path, plan->folder))
             continue;
-        return mari_fail(
-            error, MARI_ERROR_IO,
-            "%s: lies among the outputs, which could replace it; choose another \"output\"", path);
+        return mari_fail(error, MARI_ERROR_IO,
+                         "%s: this input is in the output folder, where it could be replaced; "
+                         "choose another \"output\"",
+                         path);
     }
     return true;
 }

@@ -83,10 +83,10 @@ static bool keep_avatars(char **paths, int *count, const input_list *list, mari_
             paths[(*count)++] = paths[i];
             continue;
         }
-        mari_warn(&list->load->observer,
-                  "%s has a clip, so it was taken for a motion; to use it as an avatar, list it by "
-                  "name",
-                  paths[i]);
+        mari_warn(
+            &list->load->observer,
+            "%s has a clip, so it was treated as a motion; to use it as an avatar, list it by name",
+            paths[i]);
     }
     return true;
 }
@@ -107,7 +107,8 @@ static bool add_path(input_list *list, const char *path, bool avatars, mari_erro
     count = kept;
     if (avatars && !keep_avatars(paths, &count, list, error)) return false;
     if (kept && !count)
-        return mari_fail(error, MARI_ERROR_INVALID, "%s: holds only motions, and no avatar", path);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "%s: this folder has only motions, and no avatar", path);
     for (int i = 0; i < count; i++) {
         if (!add_input(list, paths[i], error)) return false;
     }
@@ -136,7 +137,8 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_batch_plan *p
         if (!path || !add_path(&list, path, strcmp(key, "avatars") == 0, error)) return false;
     }
     if (!list.count)
-        return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" holds only earlier outputs", key);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "\"%s\" contains only files that an earlier run wrote", key);
     *items = list.items;
     *count = list.count;
     return make_names_unique(&list, error);
@@ -168,7 +170,7 @@ static bool read_settings(mari_recipe *recipe, const json_t *root, const char *f
         if (!mari_recipe_get(recipe, own_files[i])) continue;
         return mari_fail(
             error, MARI_ERROR_CORRUPT,
-            "the option \"%s\" names one file, which many pairs cannot share; remove it",
+            "the option \"%s\" names one file, which the pairs of a batch cannot share; remove it",
             own_files[i]);
     }
     const json_t *beneath = json_object_get(root, "recipe");
@@ -197,7 +199,9 @@ static bool read_plan(mari_batch_plan *plan, const json_t *root, const char *fol
         return false;
     }
     if ((double)plan->avatar_count * plan->motion_count > INT_MAX / 2) {
-        return mari_fail(error, MARI_ERROR_LIMIT, "more than a billion pairs; split the file");
+        return mari_fail(
+            error, MARI_ERROR_LIMIT,
+            "there are more than a billion pairs of an avatar and a motion; split the job file");
     }
     return true;
 }

@@ -61,7 +61,7 @@ bool mari_job_refuse_clip(mari_job *job, const mari_inputs *inputs, const char *
         }
     }
     if (!known) return mari_arena_fail(&job->arena, error);
-    return mari_fail(error, MARI_ERROR_INVALID, "%s: no clip is called '%s'; there are %s",
+    return mari_fail(error, MARI_ERROR_INVALID, "%s: no clip is called '%s'; the clips are %s",
                      job->recipe->inputs[job->recipe->input_count - 1], name, known);
 }
 
@@ -91,7 +91,9 @@ static bool check_ingredients(mari_job *job, const mari_inputs *inputs, mari_err
         circular = name;
     }
     return circular
-               ? mari_fail(error, MARI_ERROR_INVALID, "the clip '%s' is made of itself", circular)
+               ? mari_fail(error, MARI_ERROR_INVALID,
+                           "the clip '%s' is made from itself; check its source, parts and layers",
+                           circular)
                : mari_arena_check(&job->arena, error);
 }
 
@@ -112,10 +114,10 @@ static bool check_new_names(mari_job *job, const mari_inputs *inputs, mari_error
         for (int k = 0; origin && k < inputs->motion_count; k++) {
             mari_input_motion input = inputs->motions[k];
             if (!has_clip(input.motion, name) || has_clip(input.motion, origin)) continue;
-            return mari_fail(
-                error, MARI_ERROR_INVALID,
-                "%s: has a clip called '%s' already; give another name to the one made from '%s'",
-                input.path, name, origin);
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "%s: this motion already has a clip called '%s'; give another name to "
+                             "the clip that is made from '%s'",
+                             input.path, name, origin);
         }
     }
     return true;
@@ -138,7 +140,8 @@ static void warn_if_unused(mari_job *job, mari_input_motion input)
         if (mari_job_chooses(job, input.motion, i)) return;
     }
     mari_warn(&job->observer,
-              "%s: is not used, since the option 'clip' names none of its clips, such as '%s'",
+              "%s: this motion is not used, because the option 'clip' names none of its clips, "
+              "such as '%s'",
               input.path, input.motion->clips[0].name);
 }
 

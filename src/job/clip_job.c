@@ -88,9 +88,9 @@ static void describe(mari_buffer *report, const mari_clip *clip, size_t file_byt
     int joints = mari_clip_skeleton(clip)->joint_count;
     size_t frame_bytes =
         (size_t)joints * sizeof(mari_transform) + (size_t)info->scalar_count * sizeof(float);
-    mari_buffer_format(report, "Wrote %s: %d joints, %d frames at %s a second%s\n",
-                       settings->output, joints, info->frame_count,
-                       mari_number_shortest(info->frame_rate).text, info->loops ? ", a loop" : "");
+    mari_buffer_format(report, "Wrote %s: %d joints, %d frames at %s fps%s\n", settings->output,
+                       joints, info->frame_count, mari_number_shortest(info->frame_rate).text,
+                       info->loops ? ", a loop" : "");
     mari_buffer_format(report, "  error  %s mm, within a tolerance of %s mm\n",
                        mari_number_fixed(info->error * 1e3, 4).text,
                        mari_number_fixed(info->tolerance * 1e3, 4).text);

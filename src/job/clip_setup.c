@@ -144,10 +144,12 @@ static bool find_ingredient(mari_ingredient *found, mari_clip_setup *setup, mari
 {
     for (const container *outer = within; outer; outer = outer->outer) {
         if (strcmp(outer->name, name) == 0)
-            return mari_fail(error, MARI_ERROR_INVALID, "the clip '%s' is made of itself", name);
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "the clip '%s' is made from itself; check its source, parts and layers", name);
     }
     if (--*within->room < 0)
-        return mari_fail(error, MARI_ERROR_LIMIT, "it is made of over 1000 clips; split it");
+        return mari_fail(error, MARI_ERROR_LIMIT, "it is made from more than 1000 clips; split it");
     found->options = &setup->settings.options;
     container inner = {name, within, within->room};
     return (mari_inputs_find_clip(&found->motion, &found->clip, job->inputs, name) ||

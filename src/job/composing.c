@@ -63,8 +63,8 @@ static bool read_body(mari_layer_body *body, const json_t *object, mari_error *e
         if (strcmp(name, names[i]) == 0) return true;
     }
     return mari_fail(error, MARI_ERROR_INVALID,
-                     "no part of the body is called \"%s\"; give upperBody, head, arms, leftArm, "
-                     "rightArm, hands, leftHand or rightHand",
+                     "there is no part of the body called \"%s\"; give upperBody, head, arms, "
+                     "leftArm, rightArm, hands, leftHand or rightHand",
                      name);
 }
 
@@ -75,7 +75,7 @@ static bool read_range(float *start, float *end, float *ease, const json_t *obje
            mari_member_number(ease, 0.0f, 60.0f, object, "ease", error) &&
            ((*start >= 0.0f && *start <= *end && *end <= latest_time) ||
             mari_fail(error, MARI_ERROR_INVALID,
-                      "\"time\" must not be negative, nor end before it starts"));
+                      "\"time\" must not be negative, and must not end before it starts"));
 }
 
 static bool read_layer(void *field, const json_t *object, mari_arena *arena, mari_error *error)

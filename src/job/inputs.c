@@ -19,9 +19,9 @@ mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
     mari_relay relay = {&load->observer, path};
     mari_observer observer = mari_relay_observer(&relay);
     if (!avatar->vertex_count) {
-        mari_error_set(
-            error, MARI_ERROR_INVALID,
-            "has no mesh, so it is no avatar. The avatar comes first: are the arguments swapped?");
+        mari_error_set(error, MARI_ERROR_INVALID,
+                       "this file has no mesh, so it cannot be the avatar. The avatar must come "
+                       "first. Are the arguments swapped?");
     } else if (mari_recipe_rig(avatar, for_retargeting, recipe, &observer, error) &&
                (!for_retargeting || mari_humanoid_check(&avatar->humanoid, error))) {
         if (mari_recipe_attach_props(avatar, recipe, load, error)) return avatar;
@@ -54,10 +54,10 @@ static bool add_recipe_clips(mari_motion *motion, const mari_recipe *recipe, mar
         int taken = source == MARI_NONE ? MARI_NONE : find_clip(motion, name);
         if (source == MARI_NONE || taken >= own_count) continue;
         if (taken != MARI_NONE) {
-            return mari_fail(
-                error, MARI_ERROR_INVALID,
-                "has a clip called '%s' already; give another name to the one made from '%s'", name,
-                origins[i]);
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "this motion already has a clip called '%s'; give another name to the "
+                             "clip that is made from '%s'",
+                             name, origins[i]);
         }
         mari_motion_clip copy = motion->clips[source];
         copy.name = mari_arena_string(&motion->arena, name);
@@ -100,8 +100,8 @@ mari_motion *mari_inputs_load_motion(const char *path, const mari_recipe *recipe
     if (!motion || motion->clip_count) return motion;
     mari_motion_destroy(motion);
     mari_error_set(error, MARI_ERROR_INVALID,
-                   "%s: holds no animation. Export it with its clip; or, if this is the avatar, "
-                   "the arguments are swapped: the avatar comes first",
+                   "%s: this file holds no animation. Export it again with its clip. If it is the "
+                   "avatar, the arguments are swapped: the avatar must come first",
                    path);
     return NULL;
 }
@@ -151,8 +151,8 @@ bool mari_inputs_list_folder(char ***paths, int *count, mari_arena *arena,
         if (mari_format_of_path((*paths)[i], use)) (*paths)[(*count)++] = (*paths)[i];
     }
     return *count || mari_fail(error, MARI_ERROR_INVALID,
-                               "%s: holds no file that ends in %s; check the folder", folder,
-                               mari_format_extensions(use, 0).text);
+                               "%s: this folder holds no file that ends in %s; check the path",
+                               folder, mari_format_extensions(use, 0).text);
 }
 
 /* Owns the motion from here on, even when it fails. `motion` is NULL when it did not load. */
@@ -192,7 +192,8 @@ static bool add_folder(mari_inputs *inputs, const mari_recipe *recipe, const cha
         if (!add_file(inputs, recipe, paths[i], load, error)) return false;
     }
     return inputs->motion_count ||
-           mari_fail(error, MARI_ERROR_INVALID, "%s: holds no motion, only the avatar", folder);
+           mari_fail(error, MARI_ERROR_INVALID, "%s: this folder holds no motion, only the avatar",
+                     folder);
 }
 
 /* With a spoken line and no clip to say it in, the rest pose is the clip. It is named after the

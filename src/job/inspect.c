@@ -169,7 +169,8 @@ static json_t *inspect_model(const char *path, const mari_format *format, const 
             *error = refusal;
             return NULL;
         }
-        mari_warn(&options->observer, "it can be a motion, but not an avatar: %s", refusal.message);
+        mari_warn(&options->observer, "this file can be used as a motion, but not as an avatar: %s",
+                  refusal.message);
     }
     json_t *json = NULL;
     if (format && motion &&

@@ -93,13 +93,13 @@ static bool parse_numbers(void *field, const mari_option *option, const char *te
         values[i] *= units[option->unit].scale;
     }
     if (!valid) {
-        return mari_fail(error, MARI_ERROR_INVALID, "give %s from %s to %s%s",
-                         count > 1 ? "three numbers, as X,Y,Z,"
-                         : whole   ? "a whole number"
-                                   : "a number",
-                         mari_number_shortest(option->low).text,
-                         mari_number_shortest(option->high).text,
-                         !whole && strchr(text, ',') ? ", with a point before any decimals" : "");
+        return mari_fail(
+            error, MARI_ERROR_INVALID, "give %s from %s to %s%s",
+            count > 1 ? "three numbers, as X,Y,Z,"
+            : whole   ? "a whole number"
+                      : "a number",
+            mari_number_shortest(option->low).text, mari_number_shortest(option->high).text,
+            !whole && strchr(text, ',') ? ", and use a point as the decimal separator" : "");
     }
     if (whole) {
         *(int *)field = (int)values[0];

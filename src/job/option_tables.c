@@ -22,7 +22,7 @@ bool mari_parse_expression(void *field, const char *text, mari_arena *arena, mar
     if (!length || (equals && !mari_option_numbers(&weight, 1, 0, equals + 1)) || weight < 0.0f ||
         weight > 1.0f) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "give a name and a weight from 0 to 1: happy=0.7");
+                         "give a name and a weight from 0 to 1, such as happy=0.7");
     }
     mari_expression_weight *list =
         mari_option_grow(arena, face->expressions, face->expression_count, sizeof *list);

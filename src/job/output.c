@@ -18,7 +18,8 @@ bool mari_output_check(mari_output output, const char *path, mari_error *error)
     mari_export_format format;
     int use = mari_outputs[output].format_use;
     if (!path) {
-        return mari_fail(error, MARI_ERROR_INVALID, "say where to write, with the option 'output'");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "no output was given; set the option 'output' to the path to write to");
     }
     if (output == MARI_OUTPUT_FILE) return mari_export_format_of(&format, path, error);
     return !use || mari_format_of_path(path, use) ||

@@ -111,7 +111,8 @@ void mari_own_take_warn(const mari_recipe *recipe, const mari_observer *observer
         const char *name = recipe->entries[i].option->name;
         if (!is_ignored(name)) continue;
         mari_warn(observer,
-                  "the option '%s' is ignored: it is for retargeted motions, and none was given",
+                  "the option '%s' is ignored, because it applies only to retargeted motions, and "
+                  "no motion was given",
                   name);
     }
 }

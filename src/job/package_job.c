@@ -79,7 +79,8 @@ static bool save_machine(mari_job *job, mari_bytes text, mari_error *error)
     const char *path = mari_arena_format(&job->arena, "%.*s.usual-machine.json", (int)stem, output);
     if (!path) return mari_arena_fail(&job->arena, error);
     mari_buffer_format(&job->written,
-                       "%s: the state machine. To change it, edit a copy and package with that.\n",
+                       "%s: the state machine. To change it, edit a copy and make the package "
+                       "again with that copy.\n",
                        path);
     return mari_storage_write(job->load.storage, path, text, error);
 }

@@ -136,7 +136,7 @@ bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, co
     }
     if (option && !clip && option->needs_clip) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the option '%s' is for one clip; give it under \"clips\" in a recipe",
+                         "the option '%s' applies to one clip; give it under \"clips\" in a recipe",
                          name);
     }
     if (!option || !check_value(mari_option_table_with(recipe->tables, name), option, text, error))

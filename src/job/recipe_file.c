@@ -76,7 +76,7 @@ static bool read_value(mari_recipe *recipe, const mari_option *option, const jso
     } else if (!text || !*text) {
         return mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs %s", option->name,
                          option->kind == MARI_OPTION_VECTOR
-                             ? "three numbers, with a point before any decimals"
+                             ? "three numbers, with a point as the decimal separator"
                              : "a text, a number, true or false");
     }
     return mari_arena_check(arena, error) &&
@@ -250,6 +250,7 @@ bool mari_recipe_save(const char *path, const mari_recipe *recipe, mari_error *e
     if (!failures) return mari_stored_file_save(recipe->storage, path, root, error);
     json_decref(root);
     return mari_fail(error, MARI_ERROR_IO,
-                     "%s: cannot be written; check its folder, and that every path in it is UTF-8",
+                     "%s: the recipe cannot be written; check its folder, and check that every "
+                     "path in the recipe is UTF-8",
                      path);
 }

@@ -54,7 +54,7 @@ static void describe_take(mari_buffer *text, const mari_job *job, int index)
         mari_buffer_text(text, "\n");
     }
     if (report->floating_seconds > 0.0f) {
-        mari_buffer_format(text, "  off the floor for %s s that no jump explains\n",
+        mari_buffer_format(text, "  off the floor for %s s without a jump\n",
                            mari_number_fixed(report->floating_seconds, 1).text);
     }
 }
@@ -81,7 +81,7 @@ int mari_job_missed_limits(mari_buffer *text, const mari_job *job)
             mari_measure measure = mari_retarget_fault(&clip->report, (mari_fault)fault).after;
             mari_error line;
             mari_error_set(&line, MARI_OK,
-                           "%s, clip '%s': %s is %s %s at frame %d, past the limit of %s",
+                           "%s, clip '%s': %s is %s %s at frame %d, which exceeds the limit of %s",
                            clip->source, job->takes[i]->name, mari_fault_names[fault].label,
                            shown(measure.worst, fault).text, mari_fault_names[fault].unit,
                            measure.worst_frame, shown(clip->limits[fault], fault).text);

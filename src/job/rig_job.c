@@ -103,8 +103,9 @@ static bool parse_joints(mari_rig_options *options, json_t *file, mari_arena *ar
 {
     json_t *places = json_object_get(file, "joints"), *place;
     if (!json_is_object(places)) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "has no joints; write {\"joints\": {\"leftHand\": [x, y, z]}}");
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the file has no joints; write them as {\"joints\": {\"leftHand\": [x, y, z]}}");
     }
     mari_rig_joint *joints = MARI_NEW(arena, mari_rig_joint, json_object_size(places));
     if (!joints) return mari_arena_fail(arena, error);
@@ -115,7 +116,8 @@ static bool parse_joints(mari_rig_options *options, json_t *file, mari_arena *ar
         float at[3];
         if (bone == MARI_NONE) {
             return mari_fail(error, MARI_ERROR_INVALID,
-                             "'%s' is no bone; use the names of VRM 1.0, such as leftHand", name);
+                             "'%s' is not a humanoid bone; use a VRM 1.0 name such as leftHand",
+                             name);
         }
         if (!mari_json_floats(at, 3, place))
             return mari_fail(error, MARI_ERROR_INVALID, "%s needs three numbers: [x, y, z]", name);
@@ -143,11 +145,12 @@ static bool check_output(const char *output, const mari_recipe *recipe, mari_err
 {
     mari_export_format format;
     if (recipe->input_count != 1)
-        return mari_fail(error, MARI_ERROR_INVALID, "rigging takes one mesh");
+        return mari_fail(error, MARI_ERROR_INVALID, "rigging needs exactly one input file");
     if (!output || !mari_export_format_of(&format, output, NULL) || format != MARI_EXPORT_VRM)
         return mari_fail(error, MARI_ERROR_INVALID, "the name of the output must end in .vrm");
     if (mari_storage_same(recipe->storage, output, recipe->inputs[0]))
-        return mari_fail(error, MARI_ERROR_INVALID, "%s is the input; choose another name", output);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "%s is the input file; choose another name for the output", output);
     return mari_storage_check_writable(recipe->storage, output, false, error);
 }
 

@@ -40,7 +40,8 @@ static bool read_dabs(struct mari_stroke *stroke, const json_t *places, mari_are
         stroke->dabs[stroke->dab_count] = (mari_vec3){at[0], at[1], at[2]};
     }
     return (stroke->dab_count && (size_t)stroke->dab_count == json_array_size(places)) ||
-           mari_fail(error, MARI_ERROR_INVALID, "\"at\" must be a list of places, as [[x, y, z]]");
+           mari_fail(error, MARI_ERROR_INVALID,
+                     "\"at\" must be a list of positions, as [[x, y, z]]");
 }
 
 static bool read_stroke(void *field, const json_t *object, mari_arena *arena, mari_error *error)
@@ -56,8 +57,9 @@ static bool read_stroke(void *field, const json_t *object, mari_arena *arena, ma
         if (json_object_get(object, mari_brush_verbs[mode])) brush->mode = mode, verbs++;
     }
     if (verbs != 1)
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "a stroke names its bone with one of \"add\", \"remove\" and \"smooth\"");
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "a stroke must name its bone with exactly one of \"add\", \"remove\" and \"smooth\"");
     if (!mari_member_name(&stroke.bone, object, mari_brush_verbs[brush->mode], arena, error) ||
         !mari_member_number(&brush->radius, 1e-4f, 100.0f, object, "radius", error) ||
         !mari_member_number(&brush->strength, 0.0f, 1.0f, object, "strength", error) ||
@@ -141,7 +143,7 @@ static bool rig(mari_avatar *avatar, const mari_rigging *rigging, const mari_obs
     mari_rig_result result;
     if (!mari_rig_avatar(&result, avatar, &options, error)) {
         if (error) name_our_option(error->message);
-        mari_error_prefix(error, "has no skin, and could not be rigged");
+        mari_error_prefix(error, "the model has no skin, and could not be rigged");
         return false;
     }
     avatar->was_bare = true;
@@ -159,7 +161,8 @@ static bool paint(mari_avatar *avatar, const mari_rigging *rigging, mari_arena *
         int joint = mari_paint_find_joint(avatar, stroke->bone);
         if (joint == MARI_NONE)
             return mari_fail(error, MARI_ERROR_INVALID,
-                             "has no bone \"%.200s\", which stroke %d paints; correct or remove it",
+                             "the avatar has no bone \"%.200s\", which stroke %d paints; correct "
+                             "or remove that stroke",
                              stroke->bone, i + 1);
         for (int k = 0; done && k < stroke->dab_count; k++)
             done = mari_painter_dab(&painter, &stroke->brush, joint, stroke->dabs[k], error);
@@ -176,12 +179,13 @@ bool mari_recipe_rig(mari_avatar *avatar, bool for_retargeting, const mari_recip
     if (done && !mari_avatar_is_bare(avatar)) {
         done = !rigging.joint_count ||
                mari_fail(error, MARI_ERROR_INVALID,
-                         "has a skeleton of its own, and the option 'joint' is for a bare mesh");
+                         "the avatar has a skeleton of its own, but the option 'joint' works only "
+                         "on a mesh without a skeleton");
     } else if (done && for_retargeting) {
         done = rig(avatar, &rigging, observer, error);
     } else if (done && rigging.joint_count + rigging.stroke_count) {
-        mari_warn(observer, "a bare mesh is rigged only when it is given a motion, so its joints "
-                            "and strokes were not used");
+        mari_warn(observer, "the joints and strokes were not used, because a mesh without a "
+                            "skeleton is rigged only when you also give a motion");
         rigging.stroke_count = 0;
     }
     done = done && (!rigging.stroke_count || paint(avatar, &rigging, &arena, error));

@@ -25,8 +25,8 @@ static mari_unit choose_unit(const mari_motion *motion, const mari_frames_option
     mari_unit unit = mari_motion_unit(motion, leg_length);
     if (unit.is_guess) {
         mari_warn(&options->observer,
-                  "the file states no units, so one is taken as %s m, as for a person; "
-                  "set it with the option 'units'",
+                  "the file states no units, so one unit was taken as %s m, which gives the size "
+                  "of a person; to change this, set the option 'units'",
                   mari_number_fixed(unit.metres, 4).text);
     }
     return unit;
@@ -50,7 +50,7 @@ static int count_scalars(const mari_motion_clip *clip, const mari_observer *obse
     for (int track = 0; track < clip->track_count; track++) {
         if (is_scalar_track(&clip->tracks[track])) count += clip->tracks[track].curve.width;
         if (clip->tracks[track].kind == MARI_TRACK_GAZE) {
-            mari_warn(observer, "the gaze is left out, as only an avatar can follow it");
+            mari_warn(observer, "the gaze is left out, because only an avatar can play it");
         }
     }
     return count;
@@ -141,8 +141,8 @@ static bool match_joints(int *sources, const mari_skeleton *to, const mari_skele
         found++;
         if (from->parents[source] == (parent == MARI_NONE ? MARI_NONE : sources[parent])) continue;
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "joint '%s' hangs from another parent than in the shared skeleton; "
-                         "retarget both motions onto one avatar instead",
+                         "joint '%s' has a different parent in the shared skeleton; retarget both "
+                         "motions onto one avatar instead",
                          to->names[joint]);
     }
     if (2 * found < to->joint_count) {
@@ -152,8 +152,10 @@ static bool match_joints(int *sources, const mari_skeleton *to, const mari_skele
                          found, to->joint_count);
     }
     if (found < to->joint_count || found < from->joint_count) {
-        mari_warn(observer, "%d of the motion's %d joints are among the shared skeleton's %d",
-                  found, from->joint_count, to->joint_count);
+        mari_warn(
+            observer,
+            "only %d of the motion's %d joints match the shared skeleton, which has %d joints",
+            found, from->joint_count, to->joint_count);
     }
     return true;
 }
@@ -188,7 +190,7 @@ bool mari_motion_frames_rebind(mari_motion_frames *frames, const mari_skeleton *
     float factor =
         frames->size_is_guess ? size_ratio(ratios, skeleton, desc->skeleton, sources) : 1.0f;
     if (fabsf(factor - 1.0f) > notable_resize) {
-        mari_warn(observer, "the motion is then scaled by %s, to the size of the shared skeleton",
+        mari_warn(observer, "the motion was scaled by %s, to match the size of the shared skeleton",
                   mari_number_fixed(factor, 3).text);
     }
     for (size_t frame = 0; frame < count; frame++) {
@@ -229,9 +231,10 @@ bool mari_motion_pick_clip(int *clip, const mari_motion *motion, const char *nam
                          "it has no clip called '%s'; 'marionette inspect' lists them", name);
     }
     if (!name && matches > 1) {
-        mari_warn(observer,
-                  "%d clips move, and '%s' was taken; choose another with the option 'clip'",
-                  matches, motion->clips[*clip].name);
+        mari_warn(
+            observer,
+            "%d clips have movement, and '%s' was used; to choose another, set the option 'clip'",
+            matches, motion->clips[*clip].name);
     }
     return true;
 }

@@ -55,8 +55,8 @@ static mari_clip *compress(const packer *pack, const mari_take *take)
         mari_error_set(pack->error, error.code, "clip \"%s\": %s", take->name, error.message);
     } else if (options.tolerance > pack->options->compression.tolerance) {
         mari_warn(&pack->options->observer,
-                  "\"%s\" is too large for the tolerance, so it is kept to %s mm", take->name,
-                  mari_number_fixed(1000.0 * options.tolerance, 2).text);
+                  "\"%s\" is too large to meet the tolerance, so a tolerance of %s mm was used",
+                  take->name, mari_number_fixed(1000.0 * options.tolerance, 2).text);
     }
     return clip;
 }
@@ -80,8 +80,8 @@ static bool add_clips(packer *pack, const mari_take *const *takes, int count)
             return false;
         if (is_placed(&named)) {
             mari_warn(observer,
-                      "a package leaves out the size, heading and offset of \"%s\"; the game "
-                      "places each character",
+                      "a package does not store the size, heading and offset of \"%s\"; set them "
+                      "for each character in the game",
                       named.name);
         }
         pack->clips[i] = compress(pack, &named);

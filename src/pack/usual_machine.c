@@ -214,7 +214,8 @@ static void add_actions(cast *all, const mari_observer *observer)
         if (json_array_size(all->parameters) < MARI_MACHINE_MAX_PARAMETERS) {
             add_action(all, each);
         } else {
-            mari_warn(observer, "the state machine has no room for a trigger for \"%s\"",
+            mari_warn(observer,
+                      "the state machine has too many parameters to add a trigger for \"%s\"",
                       each->clip->name);
         }
     }
@@ -223,16 +224,18 @@ static void add_actions(cast *all, const mari_observer *observer)
 static void warn_of_gaps(const cast *all, const mari_observer *observer)
 {
     if (!first_with(all, ROLE_IDLE)) {
-        mari_warn(observer, "the state machine has no clip to stand in; add one called idle");
+        mari_warn(observer,
+                  "the state machine has no clip for standing still; add a clip called idle");
     }
     if (!first_with(all, ROLE_GAIT)) {
-        mari_warn(observer, "the state machine has no clip to walk with; add a loop that travels");
+        mari_warn(observer, "the state machine has no clip for walking; add a looping clip that "
+                            "moves across the floor");
     }
     for (const part *each = all->parts; each < all->parts + all->count; each++) {
         if (each->role == ROLE_IDLE && !each->clip->loops) {
             mari_warn(observer,
-                      "\"%s\" is no loop, so the character freezes at its end; set the option "
-                      "'loop' for it",
+                      "\"%s\" is not a loop, so the character freezes at its end; set the option "
+                      "'loop' to on for that clip",
                       each->clip->name);
         }
     }

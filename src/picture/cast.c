@@ -30,8 +30,8 @@ static bool choose_expressions(const float **chosen, mari_arena *arena, const ma
         int found = mari_bake_find_expression(bake, e->name);
         if (found == MARI_NONE) {
             return mari_fail(error, MARI_ERROR_INVALID,
-                             "there is no expression '%s'; only a VRM and a bake of the mode bones "
-                             "have any, and 'marionette inspect' lists a VRM's",
+                             "there is no expression '%s'; only a VRM or a bake in the bones mode "
+                             "has expressions, and 'marionette inspect' lists those of a VRM",
                              e->name);
         }
         weights[found] = e->weight;
@@ -91,8 +91,9 @@ static bool fail_for_material(const mari_bake *bake, const char *word, mari_erro
         mari_buffer_format(&names, "%s%s", i ? ", " : "", mari_bake_material_name(bake, i));
     if (mari_buffer_check(&names, error))
         mari_fail(error, MARI_ERROR_INVALID,
-                  "the option 'vary' has '%s', which is in no material's name; they are %s", word,
-                  (const char *)names.data);
+                  "no material's name contains '%s', which was given in the option 'vary'; the "
+                  "materials are %s",
+                  word, (const char *)names.data);
     mari_buffer_release(&names);
     return false;
 }

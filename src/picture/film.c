@@ -53,7 +53,8 @@ static bool check(const mari_avatar *avatar, const mari_crowd *crowd,
             mari_max_int(options->width, options->height) <= longest_side &&
             options->frame_rate > 0.0f && options->fov > 0.0f && options->box_count >= 0) ||
            mari_fail(error, MARI_ERROR_INVALID,
-                     "a film needs sides of 1 to %d pixels, a frame rate and a field of view",
+                     "a film needs a width and a height of 1 to %d pixels, a frame rate and a "
+                     "field of view",
                      longest_side);
 }
 
@@ -213,7 +214,8 @@ bool mari_film_save(const mari_film *film, const char *path, mari_error *error)
 {
     if (!mari_text_ends_with(path, ".webp") || film->frame_count == 0) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s: a film needs a frame, and a name that ends in .webp", path);
+                         "%s: a film needs at least one frame, and a name that ends in .webp",
+                         path);
     }
     mari_buffer file = {0};
     bool saved = mari_image_encode_webp(&file, film->frames, film->frame_count,

@@ -89,7 +89,9 @@ static mari_bake *load_input(const char *path, const mari_picture_options *optio
 {
     const mari_storage *storage = load ? load->storage : NULL;
     if (storage == options->storage && mari_storage_same(storage, path, options->output)) {
-        mari_error_set(error, MARI_ERROR_IO, "%s: the picture would replace this input", path);
+        mari_error_set(
+            error, MARI_ERROR_IO,
+            "%s: the picture would replace this input; choose another name for the output", path);
         return NULL;
     }
     return mari_storage_has_folder(storage, path) ? mari_bake_load(path, load, error)

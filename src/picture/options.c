@@ -29,7 +29,7 @@ static bool parse_size(void *field, const char *text, mari_arena *arena, mari_er
         valid = sides[i] >= 1.0f && sides[i] <= 8192.0f && sides[i] == floorf(sides[i]);
     if (!valid)
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "expected a size such as 800x600, up to 8192 a side");
+                         "give a size such as 800x600, with each side from 1 to 8192");
     *(mari_picture_size *)field = (mari_picture_size){(int)sides[0], (int)sides[1]};
     return true;
 }

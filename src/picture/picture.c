@@ -94,9 +94,10 @@ static float natural_length(const shoot *s)
     if (length < least)
         length = subject->loops && length > 0.0f ? length * ceilf(least / length) : least;
     if (length <= longest_animation) return length;
-    mari_warn(&options->observer,
-              "the picture shows %d of the clip's %s seconds; the option 'end' shows more",
-              (int)longest_animation, mari_number_fixed(subject->duration, 1).text);
+    mari_warn(
+        &options->observer,
+        "the picture shows only %d of the clip's %s seconds; to show more, set the option 'end'",
+        (int)longest_animation, mari_number_fixed(subject->duration, 1).text);
     return longest_animation;
 }
 
@@ -155,8 +156,8 @@ static bool plan_images(shoot *s)
     if (width > longest_side || height > longest_side ||
         4.0 * width * height * s->image_count > most_pixel_bytes) {
         return mari_fail(s->error, MARI_ERROR_LIMIT,
-                         "%s: %d frames of %dx%d pass %d pixels a side or 2 GiB in all; lower "
-                         "the option 'size', or ask for fewer frames",
+                         "%s: %d frames of %dx%d would exceed %d pixels on one side, or 2 GiB in "
+                         "total; lower the option 'size', or ask for fewer frames",
                          options->output, s->frame_count, s->cell.width, s->cell.height,
                          longest_side);
     }

@@ -22,20 +22,20 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
     }
     if (options->speed <= 0.0f || options->scale <= 0.0f || options->height < 0.0f ||
         options->start < 0.0f || options->source.metres_per_unit < 0.0f) {
-        return mari_fail(
-            error, MARI_ERROR_INVALID,
-            "speed and scale must be above 0, and start, height and units not below it");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the speed and the scale must be above 0, and the start, the height and "
+                         "the units must not be negative");
     }
     if (options->cycles < 0 || (options->cycles > 1 && options->loop == MARI_LOOP_OFF)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the option 'cycles' must not be negative, and needs a loop; leave the "
+                         "the option 'cycles' must not be negative, and it needs a loop; leave the "
                          "option 'loop' at auto");
     }
     for (int bone = 0; options->source.bone_map && bone < MARI_BONE_COUNT; bone++) {
         int joint = options->source.bone_map->joints[bone];
         if (joint >= MARI_NONE && joint < motion->skeleton->joint_count) continue;
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the bone map gives %s a joint that the motion lacks",
+                         "the bone map assigns %s to a joint that the motion does not have",
                          mari_bone_name((mari_bone)bone));
     }
     return true;
@@ -70,8 +70,8 @@ static bool check_length(const mari_avatar *avatar, mari_ingredient clip, mari_e
     if (needed <= (double)avatar->arena.budget) return true;
     return mari_fail(
         error, MARI_ERROR_LIMIT,
-        "%s s are %d frames, which need more than the memory limit of %zu MB; trim the clip with "
-        "the option 'end', lower the option 'fps', or raise the option 'limit-memory'",
+        "a clip of %s s has %d frames, which need more than the memory limit of %zu MB; trim the "
+        "clip with the option 'end', lower the option 'fps', or raise the option 'limit-memory'",
         mari_number_fixed(seconds, 0).text, frames, avatar->arena.budget >> 20);
 }
 

@@ -34,9 +34,9 @@ bool mari_pass_match_size(mari_pass_state *state, mari_error *error)
     mari_figure *figure = &state->target.figure;
     *figure = mari_avatar_figure(state->avatar);
     if (!(figure->leg_length > min_leg_length && figure->leg_length < max_leg_length)) {
-        return mari_fail(
-            error, MARI_ERROR_NOT_HUMANOID,
-            "the avatar's legs are under 0.1 mm or over 10 km long; check its rig and its scale");
+        return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
+                         "the avatar's legs are shorter than 0.1 mm or longer than 10 km; check "
+                         "its rig and its scale");
     }
     if (!mari_surface_build(&state->surface, state->avatar, figure, &state->arena))
         return mari_arena_fail(&state->arena, error);

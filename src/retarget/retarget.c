@@ -69,7 +69,8 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
         mari_warn(&chosen.observer, "%s: the keys of %s are left out; %s", motion->clips[clip].name,
                   motion->mmd_strays,
                   solved ? "the rest file has no such bones"
-                         : "to keep them, set the option 'rest-file' to the motion's own PMX");
+                         : "to keep them, set the option 'rest-file' to the PMX model that the "
+                           "motion was made for");
     }
     const mari_avatar bare = mari_avatar_bare(avatar); /* a prop is not part of the body */
     mari_pass_state state = {.avatar = &bare,

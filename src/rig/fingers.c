@@ -299,10 +299,11 @@ void mari_rig_find_fingers(mari_finder *finder, int side, const bool *in_arm, in
     mari_vec3 along = mari_vec3_normalize(mari_vec3_sub(h.digits[0].tip, h.wrist), MARI_AXIS_X);
     if (h.digit_count > MARI_FINGER_COUNT)
         finder->doubts[mari_finger_bone(side, MARI_INDEX_FINGER, 0)] =
-            "the hand has over five tips";
+            "the hand seems to have more than five fingertips";
 
     else if (h.least < least_digit * h.length)
-        finder->doubts[mari_finger_bone(side, MARI_INDEX_FINGER, 0)] = "the fingers are fused";
+        finder->doubts[mari_finger_bone(side, MARI_INDEX_FINGER, 0)] =
+            "the fingers are joined together";
 
     digit thumb;
     mari_vec3 thumb_side = MARI_AXIS_Z;

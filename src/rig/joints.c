@@ -65,8 +65,8 @@ static bool take_given(mari_finder *finder, const mari_rig_options *options, mar
             nearest = mari_min(nearest, mari_vec3_distance(at, finder->surface->positions[v]));
         if (!(nearest < 0.5f * finder->surface->height)) {
             return mari_fail(error, MARI_ERROR_INVALID,
-                             "the place given for %s is far from the mesh; give it in the mesh's "
-                             "own unit and axes",
+                             "the position given for %s is far from the mesh; give it in the "
+                             "mesh's own unit and axes",
                              mari_bone_name(bone));
         }
         finder->joints->at[bone] = at;
@@ -135,16 +135,16 @@ static bool find_limbs(mari_finder *finder, mari_error *error)
         if (!mari_arena_check(finder->scratch, error)) return false;
         if (found) continue;
         return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                         "no %s arm stands out from the body. Use a humanoid in a T- or A-pose, or "
-                         "give leftUpperArm, leftHand, rightUpperArm and rightHand with the "
-                         "option 'joints'",
+                         "the %s arm was not found, or is too close to the body. Use a humanoid in "
+                         "a T-pose or an A-pose, or give leftUpperArm, leftHand, rightUpperArm and "
+                         "rightHand with the option 'joints'",
                          side == MARI_LEFT ? "left" : "right");
     }
     if (mari_silhouette_symmetry(&finder->view, 0) < least_symmetry &&
         !finder->given[MARI_BONE_LEFT_HAND] && !finder->given[MARI_BONE_RIGHT_HAND]) {
         return mari_fail(
             error, MARI_ERROR_NOT_HUMANOID,
-            "no left and right sides that match were found. Use a humanoid in a T- or "
+            "the mesh has no matching left and right sides. Use a humanoid in a T-pose or an "
             "A-pose, or give the joints of its arms and legs with the option 'joints'");
     }
     return mari_rig_find_legs(finder, error);
@@ -160,7 +160,7 @@ static void compare_sides(mari_finder *finder)
         mari_bone twin = mari_bone_mirror(bones[i]);
         if (mari_vec3_distance(at[bones[i]], mari_vec3_mirror(at[twin])) >
             most_mismatch * finder->surface->height)
-            finder->doubts[bones[i]] = finder->doubts[twin] = "the two sides differ";
+            finder->doubts[bones[i]] = finder->doubts[twin] = "the left and right sides differ";
     }
 }
 
@@ -194,7 +194,8 @@ static void warn_of_doubts(const mari_finder *finder, const mari_observer *obser
         if (!finder->doubts[bone] || finder->given[bone]) continue;
         bool both = twin != bone && finder->doubts[twin] && !finder->given[twin];
         if (both && twin < bone) continue;
-        mari_warn(observer, "%s%s%s may be misplaced, since %s; the option 'joints' can place %s",
+        mari_warn(observer,
+                  "%s%s%s may be misplaced, because %s; use the option 'joints' to place %s",
                   mari_bone_name(bone), both ? " and " : "", both ? mari_bone_name(twin) : "",
                   finder->doubts[bone], both ? "them" : "it");
     }
@@ -207,7 +208,9 @@ bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
     mari_stance stance;
     for (int v = 0; v < surface->vertex_count; v++) {
         if (!mari_vec3_is_in_reach(surface->positions[v]))
-            return mari_fail(error, MARI_ERROR_INVALID, "has a vertex that is too far away to rig");
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "the mesh has a vertex that is too far away to rig; remove any stray vertices");
     }
     if (!mari_silhouette_create(&finder.view, scratch)) return mari_arena_fail(scratch, error);
     if (!mari_rig_find_stance(&stance, &finder.view, surface, options, error)) return false;

@@ -84,7 +84,8 @@ static bool add_bind(mari_avatar *avatar, int skin, int joint, mari_error *error
 {
     if (find_bind(avatar, skin, joint) != MARI_NONE) return true;
     if (avatar->bind_count >= UINT16_MAX)
-        return mari_fail(error, MARI_ERROR_LIMIT, "the skins have no room for another bone");
+        return mari_fail(error, MARI_ERROR_LIMIT,
+                         "another bone cannot be added, because the skins have too many bones");
     mari_bind *binds = MARI_NEW(&avatar->arena, mari_bind, avatar->bind_count + 1);
     if (!binds) return mari_arena_fail(&avatar->arena, error);
     int at = avatar->skins[skin].first_bind + avatar->skins[skin].bind_count;

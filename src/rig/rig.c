@@ -12,13 +12,15 @@ mari_rig_options mari_rig_defaults(void)
 
 static bool check(const mari_avatar *avatar, const mari_rig_options *options, mari_error *error)
 {
-    if (!avatar->vertex_count) return mari_fail(error, MARI_ERROR_INVALID, "has no mesh to rig");
+    if (!avatar->vertex_count)
+        return mari_fail(error, MARI_ERROR_INVALID, "the file has no mesh to rig");
     if (!(options->height >= 0.0f && isfinite(options->height)))
         return mari_fail(error, MARI_ERROR_INVALID, "the height must be 0 or more");
     for (int i = 0; i < options->joint_count; i++) {
         const mari_rig_joint *joint = &options->joints[i];
         if ((unsigned)joint->bone >= MARI_BONE_COUNT || !mari_vec3_is_in_reach(joint->position))
-            return mari_fail(error, MARI_ERROR_INVALID, "a joint needs a bone and a finite place");
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "a joint needs a bone and a finite position");
     }
     return mari_rig_check_springs(avatar, options, error);
 }
@@ -83,8 +85,8 @@ static bool add_springs_alone(mari_rig_result *found, mari_avatar *avatar,
         !mari_rig_add_springs(avatar, options, scratch, error))
         return false;
     if (!avatar->springs.chain_count) {
-        mari_warn(&options->observer, "found no long hair, skirt or tail; name what should swing "
-                                      "with the option 'swing'");
+        mari_warn(&options->observer, "no long hair, skirt or tail was found; name the parts that "
+                                      "should swing with the option 'swing'");
     }
     avatar->licence = licence;
     return true;

@@ -36,18 +36,21 @@ static bool check_rigged(const mari_avatar *avatar, const mari_rig_options *opti
     for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
         if (!mari_bone_is_required(bone) || avatar->humanoid.joints[bone] != MARI_NONE) continue;
         return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                         "has no bone %s, so springs cannot be added alone; rig it whole",
+                         "the avatar has no bone %s, so spring bones cannot be added to its rig; "
+                         "set the option 'springs' to on to make a new rig",
                          mari_bone_name(bone));
     }
     if (avatar->springs.chain_count)
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "has springs already; rig it whole to replace them");
+                         "the avatar has spring bones already; to replace them, set the option "
+                         "'springs' to on, which makes a new rig");
     if (avatar->prop_mesh_count)
-        return mari_fail(error, MARI_ERROR_INVALID, "has props; add springs before attaching them");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the avatar has props; add spring bones before you attach props");
     if (options->joint_count || options->height > 0.0f)
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "keeps its joints and its height when springs are added alone; leave "
-                         "those options out");
+                         "the joints and the height cannot change when only spring bones are "
+                         "added; leave those options out");
     return true;
 }
 
@@ -57,9 +60,10 @@ bool mari_rig_check_springs(const mari_avatar *avatar, const mari_rig_options *o
     for (int i = 0; i < options->mark_count; i++) {
         const mari_rig_mark *mark = &options->marks[i];
         if (mark->name && apply_mark(NULL, avatar, mark)) continue;
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "has no mesh or material named '%s'; inspect it to see their names",
-                         mark->name ? mark->name : "");
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "the model has no mesh or material named '%s'; 'marionette inspect' lists their names",
+            mark->name ? mark->name : "");
     }
     return options->springs != MARI_RIG_SPRINGS_ONLY || check_rigged(avatar, options, error);
 }
@@ -271,7 +275,7 @@ static bool bind_to_chains(mari_avatar *avatar, const mari_spring_rig *rig,
     rebind(&b);
     if (sprung.bind_count > UINT16_MAX)
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "has too many skins for springs; join its meshes");
+                         "the avatar has too many skins to add spring bones; join its meshes");
     sprung.arena = *arena;
     sprung.skeleton = rig->skeleton;
     sprung.springs = rig->springs;

@@ -212,7 +212,8 @@ bool mari_rig_find_stance(mari_stance *stance, mari_silhouette *view,
     }
     mari_transform move = stand(&height, view, surface, best);
     if (!(height > 1e-9f && height < 1e9f) || !isfinite(most))
-        return mari_fail(error, MARI_ERROR_NOT_HUMANOID, "has no size, so it is no humanoid");
+        return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
+                         "the mesh has a size of 0, so it cannot be a humanoid");
 
     float forwards = given_sidedness(options, move);
     if (fabsf(forwards) < least_toes * height) forwards = toes_ahead(view);

@@ -208,10 +208,11 @@ bool mari_rig_find_legs(mari_finder *finder, mari_error *error)
         bool traced = trace_leg(&leg, &near, side, top);
         if (side == 0) hip = find_hip_height(&has_crotch, finder, &leg);
         if (!finder->given[bones.end] && !(traced && (has_gap || has_crotch))) {
-            return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                             "no two legs were found. If it is a humanoid, give %s, %s and their "
-                             "twins with the option 'joints'",
-                             thigh, foot);
+            return mari_fail(
+                error, MARI_ERROR_NOT_HUMANOID,
+                "two separate legs were not found. If the mesh is a humanoid, give %s and %s, and "
+                "the same joints of the other leg, with the option 'joints'",
+                thigh, foot);
         }
         place_leg(finder, &leg, side, hip);
         if (!has_crotch && !finder->given[MARI_BONE_HIPS] &&
@@ -221,8 +222,9 @@ bool mari_rig_find_legs(mari_finder *finder, mari_error *error)
                                      mari_vec3_sub(at[bones.end], at[bones.lower]));
         if (bend > most_knee_bend && !finder->given[bones.lower]) {
             return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                             "no straight leg was found. Use a mesh that stands in a T- or A-pose, "
-                             "or give %s, %s, %s and their twins with the option 'joints'",
+                             "no straight leg was found. Use a mesh that stands in a T-pose or an "
+                             "A-pose, or give %s, %s and %s, and the same joints of the other leg, "
+                             "with the option 'joints'",
                              thigh, knee, foot);
         }
         if (bend > 0.6f * most_knee_bend) finder->doubts[bones.lower] = "the leg is not straight";
@@ -272,7 +274,7 @@ void mari_rig_find_spine(mari_finder *finder)
     float chin = find_chin(&finder->view, arms.y, top);
     if (chin < 0.0f || chin > arms.y + 0.5f * trunk) { /* or else it is a nose over a collar */
         chin = arms.y + mari_min(0.2f * trunk, 0.3f * (top - arms.y));
-        finder->doubts[MARI_BONE_HEAD] = "no chin stands out over a neck";
+        finder->doubts[MARI_BONE_HEAD] = "the chin could not be told apart from the neck";
     }
     mari_vec3 head = {0.0f, chin + mari_min(0.15f * (top - chin), 0.08f * trunk),
                       arms.z + 0.03f * trunk};

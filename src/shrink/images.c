@@ -148,7 +148,8 @@ bool mari_shrink_images(mari_shrinker *shrinker)
     for (int i = 0; i < avatar->image_count; i++) {
         image_job *job = &jobs[i];
         if (job->failure.code == MARI_ERROR_CORRUPT) {
-            mari_warn(&plan->observer, "image %d is not made smaller: %s", i, job->failure.message);
+            mari_warn(&plan->observer, "image %d could not be made smaller: %s", i,
+                      job->failure.message);
         } else if (done && job->failure.code != MARI_OK) {
             done = mari_fail(shrinker->error, job->failure.code, "image %d: %s", i,
                              job->failure.message);

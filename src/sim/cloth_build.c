@@ -31,7 +31,7 @@ static bool check_fabric(const mari_fabric *fabric, mari_error *error)
     for (int i = 0; i < MARI_COUNT_OF(values); i++) {
         if (values[i] >= 0.0f && values[i] <= 1000.0f) continue;
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "each number of a fabric must be from 0 to 1000");
+                         "each value of a fabric must be from 0 to 1000");
     }
     return true;
 }
@@ -52,7 +52,7 @@ static bool check_desc(const mari_cloth_desc *desc, const mari_skeleton *skeleto
         }
     }
     if (desc->collider_count < 0 || desc->collider_count > MARI_CLOTH_MAX_COLLIDERS) {
-        return mari_fail(error, MARI_ERROR_LIMIT, "cloth takes at most %d colliders, not %d",
+        return mari_fail(error, MARI_ERROR_LIMIT, "cloth can have at most %d colliders, not %d",
                          MARI_CLOTH_MAX_COLLIDERS, desc->collider_count);
     }
     return check_fabric(&desc->fabric, error) &&

@@ -9,7 +9,7 @@ bool mari_colliders_check(const mari_collider *colliders, int count, const mari_
         const mari_collider *collider = &colliders[i];
         if (collider->joint < 0 || collider->joint >= skeleton->joint_count) {
             return mari_fail(error, MARI_ERROR_INVALID,
-                             "collider %d is on joint %d, but the skeleton has %d", i,
+                             "collider %d is on joint %d, but the skeleton has only %d joints", i,
                              collider->joint, skeleton->joint_count);
         }
         if ((unsigned)collider->shape > MARI_COLLIDER_PLANE ||

@@ -81,9 +81,10 @@ static bool check_desc(const mari_ragdoll_desc *desc, const mari_skeleton *skele
         fits = solid <= most_solid;
     }
     if (!fits) {
-        return mari_fail(error, MARI_ERROR_LIMIT,
-                         "a ragdoll takes at most %d colliders, %d of them with a radius",
-                         MARI_RAGDOLL_MAX_COLLIDERS, most_solid);
+        return mari_fail(
+            error, MARI_ERROR_LIMIT,
+            "a ragdoll can have at most %d colliders, of which at most %d can have a radius",
+            MARI_RAGDOLL_MAX_COLLIDERS, most_solid);
     }
     if (!(desc->friction >= 0.0f && desc->damping >= 0.0f && desc->flexibility >= 0.0f) ||
         !isfinite(desc->gravity + desc->friction + desc->damping + desc->flexibility)) {
@@ -370,7 +371,7 @@ static bool build_ragdoll(builder *build, mari_error *error)
                                               rest_position(build, MARI_BONE_HEAD));
     if (!(build->ragdoll->size > 1e-4f && build->ragdoll->size < 1e4f)) {
         return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                         "a ragdoll needs its head from 0.1 mm to 10 km from its hips");
+                         "the head of a ragdoll must be from 0.1 mm to 10 km away from its hips");
     }
     if (!add_parts(build, error) || !link_parts(build, error)) return false;
     add_capsules(build);

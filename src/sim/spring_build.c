@@ -37,7 +37,7 @@ static const char *find_bone_fault(const mari_spring_bone *bone, const mari_skel
     if (bone->tail_joint != MARI_NONE &&
         (!is_joint(bone->tail_joint, skeleton) ||
          !mari_skeleton_is_under(skeleton, bone->tail_joint, bone->joint))) {
-        return "has a tail that does not hang from it";
+        return "has a tail that is not its descendant";
     }
     const mari_spring_limit *limit = &bone->limit;
     if ((unsigned)limit->kind > MARI_SPRING_LIMIT_SPHERICAL) return "has an unknown kind of limit";
@@ -59,13 +59,15 @@ static bool check_chain(const builder *build, int index, bool *taken, mari_error
     }
     for (int i = 0; i < chain->collider_count; i++) {
         if (chain->colliders[i] < 0 || chain->colliders[i] >= build->desc->collider_count) {
-            return mari_fail(error, MARI_ERROR_INVALID, "spring chain %d names collider %d of %d",
-                             index, chain->colliders[i], build->desc->collider_count);
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "spring chain %d uses collider %d, but there are only %d", index,
+                             chain->colliders[i], build->desc->collider_count);
         }
     }
     for (int i = 0; i < chain->bone_count; i++) {
         const char *fault = find_bone_fault(&chain->bones[i], build->skeleton);
-        if (!fault && taken[chain->bones[i].joint]) fault = "is on a joint that swings already";
+        if (!fault && taken[chain->bones[i].joint])
+            fault = "is on a joint that is already a spring bone";
         if (fault) {
             return mari_fail(error, MARI_ERROR_INVALID, "bone %d of spring chain %d %s", i, index,
                              fault);

@@ -41,11 +41,11 @@ static mari_queued_task *add(mari_studio *studio, mari_task_kind kind, const cha
         mari_recipe_set(recipe, options[0], options[1], NULL, &task->error);
     if (is_busy) {
         mari_error_set(&task->error, MARI_ERROR_INVALID,
-                       "An export is under way. Wait for it, or cancel it.");
+                       "An export is still running. Wait for it, or cancel it.");
     } else if (!task->files ||
                (kind != MARI_TASK_EXPORT && !mari_preview_files_suit(task->files, &task->recipe))) {
         mari_error_set(&task->error, MARI_ERROR_INVALID,
-                       "The files are still opening. Try again when they have.");
+                       "The files are still opening. Try again when they are open.");
     }
     return queued;
 }

@@ -123,8 +123,8 @@ static bool locate(const char **path, opening *o, const char *recipe_path)
     }
     if (!found) {
         return mari_fail(o->error, MARI_ERROR_IO,
-                         "%s: needs the file %s; open the recipe together with its files, or the "
-                         "folder that holds them all",
+                         "%s: this recipe needs the file %s; open the recipe together with its "
+                         "files, or open the folder that holds them all",
                          recipe_path, mari_path_name(*path));
     }
     *path = mari_storage_plain_path(arena, found);
@@ -156,7 +156,9 @@ static bool locate_all(opening *o, const char *recipe_path)
         if (reads_file(&entry) || entry.option->kind != MARI_OPTION_PATH) {
             recipe->entries[kept++] = entry;
         } else {
-            mari_warn(o->observer, "%s: the option '%s' names a place on a disk, so it was dropped",
+            mari_warn(o->observer,
+                      "%s: the option '%s' was dropped, because it names a folder or an output "
+                      "path on a disk",
                       recipe_path, entry.option->name);
         }
     }
@@ -217,10 +219,11 @@ static bool open_models(bool *found, opening *o, mari_file_role role, bool expec
         if (path == avatar) continue;
         if (!mari_format_of_path(path, uses)) {
             if (!expects_others && o->files.count > 1 && name && !strchr(name, '/'))
-                mari_warn(o->observer, "%s was passed over, since its name does not end in %s",
-                          path, mari_format_extensions(uses, 0).text);
+                mari_warn(o->observer, "%s was skipped, because its name does not end in %s", path,
+                          mari_format_extensions(uses, 0).text);
         } else if (avatar && (role == MARI_ROLE_AVATAR || is_spare_model(o, path))) {
-            mari_warn(o->observer, "%s was passed over, since %s is the avatar", path, avatar);
+            mari_warn(o->observer, "%s was skipped, because %s is already the avatar", path,
+                      avatar);
         } else {
             add_path(&others, &o->arena, path);
         }
@@ -238,7 +241,9 @@ static bool open_lot(bool *has_recipe, opening *o, mari_file_role role)
     for (int i = 0; role == MARI_ROLE_ANY && i < o->files.count; i++) {
         const char *path = o->files.paths[i];
         if (!is_recipe(&its_own, o, path)) continue;
-        if (recipe) mari_warn(o->observer, "%s was passed over for the recipe %s", path, recipe);
+        if (recipe)
+            mari_warn(o->observer, "%s was skipped, because the recipe %s was opened instead", path,
+                      recipe);
         if (!recipe) recipe = path, names_inputs = its_own;
     }
     *has_recipe = recipe != NULL;

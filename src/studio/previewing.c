@@ -178,8 +178,8 @@ static void advise_on_bone_map(mari_task *task)
     mari_humanoid map = mari_recipe_get_bone_map(&task->recipe, clip);
     if (mari_humanoid_is_complete(&map)) return;
     mari_error_set(&task->error, MARI_ERROR_NOT_HUMANOID,
-                   "%s: some bones that a humanoid needs have no joint. Choose them on the Rig "
-                   "page, where they are in red.",
+                   "%s: some required humanoid bones have no joint. Choose their joints on the Rig "
+                   "page, where they are shown in red.",
                    mari_path_name(clip->path));
 }
 

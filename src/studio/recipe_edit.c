@@ -57,8 +57,9 @@ void mari_recipe_prune(mari_recipe *recipe, const mari_preview_files *files,
         const char *clip = mari_recipe_entry_names_clip(&entry);
         if (clip && mari_preview_find_clip(files, clip, NULL) == MARI_NONE) {
             if (entry.clip)
-                mari_warn(observer, "there is no clip '%s' now, so its setting '%s' was dropped",
-                          clip, entry.option->name);
+                mari_warn(observer,
+                          "the clip '%s' no longer exists, so its setting '%s' was dropped", clip,
+                          entry.option->name);
             remove_entry(recipe, i);
         } else if (mari_recipe_entry_is(&entry, "expression", entry.clip) && entry.text &&
                    !has_expression(files->avatar, entry.text)) {

@@ -68,7 +68,7 @@ static bool can_be_rigged(const mari_avatar *avatar, const char *path,
 {
     mari_error error;
     if (mari_avatar_can_be_rigged(avatar, &error)) return true;
-    mari_warn(observer, "%s: was not rigged: %s", path, error.message);
+    mari_warn(observer, "%s: the mesh was not rigged: %s", path, error.message);
     return false;
 }
 

@@ -450,8 +450,8 @@ static bool start_stroke(mari_studio *studio, mari_vec2 at)
     if (*joint < 0 || *joint >= avatar->skeleton->joint_count) mari_studio_pick_bone(studio, at);
     if (mari_paint_find_joint(avatar, mari_paint_joint_name(avatar, *joint)) != *joint) {
         mari_studio_tell(studio, MARI_TOPIC_EDIT, MARI_ERROR_INVALID,
-                         "Another bone has this one's name, so a stroke cannot name it. Rename it "
-                         "in the model.");
+                         "This bone cannot be painted, because another bone has the same name. "
+                         "Rename one of them in the model.");
         return false;
     }
     studio->rigger.is_painting = true;

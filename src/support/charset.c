@@ -93,8 +93,8 @@ bool mari_charset_check(const char *encoding, mari_error *error)
     charset found = {""};
     return !encoding || find_narrow(&found, encoding) || is_wide(&found) ||
            mari_fail(error, MARI_ERROR_INVALID,
-                     "'%.60s' is no encoding that can be read; set the option 'encoding' to one "
-                     "such as utf-8, shift_jis, euc-kr, gbk, big5 or windows-1252",
+                     "'%.60s' is not a supported encoding; set the option 'encoding' to one such "
+                     "as utf-8, shift_jis, euc-kr, gbk, big5 or windows-1252",
                      encoding);
 }
 
@@ -165,8 +165,8 @@ static bool convert(mari_bytes *text, mari_arena *arena, const charset *from, co
     }
     if (job.replaced) {
         mari_warn(observer,
-                  "the text is not valid %s in %zu place%s, now marked %s; if names look wrong, "
-                  "set the option 'encoding'",
+                  "the text is not valid %s in %zu place%s, where it now shows %s; if names look "
+                  "wrong, set the option 'encoding'",
                   name, job.replaced, job.replaced == 1 ? "" : "s", replacement);
     }
     *text = (mari_bytes){(const uint8_t *)out, job.size};

@@ -14,7 +14,7 @@ static const char *advice_for(int cause)
     switch (cause) {
     case ENOENT:
     case ENOTDIR: return "check the path";
-    case EISDIR: return "give a file's name";
+    case EISDIR: return "give the name of a file";
     case ENOSPC:
 #ifdef EDQUOT
     case EDQUOT:
@@ -49,8 +49,8 @@ static bool read_all(mari_buffer *bytes, int file, uint64_t expected, const char
         if (got < 0) return fail_from_errno(error, path, "read");
     }
     return mari_fail(error, MARI_ERROR_LIMIT,
-                     "%s: larger than the file size limit of %zu MB; raise the limit if the file "
-                     "is sound",
+                     "%s: the file is larger than the file size limit of %zu MB; if you trust the "
+                     "file, raise the option 'limit-file'",
                      path, limit >> 20);
 }
 
@@ -105,8 +105,8 @@ bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error)
 {
     mari_entry_kind kind = mari_system_entry(path);
     if (kind != MARI_ENTRY_MISSING && kind != MARI_ENTRY_FILE) {
-        return mari_fail(error, MARI_ERROR_IO, "%s: is a folder or a device; give a file's name",
-                         path);
+        return mari_fail(error, MARI_ERROR_IO,
+                         "%s: this is a folder or a device; give the name of a file", path);
     }
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     char *hidden = hidden_beside(&arena, path, error);
@@ -184,9 +184,10 @@ static const char *follow_links(mari_arena *arena, const char *path)
 char *mari_folder_stage(mari_arena *arena, const char *path, mari_error *error)
 {
     if (mari_path_same(path, ".")) {
-        mari_error_set(error, MARI_ERROR_IO,
-                       "%s: is the current folder, which cannot be replaced; name a new one in it",
-                       path);
+        mari_error_set(
+            error, MARI_ERROR_IO,
+            "%s: this is the current folder, which cannot be replaced; name a new folder inside it",
+            path);
         return NULL;
     }
     char *staged = hidden_beside(arena, follow_links(arena, path), error);

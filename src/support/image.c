@@ -107,8 +107,8 @@ bool mari_image_decode(mari_pixels *pixels, mari_arena *arena, mari_bytes file, 
     if (!read_image(pixels, file, error)) return false;
     if (pixels->width > max_side || pixels->height > max_side) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "the image is %d x %d, past the limit of %d a side; shrink it, or raise "
-                         "the limit",
+                         "the image is %d x %d pixels, which exceeds the limit of %d for each "
+                         "side; make it smaller, or raise the limit",
                          pixels->width, pixels->height, max_side);
     }
     pixels->rgba = MARI_NEW(arena, uint8_t, byte_count(pixels));

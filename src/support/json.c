@@ -29,8 +29,8 @@ bool mari_json_check_cost(mari_bytes text, int most_depth, size_t most_bytes, ma
         } else if (c == '{' || c == '[') {
             bytes += container_bytes;
             if (++depth <= most_depth) continue;
-            return mari_fail(error, MARI_ERROR_LIMIT, "the JSON nests deeper than the limit of %d",
-                             most_depth);
+            return mari_fail(error, MARI_ERROR_LIMIT,
+                             "the JSON is nested deeper than the limit of %d", most_depth);
         }
     }
     return bytes <= most_bytes ||
@@ -44,13 +44,13 @@ static const char *advice_for(const json_error_t *fault)
     static const char *const slips[][2] = {
         {"duplicate object key", "keep one of the two"},
         {"invalid escape", "write a backslash as \\\\, or in a path as /"},
-        {"near '/", "JSON has no comments, so remove it"},
-        {"near '#", "JSON has no comments, so remove it"},
-        {"near '}", "remove any comma before it, or give the value"},
-        {"near ']", "remove any comma before it, or give the value"},
+        {"near '/", "JSON does not allow comments, so remove the comment"},
+        {"near '#", "JSON does not allow comments, so remove the comment"},
+        {"near '}", "remove the comma before this place, or add the missing value"},
+        {"near ']", "remove the comma before this place, or add the missing value"},
         {"near '''", "use straight double quotes"},
         {"near '\xe2\x80", "use straight double quotes"},
-        {"near end of file", "it is cut off, or a bracket is not closed"},
+        {"near end of file", "the text is cut off, or a bracket is not closed"},
         {"string or '}' expected", "quote each name, and write decimals with a point"}};
     for (int i = 0; i < MARI_COUNT_OF(slips); i++) {
         if (strstr(fault->text, slips[i][0])) return slips[i][1];

@@ -88,8 +88,8 @@ bool mari_legacy_text_decode(mari_bytes *text, mari_arena *arena, mari_charset_h
     if (!mari_transcode(out, &job, *text))
         return mari_charset_decode(text, arena, hints, observer, error); /* the system lacks it */
     mari_warn(observer,
-              "names are not UTF-8 and were guessed to be %s; set the option 'encoding' to %s, or "
-              "to the right one if they look wrong",
+              "some names are not UTF-8, so their encoding was guessed to be %s; set the option "
+              "'encoding' to %s to confirm this, or to the right encoding if the names look wrong",
               from.name, from.option);
     *text = (mari_bytes){(const uint8_t *)out, job.size};
     return true;

@@ -16,8 +16,8 @@ bool mari_library_load(const char *file, const mari_library_function *functions,
     for (int i = 0; i < count; i++) {
         void *address = mari_system_symbol(library, functions[i].name);
         if (!address) {
-            return mari_fail(error, MARI_ERROR_UNSUPPORTED, "%s: has no function %s", file,
-                             functions[i].name);
+            return mari_fail(error, MARI_ERROR_UNSUPPORTED, "%s: this library has no function %s",
+                             file, functions[i].name);
         }
         memcpy(functions[i].pointer, &address, sizeof address);
     }

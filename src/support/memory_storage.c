@@ -67,8 +67,8 @@ static bool read_file(mari_buffer *bytes, void *context, const char *path, size_
     (void)limit;
     const stored_file *file = file_called(context, path);
     if (file) return mari_buffer_assign(bytes, mari_buffer_bytes(&file->bytes), error);
-    return mari_fail(error, MARI_ERROR_IO, "%s: is not among the files that were given; add it",
-                     path);
+    return mari_fail(error, MARI_ERROR_IO,
+                     "%s: this file is not among the files that were given; add it", path);
 }
 
 static bool write_file(void *context, const char *path, mari_bytes bytes, mari_error *error)
@@ -77,7 +77,8 @@ static bool write_file(void *context, const char *path, mari_bytes bytes, mari_e
     stored_file *earlier = file_called(m, path), file = {0};
     if (earlier) return mari_buffer_assign(&earlier->bytes, bytes, error);
     if (find(m, path) == MARI_PATH_FOLDER)
-        return mari_fail(error, MARI_ERROR_IO, "%s: is a folder; give a file's name", path);
+        return mari_fail(error, MARI_ERROR_IO, "%s: this is a folder; give the name of a file",
+                         path);
     int at = place_of(m, path), after = count_files(m) - at;
     if (mari_buffer_assign(&file.path, (mari_bytes){(const uint8_t *)path, strlen(path)}, error) &&
         mari_buffer_assign(&file.bytes, bytes, error) &&
@@ -97,7 +98,7 @@ static bool list(void *context, const char *folder, mari_storage_visit *visit, v
 {
     const memory *m = context;
     if (find(context, folder) != MARI_PATH_FOLDER)
-        return mari_fail(error, MARI_ERROR_IO, "%s: is no folder; check the path", folder);
+        return mari_fail(error, MARI_ERROR_IO, "%s: this is not a folder; check the path", folder);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     const char *last = "";
     for (int i = 0; last && i < count_files(m); i++) {

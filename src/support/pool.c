@@ -80,7 +80,8 @@ mari_pool *mari_pool_create(int thread_count, mari_error *error)
     if (thread_count > MARI_MOST_THREADS) thread_count = MARI_MOST_THREADS;
     mari_pool *pool = calloc(1, sizeof *pool + (size_t)thread_count * sizeof(share));
     if (!pool) {
-        mari_error_set(error, MARI_ERROR_MEMORY, "no memory for a pool of threads");
+        mari_error_set(error, MARI_ERROR_MEMORY,
+                       "there is not enough memory for a pool of threads");
         return NULL;
     }
     pthread_mutex_init(&pool->lock, NULL);

@@ -48,11 +48,10 @@ static bool read_samples(mari_sound *sound, mari_arena *arena, SNDFILE *reader, 
 {
     enum { block = 1024, least_rate = 4000, most_rate = 768000 };
     if (info.samplerate < least_rate || info.samplerate > most_rate || info.frames > INT_MAX) {
-        return mari_fail(
-            error, MARI_ERROR_UNSUPPORTED,
-            "the sound is too long, or its rate of %d Hz is unusable; save it again at "
-            "44100 Hz",
-            info.samplerate);
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "the sound is too long, or its sample rate of %d Hz is not supported; "
+                         "save it again at 44100 Hz",
+                         info.samplerate);
     }
     *sound = (mari_sound){(float)info.samplerate, 0, MARI_NEW(arena, float, info.frames)};
     float *frames = MARI_NEW(arena, float, block *info.channels);
@@ -64,7 +63,7 @@ static bool read_samples(mari_sound *sound, mari_arena *arena, SNDFILE *reader, 
                 sum += frames[i * info.channels + channel];
             if (!(fabsf(sum) < 1e6f)) {
                 return mari_fail(error, MARI_ERROR_CORRUPT,
-                                 "sample %d is no usable number; save the sound again",
+                                 "sample %d is not a valid number; save the sound again",
                                  sound->count);
             }
             sound->samples[sound->count++] = sum / (float)info.channels;
@@ -78,9 +77,9 @@ bool mari_sound_decode(mari_sound *sound, mari_arena *arena, mari_bytes file, ma
 {
     /* Some builds of the library read more than WAV. Every build of ours takes the same files. */
     if (!mari_sound_recognise(file)) {
-        return mari_fail(
-            error, MARI_ERROR_UNSUPPORTED,
-            "is not a WAV file. Ogg, MP3 and other sounds are not read; save it as WAV");
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "this is not a WAV file. Ogg, MP3 and other formats are not supported; "
+                         "save the sound as WAV");
     }
     source from = {file, 0};
     SF_VIRTUAL_IO calls = {source_length, source_seek, source_read, NULL, source_place};
@@ -89,8 +88,8 @@ bool mari_sound_decode(mari_sound *sound, mari_arena *arena, mari_bytes file, ma
     bool done = reader && (info.format & SF_FORMAT_SUBMASK) != SF_FORMAT_MPEG_LAYER_III
                     ? read_samples(sound, arena, reader, info, error)
                     : mari_fail(error, MARI_ERROR_CORRUPT,
-                                "the WAV is damaged, or compressed in a way that is not read; save "
-                                "it again as 16-bit PCM");
+                                "the WAV is damaged, or its compression is not supported; save it "
+                                "again as 16-bit PCM");
     if (reader) sf_close(reader);
     return done;
 }

@@ -184,8 +184,8 @@ static bool try_writing(mari_arena *arena, const mari_storage *storage, const ch
     if (mari_storage_find(storage, folder) == MARI_PATH_FILE) {
         return mari_fail(
             error, MARI_ERROR_IO,
-            "%s: cannot be written, since %s is a file and not a folder; check the path", path,
-            folder);
+            "%s: this cannot be written, because %s is a file and not a folder; check the path",
+            path, folder);
     }
     if (!mari_storage_is_files(storage)) return true;
     const char *inside = mari_path_join(arena, folder, ".marionette-trial");
@@ -193,8 +193,8 @@ static bool try_writing(mari_arena *arena, const mari_storage *storage, const ch
     const char *trial = mari_folder_stage(arena, inside, NULL);
     if (trial) mari_folder_remove(trial);
     return trial || mari_fail(error, MARI_ERROR_IO,
-                              "%s: cannot be written, since nothing can be made in %s; check that "
-                              "folder's permissions and free space",
+                              "%s: this cannot be written, because no file can be created in %s; "
+                              "check that folder's permissions and free space",
                               path, folder);
 }
 
@@ -202,7 +202,8 @@ bool mari_storage_check_writable(const mari_storage *storage, const char *path, 
                                  mari_error *error)
 {
     if (!as_folder && mari_storage_has_folder(storage, path))
-        return mari_fail(error, MARI_ERROR_IO, "%s: is a folder; give a file's name", path);
+        return mari_fail(error, MARI_ERROR_IO, "%s: this is a folder; give the name of a file",
+                         path);
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     bool writable = try_writing(&arena, storage, path, error);
     mari_arena_release(&arena);
@@ -254,8 +255,8 @@ bool mari_storage_read(mari_buffer *bytes, const mari_storage *storage, const ch
     bool done = c.path && c.storage->read(bytes, c.storage->context, c.path, limit, &c.error);
     if (done && bytes->size > limit) {
         done = mari_fail(&c.error, MARI_ERROR_LIMIT,
-                         "%s: larger than the file size limit of %zu MB; raise the limit if the "
-                         "file is sound",
+                         "%s: the file is larger than the file size limit of %zu MB; if you trust "
+                         "the file, raise the option 'limit-file'",
                          path, limit >> 20);
     }
     if (!done) mari_buffer_release(bytes);

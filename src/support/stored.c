@@ -28,19 +28,23 @@ static bool check_header(const json_t *root, const char *kind, int newest, mari_
     const char *format = json_string_value(stated);
     if (!json_is_object(root) || (stated && !format)) {
         return mari_fail(error, MARI_ERROR_CORRUPT,
-                         "must be an object, such as {\"format\": \"" PREFIX "%s\"}", kind);
+                         "the JSON must be an object, such as {\"format\": \"" PREFIX "%s\"}",
+                         kind);
     }
     if (format && (strncmp(format, PREFIX, strlen(PREFIX)) != 0 ||
                    strcmp(format + strlen(PREFIX), kind) != 0)) {
-        return mari_fail(error, MARI_ERROR_UNSUPPORTED, "is %s, not a " PREFIX "%s file", format,
+        return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                         "the file's format is %s, but this must be a " PREFIX "%s file", format,
                          kind);
     }
     int version = json_object_get(root, "version") ? mari_json_int(root, "version", 0) : 1;
     if (version < 1)
-        return mari_fail(error, MARI_ERROR_CORRUPT, "\"version\" must be a whole number from 1");
+        return mari_fail(error, MARI_ERROR_CORRUPT,
+                         "\"version\" must be a whole number, 1 or more");
     if (version <= newest) return true;
     return mari_fail(error, MARI_ERROR_VERSION,
-                     "is version %d, and this Marionette reads up to %d; install a newer one",
+                     "the file is version %d, but this Marionette reads only up to %d; install a "
+                     "newer Marionette",
                      version, newest);
 }
 
@@ -56,9 +60,10 @@ static bool check_members(json_t *root, const char *const *members, mari_error *
             mari_text_suggest(&nearest, key, *member);
         }
         if (known) continue;
-        return mari_fail(error, MARI_ERROR_CORRUPT,
-                         "\"%s\" does not belong at the top; a member such as \"%s\" does", key,
-                         nearest.text ? nearest.text : members[0]);
+        return mari_fail(
+            error, MARI_ERROR_CORRUPT,
+            "\"%s\" is not a known member at the top level; use a member such as \"%s\"", key,
+            nearest.text ? nearest.text : members[0]);
     }
     return true;
 }
@@ -82,9 +87,10 @@ bool mari_stored_recognise(mari_bytes text)
 static bool check_text(mari_bytes text, const char *kind, mari_error *error)
 {
     if (strchr("{[/#", first_character(text))) return true;
-    return mari_fail(
-        error, MARI_ERROR_UNSUPPORTED,
-        "does not start with {, so it is no " PREFIX "%s file; are the arguments swapped?", kind);
+    return mari_fail(error, MARI_ERROR_UNSUPPORTED,
+                     "the text does not start with {, so it is not a " PREFIX
+                     "%s file; are the arguments swapped?",
+                     kind);
 }
 
 static bool check_cost(mari_bytes text, mari_error *error)

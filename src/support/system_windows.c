@@ -86,7 +86,8 @@ void *mari_system_library(const char *file, mari_error *error)
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     const wchar_t *wide = mari_wide_from_utf8(&arena, file);
     HMODULE library = wide ? LoadLibraryExW(wide, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) : NULL;
-    if (!library) mari_error_set(error, MARI_ERROR_UNSUPPORTED, "%s: cannot be loaded", file);
+    if (!library)
+        mari_error_set(error, MARI_ERROR_UNSUPPORTED, "%s: this library cannot be loaded", file);
     mari_arena_release(&arena);
     return library;
 }

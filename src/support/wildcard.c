@@ -99,5 +99,6 @@ bool mari_wildcard_expand(char ***paths, int *count, mari_arena *arena, const ch
     *paths = found.paths;
     *count = found.count;
     return found.count > 0 ||
-           mari_fail(error, MARI_ERROR_IO, "%s: no file matches this; check the path", pattern);
+           mari_fail(error, MARI_ERROR_IO, "%s: no file matches this pattern; check the path",
+                     pattern);
 }

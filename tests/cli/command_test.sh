@@ -42,7 +42,7 @@ expect_text out.txt "sole depth"
 expect_status 3 "$m" retarget avatar.vrm walk.bvh -o raw.glb --raw --max-skate 5 --report report.json
 expect_text report.json '"skateCmS"'
 expect_text report.json leftFootDown
-expect_text err.txt "past the limit"
+expect_text err.txt "exceeds the limit"
 [[ -s raw.glb ]] || fail "no output at status 3"
 expect_status 3 "$m" retarget avatar.vrm walk.bvh -o a.glb --max-turn 0 --report report.json
 expect_text err.txt "turn is"

@@ -32,7 +32,7 @@ refused_early "would replace the output" retarget avatar.vrm walk.bvh -o z.glb -
 MARIONETTE_LOG_SECONDS=1e9
 
 expect_status 0 "$m" retarget avatar.vrm walk.bvh run.bvh -o z.glb --raw --clip run --height 1 --scale 2
-expect_text err.txt "walk.bvh: is not used"
+expect_text err.txt "walk.bvh: this motion is not used"
 expect_text err.txt "--scale is ignored"
 echo '{"expressions": {"happy": [[0, 0], [9, 1]]}}' >face.json
 expect_status 0 "$m" retarget avatar.vrm walk.bvh -o z.glb --raw --face-track face.json

@@ -44,7 +44,7 @@ expect_text err.txt swapped
 expect_status 1 "$m" retarget avatar.vrm jobs.json -o a.glb
 expect_text err.txt "marionette batch"
 expect_status 2 "$m" retarget jobs.json -o a.glb
-expect_text err.txt "after --recipe"
+expect_text err.txt "as --recipe"
 expect_status 1 "$m" retarget avatar.vrm walk.bvh -o a.glb --report a.glb
 expect_status 2 "$m" package avatar.vrm walk.bvh -o a.glb
 

@@ -74,10 +74,10 @@ assert.ok(readFileSync(`out/${readdirSync('out').find((name) => name.endsWith('w
 
 assertRefused({ clips: { a: { join: [{ clip: 'wlak' }, { clip: 'run' }] } } }, "no clip is called 'wlak'");
 assertRefused({ clips: { a: { join: [{ clip: 'b' }] }, b: { join: [{ clip: 'walk' }, { clip: 'rnu' }] } } }, "no clip is called 'rnu'");
-assertRefused({ clips: { a: { join: [{ clip: 'walk' }, { clip: 'a' }] } } }, "'a' is made of itself");
-assertRefused({ clips: { a: { join: [{ clip: 'b' }] }, b: { join: [{ clip: 'a' }] } } }, 'is made of itself');
+assertRefused({ clips: { a: { join: [{ clip: 'walk' }, { clip: 'a' }] } } }, "'a' is made from itself");
+assertRefused({ clips: { a: { join: [{ clip: 'b' }] }, b: { join: [{ clip: 'a' }] } } }, 'is made from itself');
 assertRefused({ clips: { run: { join: [{ clip: 'walk' }] } } }, "'run'");
 assertRefused({ clips: { walk: { join: [{ clip: 'walk' }] } } }, "has a clip called 'walk' already");
 assertRefused({ clips: { a: { join: [{ clip: 'walk', cycle: 2 }] } } }, '"cycle"', '"cycles"');
-assertRefused({ clips: { a: { join: [{ clip: 'walk', cycles: 2 }] }, walk: { loop: 'off' } } }, "part 1 ('walk')", 'no loop');
+assertRefused({ clips: { a: { join: [{ clip: 'walk', cycles: 2 }] }, walk: { loop: 'off' } } }, "part 1 ('walk')", 'not a loop');
 assertRefused({ clips: { a: { join: route, start: 60 } } }, "'a'", '60');

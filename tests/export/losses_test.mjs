@@ -41,8 +41,8 @@ expect(warnings('girl.vrm', 'a.fbx'), toon, /cut-outs.*"Hair"/, /two-sided.*"Ski
 expect(warnings('rich.vrm', 'a.fbx', '--target', 'unity'), unread, toon, /"Brass".*metal/, /"Face".*base texture/);
 expect(warnings('girl.vrm', 'a.usda'), toon);
 assert.match(readFileSync('a.usda', 'utf8'), /string\[\] eventNames = \[.*"leftFootDown"/);
-expect(warnings('girl.vrm', 'a.vrma', '--scale', '2'), /no scale/);
+expect(warnings('girl.vrm', 'a.vrma', '--scale', '2'), /cannot store a scale/);
 expect(warnings('girl.vrm', 'a.vrma', '--face-track', 'gaze.json'), /UniVRM.*gaze/);
 expect(warnings('girl.vrm', 'a.vrma', '--face-track', 'gaze.json', '--target', 'three'));
-expect(warnings('girl.vrm', 'a.bvh', ...smile), /only the humanoid bones/, /no face.*"Face"/, /loop mark or events/);
+expect(warnings('girl.vrm', 'a.bvh', ...smile), /only the humanoid bones/, /cannot store face.*"Face"/, /loop marks or events/);
 expect(warnings('girl.vrm', 'a.vrma', '--root-bone', 'on'), /root-bone is not used/);

@@ -56,6 +56,6 @@ done
 for uri in http://127.0.0.1:1/a.bin //127.0.0.1:1/a.bin "file://$PWD/my model 2/outside.bin"; do
   gltf "$uri" bone >"$model"
   expect_status 1 bake -o refused --allow-outside-files
-  expect_text err.txt "never fetched"
+  expect_text err.txt "never downloads"
 done
 [[ ! -e refused ]] || fail "a refused file was baked"

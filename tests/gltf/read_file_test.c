@@ -153,7 +153,7 @@ static void limits_are_honoured(void **state)
         .file_bytes = 100, .memory_bytes = 1 << 20, .joints = 2, .vertices = 5, .depth = 3};
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "100 bytes");
     limits->file_bytes = SIZE_MAX;
-    assert_refused(made_glb(), MARI_ERROR_LIMIT, "JSON nests");
+    assert_refused(made_glb(), MARI_ERROR_LIMIT, "JSON is nested");
     limits->depth = 7;
     limits->memory_bytes = 1000;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "memory limit");
@@ -167,7 +167,7 @@ static void limits_are_honoured(void **state)
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "accessor 0");
     made_set("nodes/2/children", "[3]");
     for (int node = 3; node < 8; node++) made_set("nodes/+", "{'children':[%d]}", node + 1);
-    assert_refused(made_glb(), MARI_ERROR_LIMIT, "nodes nest");
+    assert_refused(made_glb(), MARI_ERROR_LIMIT, "nodes are nested");
 }
 
 static void one_view_cannot_be_searched_without_end(void **state)
@@ -192,13 +192,13 @@ static void impossible_hierarchies_and_views_are_refused(void **state)
     made_set("nodes", "[{'children':[1]},{'children':[0]}]");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "own ancestor");
     made_set("nodes", "[{'children':[1],'scale':[1e8,1,1]},{'scale':[1e8,1,1]}]");
-    assert_refused(made_glb(), MARI_ERROR_CORRUPT, "impossibly large");
+    assert_refused(made_glb(), MARI_ERROR_CORRUPT, "too large");
     made_set("nodes", "[{'skin':0}]");
     made_triangle(0);
     made_set("meshes/0/primitives/0/attributes/WEIGHTS_0", "1");
     made_set("skins/0", "{'joints':[0],'inverseBindMatrices':%d}",
              MADE_FLOATS("MAT4", 1e-32f, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1e8f, 0, 0, 1));
-    assert_refused(made_glb(), MARI_ERROR_CORRUPT, "impossibly large");
+    assert_refused(made_glb(), MARI_ERROR_CORRUPT, "too large");
     made_set("bufferViews/0/extensions/EXT_meshopt_compression",
              "{'buffer':0,'byteLength':36,'mode':'ATTRIBUTES','count':3,'byteStride':12}");
     assert_refused(made_glb(), MARI_ERROR_CORRUPT, "meshopt data");

@@ -118,7 +118,7 @@ static void vrm1_springs_keep_shapes_limits_and_order(void **state)
     assert_vec3_near(XYZ(limit->angle, limit->yaw, chain->bones[1].drag), XYZ(1, MARI_PI / 2, 1),
                      1e-6);
     assert_warned("two joints");
-    assert_warned("already swings");
+    assert_warned("already a spring bone");
 }
 
 static void constraints_follow_their_sources(void **state)

@@ -163,7 +163,7 @@ static void a_slip_in_a_recipe_is_named(void **state)
         {"{'format': 'marionette-jobs'}", "not a marionette-recipe"},
         {"{'options': {'fps': 24, 'fps': 30}}", "keep one"},
         {"{'options': {'fps': 29,97}}", "decimals with a point"},
-        {"{'options': {'fps': '29,97'}}", "point before any decimals"},
+        {"{'options': {'fps': '29,97'}}", "point as the decimal separator"},
         {"{'options': {'offset': [1,5, 0, 2]}}", "three numbers"},
         {"{'options': {'fps': 24,}}", "comma"},
         {"// mine\n{}", "comments"},
@@ -172,7 +172,7 @@ static void a_slip_in_a_recipe_is_named(void **state)
         {"{'avatar': 'cast\\girl.vrm'}", "backslash"},
         {"{'avatar': 'cast\\neko.vrm'}", "backslash"},
         {"{'options': {'bone-map': true}}", "needs a path"},
-        {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nests"},
+        {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested"},
     };
     for (int i = 0; i < MARI_COUNT_OF(cases); i++) {
         mari_recipe recipe = mari_recipe_begin(mari_recipe_tables);

@@ -69,7 +69,7 @@ static void a_body_at_one_point_is_refused(void **state)
     (void)state;
     person *who = person_make(2, false);
     for (int i = 0; i < who->joint_count; i++) who->joints[i].offset = MARI_VEC3_ZERO;
-    expect_refusal(person_motion(who), "no length");
+    expect_refusal(person_motion(who), "length of the legs");
 }
 
 static void huge_values_never_reach_the_solver(void **state)
@@ -78,7 +78,7 @@ static void huge_values_never_reach_the_solver(void **state)
     const mari_vec3 far = {1e14f, 0, 0};
     person *who = person_make(3, false);
     person_shift(who, 2, "Hips", far);
-    expect_refusal(person_motion(who), "hips flies off");
+    expect_refusal(person_motion(who), "position of hips at frame");
 
     who = person_make(3, false); /* in the rest pose alone */
     person_find(who, "LeftHand")->offset = far;

@@ -153,7 +153,7 @@ static void a_static_pose_that_is_frame_zero_gives_way_to_the_bind_pose_or_a_war
     mari_motion *unoriented = motion_from(made_file(&scene));
     unoriented->unturned_pose = NULL; /* as in a file that keeps no joint orientations */
     result guessed = copy(unoriented, NULL);
-    assert_non_null(strstr(guessed.warnings.text, "neither a T nor an A"));
+    assert_non_null(strstr(guessed.warnings.text, "not a T-pose or an A-pose"));
 
     mari_vec3 places[PERSON_MOST_JOINTS];
     mari_buffer_text(&scene.objects, "Pose: 9999, \"Pose::\", \"BindPose\" {\n");
@@ -205,7 +205,7 @@ static void a_rest_file_may_spell_its_prefix_otherwise_but_must_have_the_same_ax
     options.source.rest_motion = fbx_of(other);
     mari_error error;
     assert_null(mari_retarget(NULL, bare_adult(), motion, 0, &options, &error));
-    assert_non_null(strstr(error.message, "other joint axes"));
+    assert_non_null(strstr(error.message, "different axes"));
 }
 
 static const char *saved_as(const char *name, mari_bytes bytes)

@@ -120,7 +120,7 @@ static void a_squat_under_fixed_hips_keeps_its_feet_on_the_floor(void **state)
         assert_vec3_near(bone_at(out->take, frame, MARI_BONE_HIPS),
                          bone_at(truth->take, frame, MARI_BONE_HIPS), 0.002);
     }
-    assert_non_null(strstr(out->warnings.text, "never rise or sink"));
+    assert_non_null(strstr(out->warnings.text, "never move up or down"));
     assert_int_equal(truth->warnings.count, 0);
 }
 

@@ -65,7 +65,7 @@ assert.ok(smile.includes(0.5) && spoken.includes(0.5));
 assert.deepEqual(silent, smile);
 assert.ok(spoken.some((weight, i) => weight > 0.7 && smile[i] === 0));
 
-assert.match(command('wave.vrma', '--speech', 'line.wav', '--speech-start', 5).stderr, /the line ends at 8.00 s and is cut off/);
+assert.match(command('wave.vrma', '--speech', 'line.wav', '--speech-start', 5).stderr, /the speech ends at 8.00 s and is cut off/);
 writeFileSync('song.mp3', 'ID3 and so on, for a while');
 writeFileSync('cut.wav', 'RIFF\0\0\0\0WAVEfmt ');
 for (const file of ['song.mp3', 'cut.wav', 'missing.wav']) {

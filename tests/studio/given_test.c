@@ -32,7 +32,7 @@ static void a_folder_gives_its_avatar_and_motions(void **state)
     assert_string_equal(desk_message(), "");
     assert_int_equal(studio.recipe.input_count, 2);
     assert_string_equal(studio.recipe.inputs[0], ".given/1/pack/girl.vrm");
-    assert_true(desk_notes_mention("pack/spare.vrm was passed over, since pack/girl.vrm"));
+    assert_true(desk_notes_mention("pack/spare.vrm was skipped, because pack/girl.vrm"));
     assert_false(desk_notes_mention("readme"));
 
     desk_copy(".given/2/pack/clips/deep/step.bvh", run);
@@ -40,7 +40,7 @@ static void a_folder_gives_its_avatar_and_motions(void **state)
     desk_open((const char *[]){".given/2/pack/clips/deep/step.bvh", ".given/2/dance.blend", NULL});
     assert_int_equal(studio.recipe.input_count, 2);
     assert_string_equal(studio.recipe.inputs[1], ".given/2/pack/clips/deep/step.bvh");
-    assert_true(desk_notes_mention("dance.blend was passed over"));
+    assert_true(desk_notes_mention("dance.blend was skipped"));
 
     desk_open((const char *[]){".given/2/dance.blend", NULL});
     assert_non_null(strstr(desk_message(), "Blender project"));
@@ -84,7 +84,7 @@ static void a_recipe_finds_its_files_by_name(void **state)
                "{\"avatar\": \"../avatars/girl.vrm\", \"motions\": [\"/home/me/fast/go.bvh\"],"
                " \"options\": {\"fps\": 10, \"output\": \"girl.glb\"}}");
     desk_open((const char *[]){".given/2/work.json", NULL});
-    assert_non_null(strstr(desk_message(), "work.json: needs the file go.bvh"));
+    assert_non_null(strstr(desk_message(), "work.json: this recipe needs the file go.bvh"));
     assert_null(mari_recipe_get(&studio.recipe, "fps"));
 
     desk_copy(".given/2/slow/go.bvh", walk);

@@ -38,14 +38,16 @@ static bool read_file(mari_buffer *bytes, void *unused, const char *path, size_t
     (void)unused;
     double size = js_size(path);
     if (size < 0.0) {
-        return mari_fail(error, MARI_ERROR_IO,
-                         "%s: is not among the files that were given; open it together with them",
-                         path);
+        return mari_fail(
+            error, MARI_ERROR_IO,
+            "%s: this file is needed but was not opened; open it together with the other files",
+            path);
     }
     if (size > (double)limit) {
-        return mari_fail(error, MARI_ERROR_LIMIT,
-                         "%s: is larger than %zu MB; raise the option 'limit-file' if it is sound",
-                         path, limit >> 20);
+        return mari_fail(
+            error, MARI_ERROR_LIMIT,
+            "%s: the file is larger than %zu MB; if you trust it, raise the option 'limit-file'",
+            path, limit >> 20);
     }
     size = js_read(path);
     return size >= 0.0 ? take(bytes, size, error)

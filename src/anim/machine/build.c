@@ -25,7 +25,7 @@ static bool check_count(int count, int least, int most, const char *what, mari_e
 {
     return (count >= least && count <= most) ||
            mari_fail(error, count > most ? MARI_ERROR_LIMIT : MARI_ERROR_INVALID,
-                     "there are %d %s; give %d to %d", count, what, least, most);
+                     "there are %d %s, but there must be %d to %d", count, what, least, most);
 }
 
 static bool add_parameters(builder *build)
@@ -40,8 +40,8 @@ static bool add_parameters(builder *build)
         if (!parameter->name || !isfinite(parameter->initial) || !is_amount(parameter->seconds) ||
             mari_machine_find_parameter(build->machine, parameter->name) != MARI_NONE) {
             return mari_fail(build->error, MARI_ERROR_INVALID,
-                             "parameter %d needs a name of its own, a finite value, and seconds "
-                             "that are not negative",
+                             "parameter %d needs a unique name, a finite value, and a time in "
+                             "seconds that is not negative",
                              i);
         }
         parameter->name = mari_arena_string(build->arena, parameter->name);
@@ -64,8 +64,7 @@ static bool add_state(mari_built_state *states, int index, builder *build,
 {
     mari_built_state *state = &states[index];
     if (!desc->name || find_state(states, index, desc->name) != MARI_NONE) {
-        return mari_fail(build->error, MARI_ERROR_INVALID, "state %d needs a name of its own",
-                         index);
+        return mari_fail(build->error, MARI_ERROR_INVALID, "state %d needs a unique name", index);
     }
     state->name = mari_arena_string(build->arena, desc->name);
     if (!mari_arena_check(build->arena, build->error) ||
@@ -92,7 +91,8 @@ static bool look_up_state(int *state, const mari_built_layer *layer, const char 
     for (int i = 0; i < layer->state_count; i++) {
         mari_text_suggest(&nearest, name, layer->states[i].name);
     }
-    return mari_fail(error, MARI_ERROR_INVALID, "there is no state \"%s\"; there is \"%s\"", name,
+    return mari_fail(error, MARI_ERROR_INVALID,
+                     "there is no state \"%s\"; use the name of a state, such as \"%s\"", name,
                      nearest.text ? nearest.text : layer->states[0].name);
 }
 
@@ -119,7 +119,8 @@ static bool add_conditions(mari_built_transition *transition, builder *build,
         if (!build->desc->parameters[conditions[i].parameter].is_trigger) continue;
         if (condition->comparison != MARI_IS_SET) {
             return mari_fail(build->error, MARI_ERROR_INVALID,
-                             "the trigger \"%s\" can only be waited for, not compared",
+                             "\"%s\" is a trigger, so a condition cannot compare it with a value; "
+                             "give only its name",
                              condition->parameter);
         }
         transition->triggers |= (uint64_t)1 << conditions[i].parameter;
@@ -134,11 +135,11 @@ static bool add_transition(mari_built_transition *transition, int index, builder
         !is_amount(desc->offset) || desc->condition_count < 0 ||
         (unsigned)desc->interruption > MARI_INTERRUPTED_BY_NONE) {
         return mari_fail(build->error, MARI_ERROR_INVALID,
-                         "it needs a state to go to, and times that are not negative");
+                         "it needs a destination state, and its times must not be negative");
     }
     if (desc->condition_count == 0 && desc->exit_time == 0.0f) {
         return mari_fail(build->error, MARI_ERROR_INVALID,
-                         "it would start at once; give it a condition or an exit time");
+                         "it would start immediately; give it a condition or an exit time");
     }
     const int interrupters[] = {layer->transition_count, index, 0};
     *transition = (mari_built_transition){.exit_time = desc->exit_time,

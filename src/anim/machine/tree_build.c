@@ -31,7 +31,7 @@ bool mari_parameter_look_up(int *parameter, const char *name, const mari_machine
         mari_text_suggest(&nearest, name, machine->parameters[*parameter].name);
     }
     return mari_fail(error, MARI_ERROR_INVALID, "there is no parameter \"%s\"; %s%s", name,
-                     nearest.text ? "the nearest is " : "add it to the parameters",
+                     nearest.text ? "the most similar name is " : "add it to the parameters",
                      nearest.text ? nearest.text : "");
 }
 
@@ -42,7 +42,7 @@ bool mari_machine_check_clip(const mari_clip *clip, const mari_machine_desc *mac
                      mari_skeleton_joint_count(machine->skeleton)) {
         return true;
     }
-    return mari_fail(error, MARI_ERROR_INVALID, "the clip \"%s\" was made on another skeleton",
+    return mari_fail(error, MARI_ERROR_INVALID, "the clip \"%s\" was made for a different skeleton",
                      mari_clip_describe(clip)->name);
 }
 
@@ -69,7 +69,7 @@ static bool add_leaf(builder *build, const mari_blend_node *node, float speed)
 {
     static const mari_clip_info empty = {0};
     if (build->leaf_count == MARI_MACHINE_MAX_CLIPS) {
-        return mari_fail(build->error, MARI_ERROR_LIMIT, "a state blends up to %d clips",
+        return mari_fail(build->error, MARI_ERROR_LIMIT, "a state can blend at most %d clips",
                          MARI_MACHINE_MAX_CLIPS);
     }
     if (!mari_machine_check_clip(node->clip, build->machine, build->error)) return false;
@@ -118,13 +118,13 @@ static bool check_blend(mari_branch *branch, const builder *build, const mari_bl
     if (node->child_count < 0 || node->child_count > MARI_MACHINE_MAX_CLIPS ||
         depth == MARI_MACHINE_MAX_DEPTH) {
         return mari_fail(build->error, MARI_ERROR_LIMIT,
-                         "a state blends up to %d clips, nested up to %d deep",
+                         "a state can blend at most %d clips, with blends nested at most %d deep",
                          MARI_MACHINE_MAX_CLIPS, MARI_MACHINE_MAX_DEPTH);
     }
     if (node->clip || !node->x || (node->directional && !node->y)) {
         return mari_fail(build->error, MARI_ERROR_INVALID,
-                         "a blend has no clip of its own, and needs the parameter x; a directional "
-                         "one needs y too");
+                         "a blend must have the parameter x and no clip of its own; a directional "
+                         "blend must also have y");
     }
     return mari_parameter_look_up(&branch->x, node->x, build->machine, build->error) &&
            mari_parameter_look_up(&branch->y, node->y, build->machine, build->error) &&

@@ -219,7 +219,8 @@ static void name_objects(cache_writer *writer)
         meshes[i] = without(arena, avatar->skeleton->names[mesh->joint], "/", '_');
         if (mesh->view != MARI_VIEW_FIRST_PERSON) continue;
         mari_warn(&writer->options->observer,
-                  "mesh \"%s\" is left out: it is seen only in first person", mesh->name);
+                  "the mesh \"%s\" was left out, because it is visible only in first person",
+                  mesh->name);
     }
     for (int i = 0; i < avatar->material_count; i++)
         materials[i] = without(arena, avatar->materials[i].name, "/", '_');

@@ -38,8 +38,8 @@ static double frame_rate_from(double seconds, const bvh_reader *reader)
 {
     if (!(seconds >= 1e-4 && seconds <= 4.0)) { /* some tools give milliseconds, or the rate */
         mari_warn(&reader->options->observer,
-                  "the Frame Time, %s, cannot be the seconds that a frame lasts; taking 30 frames "
-                  "a second",
+                  "the Frame Time, %s, is not a likely length of a frame in seconds, so 30 frames "
+                  "per second was used",
                   mari_number_shortest((float)seconds).text);
         return 30.0;
     }
@@ -110,20 +110,22 @@ static bool count_frames(int *frames, bvh_reader *reader, double stated)
     bool lines_are_rows = census.full_lines + (census.last_line_words < row_size) >= census.lines;
     if (!lines_are_rows && (cut_off || (double)rows != stated)) {
         return mari_fail(reader->error, MARI_ERROR_CORRUPT,
-                         "the joints have %zu channels, but %zu of the %zu rows hold another count "
-                         "of numbers (the first row has %zu); export the file again",
+                         "the joints have %zu channels, but %zu of the %zu rows have a different "
+                         "number of values (the first row has %zu); export the file again",
                          row_size, census.lines - census.full_lines, census.lines,
                          census.first_line_words);
     }
     if (rows > (size_t)reader->options->limits.frames) {
         return mari_fail(reader->error, MARI_ERROR_LIMIT,
-                         "%zu frames are more than the limit of %d; raise it if the file is sound",
+                         "the file has %zu frames, which exceeds the limit of %d; if you trust the "
+                         "file, raise the option 'limit-frames'",
                          rows, reader->options->limits.frames);
     }
     if (cut_off || (double)rows != stated) {
         mari_warn(&reader->options->observer,
-                  "the file states %lld frames but holds %zu%s; using those", (long long)stated,
-                  rows, cut_off ? " whole ones and a row that is cut off" : "");
+                  "the file states %lld frames but holds %zu%s; only the complete frames were used",
+                  (long long)stated, rows,
+                  cut_off ? " complete frames and one row that is cut off" : "");
     }
     *frames = (int)rows;
     return true;
@@ -234,7 +236,8 @@ static bool read_clip(mari_motion *motion, bvh_reader *reader, int frames, doubl
 bool mari_bvh_read_frames(mari_motion *motion, bvh_reader *reader)
 {
     if (!mari_bvh_skip(reader)) {
-        mari_warn(&reader->options->observer, "the file holds a skeleton but no frames");
+        mari_warn(&reader->options->observer,
+                  "the file has a skeleton but no frames; export it again with its animation");
         return true;
     }
     double stated_frames = 0, frame_seconds = 0;

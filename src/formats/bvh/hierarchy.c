@@ -21,10 +21,11 @@ static bool open_joint(bvh_reader *reader, int parent, bool is_end, int depth)
 {
     const mari_limits *limits = &reader->options->limits;
     if (reader->joint_count >= limits->joints || depth >= limits->depth) {
-        return mari_fail(reader->error, MARI_ERROR_LIMIT,
-                         "the skeleton is past the limit of %d joints, nested %d deep; raise the "
-                         "limit if the file is sound",
-                         limits->joints, limits->depth);
+        return mari_fail(
+            reader->error, MARI_ERROR_LIMIT,
+            "the skeleton exceeds the limit of %d joints or %d levels of nesting; if you trust the "
+            "file, raise the option 'limit-joints' or the option 'limit-depth'",
+            limits->joints, limits->depth);
     }
     const char *name = read_name(reader);
     if (is_end) name = mari_arena_format(reader->arena, "%s_End", reader->joints[parent].name);

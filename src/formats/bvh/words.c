@@ -50,9 +50,10 @@ bool mari_bvh_expected(const bvh_reader *reader, const char *what)
     }
     mari_text_make_printable(word);
     const char *comma = strchr(word, ',');
-    return mari_fail(reader->error, MARI_ERROR_CORRUPT,
-                     "line %zu: found \"%s\" where %s should be; %s", line, word, what,
-                     comma ? "BVH separates numbers by spaces and writes decimals with a point, so "
-                             "replace the commas"
-                           : "correct the line, or export the file again");
+    return mari_fail(
+        reader->error, MARI_ERROR_CORRUPT, "line %zu: found \"%s\" where %s should be; %s", line,
+        word, what,
+        comma
+            ? "BVH needs spaces between numbers and a point before decimals, so replace the commas"
+            : "correct the line, or export the file again");
 }

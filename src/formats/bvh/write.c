@@ -165,8 +165,8 @@ bool mari_bvh_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
 {
     if (avatar->humanoid.joints[MARI_BONE_HIPS] == MARI_NONE) {
         return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
-                         "BVH is written from humanoid bones, and this model has no hips; write a "
-                         ".glb or an .fbx instead");
+                         "a BVH file needs a humanoid skeleton, and this model has no hips; write "
+                         "a .glb or an .fbx instead");
     }
     mari_arena arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX);
     bvh_writer writer = {.out = out,
@@ -178,8 +178,8 @@ bool mari_bvh_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
     mari_arena_release(&arena);
     if (writer.worst_stretch > 0.001f) {
         mari_warn(&options->observer,
-                  "BVH bones keep their length, so joints are up to %s mm from their place; a .glb "
-                  "or an .fbx holds this clip exactly",
+                  "bones cannot change length in a BVH file, so joints are up to %s mm out of "
+                  "position; a .glb or an .fbx stores this clip exactly",
                   mari_number_fixed(writer.worst_stretch * 1000.0, 1).text);
     }
     return done && mari_buffer_check(out, error);

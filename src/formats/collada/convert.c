@@ -112,10 +112,10 @@ static bool add_tracks(mari_motion_clip *clip, converter *c, const struct aiNode
     mari_arena *arena = &c->motion->arena;
     unsigned count = channel->mNumPositionKeys;
     if (count > (unsigned)c->options->limits.frames) {
-        return mari_fail(
-            c->error, MARI_ERROR_LIMIT,
-            "%u keys are more than the limit of %d frames; raise it if the file is sound", count,
-            c->options->limits.frames);
+        return mari_fail(c->error, MARI_ERROR_LIMIT,
+                         "the file has %u keys, which exceeds the limit of %d frames; if you trust "
+                         "the file, raise the option 'limit-frames'",
+                         count, c->options->limits.frames);
     }
     float *times = MARI_NEW(arena, float, count);
     mari_vec3 *translations = MARI_NEW(arena, mari_vec3, count),
@@ -238,7 +238,7 @@ static bool make_clip(mari_motion_clip *clip, converter *c, struct aiAnimation *
             if (usable && !add_tracks(clip, c, channel, joint, ticks)) return false;
             if (!usable)
                 mari_warn(&c->options->observer,
-                          "an animation that names no node, or has no keys, was skipped");
+                          "an animation was skipped, because it has no target node or no keys");
         }
     }
     measure_clip(clip, c);

@@ -101,9 +101,10 @@ bool mari_collada_import(mari_motion *motion, mari_bytes file, collada_traits tr
     const struct aiScene *scene = library.import(only_file, 0, &system, settings);
     library.release_settings(settings);
     if (!scene) {
-        mari_error_set(error, MARI_ERROR_CORRUPT,
-                       "the COLLADA file could not be read (%.300s); export it again, or as FBX",
-                       library.last_error());
+        mari_error_set(
+            error, MARI_ERROR_CORRUPT,
+            "the COLLADA file could not be read (%.300s); export it again, or export it as FBX",
+            library.last_error());
     }
     mari_library_leave();
     if (!scene) return false;

@@ -139,8 +139,8 @@ static bool check_outline(outline found, mari_bytes file, const mari_limits *lim
     int deepest = limits->depth < deepest_nesting ? limits->depth : deepest_nesting;
     if (found.deepest > deepest || found.nodes > limits->joints) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "the file is past the limit of %d nodes, nested %d deep; export only the "
-                         "skeleton and its animation",
+                         "the file exceeds the limit of %d nodes or %d levels of nesting; export "
+                         "only the skeleton and its animation",
                          limits->joints, deepest);
     }
     if (found.depth != 0 || found.largest_count > (double)file.size) {
@@ -149,8 +149,8 @@ static bool check_outline(outline found, mari_bytes file, const mari_limits *lim
     }
     if (memory_needed(found, file) > (double)limits->memory_bytes) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "the COLLADA file may need more than the memory limit of %zu MB; raise "
-                         "the limit if the file is sound",
+                         "the COLLADA file may need more than the memory limit of %zu MB; if you "
+                         "trust the file, raise the option 'limit-memory'",
                          limits->memory_bytes >> 20);
     }
     if (found.has_instances) {

@@ -89,7 +89,7 @@ static bool decode_ascii(double *numbers, const fbx_value *value, bool as_bits)
 static bool damaged(const fbx_document *document, const char *name)
 {
     return mari_fail(document->error, MARI_ERROR_CORRUPT,
-                     "a %s array does not hold the numbers that it claims; %s", name,
+                     "a %s array does not have the number of values that it states; %s", name,
                      document->binary ? "export the file again" : FBX_COMMA_ADVICE);
 }
 

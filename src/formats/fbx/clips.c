@@ -250,9 +250,10 @@ static bool set_range(mari_motion_clip *clip, clip_reader *reader, const fbx_obj
     float seconds = (float)(range->to - range->from);
     int most = reader->document->options->limits.frames;
     if (seconds * frames_a_second(reader) < (float)most) return true;
-    return mari_fail(
-        reader->document->error, MARI_ERROR_LIMIT,
-        "it is longer than the limit of %d frames; raise the limit if the file is sound", most);
+    return mari_fail(reader->document->error, MARI_ERROR_LIMIT,
+                     "it is longer than the limit of %d frames; if you trust the file, raise the "
+                     "option 'limit-frames'",
+                     most);
 }
 
 /* The change in a channel's value that could move a joint by the tolerance. */
@@ -387,9 +388,8 @@ bool mari_fbx_read_clips(mari_motion *motion, const fbx_scene *scene)
         if (!read_clip(&motion->clips[motion->clip_count++], &reader, stack)) return false;
     }
     if (reader.skipped_pivots) {
-        mari_warn(&document->options->observer,
-                  "animated pivots and pre-rotations keep their static values; bake the animation "
-                  "when you export it");
+        mari_warn(&document->options->observer, "the animation of pivots and pre-rotations was "
+                                                "ignored; bake the animation when you export it");
     }
     return true;
 }

@@ -172,7 +172,7 @@ static bool make_keys(fbx_curve *curve, const fbx_document *document, mari_arena
                             .weight_out = plain_weight};
         if (i > 0 && keys[i].time < keys[i - 1].time) {
             return mari_fail(document->error, MARI_ERROR_CORRUPT,
-                             "the keys of a curve go back in time; export the file again");
+                             "the keys of a curve are not in time order; export the file again");
         }
     }
     curve->keys = keys;

@@ -9,7 +9,8 @@ fbx_record *mari_fbx_add_record(fbx_document *document, fbx_record *parent, mari
 {
     if (depth > document->options->limits.depth) {
         mari_error_set(document->error, MARI_ERROR_LIMIT,
-                       "records nest deeper than the limit of %d; raise it if the file is sound",
+                       "the records are nested deeper than the limit of %d; if you trust the file, "
+                       "raise the option 'limit-depth'",
                        document->options->limits.depth);
         return NULL;
     }

@@ -43,7 +43,7 @@ bool mari_fbx_end_file(fbx_encoder *encoder, mari_error *error)
     mari_buffer_release(&encoder->array);
     if (out->size <= UINT32_MAX) return mari_buffer_check(out, error);
     return mari_fail(error, MARI_ERROR_LIMIT,
-                     "an FBX 7.4 file cannot pass 4 GB; export fewer clips at a time");
+                     "an FBX 7.4 file cannot be larger than 4 GB; export fewer clips at a time");
 }
 
 static void patch(mari_buffer *out, size_t offset, size_t value)

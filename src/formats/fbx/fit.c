@@ -177,8 +177,9 @@ static bool store_keys(mari_curve *curve, const fbx_fitter *fitter, mari_arena *
         float size = dot(key->slope_in, key->slope_in) + dot(key->value, key->value) +
                      dot(key->slope_out, key->slope_out);
         if (!isfinite(size)) {
-            return mari_fail(error, MARI_ERROR_CORRUPT,
-                             "its curves reach numbers too large to use; export the file again");
+            return mari_fail(
+                error, MARI_ERROR_CORRUPT,
+                "its curves have values that are too large to use; export the file again");
         }
     }
     if (count == 1)

@@ -86,10 +86,10 @@ static bool add_tree(fbx_scene *scene, fbx_object *model, const fbx_link **links
     const fbx_document *document = scene->document;
     for (int depth = 1; model;) {
         if (depth > document->options->limits.depth) {
-            return mari_fail(
-                document->error, MARI_ERROR_LIMIT,
-                "nodes nest deeper than the limit of %d; raise it if the file is sound",
-                document->options->limits.depth);
+            return mari_fail(document->error, MARI_ERROR_LIMIT,
+                             "the nodes are nested deeper than the limit of %d; if you trust the "
+                             "file, raise the option 'limit-depth'",
+                             document->options->limits.depth);
         }
         if (model->joint == MARI_NONE) {
             model->joint = scene->node_count++;
@@ -109,10 +109,10 @@ bool mari_fbx_read_nodes(fbx_scene *scene)
     int count = 0;
     for (int i = 0; i < scene->object_count; i++) count += scene->objects[i].kind == FBX_MODEL;
     if (count > document->options->limits.joints) {
-        return mari_fail(
-            document->error, MARI_ERROR_LIMIT,
-            "%d nodes are more than the limit of %d joints; raise it if the file is sound", count,
-            document->options->limits.joints);
+        return mari_fail(document->error, MARI_ERROR_LIMIT,
+                         "the file has %d nodes, which exceeds the limit of %d; if you trust the "
+                         "file, raise the option 'limit-joints'",
+                         count, document->options->limits.joints);
     }
     scene->nodes = MARI_NEW(document->arena, fbx_node, count);
     const fbx_link **links = MARI_NEW(document->arena, const fbx_link *, count);

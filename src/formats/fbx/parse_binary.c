@@ -90,8 +90,9 @@ bool mari_fbx_parse_binary(fbx_document *document, mari_bytes file)
     uint32_t version = mari_cursor_u32(&cursor);
     if (cursor.overrun) return damaged(document, 0);
     if (magic.data[magic.size - 1]) {
-        return mari_fail(document->error, MARI_ERROR_UNSUPPORTED,
-                         "big-endian FBX is not supported; export the file again, or as ASCII");
+        return mari_fail(
+            document->error, MARI_ERROR_UNSUPPORTED,
+            "big-endian FBX is not supported; export the file again, or export it as ASCII FBX");
     }
     if (!mari_fbx_set_version(document, version)) return false;
 

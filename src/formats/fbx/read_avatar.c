@@ -77,9 +77,10 @@ static bool make_rest_pose(fbx_avatar_reader *reader, const mari_skeleton *posed
         mari_skeleton_create(&desc, &document->options->allocator, document->error);
     for (int joint = 0; made && joint < count; joint++) {
         if (is_usable(made->rest_model[joint])) continue;
-        return mari_fail(document->error, MARI_ERROR_CORRUPT,
-                         "node \"%s\" lies too far away, or is too large; export the file again",
-                         made->names[joint]);
+        return mari_fail(
+            document->error, MARI_ERROR_CORRUPT,
+            "node \"%s\" is too far from the origin, or is too large; export the file again",
+            made->names[joint]);
     }
     return made;
 }

@@ -236,7 +236,8 @@ static bool read_channel(mari_point_shape *shape, fbx_avatar_reader *reader, con
                            .default_weight = fabs(percent) <= 1e3 ? (float)(percent / 100) : 0};
     if (count > 1) {
         mari_warn(&reader->document->options->observer,
-                  "the blend shape \"%s\" has in-between shapes; only the full one was kept",
+                  "the blend shape \"%s\" has in-between shapes, which were left out; only the "
+                  "full shape was kept",
                   shape->name);
     }
     return !last || read_shape(shape, reader, mesh, last->record);

@@ -60,7 +60,7 @@ static void read_axes(fbx_scene *scene, const fbx_record *settings)
     scene->model_from_file = mari_quat_identity();
     if (handedness == 0.0f) {
         mari_warn(&scene->document->options->observer,
-                  "the file's axes are not at right angles; taking Y as up");
+                  "the file's axes are not at right angles, so Y was taken as up");
         return;
     }
     scene->left_handed = handedness < 0.0f;
@@ -78,7 +78,7 @@ void mari_fbx_read_settings(fbx_scene *scene)
     double centimetres = setting(settings, "UnitScaleFactor", 1);
     if (!(centimetres >= 1e-6 && centimetres <= 1e6)) {
         mari_warn(&scene->document->options->observer,
-                  "the file's unit of length is unusable; taking centimetres");
+                  "the file's unit of length is not valid, so centimetres were used");
         centimetres = 1;
     }
     scene->metres_per_unit = (float)(centimetres / 100.0);

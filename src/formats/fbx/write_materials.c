@@ -210,8 +210,8 @@ void mari_fbx_write_materials(fbx_writer *writer)
             changing |= mari_take_drives_material(writer->takes[t], i, MARI_MATERIAL_UV_TRANSFORM);
         if (!changing) continue;
         mari_warn(&writer->options->observer,
-                  "expressions change the colours or UVs of material \"%s\", which FBX importers "
-                  "do not play; a bake keeps that",
+                  "expressions change the colours or UVs of material \"%s\", but FBX importers do "
+                  "not play such changes; a bake keeps them",
                   writer->material_names[i]);
     }
 }

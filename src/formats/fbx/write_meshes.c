@@ -273,7 +273,8 @@ void mari_fbx_write_meshes(fbx_writer *writer)
         const mari_mesh *mesh = &writer->avatar->meshes[i];
         if (mesh->view == MARI_VIEW_FIRST_PERSON) {
             mari_warn(&writer->options->observer,
-                      "mesh \"%s\" is seen only in first person, and was left out", mesh->name);
+                      "the mesh \"%s\" was left out, because it is visible only in first person",
+                      mesh->name);
         } else if (mesh->index_count) {
             write_mesh(writer, i);
         }

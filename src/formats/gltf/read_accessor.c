@@ -99,7 +99,7 @@ static bool locate_sparse(layout *out, mari_gltf_file *file, const json_t *spars
         return false;
     for (int i = 0; i < count; i++) {
         if (index_at(&out->sparse_indices, i) >= (uint32_t)out->base.count)
-            return mari_gltf_corrupt(file, "sparse accessor %d has an index past its end",
+            return mari_gltf_corrupt(file, "sparse accessor %d has an index that is out of range",
                                      accessor);
     }
     return true;
@@ -124,8 +124,8 @@ static bool describe(layout *out, mari_gltf_file *file, int accessor)
         if (!locate(&out->base, file, object, accessor)) return false;
     } else if (base.count > file->options->limits.vertices) {
         return mari_fail(file->error, MARI_ERROR_LIMIT,
-                         "accessor %d has more elements than the limit of %d vertices; raise the "
-                         "limit if the file is sound",
+                         "accessor %d has more elements than the limit of %d vertices; if you "
+                         "trust the file, raise the option 'limit-vertices'",
                          accessor, file->options->limits.vertices);
     }
     return locate_sparse(out, file, json_object_get(object, "sparse"), accessor);

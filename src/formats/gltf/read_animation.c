@@ -74,14 +74,14 @@ static const timeline *read_timeline(animation_reader *reader, int accessor)
     int limit = file->options->limits.frames;
     if (line->count > limit || line->times[line->count - 1] > (float)limit ||
         line->times[0] < -(float)limit) {
-        mari_error_set(
-            file->error, MARI_ERROR_LIMIT,
-            "an animation is longer than the limit of %d frames; shorten it or raise the limit",
-            limit);
+        mari_error_set(file->error, MARI_ERROR_LIMIT,
+                       "an animation is longer than the limit of %d frames; shorten it, or raise "
+                       "the option 'limit-frames'",
+                       limit);
         return NULL;
     }
     if (line->count < stored.count)
-        mari_gltf_warn(file, "%d keys of accessor %d go back in time, and were dropped",
+        mari_gltf_warn(file, "%d keys of accessor %d are not in time order, so they were left out",
                        stored.count - line->count, accessor);
     line->frame_rate = infer_frame_rate(line->times, line->count);
     return line;
@@ -254,7 +254,7 @@ static bool join_clips(mari_motion *motion, mari_gltf_file *file)
         for (int k = 0; k < motion->clips[i].track_count; k++)
             whole.tracks[whole.track_count++] = motion->clips[i].tracks[k];
     }
-    mari_gltf_warn(file, "%d unnamed animations, one a joint, were joined into one clip",
+    mari_gltf_warn(file, "%d unnamed animations, one for each joint, were joined into one clip",
                    motion->clip_count);
     mari_motion_clip_span_keys(&whole);
     motion->clips[0] = whole;

@@ -30,7 +30,8 @@ static void warn_of_odd_rig(mari_gltf_reader *reader)
         int joint = humanoid->joints[bone], parent = mari_humanoid_parent(humanoid, bone);
         if (joint == MARI_NONE || mari_skeleton_is_under(skeleton, joint, humanoid->joints[parent]))
             continue;
-        mari_gltf_warn(reader->file, "the bone %s does not hang from %s, so it may not follow it",
+        mari_gltf_warn(reader->file,
+                       "the bone %s is not a descendant of %s, so it may not move with it",
                        mari_bone_name(bone), mari_bone_name((mari_bone)parent));
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -38,7 +39,7 @@ static void warn_of_odd_rig(mari_gltf_reader *reader)
         if (fabsf(mari_vec3_length(mari_mat34_column(hips, axis)) - 1.0f) < 0.01f) continue;
         mari_gltf_warn(
             reader->file,
-            "the hips are scaled, or hang from a scaled node; sizes are measured with that scale");
+            "the hips or one of their ancestors are scaled; sizes are measured with that scale");
         break;
     }
 }
@@ -84,8 +85,8 @@ static bool warn_of_soles(mari_gltf_reader *reader)
                      .y;
     if (isfinite(soles) && fabsf(soles) > slack * fabsf(hips - soles)) {
         mari_gltf_warn(reader->file,
-                       "the soles rest %s m %s the floor; retargeting stands them on it, but other "
-                       "VRM players may not",
+                       "in the rest pose, the soles are %s m %s the floor; retargeting puts them "
+                       "on the floor, but other VRM players may not",
                        mari_number_fixed(fabsf(soles), 3).text, soles > 0.0f ? "above" : "below");
     }
     return true;

@@ -109,11 +109,11 @@ static bool decompress(mari_bytes *bytes, mari_gltf_file *file, const json_t *me
     if (mode == MARI_NONE || filter == MARI_NONE) {
         const char *key = mode == MARI_NONE ? "mode" : "filter";
         return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
-                         "buffer view %d uses the meshopt %s \"%s\", which is not decoded here; %s",
+                         "buffer view %d uses the meshopt %s \"%s\", which is not supported; %s",
                          view, key, mari_json_string(meshopt, key, ""), older_meshopt_advice);
     }
     if (!is_decodable(mode, filter, count, stride) || count * stride / most_growth > packed.size)
-        return mari_gltf_corrupt(file, "buffer view %d has impossible meshopt sizes", view);
+        return mari_gltf_corrupt(file, "buffer view %d has invalid meshopt sizes", view);
 
     uint8_t *plain = mari_arena_alloc(&file->scratch, (size_t)count, (size_t)stride);
     if (!plain) return mari_arena_fail(&file->scratch, file->error);

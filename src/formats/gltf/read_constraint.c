@@ -74,9 +74,10 @@ static bool settle(constraint_sorter *sorter, int joint, int depth)
     if (usable) {
         avatar->constraints[avatar->constraint_count++] = *constraint;
     } else {
-        mari_gltf_warn(
-            file, "the constraint on node %d closes a cycle or too long a chain, and was dropped",
-            file->node_of_joint[joint]);
+        mari_gltf_warn(file,
+                       "the constraint on node %d was dropped, because it depends on itself or on "
+                       "too many other constraints",
+                       file->node_of_joint[joint]);
     }
     return true;
 }

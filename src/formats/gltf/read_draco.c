@@ -12,8 +12,8 @@ static bool check_size(mari_gltf_file *file, mari_draco_size size)
     int limit = file->options->limits.vertices;
     if (size.points > (uint32_t)limit || size.triangles > INT_MAX / 3) {
         return mari_fail(file->error, MARI_ERROR_LIMIT,
-                         "a Draco mesh is larger than the limit of %d vertices allows; simplify it "
-                         "or raise the limit",
+                         "a Draco mesh exceeds the limit of %d vertices; simplify it, or raise the "
+                         "option 'limit-vertices'",
                          limit);
     }
     return mari_gltf_count_scan(file, ((uint64_t)size.points + size.triangles) * decoding_bytes);

@@ -138,8 +138,9 @@ static bool add_expression(expression_reader *context, const char *name, const j
 {
     mari_gltf_reader *reader = context->reader;
     if (!name[0] || json_object_get(context->taken_names, name)) {
-        mari_gltf_warn(reader->file,
-                       "an expression was left out, as its name \"%s\" is empty or taken", name);
+        mari_gltf_warn(
+            reader->file,
+            "an expression was left out, because its name \"%s\" is empty or already used", name);
         return true;
     }
     if (json_object_set_new(context->taken_names, name, json_true()) != 0)

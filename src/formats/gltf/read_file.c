@@ -40,7 +40,7 @@ const mari_observer *mari_gltf_observer(mari_gltf_file *file)
     const mari_observer *observer = &file->options->observer;
     if (file->warning_count > most_warnings) return NULL;
     if (file->warning_count++ < most_warnings) return observer;
-    mari_warn(observer, "the file has more faults, which are not listed");
+    mari_warn(observer, "the file has more problems, which are not listed");
     return NULL;
 }
 
@@ -48,11 +48,11 @@ bool mari_gltf_count_scan(mari_gltf_file *file, uint64_t bytes)
 {
     size_t limit = file->options->limits.memory_bytes;
     file->scanned_bytes += bytes;
-    return file->scanned_bytes <= limit || mari_fail(file->error, MARI_ERROR_LIMIT,
-                                                     "the morph targets or masks unpack to more "
-                                                     "than the memory limit of %zu MB; raise the "
-                                                     "limit if the file is sound",
-                                                     limit >> 20);
+    return file->scanned_bytes <= limit ||
+           mari_fail(file->error, MARI_ERROR_LIMIT,
+                     "the morph targets or masks need more than the memory limit of %zu MB when "
+                     "unpacked; if you trust the file, raise the option 'limit-memory'",
+                     limit >> 20);
 }
 
 void mari_gltf_advise(mari_gltf_file *file)
@@ -88,7 +88,8 @@ bool mari_gltf_recognise(mari_bytes bytes)
 static bool refuse_version(mari_gltf_file *file, long version)
 {
     return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
-                     "this is glTF %ld, and only glTF 2 is read; export it as glTF 2.0", version);
+                     "this is glTF %ld, but only glTF 2 is supported; export it as glTF 2.0",
+                     version);
 }
 
 static bool split_glb(mari_bytes *text, mari_gltf_file *file, mari_bytes bytes)
@@ -128,8 +129,8 @@ static void warn_of_unknown_extensions(mari_gltf_file *file)
         const char *name = json_string_value(mari_gltf_item(file->root, "extensionsRequired", i));
         if (name && !mari_gltf_knows_extension(name)) {
             mari_gltf_warn(file,
-                           "the file requires %s, which is ignored; export without it if the "
-                           "result looks wrong",
+                           "the file requires %s, which is not supported and was ignored; if the "
+                           "result looks wrong, export without it",
                            name);
         }
     }
@@ -144,7 +145,8 @@ bool mari_gltf_open(mari_gltf_file *file, mari_bytes bytes, const mari_load_opti
         .scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes)};
     if (bytes.size > options->limits.file_bytes) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "the file is above the limit of %zu bytes; raise the limit if it is sound",
+                         "the file exceeds the limit of %zu bytes; if you trust the file, raise "
+                         "the option 'limit-file'",
                          options->limits.file_bytes);
     }
     mari_bytes text = bytes;

@@ -17,7 +17,7 @@ static void map_bone(mari_humanoid *humanoid, mari_gltf_file *file, int bone, co
     if (bone == MARI_NONE || !json_is_object(entry) || humanoid->joints[bone] != MARI_NONE) return;
     humanoid->joints[bone] = mari_gltf_joint(file, json_object_get(entry, "node"));
     if (humanoid->joints[bone] == MARI_NONE)
-        mari_gltf_warn(file, "the bone %s names no node, and was dropped",
+        mari_gltf_warn(file, "the bone %s has no valid node, so it was dropped",
                        mari_bone_name((mari_bone)bone));
 }
 
@@ -31,7 +31,7 @@ static void drop_shared_nodes(mari_humanoid *humanoid, mari_gltf_file *file)
             mari_bone loser =
                 mari_bone_is_required(later) && !mari_bone_is_required(earlier) ? earlier : later;
             humanoid->joints[loser] = MARI_NONE;
-            mari_gltf_warn(file, "the bones %s and %s share a node, so %s was dropped",
+            mari_gltf_warn(file, "the bones %s and %s use the same node, so %s was dropped",
                            mari_bone_name(earlier), mari_bone_name(later), mari_bone_name(loser));
         }
     }

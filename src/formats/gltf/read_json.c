@@ -8,7 +8,7 @@ static bool check_cost(mari_gltf_file *file, mari_bytes text)
 {
     const mari_limits *limits = &file->options->limits;
     return mari_json_check_cost(text, limits->depth, limits->memory_bytes, file->error) ||
-           mari_fail(file->error, MARI_ERROR_LIMIT, "%s; raise the limit if the file is sound",
+           mari_fail(file->error, MARI_ERROR_LIMIT, "%s; if you trust the file, raise that limit",
                      file->error->message);
 }
 

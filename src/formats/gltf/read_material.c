@@ -18,8 +18,9 @@ static mari_texture_use read_texture_use(const mari_gltf_reader *reader, const j
         mari_gltf_warn(reader->file, "a material names texture %d, which does not exist", index);
     if (use.uv_set != 0 && use.uv_set != 1) {
         mari_gltf_warn(reader->file,
-                       "texture %d asks for UV set %d and gets set 0; only two are read", index,
-                       use.uv_set);
+                       "texture %d uses UV set %d, but only the first two sets are supported, so "
+                       "set 0 was used",
+                       index, use.uv_set);
         use.uv_set = 0;
     }
     return use;

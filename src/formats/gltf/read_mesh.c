@@ -223,7 +223,8 @@ bool mari_gltf_read_meshes(mari_gltf_reader *reader)
             return false;
     }
     if (missing_normals)
-        mari_gltf_warn(file, "%d vertices have no normal; theirs were computed", missing_normals);
+        mari_gltf_warn(file, "%d vertices have no normal, so their normals were computed",
+                       missing_normals);
     mari_avatar_count_meshes(avatar);
     return mari_gltf_read_skins(reader, shapes);
 }

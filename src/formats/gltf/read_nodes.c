@@ -63,10 +63,10 @@ static bool number_joints(mari_gltf_file *file, const int *parents, int *path, i
         }
         int depth = node == MARI_NONE ? 0 : depths[node];
         if (depth + length > limit) {
-            return mari_fail(
-                file->error, MARI_ERROR_LIMIT,
-                "nodes nest deeper than the limit of %d; raise the limit if the file is sound",
-                limit);
+            return mari_fail(file->error, MARI_ERROR_LIMIT,
+                             "the nodes are nested deeper than the limit of %d; if you trust the "
+                             "file, raise the option 'limit-depth'",
+                             limit);
         }
         while (length > 0) {
             node = path[--length];
@@ -91,7 +91,7 @@ static bool check_extent(mari_gltf_file *file, const mari_skeleton *skeleton)
 {
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         if (is_within_reach(skeleton->rest_model[joint])) continue;
-        return mari_gltf_corrupt(file, "node %d is impossibly large or far away",
+        return mari_gltf_corrupt(file, "node %d is too large, or too far from the origin",
                                  file->node_of_joint[joint]);
     }
     return true;
@@ -121,10 +121,10 @@ mari_skeleton *mari_gltf_read_skeleton(mari_gltf_file *file)
 {
     int count = file->node_count = mari_gltf_count(file->root, "nodes");
     if (count > file->options->limits.joints) {
-        mari_error_set(
-            file->error, MARI_ERROR_LIMIT,
-            "%d nodes are more than the limit of %d joints; raise the limit if the file is sound",
-            count, file->options->limits.joints);
+        mari_error_set(file->error, MARI_ERROR_LIMIT,
+                       "the file has %d nodes, which exceeds the limit of %d; if you trust the "
+                       "file, raise the option 'limit-joints'",
+                       count, file->options->limits.joints);
         return NULL;
     }
     file->joint_of_node = MARI_NEW(&file->scratch, int, count);
@@ -176,7 +176,8 @@ const mari_mat34 *mari_gltf_read_inverse_binds(mari_gltf_file *file, const json_
         if (file->vrm0) matrices[i] = turn_matrix(matrices[i]);
         if (is_within_reach(mari_mat34_inverse(matrices[i]))) continue;
         (void)mari_gltf_corrupt(
-            file, "accessor %d binds a joint that is impossibly large or far away", accessor);
+            file, "accessor %d binds a joint that is too large, or too far from the origin",
+            accessor);
         return NULL;
     }
     return matrices;

@@ -19,8 +19,8 @@ static bool add_to_tally(mari_gltf_shape_tally *tally, mari_gltf_file *file, int
         tally->index_count <= (int64_t)limit * most_indices_a_vertex)
         return true;
     return mari_fail(file->error, MARI_ERROR_LIMIT,
-                     "the meshes are larger than the limit of %d vertices allows; simplify them or "
-                     "raise the limit",
+                     "the meshes exceed the limit of %d vertices; simplify them, or raise the "
+                     "option 'limit-vertices'",
                      limit);
 }
 
@@ -81,8 +81,10 @@ static bool list_triangles(mari_gltf_primitive *primitive, mari_gltf_shape_tally
         if (!stray && !only_joins) primitive->index_count += 3;
     }
     if (stray_count)
-        mari_gltf_warn(file, "%d triangles of accessor %d name missing vertices, and were dropped",
-                       stray_count, accessor);
+        mari_gltf_warn(
+            file,
+            "%d triangles of accessor %d use vertices that do not exist, so they were dropped",
+            stray_count, accessor);
     return true;
 }
 

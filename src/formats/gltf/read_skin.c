@@ -65,7 +65,8 @@ static bool read_skin(skin_map *map, palette_reader *palette, const json_t *skin
         int joint = mari_gltf_joint(reader->file, mari_gltf_item(skin, "joints", i));
         map->binds[i] = MARI_NONE;
         if (joint == MARI_NONE) {
-            mari_gltf_warn(reader->file, "joint %d of a skin names no node, and was dropped", i);
+            mari_gltf_warn(reader->file, "joint %d of a skin has no valid node, so it was dropped",
+                           i);
             continue;
         }
         int last = palette->last_bind_of_joint[joint];
@@ -189,7 +190,8 @@ static void warn_of_repairs(mari_gltf_file *file, const mari_mesh *mesh, repairs
                        made.unweighted, mesh->name);
     if (made.crowded)
         mari_gltf_warn(file,
-                       "%d vertices of \"%s\" have more than %d weights; the heaviest were kept",
+                       "%d vertices of \"%s\" have more than %d bone weights; only the largest "
+                       "weights were kept",
                        made.crowded, mesh->name, most_kept);
 }
 
@@ -229,9 +231,9 @@ static bool read_skinned_mesh(mari_mesh *mesh, palette_reader *palette, skin_map
     }
     if (mesh->skin != MARI_NONE) return read_weights(mesh, palette->reader, shape, &maps[index]);
     if (index != MARI_NONE)
-        mari_gltf_warn(file,
-                       "the mesh \"%s\" lacks its skin or its weights, so it follows its node",
-                       mesh->name);
+        mari_gltf_warn(
+            file, "the mesh \"%s\" has no skin or no weights, so it moves rigidly with its node",
+            mesh->name);
     return true;
 }
 

@@ -38,7 +38,7 @@ static int find_joint(spring_reader *springs, const json_t *node_index, const ch
 {
     int joint = mari_gltf_joint(springs->file, node_index);
     if (joint == MARI_NONE)
-        mari_gltf_warn(springs->file, "a %s names no node, and was dropped", what);
+        mari_gltf_warn(springs->file, "a %s has no valid node, so it was dropped", what);
     return joint;
 }
 
@@ -243,10 +243,10 @@ static void read_vrm1_spring(spring_reader *springs, const json_t *spring,
                           mari_skeleton_is_under(springs->skeleton, joint, bone.joint);
             chain = usable ? add_bone(springs, chain, settings, bone) : NULL;
             if (!usable) {
-                mari_gltf_warn(
-                    springs->file,
-                    "spring %d skips node %d, which already swings or is not above the next joint",
-                    index, springs->file->node_of_joint[bone.joint]);
+                mari_gltf_warn(springs->file,
+                               "spring %d skips node %d, which is already a spring bone or is not "
+                               "an ancestor of the next joint",
+                               index, springs->file->node_of_joint[bone.joint]);
             }
         }
         bone = read_bone_settings(object, false);

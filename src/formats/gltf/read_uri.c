@@ -51,10 +51,10 @@ static bool is_remote(const char *path)
 static bool check_path(mari_gltf_file *file, const char *path)
 {
     if (is_remote(path)) {
-        return mari_fail(
-            file->error, MARI_ERROR_UNSUPPORTED,
-            "\"%.200s\" is a URL, which is never fetched; export as GLB, which holds everything",
-            path);
+        return mari_fail(file->error, MARI_ERROR_UNSUPPORTED,
+                         "\"%.200s\" is a URL, and Marionette never downloads files; export as "
+                         "GLB, which contains everything",
+                         path);
     }
     if (!file->options->allow_outside_files && mari_path_leaves_folder(path)) {
         return mari_fail(file->error, MARI_ERROR_IO,

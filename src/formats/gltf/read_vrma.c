@@ -27,7 +27,7 @@ static void find_expressions(vrma_reader *reader, const json_t *extension)
             int joint = mari_gltf_joint(reader->file, json_object_get(entry, "node"));
             if (joint == MARI_NONE || reader->is_bone[joint] || !name[0]) {
                 mari_gltf_warn(reader->file,
-                               "the expression \"%s\" has no node of its own, and was dropped",
+                               "the expression \"%s\" has no node of its own, so it was dropped",
                                name);
                 continue;
             }
@@ -192,7 +192,8 @@ static void raise_grounded_hips(vrma_reader *reader)
         if (highest_key(travel, above) < 0.5f * height) shift_keys(travel, lift);
     }
     mari_gltf_warn(reader->file,
-                   "the hips rest on the floor; their standing height was estimated as %s m",
+                   "in the rest pose, the hips are on the floor, so their standing height was "
+                   "estimated as %s m",
                    mari_number_fixed(height, 2).text);
 }
 
@@ -206,7 +207,8 @@ bool mari_gltf_read_vrma(mari_motion *motion, mari_gltf_file *file, const json_t
                           .gaze_joint = mari_gltf_joint(file, json_object_get(look_at, "node"))};
     if (!mari_arena_check(&file->scratch, file->error)) return false;
     if (strcmp(mari_json_string(extension, "specVersion", ""), "1.0") != 0)
-        mari_gltf_warn(file, "the VRMA does not state version 1.0, and was read as if it did");
+        mari_gltf_warn(file,
+                       "the VRMA does not state that it is version 1.0, but it was read as 1.0");
     for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
         if (motion->humanoid.joints[bone] != MARI_NONE)
             reader.is_bone[motion->humanoid.joints[bone]] = true;
@@ -219,8 +221,8 @@ bool mari_gltf_read_vrma(mari_motion *motion, mari_gltf_file *file, const json_t
     for (int i = 0; i < motion->clip_count; i++) convert_clip(&motion->clips[i], &reader);
     if (reader.skipped_count) {
         mari_gltf_warn(file,
-                       "%d channels scale a bone or move one other than the hips, which VRMA "
-                       "forbids; they were skipped",
+                       "%d channels were skipped, because VRMA does not allow scaling a bone or "
+                       "moving any bone except the hips",
                        reader.skipped_count);
     }
     return true;

@@ -139,8 +139,8 @@ static bool write_head(mari_buffer *head, mari_glb_writer *writer)
     if (!mari_buffer_check(head, writer->error)) return false;
     if (head->size + binary_size > UINT32_MAX) {
         return mari_fail(writer->error, MARI_ERROR_LIMIT,
-                         "a GLB holds at most 4 GB; write fewer clips a file, or lower the frame "
-                         "rate");
+                         "a GLB cannot be larger than 4 GB; write fewer clips in each file, or "
+                         "lower the frame rate");
     }
     const uint32_t words[] = {MARI_GLB_MAGIC, 2, (uint32_t)(head->size + binary_size),
                               (uint32_t)json_size, MARI_GLB_JSON_CHUNK};

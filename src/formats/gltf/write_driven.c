@@ -22,8 +22,8 @@ int mari_glb_settle_material(mari_material *material, const mari_glb_writer *wri
     int changing = mari_takes_settle_material(material, writer->takes, writer->take_count, index);
     if (changing) {
         mari_warn(&writer->options->observer,
-                  "expressions change material \"%s\", which only viewers with "
-                  "KHR_animation_pointer will show; a .vrm or a bake keeps it for others",
+                  "expressions change material \"%s\", but only viewers that support "
+                  "KHR_animation_pointer show this; for other viewers, write a .vrm or a bake",
                   material->name);
     }
     return changing;

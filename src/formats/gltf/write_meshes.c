@@ -325,7 +325,8 @@ bool mari_glb_shows_mesh(const mari_glb_writer *writer, const mari_mesh *mesh)
 {
     if (writer->is_vrm || mesh->view != MARI_VIEW_FIRST_PERSON) return mesh->index_count > 0;
     mari_warn(&writer->options->observer,
-              "mesh \"%s\" is left out: it is for the first-person view, which only a .vrm keeps",
+              "the mesh \"%s\" was left out, because it is visible only in first person; only a "
+              ".vrm keeps such a mesh",
               mesh->name);
     return false;
 }

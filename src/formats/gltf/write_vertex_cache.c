@@ -29,14 +29,14 @@ static bool check_size(const mari_glb_writer *writer)
     if (bytes > UINT32_MAX) {
         return mari_fail(
             writer->error, MARI_ERROR_LIMIT,
-            "a vertex cache of %d frames would take %s GB, and a GLB holds 4; trim "
-            "the clips, lower the frame rate, or bake with the option 'mode' set to vat",
+            "a vertex cache of %d frames would need %s GB, but a GLB holds at most 4 GB; trim the "
+            "clips, lower the frame rate, or bake with the option 'mode' set to vat",
             (int)frames, mari_number_fixed(bytes / (1 << 30), 1).text);
     }
     if (frames > comfortable_target_count) {
         mari_warn(&writer->options->observer,
-                  "the vertex cache has %d morph targets, and some viewers stop at %d; a lower "
-                  "frame rate needs fewer",
+                  "the vertex cache has %d morph targets, but some viewers support only %d; lower "
+                  "the frame rate to make fewer",
                   (int)frames, comfortable_target_count);
     }
     return true;

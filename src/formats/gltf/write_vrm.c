@@ -32,7 +32,9 @@ bool mari_glb_vrm_humanoid(mari_humanoid *humanoid, const mari_avatar *avatar,
         }
         if (joints[bone] == MARI_NONE || !is_later_finger_joint(bone)) continue;
         if (joints[mari_bone_parent(bone)] != MARI_NONE) continue;
-        mari_warn(observer, "%s is left out of the humanoid: VRM 1.0 needs the joint before it",
+        mari_warn(observer,
+                  "%s was left out of the humanoid, because VRM 1.0 requires its parent bone, "
+                  "which is missing",
                   mari_bone_name(bone));
         joints[bone] = MARI_NONE;
     }
@@ -199,10 +201,10 @@ bool mari_vrm_write(mari_buffer *out, const mari_avatar *avatar, const mari_take
     if (!mari_glb_vrm_humanoid(&humanoid, avatar, &options->observer, error)) return false;
     if (!avatar->licence.has_terms) {
         const char *notice = avatar->licence.copyright;
-        mari_warn(
-            &options->observer,
-            "the avatar states no terms of use in VRM's form, so the VRM has the strictest%s%s",
-            notice ? ", and its notice: " : "", notice ? notice : "");
+        mari_warn(&options->observer,
+                  "the avatar has no terms of use in VRM's format, so the VRM was given the "
+                  "strictest terms%s%s",
+                  notice ? ", and this copyright notice: " : "", notice ? notice : "");
     }
     mari_glb_writer writer = mari_glb_begin(out, avatar, takes, take_count, options, error);
     writer.is_vrm = true;

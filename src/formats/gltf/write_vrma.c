@@ -94,7 +94,8 @@ static void write_expression_nodes(vrma_rig *rig, json_t *extension)
         if (writer->avatar->expressions[i].group == MARI_EXPRESSION_GROUP_GAZE) {
             if (rig->gaze_node == MARI_NONE) {
                 mari_warn(&writer->options->observer,
-                          "expression %s is left out: a VRMA moves the eyes only by gaze",
+                          "the expression %s was left out, because a VRMA can move the eyes only "
+                          "with its gaze",
                           names[i]);
             }
             continue;
@@ -206,9 +207,10 @@ bool mari_vrma_write(mari_buffer *out, const mari_avatar *avatar, const mari_tak
                          "'speech', a face track or an expression");
     }
     if (take_count > 1) {
-        mari_warn(&options->observer,
-                  "most players show only the first of a VRMA's %d clips; write a file for each",
-                  take_count);
+        mari_warn(
+            &options->observer,
+            "most players show only the first of a VRMA's %d clips; write one file for each clip",
+            take_count);
     }
     mari_glb_writer writer = mari_glb_begin(out, avatar, takes, take_count, options, error);
     json_t *extension = mari_glb_vrm_extension(&writer, writer.json, "VRMC_vrm_animation");

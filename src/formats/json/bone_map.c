@@ -40,7 +40,7 @@ static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *
         for (mari_bone b = 0; b < MARI_BONE_COUNT; b++)
             mari_text_suggest(&nearest, name, mari_bone_name(b));
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "'%s' is no humanoid bone; use a VRM 1.0 name such as '%s'", name,
+                         "'%s' is not a humanoid bone; use a VRM 1.0 name such as '%s'", name,
                          nearest.text ? nearest.text : "leftUpperArm");
     }
     if (json_is_null(json_object_get(bones, name))) return true;
@@ -51,7 +51,7 @@ static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *
         return mari_fail(error, MARI_ERROR_INVALID,
                          "the motion has no joint '%s' for %s; 'marionette inspect' with the "
                          "option 'json' lists its joints",
-                         joint_name ? joint_name : "of that number", name);
+                         joint_name ? joint_name : "with that number", name);
     }
     for (mari_bone other = 0; other < MARI_BONE_COUNT; other++) {
         if (humanoid->joints[other] != joint) continue;
@@ -68,10 +68,10 @@ static bool read_root(mari_humanoid *humanoid, json_t *root, const mari_skeleton
 {
     *humanoid = mari_humanoid_empty();
     json_t *bones = json_object_get(root, "bones"), *value;
-    bool done =
-        json_is_object(bones) || mari_fail(error, MARI_ERROR_CORRUPT,
-                                           "has no \"bones\"; start from what 'marionette inspect' "
-                                           "writes with the option 'write-bone-map'");
+    bool done = json_is_object(bones) ||
+                mari_fail(error, MARI_ERROR_CORRUPT,
+                          "the file has no \"bones\"; start from the file that 'marionette "
+                          "inspect' writes with the option 'write-bone-map'");
     const char *name;
     json_object_foreach (bones, name, value) {
         done = done && read_bone(humanoid, bones, name, skeleton, error);

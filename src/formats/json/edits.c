@@ -45,9 +45,10 @@ static bool check_members(const json_t *object, mari_edit_kind kind, mari_error 
         if (strcmp(name, verb) == 0 || find_name(own, most_own_members, name) != MARI_NONE ||
             find_name(common_members, MARI_COUNT_OF(common_members), name) != MARI_NONE)
             continue;
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "\"%s\" does not go with \"%s\"; correct it, or make it another edit",
-                         name, verb);
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "\"%s\" cannot be used with \"%s\"; correct it, or put it in a separate edit", name,
+            verb);
     }
     return !own_members[kind].first_is_needed || json_object_get(object, own[0]) ||
            mari_fail(error, MARI_ERROR_INVALID, "\"%s\" needs \"%s\" too", verb, own[0]);
@@ -66,10 +67,10 @@ static bool read_shape(mari_edit *edit, const json_t *object, mari_error *error)
     const char *name = mari_json_string(object, "shape", "");
     int shape = find_name(mari_hand_shape_names, MARI_HAND_SHAPE_COUNT, name);
     edit->shape = (mari_hand_shape)shape;
-    return shape != MARI_NONE ||
-           mari_fail(error, MARI_ERROR_INVALID,
-                     "no shape is called \"%s\"; give fist, open, point, grip, peace or relaxed",
-                     name);
+    return shape != MARI_NONE || mari_fail(error, MARI_ERROR_INVALID,
+                                           "there is no hand shape called \"%s\"; give fist, open, "
+                                           "point, grip, peace or relaxed",
+                                           name);
 }
 
 static bool read_subject(mari_edit *edit, const json_t *object, mari_arena *arena,
@@ -116,8 +117,8 @@ bool mari_edit_from_json(mari_edit *edit, const json_t *object, mari_arena *aren
     while (kind < MARI_EDIT_KIND_COUNT && !json_object_get(object, mari_edit_verbs[kind])) kind++;
     if (kind == MARI_EDIT_KIND_COUNT) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "say what it does, with \"turn\", \"move\", \"pin\", \"contact\", "
-                         "\"look\", \"hand\", \"expression\" or \"gaze\"");
+                         "an edit needs one of \"turn\", \"move\", \"pin\", \"contact\", \"look\", "
+                         "\"hand\", \"expression\" or \"gaze\"");
     }
     *edit = mari_edit_defaults((mari_edit_kind)kind, MARI_BONE_HEAD);
     bool mirrors = false;

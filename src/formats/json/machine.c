@@ -34,7 +34,7 @@ static bool read_float(void *field, const json_t *value, reader *from)
 {
     bool fits = json_is_number(value) && fabs(json_number_value(value)) <= 1e9;
     if (fits) *(float *)field = (float)json_number_value(value);
-    return expect(fits, "a number, of at most a billion", from);
+    return expect(fits, "a number no larger than a billion", from);
 }
 
 /* In a description 0 stands for 1, which would surprise whoever wrote it in a file. */
@@ -87,7 +87,7 @@ static bool read_object(void *target, const json_t *object, const member *member
         }
         if (!known->name) {
             return mari_fail(from->error, MARI_ERROR_CORRUPT,
-                             "\"%s\" does not belong here; a member such as \"%s\" does", key,
+                             "\"%s\" is not a known member here; use a member such as \"%s\"", key,
                              nearest.text ? nearest.text : members->name);
         }
         if (!known->read || known->read((char *)target + known->offset, value, from)) continue;
@@ -126,7 +126,7 @@ static bool read_position(void *field, const json_t *value, reader *from)
 {
     mari_vec2 *position = field;
     if (!json_is_array(value)) return read_float(&position->x, value, from);
-    return expect(json_array_size(value) == 2, "a number, or two in a list", from) &&
+    return expect(json_array_size(value) == 2, "a number, or a list of two numbers", from) &&
            read_float(&position->x, json_array_get(value, 0), from) &&
            read_float(&position->y, json_array_get(value, 1), from);
 }
@@ -172,7 +172,8 @@ static bool read_child(void *item, const json_t *value, reader *from)
     static const member members[] = {
         NODE_MEMBERS(0), {"at", read_position, offsetof(mari_blend_node, position)}, {0}};
     if (from->depth == MARI_MACHINE_MAX_DEPTH) {
-        return mari_fail(from->error, MARI_ERROR_LIMIT, "blends nest up to %d deep", from->depth);
+        return mari_fail(from->error, MARI_ERROR_LIMIT, "blends can be nested at most %d deep",
+                         from->depth);
     }
     from->depth++;
     bool done = read_object(item, value, members, from) && place_children(item, value, from);

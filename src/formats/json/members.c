@@ -15,9 +15,10 @@ bool mari_member_bone(mari_bone *bone, const json_t *object, const char *member,
     mari_suggestion nearest = {0};
     for (mari_bone known = 0; known < MARI_BONE_COUNT; known++)
         mari_text_suggest(&nearest, name, mari_bone_name(known));
-    return mari_fail(error, MARI_ERROR_INVALID,
-                     "no bone is called \"%s\"; give \"%s\" a VRM name, such as \"%s\"", name,
-                     member, nearest.text ? nearest.text : "leftHand");
+    return mari_fail(
+        error, MARI_ERROR_INVALID,
+        "there is no bone called \"%s\"; set \"%s\" to a VRM bone name, such as \"%s\"", name,
+        member, nearest.text ? nearest.text : "leftHand");
 }
 
 bool mari_member_flag(bool *flag, const json_t *object, const char *member, mari_error *error)
@@ -53,7 +54,8 @@ bool mari_member_seconds(float *first, float *second, const json_t *object, cons
     *first = numbers[0];
     *second = numbers[1];
     return !isnan(*first) ||
-           mari_fail(error, MARI_ERROR_INVALID, "\"%s\" must be seconds, or a list of two", member);
+           mari_fail(error, MARI_ERROR_INVALID,
+                     "\"%s\" must be a time in seconds, or a list of two times", member);
 }
 
 bool mari_member_number(float *number, float low, float high, const json_t *object,
@@ -85,8 +87,9 @@ bool mari_members_check(const json_t *object, const char *const *known, mari_err
         for (; *member && strcmp(*member, name) != 0; member++)
             mari_text_suggest(&nearest, name, *member);
         if (*member) continue;
-        return mari_fail(error, MARI_ERROR_INVALID, "it has no member \"%s\"; did you mean \"%s\"?",
-                         name, nearest.text ? nearest.text : known[0]);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "\"%s\" is not a known member; did you mean \"%s\"?", name,
+                         nearest.text ? nearest.text : known[0]);
     }
     return true;
 }

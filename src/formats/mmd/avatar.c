@@ -108,8 +108,8 @@ static bool make_constraints(mmd_conversion *c)
     }
     if (opposed) {
         mari_warn(&c->options->observer,
-                  "%d append bones turn against their source, which a constraint cannot do; they "
-                  "only follow their parents",
+                  "%d append bones rotate in the opposite direction to their source, which is not "
+                  "supported; they only follow their parents",
                   opposed);
     }
     return true;

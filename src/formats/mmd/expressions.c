@@ -94,6 +94,8 @@ bool mari_mmd_make_expressions(mmd_conversion *c)
         add_expression(c, &c->model.morphs[i], room);
     }
     if (unread)
-        mari_warn(&c->options->observer, "%d UV, flip or impulse morphs are left out", unread);
+        mari_warn(&c->options->observer,
+                  "%d UV, flip or impulse morphs were left out, because they are not supported",
+                  unread);
     return true;
 }

@@ -9,7 +9,8 @@ mmd_track *mari_mmd_add_track(mmd_keys *keys, mari_arena *arena, mmd_track_kind 
 {
     if (keys->track_count >= limits->joints) {
         mari_error_set(error, MARI_ERROR_LIMIT,
-                       "the motion has more than %d bones and morphs; raise the limit on joints",
+                       "the motion has more than %d bones and morphs; if you trust the file, raise "
+                       "the option 'limit-joints'",
                        limits->joints);
         return NULL;
     }

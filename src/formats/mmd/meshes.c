@@ -222,7 +222,7 @@ bool mari_mmd_make_meshes(mmd_conversion *c)
     mari_avatar_count_meshes(avatar);
     return avatar->vertex_count <= c->options->limits.vertices ||
            mari_fail(c->error, MARI_ERROR_LIMIT,
-                     "the model's materials have %d vertices, above the limit of %d; simplify it "
-                     "or raise the limit",
+                     "the model's materials have %d vertices, which exceeds the limit of %d; "
+                     "simplify the model, or raise the option 'limit-vertices'",
                      avatar->vertex_count, c->options->limits.vertices);
 }

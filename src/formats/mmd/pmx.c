@@ -114,9 +114,10 @@ static int read_count(pmx_reader *r, size_t least_size)
 static int within_limit(pmx_reader *r, int count, int limit, const char *things)
 {
     if (count <= limit) return count;
-    mari_error_set(r->error, MARI_ERROR_LIMIT,
-                   "the model has %d %s, above the limit of %d; simplify it or raise the limit",
-                   count, things, limit);
+    mari_error_set(
+        r->error, MARI_ERROR_LIMIT,
+        "the model has %d %s, which exceeds the limit of %d; simplify it or raise the limit", count,
+        things, limit);
     r->failed = r->cursor.overrun = true;
     return 0;
 }
@@ -137,7 +138,7 @@ static const char *read_text(pmx_reader *r)
         memcpy(out, text.data, text.size);
         if (!mari_utf8_is_valid(out, strlen(out))) mari_text_make_printable(out);
     } else if (!mari_transcode(out, &job, text) || !mari_utf8_is_valid(out, job.size)) {
-        refuse(r, "a text is not UTF-16");
+        refuse(r, "a name or comment is not valid UTF-16");
         return "";
     }
     return out;
@@ -166,7 +167,7 @@ static void read_header(pmx_reader *r)
     r->extra_uvs = settings.data[1];
     for (int kind = 0; kind < INDEX_KINDS; kind++) {
         int size = r->index_sizes[kind] = settings.data[2 + kind];
-        if (size != 1 && size != 2 && size != 4) refuse(r, "an index has no usable size");
+        if (size != 1 && size != 2 && size != 4) refuse(r, "the size of an index is not valid");
     }
     r->model->name = read_names(r);
     for (int i = 0; i < 2; i++) r->model->comments[i] = read_text(r);
@@ -254,7 +255,7 @@ static void read_materials(pmx_reader *r)
         int count = m->materials[i].index_count;
         m->materials[i].first_index = used;
         if (count < 0 || count % 3 || count > m->index_count - used) {
-            refuse(r, "a material takes faces that do not exist");
+            refuse(r, "a material uses faces that do not exist");
             return;
         }
         used += count;
@@ -322,7 +323,7 @@ static void check_bones(pmx_reader *r)
         int depth = 0;
         for (int at = i; at != MARI_NONE && depth <= m->bone_count; at = m->bones[at].parent)
             depth++;
-        if (depth > m->bone_count) refuse(r, "a bone hangs from itself");
+        if (depth > m->bone_count) refuse(r, "a bone is its own ancestor");
         if (is_sound(r)) within_limit(r, depth, r->options->limits.depth, "bones in one chain");
     }
     for (int i = 0; i < m->vertex_count && is_sound(r); i++) {
@@ -502,7 +503,7 @@ bool mari_mmd_parse_pmx(mmd_model *model, mari_arena *arena, mari_bytes file,
         if (r.failed || !mari_arena_check(arena, error)) return false;
         if (r.cursor.overrun) {
             return mari_fail(error, MARI_ERROR_CORRUPT,
-                             "the model is cut off in its %s; copy or download it again",
+                             "the file is cut off in the section of %s; copy or download it again",
                              parts[i].name);
         }
     }

@@ -90,8 +90,8 @@ static bool add_track(vmd_reader *r, const record *records, int count, mmd_track
     const mari_limits *limits = &r->options->limits;
     if (records[count - 1].frame >= (uint32_t)limits->frames) {
         return mari_fail(r->error, MARI_ERROR_LIMIT,
-                         "a key is on frame %u, past the limit of %d frames; delete that key or "
-                         "raise the limit",
+                         "a key is on frame %u, which exceeds the limit of %d frames; delete that "
+                         "key, or raise the option 'limit-frames'",
                          (unsigned)records[count - 1].frame, limits->frames);
     }
     mari_bytes name = records->name;
@@ -188,8 +188,8 @@ bool mari_mmd_parse_vmd(mmd_keys *keys, mari_arena *arena, mari_bytes file,
     }
     if (!moves_model) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED, "%s",
-                         stage_keys ? "it is the motion of a camera or a light, and moves no "
-                                      "model; give the dance's own VMD"
+                         stage_keys ? "it is a camera or light motion, which does not move a "
+                                      "model; give the VMD of the dance itself"
                                     : "it has no keys for bones or morphs; select them in MMD "
                                       "before saving the motion");
     }

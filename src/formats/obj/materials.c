@@ -151,8 +151,8 @@ static bool read_library(reader *r, mari_obj_text line)
     const char *name = done && !found ? mari_obj_rest(r->scratch, line) : NULL;
     if (name)
         mari_warn(&r->options->observer,
-                  "the materials of \"%.200s\" were left out: it was not found; put it in the "
-                  "model's folder",
+                  "the material file \"%.200s\" was not found, so its materials were left out; put "
+                  "it in the model's folder",
                   name);
     return done;
 }

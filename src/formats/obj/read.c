@@ -88,8 +88,8 @@ static bool count_lines(reader *r)
     }
     if (points > (size_t)r->options->limits.vertices || uvs + normals + faces + corners > INT32_MAX)
         return mari_fail(r->error, MARI_ERROR_LIMIT,
-                         "%zu points in %zu faces are above the limit of %d vertices; simplify the "
-                         "mesh or raise the limit",
+                         "%zu points in %zu faces exceed the limit of %d vertices; simplify the "
+                         "mesh, or raise the option 'limit-vertices'",
                          points, faces, r->options->limits.vertices);
     r->points = MARI_NEW(r->scratch, mari_vec3, points);
     r->colors = MARI_NEW(r->scratch, mari_vec4, points);
@@ -143,7 +143,7 @@ static int index_of(reader *r, name_list *list, mari_obj_text name)
     }
     if (list->count == most_names) {
         mari_error_set(r->error, MARI_ERROR_LIMIT,
-                       "has more than %d objects, groups or materials; join some of them",
+                       "the file has more than %d objects, groups or materials; join some of them",
                        most_names);
         return MARI_NONE;
     }
@@ -162,9 +162,10 @@ static bool read_face(reader *r, mari_obj_text line, int mesh, int material)
         if (!read_index(&c->point, &word, r->point_count) || c->point == MARI_NONE ||
             !read_index(&c->uv, &word, r->uv_count) ||
             !read_index(&c->normal, &word, r->normal_count))
-            return refuse(r, line, "a face names a point, UV or normal that is not there");
+            return refuse(r, line, "a face uses a point, UV or normal that does not exist");
     }
-    if (added.size < 3) return line.end < r->text.end || refuse(r, line, "a face needs 3 corners");
+    if (added.size < 3)
+        return line.end < r->text.end || refuse(r, line, "a face needs at least 3 corners");
     struct run *run = &r->runs[mesh];
     *(run->face_count++ ? &r->faces[run->last_face].next : &run->first_face) = r->face_count;
     run->last_face = r->face_count;
@@ -202,9 +203,10 @@ static bool read_lines(reader *r)
             r->libraries[r->library_count++] = line;
         }
     }
-    return done && (r->face_count || mari_fail(r->error, MARI_ERROR_INVALID,
-                                               "has points but no face; it may be cut off, or be a "
-                                               "point cloud, which has to be meshed first"));
+    return done && (r->face_count ||
+                    mari_fail(r->error, MARI_ERROR_INVALID,
+                              "the file has points but no faces; it may be cut off, or it may be a "
+                              "point cloud, which you must convert to a mesh first"));
 }
 
 /* `places` has MARI_NONE for each of the file's points, and is left so. */

@@ -60,5 +60,6 @@ bool mari_usd_pack(mari_buffer *out, const mari_usd_layer *layer, mari_error *er
     bool done = mari_buffer_check(&directory, error) && mari_buffer_check(out, error);
     mari_buffer_release(&directory);
     if (!done || (out->size <= UINT32_MAX && count <= UINT16_MAX)) return done;
-    return mari_fail(error, MARI_ERROR_LIMIT, "too large for a .usdz; write a .usda instead");
+    return mari_fail(error, MARI_ERROR_LIMIT,
+                     "the result is too large for a .usdz; write a .usda instead");
 }

@@ -23,7 +23,7 @@ int mari_usd_add_prim(mari_usd_document *document, int parent, const char *name)
     if (depth > document->limits->depth) {
         mari_error_set(document->error, MARI_ERROR_LIMIT,
                        "prims are nested more than %d deep; flatten the hierarchy, or raise the "
-                       "limit",
+                       "option 'limit-depth'",
                        document->limits->depth);
         return MARI_NONE;
     }

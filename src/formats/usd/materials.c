@@ -196,8 +196,8 @@ void mari_usd_write_materials(mari_usd_layer *layer)
         mari_material material = layer->avatar->materials[i];
         if (mari_takes_settle_material(&material, layer->takes, layer->take_count, i)) {
             mari_warn(&layer->options->observer,
-                      "expressions change material \"%s\", which stays still in USD; a .glb, a "
-                      ".vrm or a bake keeps the change",
+                      "expressions change material \"%s\", but the USD file does not animate it; a "
+                      ".glb, a .vrm or a bake keeps the change",
                       material.name);
         }
         write_material(&(surface){layer, &material, layer->material_ids[i]});

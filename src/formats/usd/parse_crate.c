@@ -188,8 +188,8 @@ bool mari_usd_parse_crate(mari_usd_document *document, mari_bytes crate)
     if (!header.overrun &&
         (major != 0 || t.crate.version < oldest_version || t.crate.version > newest_version)) {
         return mari_fail(document->error, MARI_ERROR_UNSUPPORTED,
-                         "version %d.%d of USD's binary format is not read; make it text with "
-                         "'usdcat FILE -o FILE.usda'",
+                         "version %d.%d of USD's binary format is not supported; convert it to "
+                         "text with 'usdcat FILE -o FILE.usda'",
                          major, t.crate.version);
     }
     t.crate.damaged = header.overrun;

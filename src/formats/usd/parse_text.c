@@ -360,8 +360,9 @@ bool mari_usd_parse_text(mari_usd_document *document, mari_bytes text)
 {
     text = mari_text_skip_bom(text);
     if (!mari_bytes_start_with(text, "#usda")) {
-        return mari_fail(document->error, MARI_ERROR_CORRUPT,
-                         "the layer is neither USD's text nor its crate; export the file again");
+        return mari_fail(
+            document->error, MARI_ERROR_CORRUPT,
+            "the layer is not in USD's text format or its binary format; export the file again");
     }
     const char *start = (const char *)text.data;
     parser p = {document, document->arena, start, start, .end = start + text.size};

@@ -28,7 +28,7 @@ static bool read_conventions(mari_usd_scene *scene)
     return (scene->codes_per_second > least && scene->metres_per_unit > least &&
             scene->metres_per_unit < most) ||
            mari_fail(scene->error, MARI_ERROR_CORRUPT,
-                     "the layer's metersPerUnit or timeCodesPerSecond cannot be right; export the "
+                     "the layer's metersPerUnit or timeCodesPerSecond is not valid; export the "
                      "file again");
 }
 

@@ -45,8 +45,9 @@ static bool select_keys(keys *out, clip_reader *r, mari_usd_data data)
     for (int i = 0; i < data.sample_count; i++)
         count += data.samples[i].time >= r->first && data.samples[i].time <= r->last;
     if (count > limit) {
-        return mari_fail(r->scene->error, MARI_ERROR_LIMIT,
-                         "a clip has more than %d frames; trim it, or raise the limit", limit);
+        return mari_fail(
+            r->scene->error, MARI_ERROR_LIMIT,
+            "a clip has more than %d frames; trim it, or raise the option 'limit-frames'", limit);
     }
     *out = (keys){0, MARI_NEW(&r->motion->arena, float, count),
                   MARI_NEW(r->scene->scratch, mari_usd_sample, count)};
@@ -384,7 +385,8 @@ static bool read_spare_animation(clip_reader *r, int animation)
         mari_motion_clip_span_keys(&r->clip);
         return !r->clip.track_count || keep_clip(r);
     }
-    mari_warn(&scene->options.observer, "the animation \"%s\" fits no Skeleton, and was left out",
+    mari_warn(&scene->options.observer,
+              "the animation \"%s\" does not match any Skeleton, so it was left out",
               r->document->prims[animation].name);
     return true;
 }

@@ -100,8 +100,8 @@ static void read_coordinates(mari_texture_use *use, const surface *of, int shade
 static void warn_of_input(const surface *of, const char *input)
 {
     mari_warn(&of->scene->options.observer,
-              "what feeds \"%s\" of the material \"%s\" has no place in a glTF material, and was "
-              "left out",
+              "the input \"%s\" of the material \"%s\" is connected to something that a glTF "
+              "material cannot represent, so it was left out",
               input, of->material->name);
 }
 
@@ -216,8 +216,8 @@ int mari_usd_use_material(mari_usd_materials *materials, int prim)
         read_surface(&of);
     } else if (prim) {
         mari_warn(&scene->options.observer,
-                  "the material \"%s\" has no UsdPreviewSurface, and is plain; export with preview "
-                  "materials",
+                  "the material \"%s\" has no UsdPreviewSurface, so a plain material was used; "
+                  "export with preview materials",
                   of.material->name);
     }
     materials->of_prim[prim] = ++avatar->material_count;

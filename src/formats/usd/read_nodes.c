@@ -7,8 +7,8 @@
 bool mari_usd_refuse(const mari_usd_scene *scene, int prim, const char *property)
 {
     return mari_fail(scene->error, MARI_ERROR_CORRUPT,
-                     "\"%.80s\" of the prim \"%.80s\" has the wrong size, or a value that cannot "
-                     "be; export the file again",
+                     "\"%.80s\" of the prim \"%.80s\" has the wrong size or an invalid value; "
+                     "export the file again",
                      property, scene->document.prims[prim].name);
 }
 
@@ -72,9 +72,9 @@ static bool check_composition(const mari_usd_scene *scene, int prim)
     for (int i = 0; i < MARI_COUNT_OF(arcs); i++) {
         if (!mari_usd_find(&scene->document, prim, "", arcs[i][0]).present) continue;
         return mari_fail(scene->error, MARI_ERROR_UNSUPPORTED,
-                         "\"/%.80s\" is composed with %s, and only a single layer is read; flatten "
-                         "it with 'usdcat --flatten FILE -o flat.usdc', or export it as one "
-                         "flattened layer without instancing",
+                         "\"/%.80s\" is composed with %s, but only a single layer can be read; "
+                         "flatten it with 'usdcat --flatten FILE -o flat.usdc', or export it as "
+                         "one flattened layer without instancing",
                          scene->document.prims[prim].name, arcs[i][1]);
     }
     return true;
@@ -201,9 +201,10 @@ static bool check_depth(const mari_usd_scene *scene, const joint_list *list)
     for (int i = 0; depths && i < list->count; i++) {
         depths[i] = list->parents[i] == MARI_NONE ? 1 : depths[list->parents[i]] + 1;
         if (depths[i] <= limit) continue;
-        return mari_fail(
-            scene->error, MARI_ERROR_LIMIT,
-            "joints are nested more than %d deep; shorten the chain, or raise the limit", limit);
+        return mari_fail(scene->error, MARI_ERROR_LIMIT,
+                         "joints are nested more than %d deep; shorten the chain, or raise the "
+                         "option 'limit-depth'",
+                         limit);
     }
     return depths != NULL;
 }
@@ -223,9 +224,10 @@ static bool count_joints(int *count, const mari_usd_scene *scene)
                          "layer, flatten the two with 'usdcat --flatten FILE -o flat.usdc'");
     }
     return total <= scene->options.limits.joints ||
-           mari_fail(scene->error, MARI_ERROR_LIMIT,
-                     "there are more than %d joints; remove some, or raise the limit",
-                     scene->options.limits.joints);
+           mari_fail(
+               scene->error, MARI_ERROR_LIMIT,
+               "there are more than %d joints; remove some, or raise the option 'limit-joints'",
+               scene->options.limits.joints);
 }
 
 mari_skeleton *mari_usd_read_nodes(mari_usd_scene *scene)

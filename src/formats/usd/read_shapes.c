@@ -130,7 +130,7 @@ bool mari_usd_read_shapes(mari_polygons *polygons, const mari_usd_scene *scene, 
             int prim = mari_usd_shape_prim(&shape.name, scene, mesh, i);
             if (prim == MARI_NONE)
                 mari_warn(&scene->options.observer,
-                          "the blend shape \"%s\" is missing, and moves nothing", shape.name);
+                          "the blend shape \"%s\" is missing, so it moves nothing", shape.name);
             shape.default_weight = default_weight(document, animation, ids.texts[i]);
             if (!read_blend_shape(&shape, scene, prim)) return false;
         } else if (!read_frame(&shape, scene, mesh, i - ids.text_count)) {

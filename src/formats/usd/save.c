@@ -46,7 +46,8 @@ bool mari_usda_save(const char *path, mari_bytes text, const mari_avatar *avatar
                     const mari_export_options *options, mari_error *error)
 {
     if (mari_storage_has_folder(options->storage, path))
-        return mari_fail(error, MARI_ERROR_IO, "%s: is a folder; give a file's name", path);
+        return mari_fail(error, MARI_ERROR_IO, "%s: this is a folder; give the name of a file",
+                         path);
     saving job = {.arena = mari_arena_begin(&avatar->arena.allocator, SIZE_MAX),
                   .storage = options->storage,
                   .error = error};

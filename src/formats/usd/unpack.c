@@ -72,8 +72,8 @@ bool mari_usd_open_archive(mari_bytes *layer, mari_usd_scene *scene, mari_bytes 
         if (!first.name.size) first = own;
         if (!own.packed) continue;
         return mari_fail(scene->error, MARI_ERROR_UNSUPPORTED,
-                         "the archive is compressed, which a .usdz may not be; unpack it, and give "
-                         "the USD file inside");
+                         "the archive is compressed, which a .usdz must not be; unpack it, and "
+                         "give the USD file that is inside");
     }
     if (cursor.overrun) {
         return mari_fail(scene->error, MARI_ERROR_CORRUPT,

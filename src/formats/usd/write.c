@@ -107,7 +107,8 @@ static bool name_prims(mari_usd_layer *layer)
         meshes[i] = avatar->skeleton->names[mesh->joint];
         if (mesh->view != MARI_VIEW_FIRST_PERSON) continue;
         mari_warn(&layer->options->observer,
-                  "mesh \"%s\" is left out: it is seen only in first person", mesh->name);
+                  "the mesh \"%s\" was left out, because it is visible only in first person",
+                  mesh->name);
     }
     for (int i = 0; i < avatar->material_count; i++) materials[i] = avatar->materials[i].name;
     layer->mesh_ids = mari_usd_identifiers(layer->arena, meshes, avatar->mesh_count, "mesh");

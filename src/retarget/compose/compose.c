@@ -142,8 +142,9 @@ static bool make_part(mari_reel *reel, int *cycles, composer *c, const mari_clip
 {
     mari_retarget_options options = options_of(c, part->ingredient, within);
     if (part->cycles < 0 || !(part->blend <= longest_blend) || !isfinite(part->turn)) {
-        return mari_fail(c->error, MARI_ERROR_INVALID,
-                         "its cycles must not be negative, nor its blend over 10 s");
+        return mari_fail(
+            c->error, MARI_ERROR_INVALID,
+            "its cycles must not be negative, and its blend must not be longer than 10 s");
     }
     if (part->cycles && !options.layer_count) options.cycles = part->cycles;
     *cycles = mari_max_int(options.layer_count ? part->cycles : options.cycles, 1);
@@ -151,7 +152,8 @@ static bool make_part(mari_reel *reel, int *cycles, composer *c, const mari_clip
     if (!make_reel(reel, c, part->ingredient, &options, within)) return false;
     if (*cycles > 1 && !reel->repeats && mari_reel_last(reel)) {
         return mari_fail(c->error, MARI_ERROR_INVALID,
-                         "it is no loop, so it has no cycles; leave its option 'loop' at auto");
+                         "it is not a loop, so it cannot have several cycles; leave the option "
+                         "'loop' at auto for that clip");
     }
     return check_frames(c, reel, *cycles);
 }
@@ -164,11 +166,11 @@ static bool crop(mari_reel *reel, const composer *c, const mari_retarget_options
     float first = options->start * frames_a_second,
           last = options->end > 0.0f ? mari_min(options->end * frames_a_second, whole) : whole;
     if (!(first < last)) {
-        return mari_fail(
-            c->error, MARI_ERROR_INVALID,
-            "the option 'start' is %s, which is not before the end, at %s s; nothing would be left",
-            mari_number_shortest(options->start).text,
-            mari_number_fixed(last / frames_a_second, 2).text);
+        return mari_fail(c->error, MARI_ERROR_INVALID,
+                         "the option 'start' is %s, but the clip ends at %s s, so nothing would be "
+                         "left; give an earlier start",
+                         mari_number_shortest(options->start).text,
+                         mari_number_fixed(last / frames_a_second, 2).text);
     }
     return mari_reel_crop(reel, (int)(first + 0.5f), (int)(last + 0.5f), c->arena) ||
            out_of_room(c);
@@ -335,8 +337,8 @@ static bool add_marks(mari_reel *reel, const composer *c, const char *name,
             mari_reel_add_mark(reel, mark, c->arena);
         } else {
             mari_warn(&options->observer,
-                      "%s: edit %d is at a place in the world, so a clip that is made of this one "
-                      "leaves it out",
+                      "%s: edit %d uses a position in the world, so it is left out of clips that "
+                      "are made from this one",
                       name, i + 1);
         }
     }

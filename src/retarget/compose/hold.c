@@ -36,12 +36,14 @@ static bool check_hold(const mari_avatar *avatar, const mari_hold *hold, float s
         carrier_of(avatar->skeleton, &figure.map, mari_skeleton_find(avatar->skeleton, hold->prop));
     if (carrier == MARI_NONE) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "no prop is called '%s'; attach one with the option 'prop'", hold->prop);
+                         "there is no prop called '%s'; attach one with the option 'prop'",
+                         hold->prop);
     }
     if (carrier != (int)hold->hand &&
         mari_limb_of((mari_bone)carrier) == mari_limb_of(hold->hand)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "'%s' is on that hand's own arm; name the other hand", hold->prop);
+                         "'%s' is attached to the same arm as that hand; name the other hand",
+                         hold->prop);
     }
     return !hold->timed || (mari_time_check(hold->start, seconds, frame_rate, error) &&
                             mari_time_check(hold->end, seconds, frame_rate, error));

@@ -219,7 +219,8 @@ static bool check_prop(const mari_avatar *avatar, const mari_avatar *model, cons
                        mari_error *error)
 {
     if (!model->vertex_count)
-        return mari_fail(error, MARI_ERROR_INVALID, "has no mesh, so it is no prop");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "this file has no mesh, so it cannot be a prop");
     if (!prop->name || !*prop->name || (unsigned)prop->bone >= MARI_BONE_COUNT ||
         !(prop->scale > 0.0f && isfinite(prop->scale)) || !mari_vec3_is_finite(prop->offset) ||
         !mari_vec3_is_finite(prop->turn)) {
@@ -228,11 +229,12 @@ static bool check_prop(const mari_avatar *avatar, const mari_avatar *model, cons
     }
     if (mari_skeleton_find(avatar->skeleton, prop->name) != MARI_NONE) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the avatar has a node called '%s' already; give the prop another name",
+                         "the avatar already has a node called '%s'; give the prop another name",
                          prop->name);
     }
     return (avatar->bind_count < UINT16_MAX ||
-            mari_fail(error, MARI_ERROR_LIMIT, "the avatar has too many joints to take a prop")) &&
+            mari_fail(error, MARI_ERROR_LIMIT,
+                      "a prop cannot be added, because the avatar has too many joints")) &&
            mari_humanoid_check(&avatar->humanoid, error);
 }
 
@@ -243,7 +245,7 @@ bool mari_avatar_attach(mari_avatar *avatar, const mari_avatar *model, const mar
     mari_figure figure = mari_avatar_figure(avatar);
     if (!mari_figure_has(&figure, prop->bone)) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "the avatar has no bone %s; put the prop on one that it has",
+                         "the avatar has no bone %s; attach the prop to another bone",
                          mari_bone_name(prop->bone));
     }
     mari_arena scratch = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);

@@ -223,7 +223,8 @@ static void warn_of_missing_fingers(const mari_pass_state *state)
                                           mari_finger_bone(mari_bone_side(edit->bone), finger, 0));
         }
         if (has_finger) continue;
-        mari_warn(&options->observer, "the avatar's %s has no fingers, so its shapes are left out",
+        mari_warn(&options->observer,
+                  "the avatar's %s has no fingers, so its hand shapes are left out",
                   mari_bone_name(edit->bone));
         return;
     }

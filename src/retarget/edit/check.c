@@ -11,7 +11,7 @@ static bool check_bone(const mari_avatar *avatar, mari_bone bone, mari_error *er
 {
     return avatar->humanoid.joints[bone] != MARI_NONE ||
            mari_fail(error, MARI_ERROR_INVALID,
-                     "the avatar has no bone %s; name one that it has, or mute the edit",
+                     "the avatar has no bone %s; choose another bone, or mute the edit",
                      mari_bone_name(bone));
 }
 

@@ -140,8 +140,8 @@ static bool map_each_clip(mari_motion *motion, mari_arena *arena, const mari_obs
         } else if (!warned) {
             warned = true;
             mari_warn(observer,
-                      "a clip moves more than one skeleton, and the one with \"%s\" is used; for "
-                      "the one under \"%s\", give the option 'bone-map'",
+                      "a clip moves more than one skeleton, and the skeleton with the joint \"%s\" "
+                      "was used; to use the skeleton under \"%s\", set the option 'bone-map'",
                       skeleton->names[motion->humanoid.joints[MARI_BONE_HIPS]],
                       skeleton->names[top]);
         }

@@ -63,13 +63,12 @@ bool mari_humanoid_check(const mari_humanoid *humanoid, mari_error *error)
                  mari_bone_name(bone));
     }
     return !*missing ||
-           mari_fail(
-               error, MARI_ERROR_NOT_HUMANOID,
-               "not a humanoid: found no %s. If a motion is one, edit the map that 'marionette "
-               "inspect' writes with the option 'write-bone-map', and give it with the option "
-               "'bone-map'; 'marionette bake' plays "
-               "any model's own clips",
-               missing);
+           mari_fail(error, MARI_ERROR_NOT_HUMANOID,
+                     "this is not a humanoid: found no %s. If it is a humanoid motion, write its "
+                     "bone map with 'marionette inspect' and the option 'write-bone-map', correct "
+                     "that file, and give it with the option 'bone-map'. To play any other model's "
+                     "own clips, use 'marionette bake'",
+                     missing);
 }
 
 static bool gather_poses(mari_posed_rig *rig, mari_arena *arena)

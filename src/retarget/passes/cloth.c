@@ -118,7 +118,8 @@ static bool simulate(cloth_pass *pass, const mari_cloth_options *options, mari_a
     if (!pass->cloth) return false;
     if (pass->cloth->sheet.moved_count == 0) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "nothing of \"%s\" hangs free; choose another material, or pin less of it",
+                         "no part of \"%s\" hangs free, so there is no cloth to simulate; choose "
+                         "another material, or lower the option 'cloth-pinned'",
                          options->materials);
     }
     pass->deformer = mari_deformer_create(take->avatar, false, 1, error);

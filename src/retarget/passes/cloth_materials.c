@@ -26,7 +26,8 @@ static bool refuse_material(const mari_avatar *avatar, const char *name, mari_ar
     }
     if (!known) return mari_arena_fail(arena, error);
     return mari_fail(error, MARI_ERROR_INVALID,
-                     "the avatar has no material \"%s\" to make cloth of; it has %s", name, known);
+                     "the avatar has no material \"%s\" to simulate as cloth; its materials are %s",
+                     name, known);
 }
 
 /* A whole name wins over the names that only contain it. */

@@ -170,8 +170,8 @@ static void add_blinks(mari_take *take, const mari_face_options *options,
     float duration = mari_take_duration(take);
     if (duration < least_blink_interval) return;
     if (take->loops && duration < 0.5f * options->blink_interval) {
-        mari_warn(observer, "\"%s\" loops in %s s, and so blinks that often", take->name,
-                  mari_number_fixed(duration, 1).text);
+        mari_warn(observer, "\"%s\" repeats every %s s, so the avatar blinks that often",
+                  take->name, mari_number_fixed(duration, 1).text);
     }
     int count = mari_max_int((int)roundf(duration / options->blink_interval), 1);
     mari_random random = {(uint64_t)options->seed};
@@ -226,12 +226,13 @@ static bool find_vowels(int *expressions, const mari_avatar *avatar, const mari_
                                       0)
             found = MARI_NONE;
         if (found == MARI_NONE && vowel == 0) {
-            mari_warn(observer,
-                      "the line moves nothing, since the avatar has no mouth shape \"aa\"");
+            mari_warn(
+                observer,
+                "the speech does not move the mouth, because the avatar has no mouth shape \"aa\"");
             return false;
         }
         if (found == MARI_NONE)
-            mari_warn(observer, "the avatar has no mouth shape \"%s\", so \"aa\" stands in for it",
+            mari_warn(observer, "the avatar has no mouth shape \"%s\", so \"aa\" is used instead",
                       mari_vowel_names[vowel]);
         expressions[vowel] = found == MARI_NONE ? expressions[0] : found;
     }
@@ -250,7 +251,7 @@ static bool add_speech(mari_take *take, const mari_face_options *options,
     float end = options->speech_start + (float)sound.count / sound.rate, widest = 0.0f;
     if (end > mari_take_duration(take) + 1.0f / take->frame_rate) {
         mari_warn(observer,
-                  "the line ends at %s s and is cut off, since the clip '%s' lasts %s s; use a "
+                  "the speech ends at %s s and is cut off, because the clip '%s' lasts %s s; use a "
                   "longer clip, or set the option 'repeat' to on",
                   mari_number_fixed(end, 2).text, take->name,
                   mari_number_fixed(mari_take_duration(take), 2).text);
@@ -265,7 +266,7 @@ static bool add_speech(mari_take *take, const mari_face_options *options,
         }
     }
     if (widest == 0.0f)
-        mari_warn(observer, "the line is silent throughout the clip '%s'", take->name);
+        mari_warn(observer, "the speech is silent throughout the clip '%s'", take->name);
     return true;
 }
 

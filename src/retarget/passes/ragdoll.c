@@ -38,8 +38,9 @@ static bool check_options(const mari_take *take, const mari_ragdoll_options *opt
     float duration = mari_take_duration(take);
     if (!(options->start >= 0.0f && options->most_seconds > 0.0f) ||
         !mari_vec3_is_finite(options->push)) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "a ragdoll needs a start, some time to fall in, and a finite push");
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "a ragdoll needs a valid start time, a fall time above 0, and a finite push");
     }
     if (!take->loops && duration > 0.0f && options->start > duration + 1.0f / take->frame_rate) {
         return mari_fail(error, MARI_ERROR_INVALID,

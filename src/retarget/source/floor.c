@@ -306,16 +306,16 @@ static void name_fault(floor_finder *f, const char *clip_name, const mari_observ
     mari_number_text centimetres = mari_number_fixed(100.0f * range * f->leg, 0);
     if (find_slope(&tilted, f)) {
         mari_warn(observer,
-                  "%s: the floor slopes by %s degrees, or %s cm in all; unless that is a real "
-                  "slope, set the option 'level-floor'",
+                  "%s: the floor slopes by %s degrees, or %s cm in total; if the floor should be "
+                  "flat, set the option 'level-floor'",
                   clip_name,
                   mari_number_fixed(mari_vec3_angle(tilted.normal, MARI_AXIS_Y) / DEGREES, 1).text,
                   centimetres.text);
     } else if (range > max_bob ||
                fabsf(f->lowest[f->frame_count - 1] - f->lowest[0]) > max_bob_net_share * range) {
         mari_warn(observer,
-                  "%s: the floor's height drifts by %s cm; unless the ground really is uneven, set "
-                  "the option 'level-floor'",
+                  "%s: the floor's height drifts by %s cm; if the floor should be flat, set the "
+                  "option 'level-floor'",
                   clip_name, centimetres.text);
     }
 }
@@ -339,8 +339,8 @@ bool mari_floor_mend(mari_source *source, bool level, const char *clip_name,
         ground_every_frame(&f);
         performance->knows_floor = false;
         mari_warn(observer,
-                  "%s: the hips never rise or sink, so the body was set on the floor in each "
-                  "frame; a jump cannot be recovered from such a clip",
+                  "%s: the hips never move up or down, so the body was put on the floor in every "
+                  "frame; any jump in this clip stays on the floor",
                   clip_name);
         return true;
     }

@@ -119,15 +119,18 @@ static bool check_same_rig(const mari_source_reader *r, const mari_skeleton *oth
         const char *name = r->motion->skeleton->names[r->map->joints[bone]];
         int twin = find_twin(other, name);
         if (twin == MARI_NONE) {
-            return mari_fail(error, MARI_ERROR_INVALID,
-                             "the rest file has no joint '%s'; use a file of the same rig", name);
+            return mari_fail(
+                error, MARI_ERROR_INVALID,
+                "the rest file has no joint '%s'; use a file with the same skeleton as the motion",
+                name);
         }
         if ((left == MARI_BONE_LEFT_HAND || left == MARI_BONE_LEFT_FOOT) &&
             mari_vec3_angle(pose[twin].translation, r->local[r->map->joints[bone]].translation) >
                 max_axis_difference) {
-            return mari_fail(
-                error, MARI_ERROR_INVALID,
-                "the rest file has other joint axes at '%s'; use a file of the same rig", name);
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "the joint '%s' has different axes in the rest file; use a file with "
+                             "the same skeleton as the motion",
+                             name);
         }
     }
     return true;
@@ -173,9 +176,10 @@ bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
     *chosen = r->options->rest;
     const mari_motion *other = r->options->rest_motion;
     if (*chosen == MARI_REST_BIND && !(other ? other : motion)->bind_pose) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "%shas no skin, and so no bind pose; give the option 'rest' another value",
-                         other ? "the rest file " : "");
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "%shas no skin, so it has no bind pose; give the option 'rest' another value",
+            other ? "the rest file " : "the motion ");
     }
     if (other) {
         if (*chosen == MARI_REST_AUTO) *chosen = MARI_REST_STATIC;
@@ -198,11 +202,10 @@ bool mari_source_choose_rest(mari_rest_pose *chosen, mari_source_reader *r,
         if (!designed) rest_in(r, motion->skeleton->rest);
     }
     if (!designed && automatic) {
-        mari_warn(
-            observer,
-            "%s: the rest pose is neither a T nor an A, so one was worked out from the motion; "
-            "if the posture looks wrong, set the option 'rest-file'",
-            r->clip->name);
+        mari_warn(observer,
+                  "%s: the rest pose is not a T-pose or an A-pose, so a T-pose was estimated from "
+                  "the motion; if the posture looks wrong, set the option 'rest-file'",
+                  r->clip->name);
     }
     return true;
 }

@@ -61,14 +61,15 @@ static int find_lost_bone(const mari_figure_pose *pose, const mari_figure *figur
 static bool check_rest(const mari_figure *figure, mari_error *error)
 {
     if (!(figure->leg_length > 1e-6f && figure->leg_length < 1e6f)) {
-        return mari_fail(
-            error, MARI_ERROR_NOT_HUMANOID,
-            "the legs have no length, or no real one; check the rig's offsets and its bone map");
+        return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
+                         "the length of the legs is 0 or not a valid number; check the skeleton's "
+                         "offsets and its bone map");
     }
     int lost = find_lost_bone(&figure->rest, figure);
-    return lost == MARI_NONE ||
-           mari_fail(error, MARI_ERROR_CORRUPT, "%s rests in no real place; export the file again",
-                     mari_bone_name((mari_bone)lost));
+    return lost == MARI_NONE || mari_fail(error, MARI_ERROR_CORRUPT,
+                                          "the rest position of %s is not a valid number, or is "
+                                          "too far away; export the file again",
+                                          mari_bone_name((mari_bone)lost));
 }
 
 /* A damaged frame may lie outside the part that is kept, so here it is only passed over. */
@@ -146,10 +147,11 @@ bool mari_source_trim(float *start, float *end, const mari_motion_clip *clip,
     if (!has_start && *end < *start) *start = mari_min(clip->start - clip->keyed_before, 0.0f);
     if (!(options->end > 0.0f) && *start >= *end) *end = mari_max(last_key, *end);
     if (options->start > 0.0f && *start >= *end) {
-        return mari_fail(
-            error, MARI_ERROR_INVALID,
-            "the option 'start' is %s, which is not before the end, at %s s; nothing would be left",
-            mari_number_shortest(options->start).text, mari_number_fixed(*end, 2).text);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the option 'start' is %s, but the clip ends at %s s, so nothing would be "
+                         "left; give an earlier start",
+                         mari_number_shortest(options->start).text,
+                         mari_number_fixed(*end, 2).text);
     }
     *end = mari_max(*end, *start);
     return true;
@@ -183,7 +185,8 @@ static bool read_frames(mari_source *source, mari_source_reader *r, mari_transfo
         int lost = find_lost_bone(pose, figure);
         if (lost != MARI_NONE) {
             return mari_fail(error, MARI_ERROR_CORRUPT,
-                             "%s flies off to no real place at frame %d; export the clip again",
+                             "the position of %s at frame %d is not a valid number, or is too far "
+                             "away; export the clip again",
                              mari_bone_name((mari_bone)lost), frame);
         }
         for (int i = 0; i < figure->bone_count; i++) {

@@ -169,8 +169,8 @@ static mari_vec3 up_from_motion(const mari_source_reader *r, mari_vec3 expected,
     if (floored || (rest_up && (travels || agreement < -0.5f))) return up;
     if (!rest_up && !r->motion->states_units && body.z > z_up_cosine) return up;
     mari_warn(observer,
-              "%s: the body lies or hangs in the air throughout; if it should stand, set the "
-              "option 'up'",
+              "%s: the body lies down or hangs in the air for the whole clip; if it should stand, "
+              "set the option 'up'",
               r->clip->name);
     return expected;
 }

@@ -109,7 +109,7 @@ static void list_clips(studio *s, GtkListBox *list)
         const mari_preview_clip *clip = &s->model.files->clips[i];
         GtkWidget *row = studio_box(GTK_ORIENTATION_HORIZONTAL, 6, NULL);
         GtkWidget *tick = studio_add(row, gtk_check_button_new());
-        gtk_widget_set_tooltip_text(tick, "Ticked clips are exported, and join the crowd");
+        gtk_widget_set_tooltip_text(tick, "Ticked clips are exported, and are played by the crowd");
         studio_set_index(tick, i);
         g_signal_connect(tick, "toggled", G_CALLBACK(tick_clip), s);
         g_autofree char *name = g_utf8_make_valid(clip->name, -1);

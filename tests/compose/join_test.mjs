@@ -77,7 +77,7 @@ assertRefused({ clips: { a: { join: [{ clip: 'b' }] }, b: { join: [{ clip: 'walk
 assertRefused({ clips: { a: { join: [{ clip: 'walk' }, { clip: 'a' }] } } }, "'a' is made from itself");
 assertRefused({ clips: { a: { join: [{ clip: 'b' }] }, b: { join: [{ clip: 'a' }] } } }, 'is made from itself');
 assertRefused({ clips: { run: { join: [{ clip: 'walk' }] } } }, "'run'");
-assertRefused({ clips: { walk: { join: [{ clip: 'walk' }] } } }, "has a clip called 'walk' already");
+assertRefused({ clips: { walk: { join: [{ clip: 'walk' }] } } }, "already has a clip called 'walk'");
 assertRefused({ clips: { a: { join: [{ clip: 'walk', cycle: 2 }] } } }, '"cycle"', '"cycles"');
 assertRefused({ clips: { a: { join: [{ clip: 'walk', cycles: 2 }] }, walk: { loop: 'off' } } }, "part 1 ('walk')", 'not a loop');
 assertRefused({ clips: { a: { join: route, start: 60 } } }, "'a'", '60');

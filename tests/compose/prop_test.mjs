@@ -54,6 +54,6 @@ assertRefused({ options: { prop: [{ file: 'sword.glb' }] } }, 'sword.glb');
 assertRefused({ options: { prop: [{ file: 'walk.bvh' }] } }, 'walk.bvh');
 assertRefused({ options: { prop: [{ ...staff, bone: 'rightHnad' }] } }, '"rightHnad"', '"rightHand"');
 assertRefused({ options: { prop: [{ ...staff, bone: 'jaw' }] } }, 'no bone jaw');
-assertRefused({ options: { prop: [staff, staff] } }, "'staff' already");
+assertRefused({ options: { prop: [staff, staff] } }, "already has a node called 'staff'");
 assertRefused({ clips: { strike: { hold } } }, "no prop called 'staff'");
 assertRefused({ options: { prop: [staff] }, clips: { strike: { hold: [{ ...hold[1], time: [1, 5] }] } } }, 'hold 1', '5 s');

@@ -37,7 +37,7 @@ expect(warnings('girl.vrm', 'a.fbx', '--content', 'animation', ...smile));
 expect(warnings('rich.vrm', 'a.glb', ...smile), unread);
 expect(warnings('rich.vrm', 'a.glb', '--content', 'animation', ...smile), unread, /"Skin".*no materials/);
 expect(warnings('rich.vrm', 'a.vrm', ...smile), unread, /"walk".*UniVRM and three-vrm/, /change the materials "Skin"/);
-expect(warnings('girl.vrm', 'a.fbx'), toon, /cut-outs.*"Hair"/, /two-sided.*"Skirt"/);
+expect(warnings('girl.vrm', 'a.fbx'), toon, /cut-out.*"Hair"/, /two-sided.*"Skirt"/);
 expect(warnings('rich.vrm', 'a.fbx', '--target', 'unity'), unread, toon, /"Brass".*metal/, /"Face".*base texture/);
 expect(warnings('girl.vrm', 'a.usda'), toon);
 assert.match(readFileSync('a.usda', 'utf8'), /string\[\] eventNames = \[.*"leftFootDown"/);

@@ -158,7 +158,7 @@ static void limits_are_honoured(void **state)
     limits->memory_bytes = 1000;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "memory limit");
     limits->memory_bytes = 1 << 20;
-    assert_refused(made_glb(), MARI_ERROR_LIMIT, "2 joints");
+    assert_refused(made_glb(), MARI_ERROR_LIMIT, "limit of 2;");
     limits->joints = 99;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "5 vertices");
     limits->vertices = 6;

@@ -140,7 +140,7 @@ static void constraints_follow_their_sources(void **state)
     require(list[1].kind == MARI_CONSTRAINT_ROLL && list[2].kind == MARI_CONSTRAINT_AIM);
     assert_vec3_near(mari_vec3_scale(list[1].axis, list[1].weight), XYZ(0, 0.5f, 0), 0);
     assert_vec3_near(list[2].axis, XYZ(0, 0, -1), 0);
-    assert_warned("cycle");
+    assert_warned("depends on itself");
 }
 
 static void vrm0_materials_become_mtoon(void **state)

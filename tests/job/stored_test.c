@@ -160,7 +160,7 @@ static void a_slip_in_a_recipe_is_named(void **state)
         {"", "empty"},
         {"HIERARCHY", "swapped"},
         {"{'version': 2, 'stages': []}", "newer"},
-        {"{'format': 'marionette-jobs'}", "not a marionette-recipe"},
+        {"{'format': 'marionette-jobs'}", "must be a marionette-recipe"},
         {"{'options': {'fps': 24, 'fps': 30}}", "keep one"},
         {"{'options': {'fps': 29,97}}", "decimals with a point"},
         {"{'options': {'fps': '29,97'}}", "point as the decimal separator"},

@@ -44,7 +44,7 @@ async function settingsAreUndoneAndRefused(user) {
   assert.equal(await user.run(() => globalThis.control('Arm spread (°)').value), '');
   await user.click('Redo');
   await user.type('Arm spread (°)', '1000');
-  assert.match(await user.textOf('.message'), /That cannot be used[^]*arm-spread/);
+  assert.match(await user.textOf('.message'), /cannot be used[^]*arm-spread/);
   assert.equal(await user.run(() => globalThis.control('Arm spread (°)').value), '12.5');
   await user.settle();
 }

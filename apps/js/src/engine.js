@@ -63,7 +63,7 @@ export class Engine {
   #texts = {};
   /** @type {Result['files']} */
   #files = new Map();
-  #failure = new MarionetteError('crashed', 'the library failed without saying why');
+  #failure = new MarionetteError('crashed', 'the library failed, and gave no reason');
   #instance;
 
   /**

@@ -86,7 +86,7 @@ class Files {
   async read() {
     const paths = [...this.byPath.keys()];
     const missing = this.named.find((name) => name !== '.' && !paths.some((path) => `${path}/`.startsWith(name.replace(/\/?$/, '/'))));
-    if (missing !== undefined) throw new MarionetteError('io', `${missing}: is not among 'files'; read or fetch it, and give its bytes`);
+    if (missing !== undefined) throw new MarionetteError('io', `${missing}: this file is not in 'files'; read or fetch it, and give its bytes there`);
     return new Map(await Promise.all(Array.from(this.byPath, async ([path, bytes]) => /** @type {const} */ ([path, await copyOf(bytes, path)]))));
   }
 }
@@ -124,9 +124,9 @@ function settingsOf(options, clip, files) {
  * @returns {Promise<Request>}
  */
 export async function requestFor(task, job, inspected) {
-  if (kindOf(job) !== 'Object') throw invalid(`expected an object with any of: ${MEMBERS[task].join(', ')}`);
+  if (kindOf(job) !== 'Object') throw invalid(`give an object with any of these members: ${MEMBERS[task].join(', ')}`);
   const stray = Object.keys(job).find((member) => !MEMBERS[task].includes(member));
-  if (stray) throw invalid(`'${stray}' is not one of: ${MEMBERS[task].join(', ')}`);
+  if (stray) throw invalid(`'${stray}' is not a known member; use one of: ${MEMBERS[task].join(', ')}`);
   const target = task === 'file' && /** @type {{ target?: string }} */ (job.options)?.target;
   const output = job.output ?? (target && target !== 'none' ? 'animated' : OUTPUTS[task]); // a target adds its extension
   if (typeof output !== 'string' || /[/\\]/.test(output)) throw invalid("'output' must be a file's name, with no folder");

@@ -161,5 +161,5 @@ export function composePanel(page) {
   }));
   page.watch(['clock', 'preview'], showCut);
   return [box('scrolls', content), make('footer', {},
-    button(t('Open the sample move set'), () => studio.composer.openMoveSet(), { icon: 'sparkle', tip: t('It takes the place of your motions and settings, until you undo it.') }))];
+    button(t('Open the sample move set'), () => studio.composer.openMoveSet(), { icon: 'sparkle', tip: t('This replaces your motions and settings. Undo brings them back.') }))];
 }

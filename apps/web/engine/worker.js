@@ -79,7 +79,7 @@ function unpackArchives() {
       }
     } catch (thrown) {
       const advice = 'unpack it yourself, and open its files';
-      throw new StudioError('corrupt', `${path}: cannot be unpacked (${reasonOf(thrown)}); ${advice}`);
+      throw new StudioError('corrupt', `${path}: this archive cannot be unpacked (${reasonOf(thrown)}); ${advice}`);
     }
   }
 }

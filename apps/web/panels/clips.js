@@ -14,7 +14,7 @@ import { t } from '../text/language.js';
  * @param {number} index
  */
 function clipRow(studio, { name, file, seconds }, index) {
-  const tick = make('input', { type: 'checkbox', 'aria-label': t('Export {name}', { name }), title: t('Ticked clips are exported, and join the crowd') });
+  const tick = make('input', { type: 'checkbox', 'aria-label': t('Export {name}', { name }), title: t('Ticked clips are exported, and are played by the crowd') });
   tick.addEventListener('change', () => {
     studio.chooseClip(index, tick.checked);
     tick.checked = studio.state.settings?.chosen[index] ?? false; // the last tick cannot go

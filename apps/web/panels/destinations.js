@@ -46,11 +46,11 @@ export function destinations({ targets, formats }) {
     },
     {
       id: 'runtime', name: t('Runtime'), icon: 'code', formats: formats.filter(({ output }) => output === 'package'),
-      summary: t('One package for Marionette’s C runtime, in an engine of your own. Hair and face stay live.'),
+      summary: t('One package for Marionette’s C runtime, in your own engine. Hair and face are animated at run time.'),
     },
     {
       id: 'pictures', name: t('Pictures'), icon: 'picture', asks: 'picture', formats: [],
-      summary: t('A picture of what is playing, from the angle that you see.'),
+      summary: t('A picture of the clip that is playing, from the current camera angle.'),
     },
     {
       id: 'format', name: t('Other formats'), icon: 'file', asks: 'format', formats: formats.filter(({ output }) => output === 'file'),

@@ -39,7 +39,7 @@ export function showAbout({ tables }) {
 export function askToForget(page) {
   const keep = button(t('Cancel'), () => dialog.close());
   const dialog = showDialog(t('Forget everything?'), '',
-    make('p', { class: 'body' }, t('This removes the files and settings that this browser has kept, and goes back to the sample. Your original files are not touched.')),
+    make('p', { class: 'body' }, t('This removes the files and settings that this browser has stored, and goes back to the sample. Your original files are not touched.')),
     make('footer', {}, keep, button(t('Forget everything'), () => {
       dialog.close();
       return page.forget();

@@ -148,7 +148,7 @@ function choices(page) {
     kinds.element.hidden = destination?.asks !== 'picture';
     const isOneScene = destination && ['.fbx', '.glb'].includes(extension);
     setText(summary, destination?.summary
-      ?? (isOneScene ? t('One {format} with the avatar, its textures and the clips. Hair and face are keyed.', { format: formatName(extension) }) : ''));
+      ?? (isOneScene ? t('One {format} with the avatar, its textures and the clips. Hair and face movement is stored as keys.', { format: formatName(extension) }) : ''));
     advice.hidden = steps.length === 0;
     fill(advice, make('h3', {}, t('What to do with the file')), make('ol', {}, ...steps.map((step) => make('li', {}, step))),
       destination?.offersUnityPackage && unityPackage());

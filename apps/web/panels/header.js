@@ -60,7 +60,7 @@ function more(page) {
     button(t('Open files…'), () => askToOpen(studio, 'any'), { icon: 'file' }),
     button(t('Open a folder…'), () => askToOpen(studio, 'folder'), { icon: 'folder' }),
     make('hr'),
-    make('p', {}, t('A recipe holds all your settings, to open again here or on the command line.')),
+    make('p', {}, t('A recipe holds all your settings. You can open it again here or on the command line.')),
     button(t('Open a recipe…'), () => askToOpen(studio, 'recipe'), { icon: 'upload' }),
     button(t('Save the recipe'), () => download(studio.saveRecipe()), { icon: 'download' }),
     button(t('Save the recipe with its files'), () => download(studio.saveRecipe(true)), { icon: 'download' }),

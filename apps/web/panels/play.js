@@ -72,7 +72,7 @@ export async function showPlay(studio) {
   const save = button(t('Export the game'), () => {}, { icon: 'download', look: 'primary' });
   save.disabled = true;
   const dialog = showDialog(t('Play your avatar'), 'game', box('screen', canvas, status, buttons), make('footer', {},
-    span('quiet', t('The ticked clips are used: an idle, a walk and a run steer best. The zip runs on any static host.')),
+    span('quiet', t('The game uses the ticked clips. It works best with an idle, a walk and a run. The zip runs on any static web host.')),
     licence && isRestricted(licence) && button(t('Terms of use: restricted'), () => showLicence(licence), { icon: 'warning', look: 'chip warns' }),
     save));
 

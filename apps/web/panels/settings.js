@@ -15,7 +15,7 @@ import { control, helpLine, recipeStore, settingRow, slider } from './control.js
 function expressionRow({ studio }, name) {
   const label = vrmName(name);
   const track = slider(label, [0, 1], 0.01, (weight) => studio.setExpression(name, Number(weight) || null));
-  const row = settingRow({ label, help: t('Holds the expression {name} through the clip', { name }), reset: () => studio.setExpression(name, null) }, [track]);
+  const row = settingRow({ label, help: t('Holds the expression {name} for the whole clip', { name }), reset: () => studio.setExpression(name, null) }, [track]);
   return { ...row, track };
 }
 

@@ -24,7 +24,7 @@ function invitation(page) {
   const [title, hint] = [make('h2'), make('p')];
   const formats = [
     t('Avatars: {formats}', { formats: listed(extensions.avatar) }),
-    t('A standing figure with no skeleton is rigged for you.'),
+    t('A standing figure with no skeleton is rigged automatically.'),
     t('Motions: {formats}', { formats: listed(extensions.motion) }),
     lacks.includes('collada') && t('A browser cannot read COLLADA (.dae). Download the motion as FBX.'),
   ];
@@ -72,7 +72,7 @@ function avatarCard(page) {
 
 /** @param {Page} page */
 function privacy(page) {
-  const unkept = remark('warning', t('This browser is not keeping your work. Save the recipe before you close it.'));
+  const unkept = remark('warning', t('This browser cannot store your work. Save the recipe before you close the page.'));
   const forget = button(t('Forget everything…'), () => askToForget(page), { look: 'link' });
   page.watch(['kept', 'files', 'settings'], ({ kept, files, settings }) => {
     const hasWork = settings?.canUndo || (files && !(files.avatar.isSample && files.clips.every(({ isSample }) => isSample)));

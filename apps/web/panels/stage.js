@@ -55,8 +55,8 @@ function excuse(page) {
   const show = whenChanged((/** @type {string | false} */ text) => fill(place, text && remark('info', text)));
   page.watch(['graphics', 'view', 'preview', 'settings'], ({ graphics, view, preview, settings }) => {
     const showsGeometryBake = view.mode === 'crowd' && settings?.values.mode?.own === 'geometry';
-    show((graphics === 'missing' && t('This browser gives no WebGL 2, so there is no picture. You can still export. Turning on its hardware acceleration may help.'))
-      || (graphics === 'lost' && t('The browser took the picture away. Your work is safe, and the picture will come back.'))
+    show((graphics === 'missing' && t('WebGL 2 is not available in this browser, so there is no picture. You can still export. Turning on hardware acceleration may help.'))
+      || (graphics === 'lost' && t('The browser reset its graphics. Your work is safe, and the picture will come back.'))
       || (showsGeometryBake && t('A browser has no geometry shaders, so it cannot show a geometry bake. You can still export one.'))
       || (view.mode === 'compare' && preview?.kind === 'clip' && !preview.comparable && t('This model plays its own clips, so there is nothing to compare.')));
   });

@@ -12,14 +12,14 @@ import { t } from '../text/language.js';
  * @returns {Record<ErrorCode, string>}
  */
 const headlines = () => ({
-  corrupt: t('This file is damaged, or is not what its name says'),
+  corrupt: t('This file is damaged, or its content does not match its extension'),
   unsupported: t('The studio cannot use this kind of file or feature'),
   version: t('This file is from a newer Marionette'),
   limit: t('This is too large or too long'),
   memory: t('The browser ran out of memory'),
   io: t('A file is missing or cannot be read'),
   'not-humanoid': t('The bones of a humanoid were not found'),
-  invalid: t('That cannot be used as it is'),
+  invalid: t('That file or setting cannot be used'),
   graphics: t('The picture could not be drawn'),
   cancelled: t('Cancelled'),
   storage: t('The browser could not keep your work'),
@@ -36,7 +36,7 @@ export function message(page) {
     return fill(place, box(`message ${isError ? 'error' : ''}`, icon(isError ? 'warning' : 'info'),
       box('words', make('strong', {}, headlines()[told.code]),
         isError && make('p', { lang: 'en' }, told.text),
-        isError && told.code !== 'storage' && make('p', { class: 'quiet' }, t('Your files and settings are as they were.'))),
+        isError && told.code !== 'storage' && make('p', { class: 'quiet' }, t('Your files and settings have not changed.'))),
       iconButton('close', t('Dismiss'), () => page.studio.dismissMessage())));
   });
   // The stage itself says why it has no picture at all.

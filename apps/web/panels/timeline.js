@@ -123,7 +123,7 @@ function transport(page) {
   const play = iconButton('play', t('Play or pause'), () => studio.setView({ playing: !studio.state.view.playing }));
   const repeat = iconButton('repeat', t('Repeat'), () => studio.setView({ repeats: !studio.state.view.repeats }));
   const speed = dropDown(t('Playback speed'), SPEEDS.map((factor) => [factor, `${factor}×`]), (factor) => studio.setView({ speed: Number(factor) }));
-  const steps = [iconButton('back', t('One frame back'), () => studio.step(-1)), iconButton('forward', t('One frame on'), () => studio.step(1))];
+  const steps = [iconButton('back', t('One frame back'), () => studio.step(-1)), iconButton('forward', t('One frame forward'), () => studio.step(1))];
   const [frames, loops] = [span('clock'), span('badge', t('Loops'))];
   play.classList.add('play');
 

@@ -87,7 +87,7 @@ function clearer(page, tool, label, countOf) {
 /** @param {Page} page */
 function joints(page) {
   return make('section', { class: 'group' }, make('h3', {}, t('Joints')),
-    make('p', { class: 'quiet' }, t('Drag a dot into the middle of its joint, and the weights follow. Turn the camera to set its depth. Play the clip to try it.')),
+    make('p', { class: 'quiet' }, t('Drag each dot to the middle of its joint. The weights are updated. Turn the camera to set the depth, and play the clip to check the result.')),
     toggle(page, t('Show the fingers'), 'fingers'),
     toggle(page, t('Both sides'), 'mirror'),
     clearer(page, 'joints', t('Put the joints back'), ({ jointCount }) => jointCount));
@@ -99,7 +99,7 @@ function brush(page) {
     (/** @type {RiggerSettings['mode']} */ mode) => page.studio.rigger.set({ mode }));
   follow(page, ({ mode }) => modes.show(mode));
   return make('section', { class: 'group' }, make('h3', {}, t('Brush')),
-    make('p', { class: 'quiet' }, t('Paint on the avatar, even while it moves. Alt-click takes the bone under the pointer. Drag beside the avatar to turn the camera.')),
+    make('p', { class: 'quiet' }, t('Paint on the avatar, even while it moves. Alt-click selects the bone under the pointer. Drag beside the avatar to turn the camera.')),
     modes.element,
     slider(page, t('Size'), 'radius', RADII, 'cm'),
     slider(page, t('Strength'), 'strength', STRENGTHS, '%'),
@@ -112,7 +112,7 @@ export function rigPanel(page) {
   const { rigger } = page.studio;
   const tools = radios(t('Tool'), 'segments fills tools', [['joints', icon('bones'), t('Joints')], ['brush', icon('brush'), t('Brush')]],
     (tool) => rigger.set({ tool }));
-  const ownSkeleton = remark('info', t('This avatar came with its own joints. Drop a mesh that has no skeleton, and it is rigged at once.'));
+  const ownSkeleton = remark('info', t('This avatar has its own joints. To rig a mesh, drop one that has no skeleton.'));
   const noSkin = remark('info', t('This model has no skin to paint. A standing figure with no skeleton is rigged when you drop it here.'));
   const [forJoints, forBrush] = [joints(page), brush(page)];
   const controls = make('fieldset', {}, tools.element, boneList(page), forJoints, forBrush);

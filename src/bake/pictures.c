@@ -5,16 +5,12 @@
 #include "asset/image_use.h"
 #include "base/sort.h"
 #include "math/geometry.h"
-#include <limits.h>
 #include <string.h>
 
 enum { least_side = 4 };
 
 /* How much sharpness is worth, by what an image is for. */
 enum { worth_of_detail = 1, worth_of_color = 8, worth_of_face = 32 };
-
-/* Of decoded images that wait to be painted. A small file can unpack to any amount. */
-static const size_t most_held_bytes = (size_t)512 << 20;
 
 typedef struct block {
     int layer, x, y, width, height;
@@ -24,9 +20,9 @@ typedef struct source_image {
     int number; /* in the avatar */
     int worth;  /* 0 when nothing shows it */
     mari_pixel_kind resampling;
-    mari_arena arena; /* holds `pixels`; its own, since images are decoded side by side */
-    mari_pixels pixels;
-    bool held; /* from decoding to painting; otherwise it is decoded for each */
+    int width, height;  /* in its file; 1 once it has proved to be of one colour */
+    mari_pixels pixels; /* at the size of `place`, once it is decoded */
+    mari_arena arena;   /* holds `pixels`; its own, since images are decoded side by side */
     mari_error failure;
     block place;
 } source_image;
@@ -37,9 +33,16 @@ typedef struct atlas {
     int *first_alike;      /* for each image, the first with the same bytes */
     source_image **packed; /* those that show */
     int packed_count;
-    block *spare;      /* scratch memory for packing */
-    int most_decoders; /* the threads that may decode at once */
-    int cap;           /* the longest side allowed */
+    block *spare; /* scratch memory for packing */
+    int cap;      /* the longest side allowed */
+    /* For each thread that may decode at once, room for the largest image. It serves again and
+     * again, since fresh memory costs as much time as decoding into it. */
+    int decoder_count;
+    size_t largest_bytes;
+    struct decoder {
+        mari_arena arena;
+        uint8_t *rgba;
+    } * decoders;
 } atlas;
 
 /* ---- Which images show ---- */
@@ -89,13 +92,7 @@ static void find_shown_images(atlas *plan)
     }
 }
 
-/* ---- Decoding ---- */
-
-static bool is_flat(const mari_pixels *pixels)
-{
-    size_t size = (size_t)pixels->width * (size_t)pixels->height * 4;
-    return memcmp(pixels->rgba, pixels->rgba + 4, size - 4) == 0;
-}
+/* ---- Sizes ---- */
 
 /* A side a little above a power of two goes down to it, and any other goes up. */
 static int power_of_two_near(int side)
@@ -111,76 +108,56 @@ static void halve(block *place)
     place->height = mari_max_int(place->height / 2, 1);
 }
 
-static bool decode(source_image *image, const atlas *plan)
+static mari_bytes file_of(const source_image *image, const atlas *plan)
 {
-    if (!mari_image_decode(&image->pixels, &image->arena,
-                           plan->baker->avatar->images[image->number].file, INT_MAX,
-                           &image->failure))
-        return false;
-    if (is_flat(&image->pixels)) image->pixels.width = image->pixels.height = 1;
+    return plan->baker->avatar->images[image->number].file;
+}
+
+/* The threads that decode share half of the avatar's memory limit. */
+static bool measure_images(atlas *plan)
+{
+    mari_baker *baker = plan->baker;
+    if (!mari_avatar_check_decoding(baker->avatar, baker->error)) return false;
+    plan->largest_bytes = 1;
+    for (int i = 0; i < baker->avatar->image_count; i++) {
+        source_image *image = &plan->images[i];
+        if (!image->worth || !mari_image_measure(&image->width, &image->height,
+                                                 file_of(image, plan), &image->failure))
+            continue;
+        size_t size = mari_image_decoded_bytes(&baker->avatar->images[i]);
+        if (size > plan->largest_bytes) plan->largest_bytes = size;
+    }
+    size_t room = baker->avatar->arena.budget / 2 / plan->largest_bytes;
+    int count =
+        room < (size_t)baker->workers->count ? mari_max_int((int)room, 1) : baker->workers->count;
+    plan->decoders = MARI_NEW(&baker->scratch, struct decoder, count);
+    if (!mari_baker_check(baker)) return false;
+    plan->decoder_count = count;
+    for (int i = 0; i < count; i++) plan->decoders[i].arena = mari_arena_begin(NULL, SIZE_MAX);
     return true;
 }
 
-static void let_go(source_image *image)
-{
-    mari_arena_release(&image->arena);
-    image->arena = mari_arena_begin(NULL, SIZE_MAX);
-}
-
-/* Half of the avatar's memory limit is for images that are held, and the rest for the threads that
- * decode the others. */
-static void plan_memory(atlas *plan)
-{
-    const mari_avatar *avatar = plan->baker->avatar;
-    size_t half = avatar->arena.budget / 2, largest = 1;
-    for (int i = 0; i < avatar->image_count; i++) {
-        size_t size = plan->images[i].worth ? mari_image_decoded_bytes(&avatar->images[i]) : 0;
-        if (size > largest) largest = size;
-    }
-    size_t room = largest > half           ? 0
-                  : half < most_held_bytes ? half
-                                           : most_held_bytes,
-           decoders = half / largest;
-    plan->most_decoders =
-        decoders > MARI_MOST_THREADS ? MARI_MOST_THREADS : mari_max_int((int)decoders, 1);
-    for (int i = 0; i < avatar->image_count; i++) {
-        size_t size = plan->images[i].worth ? mari_image_decoded_bytes(&avatar->images[i]) : 0;
-        plan->images[i].held = size && size <= room;
-        if (size <= room) room -= size;
-    }
-}
-
-static void size_image(void *context, int index, int worker)
-{
-    (void)worker;
-    const atlas *plan = context;
-    source_image *image = &plan->images[index];
-    bool shows = image->worth > 0 && decode(image, plan);
-    if (!image->held) let_go(image);
-    if (!shows) return;
-    image->place.width = power_of_two_near(mari_max_int(image->pixels.width, least_side));
-    image->place.height = power_of_two_near(mari_max_int(image->pixels.height, least_side));
-    while (image->place.width > plan->cap || image->place.height > plan->cap) halve(&image->place);
-}
-
-static bool decode_images(atlas *plan)
+/* Gives each image that shows, and is not known to be damaged, its full size. */
+static bool list_images(atlas *plan)
 {
     const mari_baker *baker = plan->baker;
-    if (!mari_avatar_check_decoding(baker->avatar, baker->error)) return false;
-    plan_memory(plan);
-    mari_workers_for_at_most(baker->workers, plan->most_decoders, baker->avatar->image_count,
-                             size_image, plan);
+    plan->packed_count = 0;
     for (int i = 0; i < baker->avatar->image_count; i++) {
         source_image *image = &plan->images[i];
         if (image->failure.code == MARI_ERROR_MEMORY) {
             return mari_fail(baker->error, MARI_ERROR_MEMORY, "%s", image->failure.message);
         }
-        if (image->failure.code != MARI_OK) {
+        if (image->worth > 0 && image->failure.code != MARI_OK) {
             mari_warn(&baker->options.observer, "image %d is left out of the bake: %s", i,
                       image->failure.message);
             image->worth = 0;
         }
-        if (image->worth > 0) plan->packed[plan->packed_count++] = image;
+        if (image->worth == 0) continue;
+        plan->packed[plan->packed_count++] = image;
+        block *place = &image->place;
+        place->width = power_of_two_near(mari_max_int(image->width, least_side));
+        place->height = power_of_two_near(mari_max_int(image->height, least_side));
+        while (place->width > plan->cap || place->height > plan->cap) halve(place);
     }
     return true;
 }
@@ -275,6 +252,67 @@ static void pack_within_budget(atlas *plan)
              shrink_one(plan));
 }
 
+/* ---- Decoding ---- */
+
+static bool is_flat(const mari_pixels *pixels)
+{
+    size_t size = (size_t)pixels->width * (size_t)pixels->height * 4;
+    return memcmp(pixels->rgba, pixels->rgba + 4, size - 4) == 0;
+}
+
+static bool is_ready(const source_image *image)
+{
+    return image->pixels.rgba && image->pixels.width == image->place.width &&
+           image->pixels.height == image->place.height;
+}
+
+/* Gives the image its pixels at the planned size. One of a single colour takes that colour. */
+static bool decode(source_image *image, const atlas *plan, struct decoder *decoder)
+{
+    mari_pixels whole = {image->width, image->height, NULL};
+    uint8_t color[4];
+    if (image->pixels.rgba && image->width == 1 && image->height == 1) {
+        whole.rgba = memcpy(color, image->pixels.rgba, sizeof color);
+    } else {
+        if (!decoder->rgba) decoder->rgba = MARI_NEW(&decoder->arena, uint8_t, plan->largest_bytes);
+        whole.rgba = decoder->rgba;
+        if (!whole.rgba) return mari_arena_fail(&decoder->arena, &image->failure);
+        if (!mari_image_decode_into(&whole, file_of(image, plan), &image->failure)) return false;
+    }
+    mari_pixels size = {image->place.width, image->place.height, NULL};
+    if (image->width * (int64_t)image->height > 1 && is_flat(&whole))
+        size.width = size.height = whole.width = whole.height = image->width = image->height = 1;
+    mari_arena_release(&image->arena);
+    image->pixels = size;
+    image->pixels.rgba = MARI_NEW(&image->arena, uint8_t, 4 * size.width * size.height);
+    if (!image->pixels.rgba) return mari_arena_fail(&image->arena, &image->failure);
+    mari_resample(image->pixels, size.width, &whole, image->resampling);
+    return true;
+}
+
+static void decode_image(void *context, int index, int worker)
+{
+    const atlas *plan = context;
+    if (!is_ready(plan->packed[index])) decode(plan->packed[index], plan, &plan->decoders[worker]);
+}
+
+/* The sizes are first planned from the files' headers. An image that then proves flat or damaged
+ * leaves room, so the plan is made again, and only what it enlarges is decoded twice. */
+static bool decode_images(atlas *plan)
+{
+    bool done = measure_images(plan);
+    while (done && (done = list_images(plan))) {
+        pack_within_budget(plan);
+        int ready = 0;
+        while (ready < plan->packed_count && is_ready(plan->packed[ready])) ready++;
+        if (ready == plan->packed_count) break;
+        mari_workers_for_at_most(plan->baker->workers, plan->decoder_count, plan->packed_count,
+                                 decode_image, plan);
+    }
+    for (int i = 0; i < plan->decoder_count; i++) mari_arena_release(&plan->decoders[i].arena);
+    return done;
+}
+
 /* ---- The result ---- */
 
 static void paint_image(void *context, int index, int worker)
@@ -282,13 +320,12 @@ static void paint_image(void *context, int index, int worker)
     (void)worker;
     const atlas *plan = context;
     source_image *image = plan->packed[index];
-    if (!image->held && !decode(image, plan)) return;
     block place = image->place;
     mari_pixels layer = mari_bake_layer(plan->baker->bake, place.layer);
     uint8_t *corner = layer.rgba + ((size_t)place.y * (size_t)layer.width + (size_t)place.x) * 4;
     mari_resample((mari_pixels){place.width, place.height, corner}, layer.width, &image->pixels,
                   image->resampling);
-    let_go(image);
+    mari_arena_release(&image->arena);
 }
 
 /* `known` holds each texture's picture plus one. */
@@ -322,13 +359,7 @@ static bool fill_layers(atlas *plan)
     bake->pictures = MARI_NEW(&bake->arena, mari_bake_picture, baker->avatar->texture_count);
     int *known = MARI_NEW(&baker->scratch, int, baker->avatar->texture_count);
     if (!mari_baker_check(baker)) return false;
-    mari_workers_for_at_most(baker->workers, plan->most_decoders, plan->packed_count, paint_image,
-                             plan);
-    for (int i = 0; i < plan->packed_count; i++) {
-        const mari_error *failure = &plan->packed[i]->failure;
-        if (failure->code != MARI_OK)
-            return mari_fail(baker->error, failure->code, "%s", failure->message);
-    }
+    mari_workers_for(baker->workers, plan->packed_count, paint_image, plan);
     for (int i = 0; i < bake->material_count; i++) {
         mari_bake_material *material = &bake->materials[i];
         for (mari_texture_slot slot = 0; slot < MARI_SLOT_COUNT; slot++) {
@@ -357,9 +388,7 @@ bool mari_baker_add_pictures(mari_baker *baker)
     }
     while (plan.cap > baker->options.texture_size) plan.cap /= 2;
     find_shown_images(&plan);
-    bool done = decode_images(&plan);
-    if (done) pack_within_budget(&plan);
-    done = done && fill_layers(&plan);
+    bool done = decode_images(&plan) && fill_layers(&plan);
     for (int i = 0; i < count; i++) mari_arena_release(&plan.images[i].arena);
     return done;
 }

@@ -34,7 +34,7 @@ static size_t byte_count(const mari_pixels *pixels)
 /* Each of these three finds the size, and then decodes when there is memory to decode into. */
 static bool read_png(mari_pixels *pixels, mari_bytes file)
 {
-    spng_ctx *png = spng_ctx_new(0);
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32); /* each chunk has a checksum too */
     struct spng_ihdr header = {0};
     bool done = png && spng_set_png_buffer(png, file.data, file.size) == 0 &&
                 spng_get_ihdr(png, &header) == 0;
@@ -115,7 +115,13 @@ bool mari_image_decode(mari_pixels *pixels, mari_arena *arena, mari_bytes file, 
     return pixels->rgba ? read_image(pixels, file, error) : mari_arena_fail(arena, error);
 }
 
-bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error)
+bool mari_image_decode_into(const mari_pixels *pixels, mari_bytes file, mari_error *error)
+{
+    mari_pixels filled = *pixels;
+    return read_image(&filled, file, error);
+}
+
+static bool write_png(mari_buffer *out, const mari_pixels *pixels, int filters, mari_error *error)
 {
     enum { level = 3 }; /* three times the speed of zlib's default, for a tenth more bytes */
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
@@ -125,6 +131,7 @@ bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_err
                                .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
     bool done = png && spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1) == 0 &&
                 spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, level) == 0 &&
+                spng_set_option(png, SPNG_FILTER_CHOICE, filters) == 0 &&
                 spng_set_ihdr(png, &header) == 0 &&
                 spng_encode_image(png, pixels->rgba, byte_count(pixels), SPNG_FMT_PNG,
                                   SPNG_ENCODE_FINALIZE) == 0;
@@ -136,6 +143,16 @@ bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_err
     mari_buffer_append(out, file, size);
     free(file);
     return mari_buffer_check(out, error);
+}
+
+bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error)
+{
+    return write_png(out, pixels, SPNG_FILTER_CHOICE_ALL, error);
+}
+
+bool mari_image_encode_quick_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error)
+{
+    return write_png(out, pixels, SPNG_FILTER_CHOICE_UP, error);
 }
 
 bool mari_image_encode_jpeg(mari_buffer *out, const mari_pixels *pixels, int quality,

@@ -28,11 +28,17 @@ bool mari_image_measure(int *width, int *height, mari_bytes file, mari_error *er
 bool mari_image_decode(mari_pixels *pixels, mari_arena *arena, mari_bytes file, int max_side,
                        mari_error *error);
 
+/* Into the caller's memory. The size in `pixels` must be what mari_image_measure gives. */
+bool mari_image_decode_into(const mari_pixels *pixels, mari_bytes file, mari_error *error);
+
 /* Both append to `out`. A WebP of several frames is an endless loop. `quality` runs from 0 to
  * 100, and 100 is lossless. */
 bool mari_image_encode_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error);
 bool mari_image_encode_webp(mari_buffer *out, const mari_pixels *frames, int frame_count,
                             float frame_rate, float quality, mari_error *error);
+
+/* Tries no filter but one: three times as fast, for about a twentieth more bytes. */
+bool mari_image_encode_quick_png(mari_buffer *out, const mari_pixels *pixels, mari_error *error);
 
 /* These append too. A JPEG has no alpha. A texture is a WebP that keeps the colours of hidden
  * pixels, since filtering reads them; its alpha is exact, or else left out. */

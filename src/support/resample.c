@@ -7,6 +7,9 @@
 /* Fine enough for the darkest sRGB bytes to come back as they were. */
 enum { light_steps = 8191 };
 
+/* The columns whose footprints are worked out once for all rows. */
+enum { strip_width = 512 };
+
 typedef struct curve_tables {
     float light_of_byte[256];
     uint8_t byte_of_light[light_steps + 1];
@@ -45,6 +48,19 @@ static float coverage(const footprint *under, int pixel)
     return mari_min(under->high, (float)(pixel + 1)) - mari_max(under->low, (float)pixel);
 }
 
+/* Most of a typical texture is empty or of one colour. */
+static bool is_uniform(const uint8_t *first, const mari_pixels *from, const footprint *across,
+                       const footprint *down)
+{
+    size_t stride = (size_t)from->width * 4;
+    for (size_t y = 0; y <= (size_t)(down->last - down->first); y++) {
+        for (size_t x = 0; x <= (size_t)(across->last - across->first); x++) {
+            if (memcmp(first + y * stride + x * 4, first, 4) != 0) return false;
+        }
+    }
+    return true;
+}
+
 static void average(uint8_t *out, const mari_pixels *from, const footprint *across,
                     const footprint *down, const curve_tables *tables, bool by_alpha)
 {
@@ -80,12 +96,22 @@ void mari_resample(mari_pixels to, int row_pixels, const mari_pixels *from, mari
     bool color = kind != MARI_RESAMPLE_DATA, sharp = kind == MARI_RESAMPLE_PIXEL_ART;
     curve_tables tables;
     fill_tables(&tables, color);
-    for (int y = 0; y < to.height; y++) {
-        footprint down = footprint_of(y, to.height, from->height, sharp);
-        for (int x = 0; x < to.width; x++) {
-            footprint across = footprint_of(x, to.width, from->width, sharp);
-            average(to.rgba + (size_t)y * stride + (size_t)x * 4, from, &across, &down, &tables,
-                    color);
+    for (int left = 0; left < to.width; left += strip_width) {
+        footprint across[strip_width];
+        int count = mari_min_int(strip_width, to.width - left);
+        for (int x = 0; x < count; x++)
+            across[x] = footprint_of(left + x, to.width, from->width, sharp);
+        for (int y = 0; y < to.height; y++) {
+            footprint down = footprint_of(y, to.height, from->height, sharp);
+            const uint8_t *row = from->rgba + (size_t)down.first * (size_t)from->width * 4;
+            uint8_t *out = to.rgba + (size_t)y * stride + (size_t)left * 4;
+            for (int x = 0; x < count; x++, out += 4) {
+                const uint8_t *first = row + (size_t)across[x].first * 4;
+                if (is_uniform(first, from, &across[x], &down))
+                    memcpy(out, first, 4);
+                else
+                    average(out, from, &across[x], &down, &tables, color);
+            }
         }
     }
 }

@@ -89,7 +89,7 @@ static void encode_picture(void *context, int index, int worker)
     mari_pixels pixels = {0};
     encoded->gallery->paint(&pixels, &arena, encoded->gallery->bake, index);
     if (mari_arena_check(&arena, &encoded->failure)) {
-        mari_image_encode_png(&encoded->file, &pixels, &encoded->failure);
+        mari_image_encode_quick_png(&encoded->file, &pixels, &encoded->failure);
     }
     mari_arena_release(&arena);
 }

@@ -1,5 +1,5 @@
 # Builds and tests on Linux, Windows and macOS. A tag such as v0.1.0 also makes a release with the
-# downloads, and publishes the browser studio on GitHub Pages. docs/reference/windows.md says what to set up.
+# downloads, and publishes the browser studio on GitHub Pages. docs/reference/building.md says what to set up.
 # This file is checked with actionlint, and has not yet run on GitHub.
 name: Build
 

@@ -1,4 +1,4 @@
-/* Every public header. docs/reference/install.md says which of them need the full library. */
+/* Every public header. docs/reference/building.md says which ones need the full library. */
 #ifndef MARIONETTE_MARIONETTE_H
 #define MARIONETTE_MARIONETTE_H
 

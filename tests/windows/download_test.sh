@@ -6,7 +6,7 @@ for program in clang lld-link; do need_program $program; done
 programs=$MARIONETTE_SOURCE/tests/windows/programs
 runtime=$UNPACKED/runtime
 
-for file in marionette-studio.html README.txt LICENSE.txt docs/reference/windows.md; do
+for file in marionette-studio.html README.txt LICENSE.txt docs/reference/install.md; do
   [[ -s $UNPACKED/$file ]] || fail "the zip lacks $file"
 done
 for name in jansson libwebp MinGW-w64; do expect_text "$UNPACKED/NOTICES.txt" $name; done

@@ -37,7 +37,7 @@ export class Bake {
     const { clips } = this.manifest;
     const found = typeof clip === 'number' ? clips[clip] : clips.find(({ name }) => name === clip);
     if (found) return found;
-    throw new Error(`no clip '${clip}'; the bake has ${clips.map(({ name }) => name).join(', ')}`);
+    throw new Error(`there is no clip '${clip}'; the bake has ${clips.map(({ name }) => name).join(', ')}`);
   }
 
   /** Frees the textures. Dispose of its crowds too. */
@@ -191,7 +191,7 @@ async function naming(address, work, advice = 'it is cut short or damaged; copy 
 function fetchBytes(address) {
   return naming(address, async () => {
     const response = await fetch(new URL(address));
-    if (!response.ok) throw new Error(`the server answers ${response.status}`);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return response.arrayBuffer();
   }, 'it could not be fetched whole');
 }

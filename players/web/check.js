@@ -21,7 +21,7 @@ const within = (/** @type {number} */ value, /** @type {number} */ least, most =
 /** @param {Manifest} manifest */
 export function checkManifest(manifest) {
   const { format, version, mode, mesh, record, frameCount } = manifest;
-  if (format !== 'marionette-bake') throw new Error('manifest.json is not that of a bake');
+  if (format !== 'marionette-bake') throw new Error('manifest.json is not the manifest of a bake');
   if (version > NEWEST_VERSION) {
     throw new Error(`the bake is of version ${version}; use the player that came with it`);
   }

@@ -39,8 +39,8 @@ export function writeExpressions(head, { expressions, materials, record, mode },
   for (const name of Object.keys(asked)) {
     if (expressions.some((expression) => expression.name === name)) continue;
     throw new Error(mode === 'bones'
-      ? `no expression '${name}'; the bake has ${expressions.map((each) => each.name).join(', ') || 'none'}`
-      : 'only a bake of the bones mode has expressions for each instance');
+      ? `there is no expression '${name}'; the bake has ${expressions.map((each) => each.name).join(', ') || 'none'}`
+      : 'only a bake in the bones mode has expressions for each instance');
   }
   head.fill(0);
   shownWeights(expressions, asked).forEach((shown, i) => {

@@ -102,6 +102,6 @@ export function findMaterials(names, wanted) {
     names.flatMap((name, number) => (test(name, number) ? [number] : [])));
   let found = numbersWhere((name, number) => name === wanted || number === wanted);
   if (!found.length && typeof wanted === 'string') found = numbersWhere((name) => name.toLowerCase().includes(wanted.toLowerCase()));
-  if (!found.length) throw new Error(`no material '${wanted}'; there are ${names.join(', ')}`);
+  if (!found.length) throw new Error(`there is no material '${wanted}'; the bake has ${names.join(', ')}`);
   return found;
 }

@@ -48,7 +48,7 @@ export async function decodePng(rgba, file, side) {
   const inflated = new Blob(chunks).stream().pipeThrough(new DecompressionStream('deflate'));
   const rows = new Uint8Array(await new Response(inflated).arrayBuffer());
   const stride = 1 + side * step;
-  if (rows.length !== side * stride) throw new RangeError('the picture lacks rows');
+  if (rows.length !== side * stride) throw new RangeError('the picture has too few rows');
   unfilter(rows, stride, step);
   for (let y = 0, to = 0; y < side; y++) {
     for (let from = y * stride + 1; from < (y + 1) * stride; from += step) {

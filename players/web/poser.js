@@ -43,11 +43,11 @@ export class Poser {
   /** @param {string | number} bone a name, a part of only one name, or a number */
   findBone(bone) {
     const { bones, mode } = this.#bake.manifest;
-    if (mode !== 'bones') throw new Error('only a bake of the bones mode has bones');
+    if (mode !== 'bones') throw new Error('only a bake in the bones mode has bones');
     if (typeof bone === 'number' ? bone in bones : bones.includes(bone)) return typeof bone === 'number' ? bone : bones.indexOf(bone);
     const alike = new Set(bones.filter((name) => typeof bone === 'string' && name.toLowerCase().includes(bone.toLowerCase())));
     if (alike.size === 1) return bones.indexOf([...alike][0]);
-    throw new Error(`no bone '${bone}'; the bake has ${[...(alike.size ? alike : new Set(bones))].join(', ')}`);
+    throw new Error(`there is no bone '${bone}'; the bake has ${[...(alike.size ? alike : new Set(bones))].join(', ')}`);
   }
 
   /**

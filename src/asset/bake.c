@@ -64,7 +64,7 @@ bool mari_bake_texture_plan(mari_bake_texture *texture, size_t texel_count, int 
     size_t pages = (rows - 1) / side + 1;
     if (pages > MARI_BAKE_MAX_PAGES) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "the animation needs %zu texture pages, and GPUs guarantee only %d", pages,
+                         "the animation needs %zu texture pages, but GPUs guarantee only %d", pages,
                          MARI_BAKE_MAX_PAGES);
     }
     /* Pages of equal height waste less than a row each. */

@@ -25,8 +25,9 @@ static bool check_request(const mari_bake_options *options, const mari_take *con
         return mari_fail(error, MARI_ERROR_INVALID, "the texture size must be at least 1");
     }
     if (options->level_count < 1 || options->level_count > MARI_BAKE_MAX_LEVELS) {
-        return mari_fail(error, MARI_ERROR_INVALID, "a bake has 1 to %d levels of detail, not %d",
-                         MARI_BAKE_MAX_LEVELS, options->level_count);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "a bake must have 1 to %d levels of detail, not %d", MARI_BAKE_MAX_LEVELS,
+                         options->level_count);
     }
     if (take_count == 0 && options->mode != MARI_BAKE_BONES) {
         return mari_fail(error, MARI_ERROR_INVALID, "the %s mode needs at least one clip",
@@ -37,8 +38,8 @@ static bool check_request(const mari_bake_options *options, const mari_take *con
         frames += takes[i]->frame_count;
         if (takes[i]->cloth.vertex_count == 0 || options->mode != MARI_BAKE_BONES) continue;
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "clip '%s' has simulated cloth, which bones cannot hold; use the vat "
-                         "mode, or turn cloth off",
+                         "clip '%s' has simulated cloth, which the bones mode cannot store; use "
+                         "the vat mode, or turn cloth off",
                          takes[i]->name);
     }
     if (frames <= MARI_BAKE_MAX_FRAMES) return true;
@@ -93,7 +94,7 @@ static bool check_size(const mari_baker *baker)
     double pages = (double)vertices * bake->frame_count / MARI_BAKE_PAGE_SIDE / MARI_BAKE_PAGE_SIDE;
     if (bake->mode == MARI_BAKE_VAT && pages > MARI_BAKE_MAX_PAGES) {
         return mari_fail(baker->error, MARI_ERROR_LIMIT,
-                         "%d frames of %d vertices need %s texture pages, and GPUs guarantee only "
+                         "%d frames of %d vertices need %s texture pages, but GPUs guarantee only "
                          "%d; use the bones mode, or fewer frames",
                          bake->frame_count, vertices, mari_number_fixed(ceil(pages), 0).text,
                          MARI_BAKE_MAX_PAGES);
@@ -101,8 +102,8 @@ static bool check_size(const mari_baker *baker)
     double span_bytes = (double)vertices * bake->span_count * sizeof(mari_bake_span_vertex);
     if (span_bytes > most_span_bytes) {
         return mari_fail(baker->error, MARI_ERROR_LIMIT,
-                         "%d frames of %d vertices need %s GB of vertex buffer, and the geometry "
-                         "mode holds 1; use the bones mode, or fewer frames",
+                         "%d frames of %d vertices need %s GB of vertex buffer, but the geometry "
+                         "mode holds at most 1 GB; use the bones mode, or fewer frames",
                          bake->frame_count, vertices, mari_number_fixed(span_bytes / 1e9, 1).text);
     }
     return true;

@@ -140,7 +140,7 @@ static bool apply_survey(const recorder *survey)
             const frame_notes *notes = &survey->notes[clip->first_frame + frame];
             if (notes->broken) {
                 return mari_fail(survey->baker->error, MARI_ERROR_INVALID,
-                                 "frame %d of '%s' throws vertices out of range; check the "
+                                 "frame %d of '%s' moves vertices too far to be stored; check the "
                                  "clip's translations and scales",
                                  frame, clip->name);
             }

@@ -114,9 +114,10 @@ static bool choose_morphs(kept_morph *kept, int *numbers, mari_baker *baker)
         }
     }
     if (bake->morph_count <= UINT16_MAX) return true;
-    return mari_fail(baker->error, MARI_ERROR_LIMIT,
-                     "the bones mode holds %d morph targets, not %d; use the vat mode", UINT16_MAX,
-                     bake->morph_count);
+    return mari_fail(
+        baker->error, MARI_ERROR_LIMIT,
+        "the bones mode holds at most %d morph targets, but the model has %d; use the vat mode",
+        UINT16_MAX, bake->morph_count);
 }
 
 static float widen_range(float range, const mari_vec3 *offsets, int count)

@@ -61,7 +61,8 @@ bool mari_bake_save(const mari_bake *bake, const char *folder,
     saving job = {bake, .options = options ? *options : mari_bake_save_defaults()};
     if (bake->clip_count == 0) {
         return mari_fail(error, MARI_ERROR_INVALID,
-                         "%s: a bake with no clip cannot be saved; give it one, if only a pose",
+                         "%s: a bake with no clip cannot be saved; give it at least one clip, "
+                         "which can be a single pose",
                          folder);
     }
     if (!mari_bake_check_saving(bake->mode, &job.options, error) ||

@@ -49,14 +49,14 @@ static const char *find_three(mari_arena *arena, const mari_bake_save_options *o
     if (found || !mari_arena_check(arena, error)) return found;
     if (given) {
         mari_error_set(error, MARI_ERROR_IO,
-                       "%s: is not the npm package three, release 172 or later; give a folder such "
-                       "as node_modules/three",
+                       "%s: this folder is not the npm package three, release 172 or later; give a "
+                       "folder such as node_modules/three",
                        given);
     } else {
         mari_error_set(error, MARI_ERROR_IO,
-                       "the page needs a copy of three.js, release 172 or later, and no "
-                       "node_modules here or above has one; run 'npm install three', or give its "
-                       "folder with the option 'three'");
+                       "the page needs a copy of three.js, release 172 or later, and none was "
+                       "found in a node_modules folder here or above; run 'npm install three', or "
+                       "give its folder with the option 'three'");
     }
     return NULL;
 }

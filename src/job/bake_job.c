@@ -30,21 +30,24 @@ static void defaults(void *target, mari_output output)
 #define AT(field) offsetof(bake_settings, field)
 static const mari_option rows[] = {
     {"mode", "Mode", MARI_OPTION_CHOICE, AT(options.mode),
-     "Store the bones in a texture, every vertex in one, or frames in attributes.", .value = "bones|vat|geometry"},
+     "How the animation is stored: the bones in a texture (bones), every vertex in a texture (vat), or the "
+     "frames in vertex attributes (geometry).", .value = "bones|vat|geometry"},
     {"skinning", "Skinning", MARI_OPTION_CHOICE, AT(skinning),
-     "Dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
+     "The skinning method. Dual quaternions keep the volume of twisted limbs.", .value = "linear|dual-quaternion"},
     MARI_TEXTURE_SIZE_ROW(AT(options.texture_size), NULL),
     MARI_COMPRESS_ROW(AT(save.compress)),
     {"texture-budget", "Texture budget", MARI_OPTION_FLOAT, AT(texture_megabytes),
-     "The most memory for colour textures with mipmaps; 0 sets no limit.", .unit = MARI_UNIT_MEGABYTES, .high = 4000},
+     "The limit on the memory for colour textures, including their mipmaps. 0 sets no limit.",
+     .unit = MARI_UNIT_MEGABYTES, .high = 4000},
     {"levels", "Levels of detail", MARI_OPTION_INT, AT(options.level_count),
-     "The levels of detail, the whole mesh included.", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
+     "The number of levels of detail, including the full mesh.", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
     MARI_ALL_MORPHS_ROW(AT(options.all_morphs)),
-    {"udim", "UDIM tiles", MARI_OPTION_FLAG, AT(save.udim), .help = "Also write the base colours as UDIM tiles."},
+    {"udim", "UDIM tiles", MARI_OPTION_FLAG, AT(save.udim),
+     .help = "Also write the base colour of each material as UDIM tiles, such as NAME.1001.png."},
     {"web", "Web page", MARI_OPTION_FLAG, AT(save.web),
-     .help = "Add a page that plays the crowd from any static server."},
+     .help = "Add a web page that plays the crowd. It works on any static web server."},
     {"three", "three.js folder", MARI_OPTION_PATH, AT(save.three_folder),
-     "The npm package three, which that page needs.", "FOLDER", .unset = "found in node_modules",
+     "The folder of the npm package three, which the web page needs.", "FOLDER", .unset = "found in node_modules",
      .path_use = MARI_PATH_READS_FOLDER},
 };
 /* clang-format on */
@@ -86,20 +89,21 @@ static void warn_of_error(const mari_bake *bake, const mari_observer *observer)
 {
     if (bake->position_error <= usual_error) return;
     float size = mari_vec3_distance(bake->bounds.min, bake->bounds.max);
-    mari_warn(observer, "vertices are off by up to %s mm, in a bake that measures %s m across%s",
-              mari_number_fixed(bake->position_error * 1000.0, 2).text,
-              mari_number_fixed(size, 1).text,
-              size > unlikely_size
-                  ? "; if the model is not in metres, set the option 'scale' or the option 'height'"
-                  : "");
+    mari_warn(
+        observer,
+        "the baked vertices have an error of up to %s mm, in a bake that measures %s m across%s",
+        mari_number_fixed(bake->position_error * 1000.0, 2).text, mari_number_fixed(size, 1).text,
+        size > unlikely_size
+            ? "; if the model is not in metres, set the option 'scale' or the option 'height'"
+            : "");
 }
 
 static bool check_bake(const mari_job *job, const mari_bake_options *options, mari_error *error)
 {
     if (job->plans_cloth && options->mode == MARI_BAKE_BONES) {
         return mari_fail(error, MARI_ERROR_UNSUPPORTED,
-                         "bones cannot hold simulated cloth; set the option 'mode' to vat, or "
-                         "leave out the option 'cloth'");
+                         "the bones mode cannot store simulated cloth; set the option 'mode' to "
+                         "vat, or leave out the option 'cloth'");
     }
     if (mari_avatar_check_decoding(job->inputs->avatar, error)) return true;
     mari_error_prefix(error, "%s", job->inputs->avatar_path);

@@ -15,7 +15,7 @@ static const struct {
 } units[] = {
     [MARI_UNIT_NONE] = {NULL, NULL, "N", 1.0f},
     [MARI_UNIT_FACTOR] = {NULL, NULL, "FACTOR", 1.0f},
-    [MARI_UNIT_SHARE] = {NULL, NULL, "SHARE", 1.0f},
+    [MARI_UNIT_SHARE] = {NULL, NULL, "FRACTION", 1.0f},
     [MARI_UNIT_METRES] = {"m", "metres", "METRES", 1.0f},
     [MARI_UNIT_MILLIMETRES] = {"mm", "millimetres", "MM", 0.001f},
     [MARI_UNIT_SECONDS] = {"s", "seconds", "SECONDS", 1.0f},

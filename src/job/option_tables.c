@@ -155,7 +155,8 @@ static const mari_option source_rows[] = {
     {"level-floor", "Level the floor", MARI_OPTION_FLAG, OPTION(source.level_floor),
      .help = "If the floor in the motion slopes, or its height drifts, make it level."},
     {"interpolation", "Interpolation", MARI_OPTION_CHOICE, OPTION(source.interpolation),
-     "The kind of curve between the motion's keys. It matters when the keys are far apart.",
+     "The kind of curve between the motion's keys, which matters when they are far apart. With file, the "
+     "motion's own curves are kept.",
      .value = "file|step|linear|nlerp|spline"},
     {"tension", "Tension", MARI_OPTION_FLOAT, OPTION(source.key_shape.tension),
      "The tension of spline interpolation. At 1, the movement stops at each key.", .low = -1, .high = 1},

@@ -60,9 +60,10 @@ static bool make_framebuffers(mari_canvas *canvas, mari_error *error)
         if (stage == canvas->first_stage)
             canvas->depth = attach(canvas, stage, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
         if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-            return mari_fail(error, MARI_ERROR_GRAPHICS,
-                             "this device cannot draw a picture of %dx%d; ask for a smaller one",
-                             canvas->width, canvas->height);
+            return mari_fail(
+                error, MARI_ERROR_GRAPHICS,
+                "this device cannot draw a picture of %dx%d pixels; ask for a smaller size",
+                canvas->width, canvas->height);
         }
     }
     return true;

@@ -146,7 +146,7 @@ static bool open_context(mari_gl_context *c, mari_gl_api api)
 }
 
 const char mari_gl_context_missing[] =
-    "rendering needs OpenGL 3.3 or OpenGL ES 3.0 through EGL, and found neither. No display or "
+    "rendering needs OpenGL 3.3 or OpenGL ES 3.0 through EGL, and neither was found. No display or "
     "graphics card is needed: on Debian or Ubuntu, install libegl1 libegl-mesa0 libgl1-mesa-dri";
 
 mari_gl_context *mari_gl_context_open(mari_arena *arena, mari_gl_api api)

@@ -34,8 +34,8 @@ static bool try_format(mari_gl_context *c, const int *attributes)
 }
 
 const char mari_gl_context_missing[] =
-    "rendering needs OpenGL 3.3, which this Mac did not give; run it from a session that is logged "
-    "in to the desktop, or make the picture in the browser studio";
+    "rendering needs OpenGL 3.3, which this Mac did not provide; run it from a session that is "
+    "logged in to the desktop, or make the picture in the browser studio";
 
 mari_gl_context *mari_gl_context_open(mari_arena *arena, mari_gl_api api)
 {

@@ -51,8 +51,8 @@ static bool make_core_context(mari_gl_context *c)
 }
 
 const char mari_gl_context_missing[] =
-    "rendering needs OpenGL 3.3, which this computer's graphics driver did not give; install the "
-    "driver from the maker of the graphics card, or make the picture in the browser studio";
+    "rendering needs OpenGL 3.3, which this computer's graphics driver does not provide; install "
+    "the driver from the maker of the graphics card, or make the picture in the browser studio";
 
 mari_gl_context *mari_gl_context_open(mari_arena *arena, mari_gl_api api)
 {

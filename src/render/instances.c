@@ -23,8 +23,9 @@ static bool fades(const mari_bake *bake, const mari_instance *instance)
 static bool check_clip(const mari_bake *bake, const mari_instance_clip *clip, mari_error *error)
 {
     if (clip->index < 0 || clip->index >= bake->clip_count) {
-        return mari_fail(error, MARI_ERROR_INVALID, "it plays clip %d, and the bake has %d",
-                         clip->index, bake->clip_count);
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "it plays clip %d, but the bake has only %d clips", clip->index,
+                         bake->clip_count);
     }
     if (isfinite(clip->phase) && isfinite(clip->speed)) return true;
     return mari_fail(error, MARI_ERROR_INVALID, "its phase or speed is not a number");
@@ -36,9 +37,9 @@ static bool check_instance(const mari_bake *bake, const mari_instance *instance,
         return mari_fail(error, MARI_ERROR_INVALID, "its scale must be above 0");
     if (bake->clip_count == 0) {
         if (!bake->bone_binds)
-            return mari_fail(
-                error, MARI_ERROR_INVALID,
-                "a live character needs a bake made from its avatar, not one read from files");
+            return mari_fail(error, MARI_ERROR_INVALID,
+                             "a live character needs a bake that was made in memory from its "
+                             "avatar, not one that was read from files");
         return instance->palette ||
                mari_fail(error, MARI_ERROR_INVALID, "the bake has no clips, so it needs a palette");
     }
@@ -190,9 +191,10 @@ static bool upload_faces(mari_render_model *model, const mari_instance *instance
         if (instances[i].material_colors) heads_each = 1 + (materials + size - 1) / size;
     }
     if ((size_t)count * heads_each > (size_t)most_instances)
-        return mari_fail(error, MARI_ERROR_LIMIT,
-                         "with colours for materials, this model takes at most %zu instances",
-                         (size_t)most_instances / heads_each);
+        return mari_fail(
+            error, MARI_ERROR_LIMIT,
+            "with a colour for each material, this model can have at most %zu instances",
+            (size_t)most_instances / heads_each);
     size_t texel_count = (size_t)model->capacity * heads_each * size;
     if (!model->faces.texels || (size_t)model->faces.texel_count < texel_count) {
         model->faces = (mari_bake_texture){0};
@@ -222,7 +224,7 @@ bool mari_render_model_set_instances(mari_render_model *model, const mari_instan
                                      int count, mari_error *error)
 {
     if (count > most_instances)
-        return mari_fail(error, MARI_ERROR_LIMIT, "a model takes at most %d instances",
+        return mari_fail(error, MARI_ERROR_LIMIT, "a model can have at most %d instances",
                          most_instances);
     for (int i = 0; i < count; i++) {
         if (check_instance(model->bake, &instances[i], error)) continue;

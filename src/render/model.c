@@ -150,18 +150,18 @@ static bool check_device(const mari_bake *bake, mari_error *error)
 {
     if (bake->mode == MARI_BAKE_GEOMETRY && !mari_gl_has_geometry_shaders()) {
         return mari_fail(error, MARI_ERROR_GRAPHICS,
-                         "the geometry mode needs geometry shaders, which WebGL lacks and OpenGL "
-                         "ES has from 3.2; "
-                         "bake with the mode bones or vat");
+                         "the geometry mode needs geometry shaders, which WebGL and OpenGL ES "
+                         "before 3.2 do not have; bake with the mode bones or vat");
     }
     int side = mari_gl_integer(GL_MAX_TEXTURE_SIZE);
     int layers = mari_gl_integer(GL_MAX_ARRAY_TEXTURE_LAYERS);
     if (bake->layer_side <= side && bake->material_count <= side && bake->layer_count <= layers)
         return true;
-    return mari_fail(error, MARI_ERROR_GRAPHICS,
-                     "the bake has %d materials on %d layers of %d pixels, and this device takes "
-                     "%d on %d of %d; bake with a smaller texture size",
-                     bake->material_count, bake->layer_count, bake->layer_side, side, layers, side);
+    return mari_fail(
+        error, MARI_ERROR_GRAPHICS,
+        "the bake has %d materials and %d texture layers of %d pixels, but this device supports %d "
+        "materials and %d layers of %d pixels; bake with a smaller texture size",
+        bake->material_count, bake->layer_count, bake->layer_side, side, layers, side);
 }
 
 static bool upload(mari_render_model *model, mari_error *error)
@@ -180,7 +180,7 @@ static bool upload(mari_render_model *model, mari_error *error)
     if (glGetError() != GL_OUT_OF_MEMORY) return true;
     return mari_fail(
         error, MARI_ERROR_MEMORY,
-        "the bake does not fit in the graphics memory; the mode bones is the smallest");
+        "the bake does not fit in the graphics memory; the bones mode needs the least memory");
 }
 
 mari_render_model *mari_render_model_create(const mari_bake *bake, mari_error *error)
@@ -235,8 +235,9 @@ bool mari_render_model_set_vertices(mari_render_model *model, const mari_vec3 *p
 {
     const mari_bake *bake = model->bake;
     if (!mari_model_is_live(model) || !bake->vertex_sources) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "vertices need a bake with no clips, made from its avatar");
+        return mari_fail(
+            error, MARI_ERROR_INVALID,
+            "setting vertices needs a bake that has no clips and was made from the same avatar");
     }
     size_t count = (size_t)bake->mesh.vertex_count;
     if (count == 0) return true;
@@ -264,9 +265,9 @@ bool mari_render_model_set_effect(mari_render_model *model, mari_effect effect, 
     if ((unsigned)effect >= MARI_EFFECT_COUNT)
         return mari_fail(error, MARI_ERROR_INVALID, "there is no effect %d", (int)effect);
     if (effect != MARI_EFFECT_NONE && !mari_gl_has_geometry_shaders()) {
-        return mari_fail(error, MARI_ERROR_GRAPHICS,
-                         "effects need geometry shaders, which WebGL lacks and OpenGL ES has from "
-                         "3.2");
+        return mari_fail(
+            error, MARI_ERROR_GRAPHICS,
+            "effects need geometry shaders, which WebGL and OpenGL ES before 3.2 do not have");
     }
     model->effect = effect;
     model->effect_color = color;

@@ -60,8 +60,9 @@ static bool attach_stage(GLuint program, GLenum kind, const char *stage,
         glAttachShader(program, shader);
         glDeleteShader(shader);
         if (!compiled) {
-            mari_error_set(error, MARI_ERROR_GRAPHICS, "the driver refused the %s stage of %s: %s",
-                           stage, desc->file, log);
+            mari_error_set(error, MARI_ERROR_GRAPHICS,
+                           "the graphics driver could not compile the %s stage of %s: %s", stage,
+                           desc->file, log);
         }
     }
     mari_buffer_release(&source);
@@ -82,8 +83,8 @@ static bool link_stages(GLuint program, const mari_program_desc *desc, mari_erro
     if (linked) return true;
     char log[800] = "";
     glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return mari_fail(error, MARI_ERROR_GRAPHICS, "the driver could not link %s: %s", desc->file,
-                     log);
+    return mari_fail(error, MARI_ERROR_GRAPHICS, "the graphics driver could not link %s: %s",
+                     desc->file, log);
 }
 
 GLuint mari_program_create(const mari_program_desc *desc, mari_error *error)

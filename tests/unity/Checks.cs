@@ -181,7 +181,7 @@ static class Checks
         Require(read(with("credit", "\"\\u3042\\\"\\n\", \"later\": [null]")).Credit == "\u3042\"\n", "escapes and unknown members");
         Refused<BakeException>(() => read(with("version", "2")), "update the package");
         Refused<BakeException>(() => read(with("version", "2, \"compressed\": true")), "without --compress");
-        Refused<BakeException>(() => read(with("format", "\"other\"")), "not that of a bake");
+        Refused<BakeException>(() => read(with("format", "\"other\"")), "not the manifest of a bake");
         Refused<BakeException>(() => read(with("firstFrame", "9999")), "clips[0].firstFrame");
         Refused<BakeException>(() => read(with("morph", "\"x\"")), "not a number");
         var hurried = new Actor(read(with("frameRate", "3000000000000")));

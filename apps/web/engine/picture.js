@@ -18,7 +18,7 @@ const longestStepSeconds = 1;
 const finestScale = 2;
 
 const lostMessage =
-  'The browser has taken the graphics device away. Your work is kept, and exports still work; ' +
+  'The browser has reset its graphics. Your work is kept, and exports still work; ' +
   'reload the page if the picture does not come back.';
 
 export class Picture {

@@ -50,7 +50,7 @@ namespace Marionette.Core
                 if (reader.ReadUInt32() != Magic)
                     throw new BakeException("this is not a packed bake; if it is kept in Git LFS, pull it");
                 if (reader.ReadInt32() > Version)
-                    throw new BakeException("a newer package packed this bake; update the package");
+                    throw new BakeException("this bake was packed by a newer version of the Marionette package; update the package");
                 for (int left = reader.ReadInt32(); left > 0; left--)
                 {
                     string name = Encoding.UTF8.GetString(ReadSized(reader));

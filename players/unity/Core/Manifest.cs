@@ -103,7 +103,7 @@ namespace Marionette.Core
         public int FindExpression(string name)
         {
             if (Mode != BakeMode.Bones)
-                throw new ArgumentException("only a bake of the bones mode has expressions for each character");
+                throw new ArgumentException("only a bake in the bones mode has expressions for each character");
             return Find(Expressions, name, expression => expression.Name, "expression");
         }
 
@@ -135,12 +135,12 @@ namespace Marionette.Core
         static void CheckVersion(Json root)
         {
             if (!root["format"].Exists || root["format"].Text != "marionette-bake")
-                throw new BakeException("manifest.json is not that of a bake; choose a folder that 'marionette bake' wrote");
+                throw new BakeException("manifest.json is not the manifest of a bake; choose a folder that 'marionette bake' wrote");
             int version = root["version"].Integer(1, int.MaxValue);
             if (version == CompressedVersion && root["compressed"].Exists)
                 throw new BakeException("the bake is compressed for the web, and Unity has no WebP decoder; bake it again without --compress, since Unity compresses its own builds");
             if (version > Version)
-                throw new BakeException($"the bake is of version {version} and this package reads {Version}; update the package");
+                throw new BakeException($"the bake is version {version}, but this package reads only up to {Version}; update the package");
         }
 
         IndexRange ReadRange(Json json)

@@ -79,7 +79,7 @@ namespace Marionette.Core
             long first = BitConverter.ToUInt32(ids, at + 8), count = BitConverter.ToUInt32(ids, at + 12);
             if (own >= manifest.VertexCount || material >= manifest.Surfaces.Length || count > manifest.MorphCount ||
                 (count > 0 && (first < manifest.BoneCount || first + count > constantCount)))
-                throw BakeException.Damaged($"vertex {vertex} of ids.bin names what is not there");
+                throw BakeException.Damaged($"vertex {vertex} of ids.bin refers to something that is not in the bake");
             writer.Write((float)own);
             writer.Write((float)material);
             writer.Write((float)(count > 0 ? 2 * first - manifest.BoneCount : 0));

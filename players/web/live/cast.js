@@ -82,7 +82,7 @@ export class Cast extends THREE.Group {
     super();
     const { runtime } = source.inner;
     if (!Number.isInteger(capacity) || capacity < 1 || capacity > 65536) throw new RangeError(`a cast holds 1 to 65536 characters, not ${capacity}`);
-    if (runtime.hooks) throw new Error('a cast cannot be made from within ground or move');
+    if (runtime.hooks) throw new Error('a cast cannot be made inside the callbacks ground and move');
     const { result, told } = runtime.attempt(source.name, (lend) => {
       const added = Object.values(layers).flatMap(({ mask, additive = false }) => [mask ? lend(maskOf(source, mask)) : 0, +additive]);
       return runtime.call.create(capacity, +!!ground, +!!move, +rootMotion, lend(new Int32Array(added)), added.length / 2);
@@ -195,7 +195,7 @@ export class Cast extends THREE.Group {
   enter() {
     const { runtime, handle } = this.inner;
     if (!handle) throw new Error('the cast has been disposed of');
-    if (runtime.hooks) throw new Error('this cannot be called from within ground or move');
+    if (runtime.hooks) throw new Error('this cannot be called inside the callbacks ground and move');
     runtime.hooks = this.#hooks;
   }
 

@@ -114,7 +114,7 @@ export class Character extends THREE.Object3D {
    * @param {number} value
    */
   #set(parameter, value) {
-    if (parameter < 0) throw new RangeError('the machine has so many parameters that none is left for this');
+    if (parameter < 0) throw new RangeError('the state machine has too many parameters to add the one that this needs');
     this.#runtime.floats[this.#runtime.words] = value;
     this.#runtime.call.set(this.#handle, this.#slot, parameter);
   }

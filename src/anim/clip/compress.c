@@ -67,7 +67,7 @@ static bool check_sizes(const mari_clip_desc *desc, mari_error *error)
         desc->frame_count > MARI_CLIP_MOST_FRAMES || desc->event_count > MARI_CLIP_MOST_EVENTS ||
         channels * desc->frame_count > MARI_CLIP_MOST_KEYS) {
         return mari_fail(error, MARI_ERROR_LIMIT,
-                         "%d frames of %d joints and %d scalars, with %d events, are too much for "
+                         "%d frames of %d joints and %d scalars, with %d events, are too many for "
                          "one clip; split it, or lower its frame rate",
                          desc->frame_count, joints, desc->scalar_count, desc->event_count);
     }
@@ -91,7 +91,8 @@ static bool check_desc(const mari_clip_desc *desc, const mari_clip_options *opti
 {
     if (!is_positive(options->tolerance) || !is_positive(options->shell) ||
         !is_positive(options->scalar_tolerance)) {
-        return mari_fail(error, MARI_ERROR_INVALID, "tolerances and the shell must be above 0");
+        return mari_fail(error, MARI_ERROR_INVALID,
+                         "the tolerances and the shell distance must be above 0");
     }
     if (!check_sizes(desc, error)) return false;
     for (int frame = 0; frame < desc->frame_count; frame++) {
@@ -255,8 +256,8 @@ static void fail_tolerance(const compressor *work, mari_error *error)
         if (work->errors[joint] > work->errors[worst]) worst = joint;
     }
     mari_error_set(error, MARI_ERROR_LIMIT,
-                   "the motion is so large that floats leave joint %d \"%s\" %s mm off; raise the "
-                   "tolerance above that, check the units, or take the travel out",
+                   "the motion is so large that rounding moves joint %d \"%s\" by %s mm; raise the "
+                   "tolerance above that, check the units, or remove the travel",
                    worst, work->desc->skeleton->names[worst],
                    mari_number_fixed(mari_min(work->errors[worst], 1e9f) * 1e3, 3).text);
 }

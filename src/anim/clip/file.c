@@ -141,22 +141,25 @@ bool mari_clip_to_bytes(mari_buffer *bytes, const mari_clip *clip, bool with_ske
 static bool read_header(uint32_t *skeleton_hash, mari_bytes bytes, mari_error *error)
 {
     if (bytes.size < sizeof magic || memcmp(bytes.data, magic, sizeof magic) != 0) {
-        return mari_fail(error, MARI_ERROR_CORRUPT, "not a .mclip; make one with marionette pack");
+        return mari_fail(
+            error, MARI_ERROR_CORRUPT,
+            "this file is not a packed clip (.mclip); make one with 'marionette pack'");
     }
     mari_cursor cursor = {bytes, sizeof magic, false};
     int stated_version = mari_cursor_u16(&cursor);
     if (stated_version > version) {
         return mari_fail(error, MARI_ERROR_VERSION,
-                         "the clip has format version %d, and this Marionette reads up to %d; "
+                         "the clip has format version %d, but this Marionette reads only up to %d; "
                          "update Marionette",
                          stated_version, version);
     }
     uint32_t size = mari_cursor_u32(&cursor), checksum = mari_cursor_u32(&cursor);
     *skeleton_hash = mari_cursor_u32(&cursor);
     if (cursor.overrun || size != bytes.size) {
-        return mari_fail(error, MARI_ERROR_CORRUPT,
-                         "the clip has %zu bytes, not the size that it states; copy it again",
-                         bytes.size);
+        return mari_fail(
+            error, MARI_ERROR_CORRUPT,
+            "the clip has %zu bytes, which is not the size that it states; copy it again",
+            bytes.size);
     }
     if (stated_version != version ||
         checksum !=
@@ -170,7 +173,7 @@ static bool fail_stream(const clip_file *file, mari_error *error)
 {
     return mari_arena_check(&file->arena, error) &&
            mari_fail(error, MARI_ERROR_CORRUPT,
-                     "the clip has impossible data before byte %zu; pack it again",
+                     "the clip has invalid data before byte %zu; pack it again",
                      header_bytes + file->coder.input.offset);
 }
 
@@ -180,8 +183,8 @@ static mari_clip *read_tracks(clip_file *file, const mari_skeleton *skeleton,
     if (skeleton->joint_count != file->skeleton.joint_count ||
         hash_skeleton(skeleton) != skeleton_hash) {
         mari_error_set(error, MARI_ERROR_INVALID,
-                       "the clip was made on another skeleton, of %d joints; pack it again for "
-                       "this one",
+                       "the clip was made for a different skeleton, which has %d joints; pack it "
+                       "again for this skeleton",
                        file->skeleton.joint_count);
         return NULL;
     }

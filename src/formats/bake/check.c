@@ -138,22 +138,26 @@ bool mari_bake_check_manifest(const mari_bake *bake, const mari_limits *limits, 
 {
     const mari_bake_mesh *mesh = &bake->mesh;
     if (mesh->vertex_count > limits->vertices || bake->layer_side > limits->image_side) {
-        return mari_fail(error, MARI_ERROR_LIMIT,
-                         "%d vertices and textures of %d pixels are past the limits of %d and %d; "
-                         "raise them if you trust the bake",
-                         mesh->vertex_count, bake->layer_side, limits->vertices,
-                         limits->image_side);
+        return mari_fail(
+            error, MARI_ERROR_LIMIT,
+            "the bake has %d vertices and textures of %d pixels, but the limits are %d and %d; if "
+            "you trust the bake, raise the option 'limit-vertices' or the option 'limit-image'",
+            mesh->vertex_count, bake->layer_side, limits->vertices, limits->image_side);
     }
     return holds(mesh->index_size == (mesh->vertex_count > UINT16_MAX ? 4 : 2),
-                 "the index size does not suit the vertex count", error) &&
-           holds(levels_fit(mesh), "the levels of detail do not tile the indices", error) &&
-           holds(clips_fit(bake), "the clips do not tile the frames", error) &&
-           holds(is_box(bake->bounds) && is_box(bake->vat_box), "a box is inside out", error) &&
-           holds(rig_fits(bake), "the bones and morph targets do not suit the mode", error) &&
-           holds(animation_fits(bake), "the data textures do not fit the frames", error) &&
-           holds(pictures_fit(bake), "a picture does not fit the layers", error) &&
-           holds(materials_fit(bake), "a material names what the bake lacks", error) &&
-           holds(expressions_fit(bake), "an expression names what the bake lacks", error);
+                 "the index size does not match the vertex count", error) &&
+           holds(levels_fit(mesh), "the levels of detail do not cover the indices exactly",
+                 error) &&
+           holds(clips_fit(bake), "the clips do not cover the frames exactly", error) &&
+           holds(is_box(bake->bounds) && is_box(bake->vat_box),
+                 "a bounding box has a minimum above its maximum", error) &&
+           holds(rig_fits(bake), "the bones and morph targets do not match the mode", error) &&
+           holds(animation_fits(bake), "the data textures do not match the frames", error) &&
+           holds(pictures_fit(bake), "a picture lies outside the texture layers", error) &&
+           holds(materials_fit(bake), "a material refers to something that is not in the bake",
+                 error) &&
+           holds(expressions_fit(bake), "an expression refers to something that is not in the bake",
+                 error);
 }
 
 static bool are_finite(const void *floats, size_t count)
@@ -248,10 +252,12 @@ bool mari_bake_check_arrays(const mari_bake *bake, mari_error *error)
 {
     return holds(numbers_are_finite(bake), "a data file holds numbers that are not finite",
                  error) &&
-           holds(indices_fit(&bake->mesh), "indices.bin names a vertex that is not there", error) &&
-           holds(ids_fit(bake), "ids.bin does not fit the materials and morph deltas", error) &&
-           holds(influences_fit(bake), "influences.bin does not fit the bones", error) &&
+           holds(indices_fit(&bake->mesh), "indices.bin refers to a vertex that does not exist",
+                 error) &&
+           holds(ids_fit(bake), "ids.bin does not match the materials and morph deltas", error) &&
+           holds(influences_fit(bake), "influences.bin does not match the bones", error) &&
            holds(bones_fit(bake),
-                 "the frames hold rotations that are not of unit length, or flip their sign",
+                 "the frames have rotations that are not of unit length, or that change sign "
+                 "between frames",
                  error);
 }

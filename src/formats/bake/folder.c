@@ -20,7 +20,8 @@ static bool get_file(mari_buffer *bytes, void *context, const char *name, size_t
     if (!path) return mari_arena_fail(&folder->arena, error);
     if (!mari_storage_has(folder->storage, path)) {
         return mari_fail(error, MARI_ERROR_IO,
-                         "%s is missing; give a whole folder that 'marionette bake' wrote", name);
+                         "%s is missing; give a complete folder that 'marionette bake' wrote",
+                         name);
     }
     if (!mari_storage_is_inside(folder->storage, path, folder->path)) {
         return mari_fail(error, MARI_ERROR_IO,
@@ -92,8 +93,8 @@ static bool holds_only_bake(folder_access *folder, const json_t *manifest, const
         bool is_folder = mari_path_is_folder(paths[i]);
         if (!is_listed(manifest, name, is_folder) || (is_folder && below[0])) {
             return mari_fail(error, MARI_ERROR_IO,
-                             "%s: holds '%s', which is no part of a bake and would be lost; move "
-                             "it, or choose another folder",
+                             "%s: this folder holds '%s', which is not part of a bake and would be "
+                             "lost; move it, or choose another folder",
                              folder->path, name);
         }
         if (is_folder && !holds_only_bake(folder, manifest, deeper, error)) return false;
@@ -106,7 +107,7 @@ bool mari_bake_may_replace(const mari_storage *storage, const char *folder, mari
     mari_path_kind kind = mari_storage_find(storage, folder);
     if (kind == MARI_PATH_FILE) {
         return mari_fail(error, MARI_ERROR_IO,
-                         "%s: is a file, and a bake is a folder; choose another name", folder);
+                         "%s: this is a file, but a bake is a folder; choose another name", folder);
     }
     /* Only on the file system is the whole folder swapped out. */
     if (kind == MARI_PATH_MISSING || !mari_storage_is_files(storage)) return true;

@@ -375,7 +375,7 @@ static bool read_number(const reader *in, char *place, const field *row, const j
 static bool read_numbers(const reader *in, char *place, const field *row, const json_t *value)
 {
     if (row->size == 1) return read_number(in, place, row, value);
-    if (json_array_size(value) != row->size) return expected(in, "a list of the usual length");
+    if (json_array_size(value) != row->size) return expected(in, "a list of the right length");
     for (size_t i = 0; i < row->size; i++) {
         if (!read_number(in, place + 4 * i, row, json_array_get(value, i))) return false;
     }
@@ -460,12 +460,12 @@ bool mari_manifest_to_bake(mari_bake *bake, const json_t *manifest, mari_error *
     if (!mari_manifest_is_ours(manifest) || version < 1) {
         return mari_fail(
             error, MARI_ERROR_UNSUPPORTED,
-            "is not the manifest of a bake; give a folder that 'marionette bake' wrote");
+            "this is not the manifest of a bake; give a folder that 'marionette bake' wrote");
     }
     if (version > MARI_MANIFEST_VERSION) {
         return mari_fail(error, MARI_ERROR_VERSION,
-                         "is a bake of version %d, and this Marionette reads up to %d; install a "
-                         "newer one",
+                         "the bake is version %d, but this Marionette reads only up to %d; install "
+                         "a newer Marionette",
                          version, MARI_MANIFEST_VERSION);
     }
     return read_members(&(reader){&bake->arena, error}, (char *)bake, bake_fields, manifest);

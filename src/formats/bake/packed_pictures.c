@@ -155,8 +155,8 @@ static bool read_pictures(mari_bake *bake, mari_cursor file, mari_error *error)
     }
     return (!file.overrun && mari_cursor_left(&file) == 0) ||
            mari_fail(error, MARI_ERROR_CORRUPT,
-                     "is cut short, or is not the one that the manifest describes; copy or bake it "
-                     "again");
+                     "the file is cut short, or is not the one that the manifest describes; copy "
+                     "or bake it again");
 }
 
 bool mari_bake_read_packed_pictures(mari_bake *bake, mari_bake_source source, size_t limit,

@@ -1,33 +1,14 @@
 // Many instances of one bake. The GPU plays them from the time alone.
 import * as THREE from 'three';
-import { PAGE_WIDTH } from './check.js';
+import { Batches } from './batches.js';
 import { Faces } from './faces.js';
+import { CLIP, CLOCK, createInstanceTable, FACE, FADE_END, FADE_RATE, OLD_CLIP, OLD_CLOCK, PRESENCE, STRIDE, TINT } from './instances.js';
 import { findMaterials } from './materials.js';
 import { Playhead, Travel } from './playhead.js';
 import { Poser } from './poser.js';
-import { createMaterials } from './shaders.js';
 
 /** @import { Bake } from './bake.js' */
-/** @import { Level, Pass } from './manifest.js' */
 
-/** @type {Pass[]} */
-const PASSES = ['opaque', 'outline', 'blendDepth', 'blend'];
-
-// An instance's floats. The first twelve are the rows of its matrix. A clip is its first frame,
-// intervals, frame rate and whether it wraps; a clock is its moment at time 0 and its speed.
-const TINT = 12;
-const PRESENCE = 15;
-const CLIP = 16;
-const CLOCK = 20;
-const FACE = 22;
-const OLD_CLIP = 24;
-const OLD_CLOCK = 28;
-const FADE_END = 30;
-const FADE_RATE = 31;
-const STRIDE = 32;
-
-const frustum = new THREE.Frustum();
-const clipFromCrowd = new THREE.Matrix4();
 const sphere = new THREE.Sphere();
 const step = new Travel();
 const place = new THREE.Matrix4();
@@ -39,57 +20,6 @@ const ray = new THREE.Ray();
  * @returns {boolean}
  */
 const holdsLight = (object) => 'isLight' in object || object.children.some(holdsLight);
-
-/** The instances that show one level of detail, and a mesh for each of its passes. */
-class Batch {
-  /**
-   * @param {Bake} bake
-   * @param {Level} level
-   * @param {number} capacity
-   * @param {Record<string, THREE.ShaderMaterial>} materials
-   */
-  constructor(bake, level, capacity, materials) {
-    this.error = level.error;
-    this.count = 0;
-    this.numbers = new THREE.InstancedBufferAttribute(new Uint32Array(capacity), 1);
-    this.numbers.setUsage(THREE.DynamicDrawUsage);
-    this.meshes = PASSES.filter((pass) => level[pass][1] > 0).map((pass) => {
-      const geometry = new THREE.InstancedBufferGeometry();
-      geometry.attributes = { ...bake.attributes, instance_number: this.numbers };
-      geometry.index = bake.index;
-      geometry.setDrawRange(level[pass][0], level[pass][1]);
-      geometry.boundingSphere = new THREE.Sphere(undefined, 0);
-      const mesh = new THREE.Mesh(geometry, materials[pass]);
-      mesh.name = pass;
-      mesh.renderOrder = PASSES.indexOf(pass);
-      mesh.customDepthMaterial = materials.shadow;
-      mesh.customDistanceMaterial = materials.distance;
-      mesh.frustumCulled = mesh.visible = false;
-      mesh.raycast = () => {}; // the crowd answers for them
-      return mesh;
-    });
-  }
-
-  /** @param {number} instance */
-  push(instance) {
-    if (this.numbers.array[this.count] !== instance) {
-      this.numbers.array[this.count] = instance;
-      this.numbers.needsUpdate = true;
-    }
-    this.count++;
-  }
-
-  /** @param {Crowd} crowd */
-  show({ outlines, castShadow, receiveShadow }) {
-    for (const mesh of this.meshes) {
-      const isOutline = mesh.name === 'outline';
-      mesh.geometry.instanceCount = this.count;
-      mesh.visible = this.count > 0 && (outlines || !isOutline);
-      mesh.castShadow = castShadow && !isOutline;
-      mesh.receiveShadow = receiveShadow;
-    }
-  }
-}
 
 export class Crowd extends THREE.Group {
   /** How far, in pixels, a level of detail may stray. 0 always draws the whole mesh. */
@@ -137,7 +67,6 @@ export class Crowd extends THREE.Group {
   #floats;
   #instances;
   #faces;
-  #materials;
   #batches;
 
   /**
@@ -154,17 +83,14 @@ export class Crowd extends THREE.Group {
     const { manifest } = bake;
     this.receiveShadow = true;
 
-    const rows = Math.max(Math.ceil(capacity * STRIDE / 4 / PAGE_WIDTH), 1);
-    this.#floats = new Float32Array(rows * PAGE_WIDTH * 4);
-    this.#instances = new THREE.DataTexture(this.#floats, PAGE_WIDTH, rows, THREE.RGBAFormat, THREE.FloatType);
+    ({ floats: this.#floats, texture: this.#instances } = createInstanceTable(capacity));
     this.#faces = new Faces(manifest, capacity);
     this.#poser = new Poser(bake);
     this.#playheads = Array.from({ length: capacity }, () => new Playhead(this.#poser.frames, manifest));
     this.#bounds = bake.bounds.getBoundingSphere(new THREE.Sphere());
 
-    this.#materials = createMaterials(manifest, this.#createUniforms());
-    this.#batches = manifest.mesh.levels.map((level) => new Batch(bake, level, capacity, this.#materials));
-    this.add(...this.#batches.flatMap(({ meshes }) => meshes));
+    this.#batches = new Batches(bake, capacity, this.#floats, this.#createUniforms());
+    this.add(...this.#batches.meshes);
 
     const identity = new THREE.Matrix4();
     const white = new THREE.Color(1, 1, 1);
@@ -517,53 +443,12 @@ export class Crowd extends THREE.Group {
   #show() {
     this.#isStale = false;
     this.#placeSockets();
-    const count = Math.min(this.count, this.capacity);
-    for (const batch of this.#batches) batch.count = 0;
-    if (this.#camera) this.#select(count, this.#camera, this.#height);
-    else for (let instance = 0; instance < count; instance++) if (this.getVisibleAt(instance)) this.#batches[0].push(instance);
-    for (const batch of this.#batches) batch.show(this);
-  }
-
-  /**
-   * @param {number} count
-   * @param {THREE.Camera} camera
-   * @param {number} height
-   */
-  #select(count, camera, height) {
-    camera.updateWorldMatrix(true, false);
-    this.updateWorldMatrix(true, false);
-    clipFromCrowd.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(this.matrixWorld);
-    frustum.setFromProjectionMatrix(clipFromCrowd);
-    const clip = clipFromCrowd.elements;
-    const pixelsPerMetre = 0.5 * height * Math.hypot(clip[1], clip[5], clip[9]); // where w is 1
-    const { center: { x, y, z }, radius } = this.#bounds;
-    const { center } = sphere;
-    const batches = this.#batches;
-    const m = this.#floats;
-    for (let instance = 0, at = 0; instance < count; instance++, at += STRIDE) {
-      if (!(m[at + PRESENCE] > 0)) continue;
-      const scale = Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]);
-      center.x = m[at] * x + m[at + 1] * y + m[at + 2] * z + m[at + 3];
-      center.y = m[at + 4] * x + m[at + 5] * y + m[at + 6] * z + m[at + 7];
-      center.z = m[at + 8] * x + m[at + 9] * y + m[at + 10] * z + m[at + 11];
-      sphere.radius = radius * scale;
-      let level = batches.length - 1;
-      if (frustum.intersectsSphere(sphere)) {
-        const w = clip[3] * center.x + clip[7] * center.y + clip[11] * center.z + clip[15];
-        const nearest = w - sphere.radius * Math.hypot(clip[3], clip[7], clip[11]);
-        const allowed = this.detailPixels * nearest / (pixelsPerMetre * scale);
-        while (level > 0 && batches[level].error >= allowed) level--;
-      } else if (!this.castShadow) { // a shadow may still fall into view
-        continue;
-      }
-      batches[level].push(instance);
-    }
+    this.#batches.show(this, this.#camera, this.#height);
   }
 
   /** Frees what the crowd holds on the GPU, but not the bake's textures. */
   dispose() {
-    for (const { meshes } of this.#batches) for (const mesh of meshes) mesh.geometry.dispose();
-    for (const material of Object.values(this.#materials)) material.dispose();
+    this.#batches.dispose();
     this.#instances.dispose();
     this.#faces.uniform.value.dispose();
   }

@@ -1,34 +1,22 @@
 // A whole crowd as a source for mtoon.js, around the native renderer's decoders and shading formulas.
 import * as THREE from 'three';
 import * as decoders from './decoders.js';
+import { readInstance } from './instances.js';
 import { materialDefines } from './materials.js';
 import { createLitMaterial } from './mtoon.js';
 
+/** @import { Bake } from './bake.js' */
 /** @import { Manifest, Pass } from './manifest.js' */
 
 const shared = /* glsl */ `
 ${decoders.picture}
+${readInstance}
 
 uniform highp sampler2D materials;
-uniform highp sampler2D instances; // eight texels each, as crowd.js writes them
-uniform float time;
 
 vec4 column(int material, int number)
 {
     return texelFetch(materials, ivec2(number, material), 0);
-}
-
-vec4 instance_texel(int instance, int number)
-{
-    return texelFetch(instances, ivec2((instance & 255) * 8 + number, instance >> 8), 0);
-}
-
-mari_playback playback_of(int instance)
-{
-    vec4 clock = instance_texel(instance, 5), old_clock = instance_texel(instance, 7);
-    return mari_playback(mari_seek(instance_texel(instance, 4), clock.x + clock.y * time),
-                         mari_seek(instance_texel(instance, 6), old_clock.x + old_clock.y * time),
-                         clamp((old_clock.z - time) * old_clock.w, 0.0, 1.0), int(clock.z));
 }
 
 // Both UV sets with their screen derivatives, and what expressions add to their transform.
@@ -67,27 +55,28 @@ Mapping animate(int material, Mapping mapping)
 varying vec4 v_uvs;
 varying vec4 v_color;
 flat varying vec4 v_dye; // with the tint multiplied in
-flat varying ivec2 v_material_and_instance;
+flat varying ivec3 v_numbers; // the material, the instance and its pose
 `;
 
 const vertex = /* glsl */ `
 in vec4 vertex_uvs;
 in vec4 vertex_color;
 in uint instance_number;
+in uint first_pose; // that of the draw call's first instance
 
 void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)
 {
-    int material = int(mari_ids.y), instance = int(instance_number);
-    mari_playback playback = playback_of(instance);
+    int material = int(mari_ids.y), instance = int(instance_number), pose = int(first_pose) + gl_InstanceID;
+    mari_playback playback = playback_of(instance, pose);
     mari_decode(point, direction, playback);
-    mat3x4 place = mat3x4(instance_texel(instance, 0), instance_texel(instance, 1), instance_texel(instance, 2));
+    mat3x4 place = place_of(instance);
     point = vec4(point, 1.0) * place;
     direction = vec4(direction, 0.0) * place;
     vec4 tile = column(material, COLUMN_TILE);
     v_uvs = vec4(vertex_uvs.xy * tile.xy + tile.zw, vertex_uvs.zw);
     v_color = vertex_color;
     v_dye = mari_material_color(playback, material) * vec4(instance_texel(instance, 3).rgb, 1.0);
-    v_material_and_instance = ivec2(material, instance);
+    v_numbers = ivec3(material, instance, pose);
     outline_width = vec2(0.0);
 #ifdef PASS_outline
     vec4 share = vec4(1.0);
@@ -106,7 +95,7 @@ uniform vec3 light_color;
 uniform vec3 sky_color;
 uniform vec3 ground_color;
 
-#define MATERIAL v_material_and_instance.x
+#define MATERIAL v_numbers.x
 
 Mapping moved; // this pixel's
 
@@ -115,7 +104,7 @@ vec4 value(int number)
     vec4 own = column(MATERIAL, number);
 #if MARI_VALUE_COUNT > 0
     int driven = int(column(MATERIAL, COLUMN_DRIVEN + (number >> 2))[number & 3]);
-    if (driven >= 0) own += mari_material_change(playback_of(v_material_and_instance.y), driven);
+    if (driven >= 0) own += mari_material_change(playback_of(v_numbers.y, v_numbers.z), driven);
 #endif
     return own;
 }
@@ -142,7 +131,7 @@ Coat read_coat()
     Coat coat = Coat(value(COLUMN_BASE_COLOR) * read_color(SLOT_BASE, moved, 1.0), int(kind.x), kind.w, kind.y > 0.5, kind.z > 0.5);
     if (coat.shading != SHADING_MTOON) coat.color *= v_color;
     coat.color.rgb = mtoon_dye(coat.color.rgb, v_dye);
-    if (pixel_rank() >= instance_texel(v_material_and_instance.y, 3).w) discard;
+    if (pixel_rank() >= instance_texel(v_numbers.y, 3).w) discard;
 #if defined(PASS_shadow) && defined(DOUBLE_SIDED)
     // In three.js only the back of a single-sided surface casts a shadow, lest it shade itself.
     if (gl_FrontFacing && !coat.double_sided && !own_light) discard;
@@ -201,11 +190,20 @@ vec3 light_by_itself(Surface surface, Pixel pixel, bool is_toon)
 }
 `;
 
+/** @param {Bake} bake */
+function movesMorphs({ manifest: { frameCount, record }, textures }) {
+  const floats = new Float32Array(/** @type {{data: Uint32Array}} */ (textures.mari_frames.image).data.buffer);
+  return Array.from({ length: frameCount }, (_, frame) => frame * record.size)
+    .some((first) => floats.subarray(4 * (first + 2), 4 * (first + record.firstValue)).some(Boolean));
+}
+
 /**
  * What the decoders need to know of a bake.
- * @param {Manifest} manifest
+ * @param {Bake} bake
+ * @returns {Record<string, string | number>}
  */
-function decoderDefines(manifest) {
+export function decoderDefines(bake) {
+  const { manifest } = bake;
   const { mesh, record, vatBox } = manifest;
   const real = (/** @type {number} */ number) => number.toExponential();
   return {
@@ -225,17 +223,19 @@ function decoderDefines(manifest) {
     MARI_VAT_MAX: `vec3(${vatBox.max.map(real)})`,
     MARI_CROSS_FADE: 1,
     MARI_FACES: 1,
+    ...(movesMorphs(bake) ? {} : { MARI_STILL_MORPHS: 1 }),
   };
 }
 
 /**
  * @param {Manifest} manifest
+ * @param {Record<string, string | number>} defines of the decoders
  * @param {Record<string, THREE.IUniform>} uniforms
  * @returns {Record<Pass | 'shadow' | 'distance', THREE.ShaderMaterial>}
  */
-export function createMaterials(manifest, uniforms) {
+export function createMaterials(manifest, defines, uniforms) {
   const source = {
-    defines: { ...decoderDefines(manifest), ...materialDefines(manifest), HAS_OWN_LIGHT: 1 },
+    defines: { ...defines, ...materialDefines(manifest), HAS_OWN_LIGHT: 1 },
     uniforms,
     common: decoders.common,
     shared,

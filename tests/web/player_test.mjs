@@ -48,6 +48,19 @@ async function drawsDoNotGrowWithTheCrowd(page) {
   assert.ok(many.byLevel.length > 2 && many.byLevel.every((count) => count > 0), `levels: ${many.byLevel}`);
 }
 
+async function posesChangeNoPicture(page) {
+  const found = await page.run(async () => (await import('./stage.mjs')).comparePoses('/scratch/bones'));
+  console.log('poses', found);
+  assert.ok(found.levels[0] === 0 && found.levels[1] > 0 && found.covered > 2000 && found.differing < 0.005 * found.covered);
+}
+
+async function shadowsUseCoarserLevels(page) {
+  const found = await page.run(async () => (await import('./stage.mjs')).compareShadows('/scratch/bones'));
+  console.log('shadows', found);
+  assert.equal(found.seen, 0, 'one that is out of view only casts its shadow');
+  assert.ok(found.triangles[1] < 0.5 * found.triangles[0] && found.covered > 2000 && found.differing < 0.15 * found.covered);
+}
+
 async function mistakesAreExplained(page) {
   const messages = await page.run(async () => (await import('./stage.mjs')).refusals('/scratch/bones'));
   [/wave, arc/, /crowd of 1/, /has happy/, /404/, /version 3/, /800 bytes/]
@@ -84,6 +97,8 @@ await withBrowser(async (page) => {
   await page.open('/source/tests/web/stage.html');
   for (const folder of [...Object.keys(bakes), bakeBackFace('back')]) await assertLooksNative(page, folder);
   await drawsDoNotGrowWithTheCrowd(page);
+  await posesChangeNoPicture(page);
+  await shadowsUseCoarserLevels(page);
   await mistakesAreExplained(page);
   await thePageRunsFromItsFolder(page);
   assert.deepEqual(page.complaints, []);

@@ -65,6 +65,72 @@ export async function countWork(folder, count) {
   return { calls: renderer.info.render.calls, byLevel };
 }
 
+function readPixels() {
+  const gl = renderer.getContext();
+  const pixels = new Uint8Array(4 * WIDTH * HEIGHT);
+  gl.readPixels(0, 0, WIDTH, HEIGHT, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  return pixels;
+}
+
+const countDiffering = (a, b) => a.filter((value, at) => at % 4 === 1 && Math.abs(value - b[at]) > 24).length;
+
+/** A row of instances that are posed once a frame, against the same row drawn straight from its clips. */
+export async function comparePoses(folder) {
+  const bake = await loadBake(folder);
+  const count = 90; // more than one row of the poses' texture
+  const draw = (isPosed) => {
+    // A pose that is wider than a texture has no room.
+    const bones = isPosed ? bake.manifest.bones : [...bake.manifest.bones, ...new Array(2048).fill('')];
+    const crowd = new Crowd(Object.assign(Object.create(bake), { manifest: { ...bake.manifest, bones } }), count);
+    const { scene, camera, size } = lookAtCrowd(crowd);
+    for (let i = 0; i < count; i++) {
+      crowd.setMatrixAt(i, new THREE.Matrix4().setPosition((i % 15 - 7) * 0.6 * size, (i % 6 - 2.5) * size, -(8 + i / 8) * size));
+      crowd.play(i, i % 2, { phase: 0.137 * i, fade: i % 3 });
+    }
+    crowd.update(0.1, camera, HEIGHT * 4);
+    renderer.render(scene, camera);
+    crowd.update(0.3, camera, HEIGHT * 4);
+    renderer.render(scene, camera);
+    const posed = crowd.children.filter(({ name, visible, material }) => name === 'opaque' && visible && material.defines.MARI_POSED).length;
+    const pixels = readPixels();
+    crowd.dispose();
+    return { posed, pixels };
+  };
+  const [plain, posed] = [draw(false), draw(true)];
+  const covered = countDiffering(plain.pixels, new Uint8Array(plain.pixels.length).fill(plain.pixels[1]));
+  return { levels: [plain.posed, posed.posed], covered, differing: countDiffering(plain.pixels, posed.pixels) };
+}
+
+/** The shadow on a floor of one instance that is out of view, with levels of detail and without. */
+export async function compareShadows(folder) {
+  const crowd = Object.assign(new Crowd(await loadBake(folder), 1), { castShadow: true });
+  const { scene, camera, size } = lookAtCrowd(crowd);
+  const floor = new THREE.Mesh(new THREE.PlaneGeometry(99, 99).rotateX(-Math.PI / 2), new THREE.MeshLambertMaterial());
+  const sun = new THREE.DirectionalLight(0xffffff, 9);
+  sun.position.set(0, size, -5 * size);
+  sun.shadow.mapSize.set(256, 256);
+  Object.assign(sun.shadow.camera, { left: -2 * size, right: 2 * size, bottom: -2 * size, top: 2 * size });
+  scene.add(floor, sun);
+  sun.castShadow = floor.receiveShadow = renderer.shadowMap.enabled = true;
+  camera.position.set(0, 3 * size, 3.5 * size);
+  camera.lookAt(0, 0, 3.5 * size);
+  renderer.info.autoReset = false;
+  const [bare, whole, coarse] = [[0, 0], [1, 0], [1, 1]].map(([count, detailPixels]) => {
+    Object.assign(crowd, { count, detailPixels }).update(0, camera, HEIGHT * 16);
+    renderer.info.reset();
+    renderer.render(scene, camera);
+    return { triangles: renderer.info.render.triangles, pixels: readPixels() };
+  });
+  renderer.shadowMap.enabled = false;
+  renderer.info.autoReset = true;
+  return {
+    triangles: [whole.triangles, coarse.triangles],
+    seen: crowd.children.reduce((sum, { geometry }) => sum + geometry.instanceCount, 0),
+    covered: countDiffering(bare.pixels, whole.pixels),
+    differing: countDiffering(whole.pixels, coarse.pixels),
+  };
+}
+
 /** The messages of calls that must fail. */
 export async function refusals(folder) {
   const crowd = new Crowd(await loadBake(folder), 1);

@@ -21,8 +21,8 @@ static class Checks
         foreach (Action check in new Action[]
         {
             LoopsWrapAndOtherClipsHold, TravelIsMirroredAndAddsUp, EventsComeOnceALapEitherWay, AFadeKeepsTheClipThatShowsMore,
-            ExpressionsOverrideOneAnother, DetailFallsWithDistance, FrontFacesAreClockwise, WrongNamesListTheRightOnes,
-            ADamagedManifestIsRefused, DamagedFilesAreRefusedAndReplaceNothing,
+            ExpressionsOverrideOneAnother, DetailFallsWithDistance, ShadowsAreCoarserThanThePicture, FrontFacesAreClockwise,
+            WrongNamesListTheRightOnes, ADamagedManifestIsRefused, DamagedFilesAreRefusedAndReplaceNothing,
             AManifestMayBeSavedAgainByAnEditor, NothingOutsideTheFolderIsRead,
         })
         {
@@ -153,6 +153,14 @@ static class Checks
     }
 
     // Unity's rule: the cross product of a front face's first two edges points out of it.
+    static void ShadowsAreCoarserThanThePicture()
+    {
+        float[] errors = { 0, 0.002f, 0.005f, 0.014f, 0.02f, 0.04f, 0.2f, 0.5f };
+        int[] wanted = { 0, 2, 3, 5, 5, 5, 7, 7 };
+        for (int level = 0; level < errors.Length; level++)
+            Require(CrowdView.ShadowLevel(level, errors) == wanted[level], $"the shadow of level {level}");
+    }
+
     static void FrontFacesAreClockwise()
     {
         var mesh = new MeshData(sample, BakeFiles.FromFolder(sampleFolder));

@@ -7,6 +7,9 @@ namespace Marionette.Core
     {
         public const int Hidden = -1;
 
+        // A shadow is soft and lies aslant, so it hides this many times the error that the picture does.
+        const float ShadowCoarseness = 3;
+
         /// <summary>Unit normals that point inwards, with the distance in W. Zero planes hide nothing.</summary>
         public readonly Float4[] Planes = new Float4[6];
 
@@ -44,6 +47,14 @@ namespace Marionette.Core
             float allowed = errorAtEye + errorPerMetre * distance;
             int level = 0;
             while (level + 1 < levelErrors.Length && levelErrors[level + 1] * scale < allowed) level++;
+            return level;
+        }
+
+        /// <summary>The level that casts the shadow of a character that is drawn with <paramref name="level"/>.</summary>
+        public static int ShadowLevel(int level, float[] levelErrors)
+        {
+            float allowed = ShadowCoarseness * levelErrors[level];
+            while (level + 1 < levelErrors.Length && levelErrors[level + 1] < allowed) level++;
             return level;
         }
     }

@@ -42,13 +42,21 @@ namespace Marionette
             settings.matProps.SetVectorArray(InstanceProperties.Before, before);
             settings.matProps.SetVectorArray(InstanceProperties.Tint, tints);
             settings.worldBounds = bounds;
-            ShadowCastingMode shadows = settings.shadowCastingMode;
+            int shadowLevel = CrowdView.ShadowLevel(level, manifest.LevelErrors);
+            bool castsApart = settings.shadowCastingMode != ShadowCastingMode.Off && shadowLevel != level;
+            DrawLevel(manifest, settings, level, castsApart ? ShadowCastingMode.Off : settings.shadowCastingMode);
+            if (castsApart) DrawLevel(manifest, settings, shadowLevel, ShadowCastingMode.ShadowsOnly);
+        }
+
+        void DrawLevel(Manifest manifest, RenderParams settings, int drawn, ShadowCastingMode shadows)
+        {
             for (int pass = 0; pass < materials.Length; pass++)
             {
-                int subMesh = level * materials.Length + pass;
-                if (manifest.SubMeshes[subMesh].Count == 0) continue;
+                int subMesh = drawn * materials.Length + pass;
+                bool isOutline = manifest.Passes[pass] == Pass.Outline;
+                if (manifest.SubMeshes[subMesh].Count == 0 || (isOutline && shadows == ShadowCastingMode.ShadowsOnly)) continue;
                 settings.material = materials[pass];
-                settings.shadowCastingMode = manifest.Passes[pass] == Pass.Outline ? ShadowCastingMode.Off : shadows;
+                settings.shadowCastingMode = isOutline ? ShadowCastingMode.Off : shadows;
                 Graphics.RenderMeshInstanced(settings, mesh, subMesh, places, count);
             }
         }

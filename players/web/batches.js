@@ -168,7 +168,7 @@ export class Batches {
    */
   #shadowLevel(batch, mesh, renderer, shadowCamera) {
     let allowed = SHADOW_COARSENESS * batch.error;
-    if ('isOrthographicCamera' in shadowCamera) {
+    if (this.#detailPixels > 0 && 'isOrthographicCamera' in shadowCamera) {
       const { width = Infinity, height = Infinity } = renderer.getRenderTarget() ?? {};
       const { elements } = shadowCamera.projectionMatrix;
       const texel = 2 / Math.max(Math.abs(elements[0]) * width, Math.abs(elements[5]) * height);
@@ -211,27 +211,16 @@ export class Batches {
    */
   show(crowd, camera, height) {
     const count = Math.min(crowd.count, crowd.capacity);
-    this.#detailPixels = crowd.detailPixels;
+    this.#detailPixels = camera ? crowd.detailPixels : 0;
     for (const batch of this.#batches) batch.count = batch.scale = 0;
     if (camera) this.#select(crowd, count, camera, height);
-    else this.#selectAll(count);
+    else for (let instance = 0; instance < count; instance++) if (crowd.getVisibleAt(instance)) this.#batches[0].push(instance);
     for (const batch of this.#batches) batch.seen = batch.count;
     for (let instance = 0; camera && crowd.castShadow && instance < count; instance++) {
       if (this.#unseen[instance] >= 0) this.#batches[this.#unseen[instance]].push(instance);
     }
     this.#sharePoses();
     for (const batch of this.#batches) batch.show(crowd);
-  }
-
-  /** @param {number} count */
-  #selectAll(count) {
-    const [batch] = this.#batches;
-    const m = this.#floats;
-    for (let instance = 0, at = 0; instance < count; instance++, at += STRIDE) {
-      if (!(m[at + PRESENCE] > 0)) continue;
-      batch.scale = Math.max(batch.scale, Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]));
-      batch.push(instance);
-    }
   }
 
   /**

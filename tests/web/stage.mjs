@@ -108,7 +108,7 @@ export async function compareShadows(folder) {
   const floor = new THREE.Mesh(new THREE.PlaneGeometry(99, 99).rotateX(-Math.PI / 2), new THREE.MeshLambertMaterial());
   const sun = new THREE.DirectionalLight(0xffffff, 9);
   sun.position.set(0, size, -5 * size);
-  sun.shadow.mapSize.set(256, 256);
+  sun.shadow.mapSize.set(512, 512);
   Object.assign(sun.shadow.camera, { left: -2 * size, right: 2 * size, bottom: -2 * size, top: 2 * size });
   scene.add(floor, sun);
   sun.castShadow = floor.receiveShadow = renderer.shadowMap.enabled = true;

@@ -52,14 +52,14 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
             return false;
         }
     }
-    const char *file = mari_recipe_get(recipe, "recipe");
+    const char *file = mari_recipe_get(recipe, "recipe", NULL);
     mari_observer observer = cli_observer();
     if (file && !mari_recipe_load(recipe, file, &observer, error)) {
         if (error->code == MARI_ERROR_INVALID)
             error->code = MARI_ERROR_CORRUPT; /* the file's fault */
         return false;
     }
-    bool line_alone = recipe->input_count == 1 && mari_recipe_get(recipe, "speech");
+    bool line_alone = recipe->input_count == 1 && mari_recipe_get(recipe, "speech", NULL);
     if (recipe->input_count < command->least_inputs && !line_alone) {
         if (recipe->input_count && mari_recipe_recognise(NULL, recipe->inputs[0]))
             return mari_fail(error, MARI_ERROR_INVALID,
@@ -72,7 +72,7 @@ bool cli_parse(mari_recipe *recipe, const cli_command *command, int count, char 
                          "option's name before it",
                          recipe->inputs[command->most_inputs]);
     }
-    if (command->needs_output && !mari_recipe_get(recipe, "output")) {
+    if (command->needs_output && !mari_recipe_get(recipe, "output", NULL)) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "no output was given; add -o and the path to write to");
     }

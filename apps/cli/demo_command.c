@@ -4,7 +4,7 @@
 
 static int run(const mari_recipe *recipe)
 {
-    const char *folder = mari_recipe_get(recipe, "output");
+    const char *folder = mari_recipe_get(recipe, "output", NULL);
     mari_observer observer = cli_observer();
     mari_buffer summary = {0};
     mari_error error;

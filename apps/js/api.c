@@ -52,7 +52,7 @@ static bool give_text(const char *name, mari_buffer *text)
 EMSCRIPTEN_KEEPALIVE bool api_tables(void)
 {
     mari_buffer text = {0};
-    return told(mari_tables_json(&text, &error) && give_text("tables", &text));
+    return told(mari_capabilities_json(&text, &error) && give_text("tables", &text));
 }
 
 EMSCRIPTEN_KEEPALIVE bool api_begin(void)

@@ -17,6 +17,6 @@ const marionette = (...words) => execFileSync(process.execPath, [join(build, 'ap
 
 marionette('demo', '-o', '.');
 const inputs = ['avatar.vrm', ...readdirSync(work).filter((name) => /^(idle|walk|run|jump|wave)\./.test(name)).sort()];
-marionette('package', ...inputs, '--usual-machine', '--compress', '-o', join(site, 'hero.mpack'));
+marionette('package', ...inputs, '--auto-machine', '--compress', '-o', join(site, 'hero.mpack'));
 marionette('bake', ...inputs, '--compress', '-o', join(site, 'people'));
 for (const [name, text] of Object.entries((await buildGame(build)).files)) writeFileSync(join(site, name), text);

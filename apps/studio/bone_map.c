@@ -34,7 +34,7 @@ static void update(studio *s, void *part, mari_studio_change changes)
     if (changes & MARI_CHANGED_FILES) b->motion = NULL;
     gtk_widget_set_visible(b->groups, clip != NULL);
     studio_mark_changed(b->box, b->reset,
-                        clip && mari_recipe_get_for(&s->model.recipe, "bone-map", clip->name));
+                        clip && mari_recipe_get(&s->model.recipe, "bone-map", clip->name));
     if (!clip) gtk_label_set_text(GTK_LABEL(b->summary), "Add a motion to see its bones.");
     if (!clip || !clip->motion || !b->choosers[0]) return;
 

@@ -14,7 +14,7 @@ const CAMERA_OFFSET = new THREE.Vector3(0, 1.7, -3.4);
  * @param {object} setup
  * @param {HTMLCanvasElement} setup.canvas
  * @param {HTMLElement} setup.buttons gets a button for each key
- * @param {Parameters<typeof loadPackage>[0]} setup.hero a package with the usual machine
+ * @param {Parameters<typeof loadPackage>[0]} setup.hero a package with the automatic machine
  * @param {Parameters<typeof loadBake>[0]} setup.people a bake of the same clips
  * @param {Record<string, string>} [setup.labels] translations of the buttons
  */

@@ -1,6 +1,8 @@
-/* What a loaded avatar holds: its licence, expressions, meshes and materials. load.h loads one,
- * and gives its skeleton. Every pointer lasts as long as the avatar, and all text is UTF-8. An
- * index must be below its count. Later releases may add fields at the end of these structs. */
+/* Reads the licence, expressions, meshes and materials of an avatar. load.h loads an avatar and
+ * returns its skeleton.
+ *
+ * Every returned pointer is valid as long as the avatar, and all text is UTF-8. An index must be
+ * below its count. Later releases may add fields at the end of these structs. */
 #ifndef MARIONETTE_AVATAR_H
 #define MARIONETTE_AVATAR_H
 
@@ -10,38 +12,40 @@
 
 MARI_BEGIN_C
 
-/* ---- Licence. In each of these three enums, the first is the strictest. ---- */
+/* ---- Licence. In each of these three enums, the first value is the strictest. ---- */
 
 /* Who may perform as the avatar. */
 typedef enum mari_performer {
     MARI_PERFORMER_AUTHOR,
-    MARI_PERFORMER_LICENSED, /* those who were given a separate licence */
+    MARI_PERFORMER_LICENSED, /* people who have a separate licence */
     MARI_PERFORMER_EVERYONE
 } mari_performer;
 
+/* Who may use the avatar for profit. */
 typedef enum mari_commercial_use {
     MARI_COMMERCIAL_NONE,
     MARI_COMMERCIAL_PERSONAL,
     MARI_COMMERCIAL_CORPORATION
 } mari_commercial_use;
 
+/* Whether others may modify the avatar. */
 typedef enum mari_modification {
     MARI_MODIFICATION_PROHIBITED,
     MARI_MODIFICATION_ALLOWED,
-    MARI_MODIFICATION_REDISTRIBUTABLE /* a modified avatar may also be passed on */
+    MARI_MODIFICATION_REDISTRIBUTABLE /* they may also redistribute the modified avatar */
 } mari_modification;
 
-/* Who made an avatar and what they permit, in the terms of VRM 1.0. It is what the file states.
- * Text that the file lacks is NULL. */
+/* The authors and permissions that an avatar's file states, in the terms of VRM 1.0. A string is
+ * NULL if the file does not have it. */
 typedef struct mari_licence {
-    bool has_terms;             /* false for a plain glTF, which states at most a copyright */
-    const char *name, *version; /* of the avatar */
+    bool has_terms;             /* false for a plain glTF, which can state only a copyright */
+    const char *name, *version; /* the avatar's name and version */
     int author_count;
     const char *const *authors;
     int reference_count;
-    const char *const *references; /* works that the avatar is based on */
+    const char *const *references; /* the works that the avatar is based on */
     const char *contact, *copyright, *third_party_licences;
-    const char *licence_name; /* of VRM 0.x, such as "CC_BY" */
+    const char *licence_name; /* the licence name of VRM 0.x, such as "CC_BY" */
     const char *licence_url, *other_licence_url, *other_permission_url;
     mari_performer performer;
     mari_commercial_use commercial_use;
@@ -52,46 +56,47 @@ typedef struct mari_licence {
 
 MARI_API const mari_licence *mari_avatar_licence(const mari_avatar *avatar);
 
-/* Replaces the content of `text` with one line that names the avatar, its authors and its licence,
- * as exports hold it. `text->data` is then a C string, which is empty when nothing is known. */
+/* Replaces the content of `text` with the credit line that exports contain: the avatar's name,
+ * authors and licence. `text->data` is then a C string. It is empty if none of them is known. */
 MARI_API bool mari_avatar_credit(mari_buffer *text, const mari_avatar *avatar, mari_error *error);
 
 /* ---- Expressions ---- */
 
-/* The array is what the functions of expression.h take. */
+/* These return the array of expressions that the functions of expression.h take. */
 MARI_API int mari_avatar_expression_count(const mari_avatar *avatar);
 MARI_API const mari_expression *mari_avatar_expressions(const mari_avatar *avatar);
 
-/* By its exact name, or else without regard to case. An unknown name gives MARI_NONE. */
+/* Returns the index of an expression, or MARI_NONE. If no name matches exactly, case is ignored. */
 MARI_API int mari_avatar_find_expression(const mari_avatar *avatar, const char *name);
 
 /* ---- Meshes ---- */
 
-/* The triangles of one material. */
+/* The triangles of a mesh that use one material. */
 typedef struct mari_mesh_part_info {
     int material;
     int first_index, index_count;
 } mari_mesh_part_info;
 
+/* One mesh. A mesh that two nodes use is listed twice. */
 typedef struct mari_mesh_info {
     const char *name;
-    int joint; /* the node that shows it; a mesh that two nodes show is listed twice */
+    int joint; /* the node that uses the mesh */
 
-    /* Takes and expressions count vertices and morph targets across all meshes. */
+    /* Takes and expressions number the vertices and morph targets across all meshes. */
     int first_vertex, vertex_count;
     int first_morph, morph_count;
 
-    /* One a vertex, before skinning and morph targets. */
+    /* One item per vertex, before morphing and skinning. */
     const mari_vec3 *positions, *normals;
 
-    /* Each vertex has `influence_count` places in mari_avatar_palette, with weights that sum to 1.
-     * A rigid mesh has them too. */
+    /* Each vertex has `influence_count` indices into the palette of mari_avatar_palette, and as
+     * many weights, which sum to 1. A rigid mesh has them too. */
     int influence_count;
     const uint16_t *binds;
     const float *weights;
 
     int index_count;
-    const uint32_t *indices; /* counter-clockwise triangles, counted from the mesh's first vertex */
+    const uint32_t *indices; /* counter-clockwise triangles; 0 is this mesh's first vertex */
     int part_count;
 } mari_mesh_info;
 
@@ -100,19 +105,20 @@ MARI_API mari_mesh_info mari_avatar_describe_mesh(const mari_avatar *avatar, int
 MARI_API mari_mesh_part_info mari_avatar_describe_part(const mari_avatar *avatar, int mesh,
                                                        int part);
 
-/* Across all meshes. A name is never empty, but two morph targets may share one. */
+/* These list the morph targets of all meshes. A name is never empty, but names may repeat. */
 MARI_API int mari_avatar_morph_count(const mari_avatar *avatar);
 MARI_API const char *mari_avatar_morph_name(const mari_avatar *avatar, int morph);
 
 /* ---- Materials ---- */
 
-/* For textures and the other values of a material, export the avatar or make a package. */
+/* The main values of a material. To get its textures and other values, or the UVs of a mesh, make a
+ * package (packaging.h) or an export. */
 typedef struct mari_material_info {
     const char *name;
     mari_shading shading;
-    mari_vec4 base_color; /* linear; it multiplies any texture */
+    mari_vec4 base_color; /* a linear colour, which multiplies the base texture */
     mari_alpha_mode alpha_mode;
-    float alpha_cutoff; /* for MARI_ALPHA_MASK */
+    float alpha_cutoff; /* the alpha below which MARI_ALPHA_MASK hides a pixel */
     bool double_sided;
 } mari_material_info;
 

@@ -1,7 +1,11 @@
-/* What every part of the library shares: errors, bytes, memory and messages.
+/* The types and conventions that all headers share.
  *
  * Units are metres, seconds and radians. Space is right-handed with +Y up, and characters face +Z.
- * Counts and indices are `int`; an index that may be absent is MARI_NONE. */
+ * Counts and indices are `int`, and an absent index is MARI_NONE.
+ *
+ * A function that takes a `mari_error *` returns false or NULL on failure. Every `_destroy`
+ * function accepts NULL. An object that "borrows" another keeps a pointer to it, so the other must
+ * outlive it. */
 #ifndef MARIONETTE_BASE_H
 #define MARIONETTE_BASE_H
 
@@ -36,55 +40,56 @@ enum { MARI_NONE = -1 };
 typedef enum mari_error_code {
     MARI_OK,
     MARI_ERROR_CORRUPT,      /* the input breaks the rules of its format */
-    MARI_ERROR_UNSUPPORTED,  /* valid, but a format or feature that the library lacks */
-    MARI_ERROR_VERSION,      /* written by a newer Marionette */
-    MARI_ERROR_LIMIT,        /* past one of the stated limits */
-    MARI_ERROR_MEMORY,       /* the allocator refused */
+    MARI_ERROR_UNSUPPORTED,  /* the input is valid, but its format or a feature is not supported */
+    MARI_ERROR_VERSION,      /* the file was written by a newer Marionette */
+    MARI_ERROR_LIMIT,        /* the input exceeds a documented limit */
+    MARI_ERROR_MEMORY,       /* an allocation failed */
     MARI_ERROR_IO,           /* a file could not be read or written */
-    MARI_ERROR_NOT_HUMANOID, /* bones that the work needs were not found */
-    MARI_ERROR_INVALID,      /* a setting or description that cannot be used */
-    MARI_ERROR_GRAPHICS,     /* no usable OpenGL */
-    MARI_ERROR_CANCELLED     /* the observer asked to stop */
+    MARI_ERROR_NOT_HUMANOID, /* required humanoid bones were not found */
+    MARI_ERROR_INVALID,      /* an option or a description cannot be used */
+    MARI_ERROR_GRAPHICS,     /* OpenGL is missing or too old */
+    MARI_ERROR_CANCELLED     /* the observer cancelled the operation */
 } mari_error_code;
 
-/* Filled when a function fails, and left alone when it succeeds. Any `error` argument may be NULL.
- * Match on `code`; `message` is UTF-8 for people, and its wording may change. */
+/* A function fills this when it fails, and leaves it unchanged when it succeeds. Any `error`
+ * argument may be NULL. Test `code` in programs. `message` is UTF-8 text for people, and its
+ * wording may change. */
 typedef struct mari_error {
     mari_error_code code;
     char message[1020];
 } mari_error;
 
-/* A borrowed view. */
+/* A view of bytes that something else owns. */
 typedef struct mari_bytes {
     const uint8_t *data;
     size_t size;
 } mari_bytes;
 
-/* Bytes that a function produced and the caller owns. Start from all zeros. */
+/* Bytes that a function produces and the caller owns. Fill it with zeros before its first use. */
 typedef struct mari_buffer {
     uint8_t *data;
     size_t size;
     size_t capacity;
-    bool out_of_memory; /* an append failed, and every later one is ignored */
+    bool out_of_memory; /* true if an append failed; later appends are then ignored */
 } mari_buffer;
 
-/* Frees the bytes and leaves the buffer empty, ready for reuse. */
+/* Frees the bytes and leaves the buffer empty, so that you can use it again. */
 MARI_API void mari_buffer_release(mari_buffer *buffer);
 
-/* Where an object's memory comes from. A NULL pointer, or all zeros, means malloc and free.
- * `allocate` returns NULL to refuse; any alignment will do. */
+/* Supplies the memory of an object. A NULL pointer or a zeroed struct means malloc and free.
+ * `allocate` may return any alignment, and returns NULL to refuse. */
 typedef struct mari_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *block);
     void *context;
 } mari_allocator;
 
-/* The library never prints: it tells an observer. Either function may be NULL. Both are called on
- * the thread that made the call. */
+/* Receives warnings and progress, because the library never prints. Either function may be NULL.
+ * Both are called on the thread that called the library. */
 typedef struct mari_observer {
-    /* Something was skipped, repaired or guessed. */
+    /* Reports that something was skipped, repaired or guessed. */
     void (*warn)(void *context, const char *message);
-    /* `done` runs from 0 to 1 within a stage. Return false to cancel. */
+    /* Reports progress. `done` runs from 0 to 1 within each stage. Return false to cancel. */
     bool (*progress)(void *context, const char *stage, float done);
     void *context;
 } mari_observer;

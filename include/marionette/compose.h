@@ -1,6 +1,5 @@
-/* Composing: joining clips, layering one over another, and holding props.
- * docs/reference/composing.md is the manual. mari_retarget_options takes arrays of the structs
- * here. */
+/* Joins clips, layers one clip over another, and attaches props. mari_retarget_options takes arrays
+ * of the parts, layers and holds below. See docs/reference/composing.md. */
 #ifndef MARIONETTE_COMPOSE_H
 #define MARIONETTE_COMPOSE_H
 
@@ -11,68 +10,72 @@ MARI_BEGIN_C
 
 struct mari_retarget_options;
 
-/* A clip that another is made of. */
-typedef struct mari_ingredient {
+/* A clip of a motion, used as a part or a layer of another clip. */
+typedef struct mari_source_clip {
     const mari_motion *motion;
     int clip;
-    /* NULL for the defaults. What counts is how the clip is read, trimmed, retimed, mirrored and
-     * closed, its events, and its own parts and layers. Only the whole is fitted. */
+    /* NULL for the defaults. The options that apply are those that read, trim, retime, mirror and
+     * loop the clip, and its events, parts and layers. Only the composed clip is fitted. */
     const struct mari_retarget_options *options;
-} mari_ingredient;
+} mari_source_clip;
 
-/* One clip of a sequence. The last two fields describe the transition into it. */
+/* One clip of a sequence, and the transition into it. */
 typedef struct mari_clip_part {
-    mari_ingredient ingredient;
-    int cycles;  /* how many times it plays; 0 leaves that to its options */
-    float blend; /* seconds; below 0 they are chosen from the change in speed and stance */
-    float turn;  /* radians to the left, on top of the heading that is carried on */
+    mari_source_clip source;
+    int cycles;  /* how many times the clip plays; 0 uses the `cycles` of its options */
+    float blend; /* the seconds of the transition; a negative value chooses them automatically */
+    float turn;  /* radians to the left, added to the heading at the end of the previous part */
 } mari_clip_part;
 
+/* The part of the body that a layer animates. */
 typedef enum mari_layer_body {
-    MARI_LAYER_UPPER_BODY, /* from the spine up, with the face */
-    MARI_LAYER_HEAD,       /* with the neck and the face */
+    MARI_LAYER_UPPER_BODY, /* the spine and everything above it, including the face */
+    MARI_LAYER_HEAD,       /* the neck, the head and the face */
     MARI_LAYER_ARMS,       /* from the shoulders to the fingers */
     MARI_LAYER_LEFT_ARM,
     MARI_LAYER_RIGHT_ARM,
-    MARI_LAYER_HANDS, /* the fingers alone */
+    MARI_LAYER_HANDS, /* only the fingers */
     MARI_LAYER_LEFT_HAND,
     MARI_LAYER_RIGHT_HAND
 } mari_layer_body;
 
+/* Plays part of another clip's body over the clip. */
 typedef struct mari_clip_layer {
-    mari_ingredient ingredient;
+    mari_source_clip source;
     mari_layer_body body;
     float weight; /* 0 to 1 */
-    /* Seconds of the finished clip. Unless it is `timed`, the layer covers the
-     * whole clip. An `end` of 0 is where the layer's own clip ends. */
-    bool timed;
+    bool timed;   /* if it is false, the layer covers the whole clip */
+    /* Times in the finished clip, in seconds. If `end` is 0, the layer ends when its source
+     * does. */
     float start, end;
-    float ease; /* seconds over which it comes and goes, inside that range */
+    float ease; /* the seconds over which the layer fades in and out, inside that range */
 } mari_clip_layer;
 
-/* Closes a hand round a prop, and keeps it there. */
+/* Closes a hand around a prop, and keeps the hand there. */
 typedef struct mari_hold {
-    const char *prop; /* its name, or that of any other node which a humanoid bone carries */
+    const char *prop; /* the name of a prop, or of any other node under a humanoid bone */
     mari_bone hand;
-    mari_vec3 at;           /* in the prop's own space, where the handle runs along +Y */
-    bool timed;             /* if not, it lasts throughout the clip */
-    float start, end, ease; /* as for an edit */
+    mari_vec3 position;     /* the grip, in the prop's own space; the handle runs along +Y */
+    bool timed;             /* if it is false, the hold lasts for the whole clip */
+    float start, end, ease; /* seconds, as in mari_edit */
 } mari_hold;
 
-/* A model that a bone carries. Its +Y is up in the T-pose. In a hand, its origin is in the middle
- * of the fist, its +Y leaves on the thumb's side, and its +Z points as straight fingers would. */
+/* How a model is attached to a bone. On most bones, the prop's +Y is up in the T-pose. In a hand,
+ * its origin is in the middle of the fist, its +Y points out on the thumb's side, and its +Z points
+ * along the straight fingers. */
 typedef struct mari_prop {
-    const char *name; /* of its node, which no node of the avatar may have */
+    const char *name; /* the name of the new node; the avatar must not have a node of that name */
     mari_bone bone;
-    mari_vec3 offset; /* metres, in those axes */
-    mari_vec3 turn;   /* a rotation vector: the axis times the angle */
+    mari_vec3 offset; /* metres, along the axes described above */
+    mari_vec3 turn;   /* a rotation vector: the axis times the angle in radians */
     float scale;
-    bool proportional; /* its size and offset are for an adult, and follow the avatar's arms */
+    /* If it is true, the size and offset are for an adult, and are scaled to the avatar's arms. */
+    bool proportional;
 } mari_prop;
 
-/* Adds a copy of `model`, rigid and as it rests, to the avatar, so that every export, bake and
- * package has it. Do so before anything is made from the avatar. The fit does not take a prop for
- * part of the body. On failure the avatar is as it was. */
+/* Adds a rigid copy of `model`, in its rest pose, to the avatar. Every export, bake and package
+ * then contains it, and the fit does not treat it as part of the body. Call this before you make
+ * anything from the avatar. On failure, the avatar is unchanged. */
 MARI_API bool mari_avatar_attach(mari_avatar *avatar, const mari_avatar *model,
                                  const mari_prop *prop, mari_error *error);
 

@@ -1,4 +1,4 @@
-/* Where the eyes look: the look-at of VRM. */
+/* Turns the eyes towards a target, as the look-at of VRM does. */
 #ifndef MARIONETTE_GAZE_H
 #define MARIONETTE_GAZE_H
 
@@ -10,11 +10,12 @@ MARI_BEGIN_C
 
 typedef enum mari_gaze_kind {
     MARI_GAZE_NONE,
-    MARI_GAZE_BONES,      /* the eye joints turn */
-    MARI_GAZE_EXPRESSIONS /* lookLeft, lookRight, lookUp and lookDown are weighted */
+    MARI_GAZE_BONES,      /* rotates the eye joints */
+    MARI_GAZE_EXPRESSIONS /* sets the weights of lookLeft, lookRight, lookUp and lookDown */
 } mari_gaze_kind;
 
-/* Takes angles from 0 to `input_max` onto 0 to `output_max`: an angle, or an expression weight. */
+/* Maps angles from 0 to `input_max` linearly onto outputs from 0 to `output_max`. An output is an
+ * angle or an expression weight. */
 typedef struct mari_gaze_range {
     float input_max;
     float output_max;
@@ -22,17 +23,18 @@ typedef struct mari_gaze_range {
 
 typedef struct mari_gaze_desc {
     mari_gaze_kind kind;
-    mari_vec3 origin_in_head;
+    mari_vec3 origin_in_head; /* the point between the eyes, in the head joint's space */
     mari_gaze_range inner, outer, down, up;
 } mari_gaze_desc;
 
-/* Relative to the head. Yaw is positive to the character's left, pitch downwards. */
+/* The direction of the gaze relative to the head, in radians. Positive yaw is to the character's
+ * left, and positive pitch is down. */
 typedef struct mari_gaze_angles {
     float yaw, pitch;
 } mari_gaze_angles;
 
-/* A description with its joints and expressions looked up. It borrows nothing, and its fields
- * are private: it is open only so that it needs no allocation. */
+/* A description that is bound to a skeleton and its expressions. It holds no pointers. Its fields
+ * are private, and are visible only so that it needs no allocation. */
 typedef struct mari_gaze {
     mari_gaze_desc desc;
     int joint_count, expression_count;
@@ -46,21 +48,23 @@ typedef struct mari_gaze {
     int look_left, look_right, look_down, look_up; /* expressions, or MARI_NONE */
 } mari_gaze;
 
-/* Without a head the result is of kind MARI_GAZE_NONE, and does nothing. */
+/* Binds a description. If the humanoid has no head, the result has the kind MARI_GAZE_NONE and does
+ * nothing. */
 MARI_API mari_gaze mari_gaze_bind(const mari_gaze_desc *desc, const mari_skeleton *skeleton,
                                   const mari_humanoid *humanoid, const mari_expression *expressions,
                                   int expression_count);
 
-/* In both, each array holds the items of `character_count` characters, one after another. */
+/* In the next two functions, each array holds the items of `character_count` characters, one
+ * character after another. */
 
-/* The angles at which each character sees its target, a point in its own model space. One that is
- * not finite gives 0. */
+/* Computes the angles from each character to its target, which is a point in that character's model
+ * space. A target that is not finite gives angles of 0. */
 MARI_API void mari_gaze_find_angles(mari_gaze_angles *angles, const mari_gaze *gaze,
                                     const mari_mat34 *model, const mari_vec3 *targets,
                                     int character_count);
 
-/* Replaces the eyes' rotations in `local`, or the four look expressions in `weights`, as the kind
- * of gaze demands. Either may be NULL. */
+/* Applies the angles. Depending on the kind of gaze, this replaces the eye rotations in `local` or
+ * the four look expressions in `weights`. Either array may be NULL. */
 MARI_API void mari_gaze_apply(mari_transform *local, float *weights, const mari_gaze *gaze,
                               const mari_gaze_angles *angles, int character_count);
 

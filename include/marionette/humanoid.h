@@ -1,4 +1,4 @@
-/* The 55 humanoid bones of VRM 1.0, and which joint of a skeleton plays each. */
+/* The 55 humanoid bones of VRM 1.0, and the map from those bones to the joints of a skeleton. */
 #ifndef MARIONETTE_HUMANOID_H
 #define MARIONETTE_HUMANOID_H
 
@@ -67,16 +67,16 @@ typedef enum mari_bone {
 } mari_bone;
 
 typedef struct mari_humanoid {
-    int joints[MARI_BONE_COUNT]; /* MARI_NONE for a bone that the skeleton lacks */
+    int joints[MARI_BONE_COUNT]; /* the joint of each bone, or MARI_NONE if it has none */
 } mari_humanoid;
 
-/* A map with no bone set. */
+/* Returns a map in which no bone has a joint. */
 MARI_API mari_humanoid mari_humanoid_empty(void);
 
-/* The VRM 1.0 name, such as "leftUpperArm". */
+/* Returns the VRM 1.0 name of a bone, such as "leftUpperArm". */
 MARI_API const char *mari_bone_name(mari_bone bone);
 
-/* The bone with that VRM 1.0 name, or MARI_NONE. */
+/* Returns the bone with that VRM 1.0 name, or MARI_NONE. */
 MARI_API int mari_bone_find(const char *name);
 
 MARI_END_C

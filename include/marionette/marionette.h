@@ -1,4 +1,4 @@
-/* Every public header. docs/reference/building.md says which ones need the full library. */
+/* Includes all public headers. docs/reference/building.md says which need the full library. */
 #ifndef MARIONETTE_MARIONETTE_H
 #define MARIONETTE_MARIONETTE_H
 

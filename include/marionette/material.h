@@ -1,5 +1,5 @@
-/* Materials and textures, in the terms of glTF and MToon 1.0, as a package (package.h) holds them.
- * Colours are linear. */
+/* The materials and textures that a package (package.h) holds. The fields have the meanings that
+ * glTF and MToon 1.0 give them. Colours are linear. */
 #ifndef MARIONETTE_MATERIAL_H
 #define MARIONETTE_MATERIAL_H
 
@@ -15,10 +15,10 @@ typedef enum mari_alpha_mode {
     MARI_ALPHA_BLEND
 } mari_alpha_mode;
 
-/* Wraps and filters are glTF's numbers, which are OpenGL's; a filter of 0 was not stated. */
+/* Wrap modes and filters have the numbers that glTF and OpenGL use. A `min_filter` may be any of
+ * their four mipmap filters. A filter of 0 means that the file did not state one. */
 enum { MARI_TEXTURE_REPEAT = 10497, MARI_TEXTURE_CLAMP = 33071, MARI_TEXTURE_MIRROR = 33648 };
-enum { MARI_FILTER_NEAREST = 9728, MARI_FILTER_LINEAR = 9729 };
-enum { MARI_FILTER_FIRST_MIPMAP = 9984, MARI_FILTER_TRILINEAR = 9987 };
+enum { MARI_FILTER_NEAREST = 9728, MARI_FILTER_LINEAR = 9729, MARI_FILTER_TRILINEAR = 9987 };
 
 typedef struct mari_texture {
     int image;
@@ -36,17 +36,19 @@ typedef enum mari_texture_slot {
     MARI_SLOT_SHADING_SHIFT,
     MARI_SLOT_MATCAP,
     MARI_SLOT_RIM,
-    MARI_SLOT_OUTLINE_WIDTH, /* read from green */
-    MARI_SLOT_UV_MASK,       /* read from blue */
+    MARI_SLOT_OUTLINE_WIDTH, /* uses the green channel */
+    MARI_SLOT_UV_MASK,       /* uses the blue channel */
     MARI_SLOT_COUNT
 } mari_texture_slot;
 
+/* A material's reference to a texture. `offset`, `scale` and `rotation` are those of
+ * KHR_texture_transform. */
 typedef struct mari_texture_use {
-    int texture; /* or MARI_NONE */
+    int texture; /* the index of the texture, or MARI_NONE */
     int uv_set;  /* 0 or 1 */
     mari_vec2 offset, scale;
     float rotation;
-    float strength; /* the scale of a normal or shading shift map; the strength of occlusion */
+    float strength; /* the scale of a normal or shading shift map, or the occlusion strength */
 } mari_texture_use;
 
 typedef enum mari_outline_mode {
@@ -75,7 +77,7 @@ typedef struct mari_material {
     const char *name;
     mari_shading shading;
     mari_vec4 base_color;
-    mari_vec3 emission; /* with any strength multiplied in, so it may exceed 1 */
+    mari_vec3 emission; /* includes the emissive strength, so it may exceed 1 */
     float metallic, roughness;
     mari_alpha_mode alpha_mode;
     float alpha_cutoff;

@@ -25,7 +25,7 @@ typedef struct mari_quat {
     float x, y, z, w;
 } mari_quat;
 
-/* Scale, then rotate, then translate. */
+/* A transform scales first, then rotates, and then translates. */
 typedef struct mari_transform {
     mari_vec3 translation;
     mari_quat rotation;
@@ -58,7 +58,7 @@ static inline mari_vec3 mari_vec3_scale(mari_vec3 v, float factor)
     return mari_vec3_make(v.x * factor, v.y * factor, v.z * factor);
 }
 
-/* a + b * factor */
+/* Returns a + b * factor. */
 static inline mari_vec3 mari_vec3_add_scaled(mari_vec3 a, mari_vec3 b, float factor)
 {
     return mari_vec3_add(a, mari_vec3_scale(b, factor));
@@ -89,7 +89,7 @@ static inline mari_vec3 mari_vec3_lerp(mari_vec3 a, mari_vec3 b, float t)
     return mari_vec3_add_scaled(a, mari_vec3_sub(b, a), t);
 }
 
-/* Gives `fallback` for a vector too short to have a direction. */
+/* Returns `fallback` if the vector is too short to have a direction. */
 static inline mari_vec3 mari_vec3_normalize(mari_vec3 v, mari_vec3 fallback)
 {
     float length_sq = mari_vec3_dot(v, v);
@@ -107,7 +107,7 @@ static inline mari_quat mari_quat_identity(void)
     return mari_quat_make(0.0f, 0.0f, 0.0f, 1.0f);
 }
 
-/* Of a unit quaternion. */
+/* `q` must have unit length. */
 static inline mari_quat mari_quat_inverse(mari_quat q)
 {
     return mari_quat_make(-q.x, -q.y, -q.z, q.w);
@@ -126,7 +126,7 @@ static inline mari_quat mari_quat_mul(mari_quat a, mari_quat b)
                           a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
 }
 
-/* Gives the identity for a quaternion too short to have a direction. */
+/* Returns the identity if the quaternion is too short to normalise. */
 static inline mari_quat mari_quat_normalize(mari_quat q)
 {
     float length_sq = mari_quat_dot(q, q);
@@ -144,31 +144,34 @@ static inline mari_vec3 mari_quat_rotate(mari_quat q, mari_vec3 v)
 
 MARI_API mari_quat mari_quat_from_axis_angle(mari_vec3 unit_axis, float angle);
 
-/* The shortest rotation that takes one unit vector to another; a half turn for opposites. */
+/* Returns the shortest rotation from one unit vector to another. Opposite vectors give a half
+ * turn. */
 MARI_API mari_quat mari_quat_between(mari_vec3 unit_from, mari_vec3 unit_to);
 
-/* The angle of the shortest rotation from `a` to `b`, 0 to pi. */
+/* Returns the angle of the shortest rotation from `a` to `b`, from 0 to pi. */
 MARI_API float mari_quat_angle_between(mari_quat a, mari_quat b);
 
-/* Both go the shorter way round. Only slerp keeps a constant angular speed. */
+/* These interpolate along the shorter arc. Only slerp has a constant angular speed. */
 MARI_API mari_quat mari_quat_nlerp(mari_quat a, mari_quat b, float t);
 MARI_API mari_quat mari_quat_slerp(mari_quat a, mari_quat b, float t);
 
-/* Slerp with `spins` more whole turns about the same axis; -1 goes the long way round. Equal
- * rotations have no axis between them, and do not spin. */
+/* Like slerp, but adds `spins` whole turns about the same axis; -1 takes the longer arc. Equal
+ * rotations have no axis between them, so they do not spin. */
 MARI_API mari_quat mari_quat_slerp_spins(mari_quat a, mari_quat b, int spins, float t);
 
-/* Its rate of change with `t`. The angular velocity is the vector of 2 * rate * inverse(value). */
+/* Returns the derivative of mari_quat_slerp_spins with respect to `t`. The angular velocity is the
+ * vector part of 2 * derivative * inverse(value). */
 MARI_API mari_quat mari_quat_slerp_derivative(mari_quat a, mari_quat b, int spins, float t);
 
-/* The logarithm of a unit quaternion is its axis times half its angle, 0 to pi. Unlike slerp these
- * three, and squad, tell a quaternion from its negation, which turns the other way round. */
+/* The logarithm of a unit quaternion is its axis times half its angle, and has a length from 0 to
+ * pi. Unlike slerp, these three functions and squad treat q and -q as rotations in opposite
+ * directions. */
 MARI_API mari_vec3 mari_quat_log(mari_quat q);
 MARI_API mari_quat mari_quat_exp(mari_vec3 v);
 MARI_API mari_quat mari_quat_power(mari_quat q, float exponent);
 
-/* Shoemake's spherical cubic from `a` to `b`, drawn towards two inner points. A spline curve
- * (marionette/curve.h) finds those by itself. */
+/* Evaluates Shoemake's spherical cubic from `a` to `b`, with two inner control points. A spline
+ * curve (curve.h) computes those points for you. */
 MARI_API mari_quat mari_quat_squad(mari_quat a, mari_quat after_a, mari_quat before_b, mari_quat b,
                                    float t);
 
@@ -178,9 +181,10 @@ static inline mari_transform mari_transform_identity(void)
     return t;
 }
 
+/* Interpolates the translation and the scale linearly, and the rotation with slerp. */
 MARI_API mari_transform mari_transform_lerp(mari_transform a, mari_transform b, float t);
 
-/* Drops any shear. A mirroring matrix gives a negative X scale. */
+/* Decomposes a matrix, and drops any shear. A mirroring matrix gives a negative X scale. */
 MARI_API mari_transform mari_transform_from_mat34(mari_mat34 matrix);
 
 static inline mari_mat34 mari_mat34_identity(void)
@@ -205,7 +209,7 @@ static inline mari_mat34 mari_mat34_from_transform(mari_transform t)
 static inline mari_mat34 mari_mat34_mul(mari_mat34 a, mari_mat34 b)
 {
     mari_mat34 c;
-#if defined(__GNUC__) /* the same bits, twice as fast as what compilers make of the loops below */
+#if defined(__GNUC__) /* gives the same bits as the loops below, and is twice as fast */
     typedef float row4 __attribute__((vector_size(16), aligned(4), may_alias));
     const row4 *b_rows = (const row4 *)b.m;
 #pragma GCC unroll 3
@@ -231,7 +235,7 @@ static inline mari_vec3 mari_mat34_translation(mari_mat34 a)
     return mari_vec3_make(a.m[0][3], a.m[1][3], a.m[2][3]);
 }
 
-/* Transforms a direction: the translation plays no part. */
+/* Transforms a direction, and ignores the translation. */
 static inline mari_vec3 mari_mat34_vector(mari_mat34 a, mari_vec3 v)
 {
     return mari_vec3_make(a.m[0][0] * v.x + a.m[0][1] * v.y + a.m[0][2] * v.z,
@@ -244,7 +248,7 @@ static inline mari_vec3 mari_mat34_point(mari_mat34 a, mari_vec3 p)
     return mari_vec3_add(mari_mat34_vector(a, p), mari_mat34_translation(a));
 }
 
-/* Gives the identity for a singular matrix. */
+/* Returns the inverse, or the identity if the matrix is singular. */
 MARI_API mari_mat34 mari_mat34_inverse(mari_mat34 matrix);
 
 MARI_END_C

@@ -1,4 +1,4 @@
-/* Sparse morph targets, and corrective shapes that joint angles drive. */
+/* Applies sparse morph targets, and corrective shapes that are driven by joint angles. */
 #ifndef MARIONETTE_MORPH_H
 #define MARIONETTE_MORPH_H
 
@@ -6,7 +6,7 @@
 
 MARI_BEGIN_C
 
-/* Only the vertices that move. A view of arrays that the caller owns. */
+/* A morph target, which lists only the vertices that move. The caller owns the arrays. */
 typedef struct mari_morph {
     int delta_count;
     const uint32_t *vertices;
@@ -15,36 +15,39 @@ typedef struct mari_morph {
     const mari_vec3 *tangent_deltas; /* may be NULL */
 } mari_morph;
 
-/* Arrays with an item a vertex. A tangent's `w` is the sign of its bitangent. */
+/* Arrays with one item per vertex. A tangent's `w` is the sign of its bitangent. */
 typedef struct mari_vertices {
     mari_vec3 *positions;
     mari_vec3 *normals;  /* may be NULL */
     mari_vec4 *tangents; /* may be NULL */
 } mari_vertices;
 
-/* Adds each target, times its weight, to `vertices`, for a mesh that is skinned elsewhere:
- * mari_skin_run applies its own targets. Directions are not brought back to unit length. */
+/* Adds each morph target, times its weight, to `vertices`. Normals and tangents are not normalised
+ * afterwards. Use this only for a mesh that you skin yourself, because mari_skin_run applies its
+ * own morph targets. */
 MARI_API void mari_morphs_add(mari_vertices vertices, const mari_morph *morphs,
                               const float *weights, int morph_count);
 
 typedef enum mari_corrective_kind {
-    MARI_CORRECTIVE_HINGE, /* the signed turn about `axis`, -pi to pi: elbows, knees, twists */
-    MARI_CORRECTIVE_CONE   /* how far `axis` points from `toward`, 0 to pi: shoulders, hips */
+    MARI_CORRECTIVE_HINGE, /* the rotation about `axis`, -pi to pi; for elbows and knees */
+    MARI_CORRECTIVE_CONE   /* the angle from `axis` to `toward`, 0 to pi; for shoulders */
 } mari_corrective_kind;
 
-/* A morph target that fades in as a joint turns away from its rest pose. */
+/* A morph target that fades in as a joint rotates away from its rest pose. `kind` says which angle
+ * drives it. */
 typedef struct mari_corrective {
     mari_corrective_kind kind;
     int joint;
     int morph;
-    mari_vec3 axis;   /* of unit length, in the joint's own rest frame */
-    mari_vec3 toward; /* likewise; for a cone alone */
-    /* The weight runs linearly from 0 to 1 between these, and holds beyond. Either may be the
-     * greater; when they are equal it switches on above that angle. */
+    mari_vec3 axis;   /* a unit vector in the joint's own space at rest; it turns with the joint */
+    mari_vec3 toward; /* a unit vector in the same space, which stays fixed; only a cone uses it */
+    /* The weight rises linearly from 0 at `off_angle` to 1 at `full_angle`, and is clamped beyond
+     * them. Either angle may be the greater. If they are equal, the weight is 1 above that
+     * angle. */
     float off_angle, full_angle;
 } mari_corrective;
 
-/* Adds each corrective's weight to `morph_weights[morph]`. Call it on the final pose. */
+/* Adds the weight of each corrective to `morph_weights[morph]`. Call this on the final pose. */
 MARI_API void mari_correctives_add(float *morph_weights, const mari_corrective *correctives,
                                    int corrective_count, const mari_skeleton *skeleton,
                                    const mari_transform *local);

@@ -1,4 +1,5 @@
-/* Putting a humanoid motion on an avatar, fitted to the avatar's own body. */
+/* Retargets a humanoid motion onto an avatar, and fits it to the avatar's body. See
+ * docs/reference/retargeting.md. */
 #ifndef MARIONETTE_RETARGET_H
 #define MARIONETTE_RETARGET_H
 
@@ -12,7 +13,7 @@
 MARI_BEGIN_C
 
 typedef enum mari_loop {
-    MARI_LOOP_AUTO, /* closed when the clip already ends about where it begins */
+    MARI_LOOP_AUTO, /* on if the clip already ends close to its first pose */
     MARI_LOOP_ON,
     MARI_LOOP_OFF
 } mari_loop;
@@ -27,36 +28,38 @@ typedef enum mari_up_axis {
     MARI_UP_MINUS_Z
 } mari_up_axis;
 
-/* The pose that the source's T-pose is worked out from. It need not be one itself. */
+/* The pose from which the source's T-pose is computed. It need not be a T-pose itself. */
 typedef enum mari_rest_pose {
-    MARI_REST_AUTO,   /* the likeliest of the three below */
-    MARI_REST_STATIC, /* the joints' values with no clip playing */
-    MARI_REST_BIND,   /* the pose in which the file's skin was bound */
-    MARI_REST_FRAME   /* the clip at `rest_time` */
+    MARI_REST_AUTO,   /* the most likely of the three below */
+    MARI_REST_STATIC, /* the pose of the joints when no clip plays */
+    MARI_REST_BIND,   /* the bind pose of the file's skin */
+    MARI_REST_FRAME   /* the pose of the clip at `rest_time` */
 } mari_rest_pose;
 
-/* How the source is read between its keys, which matters when they are sparse. */
+/* How the source is interpolated between its keys. This matters if the keys are far apart. */
 typedef enum mari_key_curve {
     MARI_KEYS_AS_AUTHORED,
     MARI_KEYS_STEP,
-    MARI_KEYS_LINEAR, /* slerp */
+    MARI_KEYS_LINEAR, /* uses slerp for rotations */
     MARI_KEYS_NLERP,
-    MARI_KEYS_SPLINE /* Kochanek-Bartels, and squad for rotations */
+    MARI_KEYS_SPLINE /* uses a Kochanek-Bartels spline, and squad for rotations */
 } mari_key_curve;
 
-/* Overrides for what is otherwise inferred about a motion. */
+/* How to read a motion. Most of these override a value that is otherwise inferred. */
 typedef struct mari_source_options {
-    const mari_humanoid *bone_map; /* NULL for the motion's own */
-    float metres_per_unit;         /* of the file's numbers; 0 to infer */
-    mari_up_axis up;               /* in the file's axes */
+    const mari_humanoid *bone_map; /* NULL uses the motion's own map */
+    float metres_per_unit;         /* the length of the file's unit; 0 infers it */
+    mari_up_axis up;               /* the file's axis that points up */
     mari_rest_pose rest;
-    float rest_time;
-    const mari_motion *rest_motion; /* take the rest pose from this file, by joint name; or NULL */
+    float rest_time;                /* the time in the file for MARI_REST_FRAME, in seconds */
+    const mari_motion *rest_motion; /* supplies the rest pose, matched by joint name; or NULL */
     mari_key_curve interpolation;
-    mari_key_shape key_shape; /* of every key of a spline */
-    bool from_time_zero;      /* a `start` of 0 is the file's time 0, and not the clip's start */
-    bool level_floor;         /* remove a slope of the floor, and any drift in its height */
-    bool whole_floor; /* find the floor in the whole clip, for a cut that never touches it */
+    mari_key_shape key_shape; /* the shape of every key, for MARI_KEYS_SPLINE */
+    bool from_time_zero;      /* makes a `start` of 0 the file's time 0, not the clip's start */
+    bool level_floor;         /* removes any slope of the floor, and any drift in its height */
+    /* Finds the floor in the whole clip, not only from `start` to `end`. Use it for a range that
+     * never touches the floor, such as the middle of a jump. */
+    bool whole_floor;
 } mari_source_options;
 
 typedef enum mari_limb {
@@ -67,32 +70,33 @@ typedef enum mari_limb {
     MARI_LIMB_COUNT
 } mari_limb;
 
+/* The corrections that fit a motion to the avatar's body. */
 typedef struct mari_fit_options {
-    bool ground;    /* rest the body's own skin on the floor, and let nothing through it */
-    bool pin;       /* hold planted feet, palms and knees still; needs `ground` */
-    bool clearance; /* keep arms out of the body, and limbs out of each other */
-    bool touch;     /* hands that meet each other or the body in the source do so here */
-    bool twist; /* spread the wrist's roll along the forearm, and keep elbows and knees hinges */
-    float limb_scale[MARI_LIMB_COUNT]; /* of each limb's movement about its mean pose */
-    float arm_spread;                  /* radians by which both arms are lifted from the sides */
-    float floor_offset;                /* metres that the soles stand above height 0 */
+    bool ground;    /* rests the skin on the floor, and keeps it from going through the floor */
+    bool pin;       /* holds planted feet, palms and knees still; it needs `ground` */
+    bool clearance; /* keeps the arms out of the body, and the limbs out of each other */
+    bool touch;     /* makes hands touch each other or the body where they do in the source */
+    bool twist;     /* spreads wrist roll along the forearm, and bends elbows and knees as hinges */
+    float limb_scale[MARI_LIMB_COUNT]; /* multiplies each limb's movement about its mean pose */
+    float arm_spread;                  /* how far both arms are lifted from the sides, in radians */
+    float floor_offset;                /* the height of the soles above 0, in metres */
 } mari_fit_options;
 
 typedef struct mari_retarget_options {
-    float frame_rate;
-    mari_loop loop;
+    float frame_rate; /* frames per second of the take */
+    mari_loop loop;   /* whether to make the last frame match the first */
     mari_root_motion root_motion;
-    bool raw; /* copy the rotations and fit nothing, for comparison */
+    bool raw; /* copies the rotations without fitting, for comparison */
 
-    float start, end; /* the times in the file between which to keep; 0 for the clip's own */
-    float speed;
-    bool mirror;
+    float start, end; /* the range to keep, in seconds in the file; 0 uses the clip's own limit */
+    float speed;      /* multiplies the playback speed */
+    bool mirror;      /* swaps left and right */
 
-    /* Applied last, so hair moves as it does at the authored size. */
+    /* These are applied last, so hair moves as it does at the avatar's original size. */
     float scale;
-    float height;  /* metres from sole to top; 0 leaves the size to `scale` */
-    float heading; /* radians about +Y */
-    mari_vec3 offset;
+    float height;     /* the height of the result, in metres; 0 uses `scale` instead */
+    float heading;    /* a rotation about +Y, in radians */
+    mari_vec3 offset; /* a translation, in metres */
 
     mari_source_options source;
     mari_fit_options fit;
@@ -101,84 +105,90 @@ typedef struct mari_retarget_options {
     mari_ragdoll_options ragdoll;
     mari_cloth_options cloth;
     mari_observer observer;
-    mari_threads threads; /* for the fit; the take does not depend on them */
-    /* Whether players should repeat the take, as mari_take_loops tells. By default they should if
-     * `loop` is on, or if the clip is a cycle that a game would repeat: a walk, but not a jump. */
+    mari_threads threads;
+    /* Whether players should repeat the take, which mari_take_loops returns. With MARI_LOOP_AUTO
+     * they should if `loop` is on, or if the clip is a cycle such as a walk, but not for a jump. */
     mari_loop repeat;
-    /* How many times the take plays the clip, which is then closed as a loop. With 0 it plays once,
-     * or as often as a spoken line needs. */
+    /* Closes the clip as a loop, and plays it this many times. With 0, the clip plays once, or as
+     * many times as `face.speech` needs. */
     int cycles;
     int edit_count;
     const mari_edit *edits; /* in any order */
-    /* With parts, the clip is those in sequence, and the motion's own clip gives only its name.
-     * `start`, `end`, `speed` and `mirror` are then for the whole. */
+    /* If there are parts, they play in sequence, and the motion's own clip supplies only the name.
+     * `start`, `end`, `speed` and `mirror` then apply to the whole sequence. */
     int part_count, layer_count, hold_count, event_count;
     const mari_clip_part *parts;
-    const mari_clip_layer *layers; /* the last is on top */
+    const mari_clip_layer *layers; /* each is applied over those before it */
     const mari_hold *holds;
-    const mari_event *events; /* beside the footsteps; seconds of the finished clip, in any order */
+    /* Events to add to the footsteps, in any order. Their times are in the finished clip. */
+    const mari_event *events;
 } mari_retarget_options;
 
-/* 30 frames a second, every correction on, and the travel kept. */
+/* Returns options for 30 frames per second, with every correction on and the travel kept. */
 MARI_API mari_retarget_options mari_retarget_defaults(void);
 
+/* The faults that a report measures. Lengths are in metres, speeds in m/s, and angles in radians.
+ * "Extra" means the amount beyond what the source itself has. */
 typedef enum mari_fault {
-    MARI_FAULT_SOLE_DEPTH,  /* metres that a foot is under the floor */
-    MARI_FAULT_BODY_DEPTH,  /* the same for any part but hair and cloth */
-    MARI_FAULT_HOVER,       /* metres under a planted foot, beyond the source's */
-    MARI_FAULT_SKATE,       /* m/s that a planted foot slides, beyond the source's */
-    MARI_FAULT_PENETRATION, /* metres that a hand or forearm is inside the body */
-    MARI_FAULT_SEAM,        /* radians between a loop's last pose and its first */
-    MARI_FAULT_COUNT,       /* of the faults above, which a report keeps in arrays */
+    MARI_FAULT_SOLE_DEPTH,  /* the depth of a foot under the floor */
+    MARI_FAULT_BODY_DEPTH,  /* the depth of any part under the floor, except hair and cloth */
+    MARI_FAULT_HOVER,       /* the extra height of a planted foot above the floor */
+    MARI_FAULT_SKATE,       /* the extra sliding speed of a planted foot */
+    MARI_FAULT_PENETRATION, /* the depth of a hand or forearm inside the body */
+    MARI_FAULT_SEAM,        /* the angle between a loop's last pose and its first */
+    MARI_FAULT_COUNT,       /* the number of the faults above, which a report keeps in arrays */
 
-    /* Each of these has its own field in a report. */
-    MARI_FAULT_ARM_IN_ARM =
-        MARI_FAULT_COUNT,   /* metres that a hand or forearm is in the other arm */
-    MARI_FAULT_LEG_IN_LEG,  /* metres that a leg or foot is inside the other */
-    MARI_FAULT_ARM_IN_HEAD, /* metres that an upper arm is inside the head */
-    MARI_FAULT_LOST_TOUCH,  /* metres between a hand and what it touches in the source */
-    MARI_FAULT_SLIDE,       /* m/s that a planted palm or knee slides, beyond the source's */
-    MARI_FAULT_WRIST_TWIST, /* radians by which the skin of a wrist is wrung */
-    MARI_FAULT_TURN, /* radians that a hand, a foot or the head is turned from the source's */
-    MARI_FAULT_POP,  /* metres by which a joint's step changes, beyond the source's */
-    MARI_FAULT_HAIR_IN_BODY,  /* metres that hair is inside the head, torso or arms */
-    MARI_FAULT_LEG_IN_CLOTH,  /* metres that a leg has come through a skirt or coat */
-    MARI_FAULT_HAND_IN_CLOTH, /* metres that a hand or forearm has gone through a skirt or coat */
-    MARI_FAULT_FLOATING,      /* metres under the whole body, where no jump explains them */
-    MARI_ALL_FAULT_COUNT      /* grows from release to release */
+    /* Each fault below has its own field in a report. The first is the depth of a hand or forearm
+     * inside the other arm. */
+    MARI_FAULT_ARM_IN_ARM = MARI_FAULT_COUNT,
+    MARI_FAULT_LEG_IN_LEG,    /* the depth of a leg or foot inside the other leg */
+    MARI_FAULT_ARM_IN_HEAD,   /* the depth of an upper arm inside the head */
+    MARI_FAULT_LOST_TOUCH,    /* the distance from a hand to what it touches in the source */
+    MARI_FAULT_SLIDE,         /* the extra sliding speed of a planted palm or knee */
+    MARI_FAULT_WRIST_TWIST,   /* the angle by which the skin of a wrist is twisted */
+    MARI_FAULT_TURN,          /* the angle between a hand, a foot or the head and the source's */
+    MARI_FAULT_POP,           /* the extra change in a joint's movement between two frames */
+    MARI_FAULT_HAIR_IN_BODY,  /* the depth of hair inside the head, torso or arms */
+    MARI_FAULT_LEG_IN_CLOTH,  /* how far a leg comes through a skirt or coat */
+    MARI_FAULT_HAND_IN_CLOTH, /* how far a hand or forearm goes through a skirt or coat */
+    MARI_FAULT_FLOATING,      /* the height of the whole body above the floor, outside a jump */
+    MARI_ALL_FAULT_COUNT      /* the number of all faults; it may grow in later releases */
 } mari_fault;
 
+/* The size of one fault over a clip. */
 typedef struct mari_measure {
     float worst, mean; /* the mean is over the frames in which the fault can occur */
-    int worst_frame;   /* MARI_NONE when the fault never shows */
+    int worst_frame;   /* MARI_NONE if the fault never occurs */
 } mari_measure;
 
 typedef struct mari_fault_measures {
-    mari_measure before, after;
-    bool measured; /* false where the fault cannot occur, as for hair on a bald avatar */
+    mari_measure before, after; /* in the raw copy, and in the finished take */
+    bool measured;              /* false if the fault cannot occur, as for hair on a bald avatar */
 } mari_fault_measures;
 
-/* Measured at the avatar's authored size, with the travel still in. */
+/* The quality of a take. Faults are measured at the avatar's original size, before travel is
+ * removed. */
 typedef struct mari_retarget_report {
-    mari_measure before[MARI_FAULT_COUNT]; /* of the plain rotation copy */
-    mari_measure after[MARI_FAULT_COUNT];
-    float stride_speed; /* m/s over the ground at the final size, an in-place source's included */
-    float metres_per_unit; /* these three were used for the source */
+    mari_measure before[MARI_FAULT_COUNT]; /* the faults of the raw copy */
+    mari_measure after[MARI_FAULT_COUNT];  /* the faults of the finished take */
+    /* The ground speed at the final size, in m/s. It is also measured for an in-place source. */
+    float stride_speed;
+    float metres_per_unit; /* this and the next two are the values used to read the source */
     mari_up_axis up;
     mari_rest_pose rest;
     mari_fault_measures arm_in_arm, leg_in_leg, arm_in_head, lost_touch, slide, wrist_twist, turn,
         pop, hair_in_body, leg_in_cloth, hand_in_cloth;
     mari_fault_measures floating;
-    float floating_seconds; /* for which the take has that fault */
+    float floating_seconds; /* the total time for which the take floats */
 } mari_retarget_report;
 
-/* Reads any fault below MARI_ALL_FAULT_COUNT from a report. */
+/* Returns the measures of any fault below MARI_ALL_FAULT_COUNT. */
 MARI_API mari_fault_measures mari_retarget_fault(const mari_retarget_report *report,
                                                  mari_fault fault);
 
-/* Makes a take of one clip. Footsteps become the events "leftFootDown", "leftFootUp",
- * "rightFootDown" and "rightFootUp". `report` and `options` may be NULL. Any number of threads may
- * share the avatar and the motion. */
+/* Retargets one clip of `motion`, and returns a new take that borrows `avatar`. Footsteps become
+ * the events "leftFootDown", "leftFootUp", "rightFootDown" and "rightFootUp". `report` and
+ * `options` may be NULL. Any number of threads may share the avatar and the motion. */
 MARI_API mari_take *mari_retarget(mari_retarget_report *report, const mari_avatar *avatar,
                                   const mari_motion *motion, int clip,
                                   const mari_retarget_options *options, mari_error *error);

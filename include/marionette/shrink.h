@@ -1,5 +1,5 @@
-/* Smaller files, for downloads. docs/reference/small-downloads.md says what changes, and what reads
- * them. */
+/* The options that make exports and packages smaller. docs/reference/small-downloads.md says what
+ * they change, and which programs can read the result. */
 #ifndef MARIONETTE_SHRINK_H
 #define MARIONETTE_SHRINK_H
 
@@ -7,26 +7,26 @@
 
 MARI_BEGIN_C
 
-/* What compression cost. Each error is measured against the same file without it. */
+/* The result of compression. Each error is measured against the same file without compression. */
 typedef struct mari_shrink_report {
     size_t file_bytes;
-    float position_error; /* metres: the farthest that a vertex or a joint moved, on any frame */
-    float normal_error;   /* radians: the most that a normal of the mesh turned */
-    /* In levels of 255: the root mean square over the visible pixels of the worst image. Alpha is
-     * kept exactly. */
+    float position_error; /* the farthest that a vertex or joint moved in any frame, in metres */
+    float normal_error;   /* the largest angle by which a normal turned, in radians */
+    /* The root mean square error over the visible pixels of the worst image, on a scale of 0 to
+     * 255. Alpha has no error. */
     float color_error;
     int dropped_morph_count;
 } mari_shrink_report;
 
-/* With all zeros, nothing changes. */
+/* A zeroed struct changes nothing. */
 typedef struct mari_shrink_options {
-    int texture_size; /* the longest side of an image, in pixels; 0 for no limit */
-    /* Makes images WebP, rounds and packs vertices and keys, and drops the morph targets that no
-     * clip or expression uses. */
+    int texture_size; /* the longest side of an image, in pixels; 0 sets no limit */
+    /* Stores images as WebP, rounds and packs vertices and keys, and drops the morph targets that
+     * no clip or expression uses. */
     bool compress;
-    bool all_morphs;            /* keeps those targets */
-    mari_threads threads;       /* that encode the images */
-    mari_shrink_report *report; /* filled when `compress` is set; may be NULL */
+    bool all_morphs;            /* keeps those unused morph targets */
+    mari_threads threads;       /* the threads that encode the images */
+    mari_shrink_report *report; /* receives the result if `compress` is set; may be NULL */
 } mari_shrink_options;
 
 MARI_END_C

@@ -229,7 +229,7 @@ export class Crowd extends THREE.Group {
    * What `setMaterialColorAt` and `setExpressions` gave an instance.
    * @param {number} instance
    */
-  getLook(instance) {
+  getAppearance(instance) {
     return this.#faces.describe(this.#find(instance) / STRIDE);
   }
 

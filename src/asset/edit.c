@@ -19,7 +19,6 @@ mari_edit mari_edit_defaults(mari_edit_kind kind, mari_bone bone)
 {
     return (mari_edit){.kind = kind,
                        .bone = bone,
-                       .whole_clip = true,
                        .ease_in = usual_ease,
                        .ease_out = usual_ease,
                        .weight = 1.0f,
@@ -79,7 +78,7 @@ bool mari_edit_same_channel(const mari_edit *a, const mari_edit *b)
     if (!mari_edit_has_anchor(a)) return true;
     return a->anchor == b->anchor && a->in_metres == b->in_metres &&
            (a->anchor != MARI_ANCHOR_BONE || a->anchor_bone == b->anchor_bone) &&
-           (a->has_place && !a->has_turn) == (b->has_place && !b->has_turn);
+           (a->has_position && !a->has_turn) == (b->has_position && !b->has_turn);
 }
 
 static bool check_bone(const mari_edit *edit, mari_error *error)
@@ -125,12 +124,12 @@ bool mari_edit_check(const mari_edit *edit, mari_error *error)
     }
     if (edit->kind == MARI_EDIT_EXPRESSION && !(edit->name && *edit->name))
         return mari_fail(error, MARI_ERROR_INVALID, "give the expression's name");
-    if (!edit->whole_clip && !(is_time(edit->start) && is_time(edit->end) &&
-                               is_time(edit->ease_in) && is_time(edit->ease_out))) {
+    if (edit->timed && !(is_time(edit->start) && is_time(edit->end) && is_time(edit->ease_in) &&
+                         is_time(edit->ease_out))) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "its time and ease must be from 0 to a million seconds");
     }
-    if (!edit->whole_clip && edit->end < edit->start)
+    if (edit->timed && edit->end < edit->start)
         return mari_fail(error, MARI_ERROR_INVALID, "its end time is before its start time");
     if (!(edit->weight >= 0.0f && edit->weight <= 1.0f))
         return mari_fail(error, MARI_ERROR_INVALID, "its weight must be from 0 to 1");

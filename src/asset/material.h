@@ -16,8 +16,9 @@ static inline int mari_known_wrap(int wrap)
 
 static inline int mari_known_filter(int filter, bool shrinks)
 {
+    const int nearest_mipmap_nearest = 9984; /* the first of the four mipmap filters */
     bool plain = filter == MARI_FILTER_NEAREST || filter == MARI_FILTER_LINEAR;
-    bool uses_mipmaps = filter >= MARI_FILTER_FIRST_MIPMAP && filter <= MARI_FILTER_TRILINEAR;
+    bool uses_mipmaps = filter >= nearest_mipmap_nearest && filter <= MARI_FILTER_TRILINEAR;
     return plain || (shrinks && uses_mipmaps) ? filter : 0;
 }
 

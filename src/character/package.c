@@ -88,7 +88,7 @@ static bool assemble(mari_package *package, mari_error *error)
     character->gaze = &package->contents.gaze;
     character->morph_count = info->mesh.skin.morph_count;
     if (!mari_character_check(character, error) || !check_surface(info, error) ||
-        !mari_package_complete_look(&info->mesh, &package->arena, error) ||
+        !mari_package_complete_appearance(&info->mesh, &package->arena, error) ||
         !make_skin(package, error) || !make_simulations(package, error) ||
         !make_machine(package, error)) {
         return false;

@@ -54,9 +54,11 @@ void mari_package_seal(uint8_t *bytes, size_t size);
 
 void mari_package_code_machine(mari_codec *codec, mari_package_contents *contents);
 
-/* The look follows the rest of the mesh. Without materials, as in version 1, the plain ones serve.
+/* The appearance follows the rest of the mesh. Without materials, as in version 1, the plain ones
+ * serve.
  */
-void mari_package_code_look(mari_codec *codec, mari_package_mesh *mesh);
-bool mari_package_complete_look(mari_package_mesh *mesh, mari_arena *arena, mari_error *error);
+void mari_package_code_appearance(mari_codec *codec, mari_package_mesh *mesh);
+bool mari_package_complete_appearance(mari_package_mesh *mesh, mari_arena *arena,
+                                      mari_error *error);
 
 #endif

@@ -156,9 +156,9 @@ static void code_surface(package_file *file)
     }
 }
 
-static void code_look(package_file *file)
+static void code_appearance(package_file *file)
 {
-    mari_package_code_look(&file->codec, &file->contents->info.mesh);
+    mari_package_code_appearance(&file->codec, &file->contents->info.mesh);
 }
 
 static void code_face(package_file *file)
@@ -242,7 +242,7 @@ static const struct section {
     {"FORM", "form", code_form, 2},         {"CRED", "credit", code_credit, 1},
     {"SKEL", "skeleton", code_skeleton, 1}, {"CLIP", "clips", code_clips, 1},
     {"SKIN", "skin", code_skin, 1},         {"MRPH", "morph targets", code_morphs, 1},
-    {"SURF", "surface", code_surface, 1},   {"LOOK", "materials", code_look, 2},
+    {"SURF", "surface", code_surface, 1},   {"LOOK", "materials", code_appearance, 2},
     {"FACE", "expressions", code_face, 1},  {"HELP", "constraints", code_helpers, 1},
     {"SPRG", "springs", code_springs, 1},   {"RAGD", "ragdoll", code_ragdoll, 1},
     {"CLTH", "cloth", code_cloth, 1},       {"MACH", "state machine", code_machine, 1},
@@ -251,7 +251,7 @@ static const struct section {
 static void code_section(package_file *file, const struct section *section)
 {
     bool holds_mesh = section->code == code_skin || section->code == code_morphs ||
-                      section->code == code_surface || section->code == code_look;
+                      section->code == code_surface || section->code == code_appearance;
     file->codec.packs = holds_mesh && file->contents->mesh_coding == MARI_MESH_PACKED;
     section->code(file);
 }

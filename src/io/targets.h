@@ -33,6 +33,10 @@ const mari_target_format *mari_target_imports(mari_export_target target, const m
  * target. */
 const mari_format *mari_target_usual_format(mari_export_target target, mari_export_content content);
 
+/* Returns two or three sentences on how to import the format into the target, followed by NULL.
+ * Returns NULL if there is no target, or if it does not import the format. */
+const char *const *mari_export_steps(mari_export_target target, mari_export_format format);
+
 /* Fails with the formats that the target does import. No target imports them all. */
 bool mari_target_check(mari_export_target target, const mari_format *format, mari_error *error);
 

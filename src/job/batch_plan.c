@@ -129,7 +129,7 @@ static bool read_inputs(mari_batch_input **items, int *count, mari_batch_plan *p
     if (!mari_recipe_load_options(&load, &plan->recipe, observer, arena, error)) return false;
     input_list list = {.arena = arena,
                        .load = &load,
-                       .encoding = mari_recipe_get(&plan->recipe, "encoding"),
+                       .encoding = mari_recipe_get(&plan->recipe, "encoding", NULL),
                        .output_folder = plan->folder};
     for (size_t i = 0; i < (is_list ? json_array_size(paths) : 1); i++) {
         const char *path = mari_stored_file_path(
@@ -167,7 +167,7 @@ static bool read_settings(mari_recipe *recipe, const json_t *root, const char *f
     static const char *const own_files[] = {"output", "report"};
     if (!mari_recipe_read_settings(recipe, root, folder, error)) return false;
     for (int i = 0; i < MARI_COUNT_OF(own_files); i++) {
-        if (!mari_recipe_get(recipe, own_files[i])) continue;
+        if (!mari_recipe_get(recipe, own_files[i], NULL)) continue;
         return mari_fail(
             error, MARI_ERROR_CORRUPT,
             "the option \"%s\" names one file, which the pairs of a batch cannot share; remove it",

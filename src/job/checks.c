@@ -77,7 +77,7 @@ static bool check_clip_name(mari_job *job, const mari_inputs *inputs, const char
 
 /* A clip that is made from a misspelt one is missing too, so the name that nothing defines is the
  * one to give. If every name is defined, they go round in a circle. */
-static bool check_ingredients(mari_job *job, const mari_inputs *inputs, mari_error *error)
+static bool check_source_clips(mari_job *job, const mari_inputs *inputs, mari_error *error)
 {
     const mari_recipe *recipe = job->recipe;
     const char *circular = NULL;
@@ -85,8 +85,7 @@ static bool check_ingredients(mari_job *job, const mari_inputs *inputs, mari_err
          entry < recipe->entries + recipe->entry_count; entry++) {
         const char *name = mari_recipe_entry_uses(&job->arena, entry);
         if (check_clip_name(job, inputs, name, error)) continue;
-        if (!mari_recipe_get_for(recipe, "source", name) &&
-            !mari_recipe_get_for(recipe, "join", name))
+        if (!mari_recipe_get(recipe, "source", name) && !mari_recipe_get(recipe, "join", name))
             return false;
         circular = name;
     }
@@ -124,7 +123,7 @@ static bool check_new_names(mari_job *job, const mari_inputs *inputs, mari_error
 }
 
 /* Whether the recipe makes another clip of one of the motion's. */
-static bool is_ingredient(mari_job *job, const mari_motion *motion)
+static bool is_source_clip(mari_job *job, const mari_motion *motion)
 {
     for (int i = 0; i < job->recipe->entry_count; i++) {
         const char *name = mari_recipe_entry_uses(&job->arena, &job->recipe->entries[i]);
@@ -135,7 +134,7 @@ static bool is_ingredient(mari_job *job, const mari_motion *motion)
 
 static void warn_if_unused(mari_job *job, mari_input_motion input)
 {
-    if (is_ingredient(job, input.motion)) return;
+    if (is_source_clip(job, input.motion)) return;
     for (int i = 0; i < input.motion->clip_count; i++) {
         if (mari_job_chooses(job, input.motion, i)) return;
     }
@@ -149,7 +148,7 @@ bool mari_job_check_inputs(mari_job *job, const mari_inputs *inputs, mari_error 
 {
     if (!check_inputs_survive(job, inputs, error)) return false;
     const mari_recipe *recipe = job->recipe;
-    if (!check_ingredients(job, inputs, error) || !check_new_names(job, inputs, error))
+    if (!check_source_clips(job, inputs, error) || !check_new_names(job, inputs, error))
         return false;
     for (int i = 0; i < recipe->entry_count; i++) {
         const char *name = mari_recipe_entry_names_clip(&recipe->entries[i]);

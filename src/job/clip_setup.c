@@ -113,13 +113,13 @@ static bool read_files(mari_clip_setup *setup, mari_job *job, const mari_motion 
 typedef struct container {
     const char *name;
     const struct container *outer;
-    int *room; /* for more ingredients, which nesting multiplies */
+    int *room; /* for more source clips, which nesting multiplies */
 } container;
 
 static bool begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion, int clip,
                   const container *within, mari_error *error);
 
-/* What is for all clips reaches the whole, so an ingredient must not bring it a second time. */
+/* What is for all clips reaches the whole, so a source clip must not bring it a second time. */
 static bool keep_own_marks(mari_clip_settings *settings, mari_job *job, const char *clip,
                            mari_error *error)
 {
@@ -139,8 +139,8 @@ static bool keep_own_marks(mari_clip_settings *settings, mari_job *job, const ch
     return true;
 }
 
-static bool find_ingredient(mari_ingredient *found, mari_clip_setup *setup, mari_job *job,
-                            const char *name, const container *within, mari_error *error)
+static bool find_source_clip(mari_source_clip *found, mari_clip_setup *setup, mari_job *job,
+                             const char *name, const container *within, mari_error *error)
 {
     for (const container *outer = within; outer; outer = outer->outer) {
         if (strcmp(outer->name, name) == 0)
@@ -160,8 +160,8 @@ static bool find_ingredient(mari_ingredient *found, mari_clip_setup *setup, mari
            keep_own_marks(&setup->settings, job, name, error);
 }
 
-static bool find_ingredients(mari_clip_setup *setup, mari_job *job, const container *within,
-                             mari_error *error)
+static bool find_source_clips(mari_clip_setup *setup, mari_job *job, const container *within,
+                              mari_error *error)
 {
     const mari_clip_settings *settings = &setup->settings;
     int parts = settings->options.part_count, count = parts + settings->options.layer_count;
@@ -170,16 +170,16 @@ static bool find_ingredients(mari_clip_setup *setup, mari_job *job, const contai
                          "only retargeted clips can be joined or layered; give the avatar's file "
                          "as a motion too");
     }
-    setup->ingredients = MARI_NEW(&job->arena, mari_clip_setup, count);
-    if (!setup->ingredients) return mari_arena_fail(&job->arena, error);
-    setup->ingredient_count = count;
+    setup->source_clips = MARI_NEW(&job->arena, mari_clip_setup, count);
+    if (!setup->source_clips) return mari_arena_fail(&job->arena, error);
+    setup->source_clip_count = count;
     for (int i = 0; i < count; i++) {
-        const mari_ingredient *ingredient = i < parts
-                                                ? &settings->options.parts[i].ingredient
-                                                : &settings->options.layers[i - parts].ingredient;
+        const mari_source_clip *source_clip = i < parts
+                                                  ? &settings->options.parts[i].source
+                                                  : &settings->options.layers[i - parts].source;
         const char *name = i < parts ? settings->part_clips[i] : settings->layer_clips[i - parts];
-        if (!find_ingredient((mari_ingredient *)ingredient, &setup->ingredients[i], job, name,
-                             within, error))
+        if (!find_source_clip((mari_source_clip *)source_clip, &setup->source_clips[i], job, name,
+                              within, error))
             return false;
     }
     return true;
@@ -190,7 +190,7 @@ static bool begin(mari_clip_setup *setup, mari_job *job, const mari_motion *moti
 {
     *setup = (mari_clip_setup){0};
     return mari_job_clip_settings(&setup->settings, job, motion->clips[clip].name, error) &&
-           read_files(setup, job, motion, error) && find_ingredients(setup, job, within, error);
+           read_files(setup, job, motion, error) && find_source_clips(setup, job, within, error);
 }
 
 bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
@@ -203,8 +203,8 @@ bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_mot
 
 void mari_clip_setup_release(mari_clip_setup *setup)
 {
-    for (int i = 0; i < setup->ingredient_count; i++)
-        mari_clip_setup_release(&setup->ingredients[i]);
+    for (int i = 0; i < setup->source_clip_count; i++)
+        mari_clip_setup_release(&setup->source_clips[i]);
     mari_buffer_release(&setup->track);
     mari_buffer_release(&setup->speech);
     mari_motion_destroy(setup->rest);

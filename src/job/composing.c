@@ -107,7 +107,7 @@ static bool read_hold(void *field, const json_t *object, mari_arena *arena, mari
     if (!mari_members_check(object, MEMBERS("prop", "hand", "at", "time", "ease"), error) ||
         !mari_member_name(&hold.prop, object, "prop", arena, error) ||
         !mari_member_bone(&hold.hand, object, "hand", error) ||
-        !mari_member_vector(&hold.at, 3, 1.0f, object, "at", error) ||
+        !mari_member_vector(&hold.position, 3, 1.0f, object, "at", error) ||
         !read_range(&hold.start, &hold.end, &hold.ease, object, error))
         return false;
     holds[options->hold_count++] = hold;
@@ -217,7 +217,7 @@ const char *mari_recipe_origin(mari_arena *arena, const mari_recipe *recipe, int
         if (mari_recipe_entry_is(&recipe->entries[i], "join", clip))
             return mari_recipe_entry_uses(arena, &recipe->entries[i]);
     }
-    return mari_recipe_get_for(recipe, "source", clip);
+    return mari_recipe_get(recipe, "source", clip);
 }
 
 bool mari_recipe_composes(const mari_recipe *recipe, const char *clip)
@@ -227,7 +227,7 @@ bool mari_recipe_composes(const mari_recipe *recipe, const char *clip)
             const mari_recipe_entry *entry = &recipe->entries[i];
             if (is_composing(entry) && (!clip || strcmp(entry->clip, clip) == 0)) return true;
         }
-        clip = clip ? mari_recipe_get_for(recipe, "source", clip) : NULL;
+        clip = clip ? mari_recipe_get(recipe, "source", clip) : NULL;
         if (!clip) break;
     }
     return false;

@@ -160,8 +160,8 @@ bool mari_job_export(mari_job *job, mari_error *error)
     const mari_format *format = mari_format_of_path(path, MARI_FORMAT_EXPORT);
     if (!mari_job_load(job, error)) return false;
     /* A line with no motion has no body to write, where the format can leave that out. */
-    if (job->inputs->own_clips && mari_recipe_get(job->recipe, "speech") &&
-        !mari_recipe_get(job->recipe, "content") && format->holds & MARI_HOLDS_FACE)
+    if (job->inputs->own_clips && mari_recipe_get(job->recipe, "speech", NULL) &&
+        !mari_recipe_get(job->recipe, "content", NULL) && format->holds & MARI_HOLDS_FACE)
         options->content = MARI_EXPORT_FACE;
     options->content = mari_format_content(format, options->content);
     if (!mari_export_check(format, options, job->planned_count, job->plans_cloth, error)) {

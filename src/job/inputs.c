@@ -201,7 +201,7 @@ static bool add_folder(mari_inputs *inputs, const mari_recipe *recipe, const cha
 static bool add_line_alone(mari_motion *motion, const mari_recipe *recipe,
                            const mari_load_options *load, mari_error *error)
 {
-    const char *line = mari_recipe_get(recipe, "speech");
+    const char *line = mari_recipe_get(recipe, "speech", NULL);
     if (!line || motion->clip_count) return true;
     motion->clips = MARI_NEW(&motion->arena, mari_motion_clip, 1);
     if (!motion->clips) return mari_arena_fail(&motion->arena, error);

@@ -75,8 +75,8 @@ typedef struct mari_clip_setup {
     mari_humanoid bone_map;
     mari_motion *rest;
     mari_buffer track, speech;
-    int ingredient_count;
-    struct mari_clip_setup *ingredients; /* of its parts, then of its layers */
+    int source_clip_count;
+    struct mari_clip_setup *source_clips; /* of its parts, then of its layers */
 } mari_clip_setup;
 
 /* Parts and layers are looked for in the job's `inputs`. Release the setup whatever happens. */

@@ -11,7 +11,7 @@
 typedef struct package_settings {
     mari_package_options options;
     const char *machine_path;
-    bool usual_machine;
+    bool auto_machine;
 } package_settings;
 
 static void defaults(void *target, mari_output output)
@@ -25,7 +25,7 @@ static void defaults(void *target, mari_output output)
 static const mari_option rows[] = {
     {"machine", "State machine", MARI_OPTION_PATH, AT(machine_path),
      "A file with a state machine that plays the clips. It is stored in the package.", .value = "FILE.json"},
-    {"usual-machine", "Usual state machine", MARI_OPTION_FLAG, AT(usual_machine),
+    {"auto-machine", "Automatic state machine", MARI_OPTION_FLAG, AT(auto_machine),
      .help = "Make a state machine from the clips. It is also written beside the package, as a JSON file that "
              "you can edit."},
     {"tolerance", "Tolerance", MARI_OPTION_FLOAT, AT(options.compression.tolerance),
@@ -50,7 +50,7 @@ static bool fill_settings(package_settings *settings, mari_job *job, mari_error 
     settings->options.hair = clip.options.hair;
     settings->options.ragdoll = clip.options.ragdoll;
     settings->options.cloth = clip.options.cloth;
-    settings->options.strict_tolerance = mari_recipe_get(job->recipe, "tolerance") != NULL;
+    settings->options.strict_tolerance = mari_recipe_get(job->recipe, "tolerance", NULL) != NULL;
     settings->options.observer = job->observer;
     settings->options.shrink.threads = job->threads;
     return true;
@@ -76,7 +76,7 @@ static bool save_machine(mari_job *job, mari_bytes text, mari_error *error)
     static const char extension[] = ".mpack";
     const char *output = job->settings.output;
     size_t stem = strlen(output) - (mari_text_ends_with(output, extension) ? strlen(extension) : 0);
-    const char *path = mari_arena_format(&job->arena, "%.*s.usual-machine.json", (int)stem, output);
+    const char *path = mari_arena_format(&job->arena, "%.*s.auto-machine.json", (int)stem, output);
     if (!path) return mari_arena_fail(&job->arena, error);
     mari_buffer_format(&job->written,
                        "%s: the state machine. To change it, edit a copy and make the package "
@@ -88,22 +88,22 @@ static bool save_machine(mari_job *job, mari_bytes text, mari_error *error)
 bool mari_job_package(mari_job *job, mari_error *error)
 {
     package_settings settings;
-    mari_buffer machine = {0}, usual = {0}, bytes = {0};
+    mari_buffer machine = {0}, generated = {0}, bytes = {0};
     bool done = fill_settings(&settings, job, error) &&
                 (!settings.machine_path || mari_stored_file_read(&machine, settings.machine_path,
                                                                  "machine", &job->load, error)) &&
                 mari_job_make_takes(job, error);
     settings.options.machine = mari_buffer_bytes(&machine);
-    settings.options.usual_machine = settings.usual_machine ? &usual : NULL;
+    settings.options.auto_machine = settings.auto_machine ? &generated : NULL;
     settings.options.shrink.report = &job->compression;
     done = done &&
            mari_package_to_bytes(&bytes, job->inputs->avatar, job->takes, job->take_count,
                                  &settings.options, error) &&
            save(job, mari_buffer_bytes(&bytes), error) &&
-           (!settings.usual_machine || save_machine(job, mari_buffer_bytes(&usual), error));
+           (!settings.auto_machine || save_machine(job, mari_buffer_bytes(&generated), error));
     if (done && settings.options.shrink.compress)
         mari_shrink_summary(&job->written, &job->compression, "each clip's error");
-    mari_buffer_release(&usual);
+    mari_buffer_release(&generated);
     mari_buffer_release(&machine);
     mari_buffer_release(&bytes);
     return done;

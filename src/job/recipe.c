@@ -182,17 +182,12 @@ bool mari_recipe_copy(mari_recipe *copy, const mari_recipe *recipe, mari_error *
     return true;
 }
 
-const char *mari_recipe_get_for(const mari_recipe *recipe, const char *name, const char *clip)
+const char *mari_recipe_get(const mari_recipe *recipe, const char *name, const char *clip)
 {
     for (int i = recipe->entry_count - 1; i >= 0; i--) {
         if (mari_recipe_entry_is(&recipe->entries[i], name, clip)) return recipe->entries[i].text;
     }
     return NULL;
-}
-
-const char *mari_recipe_get(const mari_recipe *recipe, const char *name)
-{
-    return mari_recipe_get_for(recipe, name, NULL);
 }
 
 const char *mari_recipe_entry_names_clip(const mari_recipe_entry *entry)

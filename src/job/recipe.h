@@ -40,9 +40,6 @@ bool mari_recipe_add(mari_recipe *recipe, const char *name, const char *text, co
 bool mari_recipe_set_input(mari_recipe *recipe, mari_recipe_entry *entry, const char *path,
                            mari_error *error);
 
-/* The last value for all clips; NULL when there is none. */
-const char *mari_recipe_get(const mari_recipe *recipe, const char *name);
-
 bool mari_recipe_entry_is(const mari_recipe_entry *entry, const char *name, const char *clip);
 
 /* The clip that the entry chooses or is for, or NULL. */

@@ -118,7 +118,7 @@ json_t *mari_targets_json(void)
     return targets;
 }
 
-bool mari_tables_json(mari_buffer *text, mari_error *error)
+bool mari_capabilities_json(mari_buffer *text, mari_error *error)
 {
     json_t *tables = json_array(), *formats = json_array();
     for (const mari_option_table *const *table = mari_recipe_tables; *table; table++)

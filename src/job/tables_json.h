@@ -5,7 +5,7 @@
 #include "job/option.h"
 #include "support/json.h"
 
-/* One row, as mari_tables_json gives it. docs/reference/jobs.md lists the members. */
+/* One row, as mari_capabilities_json gives it. docs/reference/jobs.md lists the members. */
 json_t *mari_option_json(const mari_option_table *table, const mari_option *option);
 
 /* The engines, each with its formats and their steps. NULL when memory runs out. */

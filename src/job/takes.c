@@ -114,8 +114,8 @@ static bool add_clips(mari_job *job, mari_input_motion input, mari_error *error)
             return false;
         }
         clip.travel_is_chosen =
-            mari_recipe_get(job->recipe, "root-motion") ||
-            mari_recipe_get_for(job->recipe, "root-motion", input.motion->clips[i].name);
+            mari_recipe_get(job->recipe, "root-motion", NULL) ||
+            mari_recipe_get(job->recipe, "root-motion", input.motion->clips[i].name);
         memcpy(clip.limits, settings->limits, sizeof clip.limits);
         const char *name = settings->name ? settings->name : input.motion->clips[i].name;
         if (!keep_take(job, take, name, clip, error)) return false;

@@ -7,8 +7,8 @@
 #include "character/crowd.h"
 #include "character/package.h"
 #include "formats/json/machine.h"
-#include "pack/look.h"
-#include "pack/usual_machine.h"
+#include "pack/appearance.h"
+#include "pack/auto_machine.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/secondary.h"
 #include "shrink/shrink.h"
@@ -176,11 +176,11 @@ static bool sort_vertices(packer *pack)
     desc->binds = move_items(pack, desc->binds, influences * sizeof *desc->binds, places);
     desc->weights = move_items(pack, desc->weights, influences * sizeof *desc->weights, places);
     mesh->uvs = move_items(pack, mesh->uvs, sizeof *mesh->uvs, places);
-    mari_package_look *look = &mesh->look;
-    for (int set = 0; set < MARI_COUNT_OF(look->uvs); set++) {
-        look->uvs[set] = move_items(pack, look->uvs[set], sizeof *mesh->uvs, places);
+    mari_package_appearance *appearance = &mesh->appearance;
+    for (int set = 0; set < MARI_COUNT_OF(appearance->uvs); set++) {
+        appearance->uvs[set] = move_items(pack, appearance->uvs[set], sizeof *mesh->uvs, places);
     }
-    look->colors = move_items(pack, look->colors, sizeof *look->colors, places);
+    appearance->colors = move_items(pack, appearance->colors, sizeof *appearance->colors, places);
     mesh->indices = renumber(pack, mesh->indices, mesh->index_count, places);
     mari_morph *morphs = MARI_COPY(&pack->arena, mari_morph, desc->morphs, desc->morph_count);
     for (int i = 0; morphs && i < desc->morph_count; i++) {
@@ -217,16 +217,17 @@ static bool add_machine(packer *pack)
 {
     mari_package_contents *contents = &pack->contents;
     mari_bytes text = pack->options->machine;
-    mari_buffer *usual = pack->options->usual_machine;
-    if (usual) {
+    mari_buffer *generated = pack->options->auto_machine;
+    if (generated) {
         if (text.size > 0) {
             return mari_fail(pack->error, MARI_ERROR_INVALID,
                              "a package holds one state machine; leave out the option "
-                             "'usual-machine' to use your own");
+                             "'auto-machine' to use your own");
         }
-        if (!mari_usual_machine_json(usual, &contents->info, &pack->options->observer, pack->error))
+        if (!mari_auto_machine_json(generated, &contents->info, &pack->options->observer,
+                                    pack->error))
             return false;
-        text = mari_buffer_bytes(usual);
+        text = mari_buffer_bytes(generated);
     }
     if (text.size == 0) return true;
     mari_machine *machine = NULL;
@@ -267,12 +268,12 @@ static bool write_package(mari_buffer *bytes, const mari_avatar *avatar,
     packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, options, .error = error};
     pack.contents.mesh_coding = options->shrink.compress ? MARI_MESH_PACKED : MARI_MESH_PLAIN;
     describe_character(&pack);
-    bool done =
-        mari_character_check(&pack.contents.info.character, error) &&
-        add_clips(&pack, takes, take_count) && add_machine(&pack) && add_meshes(&pack) &&
-        mari_pack_look(&pack.contents.info.mesh, &pack.arena, avatar, options->images, error) &&
-        add_cloth_or_sort(&pack) && add_simulations(&pack) &&
-        mari_package_write(bytes, &pack.contents, error);
+    bool done = mari_character_check(&pack.contents.info.character, error) &&
+                add_clips(&pack, takes, take_count) && add_machine(&pack) && add_meshes(&pack) &&
+                mari_pack_appearance(&pack.contents.info.mesh, &pack.arena, avatar, options->images,
+                                     error) &&
+                add_cloth_or_sort(&pack) && add_simulations(&pack) &&
+                mari_package_write(bytes, &pack.contents, error);
     for (int i = 0; i < pack.contents.info.clip_count; i++) mari_clip_destroy(pack.clips[i]);
     mari_arena_release(&pack.arena);
     return done;

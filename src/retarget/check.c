@@ -41,7 +41,7 @@ static bool check_options(const mari_retarget_options *options, const mari_motio
     return true;
 }
 
-static bool find_seconds(float *seconds, const mari_avatar *avatar, mari_ingredient clip,
+static bool find_seconds(float *seconds, const mari_avatar *avatar, mari_source_clip clip,
                          mari_error *error)
 {
     if (mari_is_composed(clip.options)) return mari_composed_seconds(seconds, avatar, clip, error);
@@ -54,7 +54,7 @@ static bool find_seconds(float *seconds, const mari_avatar *avatar, mari_ingredi
 
 /* Counts only what is certain to be allocated, so it refuses nothing that would fit. The take has
  * one arena, and the poses of the source and the avatar share another. */
-static bool check_length(const mari_avatar *avatar, mari_ingredient clip, mari_error *error)
+static bool check_length(const mari_avatar *avatar, mari_source_clip clip, mari_error *error)
 {
     const mari_retarget_options *options = clip.options;
     int frames;
@@ -95,6 +95,6 @@ bool mari_retarget_check(const mari_avatar *avatar, const mari_motion *motion, i
         mari_error_prefix(error, "the avatar");
         return false;
     }
-    return check_length(avatar, (mari_ingredient){motion, clip, options}, error) &&
+    return check_length(avatar, (mari_source_clip){motion, clip, options}, error) &&
            check_names(avatar, options, error);
 }

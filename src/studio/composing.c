@@ -40,7 +40,7 @@ bool mari_studio_set_values(mari_studio *studio, const mari_studio_values *chang
                       (strcmp(option, "source") == 0 || strcmp(option, "join") == 0) &&
                       mari_preview_find_clip(studio->files, clip, NULL) == MARI_NONE;
         done = set_values(recipe, changes[i], &error) &&
-               (!is_new || !mari_recipe_get(recipe, "clip") ||
+               (!is_new || !mari_recipe_get(recipe, "clip", NULL) ||
                 mari_recipe_set(recipe, "clip", clip, NULL, &error));
     }
     studio->last_subject[0] = '\0'; /* each is a step of its own to undo */
@@ -51,9 +51,9 @@ bool mari_studio_set_values(mari_studio *studio, const mari_studio_values *chang
 const char *mari_studio_clip_kind(const mari_studio *studio, const char *clip)
 {
     const mari_recipe *recipe = &studio->recipe;
-    if (mari_recipe_get_for(recipe, "join", clip)) return "joined";
-    if (mari_recipe_get_for(recipe, "layer", clip)) return "layered";
-    return mari_recipe_get_for(recipe, "source", clip) ? "derived" : NULL;
+    if (mari_recipe_get(recipe, "join", clip)) return "joined";
+    if (mari_recipe_get(recipe, "layer", clip)) return "layered";
+    return mari_recipe_get(recipe, "source", clip) ? "derived" : NULL;
 }
 
 static const char *recipe_path(mari_arena *arena, const char *scratch)

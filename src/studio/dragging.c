@@ -122,7 +122,7 @@ static int holding_key(const mari_studio *studio, const mari_edit *keys, int cou
             !mari_editor_holds(key, edited_of(studio), editor->start.frame))
             continue;
         if (i == editor->key) return i;
-        if (!key->whole_clip || kind == MARI_EDIT_PIN) found = i;
+        if (key->timed || kind == MARI_EDIT_PIN) found = i;
     }
     return found;
 }
@@ -167,7 +167,7 @@ static int key_bone(const mari_studio *studio, mari_edit *keys, int count, mari_
     int pinned = holding_key(studio, keys, count, MARI_EDIT_PIN);
     if (pinned != MARI_NONE) {
         mari_edit *pin = &keys[pinned];
-        bool keeps_turn = turns || pin->has_turn || !pin->has_place;
+        bool keeps_turn = turns || pin->has_turn || !pin->has_position;
         pin->has_turn = false;
         mari_edit_pin_here(pin, &editor->posed.pose, &edited->figure);
         pin->has_turn = keeps_turn;
@@ -175,7 +175,7 @@ static int key_bone(const mari_studio *studio, mari_edit *keys, int count, mari_
     }
     mari_edit fresh = mari_edit_defaults(turns ? MARI_EDIT_TURN : MARI_EDIT_MOVE,
                                          (mari_bone)editor->drag.pick.handle);
-    fresh.whole_clip = false;
+    fresh.timed = true;
     fresh.start = fresh.end = (float)editor->start.frame / edited->frame_rate;
     fresh.ease_in = fresh.ease_out = mari_editor_usual_ease(edited);
     mari_edit_value before = sum_of(studio, keys, count, &fresh, arena);

@@ -153,8 +153,8 @@ mari_studio_value mari_studio_get(const mari_studio *studio, const mari_option *
     const char *name = option->name, *scope = scope_of(studio, name);
     const mari_option_table *table = mari_option_table_with(mari_recipe_tables, name);
     return (mari_studio_value){
-        mari_recipe_get_for(&studio->recipe, name, scope),
-        scope ? mari_recipe_get(&studio->recipe, name) : NULL,
+        mari_recipe_get(&studio->recipe, name, scope),
+        scope ? mari_recipe_get(&studio->recipe, name, NULL) : NULL,
         mari_option_default(table, mari_option_find(table, name), MARI_OUTPUT_FILE)};
 }
 
@@ -172,7 +172,7 @@ bool mari_studio_set(mari_studio *studio, const char *name, const char *text)
     mari_recipe *recipe = mari_studio_begin_edit(studio);
     const mari_option *option = mari_recipe_find(recipe, name, &error);
     if (option && text && would_apply(studio, option, text)) text = NULL;
-    const char *scope = scope_of(studio, name), *own = mari_recipe_get_for(recipe, name, scope);
+    const char *scope = scope_of(studio, name), *own = mari_recipe_get(recipe, name, scope);
     bool done = option && ((text && own && strcmp(text, own) == 0) ||
                            mari_recipe_set(recipe, name, text, scope, &error));
     return mari_studio_end_edit(studio, name, done ? NULL : &error);

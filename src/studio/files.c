@@ -11,7 +11,7 @@
 
 static bool wants_dual_quaternion(const mari_recipe *recipe)
 {
-    const char *skinning = mari_recipe_get(recipe, "skinning");
+    const char *skinning = mari_recipe_get(recipe, "skinning", NULL);
     return skinning && mari_text_same(skinning, "dual-quaternion");
 }
 

@@ -64,7 +64,7 @@ bool mari_studio_read_key(mari_edit *edit, const mari_studio *studio, int key, m
 bool mari_editor_holds(const mari_edit *key, const mari_performance *edited, int frame)
 {
     int first = mari_edit_frame(edited, key->start), last = mari_edit_frame(edited, key->end);
-    return key->whole_clip || (frame >= first && frame <= last) ||
+    return !key->timed || (frame >= first && frame <= last) ||
            (edited->loops && frame == 0 && last == edited->frame_count - 1);
 }
 
@@ -141,8 +141,8 @@ static bool put_once(mari_studio *studio, const mari_edit *edit)
         mari_edit other = keys[key];
         other.shape = edit->shape;
         other.planted = edit->planted;
-        if (mari_edit_same_channel(&other, edit) && other.whole_clip == edit->whole_clip &&
-            (edit->whole_clip || fabsf(other.start - edit->start) < same_seconds))
+        if (mari_edit_same_channel(&other, edit) && other.timed == edit->timed &&
+            (!edit->timed || fabsf(other.start - edit->start) < same_seconds))
             break;
     }
     mari_arena_release(&arena);
@@ -155,8 +155,8 @@ bool mari_studio_add_key(mari_studio *studio, mari_edit edit)
     mari_studio_step(studio, 0);
     if (!mari_editor_stance(&stance, studio)) return false;
     const mari_performance *edited = &studio->preview->trace.edited;
-    int held = edit.whole_clip ? 0 : mari_edit_frame(edited, edit.end - edit.start);
-    edit.whole_clip = false;
+    int held = edit.timed ? mari_edit_frame(edited, edit.end - edit.start) : 0;
+    edit.timed = true;
     edit.start = (float)stance.frame / edited->frame_rate;
     edit.end =
         (float)mari_min_int(stance.frame + held, edited->frame_count - 1) / edited->frame_rate;

@@ -31,7 +31,7 @@ static int clip_to_select(const mari_studio *studio, const mari_task *task)
     const mari_preview_clip *clip = mari_studio_clip(studio);
     int same = clip ? mari_preview_find_clip(files, clip->name, clip->path) : MARI_NONE;
     if (clip && same == MARI_NONE) same = mari_preview_find_clip(files, clip->name, NULL);
-    const char *chosen = mari_recipe_get(&studio->recipe, "clip");
+    const char *chosen = mari_recipe_get(&studio->recipe, "clip", NULL);
     if (chosen && task->order.role == MARI_ROLE_MOVE_SET)
         same = mari_preview_find_clip(files, chosen, NULL);
     return same != MARI_NONE || files->clip_count == 0 ? same : 0;

@@ -95,7 +95,7 @@ static bool read_source(mari_preview *preview, const mari_preview_clip *clip,
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_source source;
     mari_reel reel;
-    mari_ingredient whole = {clip->motion, clip->index, options};
+    mari_source_clip whole = {clip->motion, clip->index, options};
     bool composed = mari_is_composed(options);
     bool done =
         mari_arena_check(&preview->arena, error) &&

@@ -24,7 +24,7 @@ static const char *key_of(mari_arena *arena, const mari_recipe *recipe,
                           const mari_preview_files *files, int clip, mari_output output)
 {
     const char *name = files->clips[clip].name;
-    const char *source = mari_recipe_get_for(recipe, "source", name);
+    const char *source = mari_recipe_get(recipe, "source", name);
     bool uses_others = mari_recipe_composes(recipe, name);
     mari_buffer text = {0};
     mari_buffer_format(&text, "%d %d", clip, output == MARI_OUTPUT_FILE);

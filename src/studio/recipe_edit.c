@@ -132,8 +132,8 @@ bool mari_recipe_set_expression(mari_recipe *recipe, const char *name, const cha
 
 mari_humanoid mari_recipe_get_bone_map(const mari_recipe *recipe, const mari_preview_clip *clip)
 {
-    const char *path = mari_recipe_get_for(recipe, "bone-map", clip->name);
-    if (!path) path = mari_recipe_get(recipe, "bone-map");
+    const char *path = mari_recipe_get(recipe, "bone-map", clip->name);
+    if (!path) path = mari_recipe_get(recipe, "bone-map", NULL);
     mari_humanoid map;
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     mari_load_options load;

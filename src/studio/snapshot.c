@@ -12,11 +12,11 @@ static bool read_options(mari_picture_options *options, const mari_task *task, m
     options->observer = *observer;
     options->count = mari_max_int(task->order.crowd_count, 1);
     options->orbit = task->order.orbit;
-    if (mari_recipe_get(given, "yaw")) options->orbit.yaw = 0.0f;
-    if (mari_recipe_get(given, "pitch")) options->orbit.pitch = 0.0f;
-    if (mari_recipe_get(given, "zoom")) options->orbit.nearness = 0.0f;
-    if (mari_recipe_get(given, "focus")) options->orbit.pan = MARI_VEC3_ZERO;
-    if (!mari_recipe_get(given, "sheet") && !mari_text_ends_with(options->output, ".webp"))
+    if (mari_recipe_get(given, "yaw", NULL)) options->orbit.yaw = 0.0f;
+    if (mari_recipe_get(given, "pitch", NULL)) options->orbit.pitch = 0.0f;
+    if (mari_recipe_get(given, "zoom", NULL)) options->orbit.nearness = 0.0f;
+    if (mari_recipe_get(given, "focus", NULL)) options->orbit.pan = MARI_VEC3_ZERO;
+    if (!mari_recipe_get(given, "sheet", NULL) && !mari_text_ends_with(options->output, ".webp"))
         options->time = task->order.time;
     return mari_recipe_fill(options, &mari_picture_table, given, NULL, arena, error) &&
            mari_picture_check(options, error);

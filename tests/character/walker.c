@@ -87,7 +87,7 @@ static void add_cape(test_walker *w)
                             &part,
                             &material,
                             &image,
-                            .look = {0}};
+                            .appearance = {0}};
     w->contents.cloth =
         (mari_cloth_desc){TEST_VERTICES, positions, part.index_count,
                           indices,       freedom,   .fabric = mari_fabric_defaults()};

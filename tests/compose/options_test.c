@@ -10,7 +10,7 @@ static void a_clip_that_contains_itself_is_refused(void **state)
     mari_motion *walk = mari_sample_motion(MARI_SAMPLE_WALK, NULL);
     mari_retarget_options options = mari_retarget_defaults();
     options.hair.enabled = false;
-    mari_clip_part part = {.ingredient = {walk, 0, NULL}, .cycles = 3, .blend = -1.0f};
+    mari_clip_part part = {.source = {walk, 0, NULL}, .cycles = 3, .blend = -1.0f};
     options.parts = &part;
     options.part_count = 1;
     mari_take *take = mari_retarget(NULL, avatar, walk, 0, &options, NULL);
@@ -19,7 +19,7 @@ static void a_clip_that_contains_itself_is_refused(void **state)
     assert_true(mari_take_loops(take));
 
     mari_error error;
-    part.ingredient.options = &options;
+    part.source.options = &options;
     assert_null(mari_retarget(NULL, avatar, walk, 0, &options, &error));
     assert_int_equal(error.code, MARI_ERROR_INVALID);
     mari_take_destroy(take);

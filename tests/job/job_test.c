@@ -165,7 +165,7 @@ static void the_stated_defaults_are_the_ones_in_force(void **state)
     set("raw", NULL);
     set("clip", "run");
     start(MARI_OUTPUT_FILE, "plain.glb");
-    assert_done(mari_job_write(job, &error) && mari_tables_json(&text, &error), error);
+    assert_done(mari_job_write(job, &error) && mari_capabilities_json(&text, &error), error);
     json_t *root = mari_json_parse((mari_bytes){text.data, text.size}, &error), *table, *option;
     size_t i, k;
     json_array_foreach (json_object_get(root, "tables"), i, table) {
@@ -176,8 +176,8 @@ static void the_stated_defaults_are_the_ones_in_force(void **state)
         }
     }
     json_decref(root);
-    assert_string_equal(mari_recipe_get_for(recipe, "cloth-stiffness", NULL), "50");
-    assert_string_equal(mari_recipe_get_for(recipe, "root-motion", NULL), "keep");
+    assert_string_equal(mari_recipe_get(recipe, "cloth-stiffness", NULL), "50");
+    assert_string_equal(mari_recipe_get(recipe, "root-motion", NULL), "keep");
     start(MARI_OUTPUT_FILE, "stated.glb");
     assert_done(mari_job_write(job, &error), error);
     mari_bytes plain = mari_memory_storage_get(memory, "plain.glb"),

@@ -215,8 +215,8 @@ static void a_job_file_outweighs_its_recipe_for_one_clip_too(void **state)
         "above.json", PAIR "'recipe': 'beneath.json', 'clips': {'walk': {'fps': 20}}}", savings);
     mari_batch_plan plan;
     assert_done(mari_batch_plan_load(&plan, path, NULL, NULL, &error), error);
-    assert_string_equal(mari_recipe_get_for(&plan.recipe, "fps", "walk"), "20");
-    assert_string_equal(mari_recipe_get_for(&plan.recipe, "speed", "walk"), "2");
+    assert_string_equal(mari_recipe_get(&plan.recipe, "fps", "walk"), "20");
+    assert_string_equal(mari_recipe_get(&plan.recipe, "speed", "walk"), "2");
     mari_recipe_release(&plan.recipe);
 }
 

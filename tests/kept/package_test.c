@@ -1,5 +1,5 @@
-/* Packages keep their look. v2/flag.mpack is one triangle, and the values here are those of the
- * glTF that it was made from. */
+/* Packages keep their appearance. v2/flag.mpack is one triangle, and the values here are those of
+ * the glTF that it was made from. */
 #include "base/buffer.h"
 #include "harness/checked.h"
 #include "harness/harness.h"
@@ -15,12 +15,12 @@ static mari_package *load(const char *path)
     return package;
 }
 
-static void a_package_of_version_2_has_its_whole_look(void **state)
+static void a_package_of_version_2_has_its_whole_appearance(void **state)
 {
     (void)state;
     mari_package *package = load(TEST_SOURCE "/tests/kept/v2/flag.mpack");
     const mari_package_mesh *mesh = &mari_package_describe(package)->mesh;
-    const mari_material *cloth = mesh->look.materials;
+    const mari_material *cloth = mesh->appearance.materials;
     assert_non_null(mari_package_find_clip(package, "rise"));
     assert_string_equal(cloth->name, "cloth");
     assert_true(cloth->shading == MARI_SHADING_MTOON && cloth->alpha_mode == MARI_ALPHA_MASK);
@@ -29,13 +29,13 @@ static void a_package_of_version_2_has_its_whole_look(void **state)
     assert_int_equal(cloth->mtoon.outline_mode, MARI_OUTLINE_SCREEN);
     assert_true(cloth->mtoon.outline_width == 0.01f && cloth->mtoon.uv_rotation_speed == 3.0f);
     assert_int_equal(cloth->slots[MARI_SLOT_SHADE].uv_set, 1);
-    const mari_texture *texture = &mesh->look.textures[cloth->slots[MARI_SLOT_SHADE].texture];
+    const mari_texture *texture = &mesh->appearance.textures[cloth->slots[MARI_SLOT_SHADE].texture];
     assert_true(texture->wrap_u == MARI_TEXTURE_CLAMP && texture->wrap_v == MARI_TEXTURE_REPEAT);
     assert_memory_equal(mesh->images[texture->image].data, "\x89PNG", 4);
     uint32_t last = mesh->indices[2];
     assert_near(mesh->skin.positions[last].x, 0.7f, 1e-6);
-    assert_true(mesh->uvs[last].x == 3.0f && mesh->look.uvs[0][last].x == 1.0f);
-    assert_true(mesh->look.uvs[1][last].x == 0.25f);
+    assert_true(mesh->uvs[last].x == 3.0f && mesh->appearance.uvs[0][last].x == 1.0f);
+    assert_true(mesh->appearance.uvs[1][last].x == 0.25f);
     mari_package_destroy(package);
 }
 
@@ -44,11 +44,12 @@ static void a_package_of_version_1_looks_plain(void **state)
     (void)state;
     mari_package *package = load(TEST_SOURCE "/tests/kept/v1/puppet.mpack");
     const mari_package_mesh *mesh = &mari_package_describe(package)->mesh;
-    assert_ptr_equal(mesh->look.uvs[0], mesh->uvs);
+    assert_ptr_equal(mesh->appearance.uvs[0], mesh->uvs);
     for (int i = 0; i < mesh->material_count; i++) {
-        const mari_material *material = &mesh->look.materials[i];
+        const mari_material *material = &mesh->appearance.materials[i];
         int texture = material->slots[MARI_SLOT_BASE].texture;
-        assert_int_equal(texture == MARI_NONE ? MARI_NONE : mesh->look.textures[texture].image,
+        assert_int_equal(texture == MARI_NONE ? MARI_NONE
+                                              : mesh->appearance.textures[texture].image,
                          mesh->materials[i].image);
         assert_true(material->base_color.y == mesh->materials[i].base_color.y);
     }
@@ -57,7 +58,8 @@ static void a_package_of_version_1_looks_plain(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_package_of_version_2_has_its_whole_look),
-                                       cmocka_unit_test(a_package_of_version_1_looks_plain)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_package_of_version_2_has_its_whole_appearance),
+        cmocka_unit_test(a_package_of_version_1_looks_plain)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

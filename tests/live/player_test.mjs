@@ -10,7 +10,7 @@ import { withBrowser } from '../web/browser.mjs';
 
 install();
 tool('cli_sample', '.');
-marionette('package', 'avatar.vrm', 'idle.bvh', 'walk.bvh', 'run.bvh', 'wave.vrma', '--usual-machine', '-o', 'hero.mpack');
+marionette('package', 'avatar.vrm', 'idle.bvh', 'walk.bvh', 'run.bvh', 'wave.vrma', '--auto-machine', '-o', 'hero.mpack');
 const whole = readFileSync('hero.mpack');
 writeFileSync('cut.mpack', whole.subarray(0, whole.length >> 1));
 writeFileSync('newer.mpack', Buffer.from(whole).fill(99, 8, 9));

@@ -36,7 +36,7 @@ try {
   process.chdir(scratch);
   install();
   copyFileSync(avatar, 'avatar.vrm');
-  marionette('package', avatar, ...gaits, '--usual-machine', '-o', 'avatar.mpack');
+  marionette('package', avatar, ...gaits, '--auto-machine', '-o', 'avatar.mpack');
   gaits.forEach((gait, i) => marionette('retarget', avatar, gait, '--root-motion', 'in-place', '-o', `${i}.vrma`));
   await withBrowser(async (page) => {
     await page.open('/source/tests/live/stage.html');

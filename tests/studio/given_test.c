@@ -85,7 +85,7 @@ static void a_recipe_finds_its_files_by_name(void **state)
                " \"options\": {\"fps\": 10, \"output\": \"girl.glb\"}}");
     desk_open((const char *[]){".given/2/work.json", NULL});
     assert_non_null(strstr(desk_message(), "work.json: this recipe needs the file go.bvh"));
-    assert_null(mari_recipe_get(&studio.recipe, "fps"));
+    assert_null(mari_recipe_get(&studio.recipe, "fps", NULL));
 
     desk_copy(".given/2/slow/go.bvh", walk);
     desk_copy(".given/2/fast/go.bvh", run);
@@ -93,7 +93,7 @@ static void a_recipe_finds_its_files_by_name(void **state)
     require(studio.recipe.input_count == 2);
     assert_string_equal(studio.recipe.inputs[0], ".given/1/girl.vrm");
     assert_string_equal(studio.recipe.inputs[1], ".given/2/fast/go.bvh");
-    assert_string_equal(mari_recipe_get(&studio.recipe, "fps"), "10");
+    assert_string_equal(mari_recipe_get(&studio.recipe, "fps", NULL), "10");
     assert_true(desk_notes_mention("'output'"));
 
     /* Saving must not then put the earlier work in that recipe's place. */

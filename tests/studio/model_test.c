@@ -11,7 +11,7 @@
 
 static const char *own(const char *name)
 {
-    return mari_recipe_get(&studio.recipe, name);
+    return mari_recipe_get(&studio.recipe, name, NULL);
 }
 
 static void a_raw_copy_shows_until_the_clip_is_fitted(void **state)
@@ -149,10 +149,10 @@ static void one_gesture_is_one_step_to_undo(void **state)
     mari_studio_undo(&studio, true);
     mari_studio_set_scope(&studio, true);
     desk_set("arm-spread", "0");
-    assert_string_equal(mari_recipe_get_for(&studio.recipe, "arm-spread", "walk"), "0");
+    assert_string_equal(mari_recipe_get(&studio.recipe, "arm-spread", "walk"), "0");
     assert_int_equal(studio.redo.count, 0);
     desk_set("arm-spread", "6");
-    assert_null(mari_recipe_get_for(&studio.recipe, "arm-spread", "walk"));
+    assert_null(mari_recipe_get(&studio.recipe, "arm-spread", "walk"));
 
     for (int i = 0; i < MARI_MOST_UNDO_STEPS + 5; i++) desk_set("seed", i % 2 ? "1" : "2");
     assert_int_equal(studio.undo.count, MARI_MOST_UNDO_STEPS);
@@ -176,7 +176,7 @@ static void a_removed_clip_comes_back_with_its_settings(void **state)
     mari_studio_undo(&studio, false);
     desk_settle();
     assert_int_equal(studio.files->clip_count, count);
-    assert_string_equal(mari_recipe_get_for(&studio.recipe, "mirror", "walk"), "on");
+    assert_string_equal(mari_recipe_get(&studio.recipe, "mirror", "walk"), "on");
 }
 
 static void nothing_is_lost_while_files_open(void **state)

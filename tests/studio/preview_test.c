@@ -217,7 +217,7 @@ static void a_saved_recipe_carries_the_sample_and_an_edited_bone_map(void **stat
     const char *beside = test_scratch_path("kept/walk-files");
     for (int i = 0; i < loaded.input_count; i++)
         assert_true(mari_path_is_inside(loaded.inputs[i], beside));
-    assert_true(mari_path_is_inside(mari_recipe_get_for(&loaded, "bone-map", "walk"), beside));
+    assert_true(mari_path_is_inside(mari_recipe_get(&loaded, "bone-map", "walk"), beside));
     mari_preview *preview = preview_of(WALK);
     assert_false(mari_figure_has(&preview->source, MARI_BONE_LEFT_TOES));
     assert_same_as_job(preview->take, &loaded);

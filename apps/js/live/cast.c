@@ -155,7 +155,7 @@ static void write_record(const cast *all, int index)
         mari_material_value value = (mari_material_value)live.values[i].value;
         record[all->first_value + i] = mari_expressions_material_value(
             all->desc.expressions, all->desc.expression_count, character->expressions, material,
-            value, mari_material_base_value(&mesh->look.materials[material], value));
+            value, mari_material_base_value(&mesh->appearance.materials[material], value));
     }
     mari_mat34 *palette = (mari_mat34 *)(record + all->first_bind);
     for (int i = 0; i < live.bind_count; i++) {

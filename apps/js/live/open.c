@@ -71,18 +71,19 @@ static void tell_material(const mari_material *material)
     tell_floats("materialSlots", uses, 8 * MARI_SLOT_COUNT);
 }
 
-static void tell_look(const mari_package_mesh *mesh)
+static void tell_appearance(const mari_package_mesh *mesh)
 {
-    const mari_package_look *look = &mesh->look;
-    for (int i = 0; i < mesh->material_count; i++) tell_material(&look->materials[i]);
-    for (int i = 0; i < look->texture_count; i++) live_tell("textures", 'i', &look->textures[i], 5);
+    const mari_package_appearance *appearance = &mesh->appearance;
+    for (int i = 0; i < mesh->material_count; i++) tell_material(&appearance->materials[i]);
+    for (int i = 0; i < appearance->texture_count; i++)
+        live_tell("textures", 'i', &appearance->textures[i], 5);
     for (int i = 0; i < mesh->image_count; i++) {
         live_tell("images", 'b', mesh->images[i].data, (int)mesh->images[i].size);
     }
     for (int i = 0; i < live.value_count; i++) live_tell("driven", 'i', &live.values[i], 2);
     for (int set = 0; set < 2; set++)
-        tell_floats("uvs", look->uvs[set], 2 * mesh->skin.vertex_count);
-    tell_floats("colors", look->colors, 4 * mesh->skin.vertex_count);
+        tell_floats("uvs", appearance->uvs[set], 2 * mesh->skin.vertex_count);
+    tell_floats("colors", appearance->colors, 4 * mesh->skin.vertex_count);
 }
 
 static void tell_mesh(const mari_package_mesh *mesh, const uint16_t *binds)
@@ -176,6 +177,6 @@ LIVE_EXPORT(open) bool live_open(const uint8_t *bytes, size_t size)
     tell_character(&info->character);
     for (int i = 0; i < info->clip_count; i++) tell_clip(info->clips[i]);
     tell_mesh(&info->mesh, binds);
-    tell_look(&info->mesh);
+    tell_appearance(&info->mesh);
     return true;
 }

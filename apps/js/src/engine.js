@@ -6,7 +6,7 @@ import { Instance } from './instance.js';
 /** @import { Request, Setting, Task } from './request.js' */
 
 /**
- * A row of the library's table of options, as mari_tables_json gives it.
+ * A row of the library's table of options, as mari_capabilities_json gives it.
  * @typedef {object} Option
  * @property {string} name
  * @property {string} help

@@ -1,76 +1,78 @@
-// Marionette puts humanoid motion on VRM avatars. Every function works in a worker, on bytes, and
-// gives the bytes that the `marionette` command would write.
+// Marionette retargets humanoid motion onto VRM avatars. Every function runs in a worker, takes
+// bytes, and returns the same bytes that the `marionette` command would write.
 import type { BakeOptions, ClipOptions, LoadOptions, PackageOptions, RetargetOptions, RigOptions } from './options.js';
 
 export type { BakeOptions, ClipOptions, LoadOptions, PackageOptions, RetargetOptions, RigOptions };
 
-/** It is copied when the call is made, and stays the caller's. */
+/** The content of a file. A call copies it at once, so you may reuse it. */
 export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
 
 /**
- * A file. A browser's `File` will do. The name appears in messages, and names a clip that has no
- * name of its own. It may have folders in it, with "/" between them. A string stands for the
- * file or folder of that name among the call's `files`.
+ * An input file, which may be a browser's `File`. Its format is detected from its content. Its name
+ * appears in messages, and is given to a clip that has no name of its own. The name may contain
+ * folders, separated by "/". A string refers to a file or folder in the call's `files`.
  */
 export type Input = { name: string; bytes: Bytes } | Bytes | string;
 
 export interface Progress {
-  /** What is being done, in English. */
+  /** The name of the current stage, in English. */
   stage: string;
-  /** From 0 to 1, within the stage. */
+  /** The progress within that stage, from 0 to 1. */
   done: number;
 }
 
 export interface Call {
-  /** Files that the others refer to by name, such as a .gltf's buffers and textures. */
+  /** Files that other files refer to by name, such as the buffers and textures of a .gltf. */
   files?: Iterable<Input> | ReadonlyMap<string, Bytes>;
-  /** Stops the work at once. The call then fails with the code 'cancelled'. */
+  /** Stops the work at once. The call then rejects with the code 'cancelled'. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** Told of whatever is skipped, repaired or guessed. */
+  /** Called with a message whenever something is skipped, repaired or guessed. */
   onWarning?: (message: string) => void;
 }
 
 export interface Job<Options> extends Call {
-  /** It may be left out when `recipe` names one. */
+  /** The avatar. It is optional if `recipe` names one. */
   avatar?: Input;
-  /** With none, the avatar's own clips are used. */
+  /** The motion files. If there are none, the avatar's own clips are used. */
   motions?: Iterable<Input>;
-  /** By the names that the command and recipes use. */
+  /** The options, with the names that the command and recipes use. */
   options?: Options;
   /** Options for single clips, by the clip's name. */
   clips?: Record<string, ClipOptions>;
-  /** A recipe file, beneath all of the above. What it names must be in `files`. */
+  /** A recipe file. The members above take priority over it. The files that it names must be in `files`. */
   recipe?: Input;
 }
 
 export interface Result {
-  /** All that was written, by name. */
+  /** Every file that was written, by name, such as the textures of a .usda. */
   files: Map<string, Uint8Array<ArrayBuffer>>;
-  /** What the command's --report writes: the quality of each clip. */
+  /** The quality of each clip, as the command's --report writes it. */
   report: Record<string, any>;
-  /** What the command prints. */
+  /** The text that the command prints. */
   summary: string;
   warnings: string[];
-  /** A line for each limit on quality, such as 'max-skate', that a clip missed. */
+  /** One line for each quality limit, such as 'max-skate', that a clip missed. The output is still made. */
   missedLimits: string[];
 }
 
 export interface FileResult extends Result {
+  /** The name and the content of the main output file. */
   name: string;
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-/** Tells what a file holds, as `marionette inspect --json` does. */
+/** Describes the contents of a file, as `marionette inspect --json` does. */
 export function inspect(file: Input, call?: Call & { options?: LoadOptions }): Promise<Record<string, any>>;
 
 /**
- * Puts motions on an avatar. The extension of `output`, by default 'animated.glb', sets the format.
- * With the option `target` the extension may be left out, and `summary` ends with how to import it.
+ * Retargets motions onto an avatar. The extension of `output` sets the format; the default is
+ * 'animated.glb'. With the option `target`, the extension is optional, and `summary` ends with the
+ * steps to import the file.
  */
 export function retarget(job: Job<RetargetOptions> & { output?: string }): Promise<FileResult>;
 
-/** Gives a bare mesh in a T- or A-pose a skeleton and weights. The result is a VRM. */
+/** Adds a skeleton and skin weights to a bare mesh in a T-pose or an A-pose. The result is a VRM. */
 export function rig(
   job: Omit<Job<RigOptions>, 'avatar' | 'motions' | 'clips' | 'recipe'> & { mesh: Input; output?: string },
 ): Promise<Omit<FileResult, 'report' | 'missedLimits'>>;
@@ -78,23 +80,23 @@ export function rig(
 /** Bakes an avatar and its motions for crowds. `files` is the content of the bake's folder. */
 export function bake(job: Job<BakeOptions>): Promise<Result>;
 
-/** Makes a package for the runtime. As `package` is a reserved word, it has a second name. */
+/** Makes a package for the runtime. It is also exported as `package`, which is a reserved word. */
 export function makePackage(job: Job<PackageOptions> & { output?: string }): Promise<FileResult>;
 export { makePackage as package };
 
 export type ErrorCode =
   | 'corrupt' // the input breaks the rules of its format
-  | 'unsupported' // a format or a feature that Marionette lacks
-  | 'version' // written by a newer Marionette
-  | 'limit' // past one of the limits on size
-  | 'memory'
+  | 'unsupported' // the format or a feature is not supported
+  | 'version' // the file was written by a newer Marionette
+  | 'limit' // the input exceeds a size limit
+  | 'memory' // memory ran out
   | 'io' // a file was not given, or could not be read
-  | 'not-humanoid' // bones that the work needs were not found
-  | 'invalid' // an option or argument that cannot be used
-  | 'cancelled'
+  | 'not-humanoid' // required humanoid bones were not found
+  | 'invalid' // an option or argument cannot be used
+  | 'cancelled' // the signal was aborted; `cause` is its reason
   | 'crashed'; // the worker could not start, or stopped
 
-/** What every function rejects with. Match on `code`; the wording of `message` may change. */
+/** Every function rejects with this error. Test `code`, because the wording of `message` may change. */
 export class MarionetteError extends Error {
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown });
   code: ErrorCode;

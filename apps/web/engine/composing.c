@@ -21,8 +21,8 @@ static json_t *objects_json(const char *option, const char *clip)
 /* The clip's own value, or else that for all clips. */
 static json_t *value_json(const char *option, const char *clip)
 {
-    const char *own = mari_recipe_get_for(&studio->recipe, option, clip);
-    return engine_text(own ? own : mari_recipe_get(&studio->recipe, option));
+    const char *own = mari_recipe_get(&studio->recipe, option, clip);
+    return engine_text(own ? own : mari_recipe_get(&studio->recipe, option, NULL));
 }
 
 static json_t *clip_json(const mari_preview_clip *clip)

@@ -147,8 +147,8 @@ static json_t *bone_map_json(void)
     return json_pack("{so, so, so, so, sb, sb}", "file", engine_text(mari_path_name(clip->path)),
                      "joints", joints_json(clip->motion->skeleton), "map", map_json(&map), "found",
                      map_json(mari_preview_clip_map(clip)), "changed",
-                     mari_recipe_get_for(&studio->recipe, "bone-map", clip->name) != NULL,
-                     "complete", mari_humanoid_is_complete(&map));
+                     mari_recipe_get(&studio->recipe, "bone-map", clip->name) != NULL, "complete",
+                     mari_humanoid_is_complete(&map));
 }
 
 static json_t *chosen_json(const mari_preview_files *files)

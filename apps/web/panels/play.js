@@ -38,15 +38,15 @@ async function makeAssets(studio, isWanted) {
   const inPlace = { 'root-motion': 'in-place' };
   const { own, inherited } = studio.state.settings?.values.machine ?? {};
   const hasOwnMachine = Boolean(own ?? inherited);
-  const packaged = await studio.export('.mpack', { ...inPlace, 'usual-machine': hasOwnMachine ? 'off' : 'on' });
+  const packaged = await studio.export('.mpack', { ...inPlace, 'auto-machine': hasOwnMachine ? 'off' : 'on' });
   if (!isWanted()) return null;
   const baked = await studio.export('', { ...inPlace, mode: 'bones' });
   /** @type {Files} */
   const hero = {};
   const written = hasOwnMachine ? { [packaged.name]: new Uint8Array(await packaged.blob.arrayBuffer()) } : await unzip(packaged.blob);
-  for (const [name, bytes] of Object.entries(written)) hero[name.endsWith('.mpack') ? 'hero.mpack' : 'hero.usual-machine.json'] = bytes;
+  for (const [name, bytes] of Object.entries(written)) hero[name.endsWith('.mpack') ? 'hero.mpack' : 'hero.auto-machine.json'] = bytes;
   const people = Object.entries(await unzip(baked.blob)).map(([path, bytes]) => /** @type {const} */ ([path.slice(path.indexOf('/') + 1), bytes]));
-  return { hero, people: new Map(people), title: packaged.name.replace(/(-animated)?(\.usual-machine)?\.\w+$/, '') };
+  return { hero, people: new Map(people), title: packaged.name.replace(/(-animated)?(\.auto-machine)?\.\w+$/, '') };
 }
 
 /**

@@ -87,7 +87,7 @@ export class Swapper {
   #imitate(character, instance) {
     const crowd = this.#crowd;
     const { clip, phase, speed } = crowd.getPlayback(instance);
-    const { expressions, colors } = crowd.getLook(instance);
+    const { expressions, colors } = crowd.getAppearance(instance);
     character.play(clip, { phase, speed, fade: 0 });
     for (const [name, weight] of Object.entries(expressions)) character.setExpression(name, weight);
     for (const { material, color, bleach } of colors) character.setMaterialColor(material, color, bleach);

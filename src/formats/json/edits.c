@@ -91,11 +91,11 @@ static bool read_subject(mari_edit *edit, const json_t *object, mari_arena *aren
 static bool read_values(mari_edit *edit, const json_t *object, mari_error *error)
 {
     bool turns = edit->kind == MARI_EDIT_TURN;
-    edit->whole_clip = !json_object_get(object, "time");
-    edit->has_place = json_object_get(object, "at") != NULL;
+    edit->timed = json_object_get(object, "time") != NULL;
+    edit->has_position = json_object_get(object, "at") != NULL;
     edit->has_turn = json_object_get(object, "turned") != NULL;
     if (json_object_get(object, "weight")) edit->weight = mari_json_float(object, "weight", NAN);
-    if (edit->whole_clip && json_object_get(object, "ease"))
+    if (!edit->timed && json_object_get(object, "ease"))
         return mari_fail(error, MARI_ERROR_INVALID, "\"ease\" needs \"time\" too");
     return mari_member_seconds(&edit->start, &edit->end, object, "time", error) &&
            mari_member_seconds(&edit->ease_in, &edit->ease_out, object, "ease", error) &&
@@ -165,7 +165,7 @@ static json_t *anchored_json(const mari_edit *edit, const char *verb)
                                                           : NULL;
     bool is_pin = edit->kind == MARI_EDIT_PIN;
     return json_pack("{s:s, s:s*, s:o*, s:o*, s:o*}", verb, mari_edit_subject(edit), "on", on, "at",
-                     edit->has_place || !is_pin ? vector_json(edit->vector, fine_steps) : NULL,
+                     edit->has_position || !is_pin ? vector_json(edit->vector, fine_steps) : NULL,
                      "turned", edit->has_turn && is_pin ? degrees_json(edit->turn) : NULL, "metres",
                      edit->in_metres ? json_true() : NULL);
 }
@@ -198,7 +198,7 @@ json_t *mari_edit_to_json(const mari_edit *edit)
 {
     json_t *object = value_json(edit);
     int failures = 0;
-    if (!edit->whole_clip) {
+    if (edit->timed) {
         failures |= json_object_set_new(object, "time", seconds_json(edit->start, edit->end));
         failures |=
             json_object_set_new(object, "ease", seconds_json(edit->ease_in, edit->ease_out));

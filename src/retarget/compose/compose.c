@@ -31,10 +31,10 @@ typedef struct nesting {
     bool mirrored;
 } nesting;
 
-static bool make_reel(mari_reel *reel, composer *c, mari_ingredient clip,
+static bool make_reel(mari_reel *reel, composer *c, mari_source_clip clip,
                       const mari_retarget_options *given, nesting within);
 
-static const char *name_of(mari_ingredient clip)
+static const char *name_of(mari_source_clip clip)
 {
     return clip.motion->clips[clip.clip].name;
 }
@@ -84,7 +84,7 @@ static bool keep_face(mari_reel *reel, const mari_take *take, const composer *c)
     return true;
 }
 
-static bool read_reel(mari_reel *reel, composer *c, mari_ingredient clip,
+static bool read_reel(mari_reel *reel, composer *c, mari_source_clip clip,
                       const mari_retarget_options *options)
 {
     mari_source source;
@@ -119,7 +119,7 @@ static bool read_reel(mari_reel *reel, composer *c, mari_ingredient clip,
 
 /* ---- Parts and layers ---- */
 
-static mari_retarget_options options_of(const composer *c, mari_ingredient clip, nesting within)
+static mari_retarget_options options_of(const composer *c, mari_source_clip clip, nesting within)
 {
     mari_retarget_options options = clip.options ? *clip.options : mari_retarget_defaults();
     options.frame_rate = c->whole->frame_rate;
@@ -140,7 +140,7 @@ static bool check_frames(const composer *c, const mari_reel *reel, int cycles)
 static bool make_part(mari_reel *reel, int *cycles, composer *c, const mari_clip_part *part,
                       nesting within)
 {
-    mari_retarget_options options = options_of(c, part->ingredient, within);
+    mari_retarget_options options = options_of(c, part->source, within);
     if (part->cycles < 0 || !(part->blend <= longest_blend) || !isfinite(part->turn)) {
         return mari_fail(
             c->error, MARI_ERROR_INVALID,
@@ -149,7 +149,7 @@ static bool make_part(mari_reel *reel, int *cycles, composer *c, const mari_clip
     if (part->cycles && !options.layer_count) options.cycles = part->cycles;
     *cycles = mari_max_int(options.layer_count ? part->cycles : options.cycles, 1);
     if (*cycles > 1) options.repeat = MARI_LOOP_ON;
-    if (!make_reel(reel, c, part->ingredient, &options, within)) return false;
+    if (!make_reel(reel, c, part->source, &options, within)) return false;
     if (*cycles > 1 && !reel->repeats && mari_reel_last(reel)) {
         return mari_fail(c->error, MARI_ERROR_INVALID,
                          "it is not a loop, so it cannot have several cycles; leave the option "
@@ -222,7 +222,7 @@ static bool join_parts(mari_reel *reel, composer *c, const mari_retarget_options
     if (!reels || !parts || !cycles) return out_of_room(c);
     for (int i = 0; i < count; i++) {
         if (!make_part(&reels[i], &cycles[i], c, &parts[i], within)) {
-            mari_error_prefix(c->error, "part %d ('%s')", i + 1, name_of(parts[i].ingredient));
+            mari_error_prefix(c->error, "part %d ('%s')", i + 1, name_of(parts[i].source));
             return false;
         }
         if (options->mirror) parts[i].turn = -parts[i].turn;
@@ -254,14 +254,14 @@ static bool make_layer(mari_reel *over, mari_clip_layer *layer, composer *c, nes
     layer->end /= within.pace;
     layer->ease /= within.pace;
     within.depth++;
-    mari_retarget_options options = options_of(c, layer->ingredient, within);
-    return make_reel(over, c, layer->ingredient, &options, within);
+    mari_retarget_options options = options_of(c, layer->source, within);
+    return make_reel(over, c, layer->source, &options, within);
 }
 
 static bool name_layer(const composer *c, const mari_retarget_options *options, int index)
 {
     mari_error_prefix(c->error, "layer %d ('%s')", index + 1,
-                      name_of(options->layers[index].ingredient));
+                      name_of(options->layers[index].source));
     return false;
 }
 
@@ -305,7 +305,7 @@ static bool add_layers(mari_reel *reel, composer *c, mari_retarget_options *opti
 static bool can_move(const mari_edit *edit)
 {
     return !mari_edit_has_anchor(edit) || edit->anchor != MARI_ANCHOR_WORLD ||
-           (edit->kind == MARI_EDIT_PIN && !edit->has_place);
+           (edit->kind == MARI_EDIT_PIN && !edit->has_position);
 }
 
 static bool add_marks(mari_reel *reel, const composer *c, const char *name,
@@ -330,7 +330,7 @@ static bool add_marks(mari_reel *reel, const composer *c, const char *name,
                           .start = edit->start / pace,
                           edit->end / pace,
                           pace,
-                          edit->whole_clip,
+                          !edit->timed,
                           within.mirrored};
         if (edit->muted) continue;
         if (can_move(edit)) {
@@ -345,7 +345,7 @@ static bool add_marks(mari_reel *reel, const composer *c, const char *name,
     return mari_arena_check(c->arena, c->error);
 }
 
-static bool make_reel(mari_reel *reel, composer *c, mari_ingredient clip,
+static bool make_reel(mari_reel *reel, composer *c, mari_source_clip clip,
                       const mari_retarget_options *given, nesting within)
 {
     mari_retarget_options options = *given;
@@ -362,7 +362,7 @@ static bool make_reel(mari_reel *reel, composer *c, mari_ingredient clip,
 }
 
 bool mari_compose(mari_reel *reel, mari_source *read, const mari_avatar *avatar,
-                  mari_ingredient clip, mari_arena *arena, mari_error *error)
+                  mari_source_clip clip, mari_arena *arena, mari_error *error)
 {
     composer c = {avatar, clip.options, mari_avatar_figure(avatar).leg_length, read, arena, error};
     if (!(c.leg_length > 0.0f && isfinite(c.leg_length))) c.leg_length = 1.0f; /* refused later */

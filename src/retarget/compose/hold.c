@@ -26,7 +26,7 @@ static bool check_hold(const mari_avatar *avatar, const mari_hold *hold, float s
                        float frame_rate, mari_error *error)
 {
     if (!hold->prop || (hold->hand != MARI_BONE_LEFT_HAND && hold->hand != MARI_BONE_RIGHT_HAND) ||
-        !mari_vec3_is_finite(hold->at) ||
+        !mari_vec3_is_finite(hold->position) ||
         (hold->timed && !(hold->start <= hold->end && hold->ease >= 0.0f))) {
         return mari_fail(error, MARI_ERROR_INVALID,
                          "it needs a prop, leftHand or rightHand, and a start before its end");
@@ -135,7 +135,7 @@ static void bring_near(mari_figure_pose *pose, const mari_figure *figure, const 
 static mari_edit edit_for(const mari_hold *hold, mari_edit_kind kind)
 {
     mari_edit edit = mari_edit_defaults(kind, hold->hand);
-    edit.whole_clip = !hold->timed;
+    edit.timed = hold->timed;
     edit.start = hold->start;
     edit.end = hold->end;
     edit.ease_in = edit.ease_out = hold->ease;
@@ -150,8 +150,8 @@ static mari_edit pin_to_prop(mari_pass_state *state, const mari_hold *hold, int 
     mari_edit pin = edit_for(hold, MARI_EDIT_PIN);
     pin.anchor = MARI_ANCHOR_BONE;
     pin.anchor_bone = carrier;
-    pin.in_metres = pin.has_place = pin.has_turn = true;
-    mari_transform handle = find_handle(state, joint, carrier, hold->at);
+    pin.in_metres = pin.has_position = pin.has_turn = true;
+    mari_transform handle = find_handle(state, joint, carrier, hold->position);
     handle.rotation = mari_quat_mul(
         handle.rotation,
         mari_quat_from_axis_angle(MARI_AXIS_Y, choose_roll(target, hold, &pin, handle)));

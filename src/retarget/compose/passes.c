@@ -38,7 +38,7 @@ bool mari_marks_check(const mari_avatar *avatar, const mari_retarget_options *op
            mari_edits_check(avatar, options, seconds, error);
 }
 
-bool mari_composed_seconds(float *seconds, const mari_avatar *avatar, mari_ingredient clip,
+bool mari_composed_seconds(float *seconds, const mari_avatar *avatar, mari_source_clip clip,
                            mari_error *error)
 {
     mari_arena arena = mari_arena_begin(&avatar->arena.allocator, avatar->arena.budget);
@@ -56,9 +56,9 @@ bool mari_composed_seconds(float *seconds, const mari_avatar *avatar, mari_ingre
 static mari_edit edit_at(const mari_mark *mark)
 {
     mari_edit edit = mark->mirrored ? mari_edit_mirror(*mark->edit) : *mark->edit;
-    edit.ease_in = edit.whole_clip ? part_ease : edit.ease_in / mark->pace;
-    edit.ease_out = edit.whole_clip ? part_ease : edit.ease_out / mark->pace;
-    edit.whole_clip = mark->whole;
+    edit.ease_in = edit.timed ? edit.ease_in / mark->pace : part_ease;
+    edit.ease_out = edit.timed ? edit.ease_out / mark->pace : part_ease;
+    edit.timed = !mark->whole;
     edit.start = mark->start;
     edit.end = mark->end;
     return edit;
@@ -96,7 +96,7 @@ mari_retarget_options *mari_pass_extend_options(mari_pass_state *state, int more
 bool mari_pass_compose(mari_pass_state *state, mari_error *error)
 {
     mari_reel *reel = state->reel = MARI_NEW(&state->arena, mari_reel, 1);
-    mari_ingredient clip = {state->motion, state->clip, state->options};
+    mari_source_clip clip = {state->motion, state->clip, state->options};
     if (!reel) return mari_arena_fail(&state->arena, error);
     if (!mari_compose(reel, &state->source, state->avatar, clip, &state->arena, error))
         return false;

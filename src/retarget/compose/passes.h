@@ -13,10 +13,10 @@ static inline bool mari_is_composed(const mari_retarget_options *options)
 /* The source of a composed clip, at the size of the avatar's legs. `read` receives how its first
  * motion was read, and its performance. A clip with layers has its cycles played out. */
 bool mari_compose(mari_reel *reel, mari_source *read, const mari_avatar *avatar,
-                  mari_ingredient clip, mari_arena *arena, mari_error *error);
+                  mari_source_clip clip, mari_arena *arena, mari_error *error);
 
 /* How long that is. It fails as composing would, and warns of nothing. */
-bool mari_composed_seconds(float *seconds, const mari_avatar *avatar, mari_ingredient clip,
+bool mari_composed_seconds(float *seconds, const mari_avatar *avatar, mari_source_clip clip,
                            mari_error *error);
 
 /* Refuses an event, a hold or an edit that names what the avatar lacks, or a time after `seconds`.

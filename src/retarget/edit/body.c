@@ -110,8 +110,8 @@ static bool apply_stage(body_editor *e, edit_stage stage)
         mari_edit *copy = &e->chosen[count++];
         *copy = *edit;
         if (edit->kind != MARI_EDIT_PIN) continue;
-        if (!edit->has_place) {
-            int frame = edit->whole_clip ? 0 : mari_edit_frame(performance, edit->start);
+        if (!edit->has_position) {
+            int frame = edit->timed ? mari_edit_frame(performance, edit->start) : 0;
             mari_edit_pin_here(copy, &performance->poses[frame], &performance->figure);
         } else if (edit->anchor != MARI_ANCHOR_BONE) { /* the take is lifted later */
             copy->vector.y -=

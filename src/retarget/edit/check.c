@@ -28,7 +28,7 @@ static bool check_expression(const mari_avatar *avatar, const char *name, mari_e
 static bool check_edit(const mari_avatar *avatar, const mari_edit *edit, float seconds,
                        float frame_rate, mari_error *error)
 {
-    if (!edit->whole_clip && edit->end > seconds + spare_frames / frame_rate) {
+    if (edit->timed && edit->end > seconds + spare_frames / frame_rate) {
         return mari_fail(
             error, MARI_ERROR_INVALID,
             "its time, %s s, is after the end of the clip, at %s s; move it, or mute it",

@@ -119,7 +119,7 @@ void mari_contacts_correct(mari_contacts *contacts, mari_performance *fitted,
                     contacts->floor_velocity};
     float rate = fitted->frame_rate;
     int period = mari_edit_period(fitted), first = 0, last = period - 1, from = 0, to = last;
-    if (!edit->whole_clip) {
+    if (edit->timed) {
         first = mari_edit_frame(fitted, edit->start);
         last = mari_min_int(mari_edit_frame(fitted, edit->end), first + period - 1);
         /* In a loop the eases share what the hold leaves, so that no frame is done twice. */
@@ -140,7 +140,7 @@ void mari_contacts_correct(mari_contacts *contacts, mari_performance *fitted,
         if (holds && frame < last) held = mari_vec3_sub(held, slide_from(&c, frame));
         if (weight == 0.0f) continue;
         if (edit->planted) {
-            shift.y = plant(&c, at, weight, holds && (frame > first || edit->whole_clip));
+            shift.y = plant(&c, at, weight, holds && (frame > first || !edit->timed));
         } else {
             shift = let_go(&c, at, weight);
         }

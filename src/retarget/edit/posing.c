@@ -74,7 +74,7 @@ void mari_edit_set_point(mari_edit *edit, const mari_figure_pose *pose, const ma
 {
     point = mari_transform_point(mari_transform_inverse(mari_edit_anchor_in(edit, pose)), point);
     edit->vector = mari_vec3_scale(point, 1.0f / mari_edit_unit(edit, figure));
-    edit->has_place = true;
+    edit->has_position = true;
 }
 
 void mari_edit_pin_here(mari_edit *pin, const mari_figure_pose *pose, const mari_figure *figure)

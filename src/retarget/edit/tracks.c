@@ -13,7 +13,7 @@ static const float heading_seconds = 0.6f;
 
 float mari_edit_weight(const mari_edit *edit, float time)
 {
-    if (edit->whole_clip) return 1.0f;
+    if (!edit->timed) return 1.0f;
     float early = edit->start - time, late = time - edit->end;
     float away = mari_max(early, late), ease = early > late ? edit->ease_in : edit->ease_out;
     if (away <= time_slack) return 1.0f;
@@ -38,7 +38,7 @@ static int compare_keys(const void *left, const void *right)
 {
     const edit_key *a = left, *b = right;
     if (a->channel != b->channel) return a->channel - b->channel;
-    if (a->edit.whole_clip != b->edit.whole_clip) return b->edit.whole_clip - a->edit.whole_clip;
+    if (a->edit.timed != b->edit.timed) return a->edit.timed - b->edit.timed;
     if (a->edit.start != b->edit.start) return a->edit.start < b->edit.start ? -1 : 1;
     return a->order - b->order;
 }
@@ -81,10 +81,10 @@ static int list_keys(edit_key *keys, const mari_edit *edits, int edit_count,
         while (key.channel < i && (edits[key.channel].muted ||
                                    !mari_edit_same_channel(&edits[key.channel], &edits[i])))
             key.channel++;
-        key.edit.whole_clip |=
-            performance->loops && key.edit.end - key.edit.start >= period - time_slack;
+        if (performance->loops && key.edit.end - key.edit.start >= period - time_slack)
+            key.edit.timed = false;
         keys[count++] = key;
-        if (!performance->loops || key.edit.whole_clip) continue;
+        if (!performance->loops || !key.edit.timed) continue;
         keys[count++] = in_other_cycle(key, performance, -1);
         keys[count++] = in_other_cycle(key, performance, 1);
     }
@@ -96,7 +96,7 @@ static bool joins(const edit_key *before, const edit_key *after)
 {
     const mari_edit *a = &before->edit, *b = &after->edit;
     float gap = b->start - a->end;
-    return before->channel == after->channel && !a->whole_clip && gap >= -time_slack &&
+    return before->channel == after->channel && a->timed && gap >= -time_slack &&
            gap <= a->ease_out + b->ease_in + time_slack;
 }
 
@@ -141,7 +141,7 @@ static bool make_track(mari_edit_track *track, const edit_key *keys, int key_cou
     span->end = keys[key_count - 1].edit.end;
     span->ease_out = keys[key_count - 1].edit.ease_out;
     track->end_frame = mari_edit_period(performance);
-    if (!span->whole_clip) {
+    if (span->timed) {
         track->first_frame = mari_edit_frame(performance, span->start - span->ease_in);
         track->end_frame = mari_min_int(
             mari_edit_frame(performance, span->end + span->ease_out) + 1, track->end_frame);
@@ -202,7 +202,7 @@ mari_quat mari_edit_axes(const mari_performance *performance, mari_bone bone, in
 /* A hand's move turns with the body throughout. Any other eases along one line in the world. */
 static int axes_frame(const mari_edit *span, const mari_performance *performance, int frame)
 {
-    if (span->whole_clip || mari_limb_is_arm(mari_limb_of(span->bone))) return frame;
+    if (!span->timed || mari_limb_is_arm(mari_limb_of(span->bone))) return frame;
     return mari_clamp_int(frame, (int)roundf(span->start * performance->frame_rate),
                           (int)roundf(span->end * performance->frame_rate));
 }
@@ -221,13 +221,13 @@ mari_edit_value mari_edit_track_sample(const mari_edit_tracks *tracks, const mar
         value.vector = mari_quat_rotate(
             mari_edit_axes(performance, span->bone, axes_frame(span, performance, frame)),
             value.vector);
-    } else if (is_in_world(span) && span->whole_clip && performance->loops) {
+    } else if (is_in_world(span) && !span->timed && performance->loops) {
         /* What holds throughout a loop must go along with it, to meet itself at the seam. */
         carry(&value.vector, &value.turn, unit,
               mari_transform_lerp(mari_transform_identity(), performance->cycle,
                                   (float)frame / (float)mari_edit_period(performance)));
     } else if (is_in_world(span) && span->kind == MARI_EDIT_PIN) {
-        float since = span->whole_clip ? time : time - span->start;
+        float since = span->timed ? time - span->start : time;
         value.vector = mari_vec3_add_scaled(value.vector, tracks->floor_velocity, since / unit);
     }
     return value;

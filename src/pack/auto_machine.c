@@ -1,4 +1,4 @@
-#include "pack/usual_machine.h"
+#include "pack/auto_machine.h"
 
 #include "anim/skeleton.h"
 #include "base/buffer.h"
@@ -258,8 +258,8 @@ static bool write_machine(mari_buffer *text, cast *all, const mari_observer *obs
     return done;
 }
 
-bool mari_usual_machine_json(mari_buffer *text, const mari_package_info *package,
-                             const mari_observer *observer, mari_error *error)
+bool mari_auto_machine_json(mari_buffer *text, const mari_package_info *package,
+                            const mari_observer *observer, mari_error *error)
 {
     mari_buffer_release(text);
     cast all = {mari_arena_begin(NULL, SIZE_MAX), package->clip_count,

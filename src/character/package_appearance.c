@@ -1,4 +1,4 @@
-/* The whole look of a package's mesh: its section of the file, and its checks. */
+/* The whole appearance of a package's mesh: its section of the file, and its checks. */
 #include "character/package.h"
 
 #include <string.h>
@@ -26,22 +26,25 @@ static void code_material(mari_codec *codec, mari_material *material)
 /* The first UVs are mostly those of the plain surface, and are then not stored again. */
 static void code_vertices(mari_codec *codec, mari_package_mesh *mesh)
 {
-    mari_package_look *look = &mesh->look;
+    mari_package_appearance *appearance = &mesh->appearance;
     int count = mesh->skin.vertex_count;
-    bool differ =
-        look->uvs[0] && memcmp(look->uvs[0], mesh->uvs, (size_t)count * sizeof *mesh->uvs) != 0;
-    if (mari_codec_flag(codec, differ)) MARI_CODE_ARRAY(codec, look->uvs[0], count, VEC2);
-    if (mari_codec_flag(codec, look->uvs[1])) MARI_CODE_ARRAY(codec, look->uvs[1], count, VEC2);
-    if (mari_codec_flag(codec, look->colors)) MARI_CODE_ARRAY(codec, look->colors, count, VEC4);
+    bool differ = appearance->uvs[0] &&
+                  memcmp(appearance->uvs[0], mesh->uvs, (size_t)count * sizeof *mesh->uvs) != 0;
+    if (mari_codec_flag(codec, differ)) MARI_CODE_ARRAY(codec, appearance->uvs[0], count, VEC2);
+    if (mari_codec_flag(codec, appearance->uvs[1]))
+        MARI_CODE_ARRAY(codec, appearance->uvs[1], count, VEC2);
+    if (mari_codec_flag(codec, appearance->colors))
+        MARI_CODE_ARRAY(codec, appearance->colors, count, VEC4);
 }
 
-void mari_package_code_look(mari_codec *codec, mari_package_mesh *mesh)
+void mari_package_code_appearance(mari_codec *codec, mari_package_mesh *mesh)
 {
-    mari_package_look *look = &mesh->look;
-    if (codec->output && !look->materials && !mari_package_complete_look(mesh, codec->arena, NULL))
+    mari_package_appearance *appearance = &mesh->appearance;
+    if (codec->output && !appearance->materials &&
+        !mari_package_complete_appearance(mesh, codec->arena, NULL))
         return;
     int count = mesh->material_count;
-    mari_material *materials = MARI_CODE_LIST(codec, look->materials, count);
+    mari_material *materials = MARI_CODE_LIST(codec, appearance->materials, count);
     if (!mari_codec_expect(codec, count == mesh->material_count,
                            "their number does not match the mesh"))
         return;
@@ -49,7 +52,7 @@ void mari_package_code_look(mari_codec *codec, mari_package_mesh *mesh)
         materials[i].name = mesh->materials[i].name;
         code_material(codec, &materials[i]);
     }
-    MARI_CODE_COUNTED(codec, look->textures, look->texture_count, "iiiii");
+    MARI_CODE_COUNTED(codec, appearance->textures, appearance->texture_count, "iiiii");
     code_vertices(codec, mesh);
 }
 
@@ -81,25 +84,26 @@ static bool use_plain_materials(mari_package_mesh *mesh, mari_arena *arena, mari
     for (int i = 0; i < mesh->image_count; i++) {
         textures[i] = (mari_texture){i, MARI_TEXTURE_REPEAT, .wrap_v = MARI_TEXTURE_REPEAT};
     }
-    mesh->look = (mari_package_look){materials, mesh->image_count, .textures = textures};
+    mesh->appearance =
+        (mari_package_appearance){materials, mesh->image_count, .textures = textures};
     return true;
 }
 
-bool mari_package_complete_look(mari_package_mesh *mesh, mari_arena *arena, mari_error *error)
+bool mari_package_complete_appearance(mari_package_mesh *mesh, mari_arena *arena, mari_error *error)
 {
-    mari_package_look *look = &mesh->look;
-    if (!look->materials && !use_plain_materials(mesh, arena, error)) return false;
-    if (!look->uvs[0]) look->uvs[0] = mesh->uvs;
+    mari_package_appearance *appearance = &mesh->appearance;
+    if (!appearance->materials && !use_plain_materials(mesh, arena, error)) return false;
+    if (!appearance->uvs[0]) appearance->uvs[0] = mesh->uvs;
     bool sound = true;
-    for (int i = 0; i < look->texture_count; i++) {
-        sound &= (unsigned)look->textures[i].image < (unsigned)mesh->image_count;
+    for (int i = 0; i < appearance->texture_count; i++) {
+        sound &= (unsigned)appearance->textures[i].image < (unsigned)mesh->image_count;
     }
     for (int i = 0; i < mesh->material_count; i++) {
-        const mari_texture_use *slots = look->materials[i].slots;
+        const mari_texture_use *slots = appearance->materials[i].slots;
         for (const mari_texture_use *use = slots; use < slots + MARI_SLOT_COUNT; use++) {
-            sound &=
-                use->texture == MARI_NONE ||
-                ((unsigned)use->texture < (unsigned)look->texture_count && look->uvs[use->uv_set]);
+            sound &= use->texture == MARI_NONE ||
+                     ((unsigned)use->texture < (unsigned)appearance->texture_count &&
+                      appearance->uvs[use->uv_set]);
         }
     }
     return sound ||

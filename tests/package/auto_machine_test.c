@@ -1,8 +1,8 @@
-/* The usual machine, made from clips whose velocities are known, must move as it is told. */
+/* The automatic machine, made from clips whose velocities are known, must move as it is told. */
 #include "base/buffer.h"
 #include "harness/checked.h"
 #include "harness/harness.h"
-#include "pack/usual_machine.h"
+#include "pack/auto_machine.h"
 
 static const struct {
     const char *name;
@@ -40,7 +40,7 @@ static game begin(int count)
                               .clips = (const mari_clip *const *)g.clips};
     mari_error error;
     mari_buffer text = {0};
-    assert_done(mari_usual_machine_json(&text, &info, NULL, &error), error);
+    assert_done(mari_auto_machine_json(&text, &info, NULL, &error), error);
     info.character.machine = g.machine =
         mari_machine_from_json(mari_buffer_bytes(&text), &info, NULL, &error);
     assert_done(g.machine, error);

@@ -1,4 +1,4 @@
-#include "pack/look.h"
+#include "pack/appearance.h"
 
 #include <string.h>
 
@@ -39,13 +39,13 @@ static int add_image(gatherer *all, mari_bytes file)
 
 static int add_texture(gatherer *all, mari_texture texture)
 {
-    mari_package_look *look = &all->mesh->look;
+    mari_package_appearance *appearance = &all->mesh->appearance;
     texture.image = add_image(all, all->avatar->images[texture.image].file);
-    for (int i = 0; i < look->texture_count; i++) {
+    for (int i = 0; i < appearance->texture_count; i++) {
         if (memcmp(&all->textures[i], &texture, sizeof texture) == 0) return i;
     }
-    all->textures[look->texture_count] = texture;
-    return look->texture_count++;
+    all->textures[appearance->texture_count] = texture;
+    return appearance->texture_count++;
 }
 
 static mari_package_material add_material(gatherer *all, mari_material *material, bool with_images)
@@ -100,8 +100,8 @@ static const mari_vec4 *gather_colors(mari_arena *arena, const mari_avatar *avat
     return colors;
 }
 
-bool mari_pack_look(mari_package_mesh *mesh, mari_arena *arena, const mari_avatar *avatar,
-                    bool with_images, mari_error *error)
+bool mari_pack_appearance(mari_package_mesh *mesh, mari_arena *arena, const mari_avatar *avatar,
+                          bool with_images, mari_error *error)
 {
     gatherer all = {mesh, avatar, MARI_NEW(arena, mari_texture, avatar->texture_count),
                     .images = MARI_NEW(arena, mari_bytes, avatar->image_count)};
@@ -115,10 +115,10 @@ bool mari_pack_look(mari_package_mesh *mesh, mari_arena *arena, const mari_avata
     mesh->material_count = avatar->material_count;
     mesh->materials = plain;
     mesh->images = all.images;
-    mesh->look.materials = whole;
-    mesh->look.textures = all.textures;
-    mesh->look.uvs[0] = gather_uvs(arena, avatar, 0);
-    mesh->look.uvs[1] = all.uses_second_uvs ? gather_uvs(arena, avatar, 1) : NULL;
-    mesh->look.colors = gather_colors(arena, avatar);
+    mesh->appearance.materials = whole;
+    mesh->appearance.textures = all.textures;
+    mesh->appearance.uvs[0] = gather_uvs(arena, avatar, 0);
+    mesh->appearance.uvs[1] = all.uses_second_uvs ? gather_uvs(arena, avatar, 1) : NULL;
+    mesh->appearance.colors = gather_colors(arena, avatar);
     return mari_arena_check(arena, error);
 }

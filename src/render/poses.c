@@ -1,6 +1,8 @@
 /* The pass that interpolates and blends each instance's bones once, for all that draw it. */
 #include "render/model.h"
 
+#include <string.h>
+
 /* OpenGL ES 3.0 promises textures of 2048 by 2048. Half of one is 32 MiB, and holds 9,000
  * characters of a hundred bones. */
 static const int most_columns = 2048, most_rows = 1024;
@@ -84,6 +86,14 @@ static void draw_poses(const mari_render_model *model, GLuint program, int count
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
 }
 
+/* llvmpipe waits for the poses, and so for all before them, as soon as a vertex reads one. Left to
+ * itself it first starts on further work lists, and frees those of the last frame all at once. The
+ * C library gives that memory back, and fetching it again costs more than the poses save. */
+static void keep_software_in_step(void)
+{
+    if (strstr(mari_gl_device(), "llvmpipe")) glFinish();
+}
+
 bool mari_model_pose(mari_render_model *model, const mari_gl_state *callers, mari_error *error)
 {
     mari_poses *poses = &model->poses;
@@ -92,8 +102,10 @@ bool mari_model_pose(mari_render_model *model, const mari_gl_state *callers, mar
     if (count == 0) return true;
     GLuint program = mari_model_use_posing_program(model, error);
     if (!program) return false;
+    keep_software_in_step();
     if (bind_target(poses, count, (int)model->bake->bone_encoding)) {
         draw_poses(model, program, count);
+        keep_software_in_step();
         poses->count = count;
     } else {
         poses->limit = 0; /* the clips give the same picture, more slowly */

@@ -4,9 +4,14 @@
 //   PASS_CAPTURE (for transform feedback)
 //   EFFECT with EFFECT_DISSOLVE, EFFECT_SHATTER or EFFECT_HOLOGRAM, or none of them
 //   MARI_POSED for instances that poses.glsl has posed
+//   INTO_CELLS to draw the pictures of impostors, and BESIDE_IMPOSTORS while some are in view
 //   HAS_GEOMETRY_STAGE, and a HAS_ for each feature that some material uses
+#ifdef INTO_CELLS
+#undef HAS_UV_ANIMATION // a cell is drawn once, and must not depend on when
+#endif
 #include "scene.glsl"
 #include "decode_common.glsl"
+#include "decode_impostor.glsl"
 #include "mtoon.glsl"
 #include "material_table.glsl"
 
@@ -18,7 +23,7 @@ struct Vertex {
     vec4 color;
     vec4 place; // of the instance, with its scale in w
     vec4 rotation;
-    vec4 tint;     // with the effect's progress in w
+    vec4 tint;     // in w, the effect's progress, or else the share that an impostor has taken
     vec4 dye;      // the instance's colour for this material
     vec4 identity; // the material, the vertex's number, and the outline in metres and in screens
     vec4 now;      // the playback, for materials that expressions drive
@@ -55,12 +60,6 @@ VARYING vec4 v_effect; // barycentric weights, and how strongly the effect shows
 
 #ifdef LAST_VERTEX_STAGE
 
-vec3 rotate(vec4 rotation, vec3 v)
-{
-    vec3 twice = 2.0 * cross(rotation.xyz, v);
-    return v + rotation.w * twice + cross(rotation.xyz, twice);
-}
-
 vec4 outline_position(vec3 world, vec3 normal, float metres, float screens)
 {
     vec2 across = vec2(dot(normal, scene.camera_right.xyz), dot(normal, scene.camera_up.xyz));
@@ -85,14 +84,16 @@ void write_vertex(Vertex vertex)
     v_now = vertex.now;
     v_before = vertex.before;
 #endif
-#if defined(PASS_OUTLINE)
+#if defined(INTO_CELLS)
+    // The instance is turned to face +Z. Its tint and its place map that view onto its cell.
+    v_world = rotate(vertex.rotation, vertex.position + vertex.normal * vertex.identity.z);
+    v_tint = vec4(1.0);
+    gl_Position = vec4(v_world * vertex.tint.xyz + vertex.place.xyz, 1.0);
+#elif defined(PASS_OUTLINE)
     gl_Position =
         outline_position(world, normal, vertex.identity.z * vertex.place.w, vertex.identity.w);
 #elif defined(PASS_SHADOW)
-    // Flat on the floor, with the height for a depth, so that the lowest surface is kept.
-    float height = world.y - scene.floor_disc.y;
-    gl_Position = to_clip(world + scene.shadow_cast.xyz * height);
-    gl_Position.z = gl_Position.w * height / (abs(height) + 20.0 * scene.shadow_cast.w);
+    gl_Position = shadow_position(world);
 #else
     gl_Position = to_clip(world);
 #endif
@@ -104,6 +105,8 @@ void write_vertex(Vertex vertex)
 #include "character_vertex.glsl"
 #elif defined(GEOMETRY)
 #include "character_geometry.glsl"
+#elif defined(INTO_CELLS)
+#include "character_cell.glsl"
 #else
 #include "character_fragment.glsl"
 #endif

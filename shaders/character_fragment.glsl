@@ -52,10 +52,7 @@ void main()
     if (alpha < (kind.alpha_mode == ALPHA_BLEND ? 0.5 : kind.cutoff)) discard;
 #endif
     discard_hologram();
-    // Shared among the mask's channels by height.
-    float height = (v_world.y - scene.floor_disc.y) / scene.shadow_cast.w;
-    vec2 above = smoothstep(vec2(0.0, 4.0), vec2(7.0, 26.0), vec2(height));
-    fragment = vec4(1.0 - above.x, above.x - above.y, above.y, 1.0 - smoothstep(0.5, 3.0, height));
+    fragment = shadow_mask(v_world);
 }
 
 #else
@@ -65,6 +62,9 @@ void main()
     Slopes slopes = read_slopes();
 #ifdef EFFECT
     vec3 edge_pixels = v_effect.xyz / max(fwidth(v_effect.xyz), 1e-6);
+#endif
+#ifdef BESIDE_IMPOSTORS
+    if (mari_pixel_rank(gl_FragCoord.xy) < v_tint.w) discard;
 #endif
     Kind kind = read_kind();
     vec3 normal = mari_unit(v_normal);
@@ -77,7 +77,7 @@ void main()
     normal = gl_FrontFacing ? normal : -normal;
 #endif
 
-    vec3 to_eye = mari_unit(scene.eye.xyz - v_world * scene.eye.w);
+    vec3 to_eye = direction_to_eye(v_world);
     Surface surface = read_surface(kind, slopes, normal, to_eye);
 #if defined(HAS_ALPHA) && defined(PASS_OUTLINE)
     // Behind a translucent surface the outline's shell would show as a dark lining.
@@ -94,9 +94,7 @@ void main()
 #elif defined(EFFECT)
     color = apply_glow(color, normal, to_eye, edge_pixels);
 #endif
-    float hazy = max(distance(v_world, scene.eye.xyz) - scene.haze_start, 0.0) * scene.haze.w;
-    color.rgb = mix(scene.haze.rgb, min(color.rgb, 1.0), exp(-hazy));
-    fragment = to_framebuffer(color);
+    fragment = to_framebuffer(vec4(through_haze(color.rgb, v_world), color.a));
 }
 
 #endif

@@ -23,6 +23,40 @@ vec4 to_clip(vec3 world)
     return scene.clip_from_world * vec4(world, 1.0);
 }
 
+vec3 rotate(vec4 rotation, vec3 v)
+{
+    vec3 twice = 2.0 * cross(rotation.xyz, v);
+    return v + rotation.w * twice + cross(rotation.xyz, twice);
+}
+
+vec3 direction_to_eye(vec3 world)
+{
+    return normalize(scene.eye.xyz - world * scene.eye.w);
+}
+
+// Flat on the floor, with the height for a depth, so that the lowest surface is kept.
+vec4 shadow_position(vec3 world)
+{
+    float height = world.y - scene.floor_disc.y;
+    vec4 clip = to_clip(world + scene.shadow_cast.xyz * height);
+    clip.z = clip.w * height / (abs(height) + 20.0 * scene.shadow_cast.w);
+    return clip;
+}
+
+// A point's shadow, shared among the channels of the floor's mask by its height.
+vec4 shadow_mask(vec3 world)
+{
+    float height = (world.y - scene.floor_disc.y) / scene.shadow_cast.w;
+    vec2 above = smoothstep(vec2(0.0, 4.0), vec2(7.0, 26.0), vec2(height));
+    return vec4(1.0 - above.x, above.x - above.y, above.y, 1.0 - smoothstep(0.5, 3.0, height));
+}
+
+vec3 through_haze(vec3 color, vec3 world)
+{
+    float hazy = max(distance(world, scene.eye.xyz) - scene.haze_start, 0.0) * scene.haze.w;
+    return mix(scene.haze.rgb, min(color, 1.0), exp(-hazy));
+}
+
 float saturate(float value)
 {
     return clamp(value, 0.0, 1.0);

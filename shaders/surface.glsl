@@ -104,7 +104,11 @@ Surface read_surface(Kind kind, Slopes slopes, vec3 normal, vec3 to_eye)
         lookup.transform += uv_change;
         if (serves(lookup, SLOT_MATCAP)) { // the last, so the normal is already bent
             lookup.transform = vec4(1.0, 1.0, 0.0, 0.0);
+#ifdef INTO_CELLS
+            uvs = mtoon_matcap_uv(surface.normal, to_eye, vec3(0.0, 1.0, 0.0)).xyxy;
+#else
             uvs = mtoon_matcap_uv(surface.normal, to_eye, scene.camera_up.xyz).xyxy;
+#endif
             slopes.uvs_dx = slopes.uvs_dy = vec4(0.25 * surface.normal_change);
         }
         vec4 color = read_lookup(lookup, uvs, slopes);

@@ -325,6 +325,14 @@ int mari_bake_clip_of_frame(const mari_bake *bake, int frame)
     return clip;
 }
 
+static vertex decode_vertex(known_bone *known, const mari_bake *bake,
+                            const mari_bake_playback *playback, int index)
+{
+    if (bake->mode == MARI_BAKE_VAT) return read_points(bake, playback, index);
+    return bake->dual_quaternion ? skin_dual(bake, playback, index)
+                                 : skin_linear(known, bake, playback, index);
+}
+
 void mari_bake_decode(mari_vec3 *positions, mari_vec3 *normals, const mari_bake *bake,
                       const mari_bake_playback *playback)
 {
@@ -333,10 +341,19 @@ void mari_bake_decode(mari_vec3 *positions, mari_vec3 *normals, const mari_bake 
     known_bone known[known_bone_count] = {0};
     for (int i = 0; i < bake->mesh.vertex_count; i++) {
         vertex decoded = bake->mode == MARI_BAKE_GEOMETRY ? (vertex){positions[i], normals[i]}
-                         : bake->mode == MARI_BAKE_VAT    ? read_points(bake, playback, i)
-                         : bake->dual_quaternion          ? skin_dual(bake, playback, i)
-                                                          : skin_linear(known, bake, playback, i);
+                                                          : decode_vertex(known, bake, playback, i);
         positions[i] = mari_mat34_point(root, decoded.position);
         normals[i] = mari_vec3_normalize(mari_mat34_vector(root, decoded.normal), MARI_AXIS_Y);
     }
+}
+
+void mari_bake_decode_positions(mari_vec3 *positions, const mari_bake *bake,
+                                mari_bake_cursor moment, const uint32_t *vertices, int count)
+{
+    mari_bake_playback playback = {.now = moment};
+    mari_mat34 root = mari_mat34_from_transform(root_of(bake, &playback));
+    known_bone known[known_bone_count] = {0};
+    for (int i = 0; i < count; i++)
+        positions[i] = mari_mat34_point(
+            root, decode_vertex(known, bake, &playback, (int)vertices[i]).position);
 }

@@ -53,6 +53,10 @@ const uint8_t *mari_bake_texel(const mari_bake *bake, const mari_texture_use *us
 void mari_bake_decode(mari_vec3 *positions, mari_vec3 *normals, const mari_bake *bake,
                       const mari_bake_playback *playback);
 
+/* The positions alone of `count` listed vertices, the root applied. Not for `geometry`. */
+void mari_bake_decode_positions(mari_vec3 *positions, const mari_bake *bake,
+                                mari_bake_cursor moment, const uint32_t *vertices, int count);
+
 /* The normals that the geometry shader gives to the corners of one triangle, before the root.
  * `at` counts frames from the start of the span. */
 void mari_bake_span_normals(mari_vec3 normals[3], const mari_bake_span_vertex *const corners[3],

@@ -23,13 +23,7 @@ static void make_masks(mari_floor_painter *floor, int width, int height)
         glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                                floor->masks[i], 0);
     }
-    GLint bound = mari_gl_integer(GL_RENDERBUFFER_BINDING);
-    glGenRenderbuffers(1, &floor->depth);
-    glBindRenderbuffer(GL_RENDERBUFFER, floor->depth);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, width, height);
-    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
-                              floor->depth);
-    glBindRenderbuffer(GL_RENDERBUFFER, (GLuint)bound);
+    floor->depth = mari_gl_attach_depth(width, height);
 }
 
 static void clear_mask(const mari_floor_painter *floor, int mask)

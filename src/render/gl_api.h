@@ -68,6 +68,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_MAP_INVALIDATE_RANGE_BIT 0x0004
 #define GL_MAP_READ_BIT 0x0001
 #define GL_MAP_WRITE_BIT 0x0002
+#define GL_MAX 0x8008
 #define GL_MAX_ARRAY_TEXTURE_LAYERS 0x88FF
 #define GL_MAX_RENDERBUFFER_SIZE 0x84E8
 #define GL_MAX_SAMPLES 0x8D57
@@ -91,6 +92,9 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_RGBA32UI 0x8D70
 #define GL_RGBA8 0x8058
 #define GL_RGBA_INTEGER 0x8D99
+#define GL_SAMPLES 0x80A9
+#define GL_SAMPLE_ALPHA_TO_COVERAGE 0x809E
+#define GL_SAMPLE_ALPHA_TO_ONE 0x809F
 #define GL_SCISSOR_TEST 0x0C11
 #define GL_SRC_ALPHA 0x0302
 #define GL_SRGB8_ALPHA8 0x8C43
@@ -146,6 +150,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
     X(GLenum, glCheckFramebufferStatus, GLenum) \
     X(void, glClear, GLbitfield) \
     X(void, glClearBufferfv, GLenum, GLint, const GLfloat *) \
+    X(void, glClearBufferuiv, GLenum, GLint, const GLuint *) \
     X(void, glClearColor, GLfloat, GLfloat, GLfloat, GLfloat) \
     X(void, glColorMask, GLboolean, GLboolean, GLboolean, GLboolean) \
     X(void, glCompileShader, GLuint) \
@@ -174,6 +179,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
     X(void, glFinish, void) \
     X(void, glFramebufferRenderbuffer, GLenum, GLenum, GLenum, GLuint) \
     X(void, glFramebufferTexture2D, GLenum, GLenum, GLenum, GLuint, GLint) \
+    X(void, glFramebufferTextureLayer, GLenum, GLenum, GLuint, GLint, GLint) \
     X(void, glFrontFace, GLenum) \
     X(void, glGenBuffers, GLsizei, GLuint *) \
     X(void, glGenFramebuffers, GLsizei, GLuint *) \
@@ -206,6 +212,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
     X(void, glTexImage3D, GLenum, GLint, GLint, GLsizei, GLsizei, GLsizei, GLint, GLenum, \
       GLenum, const void *) \
     X(void, glTexParameteri, GLenum, GLenum, GLint) \
+    X(void, glTexSubImage2D, GLenum, GLint, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, const void *) \
     X(void, glTexSubImage3D, GLenum, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei, \
       GLenum, GLenum, const void *) \
     X(void, glTransformFeedbackVaryings, GLuint, GLsizei, const GLchar *const *, GLenum) \

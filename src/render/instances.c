@@ -63,9 +63,11 @@ static bool reserve(mari_render_model *model, int count, mari_error *error)
     model->spheres = MARI_NEW(arena, mari_sphere_block, block_count);
     model->selection = (mari_selection){
         .keys = MARI_NEW(arena, int, capacity),
+        .allowed_errors = MARI_NEW(arena, float, capacity),
         .starts = MARI_NEW(arena, int, group_count + 1),
         .moments = MARI_NEW(arena, mari_bake_cursor, model->bake->span_count ? capacity : 0),
         .batches = MARI_NEW(arena, mari_batch, group_count)};
+    model->impostors.choices = MARI_NEW(arena, mari_impostor_choice, capacity);
     model->capacity = arena->failure == MARI_OK ? capacity : 0;
     return mari_arena_check(arena, error);
 }
@@ -147,6 +149,21 @@ static void bound_instance(mari_render_model *model, const mari_instance *instan
     block->x[lane] = centre.x, block->y[lane] = centre.y, block->z[lane] = centre.z;
     block->radius[lane] = 0.5f * mari_vec3_distance(box.min, box.max) * instance->scale * room;
     block->coarseness[lane] = instance->full_detail ? 0.0f : 1.0f / instance->scale;
+}
+
+/* An impostor shows one clip, and the materials' values as that clip has them. */
+static void describe_for_impostors(mari_render_model *model, const mari_instance *instance,
+                                   int index)
+{
+    const mari_gpu_instance *packed = &model->instances[index];
+    mari_sphere_block *block = &model->spheres[index / MARI_SPHERES_A_BLOCK];
+    int lane = index % MARI_SPHERES_A_BLOCK;
+    block->rotation[0][lane] = packed->rotation.x, block->rotation[1][lane] = packed->rotation.y;
+    block->rotation[2][lane] = packed->rotation.z, block->rotation[3][lane] = packed->rotation.w;
+    block->clip[lane] = (int32_t)packed->clock.clip;
+    block->mesh_until[lane] = packed->fade.rate > 0.0f ? packed->fade.end : -INFINITY;
+    model->last_fade_end = mari_max(model->last_fade_end, block->mesh_until[lane]);
+    if (instance->expressions && model->bake->value_count > 0) block->mesh_until[lane] = INFINITY;
 }
 
 static void upload(mari_render_model *model, int texture, const mari_bake_texture *pages)
@@ -233,6 +250,7 @@ bool mari_render_model_set_instances(mari_render_model *model, const mari_instan
     }
     model->instance_count = 0;
     model->selection.valid = model->fades = model->has_faces = model->any_effect = false;
+    model->last_fade_end = -INFINITY;
     if (count <= 0) return true;
     if (!reserve(model, count, error)) return false;
 
@@ -240,6 +258,7 @@ bool mari_render_model_set_instances(mari_render_model *model, const mari_instan
         mari_gpu_instance *packed = &model->instances[i];
         *packed = pack_instance(model->bake, &instances[i], i);
         bound_instance(model, &instances[i], i);
+        describe_for_impostors(model, &instances[i], i);
         model->fades |= packed->fade.rate > 0.0f;
         model->has_faces |= has_face(model->bake, &instances[i]);
         model->any_effect |= packed->tint.w > 0.0f;

@@ -167,7 +167,9 @@ static bool check_device(const mari_bake *bake, mari_error *error)
 static bool upload(mari_render_model *model, mari_error *error)
 {
     const mari_bake *bake = model->bake;
-    if (!mari_material_table_build(&model->materials, &model->arena, bake, error)) return false;
+    if (!mari_material_table_build(&model->materials, &model->arena, bake, error) ||
+        !mari_impostors_begin(&model->impostors, &model->arena, bake, error))
+        return false;
     if (mari_model_is_live(model)) {
         model->bone_spheres = MARI_NEW(&model->arena, mari_vec4, bake->bone_count);
         if (!model->bone_spheres) return mari_arena_fail(&model->arena, error);
@@ -211,6 +213,7 @@ void mari_render_model_destroy(mari_render_model *model)
         }
     }
     mari_poses_release(&model->poses);
+    mari_impostors_release(&model->impostors);
     glDeleteTextures(MARI_TEXTURE_COUNT, model->textures);
     glDeleteBuffers(MARI_BUFFER_COUNT, model->buffers);
     glDeleteVertexArrays(1, &model->vertex_array);

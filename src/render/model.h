@@ -1,10 +1,11 @@
 /* The inside of a bake on the GPU: model.c uploads it, instances.c takes the caller's instances,
  * selection.c decides which are drawn and how finely, poses.c poses those of `bones`, and passes.c
- * draws them. */
+ * draws them with the programs of model_programs.c. Far ones are left to impostors.h. */
 #ifndef MARI_RENDER_MODEL_H
 #define MARI_RENDER_MODEL_H
 
 #include "asset/bake_decode.h"
+#include "render/impostors.h"
 #include "render/material_table.h"
 #include "render/scene.h"
 #include "render/state.h"
@@ -63,6 +64,9 @@ typedef struct mari_sphere_block {
     float x[MARI_SPHERES_A_BLOCK], y[MARI_SPHERES_A_BLOCK], z[MARI_SPHERES_A_BLOCK];
     float radius[MARI_SPHERES_A_BLOCK];
     float coarseness[MARI_SPHERES_A_BLOCK]; /* of the allowed error: 1 / scale, or 0 */
+    float rotation[4][MARI_SPHERES_A_BLOCK];
+    int32_t clip[MARI_SPHERES_A_BLOCK];
+    float mesh_until[MARI_SPHERES_A_BLOCK]; /* the time from which it may be an impostor */
 } mari_sphere_block;
 
 /* Instances that one call draws. */
@@ -76,9 +80,12 @@ typedef struct mari_selection_view {
     mari_vec4 planes[6];   /* unit normals, pointing in */
     float shadow_reach[6]; /* how far into each plane a shadow moves for a metre of height */
     float floor_height;
-    mari_vec4 depth;       /* gives a point's clip w */
-    float error_per_depth; /* the allowed error in metres, at a clip w of 1 */
-    float time;            /* for `geometry`; otherwise 0 */
+    mari_vec4 depth;                 /* gives a point's clip w */
+    float error_per_depth;           /* the allowed error in metres, at a clip w of 1 */
+    float time;                      /* for `geometry` and during cross-fades; otherwise constant */
+    mari_vec4 eye;                   /* as in the scene's block */
+    mari_vec4 to_light;              /* with w = 0; all zero where there are no shadows */
+    int has_impostors, has_outlines; /* not `bool`, whose padding would be compared */
 } mari_selection_view;
 
 typedef struct mari_selection {
@@ -86,8 +93,9 @@ typedef struct mari_selection {
     mari_selection_view view;
     int *keys;   /* for each instance: its group, which is level * spans + span; or the last */
     int *starts; /* for each group, and one more for those that are not seen */
+    float *allowed_errors;     /* for each instance, in its own metres */
     mari_bake_cursor *moments; /* for each instance, in `geometry` */
-    int visible_count, batch_count;
+    int mesh_count, batch_count;
     mari_batch *batches; /* from near to far */
 } mari_selection;
 
@@ -98,6 +106,10 @@ typedef enum mari_program_kind {
     MARI_PROGRAM_SHADOW,
     MARI_PROGRAM_DEPTH,
     MARI_PROGRAM_CAPTURE, /* world positions and normals, for transform feedback */
+    MARI_PROGRAM_CELL,    /* into the cells of impostors */
+    MARI_PROGRAM_CELL_OUTLINE,
+    MARI_PROGRAM_FADING, /* the surface, less the pixels that impostors have taken */
+    MARI_PROGRAM_FADING_OUTLINE,
     MARI_PROGRAM_COUNT
 } mari_program_kind;
 
@@ -131,6 +143,7 @@ struct mari_render_model {
     /* Made when first needed; the last index is `has_faces`. */
     GLuint programs[MARI_PROGRAM_COUNT][MARI_EFFECT_COUNT][MARI_POSE_SOURCE_COUNT][2];
     mari_poses poses;
+    mari_impostors impostors;
     mari_effect effect;
     mari_vec3 effect_color;
 
@@ -141,6 +154,7 @@ struct mari_render_model {
     /* Made when first needed. `faces` also holds the instances' colours for materials. */
     mari_bake_texture records, faces;
     bool fades, has_faces, any_effect; /* whether any instance does, or has */
+    float last_fade_end;
     mari_selection selection;
 };
 
@@ -170,12 +184,27 @@ mari_selection_view mari_selection_view_of(const mari_scene *scene, const mari_s
 /* Culls and chooses levels, on the CPU alone. False when the last selection still holds. */
 bool mari_model_select(mari_render_model *model, const mari_selection_view *view);
 
-/* `out` receives the selected instances, batch after batch. */
-void mari_model_gather(mari_gpu_instance *out, mari_render_model *model);
+/* The part of that which makes impostors of small instances. One that needs no mesh any more gets
+ * the key `hidden`. */
+void mari_model_choose_impostors(mari_render_model *model, const mari_selection_view *view,
+                                 int hidden);
 
-/* Both of the above, into the model's buffer. */
-bool mari_model_prepare(mari_render_model *model, const mari_selection_view *view,
-                        mari_error *error);
+static inline int mari_model_visible_count(const mari_render_model *model)
+{
+    return model->selection.mesh_count + model->impostors.whole_count;
+}
+
+/* `out` receives the selected meshes, batch after batch, or the selected impostors. */
+void mari_model_gather(mari_gpu_instance *out, mari_render_model *model);
+void mari_model_gather_impostors(mari_impostor_instance *out, const mari_render_model *model);
+
+/* Draws the cells that the selection's impostors lack. It changes the framebuffer and the front
+ * face. Where the GPU has no memory for them, the model has no impostors from then on. */
+bool mari_model_draw_cells(mari_render_stats *stats, mari_render_model *model, mari_error *error);
+
+/* All of the above, into the model's buffers. */
+bool mari_model_prepare(mari_render_stats *stats, mari_render_model *model,
+                        const mari_selection_view *view, mari_error *error);
 
 /* The layout and the limit of a bake's poses, with nothing on the GPU yet. */
 mari_poses mari_poses_for(const mari_bake *bake);
@@ -192,17 +221,28 @@ typedef struct mari_model_pass {
     mari_program_kind program;
     mari_bake_pass first, last;
     float allowed_error; /* metres that the pass cannot show, so that a coarser level will do */
+    float coarseness;    /* where above 1, it may also have this many times the picture's error */
 } mari_model_pass;
 
 bool mari_model_draw(mari_render_stats *stats, mari_render_model *model,
                      const mari_model_pass *pass, mari_error *error);
 
+/* The same for one batch of the instances that are in the model's buffer, straight from their
+ * clips. */
+bool mari_model_draw_batch(mari_render_stats *stats, mari_render_model *model,
+                           const mari_model_pass *pass, mari_batch batch, mari_error *error);
+
+bool mari_model_draw_impostors(mari_render_stats *stats, mari_render_model *model,
+                               mari_card_program kind, mari_error *error);
+
 /* Compiles the program if need be, and leaves it in use. Gives 0 on failure. */
 GLuint mari_model_use_program(mari_render_model *model, mari_program_kind kind, bool posed,
                               mari_error *error);
 
-/* The same for the program that writes the poses. */
+/* The same for the program that writes the poses, and for those that draw impostors. */
 GLuint mari_model_use_posing_program(mari_render_model *model, mari_error *error);
+GLuint mari_model_use_card_program(mari_render_model *model, mari_card_program kind,
+                                   mari_error *error);
 
 /* Binds each of the model's textures to its unit. */
 void mari_model_bind_textures(const mari_render_model *model);

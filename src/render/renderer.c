@@ -43,12 +43,12 @@ void mari_renderer_destroy(mari_renderer *renderer)
     free(renderer);
 }
 
-/* As a view in a mirror is, or one that draws upside down into a texture. */
-static bool is_mirrored(const mari_view *view)
+/* A view in a mirror reverses it, as does one that draws upside down into a texture. */
+static void choose_front_face(const mari_view *view)
 {
-    return mari_mat34_determinant(view->view_from_world) * view->clip_from_view[0][0] *
-               view->clip_from_view[1][1] <
-           0.0f;
+    float hand = mari_mat34_determinant(view->view_from_world) * view->clip_from_view[0][0] *
+                 view->clip_from_view[1][1];
+    glFrontFace(hand < 0.0f ? GL_CW : GL_CCW);
 }
 
 mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *renderer,
@@ -61,20 +61,40 @@ mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *render
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL); /* VRoid lays eyes and brows on the very surface of the face */
     glDepthMask(GL_TRUE);
-    glFrontFace(is_mirrored(&scene->view) ? GL_CW : GL_CCW);
+    choose_front_face(&scene->view);
     return state;
 }
 
-static bool prepare_models(frame *f, bool with_shadows)
+static bool prepare_models(frame *f, bool with_shadows, bool with_impostors)
 {
     mari_selection_view view = mari_selection_view_of(f->scene, &f->block, with_shadows);
+    view.has_impostors = with_impostors;
     for (int i = 0; i < f->model_count; i++) {
-        if (!mari_model_prepare(f->models[i], &view, f->error) ||
+        if (!mari_model_prepare(&f->stats, f->models[i], &view, f->error) ||
             !mari_model_pose(f->models[i], &f->callers_state, f->error))
             return false;
-        f->stats.visible_instances += f->models[i]->selection.visible_count;
+        f->stats.visible_instances += mari_model_visible_count(f->models[i]);
+    }
+    mari_gl_restore_target(&f->callers_state);
+    choose_front_face(&f->scene->view);
+    return true;
+}
+
+static bool draw_impostors(frame *f, mari_card_program kind)
+{
+    for (int i = 0; i < f->model_count; i++) {
+        if (!mari_model_draw_impostors(&f->stats, f->models[i], kind, f->error)) return false;
     }
     return true;
+}
+
+/* While some of a model's meshes are giving way to impostors, all take programs that can. */
+static mari_model_pass pass_for(const mari_render_model *model, mari_model_pass pass)
+{
+    if (model->impostors.count == model->impostors.whole_count) return pass;
+    if (pass.program == MARI_PROGRAM_SURFACE) pass.program = MARI_PROGRAM_FADING;
+    if (pass.program == MARI_PROGRAM_OUTLINE) pass.program = MARI_PROGRAM_FADING_OUTLINE;
+    return pass;
 }
 
 static bool draw_models(frame *f, mari_model_pass pass)
@@ -87,27 +107,36 @@ static bool draw_models(frame *f, mari_model_pass pass)
             mari_gl_blend_over();
         else
             glDisable(GL_BLEND);
-        if (!mari_model_draw(&f->stats, f->models[i], &pass, f->error)) return false;
+        mari_model_pass own = pass_for(f->models[i], pass);
+        if (!mari_model_draw(&f->stats, f->models[i], &own, f->error)) return false;
     }
     return true;
 }
 
-static mari_model_pass every_triangle(mari_program_kind program, float allowed_error)
+static mari_model_pass every_triangle(mari_program_kind program)
 {
-    return (mari_model_pass){program, MARI_PASS_OPAQUE, MARI_PASS_BLEND, allowed_error};
+    return (mari_model_pass){program, MARI_PASS_OPAQUE, .last = MARI_PASS_BLEND};
+}
+
+/* The mask is blurred, and its texels are larger than the picture's pixels. */
+static bool draw_shadows(frame *f)
+{
+    static const float unseen_blur = 0.4f; /* of the blur's width */
+    mari_floor_painter *floor = &f->renderer->floor;
+    mari_floor_begin_shadows(floor, &f->block);
+    mari_model_pass pass = every_triangle(MARI_PROGRAM_SHADOW);
+    if (f->scene->detail_pixels > 0.0f) {
+        pass.allowed_error = unseen_blur * f->scene->floor.softness;
+        pass.coarseness = 3.0f;
+    }
+    return draw_models(f, pass) && draw_impostors(f, MARI_CARD_SHADOW);
 }
 
 static bool draw_floor(frame *f)
 {
-    static const float unseen_share = 0.1f; /* of the blur's width */
     mari_floor_painter *floor = &f->renderer->floor;
     bool shadows = mari_scene_has_shadows(f->scene);
-    if (shadows) {
-        float unseen =
-            f->scene->detail_pixels > 0.0f ? unseen_share * f->scene->floor.softness : 0.0f;
-        mari_floor_begin_shadows(floor, &f->block);
-        if (!draw_models(f, every_triangle(MARI_PROGRAM_SHADOW, unseen))) return false;
-    }
+    if (shadows && !draw_shadows(f)) return false;
     glBindVertexArray(f->renderer->empty_array);
     glDisable(GL_CULL_FACE);
     if (shadows && !mari_floor_blur_shadows(floor, &f->block, f->error)) return false;
@@ -115,7 +144,16 @@ static bool draw_floor(frame *f)
     return mari_floor_draw(floor, f->scene, f->error);
 }
 
-/* In MToon's order. The outlines come early, for translucent surfaces to blend over them. */
+/* In a browser the question waits for the GPU, so it is asked only when the answer matters. */
+static bool is_multisampled(const frame *f)
+{
+    for (int i = 0; i < f->model_count; i++)
+        if (f->models[i]->impostors.count > 0) return mari_gl_integer(GL_SAMPLES) > 1;
+    return false;
+}
+
+/* In MToon's order. The outlines and the impostors come early, for translucent surfaces to blend
+ * over them. */
 static bool draw_materials(frame *f)
 {
     static const mari_bake_pass order[] = {MARI_PASS_OPAQUE, MARI_PASS_OUTLINE,
@@ -123,25 +161,28 @@ static bool draw_materials(frame *f)
     for (int i = 0; i < MARI_COUNT_OF(order); i++) {
         bool outline = order[i] == MARI_PASS_OUTLINE;
         mari_model_pass pass = {outline ? MARI_PROGRAM_OUTLINE : MARI_PROGRAM_SURFACE, order[i],
-                                order[i], 0.0f};
+                                .last = order[i]};
         if ((!outline || f->scene->outlines) && !draw_models(f, pass)) return false;
+        if (outline &&
+            !draw_impostors(f, is_multisampled(f) ? MARI_CARD_MULTISAMPLED : MARI_CARD_SURFACE))
+            return false;
     }
     return true;
 }
 
 static bool draw_scene(frame *f)
 {
-    if (!prepare_models(f, mari_scene_has_shadows(f->scene))) return false;
+    if (!prepare_models(f, mari_scene_has_shadows(f->scene), !f->scene->show_normals)) return false;
     if (f->scene->floor.radius > 0.0f && !draw_floor(f)) return false;
-    if (f->scene->show_normals) return draw_models(f, every_triangle(MARI_PROGRAM_NORMALS, 0.0f));
+    if (f->scene->show_normals) return draw_models(f, every_triangle(MARI_PROGRAM_NORMALS));
     return draw_materials(f);
 }
 
 static bool draw_depth(frame *f)
 {
-    if (!prepare_models(f, false)) return false;
+    if (!prepare_models(f, false, false)) return false;
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    return draw_models(f, every_triangle(MARI_PROGRAM_DEPTH, 0.0f));
+    return draw_models(f, every_triangle(MARI_PROGRAM_DEPTH));
 }
 
 static bool run_frame(frame *f, bool (*draw)(frame *))

@@ -21,7 +21,11 @@ mari_selection_view mari_selection_view_of(const mari_scene *scene, const mari_s
     mari_selection_view view = {.floor_height = block->floor_disc.y,
                                 .depth = block->clip_from_world[3],
                                 .error_per_depth = scene->detail_pixels / pixels_per_metre,
-                                .time = scene->time};
+                                .time = scene->time,
+                                .eye = block->eye,
+                                .has_outlines = scene->outlines};
+    if (with_shadows)
+        view.to_light = mari_vec4_make(mari_vec3_negate(mari_vec4_xyz(block->shadow_cast)), 0.0f);
     for (int i = 0; i < 6; i++) { /* -w <= x, y, z <= w */
         mari_vec4 row = block->clip_from_world[i / 2];
         float sign = i % 2 ? -1.0f : 1.0f;
@@ -37,7 +41,7 @@ mari_selection_view mari_selection_view_of(const mari_scene *scene, const mari_s
 }
 
 /* Gives each instance its level, or `hidden`. No branch depends on the instance. */
-static void choose_levels(int *keys, const mari_render_model *model,
+static void choose_levels(mari_selection *selection, const mari_render_model *model,
                           const mari_selection_view *view, int hidden)
 {
     const mari_bake_mesh *mesh = &model->bake->mesh;
@@ -55,7 +59,8 @@ static void choose_levels(int *keys, const mari_render_model *model,
                              mari_lanes_load(block->coarseness);
         for (int l = 1; l < mesh->level_count; l++) level -= mesh->levels[l].error < allowed;
         level = (seen & level) | (~seen & hidden);
-        memcpy(keys + i, &level, sizeof level);
+        memcpy(selection->keys + i, &level, sizeof level);
+        mari_lanes_store(selection->allowed_errors + i, allowed);
     }
 }
 
@@ -82,11 +87,11 @@ static void list_batches(mari_selection *selection, const mari_render_model *mod
     for (int i = 0; i < model->instance_count; i++) selection->starts[selection->keys[i]]++;
     for (int group = 0; group < group_count; group++) {
         int count = selection->starts[group];
-        selection->starts[group] = selection->visible_count;
+        selection->starts[group] = selection->mesh_count;
         if (count == 0) continue;
         selection->batches[selection->batch_count++] =
-            (mari_batch){group / span_count, group % span_count, selection->visible_count, count};
-        selection->visible_count += count;
+            (mari_batch){group / span_count, group % span_count, selection->mesh_count, count};
+        selection->mesh_count += count;
     }
 }
 
@@ -95,18 +100,20 @@ bool mari_model_select(mari_render_model *model, const mari_selection_view *view
     mari_selection *selection = &model->selection;
     bool by_span = model->bake->mode == MARI_BAKE_GEOMETRY;
     mari_selection_view wanted = *view;
-    if (!by_span) wanted.time = 0.0f;
+    if (!by_span) wanted.time = model->fades ? mari_min(view->time, model->last_fade_end) : 0.0f;
     /* NOLINTNEXTLINE(*-memory-comparison,cert-exp42-c,cert-flp37-c): equal bits are what counts */
     if (selection->valid && memcmp(&wanted, &selection->view, sizeof wanted) == 0) return false;
 
     selection->view = wanted;
     selection->valid = true;
-    selection->visible_count = selection->batch_count = 0;
+    selection->mesh_count = selection->batch_count = 0;
+    model->impostors.count = model->impostors.whole_count = 0;
     if (model->instance_count == 0) return false;
-    choose_levels(selection->keys, model, &wanted, mari_model_group_count(model));
+    choose_levels(selection, model, &wanted, mari_model_group_count(model));
+    mari_model_choose_impostors(model, &wanted, mari_model_group_count(model));
     if (by_span) add_spans(selection, model, mari_model_group_count(model));
     list_batches(selection, model);
-    return selection->visible_count > 0;
+    return mari_model_visible_count(model) > 0;
 }
 
 /* Were the GPU to round its way into the next span, the character would vanish for a frame. So it
@@ -130,20 +137,44 @@ void mari_model_gather(mari_gpu_instance *out, mari_render_model *model)
         mari_gpu_instance *to = &out[selection->starts[key]++];
         *to = model->instances[i];
         if (bake->mode == MARI_BAKE_GEOMETRY) hold_at_moment(to, selection->moments[i]);
+        if (model->impostors.count > 0) to->tint.w = model->impostors.choices[i].share;
     }
 }
 
-bool mari_model_prepare(mari_render_model *model, const mari_selection_view *view,
-                        mari_error *error)
+static void *map_buffer(GLuint buffer, int count, size_t size)
+{
+    GLsizeiptr bytes = (GLsizeiptr)size * count;
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, bytes, NULL, GL_STREAM_DRAW); /* so as not to wait for the GPU */
+    return glMapBufferRange(GL_ARRAY_BUFFER, 0, bytes,
+                            GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+}
+
+static bool upload_selection(mari_render_model *model)
+{
+    const mari_impostors *impostors = &model->impostors;
+    if (model->selection.mesh_count > 0) {
+        mari_gpu_instance *meshes = map_buffer(model->buffers[MARI_BUFFER_INSTANCES],
+                                               model->selection.mesh_count, sizeof *meshes);
+        if (meshes) mari_model_gather(meshes, model);
+        if (!meshes || !glUnmapBuffer(GL_ARRAY_BUFFER)) return false;
+    }
+    if (impostors->count == 0) return true;
+    mari_impostor_instance *cards = map_buffer(impostors->buffer, impostors->count, sizeof *cards);
+    if (cards) mari_model_gather_impostors(cards, model);
+    return cards && glUnmapBuffer(GL_ARRAY_BUFFER);
+}
+
+bool mari_model_prepare(mari_render_stats *stats, mari_render_model *model,
+                        const mari_selection_view *view, mari_error *error)
 {
     if (!mari_model_select(model, view)) return true;
-    GLsizeiptr size = (GLsizeiptr)sizeof(mari_gpu_instance) * model->selection.visible_count;
-    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[MARI_BUFFER_INSTANCES]);
-    glBufferData(GL_ARRAY_BUFFER, size, NULL, GL_STREAM_DRAW); /* so as not to wait for the GPU */
-    mari_gpu_instance *mapped =
-        glMapBufferRange(GL_ARRAY_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
-    if (mapped) mari_model_gather(mapped, model);
-    model->selection.valid = mapped && glUnmapBuffer(GL_ARRAY_BUFFER);
+    model->selection.valid = false;
+    if (model->impostors.count > 0) {
+        if (!mari_model_draw_cells(stats, model, error)) return false;
+        if (model->impostors.texel == 0.0f) mari_model_select(model, view); /* now as meshes */
+    }
+    model->selection.valid = upload_selection(model);
     return model->selection.valid ||
            mari_fail(error, MARI_ERROR_MEMORY, "no graphics memory is left for the instances");
 }

@@ -96,6 +96,18 @@ GLuint mari_gl_texture(GLenum target, GLint filter, GLint wrap)
     return texture;
 }
 
+GLuint mari_gl_attach_depth(int width, int height)
+{
+    GLint bound = mari_gl_integer(GL_RENDERBUFFER_BINDING);
+    GLuint depth = 0;
+    glGenRenderbuffers(1, &depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, depth);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, width, height);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, (GLuint)bound);
+    return depth;
+}
+
 void mari_gl_float_attribute(int location, int count, size_t stride, size_t offset, int divisor)
 {
     glEnableVertexAttribArray((GLuint)location);

@@ -45,6 +45,9 @@ void mari_gl_bind_texture(int unit, GLenum target, GLuint texture);
 /* A new texture with no mipmaps, left bound to unit 0. */
 GLuint mari_gl_texture(GLenum target, GLint filter, GLint wrap);
 
+/* A new depth buffer of 16 bits, attached to the bound draw framebuffer. */
+GLuint mari_gl_attach_depth(int width, int height);
+
 /* A place in the bound buffer, in the form that OpenGL takes. */
 static inline const void *mari_gl_offset(size_t bytes)
 {

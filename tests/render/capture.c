@@ -14,13 +14,13 @@ static void draw_captured(test_stage *stage, mari_render_model *model, float tim
     mari_canvas_clear(stage->canvas, (mari_vec4){0});
     mari_gl_state state = mari_renderer_begin(&block, stage->renderer, &scene);
     mari_selection_view view = mari_selection_view_of(&scene, &block, false);
-    assert_done(mari_model_prepare(model, &view, &error), error);
+    assert_done(mari_model_prepare(&(mari_render_stats){0}, model, &view, &error), error);
     assert_done(mari_model_pose(model, &state, &error), error);
     bool posed = model->poses.count > 0;
     assert_done(mari_model_use_program(model, MARI_PROGRAM_CAPTURE, posed, &error), error);
 
     mari_render_stats stats = {0};
-    mari_model_pass pass = {MARI_PROGRAM_CAPTURE, MARI_PASS_OPAQUE, MARI_PASS_BLEND, 0};
+    mari_model_pass pass = {MARI_PROGRAM_CAPTURE, MARI_PASS_OPAQUE, .last = MARI_PASS_BLEND};
     glEnable(GL_RASTERIZER_DISCARD);
     glBeginTransformFeedback(GL_TRIANGLES);
     assert_done(mari_model_draw(&stats, model, &pass, &error), error);

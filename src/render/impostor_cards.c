@@ -1,7 +1,7 @@
 /* The sizes, moments and rectangles of an impostor's cells, measured on the CPU. */
 #include "render/impostors.h"
 
-static const float texels_a_cell = 1536.0f; /* about 28 by 55 for a person */
+static const float texels_a_cell = 2304.0f; /* about 34 by 68 for a person */
 static const int most_materials = 255;      /* a texel names one in a byte */
 
 /* `used` has a flag for each vertex, and is left clear. */
@@ -163,6 +163,7 @@ mari_card mari_impostors_card(const mari_impostors *impostors, int view, float o
     mari_vec3 up =
         mari_vec3_add_scaled(axes[1], axes[2], (by_y.z * xx - by_x.z * xy) / determinant);
 
+    mean.z += 2.0f * impostors->texel; /* what shows is in front of the middle */
     float margin = outline + 0.25f * impostors->texel;
     mari_vec3 corner = mari_vec3_add_scaled(origin, axes[0], mean.x);
     corner = mari_vec3_add_scaled(mari_vec3_add_scaled(corner, axes[1], mean.y), axes[2], mean.z);

@@ -16,7 +16,7 @@ enum {
     MARI_PAGE_COLUMNS = 8,
     MARI_PAGE_ROWS = 4,
     MARI_CELLS_A_PAGE = MARI_PAGE_COLUMNS * MARI_PAGE_ROWS,
-    MARI_MOST_PAGES = 128, /* about 50 MB */
+    MARI_MOST_PAGES = 112, /* about 66 MB */
 
     /* The directions are the whole points of an octahedron of this radius, 11 to 18 degrees apart.
      * A view's number is made of its point's X and Z, and of whether it is from below. */

@@ -187,16 +187,16 @@ bool mari_model_draw_cells(mari_render_stats *stats, mari_render_model *model, m
 
 /* With multisampling a card's alpha is its coverage. The framebuffer's alpha must not fall to that
  * share: OpenGL can set it to 1, and OpenGL ES can at least keep what is there. */
-static void use_coverage(bool on)
+static void draw_with_coverage(int count)
 {
-    mari_gl_switch(GL_SAMPLE_ALPHA_TO_COVERAGE, on);
-    if (mari_gl_is_desktop()) {
-        mari_gl_switch(GL_SAMPLE_ALPHA_TO_ONE, on);
-        return;
-    }
-    mari_gl_switch(GL_BLEND, on);
+    const GLenum switches[] = {GL_SAMPLE_ALPHA_TO_COVERAGE,
+                               mari_gl_is_desktop() ? GL_SAMPLE_ALPHA_TO_ONE : GL_BLEND};
+    bool were_on[] = {glIsEnabled(switches[0]), glIsEnabled(switches[1])};
     glBlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
     glBlendFunc(GL_ONE, GL_ZERO);
+    for (int i = 0; i < 2; i++) glEnable(switches[i]);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+    for (int i = 0; i < 2; i++) mari_gl_switch(switches[i], were_on[i]);
 }
 
 bool mari_model_draw_impostors(mari_render_stats *stats, mari_render_model *model,
@@ -214,9 +214,10 @@ bool mari_model_draw_impostors(mari_render_stats *stats, mari_render_model *mode
     glBindVertexArray(impostors->vertex_array);
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
-    if (kind == MARI_CARD_MULTISAMPLED) use_coverage(true);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, impostors->count);
-    if (kind == MARI_CARD_MULTISAMPLED) use_coverage(false);
+    if (kind == MARI_CARD_MULTISAMPLED)
+        draw_with_coverage(impostors->count);
+    else
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, impostors->count);
     stats->draw_calls++;
     stats->triangles += 2 * (int64_t)impostors->count;
     return true;

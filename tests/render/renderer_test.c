@@ -78,6 +78,13 @@ static void set_queue(mari_render_model *model, int count)
     free(instances);
 }
 
+/* The first frame also draws the cells of impostors. */
+static void draw_twice(test_picture *picture, fixture *f, const mari_scene *scene,
+                       mari_render_model *model)
+{
+    for (int frame = 0; frame < 2; frame++) test_draw(picture, &f->stage, scene, model);
+}
+
 static void draws_do_not_grow_with_the_crowd(void **state)
 {
     (void)state;
@@ -86,9 +93,9 @@ static void draws_do_not_grow_with_the_crowd(void **state)
     const mari_bake_mesh *mesh = &f->model->bake->mesh;
     require(mesh->level_count > 1);
     set_queue(f->model, 100);
-    test_draw(&f->first, &f->stage, &scene, f->model);
+    draw_twice(&f->first, f, &scene, f->model);
     set_queue(f->model, 400);
-    test_draw(&f->second, &f->stage, &scene, f->model);
+    draw_twice(&f->second, f, &scene, f->model);
     assert_int_equal(f->second.stats.visible_instances, 400);
     assert_int_equal(f->second.stats.draw_calls, f->first.stats.draw_calls);
     assert_at_most(f->second.stats.draw_calls, (MARI_PASS_COUNT + 1) * mesh->level_count);
@@ -108,12 +115,12 @@ static void every_mode_draws_the_same_crowd(void **state)
     scene.view = mari_view_look_at((mari_vec3){2, 1.5f, 4}, (mari_vec3){0, 0.8f, -2}, 0.7f, 1);
     scene.time = 1.23f;
     set_queue(f->model, 50);
-    test_draw(&f->first, &f->stage, &scene, f->model);
+    draw_twice(&f->first, f, &scene, f->model);
     require(test_covered_pixels(&f->first) > 1000);
     for (mari_bake_mode mode = MARI_BAKE_BONES; mode <= MARI_BAKE_GEOMETRY; mode += 2) {
         mari_render_model *model = test_model(f->bakes[mode], NULL, 0);
         set_queue(model, 50);
-        test_draw(&f->second, &f->stage, &scene, model);
+        draw_twice(&f->second, f, &scene, model);
         assert_at_most(difference(f, 16), 0.01);
         assert_at_most(f->second.stats.draw_calls,
                        f->first.stats.draw_calls * mari_max_int(f->bakes[mode]->span_count, 1));

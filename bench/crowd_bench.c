@@ -10,16 +10,18 @@
 #include <marionette/sample.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { MODE_COUNT = MARI_BAKE_GEOMETRY + 1, LARGEST_CROWD = 10000 };
 
 typedef struct bench {
-    bool software; /* llvmpipe, which gets smaller pictures and fewer runs */
+    bool software; /* llvmpipe, which gets fewer runs */
     mari_bake *bakes[MODE_COUNT];
     mari_render_model *models[MODE_COUNT];
     mari_renderer *renderer;
     mari_instance instances[LARGEST_CROWD];
     mari_gpu_instance gathered[LARGEST_CROWD];
+    mari_impostor_instance impostors[LARGEST_CROWD];
     GLuint static_program, static_array, static_buffers[2];
 } bench;
 
@@ -85,14 +87,21 @@ static mari_scene crowd_scene(int count, int frame, float aspect)
     return scene;
 }
 
+/* A software renderer is timed by the processor time of all its threads, which other programs
+ * disturb less than they do the clock. */
+static double now(const bench *b)
+{
+    return b->software ? (double)clock() / CLOCKS_PER_SEC : mari_clock_seconds();
+}
+
 static double draw_seconds(mari_render_stats *stats, bench *b, int mode, mari_canvas *canvas,
                            const mari_scene *scene)
 {
-    double start = mari_clock_seconds();
+    double start = now(b);
     mari_canvas_clear(canvas, (mari_vec4){0.5f, 0.6f, 0.7f, 1});
     check(mari_renderer_draw(stats, b->renderer, scene, &b->models[mode], 1, &error));
     glFinish();
-    return mari_clock_seconds() - start;
+    return now(b) - start;
 }
 
 /* Culling, the choice of level, the sort, and the copy that the GPU's buffer gets. */
@@ -104,8 +113,11 @@ static double selection_seconds(bench *b, int mode, int count, int width, int he
         mari_scene_block block = mari_scene_pack(&scene, width, height);
         double start = mari_clock_thread_seconds();
         mari_selection_view view = mari_selection_view_of(&scene, &block, true);
-        if (mari_model_select(b->models[mode], &view))
+        view.has_impostors = true;
+        if (mari_model_select(b->models[mode], &view)) {
             mari_model_gather(b->gathered, b->models[mode]);
+            mari_model_gather_impostors(b->impostors, b->models[mode]);
+        }
         best = fmin(best, mari_clock_thread_seconds() - start);
     }
     return best;
@@ -113,7 +125,7 @@ static double selection_seconds(bench *b, int mode, int count, int width, int he
 
 static void measure_crowds(bench *b)
 {
-    int width = b->software ? 320 : 1920, height = b->software ? 180 : 1080;
+    const int width = 1920, height = 1080;
     mari_canvas *canvas = mari_canvas_create(width, height, 1, &error);
     check(canvas);
     printf("\nCrowds at %dx%d, with materials, outlines and shadows\n"
@@ -124,7 +136,7 @@ static void measure_crowds(bench *b)
             place_crowd(b, mode, count);
             double selection = selection_seconds(b, mode, count, width, height), best = INFINITY;
             mari_render_stats stats;
-            int frames = !b->software ? 20 : count == 100 ? 2 : 1; /* the first compiles shaders */
+            int frames = b->software ? 2 : 20; /* the first compiles shaders and draws impostors */
             for (int frame = 0; frame < frames; frame++) {
                 mari_scene scene = crowd_scene(count, frame, (float)width / (float)height);
                 best = fmin(best, draw_seconds(&stats, b, mode, canvas, &scene));
@@ -196,7 +208,7 @@ static double static_seconds(bench *b, int count, mari_canvas *canvas, const mar
     for (int pass = 0; pass <= MARI_PASS_BLEND; pass++)
         index_count += mesh->levels[0].passes[pass].index_count;
     mari_scene_block block = mari_scene_pack(scene, 1, 1);
-    double start = mari_clock_seconds();
+    double start = now(b);
     mari_canvas_clear(canvas, (mari_vec4){0.5f, 0.6f, 0.7f, 1});
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
@@ -208,7 +220,7 @@ static double static_seconds(bench *b, int count, mari_canvas *canvas, const mar
                             mesh->index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, NULL,
                             count);
     glFinish();
-    return mari_clock_seconds() - start;
+    return now(b) - start;
 }
 
 static void measure_rates(bench *b, int count)

@@ -30,8 +30,8 @@ static int choose_strips(mari_impostors *impostors, const mari_bake *bake)
         bool has_pages = strip->first_page != MARI_NONE;
         demand->worth = 0.0f;
         if (!has_pages && users < least_users_a_page) continue; /* without measuring its clip */
-        users /= (float)mari_impostors_timing(impostors, bake, demand->strip / MARI_VIEW_COUNT)
-                     ->page_count;
+        int clip = demand->strip / MARI_VIEW_COUNT;
+        users /= (float)mari_impostors_timing(impostors, bake, clip)->page_count;
         if (has_pages || users >= least_users_a_page)
             demand->worth = has_pages ? incumbency * users : users;
     }

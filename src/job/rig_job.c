@@ -3,6 +3,7 @@
 #include "anim/humanoid.h"
 #include "base/buffer.h"
 #include "base/text.h"
+#include "io/stored_files.h"
 #include "rig/rig.h"
 #include "support/storage.h"
 #include <marionette/export.h>
@@ -129,15 +130,13 @@ static bool parse_joints(mari_rig_options *options, json_t *file, mari_arena *ar
 static bool read_joints(rig_settings *settings, const mari_load_options *load, mari_arena *arena,
                         mari_error *error)
 {
-    mari_buffer text = {0};
-    if (!mari_storage_read(&text, load->storage, settings->joints_path, load->limits.file_bytes,
-                           error))
-        return false;
-    json_t *file = mari_json_parse_typed(mari_buffer_bytes(&text), error);
-    bool done = file && parse_joints(&settings->options, file, arena, error);
+    static const char *const members[] = {"joints", NULL};
+    static const mari_stored_format format = {"joints", 1, members};
+    json_t *file = mari_stored_file_load(settings->joints_path, &format, load, error);
+    if (!file) return false;
+    bool done = parse_joints(&settings->options, file, arena, error);
     if (!done) mari_error_prefix(error, "%s", settings->joints_path);
     json_decref(file);
-    mari_buffer_release(&text);
     return done;
 }
 

@@ -35,9 +35,8 @@ function(find_sources variable)
   set(${variable} "${found}" PARENT_SCOPE)
 endfunction()
 
-cmake_path(SET shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
 set(environment MARIONETTE=${PROJECT_BINARY_DIR}/marionette MARIONETTE_BUILD=${PROJECT_BINARY_DIR}
-  MARIONETTE_SOURCE=${PROJECT_SOURCE_DIR} MARIONETTE_SHARED=${shared}
+  MARIONETTE_SOURCE=${PROJECT_SOURCE_DIR}
   MARIONETTE_LOG_SECONDS=1e9) # so that what a command prints does not depend on its speed
 # Clang 14's leak checker guesses the size of Mesa's thread-local blocks from their addresses, and
 # crashes when it guesses wrongly. Leaks are still found without the guess.
@@ -52,8 +51,7 @@ endfunction()
 find_sources(sources harness/*.c)
 add_library(test_harness STATIC ${sources})
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(test_harness PUBLIC _GNU_SOURCE TEST_SOURCE="${PROJECT_SOURCE_DIR}"
-  PRIVATE TEST_SHARED="${shared}")
+target_compile_definitions(test_harness PUBLIC _GNU_SOURCE TEST_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_harness PUBLIC ${tested} mari_headers)
 
 find_sources(programs */*_test.c */*_tool.c)

@@ -2,12 +2,13 @@
 # `marionette bake` as a user meets it.
 # shellcheck source=tests/harness/harness.sh
 source "$MARIONETTE_SOURCE/tests/harness/harness.sh"
-need_corpus
-avatar=$CORPUS/avatars/godette.vrm
-walk=$CORPUS/mixamo/walk.fbx
+write_sample
+avatar=$SAMPLE/avatar.vrm
+walk=$SAMPLE/walk.bvh
+flag=$MARIONETTE_SOURCE/fuzz/seeds/usd/flag.usda
 
 # The default is bones, in place, and the memory and the error are printed.
-expect_status 0 "$MARIONETTE" bake "$avatar" "$walk" "$CORPUS/mixamo/clap.fbx" --raw -o crowd
+expect_status 0 "$MARIONETTE" bake "$avatar" "$walk" "$SAMPLE/run.bvh" --raw -o crowd
 expect_text out.txt "2 clips in the bones mode"
 expect_text out.txt "MB  of GPU memory"
 expect_text out.txt "worst error 0.0"
@@ -22,14 +23,10 @@ diff -r crowd again
 compgen -G 'crowd/*.1004.png' >/dev/null || fail "no UDIM tiles"
 
 # A model's own clips, with no humanoid; a model with none stands still.
-expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --texture-size 128 -o fox
-expect_text fox/manifest.json '"name": "Survey"'
-expect_text fox/manifest.json '"layerSide": 128'
-expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --mode vat --height 0.5 --mirror -o fox
-expect_text out.txt "worst error 0.01" # it is 79 m tall as it comes, and then 1.8 mm off
+expect_status 0 "$MARIONETTE" bake "$flag" --mode vat --mirror -o flag
+expect_text out.txt "2 clips in the vat mode"
+expect_text flag/manifest.json '"name": "Stretch"'
 expect_text err.txt "--mirror is ignored"
-expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/animated_morph_cube.glb" -o cube
-expect_text out.txt "2 targets"
 expect_status 0 "$MARIONETTE" bake "$avatar" -o still
 expect_text err.txt "stands still"
 
@@ -49,7 +46,16 @@ diff -r -x notes.txt crowd again
 mkdir -p node_modules/three/build site
 touch node_modules/three/{LICENSE,build/three.module.js,build/three.core.js}
 cd site
-for _ in 1 2; do expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --web -o fox; done
-echo mine >fox/player/game.js
-expect_status 1 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --web -o fox
+for _ in 1 2; do expect_status 0 "$MARIONETTE" bake "$flag" --web -o flag; done
+echo mine >flag/player/game.js
+expect_status 1 "$MARIONETTE" bake "$flag" --web -o flag
 expect_text err.txt player/game.js
+
+need_corpus
+expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --texture-size 128 -o fox
+expect_text fox/manifest.json '"name": "Survey"'
+expect_text fox/manifest.json '"layerSide": 128'
+expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/fox.glb" --mode vat --height 0.5 -o fox
+expect_text out.txt "worst error 0.01" # it is 79 m tall as it comes, and then 1.8 mm off
+expect_status 0 "$MARIONETTE" bake "$CORPUS/gltf/animated_morph_cube.glb" -o cube
+expect_text out.txt "2 targets"

@@ -3,10 +3,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { compare, exportTake } from '../fbx/read_back.mjs';
-import { corpus } from '../harness/harness.mjs';
 
-for (const [avatar, mode] of [['godette', 'keep'], ['vroid_mesh', 'extract']]) {
-  const truth = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.bvh', mode);
+for (const [avatar, mode] of [['puppet', 'extract'], ['avatars/godette.vrm', 'keep'], ['avatars/vroid_mesh.vrm', 'extract']]) {
+  const truth = exportTake(avatar, 'out.bvh', mode);
   const { skeleton, clip } = new BVHLoader().parse(readFileSync('out.bvh', 'utf8'));
   const worst = compare(truth, skeleton.bones[0], clip, { byBone: true });
   console.log(avatar, mode, worst);

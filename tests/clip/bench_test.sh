@@ -13,6 +13,10 @@ done
 expect_text out.txt '"simd": "'
 expect_status 1 "$MARIONETTE" bench missing.fbx
 
+write_sample
+expect_status 0 "$MARIONETTE" bench "$SAMPLE/walk.bvh" --seconds 0.001
+expect_text out.txt "walk.bvh: "
+
 need_corpus
 expect_status 0 "$MARIONETTE" bench "$CORPUS/gltf/fox.glb" --json --seconds 0.001
 expect_text out.txt '"spring_ns_per_joint": null'

@@ -24,6 +24,9 @@ def check(stem):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = 30
     bpy.ops.import_scene.gltf(filepath=stem + ".glb")
+    for keys in bpy.data.shape_keys:
+        for key in keys.key_blocks:
+            key.slider_max = 2  # Expressions add up, and Blender would stop a shape at 1.
     errors = []
     for frame in truth["frames"][:3]:
         bpy.context.scene.frame_set(frame["frame"])

@@ -4,14 +4,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import validator from 'gltf-validator';
 import { AnimationMixer, LoopOnce, Vector3 } from 'three';
-import { corpus, loadGltf, tool } from '../harness/harness.mjs';
+import { corpus, loadGltf, sample, tool } from '../harness/harness.mjs';
 
 export const millimetre = 0.001;
 
 export const corpusAvatars = () => readdirSync(corpus('avatars')).filter((name) => name.endsWith('.vrm')).map((name) => `avatars/${name}`);
 
-/** Exports a corpus file, or the generated 'awkward' avatar, with made-up takes, and returns what the output should show. */
-export const write = (name, out, ...words) => JSON.parse(tool('export_write', name === 'awkward' ? name : corpus(name), out, ...words));
+/** The path of the sample's avatar for 'puppet', and otherwise of a corpus file. */
+export const avatarPath = (name) => (name === 'puppet' ? sample('avatar.vrm') : corpus(name));
+
+/** Exports that avatar, or the generated 'awkward' one, with made-up takes, and returns what the output should show. */
+export const write = (name, out, ...words) => JSON.parse(tool('export_write', name === 'awkward' ? name : avatarPath(name), out, ...words));
 
 export function jsonOf(path) {
   const bytes = readFileSync(path);

@@ -2,9 +2,9 @@
 # The export options of `retarget`, as a user meets them.
 # shellcheck source=tests/harness/harness.sh
 source "$MARIONETTE_SOURCE/tests/harness/harness.sh"
-need_corpus
+write_sample
 
-retarget() { "$MARIONETTE" retarget "$CORPUS/avatars/godette.vrm" "$CORPUS/mixamo/gangnam.fbx" --end 2 "$@"; }
+retarget() { "$MARIONETTE" retarget "$SAMPLE/avatar.vrm" "$SAMPLE/wave.vrma" "$@"; }
 smaller() { (($(wc -c <"$1") < $(wc -c <"$2"))) || fail "$1 is not smaller than $2"; }
 
 expect_status 0 retarget -o whole.GLB
@@ -18,6 +18,7 @@ smaller whole.GLB cache.glb
 expect_status 0 retarget -o "a folder/stage.usda" --key-tolerance 1
 expect_text err.txt "tolerance is not used"
 textures=$(grep -o '@\./textures/[^@]*' "a folder/stage.usda" | cut -c4-)
+[[ $textures ]] || fail "the stage names no texture"
 for texture in $textures; do [[ -s "a folder/$texture" ]] || fail "no $texture"; done
 
 expect_status 1 retarget -o cache.vrm --content vertex-cache

@@ -1,4 +1,4 @@
-// Every corpus avatar as a GLB, and each GLB variant: valid, and played by three.js as we play it.
+// Each kind of GLB, and every corpus avatar as a GLB, is valid, and three.js plays it as we do.
 import assert from 'node:assert/strict';
 import { loadGltf } from '../harness/harness.mjs';
 import { corpusAvatars, jointError, jsonOf, millimetre, show, skinError, validate, write } from './checks.mjs';
@@ -36,6 +36,8 @@ async function check(name, ...words) {
 const awkward = write('awkward', 'out.glb', 'placed');
 await validate('out.glb', 'awkward');
 checkNames(jsonOf('out.glb'), awkward);
+
+for (const words of [[], ['still'], ['cache', 'placed'], ['reduced', 'placed'], ['animation']]) await check('puppet', ...words);
 
 for (const name of corpusAvatars()) await check(name);
 for (const name of ['cesium_man', 'fox', 'animated_morph_cube', 'vroid_meshopt_webp']) await check(`gltf/${name}.glb`);

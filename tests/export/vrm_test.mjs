@@ -1,4 +1,4 @@
-// Every corpus avatar as VRM 1.0 and as VRMA, read back by the @pixiv packages.
+// The puppet and every corpus avatar as VRM 1.0 and as VRMA, read back by the @pixiv packages.
 import assert from 'node:assert/strict';
 import { createVRMAnimationClip, VRMAnimationLoaderPlugin, VRMLookAtQuaternionProxy } from '@pixiv/three-vrm-animation';
 import { Vector3 } from 'three';
@@ -60,6 +60,7 @@ async function check(name, ...words) {
   assert.ok(worst < millimetre, name);
 }
 
+await check('puppet');
 for (const name of corpusAvatars()) await check(name);
 await check('avatars/vroid_mesh.vrm', 'reduced');
 await check('gltf/cesium_man.glb'); // rests with its arms down, under turned nodes

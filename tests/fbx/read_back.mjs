@@ -1,9 +1,9 @@
 // Compares a scene that three.js loaded with the frames that fbx_export printed.
 import { PropertyBinding, Vector3 } from 'three';
-import { show } from '../export/checks.mjs';
+import { avatarPath, show } from '../export/checks.mjs';
 import { tool } from '../harness/harness.mjs';
 
-export const exportTake = (avatar, output, mode) => JSON.parse(tool('fbx_export', avatar, output, mode));
+export const exportTake = (avatar, output, mode) => JSON.parse(tool('fbx_export', avatarPath(avatar), output, mode));
 
 const metresPerUnit = 0.01;
 

@@ -10,8 +10,7 @@ globalThis.window = globalThis;
 URL.createObjectURL = () => 'blob:';
 const manager = new LoadingManager().addHandler(/./, { path: '', setPath() {}, load: () => new Texture() });
 
-exportTake(corpus('avatars/godette.vrm'), 'ours.fbx', 'keep');
-for (const path of ['ours.fbx', corpus('characters/mixamo_character.fbx'), corpus('characters/kenney_character.fbx')]) {
+async function check(path) {
   const scene = new FBXLoader(manager).parse(bytesOf(path), '');
   const clip = scene.animations.findLast((each) => each.tracks.length);
   const start = Math.min(...clip.tracks.map((track) => track.times[0]));
@@ -26,3 +25,9 @@ for (const path of ['ours.fbx', corpus('characters/mixamo_character.fbx'), corpu
   await validate('out.vrm', path);
   assert.ok((await loadVrm('out.vrm')).humanoid.getRawBoneNode('leftHand'));
 }
+
+for (const avatar of ['puppet', 'avatars/godette.vrm']) {
+  exportTake(avatar, 'ours.fbx', 'keep');
+  await check('ours.fbx');
+}
+for (const name of ['mixamo', 'kenney']) await check(corpus(`characters/${name}_character.fbx`));

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { LoadingManager, Texture } from 'three';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
-import { bytesOf, corpus } from '../harness/harness.mjs';
+import { bytesOf } from '../harness/harness.mjs';
 import { compare, exportTake } from './read_back.mjs';
 
 // Embedded pictures arrive as blobs, which are counted but not decoded.
@@ -12,8 +12,9 @@ URL.createObjectURL = (blob) => `blob:${pictures.push(blob)}`;
 const textures = { path: '', setPath() {}, load: () => new Texture() };
 const manager = new LoadingManager().addHandler(/./, textures);
 
-for (const [avatar, mode] of [['godette', 'keep'], ['vroid_mesh', 'extract'], ['godette', 'animation']]) {
-  const truth = exportTake(corpus(`avatars/${avatar}.vrm`), 'out.fbx', mode);
+const cases = [['puppet', 'extract'], ['puppet', 'animation'], ['avatars/godette.vrm', 'keep'], ['avatars/vroid_mesh.vrm', 'extract']];
+for (const [avatar, mode] of cases) {
+  const truth = exportTake(avatar, 'out.fbx', mode);
   pictures.length = 0;
   const scene = new FBXLoader(manager).parse(bytesOf('out.fbx'), '');
   const withVertices = mode !== 'animation';

@@ -11,8 +11,11 @@ static char *scratch_folder;
 
 const char *test_corpus_path(const char *name)
 {
-    if (!mari_path_is_folder(TEST_SHARED "/corpus")) test_skip("needs ../shared/corpus");
-    return mari_path_join(&kept, TEST_SHARED "/corpus", name);
+    const char *shared = getenv("MARIONETTE_SHARED");
+    const char *corpus =
+        mari_path_join(&kept, shared ? shared : TEST_SOURCE "/../shared", "corpus");
+    if (!mari_path_is_folder(corpus)) test_skip("needs ../shared/corpus");
+    return mari_path_join(&kept, corpus, name);
 }
 
 mari_bytes test_corpus_bytes(const char *name)

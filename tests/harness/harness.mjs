@@ -26,6 +26,13 @@ const run = (program, words) => execFileSync(program, words.map(String), { encod
 export const marionette = (...words) => run(process.env.MARIONETTE, words);
 export const tool = (name, ...words) => run(join(process.env.MARIONETTE_BUILD, 'tests', name), words);
 
+/** The path of one of the built-in sample's files, such as avatar.vrm or walk.bvh. */
+export function sample(name) {
+  const folder = join(process.env.SCRATCH, 'built-in');
+  if (!existsSync(folder)) tool('cli_sample', folder);
+  return join(folder, name);
+}
+
 export function bytesOf(path) {
   const bytes = readFileSync(path);
   return bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.length);

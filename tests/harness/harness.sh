@@ -21,6 +21,12 @@ need_corpus() {
   [[ -d $CORPUS ]] || skip "needs ../shared/corpus"
 }
 
+# Writes the built-in sample's files, such as avatar.vrm and walk.bvh, into $SAMPLE.
+write_sample() {
+  export SAMPLE=$SCRATCH/built-in
+  "$MARIONETTE_BUILD/tests/cli_sample" "$SAMPLE"
+}
+
 need_node() {
   need_program node
   (($(node -p 'parseInt(process.versions.node)') >= 20)) || skip "needs Node 20"

@@ -2,12 +2,23 @@
 import assert from 'node:assert/strict';
 import { Quaternion } from 'three';
 import { loadVrm, validate } from '../export/checks.mjs';
-import { corpus, marionette } from '../harness/harness.mjs';
+import { corpus, marionette, tool } from '../harness/harness.mjs';
+
+async function convert(model, ...words) {
+  marionette('retarget', model, ...words, '--rest-file', model, '-o', 'out.vrm');
+  await validate('out.vrm', model);
+}
+
+tool('mmd_seed', '.');
+await convert('figure.pmx', 'squat.vmd');
+const figure = await loadVrm('out.vrm');
+assert.match(figure.meta.copyrightInformation, /No resale/);
+assert.equal(figure.humanoid.getRawBoneNode('leftHand').name, '左手首');
+assert.equal(figure.springBoneManager.joints.size, 2);
+assert.ok(figure.expressionManager.getExpression('aa'));
 
 for (const model of ['mmt/mmt_test_model', 'gene/Gene_light', 'miku/miku']) {
-  const path = corpus(`mmd/${model}.pmx`);
-  marionette('retarget', path, corpus('mmd/walk.vmd'), '--rest-file', path, '--end', 0.2, '-o', 'out.vrm');
-  await validate('out.vrm', model);
+  await convert(corpus(`mmd/${model}.pmx`), corpus('mmd/walk.vmd'), '--end', 0.2);
 }
 
 const vrm = await loadVrm('out.vrm');

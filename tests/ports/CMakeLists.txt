@@ -5,7 +5,7 @@ add_library(port_harness STATIC ${tests}/harness/harness.c ${tests}/harness/file
   ${tests}/harness/checked.c)
 target_include_directories(port_harness PUBLIC ${tests} ${tests}/harness/stand_in)
 target_compile_definitions(port_harness PRIVATE _DARWIN_C_SOURCE
-  TEST_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+  TEST_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(port_harness PUBLIC marionette mari_headers PkgConfig::mari_jansson)
 target_link_options(port_harness PUBLIC $<$<BOOL:${MINGW}>:-static>)
 

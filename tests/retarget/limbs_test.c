@@ -247,6 +247,51 @@ static void every_instruction_set_gives_the_same_take(void **state)
     }
 }
 
+/* Along X, from the skin of the right palm to that of the left. It is negative if they overlap. */
+static float between_palms(const mari_take *take)
+{
+    const mari_vec3 *skin = skin_of(take);
+    const bool *left = vertices_of(take->avatar, MARI_BONE_LEFT_HAND, MARI_BONE_LEFT_HAND);
+    const bool *right = vertices_of(take->avatar, MARI_BONE_RIGHT_HAND, MARI_BONE_RIGHT_HAND);
+    float left_edge = INFINITY, right_edge = -INFINITY;
+    for (int v = 0; v < take->avatar->vertex_count; v++) {
+        if (left[v]) left_edge = mari_min(left_edge, skin[v].x);
+        if (right[v]) right_edge = mari_max(right_edge, skin[v].x);
+    }
+    return left_edge - right_edge;
+}
+
+/* The person's wrists are 5 cm apart, which is the thickness of two hands. */
+static void clapping_hands_meet(void **state)
+{
+    (void)state;
+    person *who = person_make(3, true);
+    float upper = person_find(who, "LeftForeArm")->offset.x;
+    float lower = person_find(who, "LeftHand")->offset.x;
+    float inwards = person_find(who, "LeftShoulder")->offset.x +
+                    person_find(who, "LeftArm")->offset.x + 0.2f * upper - 2.5f;
+    for (int side = 0; side < 2; side++) {
+        aim_arm(who, side, (mari_vec3){0.2f, -0.6f, sqrtf(0.6f)},
+                (mari_vec3){-inwards, 0.0f, sqrtf(lower * lower - inwards * inwards)});
+        mari_quat forwards =
+            mari_quat_from_axis_angle(MARI_AXIS_Y, (side ? 90.0f : -90.0f) * DEGREES);
+        mari_quat thumb_up = mari_quat_from_axis_angle(MARI_AXIS_X, -90.0f * DEGREES);
+        mari_quat forearm = person_turn_of(who, 0, side ? "RightForeArm" : "LeftForeArm");
+        for (int frame = 0; frame < who->frame_count; frame++) {
+            person_find(who, side ? "RightHand" : "LeftHand")->turns[frame] =
+                mari_quat_mul(mari_quat_inverse(forearm), mari_quat_mul(forwards, thumb_up));
+        }
+    }
+    mari_retarget_options options = mari_retarget_defaults();
+    options.hair.enabled = false;
+    options.fit.arm_spread = 10.0f * DEGREES; /* as wider shoulders would */
+    for (int touch = 0; touch < 2; touch++) {
+        options.fit.touch = touch;
+        float gap = between_palms(take_of(avatar_named(NULL), person_motion(who), &options));
+        assert_true(touch ? fabsf(gap) < 0.015f : gap > 0.03f);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +299,7 @@ int main(void)
         cmocka_unit_test(feet_that_stand_together_do_not_merge),
         cmocka_unit_test(a_raised_arm_passes_beside_a_large_head),
         cmocka_unit_test(a_hand_on_a_knee_stays_on_it),
+        cmocka_unit_test(clapping_hands_meet),
         cmocka_unit_test(a_forearm_with_no_twist_bone_takes_the_wrists_twist),
         cmocka_unit_test(an_elbow_that_bends_sideways_becomes_a_hinge),
         cmocka_unit_test(every_instruction_set_gives_the_same_take),

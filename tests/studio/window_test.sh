@@ -2,9 +2,10 @@
 # An artist's work, from the sample to an export that is the command's to the byte.
 # shellcheck source=tests/studio/studio.sh
 source "$MARIONETTE_SOURCE/tests/studio/studio.sh"
-need_corpus
-avatar=$CORPUS/avatars/godette.vrm
-motion=$CORPUS/mixamo/walk.fbx
+write_sample
+avatar=$SAMPLE/avatar.vrm
+motion=$PWD/walk.fbx
+"$MARIONETTE" retarget "$avatar" "$SAMPLE/walk.bvh" --content animation -o "$motion"
 changes=(--pin off --arm-spread 12)
 
 start_studio
@@ -13,9 +14,9 @@ await '^showing walk'
 xdotool key space
 
 answer ctrl+o Open "$avatar"
-await '^opened godette.vrm, clips: 4'
+await '^opened avatar.vrm, clips: 4'
 answer ctrl+o Open "$motion"
-await '^opened godette.vrm, clips: 1'
+await '^opened avatar.vrm, clips: 1'
 await '^showing walk'
 await '^drew frame 0'
 

@@ -221,6 +221,7 @@ struct mari_bake {
 
     /* Numbers in the avatar. NULL in a bake read from files, which cannot draw live characters. */
     uint32_t *vertex_sources;
+    int fitted_count; /* the last vertices are those of far levels, and only near their sources */
     int *bone_binds; /* into its palette */
     int *morph_sources;
 };
@@ -251,6 +252,12 @@ static inline mari_bake_range mari_bake_surface(const mari_bake_level *level)
     int first = level->passes[MARI_PASS_OPAQUE].first_index;
     mari_bake_range last = level->passes[MARI_PASS_BLEND];
     return (mari_bake_range){first, last.first_index + last.index_count - first};
+}
+
+/* The vertices that are the avatar's own, which come first. */
+static inline int mari_bake_own_vertices(const mari_bake *bake)
+{
+    return bake->mesh.vertex_count - bake->fitted_count;
 }
 
 static inline mari_vec3 mari_bake_pivot(const mari_bake *bake, int bone)

@@ -14,7 +14,7 @@ mari_bake_options mari_bake_defaults(void)
     return (mari_bake_options){.mode = MARI_BAKE_BONES,
                                .texture_size = MARI_BAKE_PAGE_SIDE,
                                .texture_budget = 64000000,
-                               .level_count = 5,
+                               .level_count = MARI_BAKE_MAX_LEVELS,
                                .measure = true};
 }
 

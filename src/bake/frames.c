@@ -57,34 +57,64 @@ static mari_bake_box with_margin(mari_bake_box box)
     return (mari_bake_box){mari_vec3_sub(box.min, margins), mari_vec3_add(box.max, margins)};
 }
 
-static void deform(const frame_job *job, bool with_normals)
+/* Where a vertex of the bake lies in a worker's arrays: those of far levels follow the avatar's. */
+static size_t place_of(const frame_job *job, int vertex)
 {
-    mari_deformer_run(job->memory->positions, with_normals ? job->memory->normals : NULL,
-                      job->recorder->baker->deformer, job->worker, job->take, job->frame);
+    int fitted = vertex - mari_bake_own_vertices(job->bake);
+    return fitted < 0 ? job->bake->vertex_sources[vertex]
+                      : (size_t)job->take->avatar->vertex_count + (size_t)fitted;
 }
 
-/* These two read a vertex of the bake after `deform`. */
-static mari_vec3 position_of(const frame_job *job, const mari_mat34 *space, int vertex)
-{
-    return mari_mat34_point(*space, job->memory->positions[job->bake->vertex_sources[vertex]]);
-}
-
-static mari_vec3 normal_of(const frame_job *job, const mari_mat34 *space, int vertex)
-{
-    mari_vec3 normal = job->memory->normals[job->bake->vertex_sources[vertex]];
-    return mari_vec3_normalize(mari_mat34_vector(*space, normal), MARI_AXIS_Y);
-}
-
-static const mari_mat34 *stored_palette(const frame_job *job)
+static const mari_mat34 *palette_in(const frame_job *job, mari_mat34 space)
 {
     const mari_avatar *avatar = job->take->avatar;
     mari_mat34 *model = job->memory->model;
     mari_skeleton_to_model(model, avatar->skeleton, mari_take_locals(job->take, job->frame));
     for (int joint = 0; joint < avatar->skeleton->joint_count; joint++) {
-        model[joint] = mari_mat34_mul(job->stored_from_model, model[joint]);
+        model[joint] = mari_mat34_mul(space, model[joint]);
     }
     mari_avatar_palette(job->memory->palette, avatar, model);
     return job->memory->palette;
+}
+
+/* Each follows its source, with morphs and cloth, and turns its offset and normal with the bones.
+ */
+static void deform_fitted(const frame_job *job, const mari_fitted_level *level,
+                          const mari_mat34 *palette)
+{
+    const worker_memory *memory = job->memory;
+    for (int i = 0; i < level->vertex_count; i++) {
+        const mari_fitted_vertex *vertex = &level->vertices[i];
+        mari_mat34 skin = mari_mesh_skin_matrix(vertex->mesh, vertex->source, palette);
+        size_t place = place_of(job, level->first_slot + i);
+        memory->positions[place] =
+            mari_vec3_add(memory->positions[vertex->mesh->first_vertex + vertex->source],
+                          mari_mat34_vector(skin, vertex->offset));
+        memory->normals[place] = mari_mat34_vector(skin, vertex->normal);
+    }
+}
+
+/* In `bones` no vertex is stored, so those of far levels are left out. */
+static void deform(const frame_job *job, bool with_normals)
+{
+    const mari_baker *baker = job->recorder->baker;
+    mari_deformer_run(job->memory->positions, with_normals ? job->memory->normals : NULL,
+                      baker->deformer, job->worker, job->take, job->frame);
+    if (job->bake->mode == MARI_BAKE_BONES || baker->fitted_count == 0) return;
+    const mari_mat34 *palette = palette_in(job, mari_mat34_identity());
+    for (int i = 0; i < baker->fitted_count; i++) deform_fitted(job, &baker->fitted[i], palette);
+}
+
+/* These two read a vertex of the bake after `deform`. */
+static mari_vec3 position_of(const frame_job *job, const mari_mat34 *space, int vertex)
+{
+    return mari_mat34_point(*space, job->memory->positions[place_of(job, vertex)]);
+}
+
+static mari_vec3 normal_of(const frame_job *job, const mari_mat34 *space, int vertex)
+{
+    mari_vec3 normal = job->memory->normals[place_of(job, vertex)];
+    return mari_vec3_normalize(mari_mat34_vector(*space, normal), MARI_AXIS_Y);
 }
 
 /* ---- The survey ---- */
@@ -102,11 +132,11 @@ static bool stretches(mari_mat34 matrix)
     return mari_mat34_determinant(matrix) < 0.0f;
 }
 
-static mari_bake_box box_of(const frame_job *job, const mari_mat34 *space)
+static mari_bake_box box_of(const frame_job *job, const mari_mat34 *space, int vertex_count)
 {
     mari_bake_box box = MARI_EMPTY_BOX;
     bool finite = true;
-    for (int i = 0; i < job->bake->mesh.vertex_count; i++) {
+    for (int i = 0; i < vertex_count; i++) {
         mari_vec3 position = position_of(job, space, i);
         finite &= mari_vec3_dot(position, position) < 1e30f;
         box = mari_bake_box_join(box, (mari_bake_box){position, position});
@@ -119,12 +149,11 @@ static void survey_frame(const frame_job *job)
 {
     const mari_bake *bake = job->bake;
     deform(job, false);
-    job->notes->shown = job->notes->stored = box_of(job, &job->shown_from_model);
-    if (bake->mode == MARI_BAKE_VAT && bake->clips[job->clip].moves_root) {
-        job->notes->stored = box_of(job, &job->stored_from_model);
-    }
+    job->notes->shown = box_of(job, &job->shown_from_model, mari_bake_own_vertices(bake));
+    if (bake->mode == MARI_BAKE_VAT)
+        job->notes->stored = box_of(job, &job->stored_from_model, bake->mesh.vertex_count);
     if (bake->mode != MARI_BAKE_BONES) return;
-    const mari_mat34 *palette = stored_palette(job);
+    const mari_mat34 *palette = palette_in(job, job->stored_from_model);
     for (int bone = 0; bone < bake->bone_count; bone++) {
         job->notes->stretches |= stretches(palette[bake->bone_binds[bone]]);
     }
@@ -227,7 +256,7 @@ static void record_frame(const frame_job *job)
                            mari_take_expressions(job->take, job->frame));
     if (bake->mode == MARI_BAKE_BONES) {
         mari_bake_write_morphs(record, bake, mari_take_morphs(job->take, job->frame));
-        mari_bake_write_bones(record, bake, stored_palette(job));
+        mari_bake_write_bones(record, bake, palette_in(job, job->stored_from_model));
     } else if (bake->mode == MARI_BAKE_VAT) {
         record_points(job);
     } else {
@@ -283,14 +312,17 @@ static void measure_frame(const frame_job *job)
     deform(job, true);
     float worst = 0.0f;
     double angles = 0.0;
-    for (int i = 0; i < bake->mesh.vertex_count; i++) {
+    int count =
+        bake->mode == MARI_BAKE_BONES ? mari_bake_own_vertices(bake) : bake->mesh.vertex_count;
+    for (int i = 0; i < count; i++) {
         worst = mari_max(worst, mari_vec3_distance(memory->decoded_positions[i],
                                                    position_of(job, &job->shown_from_model, i)));
+        if (i >= mari_bake_own_vertices(bake)) continue;
         angles +=
             mari_vec3_angle(memory->decoded_normals[i], normal_of(job, &job->shown_from_model, i));
     }
     job->notes->position_error = worst;
-    job->notes->normal_error = (float)(angles / bake->mesh.vertex_count);
+    job->notes->normal_error = (float)(angles / mari_bake_own_vertices(bake));
 }
 
 static void apply_measures(const recorder *check)
@@ -350,6 +382,7 @@ static bool begin_recorder(recorder *begun, mari_baker *baker)
     mari_arena *scratch = &baker->scratch;
     const mari_avatar *avatar = baker->avatar;
     int frames = baker->bake->frame_count;
+    size_t vertices = (size_t)avatar->vertex_count + (size_t)baker->bake->fitted_count;
     *begun = (recorder){.baker = baker,
                         .workers = MARI_NEW(scratch, worker_memory, baker->workers->count),
                         .notes = MARI_NEW(scratch, frame_notes, frames),
@@ -357,10 +390,10 @@ static bool begin_recorder(recorder *begun, mari_baker *baker)
                         .travels = MARI_NEW(scratch, mari_vec4, frames)};
     for (int i = 0; begun->workers && i < baker->workers->count; i++) {
         worker_memory *memory = &begun->workers[i];
-        memory->positions = MARI_NEW(scratch, mari_vec3, avatar->vertex_count);
-        memory->normals = MARI_NEW(scratch, mari_vec3, avatar->vertex_count);
-        memory->decoded_positions = MARI_NEW(scratch, mari_vec3, avatar->vertex_count);
-        memory->decoded_normals = MARI_NEW(scratch, mari_vec3, avatar->vertex_count);
+        memory->positions = MARI_NEW(scratch, mari_vec3, vertices);
+        memory->normals = MARI_NEW(scratch, mari_vec3, vertices);
+        memory->decoded_positions = MARI_NEW(scratch, mari_vec3, vertices);
+        memory->decoded_normals = MARI_NEW(scratch, mari_vec3, vertices);
         memory->model = MARI_NEW(scratch, mari_mat34, avatar->skeleton->joint_count);
         memory->palette = MARI_NEW(scratch, mari_mat34, avatar->bind_count);
     }
@@ -381,7 +414,8 @@ static bool finish_without_clips(const recorder *begun)
                      .take = rest,
                      .shown_from_model = mari_mat34_identity()};
     deform(&job, false);
-    baker->bake->bounds = with_margin(box_of(&job, &job.shown_from_model));
+    baker->bake->bounds =
+        with_margin(box_of(&job, &job.shown_from_model, mari_bake_own_vertices(baker->bake)));
     mari_take_destroy(rest);
     if (!baker->bake->dual_quaternion) baker->bake->bone_encoding = MARI_BONES_MATRIX;
     return allocate_animation(baker);

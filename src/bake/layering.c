@@ -10,13 +10,16 @@
 enum { grid_side = 128, ray_cells = 3 };
 
 /* Larger triangles cover nothing, and a model with more entries than this is left as it is. */
-enum { most_cells_a_triangle = 1000, most_entries = 1 << 25 };
+enum { most_cells_a_triangle = 1000, most_entries = 1 << 24 };
 
 /* A ray tries an even share of a cell that holds more, or the cost would be the square of a mesh's
  * density. The densest cell of 22 real avatars holds 724. */
 enum { most_tries_a_cell = 1024 };
 
 enum { vertices_a_job = 1024 };
+
+/* Layers closer than this many cells are held apart: about 5 mm on a person. */
+static const float close_cells = 0.435f;
 
 /* A boot covers a shin, but a skirt or long hair hangs from other bones and may swing away. */
 static const float least_shared_weight = 0.6f;
@@ -30,6 +33,13 @@ typedef struct cover {
     int material;
 } cover;
 
+/* A cover in a cell. `blocks` has a bit for each of the cell's 4 x 4 x 4 blocks that its box
+ * touches, which rules out most covers without a look at their corners. */
+typedef struct entry {
+    uint64_t blocks;
+    int cover, material;
+} entry;
+
 typedef struct cell {
     int x, y, z;
 } cell;
@@ -42,7 +52,8 @@ typedef struct search {
     cell last;
     int cover_count;
     cover *covers;
-    int *starts, *entries; /* the covers of cell `i` are entries[starts[i]] up to the next start */
+    entry *entries;
+    int *starts; /* the covers of cell `i` are entries[starts[i]] up to the next start */
     mari_layering *layering;
     void (*study)(const struct search *grid, int vertex);
     const mari_mesh *mesh; /* and the part of it being searched */
@@ -51,12 +62,33 @@ typedef struct search {
 
 /* ---- The grid ---- */
 
-static cell cell_at(const search *grid, mari_vec3 point)
+/* Counts blocks, of which a cell has four a side. */
+static cell block_at(const search *grid, mari_vec3 point)
 {
-    mari_vec3 at = mari_vec3_scale(mari_vec3_sub(point, grid->origin), 1.0f / grid->cell_size);
-    return (cell){(int)mari_clamp(at.x, 0.0f, (float)grid->last.x),
-                  (int)mari_clamp(at.y, 0.0f, (float)grid->last.y),
-                  (int)mari_clamp(at.z, 0.0f, (float)grid->last.z)};
+    mari_vec3 at = mari_vec3_scale(mari_vec3_sub(point, grid->origin), 4.0f / grid->cell_size);
+    return (cell){(int)mari_clamp(at.x, 0.0f, (float)(4 * grid->last.x + 3)),
+                  (int)mari_clamp(at.y, 0.0f, (float)(4 * grid->last.y + 3)),
+                  (int)mari_clamp(at.z, 0.0f, (float)(4 * grid->last.z + 3))};
+}
+
+static cell cell_of(cell block)
+{
+    return (cell){block.x >> 2, block.y >> 2, block.z >> 2};
+}
+
+/* `stride` bits for each of a cell's four blocks on one axis that lie from `low` to `high`. */
+static uint64_t block_run(int at, int low, int high, int stride)
+{
+    int first = mari_max_int(low - 4 * at, 0), last = mari_min_int(high - 4 * at, 3);
+    return (UINT64_MAX >> (64 - stride * (last + 1))) & (UINT64_MAX << stride * first);
+}
+
+/* The blocks of a cell within a box of blocks, which must touch it. */
+static uint64_t blocks_within(cell at, cell low, cell high)
+{
+    return block_run(at.x, low.x, high.x, 1) * 0x1111111111111111u &
+           block_run(at.y, low.y, high.y, 4) * 0x0001000100010001u &
+           block_run(at.z, low.z, high.z, 16);
 }
 
 static int number_of(const search *grid, cell at)
@@ -75,18 +107,21 @@ static int visit_cells(search *grid, int index)
     const cover *triangle = &grid->covers[index];
     mari_vec3 a = corner_of(grid, triangle, 0), b = corner_of(grid, triangle, 1);
     mari_vec3 c = corner_of(grid, triangle, 2);
-    cell low = cell_at(grid, mari_vec3_min(a, mari_vec3_min(b, c)));
-    cell high = cell_at(grid, mari_vec3_max(a, mari_vec3_max(b, c)));
-    int wide = high.x - low.x + 1, tall = high.y - low.y + 1;
-    int count = wide * tall * (high.z - low.z + 1);
+    cell first = block_at(grid, mari_vec3_min(a, mari_vec3_min(b, c))), low = cell_of(first);
+    cell last = block_at(grid, mari_vec3_max(a, mari_vec3_max(b, c))), high = cell_of(last);
+    int count = (high.x - low.x + 1) * (high.y - low.y + 1) * (high.z - low.z + 1);
     if (count > most_cells_a_triangle) return 0;
-    for (int i = 0; i < count; i++) {
-        cell at = {low.x + i % wide, low.y + i / wide % tall, low.z + i / wide / tall};
-        int *start = &grid->starts[number_of(grid, at)];
-        if (grid->entries) {
-            grid->entries[--*start] = index;
-        } else {
-            ++*start;
+    for (cell at = low; at.z <= high.z; at.z++) {
+        for (at.y = low.y; at.y <= high.y; at.y++) {
+            for (at.x = low.x; at.x <= high.x; at.x++) {
+                int *start = &grid->starts[number_of(grid, at)];
+                if (grid->entries) {
+                    grid->entries[--*start] =
+                        (entry){blocks_within(at, first, last), index, triangle->material};
+                } else {
+                    ++*start;
+                }
+            }
         }
     }
     return count;
@@ -112,7 +147,7 @@ static void fill_grid(search *grid, mari_arena *arena)
         top = mari_vec3_max(top, grid->positions[i]);
     }
     grid->last = (cell){grid_side, grid_side, grid_side};
-    grid->last = cell_at(grid, top);
+    grid->last = cell_of(block_at(grid, top));
     int cell_count = number_of(grid, grid->last) + 1;
     size_t triangles = 0;
     for (int i = 0; i < avatar->mesh_count; i++)
@@ -130,7 +165,7 @@ static void fill_grid(search *grid, mari_arena *arena)
         if (total > most_entries) return;
     }
     for (int i = 1; i <= cell_count; i++) grid->starts[i] += grid->starts[i - 1];
-    grid->entries = MARI_NEW(arena, int, total);
+    grid->entries = MARI_NEW(arena, entry, total);
     for (int i = 0; grid->entries && i < grid->cover_count; i++) visit_cells(grid, i);
 }
 
@@ -143,15 +178,15 @@ typedef struct crossing {
 } crossing;
 
 /* Möller and Trumbore's test, for a ray that leaves through the triangle's front. */
-static bool meets(crossing *hit, const search *grid, mari_vec3 from, mari_vec3 ray)
+static bool meets(crossing *hit, const search *grid, mari_vec3 from, mari_vec3 line)
 {
     mari_vec3 a = corner_of(grid, hit->triangle, 0);
     mari_vec3 along = mari_vec3_sub(corner_of(grid, hit->triangle, 1), a);
     mari_vec3 across = mari_vec3_sub(corner_of(grid, hit->triangle, 2), a);
     mari_vec3 face = mari_vec3_cross(along, across), offset = mari_vec3_sub(a, from);
-    float facing = mari_vec3_dot(face, ray), depth = mari_vec3_dot(face, offset);
+    float facing = mari_vec3_dot(face, line), depth = mari_vec3_dot(face, offset);
     if (!(depth > 1e-3f * facing && depth < facing)) return false;
-    mari_vec3 sweep = mari_vec3_cross(ray, offset);
+    mari_vec3 sweep = mari_vec3_cross(line, offset);
     hit->reach = depth / facing;
     hit->shares[1] = mari_vec3_dot(sweep, across) / -facing;
     hit->shares[2] = mari_vec3_dot(sweep, along) / facing;
@@ -159,24 +194,50 @@ static bool meets(crossing *hit, const search *grid, mari_vec3 from, mari_vec3 r
     return mari_min(hit->shares[0], mari_min(hit->shares[1], hit->shares[2])) > -1e-4f;
 }
 
-/* Along the vertex's normal, between two distances in cells. A crossing may be noted twice. */
-static void cast_ray(const search *grid, int vertex, int start, int end,
-                     void (*note)(const search *grid, int vertex, const crossing *hit))
+typedef struct ray {
+    int vertex;
+    mari_vec3 from, along;
+    int ignored_material;
+    /* True when it has seen enough. A crossing may be noted twice. */
+    bool (*note)(const search *grid, int vertex, const crossing *hit);
+} ray;
+
+static bool search_cell(const search *grid, const ray *cast, int number, uint64_t blocks)
 {
-    int number = grid->mesh->first_vertex + vertex, steps = 4 * (end - start);
+    int end = grid->starts[number + 1];
+    int skip = (end - grid->starts[number] - 1) / most_tries_a_cell + 1;
+    for (int i = grid->starts[number]; i < end; i += skip) {
+        entry listed = grid->entries[i];
+        if (!(listed.blocks & blocks) || listed.material == cast->ignored_material) continue;
+        crossing hit = {.triangle = &grid->covers[listed.cover]};
+        if (meets(&hit, grid, cast->from, cast->along) && cast->note(grid, cast->vertex, &hit))
+            return true;
+    }
+    return false;
+}
+
+/* Along the vertex's normal, between two distances in cells. */
+static void cast_ray(const search *grid, ray cast, float start, float end)
+{
+    enum { steps_a_cell = 8 };
+    int number = grid->mesh->first_vertex + cast.vertex;
+    int steps = (int)(steps_a_cell * (end - start)) + 1, last = MARI_NONE;
     mari_vec3 stride = mari_vec3_scale(grid->normals[number], grid->cell_size);
-    mari_vec3 from = mari_vec3_add_scaled(grid->positions[number], stride, (float)start);
-    mari_vec3 ray = mari_vec3_scale(stride, (float)(end - start));
-    for (int step = 0, last = MARI_NONE; step <= steps; step++) {
-        mari_vec3 point = mari_vec3_add_scaled(from, ray, (float)step / (float)steps);
-        int at = number_of(grid, cell_at(grid, point));
-        int skip = (grid->starts[at + 1] - grid->starts[at] - 1) / most_tries_a_cell + 1;
-        for (int i = grid->starts[at]; at != last && i < grid->starts[at + 1]; i += skip) {
-            crossing hit = {.triangle = &grid->covers[grid->entries[i]]};
-            if (meets(&hit, grid, from, ray)) note(grid, vertex, &hit);
+    cast.from = mari_vec3_add_scaled(grid->positions[number], stride, start);
+    cast.along = mari_vec3_scale(stride, end - start);
+    mari_vec3 step = mari_vec3_scale(cast.along, 1.0f / (float)steps);
+    uint64_t blocks = 0;
+    for (int i = 0; i <= steps; i++) {
+        cell block = block_at(grid, mari_vec3_add_scaled(cast.from, step, (float)i));
+        int at = number_of(grid, cell_of(block));
+        if (at != last && blocks) {
+            if (search_cell(grid, &cast, last, blocks)) return;
+            blocks = 0;
         }
+        blocks |= (uint64_t)1 << ((block.x & 3) + 4 * (block.y & 3) + 16 * (block.z & 3));
         last = at;
     }
+    search_cell(grid, &cast, last, blocks);
 }
 
 /* The base colour, roughly in sRGB, and its alpha. */
@@ -231,19 +292,18 @@ static float shared_weight(const search *grid, int vertex, const cover *triangle
     return shared;
 }
 
-static void note_cover(const search *grid, int vertex, const crossing *hit)
+static bool note_cover(const search *grid, int vertex, const crossing *hit)
 {
-    bool *covered = &grid->layering[grid->mesh->first_vertex + vertex].covered;
-    *covered = *covered ||
-               (hit->triangle->material != grid->part->material &&
-                hit->triangle->mesh->morph_count == 0 && is_solid(grid->baker->bake, hit) &&
-                shared_weight(grid, vertex, hit->triangle, hit->shares) >= least_shared_weight);
+    return grid->layering[grid->mesh->first_vertex + vertex].covered =
+               hit->triangle->mesh->morph_count == 0 && is_solid(grid->baker->bake, hit) &&
+               shared_weight(grid, vertex, hit->triangle, hit->shares) >= least_shared_weight;
 }
 
 /* What morphs may open, as a mouth does, neither covers nor is covered. */
 static void find_cover(const search *grid, int vertex)
 {
-    if (grid->mesh->morph_count == 0) cast_ray(grid, vertex, 0, ray_cells, note_cover);
+    ray cast = {.vertex = vertex, .ignored_material = grid->part->material, .note = note_cover};
+    if (grid->mesh->morph_count == 0) cast_ray(grid, cast, 0.0f, ray_cells);
 }
 
 /* ---- Gaps ---- */
@@ -263,23 +323,22 @@ static bool stands_out(const search *grid, int vertex, const crossing *hit)
            least_contrast;
 }
 
-static void note_gap(const search *grid, int vertex, const crossing *hit)
+static bool note_gap(const search *grid, int vertex, const crossing *hit)
 {
     mari_layering *layering = &grid->layering[grid->mesh->first_vertex + vertex];
-    float cells = fabsf(2.0f * hit->reach - 1.0f), gap = cells * grid->cell_size;
-    bool own_surface = cells < 1e-3f;
-    if (own_surface || gap >= layering->bare_gap || !stands_out(grid, vertex, hit)) return;
+    bool own_surface = fabsf(2.0f * hit->reach - 1.0f) * close_cells < 1e-3f;
+    if (own_surface || !stands_out(grid, vertex, hit)) return false;
     const mari_layering *theirs = grid->layering + hit->triangle->mesh->first_vertex;
     const uint32_t *corners = hit->triangle->corners;
-    layering->gap = mari_min(layering->gap, gap);
-    if (theirs[corners[0]].covered && theirs[corners[1]].covered && theirs[corners[2]].covered)
-        return;
-    layering->bare_gap = gap;
+    layering->close = true;
+    return layering->close_when_bare = !(theirs[corners[0]].covered && theirs[corners[1]].covered &&
+                                         theirs[corners[2]].covered);
 }
 
 static void find_gaps(const search *grid, int vertex)
 {
-    cast_ray(grid, vertex, -1, 1, note_gap);
+    ray cast = {.vertex = vertex, .ignored_material = MARI_NONE, .note = note_gap};
+    cast_ray(grid, cast, -close_cells, close_cells);
 }
 
 /* ---- The sweeps ---- */
@@ -319,7 +378,6 @@ const mari_layering *mari_baker_find_layering(mari_baker *baker, const mari_vec3
                    .layering = MARI_NEW(&baker->scratch, mari_layering, count)};
     fill_grid(&grid, &baker->scratch);
     if (!mari_baker_check(baker)) return NULL;
-    for (int i = 0; i < count; i++) grid.layering[i] = (mari_layering){false, INFINITY, INFINITY};
     sweep(&grid, find_cover);
     sweep(&grid, find_gaps);
     return grid.layering;

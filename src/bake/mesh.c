@@ -17,28 +17,28 @@ static uint8_t to_byte(float value)
     return (uint8_t)(mari_clamp(value, 0.0f, 1.0f) * 255.0f + 0.5f);
 }
 
-static void copy_vertex(mari_bake_mesh *merged, int slot, const mari_mesh *mesh, int vertex)
+static void set_vertex(mari_bake_mesh *merged, int slot, const mari_fitted_vertex *vertex)
 {
-    mari_vec2 first = mesh->uvs[0] ? mesh->uvs[0][vertex] : (mari_vec2){0.0f, 0.0f};
-    mari_vec2 second = mesh->uvs[1] ? mesh->uvs[1][vertex] : first;
-    mari_vec4 color = mesh->colors ? mesh->colors[vertex] : (mari_vec4){1.0f, 1.0f, 1.0f, 1.0f};
-    merged->positions[slot] = mesh->positions[vertex];
-    merged->normals[slot] = mesh->normals[vertex];
-    merged->uvs[slot] = (mari_vec4){first.x, first.y, second.x, second.y};
-    const float channels[] = {color.x, color.y, color.z, color.w};
+    merged->positions[slot] =
+        mari_vec3_add(vertex->mesh->positions[vertex->source], vertex->offset);
+    merged->normals[slot] = vertex->normal;
+    merged->uvs[slot] = vertex->uvs;
+    const float channels[] = {vertex->color.x, vertex->color.y, vertex->color.z, vertex->color.w};
     for (int i = 0; i < 4; i++) merged->colors[(size_t)slot * 4 + (size_t)i] = to_byte(channels[i]);
+    merged->ids[slot] =
+        (mari_bake_ids){.vertex = (uint32_t)slot, .material = (uint32_t)vertex->material};
 }
 
 static void copy_mesh(mari_baker *baker, const mari_mesh *mesh)
 {
-    mari_bake_mesh *merged = &baker->bake->mesh;
     for (const mari_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         for (int i = part->first_vertex; i < part->first_vertex + part->vertex_count; i++) {
             int slot = baker->vertex_slots[mesh->first_vertex + i];
             if (slot == MARI_NONE) continue;
-            copy_vertex(merged, slot, mesh, i);
-            merged->ids[slot] =
-                (mari_bake_ids){.vertex = (uint32_t)slot, .material = (uint32_t)part->material};
+            set_vertex(&baker->bake->mesh, slot,
+                       &(mari_fitted_vertex){mesh, i, MARI_VEC3_ZERO, mesh->normals[i],
+                                             part->material, mari_baker_uvs(mesh, i),
+                                             mari_baker_color(mesh, i), 1.0f});
         }
     }
 }
@@ -134,6 +134,11 @@ bool mari_baker_add_vertices(mari_baker *baker)
     if (!mari_baker_check(baker)) return false;
 
     for (int i = 0; i < baker->avatar->mesh_count; i++) copy_mesh(baker, &baker->avatar->meshes[i]);
+    for (int i = 0; i < baker->fitted_count; i++) {
+        const mari_fitted_level *level = &baker->fitted[i];
+        for (int k = 0; k < level->vertex_count; k++)
+            set_vertex(mesh, level->first_slot + k, &level->vertices[k]);
+    }
     move_to_tiles(bake, covers);
     return true;
 }

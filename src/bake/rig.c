@@ -5,6 +5,9 @@
 #include "math/geometry.h"
 #include <string.h>
 
+/* A far level leaves out morphs that move a vertex by less than this share of its error. */
+static const float least_seen_morph = 0.5f;
+
 /* Skins that bind a joint alike share one bone. `known` holds each bind's bone plus one. */
 static int bone_for_bind(mari_baker *baker, int *known, int bind)
 {
@@ -44,6 +47,12 @@ static void copy_influences(mari_baker *baker, int *known, const mari_mesh *mesh
     }
 }
 
+/* The vertex of the whole mesh that one of a far level follows. */
+static int source_slot(const mari_baker *baker, int slot)
+{
+    return baker->vertex_slots[baker->bake->vertex_sources[slot]];
+}
+
 static bool add_bones(mari_baker *baker)
 {
     mari_bake *bake = baker->bake;
@@ -63,6 +72,11 @@ static bool add_bones(mari_baker *baker)
     for (const mari_mesh *mesh = avatar->meshes; mesh < avatar->meshes + avatar->mesh_count;
          mesh++) {
         for (int i = 0; i < mesh->vertex_count; i++) copy_influences(baker, known, mesh, i);
+    }
+    for (int i = mari_bake_own_vertices(bake), sets = merged->influence_sets;
+         i < merged->vertex_count; i++) {
+        memcpy(&merged->influences[i * sets], &merged->influences[source_slot(baker, i) * sets],
+               (size_t)sets * sizeof *merged->influences);
     }
     return true;
 }
@@ -139,8 +153,9 @@ static bool pack_offset(int16_t steps[3], mari_vec3 offset, float range)
     return steps[0] || steps[1] || steps[2];
 }
 
-/* Counts each vertex's deltas, and stores them too once `texels` is given. */
-static void gather_deltas(mari_bake_delta *texels, mari_bake *bake, const kept_morph *kept)
+/* Counts each vertex's deltas and finds the longest, and stores them too once `texels` is given. */
+static void gather_deltas(mari_bake_delta *texels, float *longest, mari_bake *bake,
+                          const kept_morph *kept)
 {
     for (int morph = 0; morph < bake->morph_count; morph++) {
         const mari_morph_target *target = kept[morph].target;
@@ -157,7 +172,21 @@ static void gather_deltas(mari_bake_delta *texels, mari_bake *bake, const kept_m
             mari_bake_ids *ids = &bake->mesh.ids[slot];
             if (texels) texels[ids->first_delta + ids->delta_count] = delta;
             ids->delta_count++;
+            longest[slot] = mari_max(longest[slot], mari_vec3_length(target->position_deltas[i]));
         }
+    }
+}
+
+/* A vertex of a far level gets the deltas of its source only where they are large enough to be
+ * seen, since those of a face are dozens for each vertex. */
+static void count_fitted_deltas(mari_baker *baker, const mari_fitted_level *level,
+                                const float *longest)
+{
+    mari_bake_ids *ids = baker->bake->mesh.ids;
+    for (int i = 0; i < level->vertex_count; i++) {
+        int slot = level->first_slot + i, source = source_slot(baker, slot);
+        if (longest[source] * level->vertices[i].scale >= least_seen_morph * level->error)
+            ids[slot].delta_count = ids[source].delta_count;
     }
 }
 
@@ -171,18 +200,29 @@ static bool add_constants(mari_baker *baker, const kept_morph *kept)
         bake->delta_normal_range =
             widen_range(bake->delta_normal_range, target->normal_deltas, target->delta_count);
     }
-    gather_deltas(NULL, bake, kept);
+    int own_vertices = mari_bake_own_vertices(bake);
+    float *longest = MARI_NEW(&baker->scratch, float, own_vertices);
+    if (!mari_baker_check(baker)) return false;
+    gather_deltas(NULL, longest, bake, kept);
+    for (int i = 0; i < baker->fitted_count; i++)
+        count_fitted_deltas(baker, &baker->fitted[i], longest);
     size_t texel_count = (size_t)bake->bone_count;
     for (int i = 0; i < bake->mesh.vertex_count; i++) {
         mari_bake_ids *ids = &bake->mesh.ids[i];
         ids->first_delta = (uint32_t)texel_count;
         texel_count += ids->delta_count;
-        ids->delta_count = 0;
+        if (i < own_vertices) ids->delta_count = 0;
     }
     if (!mari_bake_texture_create(&bake->constants, &bake->arena, texel_count, 4, baker->error)) {
         return false;
     }
-    gather_deltas(bake->constants.texels, bake, kept);
+    mari_bake_delta *deltas = bake->constants.texels;
+    gather_deltas(deltas, longest, bake, kept);
+    for (int i = own_vertices; i < bake->mesh.vertex_count; i++) {
+        const mari_bake_ids *ids = bake->mesh.ids;
+        memcpy(deltas + ids[i].first_delta, deltas + ids[source_slot(baker, i)].first_delta,
+               ids[i].delta_count * sizeof *deltas);
+    }
     for (int bone = 0; bone < bake->bone_count; bone++) {
         mari_mat34 joint_from_mesh = baker->avatar->binds[bake->bone_binds[bone]].joint_from_mesh;
         mari_vec3 pivot = mari_mat34_translation(mari_mat34_inverse(joint_from_mesh));

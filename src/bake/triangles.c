@@ -10,8 +10,8 @@
 /* What the second level may differ by, as a share of the model's size, and how that grows. */
 static const float first_error_share = 0.0012f, error_growth = 2.8f;
 
-/* From this level on, a piece whose seams and borders resist is clustered, topology or not. */
-enum { first_sloppy_level = 3 };
+/* The levels that keep the avatar's vertices. The far ones follow, and are made from the last. */
+enum { shared_levels = 3 };
 
 /* From this level on, what clothes cover is left out, since it would poke through them. */
 enum { first_bare_level = 2 };
@@ -19,8 +19,8 @@ enum { first_bare_level = 2 };
 /* A triangle with a longer edge, as a share of the model's size, may show between its corners. */
 static const float longest_covered_edge = 0.08f;
 
-/* Layers closer than this share of the model's size are held apart. */
-static const float close_share = 0.0034f;
+/* An outline thinner than this share of a level's error is not seen where the level is drawn. */
+static const float thinnest_outline = 0.2f;
 
 /* A level that keeps more of the last one's triangles is not worth its draw call. */
 static const float most_kept = 0.8f;
@@ -36,9 +36,9 @@ typedef struct piece {
     int queue;
     bool outlined, mirrored;
     int first_vertex, vertex_count; /* in the avatar */
-    uint32_t *indices[MARI_BAKE_MAX_LEVELS];
-    int index_counts[MARI_BAKE_MAX_LEVELS];
-    float errors[MARI_BAKE_MAX_LEVELS];
+    uint32_t *indices[shared_levels];
+    int index_counts[shared_levels];
+    float errors[shared_levels];
     uint32_t *uncovered;
     int uncovered_count;
     mari_vec3 *points; /* scratch memory: three for each vertex */
@@ -50,12 +50,20 @@ typedef struct piece_list {
     mari_vec3 *bent; /* for every avatar vertex, as is the next */
     const mari_layering *layering;
     float size;
+    bool kept[shared_levels];
 } piece_list;
 
 static mari_bake_pass pass_of(const mari_material *material)
 {
     if (material->alpha_mode != MARI_ALPHA_BLEND) return MARI_PASS_OPAQUE;
     return material->mtoon.blend_writes_depth ? MARI_PASS_BLEND_DEPTH : MARI_PASS_BLEND;
+}
+
+/* Within a pass. Cut-outs follow the opaque materials. */
+static int queue_of(const mari_material *material)
+{
+    return pass_of(material) == MARI_PASS_OPAQUE ? material->alpha_mode == MARI_ALPHA_MASK
+                                                 : material->mtoon.render_queue_offset;
 }
 
 static int compare_pieces(const void *left, const void *right)
@@ -72,14 +80,13 @@ static bool fill_piece(piece *filled, mari_baker *baker, const mari_mesh *mesh,
     const mari_avatar *avatar = baker->avatar;
     const mari_material *material = &avatar->materials[part->material];
     filled->pass = pass_of(material);
-    filled->queue = filled->pass == MARI_PASS_OPAQUE ? material->alpha_mode == MARI_ALPHA_MASK
-                                                     : material->mtoon.render_queue_offset;
+    filled->queue = queue_of(material);
     filled->outlined = mari_material_has_outline(material);
     filled->mirrored = mari_avatar_mirrors_mesh(avatar, mesh);
     filled->first_vertex = mesh->first_vertex + part->first_vertex;
     filled->vertex_count = part->vertex_count;
     filled->index_counts[0] = part->index_count;
-    for (int level = 0; level < baker->options.level_count; level++) {
+    for (int level = 0; level < mari_min_int(baker->options.level_count, shared_levels); level++) {
         filled->indices[level] = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
     }
     filled->uncovered = MARI_NEW(&baker->scratch, uint32_t, part->index_count);
@@ -150,33 +157,20 @@ static void list_uncovered(piece *stripped, const piece_list *list)
     }
 }
 
-/* Copies the piece's positions, and returns their count. Until the sloppy levels, a vertex that
+/* Copies the piece's positions, and returns their count. A vertex that
  * could cross a layer close to it is pinned: meshoptimizer leaves alone a place that three vertices
  * share, so it is listed twice more. */
 static size_t list_points(piece *pinned, const piece_list *list, int level)
 {
     size_t count = (size_t)pinned->vertex_count;
     memcpy(pinned->points, list->bent + pinned->first_vertex, count * sizeof(mari_vec3));
-    for (int i = 0; level < first_sloppy_level && i < pinned->vertex_count; i++) {
+    for (int i = 0; i < pinned->vertex_count; i++) {
         mari_layering layers = list->layering[pinned->first_vertex + i];
-        if ((level < first_bare_level ? layers.gap : layers.bare_gap) > close_share * list->size)
-            continue;
+        if (!(level < first_bare_level ? layers.close : layers.close_when_bare)) continue;
         pinned->points[count++] = pinned->points[i];
         pinned->points[count++] = pinned->points[i];
     }
     return count;
-}
-
-/* Merges the points that share a cell of a grid, whatever that does to the surface. */
-static size_t cluster(uint32_t *out, const uint32_t *indices, size_t index_count,
-                      const mari_vec3 *points, size_t point_count, float share, float *error)
-{
-    return meshopt_simplifySloppy(out, indices, index_count, &points->x, point_count,
-                                  sizeof *points,
-#if MESHOPTIMIZER_VERSION >= 250
-                                  NULL, /* no point is locked */
-#endif
-                                  0, share, error);
 }
 
 static void simplify(piece *simplified, const piece_list *list, int level, float allowed)
@@ -189,14 +183,8 @@ static void simplify(piece *simplified, const piece_list *list, int level, float
     size_t vertices = list_points(simplified, list, level), stride = sizeof *positions;
     float size = meshopt_simplifyScale(&positions->x, vertices, stride), error = 0.0f;
     if (whole_count == 0 || !(size > 0.0f) || !isfinite(size)) return;
-    float share = mari_min(allowed / size, 1.0f), sloppy_error = 0.0f;
-    size_t clustered = whole_count;
-    if (level >= first_sloppy_level)
-        clustered = cluster(out, whole, whole_count, positions, vertices, share, &sloppy_error);
     size_t count = meshopt_simplify(out, whole, whole_count, &positions->x, vertices, stride, 0,
-                                    share, 0, &error);
-    if (clustered < count / 2)
-        count = cluster(out, whole, whole_count, positions, vertices, share, &error);
+                                    mari_min(allowed / size, 1.0f), 0, &error);
     simplified->index_counts[level] = (int)count;
     simplified->errors[level] = mari_min(error * size, allowed);
 }
@@ -220,12 +208,105 @@ static void prepare_piece(void *context, int index, int worker)
     }
 }
 
+static size_t count_indices(const piece_list *list, int level, bool outlined_only)
+{
+    size_t count = 0;
+    for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
+        if (at->outlined || !outlined_only) count += (size_t)at->index_counts[level];
+    }
+    return count;
+}
+
+static void choose_levels(piece_list *list)
+{
+    size_t last = 0;
+    for (int level = 0; level < list->level_count; level++) {
+        size_t count = count_indices(list, level, false);
+        list->kept[level] = level == 0 || (count > 0 && (float)count < most_kept * (float)last);
+        if (list->kept[level]) last = count;
+    }
+}
+
+/* ---- The far levels ---- */
+
+static bool fit_levels(mari_baker *baker, const piece_list *list)
+{
+    if (baker->options.level_count <= list->level_count) return true;
+    mari_fit_request request = {.most_levels = baker->options.level_count};
+    for (int level = 0; level < list->level_count; level++) {
+        if (!list->kept[level]) continue;
+        request.most_levels--;
+        request.last_triangles = (int)(count_indices(list, level, false) / 3);
+        for (int i = 0; i < list->count; i++)
+            request.last_error = mari_max(request.last_error, list->pieces[i].errors[level]);
+    }
+    uint32_t *indices =
+        MARI_NEW(&baker->scratch, uint32_t, count_indices(list, shared_levels - 1, false));
+    if (!mari_baker_check(baker)) return false;
+    for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
+        for (int i = 0; i < at->index_counts[shared_levels - 1]; i++) {
+            indices[request.index_count++] =
+                (uint32_t)at->first_vertex +
+                at->indices[shared_levels - 1][mari_triangle_corner(i, at->mirrored)];
+        }
+    }
+    request.indices = indices;
+    return mari_baker_fit_levels(baker, &request);
+}
+
+static const mari_material *material_at(const mari_baker *baker, const mari_fitted_level *level,
+                                        int index)
+{
+    return &baker->avatar->materials[level->vertices[level->indices[index]].material];
+}
+
+/* Orders the triangles as pieces are ordered, and the vertices by their first use. */
+static bool order_fitted(mari_baker *baker, mari_fitted_level *level)
+{
+    typedef struct ranked {
+        piece rank; /* first, for compare_pieces */
+        uint32_t corners[3];
+    } ranked;
+    int count = level->index_count / 3, opaque = 0;
+    ranked *triangles = MARI_NEW(&baker->scratch, ranked, count);
+    if (!mari_baker_check(baker)) return false;
+    for (int i = 0; i < count; i++) {
+        const mari_material *material = material_at(baker, level, 3 * i);
+        triangles[i].rank =
+            (piece){.number = i, .pass = pass_of(material), .queue = queue_of(material)};
+        memcpy(triangles[i].corners, &level->indices[3 * i], sizeof triangles[i].corners);
+        opaque += triangles[i].rank.pass == MARI_PASS_OPAQUE;
+    }
+    mari_sort(triangles, (size_t)count, sizeof *triangles, compare_pieces);
+    for (int i = 0, first = 0; i < count; i++) {
+        memcpy(&level->indices[3 * i], triangles[i].corners, sizeof triangles[i].corners);
+        if (i >= opaque ||
+            (i + 1 < opaque && triangles[i + 1].rank.queue == triangles[i].rank.queue))
+            continue;
+        uint32_t *run = &level->indices[3 * first];
+        meshopt_optimizeVertexCache(run, run, 3 * (size_t)(i + 1 - first),
+                                    (size_t)level->vertex_count);
+        first = i + 1;
+    }
+    meshopt_optimizeVertexFetch(level->vertices, level->indices, (size_t)level->index_count,
+                                level->vertices, (size_t)level->vertex_count,
+                                sizeof *level->vertices);
+    return true;
+}
+
+/* ---- The bake's arrays ---- */
+
 /* In the order of first use, so that fetches of vertices and their frames run forwards. */
 static bool number_vertices(mari_baker *baker, const piece_list *list)
 {
     mari_bake *bake = baker->bake;
+    for (int i = 0; i < baker->fitted_count; i++) {
+        if (!order_fitted(baker, &baker->fitted[i])) return false;
+        bake->fitted_count += baker->fitted[i].vertex_count;
+    }
     int *slots = baker->vertex_slots = MARI_NEW(&baker->scratch, int, baker->avatar->vertex_count);
-    bake->vertex_sources = MARI_NEW(&bake->arena, uint32_t, baker->avatar->vertex_count);
+    bake->vertex_sources = MARI_NEW(
+        &bake->arena, uint32_t, (size_t)baker->avatar->vertex_count + (size_t)bake->fitted_count);
     if (!mari_baker_check(baker)) return false;
     for (int i = 0; i < baker->avatar->vertex_count; i++) slots[i] = MARI_NONE;
     for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
@@ -236,20 +317,32 @@ static bool number_vertices(mari_baker *baker, const piece_list *list)
             bake->vertex_sources[bake->mesh.vertex_count++] = source;
         }
     }
+    for (int i = 0; i < baker->fitted_count; i++) {
+        mari_fitted_level *level = &baker->fitted[i];
+        level->first_slot = bake->mesh.vertex_count;
+        for (int k = 0; k < level->vertex_count; k++) {
+            bake->vertex_sources[bake->mesh.vertex_count++] =
+                (uint32_t)(level->vertices[k].mesh->first_vertex + level->vertices[k].source);
+        }
+    }
     return true;
+}
+
+static void append_index(mari_bake_mesh *mesh, int vertex)
+{
+    if (mesh->index_size == 2) {
+        ((uint16_t *)mesh->indices)[mesh->index_count++] = (uint16_t)vertex;
+    } else {
+        ((uint32_t *)mesh->indices)[mesh->index_count++] = (uint32_t)vertex;
+    }
 }
 
 static void append_piece(mari_baker *baker, const piece *added, int level)
 {
-    mari_bake_mesh *mesh = &baker->bake->mesh;
     const int *slots = baker->vertex_slots + added->first_vertex;
     for (int i = 0; i < added->index_counts[level]; i++) {
-        int vertex = slots[added->indices[level][mari_triangle_corner(i, added->mirrored)]];
-        if (mesh->index_size == 2) {
-            ((uint16_t *)mesh->indices)[mesh->index_count++] = (uint16_t)vertex;
-        } else {
-            ((uint32_t *)mesh->indices)[mesh->index_count++] = (uint32_t)vertex;
-        }
+        append_index(&baker->bake->mesh,
+                     slots[added->indices[level][mari_triangle_corner(i, added->mirrored)]]);
     }
 }
 
@@ -269,21 +362,48 @@ static void append_level(mari_baker *baker, const piece_list *list, int level)
     }
 }
 
+/* The outline of a folded face would fill it with ink, so a far level has only wide ones. */
+static bool shows_outline(const mari_material *material, float error)
+{
+    return mari_material_has_outline(material) &&
+           (material->mtoon.outline_mode != MARI_OUTLINE_WORLD ||
+            material->mtoon.outline_width >= thinnest_outline * error);
+}
+
+static void append_fitted(mari_baker *baker, const mari_fitted_level *level)
+{
+    mari_bake_mesh *mesh = &baker->bake->mesh;
+    mari_bake_level *added = &mesh->levels[mesh->level_count++];
+    added->error = level->error;
+    for (mari_bake_pass pass = 0; pass < MARI_PASS_COUNT; pass++) {
+        int first = mesh->index_count;
+        for (int i = 0; i < level->index_count; i++) {
+            const mari_material *material = material_at(baker, level, i);
+            if (pass == MARI_PASS_OUTLINE ? shows_outline(material, level->error)
+                                          : pass_of(material) == pass)
+                append_index(mesh, level->first_slot + (int)level->indices[i]);
+        }
+        added->passes[pass] = (mari_bake_range){first, mesh->index_count - first};
+    }
+}
+
+/* The clips may be scaled, and errors are seen at the largest of their sizes. */
+static float largest_scale(const mari_baker *baker)
+{
+    float largest = baker->bake->clip_count == 0 ? 1.0f : 0.0f;
+    for (int i = 0; i < baker->bake->clip_count; i++)
+        largest = mari_max(largest, baker->takes[i]->placement.scale.y);
+    return largest;
+}
+
 static bool append_levels(mari_baker *baker, const piece_list *list)
 {
-    bool kept[MARI_BAKE_MAX_LEVELS] = {false};
-    size_t total = 0, last = 0;
+    size_t total = 0;
     for (int level = 0; level < list->level_count; level++) {
-        size_t surface = 0, outline = 0;
-        for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
-            surface += (size_t)at->index_counts[level];
-            if (at->outlined) outline += (size_t)at->index_counts[level];
-        }
-        kept[level] = level == 0 || (surface > 0 && (float)surface < most_kept * (float)last);
-        if (!kept[level]) continue;
-        total += surface + outline;
-        last = surface;
+        if (list->kept[level])
+            total += count_indices(list, level, false) + count_indices(list, level, true);
     }
+    for (int i = 0; i < baker->fitted_count; i++) total += 2 * (size_t)baker->fitted[i].index_count;
     if (total > INT32_MAX) {
         return mari_fail(baker->error, MARI_ERROR_LIMIT,
                          "the model has too many triangles; bake fewer levels of detail");
@@ -294,17 +414,20 @@ static bool append_levels(mari_baker *baker, const piece_list *list)
     mesh->indices = mari_arena_alloc(&baker->bake->arena, total, (size_t)mesh->index_size);
     if (!mari_baker_check(baker)) return false;
     for (int level = 0; level < list->level_count; level++) {
-        if (kept[level]) append_level(baker, list, level);
+        if (list->kept[level]) append_level(baker, list, level);
     }
+    for (int i = 0; i < baker->fitted_count; i++) append_fitted(baker, &baker->fitted[i]);
+    for (int i = 0; i < mesh->level_count; i++) mesh->levels[i].error *= largest_scale(baker);
     return true;
 }
 
 bool mari_baker_add_triangles(mari_baker *baker)
 {
-    piece_list list = {.level_count = baker->options.level_count};
+    piece_list list = {.level_count = mari_min_int(baker->options.level_count, shared_levels)};
     if (!list_pieces(&list, baker) || (list.level_count > 1 && !study_model(&list, baker))) {
         return false;
     }
     mari_workers_for(baker->workers, list.count, prepare_piece, &list);
-    return number_vertices(baker, &list) && append_levels(baker, &list);
+    choose_levels(&list);
+    return fit_levels(baker, &list) && number_vertices(baker, &list) && append_levels(baker, &list);
 }

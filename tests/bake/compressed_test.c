@@ -44,10 +44,9 @@ static void it_plays_within_the_error_that_it_states(void **state)
         mari_error error;
         mari_bake *read = mari_bake_load(saved(&report, bake, "small"), NULL, &error);
         assert_done(read, error);
-        read->vertex_sources = bake->vertex_sources; /* for test_worst_error */
         assert_at_most(read->position_error, 0.0005f);
         if (kind != dual) {
-            float worst = test_worst_error(read, 0, take, 1);
+            float worst = test_worst_copy_error(read, bake, 0, take, 1);
             assert_at_most(worst, read->position_error + 1e-6f);
             assert_near(worst, report.position_error, bake->position_error + 1e-6f);
         }

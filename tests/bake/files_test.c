@@ -7,18 +7,24 @@
 #include <string.h>
 #include <unistd.h>
 
-static mari_bake *small_bake(mari_bake_mode mode, int frame_count)
+static mari_bake *bake_with_levels(mari_bake_mode mode, int frame_count, int level_count)
 {
     mari_avatar *avatar = test_generate_avatar(TEST_SMALL_TENTACLES);
     mari_take *take = test_generate_take(avatar, "wave", frame_count, 1);
     take->events = &(mari_event){"step", 0.1f};
     take->event_count = 1;
     mari_bake_options options = test_bake_options(mode);
+    options.level_count = level_count;
     options.measure = frame_count < 100;
     mari_bake *bake = test_bake(take, &options);
     mari_take_destroy(take);
     mari_avatar_destroy(avatar);
     return bake;
+}
+
+static mari_bake *small_bake(mari_bake_mode mode, int frame_count)
+{
+    return bake_with_levels(mode, frame_count, MARI_BAKE_MAX_LEVELS);
 }
 
 static const char *saved(const mari_bake *bake, const char *name)
@@ -97,7 +103,8 @@ static void a_long_vat_is_paged(void **state)
     mari_bake *bake = small_bake(MARI_BAKE_VAT, 4700);
     assert_int_equal(bake->vertices.pages, 2);
     assert_at_most(bake->vertices.rows, 2048);
-    assert_at_most((double)mari_bake_texture_bytes(&bake->vertices), 8.01 * 4700 * 900);
+    assert_at_most((double)mari_bake_texture_bytes(&bake->vertices),
+                   8.01 * 4700 * bake->mesh.vertex_count);
     mari_error error;
     mari_bake *read = mari_bake_load(saved(bake, "paged"), NULL, &error);
     assert_done(read, error);
@@ -177,7 +184,9 @@ static void a_manifest_that_does_not_fit_is_refused(void **state)
         {"\"vertexCount\": 900", "\"vertexCount\":\t\r\n\r\n9.0E+2", MARI_OK},
         {"\"uvs.bin\"", "\"../uvs.bin\", \"/uvs.bin\", \"http://127.0.0.1:1/uvs.bin\"", MARI_OK},
         {"\"credit\"", "\"addedLater\": [], \"credit\"", MARI_OK}};
-    const char *folder = saved_bones("edited");
+    mari_bake *bake = bake_with_levels(MARI_BAKE_BONES, 3, 3); /* of the avatar's 900 vertices */
+    const char *folder = saved(bake, "edited");
+    mari_bake_destroy(bake);
     mari_buffer whole = test_read_file(inside(folder, "manifest.json"));
     for (int i = 0; i < MARI_COUNT_OF(edits); i++) {
         write_edited_manifest(folder, &whole, edits[i].from, edits[i].to);

@@ -15,8 +15,9 @@ static int begin_scene(void **state)
     static scene made;
     made.avatar = test_generate_avatar(TEST_SMALL_TENTACLES);
     made.take = test_generate_take(made.avatar, "wave", 31, 1);
-    made.expected = test_vertices_create(made.avatar->vertex_count);
-    made.decoded = test_vertices_create(made.avatar->vertex_count);
+    int most = 4 * made.avatar->vertex_count; /* with those of the far levels */
+    made.expected = test_vertices_create(most);
+    made.decoded = test_vertices_create(most);
     *state = &made;
     return 0;
 }
@@ -238,7 +239,7 @@ static void bounds_hold_every_frame_tightly(void **state)
     mari_vec3 low = {9, 9, 9}, high = {-9, -9, -9};
     for (int frame = 0; frame < s->take->frame_count; frame++) {
         test_skin(s->expected, bake, s->take, frame);
-        for (int i = 0; i < bake->mesh.vertex_count; i++) {
+        for (int i = 0; i < mari_bake_own_vertices(bake); i++) {
             low = mari_vec3_min(low, s->expected.positions[i]);
             high = mari_vec3_max(high, s->expected.positions[i]);
         }
@@ -261,7 +262,7 @@ static void vat_holds_cloth_and_bones_refuses_it(void **state)
     s->take->cloth = (mari_take_cloth){1, (uint32_t[]){0}, places, normals};
     mari_bake *bake = bake_in(s, MARI_BAKE_VAT);
     decode(s, bake, (mari_bake_playback){0});
-    for (int i = 0; i < bake->mesh.vertex_count; i++) {
+    for (int i = 0; i < mari_bake_own_vertices(bake); i++) {
         if (bake->vertex_sources[i] == 0)
             assert_vec3_near(s->decoded.positions[i], places[0], half_millimetre);
     }
@@ -279,7 +280,7 @@ static void threads_change_no_byte(void **state)
     mari_bake *one = test_bake(s->take, &options);
     options.thread_count = 5;
     mari_bake *five = test_bake(s->take, &options);
-    assert_int_equal(one->vertices.texel_count, 31 * s->avatar->vertex_count);
+    assert_int_equal(one->vertices.texel_count, 31 * one->mesh.vertex_count);
     assert_memory_equal(one->vertices.texels, five->vertices.texels,
                         mari_bake_texture_bytes(&one->vertices));
     assert_near(one->normal_error, five->normal_error, 0);

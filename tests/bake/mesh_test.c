@@ -42,7 +42,7 @@ static void each_pass_holds_its_materials(void **state)
     for (int level = 0; level < bake->mesh.level_count; level++) {
         for (int pass = 0; pass < MARI_PASS_COUNT; pass++) {
             mari_bake_range range = bake->mesh.levels[level].passes[pass];
-            assert_true(range.index_count > 0);
+            assert_true(range.index_count > 0 || (level > 0 && pass == MARI_PASS_OUTLINE));
             for (int i = 0; i < range.index_count; i++) {
                 assert_in_range(material_at(bake, range.first_index + i), first_material[pass],
                                 last_material[pass]);
@@ -157,7 +157,7 @@ static void first_person_meshes_are_left_out(void **state)
     mari_avatar *avatar = *state;
     for (int i = 1; i < avatar->mesh_count; i++) avatar->meshes[i].view = MARI_VIEW_FIRST_PERSON;
     mari_bake *bake = bake_still(avatar, NULL);
-    assert_int_equal(bake->mesh.vertex_count, avatar->meshes[0].vertex_count);
+    assert_int_equal(mari_bake_own_vertices(bake), avatar->meshes[0].vertex_count);
     mari_bake_destroy(bake);
 
     avatar->meshes[0].view = MARI_VIEW_FIRST_PERSON;
@@ -183,6 +183,7 @@ static void uvs_lie_in_their_tiles_and_lead_back(void **state)
         mari_vec2 own = avatar->meshes[source / each].uvs[0][source % each];
         assert_near(uv.x, number % 10 + 0.5, 0.5);
         assert_near(1 - uv.y, row + 0.5, 0.5); /* V as an importer flips it */
+        if (i >= mari_bake_own_vertices(bake)) continue;
         assert_near(uv.x * material->uv_scale.x + material->uv_offset.x, own.x, 1e-5);
         assert_near(uv.y * material->uv_scale.y + material->uv_offset.y, own.y, 1e-5);
     }

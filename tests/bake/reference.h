@@ -20,4 +20,8 @@ void test_skin(test_vertices out, const mari_bake *bake, const mari_take *take, 
 /* The farthest that a decoded vertex of the clip lies from test_skin's, on every `step`th frame. */
 float test_worst_error(const mari_bake *bake, int clip, const mari_take *take, int step);
 
+/* The same for a copy of the bake that was read from files. */
+float test_worst_copy_error(const mari_bake *copy, const mari_bake *bake, int clip,
+                            const mari_take *take, int step);
+
 #endif

@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # These are loaded by name at run time, where dpkg-shlibdeps cannot see them. Mesa's drivers draw
 # on a machine with no graphics card.
-set(loaded libegl1 libgl1-mesa-dri)
+set(loaded android-libetc1 libegl1 libgl1-mesa-dri)
 if(MARIONETTE_COLLADA AND mari_assimp_FOUND)
   string(REGEX MATCH "^[0-9]+" series ${mari_assimp_VERSION})
   list(APPEND loaded libassimp${series})

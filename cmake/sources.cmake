@@ -102,6 +102,8 @@ list(TRANSFORM others APPEND _open=flac_open)
 set_source_files_properties(${MARIONETTE_SOURCES}/libsndfile/src/sndfile.c PROPERTIES
   COMPILE_DEFINITIONS "${others}")
 mari_dependency(meshoptimizer FILES src/*.cpp INCLUDE src LICENCE LICENSE.md)
+mari_dependency(android-platform-frameworks-native FILES opengl/libs/ETC1/etc1.cpp
+  INCLUDE opengl/include LICENCE NOTICE)
 # Only the decoder, and only for what glTF allows. Compiled as one file, it reads its headers once.
 set(parts attributes/*.cc compression/decode.cc compression/attributes/attributes_decoder.cc
   compression/attributes/sequential_*_decoder.cc compression/attributes/*_decoders_controller.cc

@@ -1,4 +1,5 @@
-// Reading one picture from the layers that it shares with others. It needs no #define lines.
+// Reading one picture from the layers that it shares with others.
+// Define MARI_BLOCKS when they are in a block format, and MARI_ALPHA_APART too when that is ETC2.
 
 // SRGB8_ALPHA8 with mipmaps, LINEAR_MIPMAP_LINEAR and REPEAT.
 uniform mediump sampler2DArray mari_layers;
@@ -18,7 +19,13 @@ float mari_picture_level(mari_picture picture, vec2 uv_dx, vec2 uv_dy)
 vec4 mari_picture_tap(mari_picture picture, vec2 texel, float level)
 {
     vec2 uv = (picture.rectangle.xy + texel) / float(textureSize(mari_layers, 0).x);
+#ifdef MARI_ALPHA_APART
+    float layer = 2.0 * picture.sampling.x;
+    return vec4(textureLod(mari_layers, vec3(uv, layer), level).rgb,
+                textureLod(mari_layers, vec3(uv, layer + 1.0), level).g);
+#else
     return textureLod(mari_layers, vec3(uv, picture.sampling.x), level);
+#endif
 }
 
 // A linear colour with straight alpha.
@@ -32,7 +39,11 @@ vec4 mari_picture_color(mari_picture picture, vec2 uv, float level)
 
     // The filter must not reach a neighbour, so taps stay half a texel of the coarser level
     // inside. Where a picture repeats, what they miss is read from its far side.
+#ifdef MARI_BLOCKS
+    level = min(level, log2(min(size.x, size.y) / 4.0)); // beyond it, pictures share blocks
+#else
     level = min(level, log2(min(size.x, size.y)));
+#endif
     float margin = 0.5 * exp2(ceil(level));
     vec2 inside = clamp(texel, vec2(margin), size - margin);
     vec2 beyond = vec2(repeats) * abs(texel - inside) / (2.0 * margin);

@@ -34,6 +34,10 @@ typedef struct mari_bake_options {
     int thread_count; /* the number of threads, which is used if `threads.count` is 0 */
     mari_observer observer;
     mari_threads threads;
+    /* Adds the colour textures in the block formats of desktops and of phones, which take a quarter
+     * of the GPU memory, and cuts from each what no triangle shows. `texture_budget` counts them
+     * before that. Textures that would not become smaller stay plain, with a warning. */
+    bool block_textures;
 } mari_bake_options;
 
 MARI_API mari_bake_options mari_bake_defaults(void);

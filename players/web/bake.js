@@ -1,5 +1,6 @@
 // A bake folder, fetched and turned into three.js attributes and textures.
 import * as THREE from 'three';
+import { createBlockTexture, findBlockFormat } from './blocks.js';
 import { checkFinite, checkIndices, checkManifest, PAGE_WIDTH } from './check.js';
 import { createMaterialTable } from './materials.js';
 import { unpackPictures, unpackTable } from './packed.js';
@@ -94,7 +95,7 @@ async function loadPages(files, stem, { texelCount, rows, pages }, Channels, sha
  * @param {Files} files
  * @param {Manifest} manifest
  */
-async function loadLayers({ compressed, address, get }, manifest) {
+async function loadPlainLayers({ compressed, address, get }, manifest) {
   const { layerCount, layerSide, pictures } = manifest;
   const size = layerSide * layerSide * 4;
   const pixels = new Uint8Array(size * layerCount);
@@ -107,8 +108,21 @@ async function loadLayers({ compressed, address, get }, manifest) {
     await unpackPictures(pixels, await get('pictures.packed'), address('pictures.packed'), manifest);
   }
   const texture = new THREE.DataArrayTexture(pixels, layerSide, layerSide, layerCount);
-  texture.colorSpace = THREE.SRGBColorSpace;
   texture.generateMipmaps = true;
+  return texture;
+}
+
+/**
+ * @param {Files} files
+ * @param {Manifest} manifest
+ */
+async function loadLayers(files, manifest) {
+  const blocks = findBlockFormat(manifest);
+  const file = blocks && await files.get(blocks.file);
+  const texture = blocks && file
+    ? await naming(files.address(blocks.file), () => createBlockTexture(file, blocks, manifest))
+    : await loadPlainLayers(files, manifest);
+  texture.colorSpace = THREE.SRGBColorSpace;
   texture.minFilter = THREE.LinearMipmapLinearFilter;
   texture.magFilter = THREE.LinearFilter;
   texture.needsUpdate = true;

@@ -3,6 +3,7 @@
 /** @import { Manifest } from './manifest.js' */
 
 export const PAGE_WIDTH = 2048;
+export const BLOCK_SIDE = 4;
 const MOST_PAGES = 256;
 const MOST_COUNT = 1 << 24; // shaders count in floats
 const NEWEST_VERSION = 2;
@@ -57,6 +58,9 @@ export function checkManifest(manifest) {
     && materials.every(({ driven, textures }) => driven.every((value) => within(value, -1, valueCount - 1))
       && Object.values(textures).every((use) => !use || within(use.picture, -1, pictures.length - 1))),
   'a material names what the bake lacks');
+  insist(!manifest.blockTextures || (layerCount <= MOST_PAGES / 2 && Number.isInteger(Math.log2(manifest.layerSide))
+    && Math.min(manifest.layerSide, ...pictures.flatMap(({ rectangle }) => rectangle.slice(2))) >= BLOCK_SIDE),
+  'the pictures do not suit block textures');
   insist(manifest.expressions.every((each) => each.morphs.every(({ morph }) => within(morph, 0, morphs.length - 1))
     && each.materials.every(({ material }) => within(material, 0, materials.length - 1))),
   'an expression names what the bake lacks');

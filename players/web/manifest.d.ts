@@ -103,6 +103,7 @@ export interface Manifest {
   expressions: Expression[];
   layerCount: number;
   layerSide: number;
+  blockTextures?: boolean;
   pictures: Picture[];
   materials: Material[];
 }

@@ -234,8 +234,9 @@ export function decoderDefines(bake) {
  * @returns {Record<Pass | 'shadow' | 'distance', THREE.ShaderMaterial>}
  */
 export function createMaterials(manifest, defines, uniforms) {
+  const layerDefines = uniforms.mari_layers.value.userData.defines;
   const source = {
-    defines: { ...defines, ...materialDefines(manifest), HAS_OWN_LIGHT: 1 },
+    defines: { ...defines, ...materialDefines(manifest), ...layerDefines, HAS_OWN_LIGHT: 1 },
     uniforms,
     common: decoders.common,
     shared,

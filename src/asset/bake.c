@@ -94,6 +94,13 @@ size_t mari_bake_layer_bytes(int layer_count, int side)
     return pixels * 4 * (size_t)layer_count;
 }
 
+size_t mari_bake_block_bytes(int layer_count, int side)
+{
+    size_t bytes = 0;
+    for (; side > 0; side /= 2) bytes += mari_block_image_bytes(side);
+    return bytes * (size_t)layer_count;
+}
+
 static size_t used_bytes(const mari_bake_texture *texture)
 {
     return (size_t)texture->texel_count * 4 * (size_t)texture->channel_size;
@@ -120,7 +127,9 @@ mari_bake_info mari_bake_describe(const mari_bake *bake)
         .animation_bytes = used_bytes(&bake->frames) + used_bytes(&bake->vertices) +
                            (size_t)bake->span_count * vertices * sizeof(mari_bake_span_vertex),
         .morph_bytes = used_bytes(&bake->constants),
-        .texture_bytes = mari_bake_layer_bytes(bake->layer_count, bake->layer_side),
+        .texture_bytes = bake->block_textures
+                             ? mari_bake_block_bytes(bake->layer_count, bake->layer_side)
+                             : mari_bake_layer_bytes(bake->layer_count, bake->layer_side),
         .position_error = bake->position_error,
         .bounds_min = bake->bounds.min,
         .bounds_max = bake->bounds.max};

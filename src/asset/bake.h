@@ -6,14 +6,15 @@
 
 #include "asset/material.h"
 #include "math/geometry.h"
-#include "support/image.h"
+#include "support/block_image.h"
 #include <float.h>
 #include <marionette/bake.h>
 
 enum {
     MARI_BAKE_PAGE_SIDE = 2048, /* what GLES 3.0 and WebGL 2 guarantee, as is the next */
     MARI_BAKE_MAX_PAGES = 256,
-    MARI_BAKE_MAX_FRAMES = 1 << 24, /* shaders count them in floats */
+    MARI_BAKE_MAX_BLOCK_LAYERS = MARI_BAKE_MAX_PAGES / 2, /* ETC2 takes two for each */
+    MARI_BAKE_MAX_FRAMES = 1 << 24,                       /* shaders count them in floats */
     MARI_BAKE_MAX_LEVELS = 8,
     MARI_BAKE_SPAN_FRAMES = 5,
     MARI_BAKE_UDIM_COLUMNS = 10
@@ -194,6 +195,10 @@ struct mari_bake {
      * such as normal maps, keep their bytes too: shaders/decode_picture.glsl undoes the curve. */
     int layer_count, layer_side;
     uint8_t *layers;
+    /* The layers again in each block format: all layers of the first mipmap level, then those of
+     * the next. No picture is then smaller than a block. */
+    bool block_textures;
+    uint8_t *blocks[MARI_BLOCK_FORMAT_COUNT];
 
     int clip_count, frame_count;
     mari_bake_clip *clips;
@@ -243,8 +248,9 @@ bool mari_bake_texture_create(mari_bake_texture *texture, mari_arena *arena, siz
                               int channel_size, mari_error *error);
 size_t mari_bake_texture_bytes(const mari_bake_texture *texture);
 
-/* With their mipmaps. */
+/* With their mipmaps: plain, and in one block format. */
 size_t mari_bake_layer_bytes(int layer_count, int side);
+size_t mari_bake_block_bytes(int layer_count, int side);
 
 /* Every triangle of a level, once. */
 static inline mari_bake_range mari_bake_surface(const mari_bake_level *level)

@@ -33,6 +33,7 @@ static bool check_request(const mari_bake_options *options, const mari_take *con
         return mari_fail(error, MARI_ERROR_INVALID, "the %s mode needs at least one clip",
                          mari_bake_mode_names[options->mode]);
     }
+    if (options->block_textures && !mari_block_image_check(error)) return false;
     int64_t frames = 0;
     for (int i = 0; i < take_count; i++) {
         frames += takes[i]->frame_count;

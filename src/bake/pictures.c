@@ -1,6 +1,6 @@
 /* The colour textures of a bake: each image that shows, at a size of two powers of two, packed
  * into the layers of one array texture. */
-#include "bake/baker.h"
+#include "bake/blocks.h"
 
 #include "asset/image_use.h"
 #include "base/sort.h"
@@ -25,6 +25,8 @@ typedef struct source_image {
     mari_arena arena;   /* holds `pixels`; its own, since images are decoded side by side */
     mari_error failure;
     block place;
+    mari_reach reach; /* these two are for block textures */
+    mari_trim trim;
 } source_image;
 
 typedef struct atlas {
@@ -313,6 +315,60 @@ static bool decode_images(atlas *plan)
     return done;
 }
 
+/* ---- Block textures ---- */
+
+static void find_reach(atlas *plan)
+{
+    const mari_baker *baker = plan->baker;
+    for (int i = 0; i < plan->packed_count; i++)
+        plan->packed[i]->reach = mari_reach_begin(plan->packed[i]->width, plan->packed[i]->height);
+    for (int i = 0; i < baker->avatar->mesh_count; i++) {
+        const mari_mesh *mesh = &baker->avatar->meshes[i];
+        for (int part = 0; mari_baker_shows(mesh) && part < mesh->part_count; part++) {
+            const mari_bake_material *material =
+                &baker->bake->materials[mesh->parts[part].material];
+            for (mari_texture_slot slot = 0; slot < MARI_SLOT_COUNT; slot++) {
+                if (!mari_bake_slot_shows(material, slot)) continue;
+                source_image *image = image_of(plan, material->surface.slots[slot].texture);
+                mari_reach_add(&image->reach, baker, mesh, &mesh->parts[part], slot);
+            }
+        }
+    }
+}
+
+static void trim_image(void *context, int index, int worker)
+{
+    (void)worker;
+    const atlas *plan = context;
+    source_image *image = plan->packed[index];
+    image->trim = mari_trim_plan(&image->pixels, &image->reach, plan->cap);
+    image->place.width = image->trim.axes[0].size;
+    image->place.height = image->trim.axes[1].size;
+}
+
+/* Packs the images again at their trimmed sizes, and goes back if blocks would not help. */
+static void plan_blocks(atlas *plan)
+{
+    mari_bake *bake = plan->baker->bake;
+    size_t plain_bytes = mari_bake_layer_bytes(bake->layer_count, bake->layer_side);
+    find_reach(plan);
+    mari_workers_for(plan->baker->workers, plan->packed_count, trim_image, plan);
+    pack(plan);
+    bool fits = bake->layer_count <= MARI_BAKE_MAX_BLOCK_LAYERS;
+    bake->block_textures =
+        fits && mari_bake_block_bytes(bake->layer_count, bake->layer_side) < plain_bytes;
+    if (bake->block_textures) return;
+    mari_warn(&plan->baker->options.observer, "the textures are not block-compressed, since %s",
+              fits ? "they are small, and would take no less memory"
+                   : "they would need more layers than GPUs guarantee; lower the option "
+                     "'texture-budget'");
+    for (int i = 0; i < plan->packed_count; i++) {
+        source_image *image = plan->packed[i];
+        image->place = (block){.width = image->pixels.width, .height = image->pixels.height};
+    }
+    pack(plan);
+}
+
 /* ---- The result ---- */
 
 static void paint_image(void *context, int index, int worker)
@@ -323,31 +379,44 @@ static void paint_image(void *context, int index, int worker)
     block place = image->place;
     mari_pixels layer = mari_bake_layer(plan->baker->bake, place.layer);
     uint8_t *corner = layer.rgba + ((size_t)place.y * (size_t)layer.width + (size_t)place.x) * 4;
+    if (plan->baker->bake->block_textures) {
+        mari_trim_cut(&image->pixels, &image->trim);
+        if (image->trim.sharp) image->resampling = MARI_RESAMPLE_PIXEL_ART;
+    }
     mari_resample((mari_pixels){place.width, place.height, corner}, layer.width, &image->pixels,
                   image->resampling);
     mari_arena_release(&image->arena);
 }
 
-/* `known` holds each texture's picture plus one. */
-static int picture_for_texture(const atlas *plan, int *known, int texture)
+static mari_bake_picture picture_of(const atlas *plan, int texture)
+{
+    const source_image *image = image_of(plan, texture);
+    const mari_texture *sampler = &plan->baker->avatar->textures[texture];
+    block place = image->place;
+    bool trimmed = plan->baker->bake->block_textures;
+    const mari_trim_axis *axes = image->trim.axes;
+    return (mari_bake_picture){
+        place.layer,
+        place.x,
+        place.y,
+        place.width,
+        place.height,
+        trimmed && axes[0].clamps ? MARI_TEXTURE_CLAMP : mari_known_wrap(sampler->wrap_u),
+        trimmed && axes[1].clamps ? MARI_TEXTURE_CLAMP : mari_known_wrap(sampler->wrap_v),
+        sampler->mag_filter == MARI_FILTER_NEAREST};
+}
+
+/* Turns a slot's texture into a picture. `known` holds each texture's picture plus one. */
+static void point_at_picture(mari_texture_use *use, const atlas *plan, int *known)
 {
     mari_bake *bake = plan->baker->bake;
-    const source_image *image = image_of(plan, texture);
-    if (image->worth > 0 && !known[texture]) {
-        const mari_texture *sampler = &plan->baker->avatar->textures[texture];
-        block place = image->place;
-        bake->pictures[bake->picture_count++] =
-            (mari_bake_picture){place.layer,
-                                place.x,
-                                place.y,
-                                place.width,
-                                place.height,
-                                mari_known_wrap(sampler->wrap_u),
-                                mari_known_wrap(sampler->wrap_v),
-                                sampler->mag_filter == MARI_FILTER_NEAREST};
-        known[texture] = bake->picture_count;
+    const source_image *image = image_of(plan, use->texture);
+    if (image->worth > 0 && !known[use->texture]) {
+        bake->pictures[bake->picture_count++] = picture_of(plan, use->texture);
+        known[use->texture] = bake->picture_count;
     }
-    return known[texture] - 1;
+    if (image->worth > 0 && bake->block_textures) mari_trim_move_uvs(use, &image->trim);
+    use->texture = known[use->texture] - 1;
 }
 
 static bool fill_layers(atlas *plan)
@@ -363,10 +432,10 @@ static bool fill_layers(atlas *plan)
     for (int i = 0; i < bake->material_count; i++) {
         mari_bake_material *material = &bake->materials[i];
         for (mari_texture_slot slot = 0; slot < MARI_SLOT_COUNT; slot++) {
-            int *texture = &material->surface.slots[slot].texture;
-            *texture = mari_bake_slot_shows(material, slot)
-                           ? picture_for_texture(plan, known, *texture)
-                           : MARI_NONE;
+            if (mari_bake_slot_shows(material, slot))
+                point_at_picture(&material->surface.slots[slot], plan, known);
+            else
+                material->surface.slots[slot].texture = MARI_NONE;
         }
     }
     return true;
@@ -388,7 +457,10 @@ bool mari_baker_add_pictures(mari_baker *baker)
     }
     while (plan.cap > baker->options.texture_size) plan.cap /= 2;
     find_shown_images(&plan);
-    bool done = decode_images(&plan) && fill_layers(&plan);
+    bool done = decode_images(&plan);
+    if (done && baker->options.block_textures) plan_blocks(&plan);
+    done = done && fill_layers(&plan) &&
+           (!baker->bake->block_textures || mari_baker_add_blocks(baker));
     for (int i = 0; i < count; i++) mari_arena_release(&plan.images[i].arena);
     return done;
 }

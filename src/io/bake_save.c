@@ -38,7 +38,7 @@ static bool put_files(mari_bake_writer *writer, void *context)
 {
     saving *job = context;
     writer->threads = job->options.threads;
-    return put_data(writer, job) &&
+    return put_data(writer, job) && mari_bake_put_blocks(writer, job->bake) &&
            (job->bake->mode != MARI_BAKE_GEOMETRY || mari_bake_put_glb(writer, job->bake)) &&
            (!job->options.udim || put_udim(writer, job->bake)) &&
            (!job->options.web || mari_bake_put_web(writer, &job->options));

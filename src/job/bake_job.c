@@ -39,6 +39,8 @@ static const mari_option rows[] = {
     {"texture-budget", "Texture budget", MARI_OPTION_FLOAT, AT(texture_megabytes),
      "The limit on the memory for colour textures, including their mipmaps. 0 sets no limit.",
      .unit = MARI_UNIT_MEGABYTES, .high = 4000},
+    {"block-textures", "Block textures", MARI_OPTION_FLAG, AT(options.block_textures),
+     .help = "Compress the colour textures for the GPU, to a quarter of the memory or less."},
     {"levels", "Levels of detail", MARI_OPTION_INT, AT(options.level_count),
      "The number of levels of detail, including the full mesh.", .low = 1, .high = MARI_BAKE_MAX_LEVELS},
     MARI_ALL_MORPHS_ROW(AT(options.all_morphs)),
@@ -191,6 +193,11 @@ void mari_bake_summary(mari_buffer *text, const mari_bake *bake, const char *fol
     mari_buffer_format(text, "%d picture%s in %d layer%s of %d x %d, with mipmaps\n",
                        bake->picture_count, plural(bake->picture_count), bake->layer_count,
                        plural(bake->layer_count), bake->layer_side, bake->layer_side);
+    if (bake->block_textures) {
+        double plain = (double)mari_bake_layer_bytes(bake->layer_count, bake->layer_side);
+        mari_buffer_format(text, "%26sas BC3 or ETC2; %s MB on a device that has neither\n", "",
+                           mari_number_fixed(plain / megabyte, 2).text);
+    }
     begin_row(text, "total",
               info.mesh_bytes + info.animation_bytes + info.morph_bytes + info.texture_bytes);
     mari_buffer_text(text, "of GPU memory, for a crowd of any size\n");

@@ -17,6 +17,8 @@ EM_JS(int, mari_webgl_make_current, (void), {
     });
     if (!handle || !GL.makeContextCurrent(handle) || GLctx.isContextLost()) return 0;
     GLctx.getExtension("WEBGL_debug_renderer_info");
+    GLctx.getExtension("WEBGL_compressed_texture_s3tc_srgb");
+    GLctx.getExtension("WEBGL_compressed_texture_etc");
     return handle;
 })
 /* clang-format on */

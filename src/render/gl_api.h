@@ -31,6 +31,8 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_COLOR_BUFFER_BIT 0x00004000
 #define GL_COLOR_WRITEMASK 0x0C23
 #define GL_COMPILE_STATUS 0x8B81
+#define GL_COMPRESSED_SRGB8_ETC2 0x9275
+#define GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT 0x8C4F
 #define GL_CULL_FACE 0x0B44
 #define GL_CULL_FACE_MODE 0x0B45
 #define GL_CURRENT_PROGRAM 0x8B8D
@@ -47,6 +49,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_DRAW_FRAMEBUFFER_BINDING 0x8CA6
 #define GL_DST_COLOR 0x0306
 #define GL_ELEMENT_ARRAY_BUFFER 0x8893
+#define GL_EXTENSIONS 0x1F03
 #define GL_FALSE 0
 #define GL_FLOAT 0x1406
 #define GL_FRAGMENT_SHADER 0x8B30
@@ -76,6 +79,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_NEAREST 0x2600
 #define GL_NONE 0
 #define GL_NO_ERROR 0
+#define GL_NUM_EXTENSIONS 0x821D
 #define GL_ONE 1
 #define GL_ONE_MINUS_SRC_ALPHA 0x0303
 #define GL_OUT_OF_MEMORY 0x0505
@@ -154,6 +158,8 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
     X(void, glClearColor, GLfloat, GLfloat, GLfloat, GLfloat) \
     X(void, glColorMask, GLboolean, GLboolean, GLboolean, GLboolean) \
     X(void, glCompileShader, GLuint) \
+    X(void, glCompressedTexImage3D, GLenum, GLint, GLenum, GLsizei, GLsizei, GLsizei, GLint, \
+      GLsizei, const void *) \
     X(GLuint, glCreateProgram, void) \
     X(GLuint, glCreateShader, GLenum) \
     X(void, glCullFace, GLenum) \
@@ -198,6 +204,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
     X(void, glGetShaderInfoLog, GLuint, GLsizei, GLsizei *, GLchar *) \
     X(void, glGetShaderiv, GLuint, GLenum, GLint *) \
     X(const GLubyte *, glGetString, GLenum) \
+    X(const GLubyte *, glGetStringi, GLenum, GLuint) \
     X(GLint, glGetUniformLocation, GLuint, const GLchar *) \
     X(GLboolean, glIsEnabled, GLenum) \
     X(void, glLinkProgram, GLuint) \

@@ -1,6 +1,7 @@
 #include "render/model.h"
 
 #include "math/geometry.h"
+#include "render/layers.h"
 
 /* An array with an item a vertex, and the attribute that reads it. */
 typedef struct vertex_stream {
@@ -102,9 +103,7 @@ static void upload_textures(mari_render_model *model)
     model->textures[MARI_TEXTURE_LAYERS] =
         mari_gl_texture(GL_TEXTURE_2D_ARRAY, GL_LINEAR, GL_REPEAT);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_SRGB8_ALPHA8, bake->layer_side, bake->layer_side,
-                 bake->layer_count, 0, GL_RGBA, GL_UNSIGNED_BYTE, bake->layers);
-    glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
+    mari_layers_upload(bake);
 
     if (!mari_model_is_live(model))
         mari_model_upload_pages(model, MARI_TEXTURE_FRAMES, &bake->frames);

@@ -1,6 +1,7 @@
 /* A model's programs, each compiled when it is first used. */
 #include "base/buffer.h"
 #include "render/bake_defines.h"
+#include "render/layers.h"
 #include "render/model.h"
 #include "render/program.h"
 
@@ -81,6 +82,7 @@ static void write_pass_defines(mari_buffer *out, const mari_render_model *model,
     static const char *const effects[] = {NULL, "DISSOLVE", "SHATTER", "HOLOGRAM"};
     const char *effect = effects[mari_model_effect(model)];
     mari_buffer_text(out, model->materials.defines);
+    mari_buffer_text(out, mari_layers_defines(model->bake));
     mari_buffer_format(out, "#define MODE_%s\n#define PASS_%s\n", modes[model->bake->mode],
                        passes[kind]);
     if (effect) mari_buffer_format(out, "#define EFFECT\n#define EFFECT_%s\n", effect);

@@ -272,6 +272,8 @@ void mari_parcel_bake(mari_parcel *p, mari_bake **bake)
         mari_parcel_text(p, &b->materials[i].surface.name);
     ITEMS(b->pictures, b->picture_count);
     ITEMS(b->layers, (size_t)b->layer_count * side * side * 4);
+    for (int i = 0; b->block_textures && i < MARI_BLOCK_FORMAT_COUNT; i++)
+        ITEMS(b->blocks[i], mari_bake_block_bytes(b->layer_count, b->layer_side));
     for (int i = 0, count = ITEMS(b->clips, b->clip_count); i < count; i++) {
         mari_parcel_text(p, &b->clips[i].name);
         move_events(p, &b->clips[i].events, b->clips[i].event_count);

@@ -7,7 +7,7 @@ else()
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
 endif()
 
-# Only its header is used: Debian's library holds every decoder, and bitmap.c compiles two.
+# Only its headers are used: Debian's library holds every decoder, and bitmap.c compiles two.
 if(mari_from_sources)
   set(stb_folder ${MARIONETTE_SOURCES}/libstb)
   mari_notice(libstb ${stb_folder}/LICENSE)
@@ -16,3 +16,14 @@ else()
   set(stb_folder ${mari_stb_folder})
 endif()
 target_include_directories(${target} SYSTEM PRIVATE ${stb_folder})
+
+# Debian keeps libETC1 in a folder that the loader does not search, and few other systems have it.
+# So it is loaded when block textures are asked for, and nothing else needs it.
+if(mari_from_sources)
+  set_property(GLOBAL APPEND PROPERTY mari_links mari_source_android-platform-frameworks-native)
+elseif(CMAKE_LIBRARY_ARCHITECTURE)
+  target_compile_definitions(${target} PRIVATE
+    MARI_ETC_FILE="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/android/libETC1.so.0")
+else()
+  target_compile_definitions(${target} PRIVATE MARI_ETC_FILE="libETC1.so.0")
+endif()

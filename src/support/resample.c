@@ -94,6 +94,7 @@ void mari_resample(mari_pixels to, int row_pixels, const mari_pixels *from, mari
         return;
     }
     bool color = kind != MARI_RESAMPLE_DATA, sharp = kind == MARI_RESAMPLE_PIXEL_ART;
+    bool by_alpha = color && kind != MARI_RESAMPLE_MIPMAP;
     curve_tables tables;
     fill_tables(&tables, color);
     for (int left = 0; left < to.width; left += strip_width) {
@@ -110,7 +111,7 @@ void mari_resample(mari_pixels to, int row_pixels, const mari_pixels *from, mari
                 if (is_uniform(first, from, &across[x], &down))
                     memcpy(out, first, 4);
                 else
-                    average(out, from, &across[x], &down, &tables, color);
+                    average(out, from, &across[x], &down, &tables, by_alpha);
             }
         }
     }

@@ -7,7 +7,8 @@
 typedef enum mari_pixel_kind {
     MARI_RESAMPLE_COLOR,     /* averaged as light, and hidden texels count for almost nothing */
     MARI_RESAMPLE_PIXEL_ART, /* likewise, but not blurred when enlarged */
-    MARI_RESAMPLE_DATA       /* averaged as plain numbers */
+    MARI_RESAMPLE_DATA,      /* averaged as plain numbers */
+    MARI_RESAMPLE_MIPMAP     /* averaged as light whatever the alpha, as a GPU does it */
 } mari_pixel_kind;
 
 /* Fills `to`, whose rows are `row_pixels` apart, by a box filter. */

@@ -21,6 +21,7 @@ static void write_seed(const char *folder, const mari_bake *bake, bool compress)
     bool done = compress ? mari_bake_put_packed_arrays(&writer, bake) &&
                                mari_bake_put_packed_pictures(&writer, bake, &(float){0})
                          : mari_bake_put_data(&writer, bake);
+    done = done && mari_bake_put_blocks(&writer, bake);
     assert_done(mari_bake_finish(&writer, bake, done), error);
     char path[1024];
     snprintf(path, sizeof path, "%s/%s%s", folder, mari_bake_mode_names[bake->mode],
@@ -37,6 +38,7 @@ int main(int count, char **words)
     for (mari_bake_mode mode = 0; mode <= MARI_BAKE_GEOMETRY; mode++) {
         mari_bake_options options = test_bake_options(mode);
         options.texture_size = 4;
+        options.block_textures = mode == MARI_BAKE_VAT;
         mari_bake *bake = test_bake(take, &options);
         write_seed(words[1], bake, false);
         if (mode != MARI_BAKE_GEOMETRY) write_seed(words[1], bake, true);

@@ -1,4 +1,4 @@
-/* bake_tentacles FOLDER [vat] [dual] [stretched] [once] [web] [compress]
+/* bake_tentacles FOLDER [vat] [dual] [stretched] [once] [web] [compress] [blocks]
  * Bakes the generated avatar for the players' tests, with what the built-in sample lacks. The web
  * page takes three.js from the folder $THREE. */
 #include "harness/checked.h"
@@ -45,6 +45,8 @@ int main(int argc, char **argv)
     mari_bake_options options =
         test_bake_options(test_asked(words, "vat") ? MARI_BAKE_VAT : MARI_BAKE_BONES);
     options.dual_quaternion = test_asked(words, "dual");
+    options.block_textures = test_asked(words, "blocks");
+    if (options.block_textures) options.texture_size = 64; /* or such small pictures would grow */
     mari_bake *bake = test_bake_takes(avatar, (const mari_take *[]){first, arc}, 2, &options);
     mari_bake_save_options save = {.web = test_asked(words, "web"),
                                    .three_folder = getenv("THREE"),

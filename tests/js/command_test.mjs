@@ -44,6 +44,7 @@ compare(0, 'retarget', 'new/folder/결과.usda', 'new/folder/결과.usdz', '-o',
 compare(0, 'inspect', resolve(process.env.MARIONETTE_SOURCE, 'fuzz/seeds/usd/flag.usdc'), '--json');
 compare(0, 'bake', avatar, walk, wave, ...small, '-o', 'crowd');
 compare(0, 'bake', avatar, walk, ...small, '--mode', 'vat', '-o', 'crowd'); // replaces the folder
+compare(0, 'bake', avatar, walk, '--end', '0.2', '--block-textures', '-o', 'blocks');
 compare(0, 'inspect', 'crowd');
 compare(0, 'package', avatar, walk, '-o', 'puppet.mpack', '--report', 'report.json');
 for (const [command, out] of Object.entries({ retarget: 'small.glb', package: 'small.mpack', bake: 'small' })) {

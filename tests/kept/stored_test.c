@@ -172,11 +172,28 @@ static void compressed_files_of_version_2_play(void **state)
     expect_the_bake(KEPT("v2/bones"), MARI_BAKE_BONES, 2e-4f);
 }
 
+/* Four pictures of checks, whose first block is an opaque orange: 240, 140, 40. */
+static void block_textures_of_version_2_open(void **state)
+{
+    (void)state;
+    mari_error error;
+    mari_bake *bake = mari_bake_load(KEPT("v2/blocks"), NULL, &error);
+    assert_done(bake, error);
+    assert_int_equal(mari_bake_describe(bake).texture_bytes, 4 * (5456 + 2 * 16));
+    const uint8_t *bc3 = bake->blocks[MARI_BLOCKS_BC3], *etc2 = bake->blocks[MARI_BLOCKS_ETC2];
+    assert_int_equal(bc3[0], 255);
+    assert_near(bc3[9] >> 3, 240 / 8.0, 2); /* five bits of red */
+    for (int i = 0; i < 3; i++) assert_near(etc2[i] >> 3, (240 - 100 * i) / 8.0, 1);
+    assert_int_equal(etc2[64 * 64 / 2] >> 3, 31); /* in the layer of its alpha */
+    mari_bake_destroy(bake);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_clip_of_version_1_plays),
                                        cmocka_unit_test(a_package_of_version_1_plays),
                                        cmocka_unit_test(bakes_of_version_1_play),
-                                       cmocka_unit_test(compressed_files_of_version_2_play)};
+                                       cmocka_unit_test(compressed_files_of_version_2_play),
+                                       cmocka_unit_test(block_textures_of_version_2_open)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

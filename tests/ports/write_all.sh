@@ -20,6 +20,7 @@ echo '{"format": "marionette-recipe", "version": 1, "avatar": "../sample/avatar.
 for mode in vat geometry; do # the second replaces the first
   "$@" bake sample/avatar.vrm sample/run.bvh -o crowd --mode $mode >/dev/null
 done
+"$@" bake sample/avatar.vrm sample/run.bvh -o blocks --block-textures >/dev/null
 "$@" pack sample/walk.bvh -o walk.mclip >/dev/null
 "$@" package sample/avatar.vrm 'sample/*.bvh' -o puppet.mpack >/dev/null
 "$@" inspect sample/avatar.vrm --json >avatar.json

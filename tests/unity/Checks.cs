@@ -187,7 +187,7 @@ static class Checks
         Func<string, string, string> with = (name, value) =>
             System.Text.RegularExpressions.Regex.Replace(text, $"\"{name}\": *(\"[^\"]*\"|[0-9]+)", $"\"{name}\":{value}");
         Require(read(with("credit", "\"\\u3042\\\"\\n\", \"later\": [null]")).Credit == "\u3042\"\n", "escapes and unknown members");
-        Refused<BakeException>(() => read(with("version", "2")), "update the package");
+        Refused<BakeException>(() => read(with("version", "3")), "update the package");
         Refused<BakeException>(() => read(with("version", "2, \"compressed\": true")), "without --compress");
         Refused<BakeException>(() => read(with("format", "\"other\"")), "not the manifest of a bake");
         Refused<BakeException>(() => read(with("firstFrame", "9999")), "clips[0].firstFrame");

@@ -1,4 +1,4 @@
-// Export BAKE STAGE [triangles]: does the importer's and the player's work without Unity, and
+// Export BAKE STAGE [triangles|bc3|etc2]: does the importer's and the player's work without Unity, and
 // leaves what they would hand to it in STAGE/scene.bin, for stage_tool.c. That file has the same
 // moment. Prints a line of keywords for each pass.
 using System;
@@ -17,7 +17,8 @@ static class Export
         var manifest = new Manifest(files.ManifestText, new Manifest(files).TravelTexels);
         var faces = new FaceSheet();
         Moment moment = Pose(manifest, faces);
-        TextureData[] textures = Textures.Read(manifest, files);
+        TexelFormat colours = words.Contains("bc3") ? TexelFormat.Bc3 : words.Contains("etc2") ? TexelFormat.Etc2 : TexelFormat.SrgbBytes;
+        TextureData[] textures = Textures.Read(manifest, files, colours);
         var mesh = new MeshData(manifest, files);
 
         using (var scene = new BinaryWriter(File.Create(Path.Combine(words[1], "scene.bin"))))
@@ -26,7 +27,8 @@ static class Export
             {
                 scene.WriteName(texture.Name);
                 foreach (int number in new[] { (int)texture.Format, texture.Width, texture.Height }) scene.Write(number);
-                scene.WriteList(texture.Layers, scene.WriteBytes);
+                if (texture.Format < TexelFormat.Bc3) scene.WriteList(texture.Layers, scene.WriteBytes);
+                else WriteLevels(scene, texture);
             });
             scene.WriteBytes(mesh.Vertices(moment.Mesh));
             scene.WriteBytes(mesh.Indices);
@@ -66,6 +68,17 @@ static class Export
         var bytes = new MemoryStream();
         foreach (Float4 texel in faces.Texels) new BinaryWriter(bytes).WriteVector(texel);
         return new TextureData { Name = "_MariFaces", Width = FaceSheet.Width, Height = faces.Rows, Layers = new[] { bytes.ToArray() } };
+    }
+
+    static void WriteLevels(BinaryWriter scene, TextureData texture)
+    {
+        scene.Write(texture.Layers.Length);
+        int start = 0;
+        foreach (int size in texture.LevelSizes())
+        {
+            scene.WriteBytes(texture.Layers.SelectMany(layer => new ArraySegment<byte>(layer, start, size)).ToArray());
+            start += size;
+        }
     }
 
     static void WritePass(BinaryWriter scene, Shading shading, IndexRange range)

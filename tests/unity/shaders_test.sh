@@ -28,7 +28,7 @@ to_glsl() {
   spirv-cross stage.spv --version 450 --no-420pack-extension --glsl-emit-ubo-as-plain-uniforms "${names[@]}" --output "$1"
 }
 
-# draw BAKE plain|triangles [DISSOLVE_PERCENT]: leaves the two pictures in $stage.
+# draw BAKE plain|triangles|bc3|etc2 [DISSOLVE_PERCENT]: leaves the two pictures in $stage.
 draw() {
   local pass=0 keywords
   stage=$1-$2-${3:-0}
@@ -68,6 +68,10 @@ draw geometry plain
 # Stretched bones, eight influences, all four passes, a turning root and a material that moves.
 "$MARIONETTE_BUILD/tests/bake_tentacles" tentacles once stretched
 check tentacles plain
+"$MARIONETTE_BUILD/tests/bake_tentacles" blocks blocks
+check blocks bc3
+# Our renderer takes ETC2 too, once Mesa hides BC3.
+MESA_EXTENSION_OVERRIDE="-GL_EXT_texture_compression_s3tc -GL_EXT_texture_compression_s3tc_srgb" check blocks etc2
 
 # Without a geometry stage the dissolve takes some of the picture, and at its end all of it.
 for percent in 40 100; do draw bones plain "$percent"; done

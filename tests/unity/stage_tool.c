@@ -62,9 +62,20 @@ static mari_bytes next_bytes(stage *s)
     return bytes;
 }
 
+static void upload_blocks(stage *s, GLenum format, int width, int layers)
+{
+    for (int level = 0; width > 0; level++, width /= 2) {
+        mari_bytes blocks = next_bytes(s);
+        glCompressedTexImage3D(GL_TEXTURE_2D_ARRAY, level, format, width, width, layers, 0,
+                               (GLsizei)blocks.size, blocks.data);
+    }
+}
+
 static void upload_textures(stage *s)
 {
-    static const GLenum formats[] = {GL_RGBA32F, GL_RGBA8, GL_SRGB8_ALPHA8};
+    static const GLenum formats[] = {GL_RGBA32F, GL_RGBA8, GL_SRGB8_ALPHA8,
+                                     GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT,
+                                     GL_COMPRESSED_SRGB8_ETC2};
     s->texture_count = mari_cursor_i32(&s->file);
     require(s->texture_count <= most_textures);
     for (int unit = 0; unit < s->texture_count; unit++) {
@@ -78,8 +89,13 @@ static void upload_textures(stage *s)
         glGenTextures(1, &texture);
         glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
         glBindTexture(target, texture);
+        bool colour = strcmp(name, "_MariLayers") == 0;
         glTexParameteri(target, GL_TEXTURE_MIN_FILTER,
-                        format == GL_SRGB8_ALPHA8 ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
+                        colour ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
+        if (colour && format != GL_SRGB8_ALPHA8) {
+            upload_blocks(s, format, width, layers);
+            continue;
+        }
         if (target == GL_TEXTURE_2D) {
             glTexImage2D(target, 0, (GLint)format, width, height, 0, GL_RGBA, type,
                          next_bytes(s).data);

@@ -17,7 +17,7 @@ namespace Marionette.Core
         const uint Magic = 0x4B41424D; // "MBAK"
         const int Version = 1;
         const string ManifestName = "manifest.json";
-        static readonly Regex Needed = new Regex(@"^(manifest\.json|[a-z]+(\.[0-9]+)?\.bin|layer\.[0-9]+\.png)$");
+        static readonly Regex Needed = new Regex(@"^(manifest\.json|[a-z]+(\.[0-9]+)?\.bin|layer\.[0-9]+\.png|layers\.(bc3|etc2))$");
 
         readonly SortedDictionary<string, byte[]> files = new SortedDictionary<string, byte[]>(StringComparer.Ordinal);
 
@@ -70,6 +70,10 @@ namespace Marionette.Core
             var manifest = new Manifest(this);
             new MeshData(manifest, this).Vertices(0);
             Textures.Read(manifest, this);
+            if (manifest.HasBlockTextures)
+            {
+                foreach (var format in new[] { TexelFormat.Bc3, TexelFormat.Etc2 }) Textures.Blocks(manifest, this, format);
+            }
             string partial = path + "~"; // Unity ignores such names
             using (Stream stream = File.Create(partial)) Pack(stream);
             if (File.Exists(path)) File.Replace(partial, path, null);

@@ -16,8 +16,7 @@ namespace Marionette.Core
     /// <summary>manifest.json, checked. Constant, and shared by all who play the bake.</summary>
     public sealed class Manifest
     {
-        public const int Version = 1;
-        const int CompressedVersion = 2;
+        public const int Version = 2;
         const int MaxCount = 1 << 24; // shaders and vertex attributes count in floats
         static readonly string[] PassNames = { "opaque", "outline", "blendDepth", "blend" };
 
@@ -42,6 +41,9 @@ namespace Marionette.Core
 
         /// <summary>Texel 1 of each frame's record: all that the CPU needs of the data textures.</summary>
         public readonly Float4[] TravelTexels;
+
+        /// <summary>Whether the colour textures are also there as BC3 and ETC2.</summary>
+        public readonly bool HasBlockTextures;
 
         internal readonly Json Root;
         internal readonly int IndexCount, IndexSize, InfluenceSets;
@@ -89,6 +91,7 @@ namespace Marionette.Core
 
             LayerCount = Root["layerCount"].Integer(1, Textures.MaxPages);
             LayerSide = Root["layerSide"].Integer(1, Textures.PageSide);
+            HasBlockTextures = Root["blockTextures"].Exists && Root["blockTextures"].Bool;
             Surfaces = Root["materials"].List(each => new Surface(each, ValueCount), 1, Textures.PageSide);
             Expressions = Root["expressions"].List(each => new Expression(each, this));
             TravelTexels = readTravel(this);
@@ -137,7 +140,7 @@ namespace Marionette.Core
             if (!root["format"].Exists || root["format"].Text != "marionette-bake")
                 throw new BakeException("manifest.json is not the manifest of a bake; choose a folder that 'marionette bake' wrote");
             int version = root["version"].Integer(1, int.MaxValue);
-            if (version == CompressedVersion && root["compressed"].Exists)
+            if (version == Version && root["compressed"].Exists)
                 throw new BakeException("the bake is compressed for the web, and Unity has no WebP decoder; bake it again without --compress, since Unity compresses its own builds");
             if (version > Version)
                 throw new BakeException($"the bake is version {version}, but this package reads only up to {Version}; update the package");

@@ -32,10 +32,12 @@ namespace Marionette.Core
 
             Box body = manifest.Bounds;
             Dictionary<string, int> heights = textures.ToDictionary(texture => texture.Name, texture => texture.Height);
+            TexelFormat colours = textures.First(texture => texture.Name == "_MariLayers").Format;
+            int blocks = colours == TexelFormat.Bc3 ? 1 : colours == TexelFormat.Etc2 ? 2 : 0;
             Vectors = new Dictionary<string, Float4>
             {
                 ["_MariRecord"] = new Float4(manifest.FirstValue, manifest.FirstBone, manifest.RecordSize, manifest.VertexCount),
-                ["_MariHeights"] = new Float4(heights["_MariFrames"], heights["_MariData"], heights["_MariLayers"], 0),
+                ["_MariHeights"] = new Float4(heights["_MariFrames"], heights["_MariData"], heights["_MariLayers"], blocks),
                 ["_MariBody"] = new Float4(body.Centre.Y - 0.5f * body.Size.Y, body.Size.Y, 0, 0),
                 ["_MariVatMin"] = root["vatBox"]["min"].Vector(3),
                 ["_MariVatMax"] = root["vatBox"]["max"].Vector(3),

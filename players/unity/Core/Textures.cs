@@ -1,11 +1,12 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.IO.Compression;
 using System.Linq;
 
 namespace Marionette.Core
 {
-    public enum TexelFormat { Floats, Bytes, SrgbBytes }
+    public enum TexelFormat { Floats, Bytes, SrgbBytes, Bc3, Etc2 }
 
     /// <summary>An array texture of four channels. Row 0 comes first, and is the one that a shader calls 0.</summary>
     public sealed class TextureData
@@ -15,7 +16,22 @@ namespace Marionette.Core
 
         public TexelFormat Format;
         public int Width, Height;
+
+        /// <summary>In a block format, each has its mipmaps after it, and in ETC2 every second one is alpha.</summary>
         public byte[][] Layers;
+
+        /// <summary>The bytes of each mipmap level that a layer holds.</summary>
+        public int[] LevelSizes()
+        {
+            if (Format != TexelFormat.Bc3 && Format != TexelFormat.Etc2) return new[] { Layers[0].Length };
+            var sizes = new List<int>();
+            for (int side = Width; side > 0; side /= 2)
+            {
+                int padded = Math.Max(side, Textures.BlockSide);
+                sizes.Add(padded * padded / (Format == TexelFormat.Etc2 ? 2 : 1));
+            }
+            return sizes.ToArray();
+        }
     }
 
     /// <summary>
@@ -24,11 +40,14 @@ namespace Marionette.Core
     /// </summary>
     public static class Textures
     {
-        internal const int PageSide = 2048, MaxPages = 256;
-        const int FloatTexel = 16, ByteTexel = 4, VatPoint = 8;
+        internal const int PageSide = 2048, MaxPages = 256, BlockSide = 4;
+        const int FloatTexel = 16, ByteTexel = 4, VatPoint = 8, ZlibHeaderSize = 2;
         const long MaxBytes = 2000L << 20; // Unity's limit for one texture is 2 GB
 
-        public static TextureData[] Read(Manifest manifest, BakeFiles files)
+        public static TextureData[] Read(Manifest manifest, BakeFiles files) => Read(manifest, files, TexelFormat.SrgbBytes);
+
+        /// <param name="colours">The format of the colour textures, if the bake has block textures.</param>
+        public static TextureData[] Read(Manifest manifest, BakeFiles files, TexelFormat colours)
         {
             byte[] frames = ReadFrames(manifest, files);
             TextureData data;
@@ -41,7 +60,9 @@ namespace Marionette.Core
             {
                 data = Paged("_MariData", TexelFormat.Floats, ReadConstants(manifest, files));
             }
-            return new[] { Paged("_MariFrames", TexelFormat.Floats, frames), data, MaterialTable(manifest), Layers(manifest, files) };
+            bool blocks = manifest.HasBlockTextures && (colours == TexelFormat.Bc3 || colours == TexelFormat.Etc2);
+            TextureData layers = blocks ? Blocks(manifest, files, colours) : Layers(manifest, files);
+            return new[] { Paged("_MariFrames", TexelFormat.Floats, frames), data, MaterialTable(manifest), layers };
         }
 
         internal static Float4[] ReadTravel(Manifest manifest, BakeFiles files)
@@ -111,6 +132,38 @@ namespace Marionette.Core
                 Layers = Enumerable.Range(0, manifest.LayerCount).Select(layer => $"layer.{layer}.png")
                     .Select(name => Png.Decode(files.Read(name), side, name)).ToArray(),
             };
+        }
+
+        // The file has all layers of one mipmap level, then those of the next.
+        internal static TextureData Blocks(Manifest manifest, BakeFiles files, TexelFormat format)
+        {
+            bool etc = format == TexelFormat.Etc2;
+            string name = etc ? "layers.etc2" : "layers.bc3";
+            int side = manifest.LayerSide, count = manifest.LayerCount * (etc ? 2 : 1);
+            if (side < BlockSide || (side & (side - 1)) != 0 || count > MaxPages)
+                throw BakeException.Damaged("the pictures do not suit block textures");
+            var data = new TextureData { Name = "_MariLayers", Format = format, Width = side, Height = side };
+            MemoryStream[] layers = Enumerable.Range(0, count).Select(layer => new MemoryStream()).ToArray();
+            try
+            {
+                var blocks = new BinaryReader(new DeflateStream(new MemoryStream(files.Read(name)) { Position = ZlibHeaderSize }, CompressionMode.Decompress));
+                foreach (int size in data.LevelSizes())
+                {
+                    foreach (MemoryStream layer in layers)
+                    {
+                        byte[] level = blocks.ReadBytes(size);
+                        if (level.Length < size) throw new InvalidDataException();
+                        layer.Write(level, 0, size);
+                    }
+                }
+                if (blocks.ReadBytes(1).Length > 0) throw new InvalidDataException();
+            }
+            catch (Exception fault) when (fault is IOException || fault is InvalidDataException)
+            {
+                throw BakeException.Damaged($"{name} does not hold the layers that the manifest describes");
+            }
+            data.Layers = Array.ConvertAll(layers, layer => layer.ToArray());
+            return data;
         }
 
         // The pages of a data texture as one plain list.

@@ -21,6 +21,9 @@ namespace Marionette.Editor
         [Tooltip("The glow of the dissolve.")]
         [ColorUsage(false, true)] public Color dissolveColor = new Color(0.4f, 1.6f, 2.4f);
 
+        [Tooltip("Use the bake's block textures, if it has them: ETC2 for phones, and BC3 for other platforms but the web.")]
+        public bool blockTextures = true;
+
         public override void OnImportAsset(AssetImportContext context)
         {
             try
@@ -41,7 +44,7 @@ namespace Marionette.Editor
             var meshData = new MeshData(manifest, files);
             Mesh[] meshes = Enumerable.Range(0, manifest.MeshCount)
                 .Select(i => Keep(context, $"mesh {i}", CreateMesh(manifest, meshData, i))).ToArray();
-            TextureData[] textureData = Textures.Read(manifest, files);
+            TextureData[] textureData = Textures.Read(manifest, files, ColourFormat(context, manifest));
             Texture[] textures = textureData.Select(data => Keep<Texture>(context, data.Name, CreateTexture(data))).ToArray();
             Material[] plain = CreateMaterials(context, manifest, textureData, textures, false);
             Material[] triangles = CreateMaterials(context, manifest, textureData, textures, true);
@@ -55,6 +58,20 @@ namespace Marionette.Editor
             prefab.AddComponent<MarionettePlayer>().bake = bake;
             context.AddObjectToAsset("prefab", prefab);
             context.SetMainObject(prefab);
+        }
+
+        // Reading the target makes Unity import the file again when it changes. A web page may run on any device.
+        TexelFormat ColourFormat(AssetImportContext context, Manifest manifest)
+        {
+            if (!blockTextures || !manifest.HasBlockTextures) return TexelFormat.SrgbBytes;
+            switch (context.selectedBuildTarget)
+            {
+                case BuildTarget.WebGL: return TexelFormat.SrgbBytes;
+                case BuildTarget.Android:
+                case BuildTarget.iOS:
+                case BuildTarget.tvOS: return TexelFormat.Etc2;
+                default: return TexelFormat.Bc3;
+            }
         }
 
         static T Keep<T>(AssetImportContext context, string identifier, T asset) where T : UnityEngine.Object
@@ -90,15 +107,21 @@ namespace Marionette.Editor
 
         static Texture2DArray CreateTexture(TextureData data)
         {
-            bool colour = data.Format == TexelFormat.SrgbBytes;
-            TextureFormat format = data.Format == TexelFormat.Floats ? TextureFormat.RGBAFloat : TextureFormat.RGBA32;
+            bool colour = data.Format != TexelFormat.Floats && data.Format != TexelFormat.Bytes;
+            TextureFormat format = data.Format == TexelFormat.Floats ? TextureFormat.RGBAFloat
+                : data.Format == TexelFormat.Bc3 ? TextureFormat.DXT5
+                : data.Format == TexelFormat.Etc2 ? TextureFormat.ETC2_RGB : TextureFormat.RGBA32;
             var texture = new Texture2DArray(data.Width, data.Height, data.Layers.Length, format, colour, !colour)
             {
                 filterMode = colour ? FilterMode.Trilinear : FilterMode.Point,
                 anisoLevel = 0, // its taps would reach a neighbouring picture
             };
-            for (int layer = 0; layer < data.Layers.Length; layer++) texture.SetPixelData(data.Layers[layer], 0, layer);
-            texture.Apply(colour, true);
+            int[] sizes = data.LevelSizes();
+            for (int level = 0, start = 0; level < sizes.Length; start += sizes[level++])
+            {
+                for (int layer = 0; layer < data.Layers.Length; layer++) texture.SetPixelData(data.Layers[layer], level, layer, start);
+            }
+            texture.Apply(data.Format == TexelFormat.SrgbBytes, true);
             return texture;
         }
 

@@ -22,7 +22,7 @@ MARI_EXACT_ARRAY(_MariFrames);      // a record a frame
 MARI_EXACT_ARRAY(_MariData);        // pivots and morph deltas, or the bytes of `vat`
 MARI_EXACT_TEXTURE(_MariFaces);     // the head of a record for each character with expressions
 float4 _MariRecord;                 // its first value, first bone and size; the vertex count
-float4 _MariHeights;                // of _MariFrames, _MariData and _MariLayers
+float4 _MariHeights;                // of _MariFrames, _MariData and _MariLayers; 1 if those are BC3, 2 if ETC2
 float4 _MariVatMin, _MariVatMax;
 
 #ifndef UNITY_VERTEX_INPUT_INSTANCE_ID

@@ -74,6 +74,15 @@ float2 MariTurnUv(float2 uv, float2 turn)
     return float2(dot(uv, turn), uv.y * turn.x - uv.x * turn.y);
 }
 
+// In ETC2 each layer is followed by one that holds its alpha.
+float4 MariTap(float2 place, float layer, float level)
+{
+    bool apart = _MariHeights.w > 1.5;
+    float4 color = _MariLayers.SampleLevel(sampler_MariLayers, float3(place, apart ? 2 * layer : layer), level);
+    [branch] if (apart) color.a = _MariLayers.SampleLevel(sampler_MariLayers, float3(place, 2 * layer + 1), level).g;
+    return color;
+}
+
 // Pictures share layers, so wrapping is done here and no tap comes near a neighbour.
 float4 MariSamplePicture(float4 rectangle, float4 sampling, float2 uv, float level)
 {
@@ -83,7 +92,8 @@ float4 MariSamplePicture(float4 rectangle, float4 sampling, float2 uv, float lev
     float2 texel = (uv - repeats * floor(uv)) * size;
     if (sampling.w > 0.5 && level <= 0) texel = floor(texel) + 0.5;
 
-    level = min(level, log2(min(size.x, size.y)));
+    // Past the level at which a picture is one block of 4 x 4, it shares blocks with others.
+    level = min(level, log2(min(size.x, size.y) / (_MariHeights.w > 0.5 ? 4 : 1)));
     float margin = 0.5 * exp2(ceil(level));
     float2 inside = clamp(texel, margin, size - margin);
     float2 beyond = repeats * abs(texel - inside) / (2 * margin); // the far side's share
@@ -94,7 +104,7 @@ float4 MariSamplePicture(float4 rectangle, float4 sampling, float2 uv, float lev
         float2 opposite = float2(i & 1, i >> 1);
         float2 share = lerp(1 - beyond, beyond, opposite);
         float2 place = (rectangle.xy + lerp(inside, size - inside, opposite)) / _MariHeights.z;
-        color += share.x * share.y * _MariLayers.SampleLevel(sampler_MariLayers, float3(place, sampling.x), level);
+        color += share.x * share.y * MariTap(place, sampling.x, level);
     }
     return color;
 }

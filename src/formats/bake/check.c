@@ -105,6 +105,16 @@ static bool pictures_fit(const mari_bake *bake)
            bake->layer_count >= 1 && bake->layer_count <= MARI_BAKE_MAX_PAGES;
 }
 
+static bool blocks_fit(const mari_bake *bake)
+{
+    int least_side = bake->layer_side;
+    for (int i = 0; i < bake->picture_count; i++) {
+        const mari_bake_picture *picture = &bake->pictures[i];
+        least_side = mari_min_int(least_side, mari_min_int(picture->width, picture->height));
+    }
+    return least_side >= MARI_BLOCK_SIDE && bake->layer_count <= MARI_BAKE_MAX_BLOCK_LAYERS;
+}
+
 static bool materials_fit(const mari_bake *bake)
 {
     for (int i = 0; i < bake->material_count; i++) {
@@ -154,6 +164,8 @@ bool mari_bake_check_manifest(const mari_bake *bake, const mari_limits *limits, 
            holds(rig_fits(bake), "the bones and morph targets do not match the mode", error) &&
            holds(animation_fits(bake), "the data textures do not match the frames", error) &&
            holds(pictures_fit(bake), "a picture lies outside the texture layers", error) &&
+           holds(!bake->block_textures || blocks_fit(bake),
+                 "the pictures do not suit block textures", error) &&
            holds(materials_fit(bake), "a material refers to something that is not in the bake",
                  error) &&
            holds(expressions_fit(bake), "an expression refers to something that is not in the bake",

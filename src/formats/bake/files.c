@@ -4,6 +4,7 @@
 #include "formats/bake/check.h"
 #include "formats/bake/compressed.h"
 #include "formats/bake/manifest.h"
+#include "support/inflate.h"
 #include "support/legacy_text.h"
 #include "support/threads.h"
 #include <stdio.h>
@@ -47,6 +48,9 @@ static const struct texture_file {
 } texture_files[texture_count] = {{"frames", offsetof(mari_bake, frames), 4},
                                   {"constants", offsetof(mari_bake, constants), 4},
                                   {"vertices", offsetof(mari_bake, vertices), 2}};
+
+static const char *const block_files[MARI_BLOCK_FORMAT_COUNT] = {
+    [MARI_BLOCKS_BC3] = "layers.bc3", [MARI_BLOCKS_ETC2] = "layers.etc2"};
 
 typedef struct page_file {
     char name[32];
@@ -143,6 +147,19 @@ bool mari_bake_put_data(mari_bake_writer *writer, const mari_bake *bake)
     }
     return mari_bake_put_gallery(
         writer, &(mari_bake_gallery){bake->layer_count, bake, "layer", 0, paint_layer});
+}
+
+bool mari_bake_put_blocks(mari_bake_writer *writer, const mari_bake *bake)
+{
+    size_t size = mari_bake_block_bytes(bake->layer_count, bake->layer_side);
+    bool done = true;
+    for (int i = 0; done && bake->block_textures && i < MARI_BLOCK_FORMAT_COUNT; i++) {
+        mari_buffer file = {0};
+        done = mari_deflate(&file, (mari_bytes){bake->blocks[i], size}, writer->error) &&
+               mari_bake_put(writer, block_files[i], mari_buffer_bytes(&file));
+        mari_buffer_release(&file);
+    }
+    return done;
 }
 
 bool mari_bake_finish(mari_bake_writer *writer, const mari_bake *bake, bool done)
@@ -294,6 +311,21 @@ static bool read_compressed(reader *in)
            mari_bake_read_packed_pictures(in->bake, in->source, limit, in->error);
 }
 
+static bool read_blocks(reader *in)
+{
+    mari_bake *bake = in->bake;
+    size_t size = mari_bake_block_bytes(bake->layer_count, bake->layer_side);
+    for (int i = 0; bake->block_textures && i < MARI_BLOCK_FORMAT_COUNT; i++) {
+        if (!get(in, block_files[i], SIZE_MAX)) return false;
+        bake->blocks[i] = MARI_NEW(&bake->arena, uint8_t, size);
+        if (!bake->blocks[i]) return mari_arena_fail(&bake->arena, in->error);
+        if (mari_inflate(bake->blocks[i], size, mari_buffer_bytes(&in->file), in->error)) continue;
+        mari_error_prefix(in->error, "%s", block_files[i]);
+        return false;
+    }
+    return true;
+}
+
 mari_bake *mari_bake_read(mari_bake_source source, const mari_load_options *options,
                           mari_error *error)
 {
@@ -303,8 +335,8 @@ mari_bake *mari_bake_read(mari_bake_source source, const mari_load_options *opti
                  .encoding = options->encoding,
                  .observer = &options->observer,
                  .error = error};
-    bool done =
-        in.bake && read_manifest(&in) && (in.compressed ? read_compressed(&in) : read_plain(&in));
+    bool done = in.bake && read_manifest(&in) &&
+                (in.compressed ? read_compressed(&in) : read_plain(&in)) && read_blocks(&in);
     mari_buffer_release(&in.file);
     if (done) return in.bake;
     mari_bake_destroy(in.bake);

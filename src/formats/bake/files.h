@@ -23,6 +23,9 @@ bool mari_bake_put(mari_bake_writer *writer, const char *name, mari_bytes bytes)
 /* The arrays and the layers. */
 bool mari_bake_put_data(mari_bake_writer *writer, const mari_bake *bake);
 
+/* The layers in each block format, if the bake has them. */
+bool mari_bake_put_blocks(mari_bake_writer *writer, const mari_bake *bake);
+
 /* Each material's base colour texture over its UDIM tile, as <stem>.1001.png and on. */
 bool mari_bake_put_udim(mari_bake_writer *writer, const mari_bake *bake, const char *stem);
 

@@ -317,18 +317,27 @@ static json_t *write_value(const field *row, const char *owner)
     }
 }
 
+/* Each of them needs the newer version. */
+static bool mark_feature(json_t *manifest, const char *key)
+{
+    return json_integer_set(json_object_get(manifest, "version"), MARI_MANIFEST_VERSION) == 0 &&
+           json_object_set_new(manifest, key, json_true()) == 0;
+}
+
 json_t *mari_manifest_from_bake(const mari_bake *bake)
 {
     json_t *manifest =
         json_pack("{sssiss}", "format", MARI_MANIFEST_FORMAT, "version",
                   MARI_MANIFEST_PLAIN_VERSION, "generator", "Marionette " MARI_VERSION);
-    return write_members(manifest, bake_fields, (const char *)bake);
+    manifest = write_members(manifest, bake_fields, (const char *)bake);
+    if (!bake->block_textures || mark_feature(manifest, "blockTextures")) return manifest;
+    json_decref(manifest);
+    return NULL;
 }
 
 bool mari_manifest_mark_compressed(json_t *manifest)
 {
-    return json_integer_set(json_object_get(manifest, "version"), MARI_MANIFEST_VERSION) == 0 &&
-           json_object_set_new(manifest, "compressed", json_true()) == 0;
+    return mark_feature(manifest, "compressed");
 }
 
 /* ---- Reading ---- */
@@ -468,5 +477,6 @@ bool mari_manifest_to_bake(mari_bake *bake, const json_t *manifest, mari_error *
                          "a newer Marionette",
                          version, MARI_MANIFEST_VERSION);
     }
+    bake->block_textures = mari_json_bool(manifest, "blockTextures", false);
     return read_members(&(reader){&bake->arena, error}, (char *)bake, bake_fields, manifest);
 }

@@ -122,6 +122,20 @@ static inline mari_lanes mari_lanes_mul_add_fast(mari_lanes a, mari_lanes b, mar
 #endif
 }
 
+/* a - b * c, fused where the processor can. */
+static inline mari_lanes mari_lanes_sub_mul_fast(mari_lanes a, mari_lanes b, mari_lanes c)
+{
+#if MARI_LANE_COUNT == 16
+    return _mm512_fnmadd_ps(b, c, a);
+#elif MARI_LANE_COUNT == 8
+    return _mm256_fnmadd_ps(b, c, a);
+#elif defined(__aarch64__)
+    return vfmsq_f32(a, b, c);
+#else
+    return a - b * c;
+#endif
+}
+
 /* 1 / sqrt(a) for a normal number, within a few units in the last place. */
 static inline mari_lanes mari_lanes_inverse_sqrt_fast(mari_lanes a)
 {
@@ -145,6 +159,16 @@ static inline mari_int_lanes mari_lanes_hold(mari_int_lanes lanes)
     __asm__("" : "+v"(lanes));
 #endif
     return lanes;
+}
+
+/* The same address, but the compiler forgets where it came from and what was stored there. It then
+ * keeps the address in a register, and reads the values again instead of spilling them. */
+static inline void *mari_lanes_hold_address(const void *address)
+{
+#if MARI_LANE_COUNT >= 8
+    __asm__("" : "+r"(address));
+#endif
+    return (void *)address;
 }
 
 /* Each lane takes the word that the low byte of its index names. That is below 16, and eight lanes
@@ -238,6 +262,31 @@ static inline void mari_lanes_store_spaced(float *values, ptrdiff_t stride, mari
 #else
     (void)stride;
     mari_lanes_store(values, lanes);
+#endif
+}
+
+/* Quad n is the four floats at `starts[4 * n] + offset`, here and in the next function. */
+static inline mari_lanes mari_lanes_load_quads(const float *const *starts, size_t offset)
+{
+#if MARI_LANE_COUNT == 8
+    return _mm256_loadu2_m128(starts[4] + offset, starts[0] + offset);
+#else
+    mari_lanes lanes;
+    for (size_t first = 0; first < MARI_LANE_COUNT; first += 4) {
+        memcpy((float *)&lanes + first, starts[first] + offset, 4 * sizeof(float));
+    }
+    return lanes;
+#endif
+}
+
+static inline void mari_lanes_store_quads_at(float *const *starts, size_t offset, mari_lanes lanes)
+{
+#if MARI_LANE_COUNT == 8
+    _mm256_storeu2_m128(starts[4] + offset, starts[0] + offset, lanes);
+#else
+    for (size_t first = 0; first < MARI_LANE_COUNT; first += 4) {
+        memcpy(starts[first] + offset, (const float *)&lanes + first, 4 * sizeof(float));
+    }
 #endif
 }
 

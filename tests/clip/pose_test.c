@@ -341,6 +341,157 @@ static void a_crowd_equals_its_characters_and_allocates_nothing(void **state)
     free_scene(&made);
 }
 
+enum { team_crowd = 21 }; /* two teams of eight, and some characters left over */
+
+/* Half of the jobs are one clip or two, as in most crowds. A few ask for no matrices. */
+static mari_pose_job random_crowd_job(const scene *on, mari_random *random, mari_layer layers[3],
+                                      result *out)
+{
+    mari_pose_job job = {layers, 3, .model = below(random, 20) ? out->model : NULL};
+    for (int layer = 0; layer < 3; layer++) layers[layer] = random_layer(on, random);
+    if (below(random, 2)) {
+        job.layer_count = 1 + below(random, 2);
+        for (int layer = 0; layer < 2; layer++) {
+            layers[layer] = (mari_layer){on->clips[below(random, clip_count)], layers[layer].time,
+                                         .weight = mari_random_between(random, 0.4f, 1.5f)};
+        }
+    }
+    if (!below(random, 3)) job.local = out->local;
+    return job;
+}
+
+/* Scratch starts full of NaNs. Each call takes `batch` characters. */
+static void evaluate_in_batches(const mari_poser *poser, const mari_pose_job *jobs, int batch)
+{
+    size_t size = mari_poser_scratch_size(poser);
+    void *scratch = malloc(size);
+    require(scratch);
+    for (int first = 0; first < team_crowd; first += batch) {
+        memset(scratch, 0xff, size);
+        mari_pose_evaluate(poser, jobs + first, batch, scratch);
+    }
+    free(scratch);
+}
+
+static void compare_crowd(const scene *on, mari_random *random, const bool *kept)
+{
+    static result got[team_crowd], expected[team_crowd], alone[team_crowd];
+    mari_layer layers[team_crowd][3];
+    mari_pose_job jobs[team_crowd];
+    mari_mat34 placement = mari_mat34_from_transform(test_random_transform(random, 3.0f, 0.2f));
+    for (int who = 0; who < team_crowd; who++) {
+        jobs[who] = random_crowd_job(on, random, layers[who], &got[who]);
+        if (below(random, 2)) jobs[who].placement = &placement;
+    }
+    for (mari_simd simd = 0; simd < MARI_SIMD_COUNT && test_use_simd(simd); simd++) {
+        mari_poser *poser =
+            mari_poser_create(on->skeleton, &(mari_poser_options){.kept_joints = kept}, NULL);
+        require(poser);
+        memset(got, 0, sizeof got);
+        evaluate_in_batches(poser, jobs, 1);
+        memcpy(simd ? alone : expected, got, sizeof got);
+        memset(got, 0, sizeof got);
+        evaluate_in_batches(poser, jobs, team_crowd);
+        mari_poser_destroy(poser);
+        for (int who = 0; simd && who < team_crowd; who++) {
+            assert_memory_equal(&got[who], &alone[who], sizeof *got);
+            assert_results_near(&got[who], &expected[who]);
+        }
+    }
+}
+
+static void compare_crowd_models(const scene *on, mari_random *random)
+{
+    static mari_transform local[team_crowd * most_joints];
+    static mari_mat34 together[team_crowd * most_joints], alone[most_joints], expected[most_joints];
+    int joints = on->skeleton->joint_count;
+    for (int at = 0; at < team_crowd * joints; at++) {
+        local[at] = on->given[below(random, most_joints)];
+        /* Exact zeros and mirrors make negative zeros, whose sign must agree too. */
+        if (below(random, 2)) local[at].rotation = mari_quat_identity();
+        if (!below(random, 4)) local[at].scale = mari_vec3_make(-1.0f, -1.0f, -1.0f);
+    }
+    for (mari_simd simd = 0; simd < MARI_SIMD_COUNT && test_use_simd(simd); simd++) {
+        mari_poser *poser = mari_poser_create(on->skeleton, NULL, NULL);
+        require(poser);
+        void *scratch = malloc(mari_poser_scratch_size(poser));
+        mari_pose_to_model(together, poser, local, team_crowd, scratch);
+        for (int who = 0; who < team_crowd; who++) {
+            mari_pose_to_model(alone, poser, local + who * joints, 1, scratch);
+            assert_memory_equal(together + who * joints, alone, (size_t)joints * sizeof *alone);
+            mari_skeleton_to_model(expected, on->skeleton, local + who * joints);
+            assert_matrices_near(alone, expected, joints);
+        }
+        free(scratch);
+        mari_poser_destroy(poser);
+    }
+}
+
+static void a_team_gives_the_bits_of_its_members_alone(void **state)
+{
+    (void)state;
+    static const int sizes[] = {0, 1, 3, 16, 17, 38, 67, most_joints};
+    mari_random random = {7};
+    for (int size = 0; size < MARI_COUNT_OF(sizes); size++) {
+        static scene made;
+        make_scene(&made, &random, sizes[size]);
+        for (int round = 0; round < 8; round++) {
+            compare_crowd(&made, &random, round % 4 == 3 ? made.kept : NULL);
+        }
+        compare_crowd_models(&made, &random);
+        free_scene(&made);
+    }
+}
+
+/* The root swings, the next 31 joints are held away from rest, and the others stay at rest. One
+ * joint of those is shifted only by the second clip, which few characters play. */
+static void held_and_resting_joints_keep_their_place_in_a_crowd(void **state)
+{
+    (void)state;
+    enum { joints = 60, held = 32, shifted = 50, frames = 4 };
+    static mari_transform locals[frames][joints];
+    static result got[team_crowd];
+    mari_random random = {3};
+    mari_skeleton *skeleton = test_skeleton(&random, joints, 0.0f);
+    for (int frame = 0; frame < frames; frame++) {
+        memcpy(locals[frame], skeleton->rest, sizeof locals[frame]);
+        locals[frame][0].rotation = about_z(10.0f * (float)frame);
+        for (int joint = 1; joint < held; joint++) locals[frame][joint].rotation = about_z(40.0f);
+        locals[frame][held - 1].translation.y += 0.25f;
+    }
+    mari_clip_desc desc = {skeleton, "held", frames, 30.0f, .locals = locals[0]};
+    mari_clip *clips[2] = {test_compress(&desc, 1e-5f)};
+    for (int frame = 0; frame < frames; frame++) locals[frame][shifted].translation.x += 0.5f;
+    clips[1] = test_compress(&desc, 1e-5f);
+
+    mari_layer layers[team_crowd];
+    mari_pose_job jobs[team_crowd];
+    for (int who = 0; who < team_crowd; who++) {
+        layers[who] = (mari_layer){clips[who % 9 == 2], (float)(who % frames) / 30.0f, .weight = 1};
+        jobs[who] = (mari_pose_job){&layers[who], 1, .model = got[who].model};
+    }
+    for (mari_simd simd = 0; simd < MARI_SIMD_COUNT && test_use_simd(simd); simd++) {
+        mari_poser *poser = mari_poser_create(skeleton, NULL, NULL);
+        require(poser);
+        evaluate_in_batches(poser, jobs, team_crowd);
+        mari_poser_destroy(poser);
+        for (int who = 0; who < team_crowd; who++) {
+            mari_transform local[joints];
+            mari_mat34 expected[joints];
+            memcpy(local, locals[who % frames], sizeof local);
+            if (layers[who].clip == clips[0]) local[shifted] = skeleton->rest[shifted];
+            mari_skeleton_to_model(expected, skeleton, local);
+            for (int joint = 0; joint < joints; joint++) {
+                assert_vec3_near(mari_mat34_translation(got[who].model[joint]),
+                                 mari_mat34_translation(expected[joint]), 1e-4);
+            }
+        }
+    }
+    mari_clip_destroy(clips[0]);
+    mari_clip_destroy(clips[1]);
+    mari_skeleton_destroy(skeleton);
+}
+
 static void a_pose_may_be_blended_in_place(void **state)
 {
     const arm *of = *state;
@@ -373,6 +524,8 @@ int main(void)
         cmocka_unit_test(every_instruction_set_matches_the_reference),
         cmocka_unit_test(dropped_joints_rest_and_their_ancestors_stay),
         cmocka_unit_test(a_crowd_equals_its_characters_and_allocates_nothing),
+        cmocka_unit_test(a_team_gives_the_bits_of_its_members_alone),
+        cmocka_unit_test(held_and_resting_joints_keep_their_place_in_a_crowd),
         cmocka_unit_test(a_pose_may_be_blended_in_place),
     };
     return cmocka_run_group_tests(tests, make_arm, free_arm);

@@ -26,13 +26,12 @@ const mari_skeleton *mari_clip_skeleton(const mari_clip *clip)
 bool mari_clip_decode(float channels[4], const mari_clip *clip, mari_clip_place place,
                       mari_part part, int index)
 {
-    mari_clip_band band = clip->bands[clip->map.first_band[part] + index / MARI_BAND];
-    int lane = index % MARI_BAND, first_row = (int)band.first_row;
-    if (!(band.moved >> lane & 1)) return false;
+    const mari_clip_band *band = &clip->bands[clip->map.first_band[part] + index / MARI_BAND];
+    int lane = index % MARI_BAND, first_row = (int)band->first_row;
+    if (!(band->moved >> lane & 1)) return false;
     for (int channel = 0; channel < mari_part_width(part); channel++) {
         const mari_clip_row *row = &clip->rows[first_row + channel];
-        const mari_clip_window *window = &clip->windows[first_row + channel];
-        int word = window->start[0] + mari_row_word(row, lane);
+        int word = band->starts[channel][0] + mari_row_word(row, lane);
         float before = (float)(place.before[word] & row->mask[lane]);
         float after = (float)(place.after[word] & row->mask[lane]);
         float field = before + (after - before) * place.fraction;

@@ -4,7 +4,7 @@
  * as its range needs, at the same place in every frame. A row says where one channel of 16 tracks
  * lies, so decoding is a permutation, a mask, a conversion and a multiply-add:
  *
- *     value = offset + scale * (float)(frame[start[0] + word] & mask)
+ *     value = offset + scale * (float)(frame[starts[channel][0] + word] & mask)
  *
  * `scale` undoes the field's place in its word, so nothing is shifted. Rotations decode to their
  * full value, and everything else to its distance from rest. */
@@ -37,21 +37,18 @@ static inline float mari_row_scale(const mari_clip_row *row, int lane)
     return scale;
 }
 
-/* Kept apart from the row, which is then a whole number of cache lines. */
-typedef struct mari_clip_window {
-    /* Each half of the row has its words among the eight from its own start, for processors that
-     * permute only eight. The second is equal to the first, or 8 more. */
-    int32_t start[2];
-} mari_clip_window;
-
 typedef struct mari_clip_band {
-    uint32_t moved; /* a bit for each track that leaves rest; with none, the band has no rows */
+    uint16_t moved;   /* a bit for each track that leaves rest; with none, the band has no rows */
+    uint16_t varying; /* those of them that change with time; the others equal their offsets */
     uint32_t first_row;
+
+    /* For each channel's row. Each half of a row has its words among the eight from its own start,
+     * for processors that permute only eight. The second start equals the first, or is 8 more. */
+    int32_t starts[4][2];
 } mari_clip_band;
 
 struct mari_clip {
     const mari_clip_row *rows;
-    const mari_clip_window *windows; /* one a row */
     const mari_clip_band *bands;
     const int32_t *frames; /* may be read for 8 words before and 16 after */
     int frame_words;

@@ -95,7 +95,7 @@ static void plan_band(layout *plan, mari_part part, int first_index)
     mari_clip_band *band = &plan->bands[plan->keys->map.first_band[part] + first_index / MARI_BAND];
     band->first_row = (uint32_t)plan->row_count;
     for (int lane = 0; lane < MARI_BAND; lane++) {
-        if (tracks[lane].frame_count) band->moved |= 1u << lane;
+        if (tracks[lane].frame_count) band->moved |= (uint16_t)(1u << lane);
     }
     int width = mari_part_width(part);
     for (int channel = 0; band->moved && channel < width; channel++) {
@@ -103,8 +103,10 @@ static void plan_band(layout *plan, mari_part part, int first_index)
         *row = (row_plan){.part = part, .first_index = first_index, .channel = channel};
         for (int lane = 0; lane < MARI_BAND; lane++) {
             row->fields[lane] = measure_channel(&tracks[lane], width, channel);
+            if (row->fields[lane].bits) band->varying |= (uint16_t)(1u << lane);
         }
         place_row(plan, row);
+        memcpy(band->starts[channel], row->start, sizeof row->start);
     }
 }
 
@@ -132,11 +134,10 @@ static float decoded_origin(const mari_skeleton *skeleton, mari_part part, int i
     return rest[channel];
 }
 
-static void fill_row(mari_clip_row *row, mari_clip_window *window, uint32_t *frames,
-                     const layout *plan, const row_plan *source)
+static void fill_row(mari_clip_row *row, uint32_t *frames, const layout *plan,
+                     const row_plan *source)
 {
     int width = mari_part_width(source->part);
-    memcpy(window->start, source->start, sizeof window->start);
     for (int lane = 0; lane < MARI_BAND; lane++) {
         int index = source->first_index + lane;
         const mari_key_track *track = mari_clip_track(plan->keys, source->part, index);
@@ -184,8 +185,7 @@ static size_t band_table_bytes(const layout *plan)
 static size_t clip_bytes(const layout *plan, const mari_clip_info *info)
 {
     size_t size = cache_line + sizeof(mari_clip) + band_table_bytes(plan) + frame_bytes(plan) +
-                  (size_t)plan->row_count * (sizeof(mari_clip_row) + sizeof(mari_clip_window)) +
-                  strlen(info->name) + 1;
+                  (size_t)plan->row_count * sizeof(mari_clip_row) + strlen(info->name) + 1;
     for (int event = 0; event < info->event_count; event++) {
         size += sizeof(mari_event) + strlen(info->events[event].name) + 1;
     }
@@ -201,12 +201,10 @@ static mari_clip *fill_clip(char *block, const layout *plan, const mari_clip_inf
     mari_clip *clip = take_bytes(&next, sizeof *clip);
     mari_event *events = take_bytes(&next, (size_t)info->event_count * sizeof *events);
     mari_clip_band *bands = take_bytes(&next, band_table_bytes(plan));
-    mari_clip_window *windows = take_bytes(&next, row_count * sizeof *windows);
     uint32_t *frames = (uint32_t *)take_bytes(&next, frame_bytes(plan)) + words_before;
 
     const mari_clip_keys *keys = plan->keys;
     *clip = (mari_clip){.rows = rows,
-                        .windows = windows,
                         .bands = memcpy(bands, plan->bands, band_table_bytes(plan)),
                         .frames = (const int32_t *)frames,
                         .frame_words = plan->word_count,
@@ -216,7 +214,7 @@ static mari_clip *fill_clip(char *block, const layout *plan, const mari_clip_inf
                         .skeleton = keys->skeleton,
                         .block = block};
     for (int row = 0; row < plan->row_count; row++) {
-        fill_row(&rows[row], &windows[row], frames, plan, &plan->rows[row]);
+        fill_row(&rows[row], frames, plan, &plan->rows[row]);
         clip->scales = clip->scales || plan->rows[row].part == MARI_PART_SCALE;
     }
     for (int event = 0; event < info->event_count; event++) {
@@ -271,9 +269,9 @@ static int lowest_bit(int32_t mask)
 static bool unpack_track(mari_key_track *track, mari_arena *arena, const mari_clip *clip,
                          mari_part part, int index)
 {
-    mari_clip_band band = clip->bands[clip->map.first_band[part] + index / MARI_BAND];
-    int lane = index % MARI_BAND, width = mari_part_width(part), first_row = (int)band.first_row;
-    if (!(band.moved >> lane & 1)) return true;
+    const mari_clip_band *band = &clip->bands[clip->map.first_band[part] + index / MARI_BAND];
+    int lane = index % MARI_BAND, width = mari_part_width(part), first_row = (int)band->first_row;
+    if (!(band->moved >> lane & 1)) return true;
     const mari_clip_row *rows = &clip->rows[first_row];
     float step = ldexpf(mari_row_scale(rows, lane), lowest_bit(rows->mask[lane]));
     *track = (mari_key_track){.frame_count = 1, .step_code = mari_step_code(step)};
@@ -282,9 +280,8 @@ static bool unpack_track(mari_key_track *track, mari_arena *arena, const mari_cl
     }
     track->keys = MARI_NEW(arena, int32_t, track->frame_count * width);
     for (int channel = 0; track->keys && channel < width; channel++) {
-        const mari_clip_window *window = &clip->windows[first_row + channel];
         const int32_t *words =
-            clip->frames + window->start[0] + mari_row_word(&rows[channel], lane);
+            clip->frames + band->starts[channel][0] + mari_row_word(&rows[channel], lane);
         int32_t mask = rows[channel].mask[lane];
         double origin = decoded_origin(clip->skeleton, part, index, channel);
         double base = floor((rows[channel].offset[lane] - origin) / step + 0.5);

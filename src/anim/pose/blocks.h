@@ -29,6 +29,9 @@ typedef struct block {
     vectors translation, scale;
 } block;
 
+/* Where the parts start when a block is read as an array of vectors. */
+enum { translation_channel = 4, scale_channel = 7 };
+
 /* Keeps a quaternion of zeros, which only a forged clip holds, from dividing by zero. */
 static const float least_length_sq = 1e-30f;
 
@@ -78,38 +81,26 @@ INLINED vectors vectors_mul_add(vectors a, vectors b, mari_lanes factor)
                      mul_add(b.z, factor, a.z)};
 }
 
-/* A clip at one time. */
+/* One band of a clip at one time. */
 typedef struct sampler {
-    const mari_clip_row *rows;
-    const mari_clip_window *windows;
+    const mari_clip_band *band;
+    const mari_clip_row *rows; /* of that band */
     const int32_t *before, *after;
     mari_lanes fraction;
 } sampler;
 
-INLINED sampler sampler_at(const mari_clip *clip, mari_clip_place place)
+INLINED sampler sampler_at(const mari_clip *clip, mari_clip_place place, mari_part part,
+                           size_t band)
 {
-    return (sampler){clip->rows, clip->windows, place.before, place.after,
+    const mari_clip_band *found = clip->bands + clip->map.first_band[part] + band;
+    return (sampler){found, clip->rows + found->first_row, place.before, place.after,
                      mari_lanes_splat(place.fraction)};
 }
 
-INLINED void skip_rows(sampler *at, size_t count)
+/* `width` is the number of channels in a track of the band that it leaves. */
+INLINED void next_band(sampler *at, size_t width)
 {
-    at->rows += count;
-    at->windows += count;
-}
-
-/* The lanes of one block, in the first row of their band. */
-typedef struct row_part {
-    const mari_clip_row *row;
-    size_t lane;
-    const mari_clip_window *window;
-    size_t half;
-} row_part;
-
-INLINED row_part find_row(const sampler *from, size_t row, size_t index)
-{
-    return (row_part){&from->rows[row], index % blocks_per_band * lanes, &from->windows[row],
-                      lanes == 8 ? index % 2 : 0};
+    if ((at->band++)->moved) at->rows += width;
 }
 
 INLINED mari_int_lanes load_ints(const int32_t *values)
@@ -119,36 +110,56 @@ INLINED mari_int_lanes load_ints(const int32_t *values)
     return loaded;
 }
 
-INLINED mari_lanes decode(const sampler *from, row_part at, size_t channel)
+/* Here and below, `index` is a block of the sampler's band. */
+INLINED mari_lanes decode(const sampler *from, size_t index, size_t channel)
 {
-    const mari_clip_row *row = at.row + channel;
-    const int32_t *words = row->scale_and_word + at.lane;
-    ptrdiff_t start = at.window[channel].start[at.half];
-    mari_int_lanes mask = mari_lanes_hold(load_ints(row->mask + at.lane));
+    const mari_clip_row *row = from->rows + channel;
+    size_t lane = index % blocks_per_band * lanes;
+    const int32_t *words = row->scale_and_word + lane;
+    ptrdiff_t start = from->band->starts[channel][lanes == 8 ? index % 2 : 0];
+    mari_int_lanes mask = mari_lanes_hold(load_ints(row->mask + lane));
     mari_int_lanes first = mari_lanes_pick_words(from->before + start, words) & mask;
     mari_int_lanes second = mari_lanes_pick_words(from->after + start, words) & mask;
     mari_lanes before = __builtin_convertvector(first, mari_lanes);
     mari_lanes after = __builtin_convertvector(second, mari_lanes);
     mari_lanes scale = (mari_lanes)(load_ints(words) & ~MARI_WORD_BITS);
     return mul_add(mul_add(after - before, from->fraction, before), scale,
-                   mari_lanes_load(row->offset + at.lane));
-}
-
-INLINED quats decode_quats(const sampler *from, row_part at)
-{
-    return (quats){decode(from, at, 0), decode(from, at, 1), decode(from, at, 2),
-                   decode(from, at, 3)};
-}
-
-INLINED vectors decode_vectors(const sampler *from, row_part at)
-{
-    return (vectors){decode(from, at, 0), decode(from, at, 1), decode(from, at, 2)};
+                   mari_lanes_load(row->offset + lane));
 }
 
 /* Whether a band's bits, one a track, have any set for block `index`. */
 INLINED bool has_block(uint32_t bits, size_t index)
 {
     return bits & ((1u << lanes) - 1) << index % blocks_per_band * lanes;
+}
+
+/* Many clips hold some joints still, such as the fingers. A block of such tracks needs no keys. */
+INLINED mari_lanes held_value(const sampler *from, size_t index, size_t channel)
+{
+    return mari_lanes_load(from->rows[channel].offset + index % blocks_per_band * lanes);
+}
+
+INLINED quats decode_quats(const sampler *from, size_t index, const quats *rest)
+{
+    if (has_block(from->band->varying, index)) {
+        return (quats){decode(from, index, 0), decode(from, index, 1), decode(from, index, 2),
+                       decode(from, index, 3)};
+    }
+    if (!from->band->moved) return (quats){rest->x, rest->y, rest->z, rest->w};
+    return (quats){held_value(from, index, 0), held_value(from, index, 1),
+                   held_value(from, index, 2), held_value(from, index, 3)};
+}
+
+INLINED vectors add_decoded(vectors sum, const sampler *from, size_t index, mari_lanes weight)
+{
+    if (has_block(from->band->varying, index)) {
+        vectors value = {decode(from, index, 0), decode(from, index, 1), decode(from, index, 2)};
+        return vectors_mul_add(sum, value, weight);
+    }
+    if (!has_block(from->band->moved, index)) return sum;
+    vectors value = {held_value(from, index, 0), held_value(from, index, 1),
+                     held_value(from, index, 2)};
+    return vectors_mul_add(sum, value, weight);
 }
 
 /* GCC would copy a whole struct in narrow pieces, or with a string instruction. */
@@ -231,23 +242,39 @@ INLINED void block_to_transforms(mari_transform *local, int count, quats q, vect
     }
 }
 
-/* Dividing by the squared length saves normalising the rotation. The quotient is slow to come, so
- * it is needed only by the last multiplication of each element. */
-INLINED void block_to_matrices(mari_lanes out[MARI_MATRIX_FLOATS], quats q, vectors translation,
-                               vectors scale)
+/* The first three columns of a matrix. */
+typedef struct axes {
+    vectors x, y, z;
+} axes;
+
+/* Two over the squared length. Multiplying by this saves normalising the rotation. */
+INLINED mari_lanes quats_quotient(quats q)
 {
     mari_lanes xx = mul_add(q.x, q.x, mari_lanes_splat(least_length_sq));
-    mari_lanes yy = q.y * q.y, zz = q.z * q.z, xx_yy = xx + yy;
-    vectors factor = mari_lanes3_scale(scale, 2.0f / (xx_yy + mul_add(q.w, q.w, zz)));
+    return 2.0f / (xx + q.y * q.y + mul_add(q.w, q.w, q.z * q.z));
+}
+
+/* The quotient is slow to come, so it is needed only by the last multiplication of each element. */
+INLINED axes axes_of(quats q, mari_lanes quotient, vectors scale)
+{
+    mari_lanes xx = mul_add(q.x, q.x, mari_lanes_splat(least_length_sq));
+    mari_lanes yy = q.y * q.y, zz = q.z * q.z;
     mari_lanes xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
     mari_lanes wx = q.w * q.x, wy = q.w * q.y, wz = q.w * q.z;
-    mari_lanes_transpose_quads(out, mul_add(-(yy + zz), factor.x, scale.x), (xy - wz) * factor.y,
-                               (xz + wy) * factor.z, translation.x);
-    mari_lanes_transpose_quads(out + 4, (xy + wz) * factor.x,
-                               mul_add(-(xx + zz), factor.y, scale.y), (yz - wx) * factor.z,
-                               translation.y);
-    mari_lanes_transpose_quads(out + 8, (xz - wy) * factor.x, (yz + wx) * factor.y,
-                               mul_add(-xx_yy, factor.z, scale.z), translation.z);
+    vectors factor = mari_lanes3_scale(scale, quotient);
+    return (axes){{mari_lanes_sub_mul_fast(scale.x, yy + zz, factor.x), (xy + wz) * factor.x,
+                   (xz - wy) * factor.x},
+                  {(xy - wz) * factor.y, mari_lanes_sub_mul_fast(scale.y, xx + zz, factor.y),
+                   (yz + wx) * factor.y},
+                  {(xz + wy) * factor.z, (yz - wx) * factor.z,
+                   mari_lanes_sub_mul_fast(scale.z, xx + yy, factor.z)}};
+}
+
+INLINED void block_to_matrices(mari_lanes out[MARI_MATRIX_FLOATS], axes made, vectors translation)
+{
+    mari_lanes_transpose_quads(out, made.x.x, made.y.x, made.z.x, translation.x);
+    mari_lanes_transpose_quads(out + 4, made.x.y, made.y.y, made.z.y, translation.y);
+    mari_lanes_transpose_quads(out + 8, made.x.z, made.y.z, made.z.z, translation.z);
 }
 
 #endif

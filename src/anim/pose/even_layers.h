@@ -6,13 +6,6 @@
 
 #include "anim/pose/sources.h"
 
-/* A clip part of the way through its bands. */
-typedef struct even_clip {
-    sampler at;
-    const mari_clip_band *band;
-    float weight;
-} even_clip;
-
 /* A clip's layer, as the passes below take it. */
 typedef struct even_layer {
     const mari_clip *clip;
@@ -20,17 +13,24 @@ typedef struct even_layer {
     float weight;
 } even_layer;
 
+/* A clip part of the way through its bands. */
+typedef struct even_clip {
+    sampler at;
+    mari_lanes weight;
+} even_clip;
+
 INLINED even_clip even_clip_of(const even_layer *layer)
 {
-    return (even_clip){sampler_at(layer->clip, *layer->place), layer->clip->bands, layer->weight};
+    const mari_clip_place *place = layer->place;
+    return (even_clip){{layer->clip->bands, layer->clip->rows, place->before, place->after,
+                        mari_lanes_splat(place->fraction)},
+                       mari_lanes_splat(layer->weight)};
 }
 
-INLINED void next_band(even_clip *clips, int count, size_t width)
+INLINED void next_bands(even_clip *clips, int count, size_t width)
 {
     UNROLLED
-    for (int at = 0; at < count; at++) {
-        if ((clips[at].band++)->moved) skip_rows(&clips[at].at, width);
-    }
+    for (int at = 0; at < count; at++) next_band(&clips[at].at, width);
 }
 
 /* `count` and `opens` are constants. With `opens`, the sum holds nothing yet. */
@@ -40,48 +40,45 @@ INLINED void mix_rotations(const workspace *work, even_clip *clips, int count, b
     const block *rest = work->rest;
     block *sum = work->sum;
     for (; kept < end; kept++, rest += blocks_per_band, sum += blocks_per_band) {
-        uint32_t wanted = *kept, moved[2] = {clips[0].band->moved, clips[count - 1].band->moved};
         UNROLLED
         for (size_t index = 0; index < blocks_per_band; index++) {
-            if (!has_block(wanted, index)) continue;
+            if (!has_block(*kept, index)) continue;
             quats mixed = opens ? (quats){0} : load_quats(&sum[index].rotation);
             UNROLLED
             for (int at = 0; at < count; at++) {
-                const sampler *from = &clips[at].at;
-                mari_lanes weight = mari_lanes_splat(clips[at].weight);
-                quats q = has_block(moved[at], index) ? decode_quats(from, find_row(from, 0, index))
-                                                      : load_quats(&rest[index].rotation);
-                mixed =
-                    opens && at == 0 ? quats_scale(q, weight) : quats_add_near(mixed, q, weight);
+                quats q = decode_quats(&clips[at].at, index, &rest[index].rotation);
+                mixed = opens && at == 0 ? quats_scale(q, clips[at].weight)
+                                         : quats_add_near(mixed, q, clips[at].weight);
             }
             store_quats(&sum[index].rotation, mixed);
-            if (opens) clear_vectors(&sum[index].translation);
         }
-        next_band(clips, count, 4);
+        next_bands(clips, count, 4);
     }
 }
 
 /* Follows mix_rotations, as a clip's translations follow its rotations. */
-INLINED void mix_translations(const workspace *work, even_clip *clips, int count)
+INLINED void mix_translations(const workspace *work, even_clip *clips, int count, bool opens)
 {
     const uint32_t *kept = work->poser->kept_bands, *end = kept + work->poser->band_count;
-    for (block *sum = work->sum; kept < end; kept++, sum += blocks_per_band) {
-        uint32_t moved[2] = {clips[0].band->moved, clips[count - 1].band->moved};
-        uint32_t wanted = *kept & (moved[0] | moved[1]);
+    uint32_t *shifted = work->shifted, unused = work->sum == work->unused ? UINT32_MAX : 0;
+    for (block *sum = work->sum; kept < end; kept++, shifted++, sum += blocks_per_band) {
+        uint32_t moved = *kept & (clips[0].at.band->moved | clips[count - 1].at.band->moved);
+        *shifted |= moved;
+        uint32_t stale = *kept & (*shifted | unused); /* may hold what an earlier job left */
         UNROLLED
         for (size_t index = 0; index < blocks_per_band; index++) {
-            if (!has_block(wanted, index)) continue;
-            vectors mixed = load_vectors(&sum[index].translation);
+            if (!has_block(moved, index)) {
+                if (opens && has_block(stale, index)) clear_vectors(&sum[index].translation);
+                continue;
+            }
+            vectors mixed = opens ? (vectors){0} : load_vectors(&sum[index].translation);
             UNROLLED
             for (int at = 0; at < count; at++) {
-                if (!has_block(moved[at], index)) continue;
-                const sampler *from = &clips[at].at;
-                mixed = vectors_mul_add(mixed, decode_vectors(from, find_row(from, 0, index)),
-                                        mari_lanes_splat(clips[at].weight));
+                mixed = add_decoded(mixed, &clips[at].at, index, clips[at].weight);
             }
             store_vectors(&sum[index].translation, mixed);
         }
-        next_band(clips, count, 3);
+        next_bands(clips, count, 3);
     }
 }
 
@@ -89,7 +86,7 @@ INLINED void mix_clips(const workspace *work, const even_layer *layers, int coun
 {
     even_clip clips[2] = {even_clip_of(layers), even_clip_of(layers + count - 1)};
     mix_rotations(work, clips, count, opens);
-    mix_translations(work, clips, count);
+    mix_translations(work, clips, count, opens);
 }
 
 APART void open_with_one(const workspace *work, const even_layer *layers)

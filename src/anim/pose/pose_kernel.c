@@ -1,4 +1,5 @@
-/* Sampling and blending with a joint in each lane. reference.c says what the results must be.
+/* Sampling and blending with a joint in each lane, and the order in which jobs are then walked to
+ * model space. reference.c says what the results must be.
  *
  * Each layer is added to a running sum in scratch. Translations and scales are summed as their
  * distance from rest, so the many that never leave it cost nothing. */
@@ -7,6 +8,8 @@
 
 /* Weights that miss 1 by rounding alone leave nothing of what lies below them. */
 static const float whole_weight = 0.999999f;
+
+static const mari_mat34 identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
 static void start_at_rest(const workspace *work)
 {
@@ -104,10 +107,33 @@ APART void apply_additive(workspace *work, const mari_layer *layer)
     add_vectors(work, &base, (weighting){work->totals, 1});
 }
 
-static void blend_joints(workspace *work, const mari_pose_job *job)
+INLINED bool is_plain(const mari_layer *layer)
+{
+    return layer->clip && !layer->clip->scales && !layer->mask && mari_layer_counts(layer);
+}
+
+/* A short cut for the usual job: one clip or two, which leave nothing of the rest pose. */
+INLINED bool blend_plain_clips(workspace *work, const mari_pose_job *job)
+{
+    int count = job->layer_count;
+    if (count != 1 && count != 2) return false;
+    const mari_layer *first = job->layers, *last = first + count - 1;
+    float total = count == 2 ? first->weight + last->weight : first->weight;
+    if (!is_plain(first) || !is_plain(last) || first->blend == MARI_BLEND_ADDITIVE ||
+        last->blend != MARI_BLEND_WEIGHTED || total < whole_weight) {
+        return false;
+    }
+    float factor = total > 1.0f ? 1.0f / total : 1.0f;
+    even_layer pair[2] = {{first->clip, work->places, first->weight * factor},
+                          {last->clip, work->places + 1, last->weight * factor}};
+    fetch_output(&work->output, work->output.size / 2);
+    (count == 2 ? open_with_two : open_with_one)(work, pair);
+    return true;
+}
+
+APART void blend_layers(workspace *work, const mari_pose_job *job)
 {
     bool started = false;
-    work->scales = false;
     for (int at = 0; at < job->layer_count;) {
         const mari_layer *layer = &job->layers[at], *next = layer + 1;
         if (layer->blend != MARI_BLEND_ADDITIVE) {
@@ -164,7 +190,6 @@ APART void write_locals(mari_transform *local, const workspace *work)
 /* Returns where the character's first block of local matrices goes. */
 static mari_lanes *join_walkers(workspace *work, mari_mat34 *model, const mari_mat34 *placement)
 {
-    static const mari_mat34 identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     int who = work->waiting.count++;
     work->waiting.models[who] = (float *)model;
     float *slot = work->slots + who * MARI_MATRIX_SLOT;
@@ -177,12 +202,18 @@ INLINED void write_matrices_of(mari_lanes *matrices, const workspace *work, bool
 {
     const block *sums = work->sum, *rests = work->rest;
     const int *kept = work->poser->kept_blocks, *end = kept + work->poser->kept_block_count;
+    if (kept == end) return;
+    /* Each block starts the next one's division, which is slow. */
+    mari_lanes next_quotient = quats_quotient(sums[*kept].rotation);
     for (; kept < end; kept++) {
         size_t index = (unsigned)*kept;
         const block *sum = &sums[index], *rest = &rests[index];
-        block_to_matrices(matrices + index * MARI_MATRIX_FLOATS * MARI_ABREAST, sum->rotation,
-                          mari_lanes3_add(rest->translation, sum->translation),
-                          scales ? mari_lanes3_add(rest->scale, sum->scale) : rest->scale);
+        mari_lanes quotient = next_quotient;
+        if (kept + 1 < end) next_quotient = quats_quotient(sums[kept[1]].rotation);
+        axes made = axes_of(sum->rotation, quotient,
+                            scales ? mari_lanes3_add(rest->scale, sum->scale) : rest->scale);
+        block_to_matrices(matrices + index * MARI_MATRIX_FLOATS * MARI_ABREAST, made,
+                          mari_lanes3_add(rest->translation, sum->translation));
     }
 }
 
@@ -217,16 +248,87 @@ static void find_places(mari_clip_place places[early_layers], const workspace *w
     }
 }
 
-static void run_job(workspace *work, const mari_pose_job *job)
+/* Does all of a job but its model matrices, for which it leaves the sum. */
+INLINED void run_job(workspace *work, const mari_pose_job *job, const mari_clip_place *places)
 {
     const mari_poser *poser = work->poser;
+    work->layers = job->layers;
+    work->places = places;
     if (job->scalars && poser->scalar_count) blend_scalars(work, job);
     if (!job->local && !job->model) return;
-    blend_joints(work, job);
+    work->scales = false;
+    if (!blend_plain_clips(work, job)) blend_layers(work, job);
+    if (work->sum == work->unused) work->unused += poser->block_count;
     if (poser->kept_count < poser->joint_count) rest_dropped_joints(work, job->local != NULL);
     fetch_output(&work->output, work->output.size);
     if (job->local) write_locals(job->local, work);
-    if (job->model) write_matrices(join_walkers(work, job->model, job->placement), work);
+}
+
+INLINED void run_abreast(workspace *work, const mari_pose_job *jobs, int count, int crowd)
+{
+    mari_clip_place places[abreast][early_layers];
+    for (int who = 0; who < count; who++) find_places(places[who], work, &jobs[who]);
+    work->sum = work->sums;
+    for (int who = 0; who < count; who++) {
+        const mari_pose_job *job = &jobs[who];
+        work->output = begin_output(job->model, work->poser->joint_count, crowd);
+        run_job(work, job, places[who]);
+        if (job->model) write_matrices(join_walkers(work, job->model, job->placement), work);
+    }
+    if (work->waiting.count) walk_waiting(work);
+}
+
+/* Walks the team whose sums are ready. `scaled` says which of the sums have scales. */
+static void walk_sums(team *all, workspace *work, const bool scaled[lanes])
+{
+    const mari_poser *poser = work->poser;
+    size_t blocks = (size_t)poser->block_count;
+    bool scales = false;
+    for (int who = 0; who < lanes; who++) scales |= scaled[who];
+    for (size_t who = 0; scales && who < lanes; who++) {
+        if (!scaled[who]) clear_scales(work->sums + who * blocks, poser);
+    }
+    for (size_t first = 0; first < (size_t)poser->joint_count; first += MARI_BAND) {
+        size_t count = count_in_band(poser, first), index = first / lanes;
+        uint32_t shifted = work->shifted[first / MARI_BAND];
+        take_sums(all, work->sums + index, blocks * lanes * MARI_POSE_CHANNELS, work->rest + index,
+                  count, shifted, scales);
+        walk_band(all, poser, first, count, shifted, scales);
+    }
+}
+
+APART void run_team(workspace *work, const mari_pose_job *jobs)
+{
+    team all;
+    mari_clip_place places[lanes][early_layers];
+    const float *placements[lanes];
+    bool scaled[lanes];
+    for (int who = 0; who < lanes; who++) find_places(places[who], work, &jobs[who]);
+    work->sum = work->sums;
+    work->output = (cold_output){0};
+    for (int who = 0; who < lanes; who++, work->sum += work->poser->block_count) {
+        const mari_pose_job *job = &jobs[who];
+        fetch_first_joints(job->model, work->poser->joint_count);
+        run_job(work, job, places[who]);
+        scaled[who] = work->scales;
+        all.models[who] = (float *)job->model;
+        placements[who] = (const float *)(job->placement ? job->placement : &identity);
+    }
+    place_team(&all, work->matrices, placements);
+    walk_sums(&all, work, scaled);
+}
+
+INLINED bool fills_team(const mari_poser *poser, int count)
+{
+    return has_teams && count >= lanes && poser->joint_count > 0;
+}
+
+INLINED bool team_wants_models(const mari_pose_job *jobs)
+{
+    for (int who = 0; who < lanes; who++) {
+        if (!jobs[who].model) return false;
+    }
+    return true;
 }
 
 void MARI_KERNEL(mari_pose_jobs)(const mari_poser *poser, const mari_pose_job *jobs, int count,
@@ -234,17 +336,36 @@ void MARI_KERNEL(mari_pose_jobs)(const mari_poser *poser, const mari_pose_job *j
 {
     workspace work;
     divide_scratch(&work, poser, scratch);
-    mari_clip_place places[abreast][early_layers];
+    for (int band = 0; band < poser->band_count; band++) work.shifted[band] = 0;
+    /* A lower level of detail takes the other walk, which has the rest matrices. */
+    bool all_kept = poser->kept_count == poser->joint_count;
     for (int left = count, here = 0; left > 0; left -= here, jobs += here) {
-        here = left < abreast ? left : abreast;
-        for (int who = 0; who < here; who++) find_places(places[who], &work, &jobs[who]);
-        for (int who = 0; who < here; who++) {
-            work.layers = jobs[who].layers;
-            work.places = places[who];
-            work.output = begin_output(jobs[who].model, poser->joint_count, count);
-            run_job(&work, &jobs[who]);
+        if (fills_team(poser, left) && all_kept && team_wants_models(jobs)) {
+            here = lanes;
+            run_team(&work, jobs);
+        } else {
+            here = left < abreast ? left : abreast;
+            run_abreast(&work, jobs, here, count);
         }
-        if (work.waiting.count) walk_waiting(&work);
+    }
+}
+
+APART void team_to_model(mari_mat34 *model, const workspace *work, const mari_transform *local)
+{
+    const mari_poser *poser = work->poser;
+    size_t joints = (size_t)poser->joint_count;
+    team all;
+    const float *placements[lanes];
+    for (int who = 0; who < lanes; who++, model += joints) {
+        fetch_first_joints(model, poser->joint_count);
+        all.models[who] = (float *)model;
+        placements[who] = (const float *)&identity;
+    }
+    place_team(&all, work->matrices, placements);
+    for (size_t first = 0; first < joints; first += MARI_BAND) {
+        size_t count = count_in_band(poser, first);
+        take_transforms(&all, local + first, joints, count);
+        walk_band(&all, poser, first, count, UINT32_MAX, true);
     }
 }
 
@@ -252,8 +373,9 @@ INLINED void transforms_to_matrices(mari_lanes *matrices, const mari_transform *
                                     int count)
 {
     block pose = block_from_transforms(local + index * lanes, count);
-    block_to_matrices(matrices + index * MARI_MATRIX_FLOATS * MARI_ABREAST, pose.rotation,
-                      pose.translation, pose.scale);
+    block_to_matrices(matrices + index * MARI_MATRIX_FLOATS * MARI_ABREAST,
+                      axes_of(pose.rotation, quats_quotient(pose.rotation), pose.scale),
+                      pose.translation);
 }
 
 void MARI_KERNEL(mari_pose_models)(mari_mat34 *model, const mari_poser *poser,
@@ -261,8 +383,13 @@ void MARI_KERNEL(mari_pose_models)(mari_mat34 *model, const mari_poser *poser,
 {
     workspace work;
     divide_scratch(&work, poser, scratch);
-    int joints = poser->joint_count;
-    for (int at = 0; at < count; at++, model += joints, local += joints) {
+    int joints = poser->joint_count, at = 0;
+    for (; fills_team(poser, count - at); at += lanes) {
+        team_to_model(model, &work, local);
+        model += lanes * joints;
+        local += lanes * joints;
+    }
+    for (; at < count; at++, model += joints, local += joints) {
         mari_lanes *matrices = join_walkers(&work, model, NULL);
         cold_output output = begin_output(model, joints, count);
         for (int index = 0; index < joints / lanes; index++) {

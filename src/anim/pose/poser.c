@@ -12,11 +12,20 @@ mari_poser_options mari_poser_defaults(void)
     return (mari_poser_options){0};
 }
 
+/* Without negative zeros, so that a kernel gets the same bits whether or not it adds a zero. */
+static mari_transform resting_joint(const mari_poser *poser, int joint)
+{
+    if (joint >= poser->joint_count) return mari_transform_identity();
+    mari_transform rest = poser->skeleton->rest[joint];
+    rest.translation = mari_vec3_add(rest.translation, (mari_vec3){0});
+    rest.scale = mari_vec3_add(rest.scale, (mari_vec3){0});
+    return rest;
+}
+
 static void lay_out_rest(mari_poser *poser, int lanes)
 {
     for (int joint = 0; joint < poser->block_count * lanes; joint++) {
-        mari_transform rest =
-            joint < poser->joint_count ? poser->skeleton->rest[joint] : mari_transform_identity();
+        mari_transform rest = resting_joint(poser, joint);
         float q[4];
         mari_track_rest(q, poser->skeleton, MARI_PART_ROTATION, joint);
         mari_vec3 t = rest.translation, s = rest.scale;
@@ -60,8 +69,8 @@ static void choose_joints(mari_poser *poser, const bool *wanted, int lanes)
 
 /* What planning the walk knows of a joint. */
 typedef struct link {
-    int child_count, child;
-    int slot; /* that holds its matrix, once it has ended a chain */
+    int child_count, child; /* the last one */
+    int slot;               /* that holds its matrix, once it has ended a chain */
 } link;
 
 /* The joint that carries on this one's chain, or MARI_NONE. */
@@ -104,6 +113,24 @@ static void plan_walk(mari_poser *poser, link *links, int lanes)
     add_chains(poser, links, false, lanes);
 }
 
+/* A slot is used again once its joint's last child is done, so that few of them fill the cache.
+ * `spare` has room for a slot for each joint. */
+static void plan_team_walk(mari_poser *poser, const link *links, uint32_t *spare, int lanes)
+{
+    uint32_t slot_bytes = (uint32_t)lanes * sizeof(mari_mat34), end = slot_bytes;
+    int spare_count = 0;
+    for (int joint = 0; joint < poser->joint_count; joint++) {
+        int parent = poser->skeleton->parents[joint];
+        uint32_t from = parent == MARI_NONE ? 0 : poser->team_steps[parent].to_byte;
+        if (parent != MARI_NONE && links[parent].child == joint) spare[spare_count++] = from;
+        uint32_t to = spare_count ? spare[--spare_count] : end;
+        if (to == end) end += slot_bytes;
+        if (links[joint].child_count == 0) spare[spare_count++] = to;
+        mari_transform rest = resting_joint(poser, joint);
+        poser->team_steps[joint] = (mari_team_step){from, to, rest.translation, rest.scale};
+    }
+}
+
 mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_options *options,
                               mari_error *error)
 {
@@ -133,7 +160,9 @@ mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_op
     made.kept_blocks = MARI_NEW(&arena, int, made.block_count);
     made.steps = MARI_NEW(&arena, mari_walk_step, count);
     made.chains = MARI_NEW(&arena, mari_walk_chain, count);
+    made.team_steps = MARI_NEW(&arena, mari_team_step, count);
     link *links = MARI_NEW(&arena, link, count);
+    uint32_t *spare_slots = MARI_NEW(&arena, uint32_t, count);
     mari_poser *poser = MARI_NEW(&arena, mari_poser, 1);
     if (!mari_arena_check(&arena, error)) {
         mari_arena_release(&arena);
@@ -145,6 +174,7 @@ mari_poser *mari_poser_create(const mari_skeleton *skeleton, const mari_poser_op
     choose_joints(poser, settings.kept_joints, lanes);
     if (settings.kept_joints) lay_out_rest_matrices(poser, lanes);
     plan_walk(poser, links, lanes);
+    plan_team_walk(poser, links, spare_slots, lanes);
     return poser;
 }
 

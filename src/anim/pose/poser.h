@@ -1,8 +1,11 @@
 /* The inside of a poser.
  *
  * Sampling and blending take one character at a time, with a joint in each lane: a block is as many
- * neighbouring joints as there are lanes. The walk down the hierarchy puts a whole matrix in the
- * lanes. Each of its products waits for the last, so it takes a few characters abreast. */
+ * neighbouring joints as there are lanes.
+ *
+ * The walk down the hierarchy has two forms, which give the same bits. A team has one character in
+ * each lane (team.h). Characters that do not fill a team put a whole matrix in the lanes (walk.h).
+ * Each product then waits for the last, so that walk takes a few characters abreast. */
 #ifndef MARI_ANIM_POSE_POSER_H
 #define MARI_ANIM_POSE_POSER_H
 
@@ -15,6 +18,7 @@ enum {
     MARI_MATRIX_FLOATS = 12,
     MARI_MATRIX_SLOT = 16, /* floats that a model matrix takes in scratch */
     MARI_ABREAST = 4,
+    MARI_TEAM = 8, /* the most lanes that form teams; with 16, a whole matrix fits one vector */
     MARI_SCRATCH_ALIGNMENT = 64
 };
 
@@ -31,6 +35,13 @@ typedef struct mari_walk_chain {
     int32_t from_slot, to_slot;
     int32_t end; /* the step after its last */
 } mari_walk_chain;
+
+/* One joint of a team's walk, which goes in the order of the joints. Every matrix passes through a
+ * slot of three rows in scratch. Slot 0 holds the placement. */
+typedef struct mari_team_step {
+    uint32_t from_byte, to_byte;  /* where its parent's slot starts, and its own */
+    mari_vec3 translation, scale; /* at rest */
+} mari_team_step;
 
 struct mari_poser {
     mari_arena arena;
@@ -52,6 +63,8 @@ struct mari_poser {
     mari_walk_chain *chains;
     int chain_count, kept_chain_count, slot_count;
     float *rest_matrices; /* only when joints are dropped */
+
+    mari_team_step *team_steps; /* one a joint, whether or not it is kept */
 };
 
 /* Local matrices lie as transposing quads leaves them, with the blocks of the characters that walk
@@ -66,8 +79,8 @@ static inline int mari_local_matrix_offset(int joint, int lane_count)
 
 /* Floats of scratch for each joint and scalar, both counted in whole bands. */
 enum {
-    MARI_SCRATCH_PER_JOINT =
-        2 * MARI_POSE_CHANNELS + (MARI_MATRIX_FLOATS + MARI_MATRIX_SLOT) * MARI_ABREAST + 2,
+    MARI_SCRATCH_PER_JOINT = (MARI_TEAM + 1) * MARI_POSE_CHANNELS +
+                             (MARI_MATRIX_FLOATS + MARI_MATRIX_SLOT) * MARI_ABREAST + 3,
     MARI_SCRATCH_PER_SCALAR = 3
 };
 

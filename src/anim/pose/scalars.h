@@ -8,11 +8,11 @@ static void add_clip_scalars(const workspace *work, const mari_clip *clip, float
 {
     int count = clip->info.scalar_count;
     if (count > work->poser->scalar_count) count = work->poser->scalar_count;
-    sampler from = sampler_at(clip, mari_clip_at_time(clip, time));
+    mari_clip_place place = mari_clip_at_time(clip, time);
     for (size_t index = 0; (int)index * lanes < count; index++) {
-        mari_clip_band band = bands_of(clip, MARI_PART_SCALAR)[index / blocks_per_band];
-        if (!has_block(band.moved, index)) continue;
-        mari_lanes value = decode(&from, find_row(&from, band.first_row, index), 0);
+        sampler from = sampler_at(clip, place, MARI_PART_SCALAR, index / blocks_per_band);
+        if (!has_block(from.band->moved, index)) continue;
+        mari_lanes value = decode(&from, index, 0);
         work->scalars[index] = mul_add(value, work->weights[index] * sign, work->scalars[index]);
     }
 }

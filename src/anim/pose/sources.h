@@ -6,11 +6,6 @@
 
 #include <assert.h>
 
-INLINED const mari_clip_band *bands_of(const mari_clip *clip, mari_part part)
-{
-    return clip->bands + clip->map.first_band[part];
-}
-
 INLINED source clip_source(const workspace *work, const mari_clip *clip, float time)
 {
     if (!clip) return (source){.pose = work->rest};
@@ -46,19 +41,11 @@ INLINED source layer_source(const workspace *work, const mari_layer *layer)
     return (source){.pose = work->given};
 }
 
-INLINED quats clip_rotation(const sampler *at, const mari_clip_band *bands, const block *rest,
-                            size_t index)
-{
-    mari_clip_band band = bands[index / blocks_per_band];
-    if (!has_block(band.moved, index)) return load_quats(&rest[index].rotation);
-    return decode_quats(at, find_row(at, band.first_row, index));
-}
-
 INLINED quats source_rotation(const workspace *work, const source *from, size_t index)
 {
     if (!from->clip) return load_quats(&from->pose[index].rotation);
-    sampler at = sampler_at(from->clip, from->place);
-    return clip_rotation(&at, from->clip->bands, work->rest, index);
+    sampler at = sampler_at(from->clip, from->place, MARI_PART_ROTATION, index / blocks_per_band);
+    return decode_quats(&at, index, &work->rest[index].rotation);
 }
 
 APART void add_rotations(const workspace *work, const source *from, weighting weights)
@@ -80,27 +67,29 @@ INLINED vectors *block_part(block *pose, mari_part part)
 APART void add_clip_vectors(const workspace *work, const source *from, mari_part part,
                             weighting weights)
 {
-    sampler at = sampler_at(from->clip, from->place);
-    const mari_clip_band *band = bands_of(from->clip, part);
-    const uint32_t *kept = work->poser->kept_bands, *end = kept + work->poser->band_count;
+    sampler at = sampler_at(from->clip, from->place, part, 0);
+    const uint32_t *kept = work->poser->kept_bands;
     block *sums = work->sum;
-    skip_rows(&at, band->first_row);
-    for (size_t first = 0; kept < end; kept++, band++, first += blocks_per_band) {
-        if (!band->moved) continue;
-        uint32_t wanted = band->moved & *kept;
+    for (size_t band = 0, end = (size_t)work->poser->band_count; band < end; band++) {
+        uint32_t wanted = at.band->moved & kept[band];
+        size_t first = band * blocks_per_band;
+        if (part == MARI_PART_TRANSLATION) work->shifted[band] |= wanted;
         UNROLLED
         for (size_t index = 0; index < blocks_per_band; index++) {
             if (!has_block(wanted, index)) continue;
             vectors *sum = block_part(&sums[first + index], part);
-            store_vectors(sum, vectors_mul_add(*sum, decode_vectors(&at, find_row(&at, 0, index)),
-                                               weights.values[(first + index) * weights.stride]));
+            mari_lanes weight = weights.values[(first + index) * weights.stride];
+            store_vectors(sum, add_decoded(load_vectors(sum), &at, index, weight));
         }
-        skip_rows(&at, 3);
+        next_band(&at, 3);
     }
 }
 
 static void add_given_vectors(const workspace *work, weighting weights)
 {
+    for (int band = 0; band < work->poser->band_count; band++) {
+        work->shifted[band] = work->poser->kept_bands[band];
+    }
     for (int kept = 0; kept < work->poser->kept_block_count; kept++) {
         size_t index = (size_t)work->poser->kept_blocks[kept];
         mari_lanes weight = weights.values[index * weights.stride];
@@ -113,9 +102,7 @@ static void add_given_vectors(const workspace *work, weighting weights)
 
 static void use_scales(workspace *work)
 {
-    for (int index = 0; !work->scales && index < work->poser->block_count; index++) {
-        clear_vectors(&work->sum[index].scale);
-    }
+    if (!work->scales) clear_scales(work->sum, work->poser);
     work->scales = true;
 }
 

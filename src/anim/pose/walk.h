@@ -34,6 +34,7 @@ INLINED cold_output begin_output(const mari_mat34 *model, int joint_count, int c
 
 INLINED void fetch_output(cold_output *output, size_t bytes)
 {
+    if (output->fetched >= output->size) return;
     size_t at = output->fetched, end = at + bytes < output->size ? at + bytes : output->size;
     for (; at + 8 * cache_line <= end; at += 8 * cache_line) {
         UNROLLED
@@ -45,14 +46,23 @@ INLINED void fetch_output(cold_output *output, size_t bytes)
     output->fetched = at;
 }
 
+/* The last lane of each quad, with zeros in the others. Eight lanes can have negative zeros for the
+ * same price. Adding one of those changes nothing, not even the sign of another zero. */
+INLINED mari_lanes origins_of(mari_lanes rows)
+{
+#if MARI_LANE_COUNT == 8
+    return __builtin_shufflevector(mari_lanes_splat(-0.0f), rows, 0, 1, 2, 11, 4, 5, 6, 15);
+#else
+    static const int32_t last_of_quad[MARI_BAND] = {0, 0, 0, -1, 0, 0, 0, -1,
+                                                    0, 0, 0, -1, 0, 0, 0, -1};
+    return (mari_lanes)((mari_int_lanes)rows & load_ints(last_of_quad));
+#endif
+}
+
 /* A matrix's rows, a quad each, times the local matrix whose rows fill `local`. */
 INLINED mari_lanes rows_times(mari_lanes rows, const mari_lanes local[3])
 {
-    static const int32_t last_of_quad[MARI_BAND] = {0, 0, 0, -1, 0, 0, 0, -1,
-                                                    0, 0, 0, -1, 0, 0, 0, -1};
-    mari_int_lanes translation;
-    memcpy(&translation, last_of_quad, sizeof translation);
-    mari_lanes sum = (mari_lanes)((mari_int_lanes)rows & translation);
+    mari_lanes sum = origins_of(rows);
     sum = mul_add(MARI_QUAD_SHUFFLE(rows, rows, 0, 0, 0, 0), local[0], sum);
     sum = mul_add(MARI_QUAD_SHUFFLE(rows, rows, 1, 1, 1, 1), local[1], sum);
     return mul_add(MARI_QUAD_SHUFFLE(rows, rows, 2, 2, 2, 2), local[2], sum);

@@ -2,7 +2,7 @@
 #ifndef MARI_ANIM_POSE_WORKSPACE_H
 #define MARI_ANIM_POSE_WORKSPACE_H
 
-#include "anim/pose/walk.h"
+#include "anim/pose/team.h"
 
 /* How many of a job's layers have their frames found ahead of time. */
 enum { early_layers = 4 };
@@ -10,9 +10,16 @@ enum { early_layers = 4 };
 typedef struct workspace {
     const mari_poser *poser;
     const block *rest;
-    block *sum;
-    block *given; /* a caller's pose, in the sum's form */
-    mari_lanes *matrices;
+    block *sums; /* one for each member of a team */
+    block *sum;  /* of the job in hand */
+
+    /* A bit for each joint whose translation has left rest in any job of this call. The others are
+     * zero in every sum that has been used, so later jobs need not clear them or read them. */
+    uint32_t *shifted;
+    const block *unused; /* the first sum that no job has used; they are taken in order */
+
+    block *given;         /* a caller's pose, in the sum's form */
+    mari_lanes *matrices; /* with the slots after them; a team uses both for its own slots */
     float *slots;
     mari_lanes *totals, *weights; /* for a masked group, and for one of its layers */
     mari_lanes *scalars;
@@ -42,14 +49,20 @@ INLINED void divide_scratch(workspace *work, const mari_poser *poser, float *scr
     int most_blocks = blocks > scalar_blocks ? blocks : scalar_blocks;
     work->poser = poser;
     work->rest = (const block *)poser->rest;
-    work->sum = (block *)scratch;
-    work->matrices = (mari_lanes *)(work->sum + blocks);
-    work->slots = (float *)(work->matrices + blocks * MARI_MATRIX_FLOATS * MARI_ABREAST);
-    work->given = (block *)(work->slots + poser->slot_count * slot_floats);
+    work->unused = work->sum = work->sums = (block *)scratch;
+    work->given = work->sums + blocks * (has_teams ? lanes : 1);
     work->totals = (mari_lanes *)(work->given + blocks);
     work->weights = work->totals + most_blocks;
     work->scalars = work->weights + most_blocks;
+    work->shifted = (uint32_t *)(work->scalars + scalar_blocks);
+    work->matrices = work->scalars + scalar_blocks + blocks;
+    work->slots = (float *)(work->matrices + blocks * MARI_MATRIX_FLOATS * MARI_ABREAST);
     work->waiting.count = 0;
+}
+
+INLINED void clear_scales(block *sum, const mari_poser *poser)
+{
+    for (int index = 0; index < poser->block_count; index++) clear_vectors(&sum[index].scale);
 }
 
 INLINED mari_lanes at_least(mari_lanes value, float least)

@@ -23,6 +23,25 @@ static inline mari_bone mari_bone_on_side(mari_bone left_bone, int side)
     return (mari_bone)((int)left_bone + side * MARI_BONES_PER_SIDE);
 }
 
+/* The sign of X on that side of a body in the T-pose. */
+static inline float mari_side_sign(int side)
+{
+    return side == MARI_LEFT ? 1.0f : -1.0f;
+}
+
+/* One of the three between the hips and the neck. */
+static inline bool mari_bone_is_spine(mari_bone bone)
+{
+    return bone == MARI_BONE_SPINE || bone == MARI_BONE_CHEST || bone == MARI_BONE_UPPER_CHEST;
+}
+
+/* A foot or its toes. `bone` need not be a bone. */
+static inline bool mari_bone_is_foot(int bone)
+{
+    return bone == MARI_BONE_LEFT_FOOT || bone == MARI_BONE_LEFT_TOES ||
+           bone == MARI_BONE_RIGHT_FOOT || bone == MARI_BONE_RIGHT_TOES;
+}
+
 mari_limb_bones mari_arm_bones(int side);
 mari_limb_bones mari_leg_bones(int side);
 
@@ -66,6 +85,22 @@ bool mari_bone_is_required(mari_bone bone);
 
 /* The nearest bone above `bone` that the map has, or MARI_NONE. */
 int mari_humanoid_parent(const mari_humanoid *humanoid, mari_bone bone);
+
+/* `bone` if the map has it, or else the nearest above it. The map must have the hips. */
+static inline mari_bone mari_humanoid_nearest(const mari_humanoid *humanoid, mari_bone bone)
+{
+    return humanoid->joints[bone] != MARI_NONE ? bone
+                                               : (mari_bone)mari_humanoid_parent(humanoid, bone);
+}
+
+/* The bone that a joint plays, or MARI_NONE. */
+static inline int mari_humanoid_bone_of(const mari_humanoid *humanoid, int joint)
+{
+    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
+        if (humanoid->joints[bone] == joint) return bone;
+    }
+    return MARI_NONE;
+}
 
 /* Whether every required bone is set. */
 bool mari_humanoid_is_complete(const mari_humanoid *humanoid);

@@ -14,6 +14,12 @@ struct mari_skeleton {
     mari_mat34 *rest_model;
 };
 
+/* Where a joint is at rest, in model space. */
+static inline mari_vec3 mari_skeleton_rest_place(const mari_skeleton *skeleton, int joint)
+{
+    return mari_mat34_translation(skeleton->rest_model[joint]);
+}
+
 /* Whether `joint` is `ancestor` or hangs from it. */
 bool mari_skeleton_is_under(const mari_skeleton *skeleton, int joint, int ancestor);
 

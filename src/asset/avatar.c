@@ -22,6 +22,18 @@ mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *er
     return avatar;
 }
 
+mari_avatar *mari_avatar_read_with(mari_avatar_filler *fill, mari_bytes file,
+                                   const mari_load_options *options, mari_error *error)
+{
+    mari_avatar *avatar = mari_avatar_create(options, error);
+    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
+    bool done = avatar && fill(avatar, file, &scratch, options, error);
+    mari_arena_release(&scratch);
+    if (done) return avatar;
+    mari_avatar_destroy(avatar);
+    return NULL;
+}
+
 void mari_avatar_destroy(mari_avatar *avatar)
 {
     if (!avatar) return;
@@ -66,6 +78,36 @@ int mari_avatar_bind_count(const mari_avatar *avatar)
     return avatar->bind_count;
 }
 
+bool mari_avatar_add_bind(mari_avatar *avatar, int *capacity, mari_bind bind, mari_error *error)
+{
+    enum { most_binds = UINT16_MAX + 1 };
+    if (avatar->bind_count == most_binds) {
+        return mari_fail(
+            error, MARI_ERROR_LIMIT,
+            "the skins list more than %d joints in all; join the meshes so that they share a skin",
+            most_binds);
+    }
+    mari_bind *binds =
+        mari_arena_grow(&avatar->arena, avatar->binds, avatar->bind_count, capacity, sizeof bind);
+    if (!binds) return mari_arena_fail(&avatar->arena, error);
+    avatar->binds = binds;
+    binds[avatar->bind_count++] = bind;
+    return true;
+}
+
+void mari_avatar_bind_at_rest(mari_avatar *avatar, const char *skin_name, int joint_count)
+{
+    mari_bind_range skin = {mari_arena_string(&avatar->arena, skin_name), 0, joint_count};
+    avatar->binds = MARI_NEW(&avatar->arena, mari_bind, joint_count);
+    avatar->skins = MARI_COPY(&avatar->arena, mari_bind_range, &skin, 1);
+    if (!avatar->binds || !avatar->skins) return;
+    for (int joint = 0; joint < joint_count; joint++)
+        avatar->binds[joint] =
+            (mari_bind){joint, mari_mat34_inverse(avatar->skeleton->rest_model[joint])};
+    avatar->bind_count = joint_count;
+    avatar->skin_count = 1;
+}
+
 void mari_avatar_palette(mari_mat34 *palette, const mari_avatar *avatar, const mari_mat34 *model)
 {
     for (int i = 0; i < avatar->bind_count; i++) {
@@ -101,6 +143,24 @@ bool mari_avatar_mirrors_mesh(const mari_avatar *avatar, const mari_mesh *mesh)
     return mari_mat34_determinant(mari_avatar_model_from_mesh(avatar, mesh)) < 0.0f;
 }
 
+bool mari_avatar_shows_colors(const mari_avatar *avatar, const mari_mesh *mesh)
+{
+    bool shown = false;
+    for (int i = 0; i < mesh->part_count; i++)
+        shown |= mari_avatar_shows_part_colors(avatar, mesh, i);
+    return shown;
+}
+
+void mari_avatar_warn_of_unseen(const mari_avatar *avatar, const mari_observer *observer)
+{
+    for (int i = 0; i < avatar->mesh_count; i++) {
+        if (avatar->meshes[i].view != MARI_VIEW_FIRST_PERSON) continue;
+        mari_warn(observer,
+                  "the mesh \"%s\" was left out, because it is visible only in first person",
+                  avatar->meshes[i].name);
+    }
+}
+
 void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar)
 {
     for (int i = 0; i < avatar->mesh_count; i++) {
@@ -109,6 +169,25 @@ void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar)
             weights[mesh->first_morph + morph] = mesh->morphs[morph].default_weight;
         }
     }
+}
+
+bool mari_avatar_swings(const mari_avatar *avatar, int joint)
+{
+    for (int i = 0; i < avatar->springs.chain_count; i++) {
+        const mari_spring_chain *chain = &avatar->springs.chains[i];
+        for (int k = 0; k < chain->bone_count; k++) {
+            if (chain->bones[k].joint == joint) return true;
+        }
+    }
+    return false;
+}
+
+bool mari_avatar_constrains(const mari_avatar *avatar, int joint)
+{
+    for (int i = 0; i < avatar->constraint_count; i++) {
+        if (avatar->constraints[i].joint == joint) return true;
+    }
+    return false;
 }
 
 size_t mari_image_decoded_bytes(const mari_image *image)

@@ -64,6 +64,21 @@ struct mari_avatar {
 /* An avatar with nothing in it, inside its own arena. */
 mari_avatar *mari_avatar_create(const mari_load_options *options, mari_error *error);
 
+/* Fills an empty avatar. `scratch` is for what is not kept. */
+typedef bool mari_avatar_filler(mari_avatar *avatar, mari_bytes file, mari_arena *scratch,
+                                const mari_load_options *options, mari_error *error);
+
+/* NULL, with everything freed, when `fill` fails. */
+mari_avatar *mari_avatar_read_with(mari_avatar_filler *fill, mari_bytes file,
+                                   const mari_load_options *options, mari_error *error);
+
+/* Appends to the palette, which has room for `*capacity`. */
+bool mari_avatar_add_bind(mari_avatar *avatar, int *capacity, mari_bind bind, mari_error *error);
+
+/* Gives an avatar without skins one, of its first `joint_count` joints as they rest. A joint's
+ * bind has the joint's number. The caller checks the avatar's arena. */
+void mari_avatar_bind_at_rest(mari_avatar *avatar, const char *skin_name, int joint_count);
+
 /* Sets `first_vertex` and `first_morph` of each mesh, and the avatar's totals. */
 void mari_avatar_count_meshes(mari_avatar *avatar);
 
@@ -77,6 +92,20 @@ mari_mat34 mari_avatar_model_from_mesh(const mari_avatar *avatar, const mari_mes
 /* Whether that turns its triangles over. Whoever stores the mesh in model space reverses them. */
 bool mari_avatar_mirrors_mesh(const mari_avatar *avatar, const mari_mesh *mesh);
 
+/* MToon ignores vertex colours, and they would tint a surface that stands in for it. */
+static inline bool mari_avatar_shows_part_colors(const mari_avatar *avatar, const mari_mesh *mesh,
+                                                 int part)
+{
+    return mesh->colors &&
+           avatar->materials[mesh->parts[part].material].shading != MARI_SHADING_MTOON;
+}
+
+/* Whether any part does. */
+bool mari_avatar_shows_colors(const mari_avatar *avatar, const mari_mesh *mesh);
+
+/* For a file that holds only what is seen from outside: names each mesh that it leaves out. */
+void mari_avatar_warn_of_unseen(const mari_avatar *avatar, const mari_observer *observer);
+
 /* The bytes that an image takes once decoded; 0 for one that cannot be read. */
 size_t mari_image_decoded_bytes(const mari_image *image);
 
@@ -85,5 +114,11 @@ bool mari_avatar_check_decoding(const mari_avatar *avatar, mari_error *error);
 
 /* `weights` receives each morph target's weight with nothing animated. */
 void mari_avatar_default_morphs(float *weights, const mari_avatar *avatar);
+
+/* Whether the joint is a bone of one of its spring chains. */
+bool mari_avatar_swings(const mari_avatar *avatar, int joint);
+
+/* Whether one of its constraints moves the joint. */
+bool mari_avatar_constrains(const mari_avatar *avatar, int joint);
 
 #endif

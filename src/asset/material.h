@@ -2,6 +2,7 @@
 #ifndef MARI_ASSET_MATERIAL_H
 #define MARI_ASSET_MATERIAL_H
 
+#include "math/geometry.h"
 #include <marionette/avatar.h>
 
 typedef struct mari_image {
@@ -27,7 +28,7 @@ mari_material mari_material_defaults(void);
 
 static inline bool mari_color_is_black(mari_vec3 color)
 {
-    return color.x == 0.0f && color.y == 0.0f && color.z == 0.0f;
+    return mari_vec3_equal(color, MARI_VEC3_ZERO);
 }
 
 bool mari_material_has_outline(const mari_material *material);

@@ -78,6 +78,12 @@ typedef struct mari_mesh {
     mari_morph_target *morphs;
 } mari_mesh;
 
+/* Whether it has triangles that are drawn from outside. */
+static inline bool mari_mesh_is_seen(const mari_mesh *mesh)
+{
+    return mesh->index_count > 0 && mesh->view != MARI_VIEW_FIRST_PERSON;
+}
+
 /* Place `at` of a list of triangles, which run the other way round when `mirrored`. */
 static inline int mari_triangle_corner(int at, bool mirrored)
 {

@@ -88,6 +88,9 @@ typedef bool mari_motion_filler(mari_motion *motion, mari_bytes file, mari_arena
 mari_motion *mari_motion_read_with(mari_motion_filler *fill, mari_bytes file,
                                    const mari_load_options *options, mari_error *error);
 
+/* The first clip of that name, or MARI_NONE. */
+int mari_motion_find_clip(const mari_motion *motion, const char *name);
+
 /* As mari_motion_sample, for a clip that need not be the motion's own, at a time of its curves. */
 void mari_motion_clip_sample(mari_transform *local, const mari_skeleton *skeleton,
                              const mari_motion_clip *clip, float time);
@@ -107,12 +110,5 @@ static inline const mari_humanoid *mari_motion_clip_humanoid(const mari_motion *
 {
     return clip->humanoid ? clip->humanoid : &motion->humanoid;
 }
-
-/* Replaces each key that holds a NaN by the straight line between the sound keys around it. The
- * track's values must be writable. Returns the number replaced, or MARI_NONE if no key is sound. */
-int mari_track_bridge(mari_track *track);
-
-/* Tells the user that a reader has done so. */
-void mari_warn_bridged(const mari_observer *observer, const char *joint, int key_count);
 
 #endif

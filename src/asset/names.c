@@ -1,5 +1,6 @@
 #include "asset/names.h"
 
+#include "base/text.h"
 #include <string.h>
 
 typedef struct name_entry {
@@ -54,6 +55,20 @@ const char **mari_unique_names(mari_arena *arena, const char *const *names, int 
         }
     }
     return unique;
+}
+
+const char **mari_unique_file_names(mari_arena *arena, const char *const *names, int count)
+{
+    const char **lower = MARI_NEW(arena, const char *, count);
+    for (int i = 0; lower && i < count; i++) {
+        char *name = mari_arena_string(arena, names[i]);
+        for (char *next = name; next && *next; next++) *next = mari_ascii_lower(*next);
+        lower[i] = name;
+    }
+    const char **unique = lower ? mari_unique_names(arena, lower, count, "_") : NULL;
+    for (int i = 0; unique && !arena->failure && i < count; i++)
+        unique[i] = mari_arena_format(arena, "%s%s", names[i], unique[i] + strlen(names[i]));
+    return arena->failure ? NULL : unique;
 }
 
 const char *mari_names_append(mari_arena *arena, const char *list, int index, const char *name)

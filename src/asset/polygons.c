@@ -1,5 +1,6 @@
 #include "asset/polygons.h"
 
+#include "asset/influences.h"
 #include "base/sort.h"
 #include "math/geometry.h"
 #include <limits.h>
@@ -224,23 +225,18 @@ static bool make_triangles(builder *b)
     return true;
 }
 
-/* Heaviest first, with no bind twice. The last place takes what is about to be dropped. */
+/* The last place takes what is about to be dropped. */
 typedef struct influences {
     int count;
     bool crowded;
-    mari_point_weight list[most_weights + 1];
+    mari_influence list[most_weights + 1];
 } influences;
 
-static void add_weight(influences *point, mari_point_weight added)
+static void add_weight(influences *point, int bind, float weight)
 {
-    int at = 0;
-    while (at < point->count && point->list[at].bind != added.bind) at++;
-    if (at < point->count) added.weight += point->list[at].weight;
-    point->crowded |= at == most_weights;
-    point->count += at == point->count && at < most_weights;
-    for (; at > 0 && point->list[at - 1].weight < added.weight; at--)
-        point->list[at] = point->list[at - 1];
-    point->list[at] = added;
+    int count = mari_influences_add(point->list, point->count, (mari_influence){bind, weight});
+    point->crowded |= count > most_weights;
+    point->count = mari_min_int(count, most_weights);
 }
 
 static bool make_weights(builder *b, const mari_observer *observer)
@@ -252,10 +248,11 @@ static bool make_weights(builder *b, const mari_observer *observer)
     mesh->influence_count = few_weights;
     for (int i = 0; i < from->weight_count; i++) {
         influences *point = &points[from->weights[i].point];
-        if (from->weights[i].weight > 1e-20f) add_weight(point, from->weights[i]);
+        if (from->weights[i].weight > 1e-20f)
+            add_weight(point, from->weights[i].bind, from->weights[i].weight);
         if (point->count > few_weights) mesh->influence_count = most_weights;
     }
-    size_t slots = (size_t)mesh->vertex_count * (size_t)mesh->influence_count, slot = 0;
+    size_t slots = (size_t)mesh->vertex_count * (size_t)mesh->influence_count;
     mesh->binds = MARI_NEW(b->kept, uint16_t, slots);
     mesh->weights = MARI_NEW(b->kept, float, slots);
     if (!has_memory(b)) return false;
@@ -263,14 +260,9 @@ static bool make_weights(builder *b, const mari_observer *observer)
     int crowded = 0;
     for (int vertex = 0; vertex < mesh->vertex_count; vertex++) {
         influences *point = &points[b->point_of_vertex[vertex]];
-        if (!point->count) add_weight(point, (mari_point_weight){0, from->spare_bind, 1.0f});
+        if (!point->count) add_weight(point, from->spare_bind, 1.0f);
         crowded += point->crowded;
-        float sum = 0.0f;
-        for (int i = 0; i < point->count; i++) sum += point->list[i].weight;
-        for (int i = 0; i < mesh->influence_count; i++, slot++) {
-            mesh->binds[slot] = (uint16_t)point->list[i < point->count ? i : 0].bind;
-            mesh->weights[slot] = i < point->count ? point->list[i].weight / sum : 0.0f;
-        }
+        mari_influences_store(mesh, vertex, point->list, point->count);
     }
     if (crowded)
         mari_warn(observer,
@@ -291,18 +283,13 @@ static int compare_moved(const void *left, const void *right)
     return (a->vertex > b->vertex) - (a->vertex < b->vertex);
 }
 
-static bool is_zero(mari_vec3 v)
-{
-    return v.x == 0.0f && v.y == 0.0f && v.z == 0.0f;
-}
-
 static bool store_morph(mari_morph_target *morph, const builder *b, const mari_point_shape *shape,
                         moved_vertex *moved, int count)
 {
     mari_sort(moved, (size_t)count, sizeof *moved, compare_moved);
     bool turns = false;
     for (int i = 0; shape->normal_deltas && i < count; i++)
-        turns |= !is_zero(shape->normal_deltas[moved[i].entry]);
+        turns |= !mari_vec3_equal(shape->normal_deltas[moved[i].entry], MARI_VEC3_ZERO);
     *morph = (mari_morph_target){mari_arena_string(b->kept, shape->name),
                                  shape->default_weight,
                                  count,
@@ -339,8 +326,9 @@ static bool make_morphs(builder *b)
         int count = 0;
         for (int entry = 0; entry < shape->count; entry++) {
             int point = shape->points[entry];
-            bool still = is_zero(shape->position_deltas[entry]) &&
-                         (!shape->normal_deltas || is_zero(shape->normal_deltas[entry]));
+            bool still = mari_vec3_equal(shape->position_deltas[entry], MARI_VEC3_ZERO) &&
+                         (!shape->normal_deltas ||
+                          mari_vec3_equal(shape->normal_deltas[entry], MARI_VEC3_ZERO));
             if (still || seen_in[point] == s + 1) continue;
             seen_in[point] = s + 1;
             for (int at = first[point]; at; at = next[at - 1])

@@ -116,6 +116,15 @@ mari_take *mari_take_copy(const mari_take *take, mari_error *error)
     return copy;
 }
 
+void mari_take_copy_face(mari_take *to, int frame, const mari_take *from, int from_frame)
+{
+    memcpy(mari_take_expressions(to, frame), mari_take_expressions(from, from_frame),
+           (size_t)from->avatar->expression_count * sizeof(float));
+    memcpy(mari_take_morphs(to, frame), mari_take_morphs(from, from_frame),
+           (size_t)from->avatar->morph_count * sizeof(float));
+    if (from->gaze) to->gaze[frame] = from->gaze[from_frame];
+}
+
 void mari_take_destroy(mari_take *take)
 {
     if (take) mari_arena_release(&take->arena);

@@ -65,6 +65,10 @@ static inline float *mari_take_morphs(const mari_take *take, int frame)
     return take->morphs + (size_t)frame * (size_t)take->avatar->morph_count;
 }
 
+/* Copies the expressions, morph weights and gaze of one frame. If `from` has a gaze, so must `to`.
+ */
+void mari_take_copy_face(mari_take *to, int frame, const mari_take *from, int from_frame);
+
 /* Whether a file needs a node for mari_take_root: travel was extracted, or the take was placed. */
 bool mari_take_has_root(const mari_take *take);
 

@@ -19,3 +19,19 @@ bool mari_takes_morph_mesh(const mari_take *const *takes, int take_count, const 
     }
     return false;
 }
+
+bool mari_takes_show_expression(const mari_take *const *takes, int take_count, int expression)
+{
+    for (int i = 0; i < take_count; i++) {
+        for (int frame = 0; frame < takes[i]->frame_count; frame++)
+            if (mari_take_expressions(takes[i], frame)[expression] > 0.0f) return true;
+    }
+    return false;
+}
+
+bool mari_takes_have_gaze(const mari_take *const *takes, int take_count)
+{
+    bool looks = false;
+    for (int i = 0; i < take_count; i++) looks |= takes[i]->gaze != NULL;
+    return looks;
+}

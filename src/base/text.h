@@ -3,10 +3,23 @@
 #define MARI_BASE_TEXT_H
 
 #include <marionette/base.h>
+#include <string.h>
 
 static inline char mari_ascii_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* 16 for a character that is no hexadecimal digit. */
+static inline int mari_hex_digit(char c)
+{
+    c = mari_ascii_lower(c);
+    return c >= '0' && c <= '9' ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : 16;
+}
+
+static inline bool mari_is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
 }
 
 /* These four compare ASCII letters without regard to case. */
@@ -31,6 +44,17 @@ void mari_text_make_printable(char *text);
 
 /* Compares exactly. */
 bool mari_bytes_start_with(mari_bytes bytes, const char *start);
+
+static inline bool mari_bytes_same(mari_bytes a, mari_bytes b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* Without the zero at its end. */
+static inline mari_bytes mari_bytes_of_text(const char *text)
+{
+    return (mari_bytes){(const uint8_t *)text, strlen(text)};
+}
 
 /* Start from all zeros, and offer each known word. `text` stays NULL unless one is a likely
  * correction of what was typed. */

@@ -110,7 +110,7 @@ static bone_cuts plan_cuts(const mari_figure *figure, mari_bone bone)
     } else if (kind == MARI_SECTION_HAND && !is_finger) {
         bool has_fingers =
             mari_figure_has(figure, mari_bone_on_side(MARI_BONE_LEFT_INDEX_PROXIMAL, side));
-        way = mari_vec3_scale(MARI_AXIS_X, (side == MARI_LEFT ? 1.0f : -1.0f) *
+        way = mari_vec3_scale(MARI_AXIS_X, mari_side_sign(side) *
                                                (has_fingers ? 1.0f : mitten_length) *
                                                mari_figure_hand_length(figure, side));
         cuts.spans_skin = !has_fingers;

@@ -1,13 +1,5 @@
 #include "body/figure.h"
 
-static int bone_at(const mari_humanoid *map, int joint)
-{
-    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        if (map->joints[bone] == joint) return bone;
-    }
-    return MARI_NONE;
-}
-
 /* The nearest bone above in the skeleton. A bone that hangs from outside the body, as a foot from
  * an IK root, is carried by its parent in the humanoid. */
 static int carrier_of(const mari_skeleton *skeleton, const mari_humanoid *map, mari_bone bone)
@@ -16,7 +8,7 @@ static int carrier_of(const mari_skeleton *skeleton, const mari_humanoid *map, m
     int natural = mari_humanoid_parent(map, bone), above = MARI_NONE;
     for (int joint = skeleton->parents[map->joints[bone]]; joint != MARI_NONE && above == MARI_NONE;
          joint = skeleton->parents[joint]) {
-        above = bone_at(map, joint);
+        above = mari_humanoid_bone_of(map, joint);
     }
     /* Parents come before their children, so this finds a trunk bone between the two. */
     bool on_trunk = above > natural && above < (int)bone &&
@@ -137,7 +129,7 @@ void mari_figure_to_local(mari_transform *local, mari_mat34 *model, const mari_f
     for (int joint = 0; joint <= last; joint++) {
         int parent = skeleton->parents[joint], bone = hints[joint & UINT8_MAX] - 1;
         if (bone != MARI_NONE && figure->map.joints[bone] != joint)
-            bone = bone_at(&figure->map, joint);
+            bone = mari_humanoid_bone_of(&figure->map, joint);
         mari_mat34 above = parent == MARI_NONE ? mari_mat34_identity() : model[parent];
         if (bone != MARI_NONE) {
             mari_mat34 parent_from_model = mari_mat34_inverse(above);

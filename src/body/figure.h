@@ -28,6 +28,12 @@ static inline bool mari_figure_has(const mari_figure *figure, mari_bone bone)
     return figure->map.joints[bone] != MARI_NONE;
 }
 
+static inline float mari_figure_limb_length(const mari_figure *figure, mari_limb_bones limb)
+{
+    return mari_vec3_distance(figure->t_at[limb.upper], figure->t_at[limb.lower]) +
+           mari_vec3_distance(figure->t_at[limb.lower], figure->t_at[limb.end]);
+}
+
 static inline mari_vec3 mari_pose_segment(const mari_figure_pose *pose, mari_bone from,
                                           mari_bone to)
 {
@@ -45,6 +51,12 @@ static inline mari_quat mari_pose_relative(const mari_figure_pose *pose, mari_bo
                                            mari_bone bone)
 {
     return mari_quat_mul(mari_quat_inverse(pose->turn[carrier]), pose->turn[bone]);
+}
+
+/* The angle by which a bone has tipped what is level in the T-pose, such as a sole. */
+static inline float mari_pose_tilt(const mari_figure_pose *pose, mari_bone bone)
+{
+    return mari_vec3_angle(mari_quat_rotate(pose->turn[bone], MARI_AXIS_Y), MARI_AXIS_Y);
 }
 
 /* A figure whose rest pose is `model`, taken for now to be its T-pose. */
@@ -67,6 +79,13 @@ void mari_figure_place(mari_figure_pose *pose, const mari_figure *figure);
 /* Turns a bone in model space, and all that it carries. Leaves the places as they are. */
 void mari_figure_turn(mari_figure_pose *pose, const mari_figure *figure, mari_bone bone,
                       mari_quat turn);
+
+/* The same, by whatever gives the bone that turn. */
+static inline void mari_figure_turn_to(mari_figure_pose *pose, const mari_figure *figure,
+                                       mari_bone bone, mari_quat turn)
+{
+    mari_figure_turn(pose, figure, bone, mari_quat_mul(turn, mari_quat_inverse(pose->turn[bone])));
+}
 
 /* Moves a whole pose by a transform of uniform scale. */
 void mari_figure_move(mari_figure_pose *pose, const mari_figure *figure, mari_transform by);

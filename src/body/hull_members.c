@@ -51,39 +51,28 @@ static uint32_t hulls_of_vertex(const mari_mesh *mesh, int vertex, const int *hu
     return found;
 }
 
-static void grow(mari_box *box, mari_vec3 point)
-{
-    *box = (mari_box){mari_vec3_min(box->low, point), mari_vec3_max(box->high, point)};
-}
-
 static void find_boxes(const finder *f)
 {
-    const mari_box empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    mari_box whole = empty;
+    mari_box whole = MARI_BOX_EMPTY;
     for (int i = 0; i < f->hulls->count; i++) {
-        f->members->boxes[i] = empty;
-        grow(&whole,
-             mari_mat34_translation(f->avatar->skeleton->rest_model[f->hulls->of[i].joint]));
+        f->members->boxes[i] = MARI_BOX_EMPTY;
+        mari_box_grow(&whole, mari_skeleton_rest_place(f->avatar->skeleton, f->hulls->of[i].joint));
     }
     for (int v = 0; v < f->avatar->vertex_count; v++) {
         uint32_t hulls = f->members->of_vertex[v];
-        if (hulls) grow(&whole, f->positions[v]);
+        if (hulls) mari_box_grow(&whole, f->positions[v]);
         for (int i = 0; hulls >> i; i++) {
-            if (hulls >> i & 1) grow(&f->members->boxes[i], f->positions[v]);
+            if (hulls >> i & 1) mari_box_grow(&f->members->boxes[i], f->positions[v]);
         }
     }
     f->members->height = whole.high.y - whole.low.y;
 }
 
-static float part_of(mari_vec3 v, int axis)
-{
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
 static int bin_of(const mari_box *box, int axis, mari_vec3 point)
 {
-    float low = part_of(box->low, axis), high = part_of(box->high, axis);
-    return (int)mari_clamp(bins * (part_of(point, axis) - low) / (high - low), 0.0f, bins - 1.0f);
+    float low = mari_vec3_part(box->low, axis), high = mari_vec3_part(box->high, axis);
+    return (int)mari_clamp(bins * (mari_vec3_part(point, axis) - low) / (high - low), 0.0f,
+                           bins - 1.0f);
 }
 
 /* Spreads a triangle's area over the bins that it spans, in each hull that has a corner of it. */

@@ -4,11 +4,6 @@
 
 #include "body/hulls.h"
 
-/* Empty while `low` is above `high`. */
-typedef struct mari_box {
-    mari_vec3 low, high;
-} mari_box;
-
 typedef struct mari_hull_members {
     uint32_t *of_vertex;             /* a bit for each hull that the vertex is part of */
     mari_box boxes[MARI_MOST_HULLS]; /* round each hull's skin, less its spikes */

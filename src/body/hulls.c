@@ -3,6 +3,7 @@
 #include "anim/humanoid.h"
 #include "body/hull_members.h"
 #include "body/parts.h"
+#include "body/scatter.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
 #include <string.h>
@@ -177,11 +178,9 @@ static void draw_point(mari_hull *hull, mari_vec3 point)
  * none but its corners. */
 static void draw_triangle(const builder *build, int index, const int *corners)
 {
-    float longest = 0.0f;
-    for (int k = 0; k < 3; k++) {
-        longest = mari_max(longest, mari_vec3_distance(build->positions[corners[k]],
-                                                       build->positions[corners[(k + 1) % 3]]));
-    }
+    const mari_vec3 *positions = build->positions;
+    float longest =
+        mari_longest_edge(positions[corners[0]], positions[corners[1]], positions[corners[2]]);
     int cuts = (int)mari_min(longest / (sample_spacing * build->hulls->size) + 1.0f, most_cuts);
     if (cuts < 2) return;
     mari_vec3 at[3];
@@ -192,7 +191,7 @@ static void draw_triangle(const builder *build, int index, const int *corners)
     }
     for (int i = 0; i < cuts; i++) {
         for (int j = i == 0; j < cuts && i + j <= cuts; j++) {
-            int k = cuts - i - j, nearest = i >= j && i >= k ? 0 : j >= k ? 1 : 2;
+            int k = cuts - i - j, nearest = mari_nearest_corner(i, j, k);
             if (!(build->members.of_vertex[corners[nearest]] >> index & 1)) continue;
             mari_vec3 sum = mari_vec3_add_scaled(mari_vec3_scale(at[0], (float)i), at[1], (float)j);
             draw_point(&build->hulls->of[index], mari_vec3_add_scaled(sum, at[2], (float)k));

@@ -37,10 +37,8 @@ static bool names_loose_joint(const char *name)
 
 bool mari_joint_is_body(int joint, const mari_humanoid *humanoid)
 {
-    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        if (humanoid->joints[bone] == joint) return mari_bone_region_of(bone) != MARI_REGION_FACE;
-    }
-    return false;
+    int bone = mari_humanoid_bone_of(humanoid, joint);
+    return bone != MARI_NONE && mari_bone_region_of((mari_bone)bone) != MARI_REGION_FACE;
 }
 
 uint8_t *mari_avatar_joint_parts(mari_arena *arena, const mari_avatar *avatar)

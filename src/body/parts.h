@@ -10,7 +10,7 @@ enum { MARI_PART_LOOSE = MARI_BONE_COUNT };
 /* Where a bone that the avatar has is at rest, in model space. */
 static inline mari_vec3 mari_avatar_rest_place(const mari_avatar *avatar, mari_bone bone)
 {
-    return mari_mat34_translation(avatar->skeleton->rest_model[avatar->humanoid.joints[bone]]);
+    return mari_skeleton_rest_place(avatar->skeleton, avatar->humanoid.joints[bone]);
 }
 
 /* Whether a joint is a bone that the motion moves, so that a spring on it must be ignored. The eyes

@@ -3,9 +3,9 @@
 
 #include "anim/humanoid.h"
 #include "base/random.h"
-#include "base/sort.h"
 #include "body/parts.h"
 #include "math/geometry.h"
+#include "math/statistics.h"
 #include "sim/collider.h"
 
 /* Points are spread by area, so that a face's many vertices count for no more than
@@ -125,12 +125,6 @@ static double walk_skin(fitter *fit, double spacing)
     return area;
 }
 
-static int compare_floats(const void *left, const void *right)
-{
-    float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 typedef struct box {
     float middle[3], half[3];
 } box;
@@ -144,7 +138,7 @@ static box bound_chosen(const fitter *fit, int count)
             mari_vec3 point = fit->chosen[i];
             fit->sorted[i] = axis == 0 ? point.x : axis == 1 ? point.y : point.z;
         }
-        mari_sort(fit->sorted, (size_t)count, sizeof(float), compare_floats);
+        mari_sort_floats(fit->sorted, count);
         float low = fit->sorted[skipped], high = fit->sorted[count - 1 - skipped];
         bounds.middle[axis] = 0.5f * (low + high);
         bounds.half[axis] = 0.5f * (high - low);

@@ -1,8 +1,10 @@
 #include "body/surface.h"
 
+#include "asset/influences.h"
 #include "base/sort.h"
 #include "body/blocks.h"
 #include "body/parts.h"
+#include "body/scatter.h"
 #include "body/t_pose.h"
 
 /* In metres on a person of ordinary size. Soles are kept finer, since a millimetre shows there. */
@@ -29,18 +31,6 @@ int mari_bone_lower_arm_side(mari_bone bone)
     return is_part ? mari_bone_side(bone) : MARI_NONE;
 }
 
-uint64_t mari_grid_key(int group, mari_vec3 point, float spacing)
-{
-    static const float half_range = 1 << 17;
-    float along[3] = {point.x, point.y, point.z};
-    uint64_t key = (uint64_t)group << 2;
-    for (int i = 0; i < 3; i++) {
-        key = key << 18 |
-              (uint64_t)mari_clamp(along[i] / spacing + half_range, 0.0f, 2.0f * half_range - 1.0f);
-    }
-    return key;
-}
-
 void mari_skin_pose_make(mari_skin_pose *skin, const mari_figure *figure,
                          const mari_figure_pose *pose)
 {
@@ -53,22 +43,12 @@ void mari_skin_pose_make(mari_skin_pose *skin, const mari_figure *figure,
 /* Sums weights by bone, of which it keeps the heaviest. */
 typedef struct weight_list {
     int count;
-    uint8_t bones[3 * MARI_POINT_BONES];
-    float weights[3 * MARI_POINT_BONES];
+    mari_influence of[3 * MARI_POINT_BONES]; /* each bind is a bone */
 } weight_list;
 
 static void add_weight(weight_list *list, uint8_t bone, float weight)
 {
-    int at = 0;
-    while (at < list->count && list->bones[at] != bone) at++;
-    if (at == list->count) list->weights[list->count++] = 0.0f;
-    weight += list->weights[at];
-    for (; at > 0 && list->weights[at - 1] < weight; at--) {
-        list->bones[at] = list->bones[at - 1];
-        list->weights[at] = list->weights[at - 1];
-    }
-    list->bones[at] = bone;
-    list->weights[at] = weight;
+    list->count = mari_influences_add(list->of, list->count, (mari_influence){bone, weight});
 }
 
 static mari_skin_point point_from(const weight_list *list, mari_vec3 t_at)
@@ -76,10 +56,10 @@ static mari_skin_point point_from(const weight_list *list, mari_vec3 t_at)
     mari_skin_point point = {.bone_count = mari_min_int(list->count, MARI_POINT_BONES),
                              .t_at = t_at};
     float total = 0.0f;
-    for (int i = 0; i < point.bone_count; i++) total += list->weights[i];
+    for (int i = 0; i < point.bone_count; i++) total += list->of[i].weight;
     for (int i = 0; i < point.bone_count; i++) {
-        point.bones[i] = list->bones[i];
-        point.weights[i] = list->weights[i] / total;
+        point.bones[i] = (uint8_t)list->of[i].bind;
+        point.weights[i] = list->of[i].weight / total;
     }
     return point;
 }
@@ -147,12 +127,6 @@ static bool read_vertices(mari_surface *surface, const mari_avatar *avatar,
     return true;
 }
 
-static bool is_foot(int part)
-{
-    return part == MARI_BONE_LEFT_FOOT || part == MARI_BONE_LEFT_TOES ||
-           part == MARI_BONE_RIGHT_FOOT || part == MARI_BONE_RIGHT_TOES;
-}
-
 static void measure(mari_surface *surface, const mari_figure *figure, int vertex_count)
 {
     float ankle =
@@ -165,7 +139,7 @@ static void measure(mari_surface *surface, const mari_figure *figure, int vertex
         if (surface->parts[v] == MARI_PART_LOOSE) continue;
         body_top = mari_max(body_top, y);
         lowest = mari_min(lowest, y);
-        if (is_foot(surface->parts[v])) sole = mari_min(sole, y);
+        if (mari_bone_is_foot(surface->parts[v])) sole = mari_min(sole, y);
     }
     surface->sole = isfinite(sole) ? sole : lowest;
     surface->size = mari_max(body_top - surface->sole, figure->leg_length) / ordinary_height;
@@ -234,25 +208,6 @@ static int compare_keyed(const void *a, const void *b)
     return x->vertex - y->vertex;
 }
 
-float mari_skin_points_centre(mari_skin_point *points, int count)
-{
-    mari_vec3 middle = MARI_VEC3_ZERO;
-    for (int i = 0; i < count; i++)
-        middle = mari_vec3_add_scaled(middle, points[i].t_at, 1.0f / (float)count);
-    for (int i = 1; i < count; i++) {
-        if (mari_vec3_distance(points[i].t_at, middle) >=
-            mari_vec3_distance(points[0].t_at, middle))
-            continue;
-        mari_skin_point nearer = points[i];
-        points[i] = points[0];
-        points[0] = nearer;
-    }
-    float radius = 0.0f;
-    for (int i = 1; i < count; i++)
-        radius = mari_max(radius, mari_vec3_distance(points[i].t_at, points[0].t_at));
-    return radius;
-}
-
 static float weight_of(const mari_skin_point *point, uint8_t bone)
 {
     for (int k = 0; k < point->bone_count; k++) {
@@ -277,12 +232,9 @@ static void bound_bone(mari_surface *surface, int bone, const mari_skin_point *c
 {
     int first = surface->first_patch[bone], end = surface->first_patch[bone + 1];
     if (first == end) return;
-    mari_vec3 low = centres[first].t_at, high = low;
-    for (int i = first; i < end; i++) {
-        low = mari_vec3_min(low, centres[i].t_at);
-        high = mari_vec3_max(high, centres[i].t_at);
-    }
-    mari_vec3 middle = mari_vec3_lerp(low, high, 0.5f);
+    mari_box box = MARI_BOX_EMPTY;
+    for (int i = first; i < end; i++) mari_box_grow(&box, centres[i].t_at);
+    mari_vec3 middle = mari_box_centre(box);
     float radius = 0.0f;
     for (int i = first; i < end; i++)
         radius = mari_max(radius, stretch * mari_vec3_distance(centres[i].t_at, middle) +
@@ -300,7 +252,7 @@ static bool index_patches(mari_surface *surface, const mari_figure *figure, mari
     for (int i = 0; i < surface->patch_count; i++) {
         mari_patch *patch = &surface->patches[i];
         mari_skin_point *points = surface->points + patch->first_point;
-        float radius = mari_skin_points_centre(points, patch->point_count);
+        float radius = MARI_CLUSTER_CENTRE(mari_skin_point, points, patch->point_count, t_at);
         patch->radius = stretch_of(points, patch->point_count) * radius;
         patch->blocks = mari_blocks_pack(points, patch->point_count, arena);
         centres[i] = points[0];
@@ -336,7 +288,7 @@ bool mari_surface_build(mari_surface *surface, const mari_avatar *avatar, const 
             v < vertex_count ? &surface->vertices[v] : &more.of[v - vertex_count];
         int part = v < vertex_count ? surface->parts[v] : point->bones[0];
         if (part == MARI_PART_LOOSE) continue;
-        float spacing = is_foot(part) ? sole_spacing : body_spacing;
+        float spacing = mari_bone_is_foot(part) ? sole_spacing : body_spacing;
         mari_vec3 at = point->t_at;
         keyed[count++] = (keyed_vertex){mari_grid_key(part, at, patch_side * surface->size),
                                         mari_grid_key(0, at, spacing * surface->size), v,

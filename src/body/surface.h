@@ -89,13 +89,7 @@ static inline mari_skin_point mari_rigid_point(mari_bone bone, mari_vec3 t_at)
 mari_skin_point mari_skin_point_mix(const mari_skin_point *const *points, const float *shares,
                                     int count);
 
-/* Puts the point nearest their middle first, and returns how far the furthest is from it. */
-float mari_skin_points_centre(mari_skin_point *points, int count);
-
 /* The side of the hand or forearm that a bone is part of, fingers included; else MARI_NONE. */
 int mari_bone_lower_arm_side(mari_bone bone);
-
-/* A number for the cube of a grid that holds a point, with `group` in its top 8 bits. */
-uint64_t mari_grid_key(int group, mari_vec3 point, float spacing);
 
 #endif

@@ -67,7 +67,7 @@ static mari_vec3 unit(mari_vec3 v)
 
 static mari_vec3 outwards(int side)
 {
-    return (mari_vec3){side == MARI_LEFT ? 1.0f : -1.0f, 0.0f, 0.0f};
+    return (mari_vec3){mari_side_sign(side), 0.0f, 0.0f};
 }
 
 static mari_vec3 across(const mari_figure_pose *pose, mari_bone left_bone)

@@ -2,6 +2,7 @@
 #include "body/volumes.h"
 
 #include "body/parts.h"
+#include "body/scatter.h"
 
 /* Metres between samples on a person of ordinary size: about one cell of a map. */
 static const float sample_spacing = 0.013f;
@@ -55,7 +56,7 @@ enum { table_bits = 17, most_samples = 1 << (table_bits - 1), most_cuts = 64 };
 static bool claim_cube(sampler *s, int kind, mari_vec3 at)
 {
     uint64_t key = mari_grid_key(kind + 1, at, s->spacing);
-    size_t place = (size_t)(key * 0x9e3779b97f4a7c15u >> (64 - table_bits));
+    size_t place = mari_grid_hash(key, table_bits);
     while (s->keys[place] && s->keys[place] != key) place = (place + 1) % (1u << table_bits);
     if (s->keys[place] || s->count == most_samples) return false;
     s->keys[place] = key;
@@ -90,14 +91,11 @@ static void sample_triangle(sampler *s, const uint32_t *indices, int first_verte
         kinds[k] = volume_of(part);
     }
     if (kinds[0] == MARI_NONE && kinds[1] == MARI_NONE && kinds[2] == MARI_NONE) return;
-    float longest = 0.0f;
-    for (int k = 0; k < 3; k++)
-        longest =
-            mari_max(longest, mari_vec3_distance(corners[k]->t_at, corners[(k + 1) % 3]->t_at));
+    float longest = mari_longest_edge(corners[0]->t_at, corners[1]->t_at, corners[2]->t_at);
     int cuts = (int)mari_min(oversampling * longest / s->spacing + 1.0f, most_cuts);
     for (int i = 0; i <= cuts; i++) {
         for (int j = 0; i + j <= cuts; j++) {
-            int k = cuts - i - j, nearest = i >= j && i >= k ? 0 : j >= k ? 1 : 2;
+            int k = cuts - i - j, nearest = mari_nearest_corner(i, j, k);
             float shares[3] = {(float)i / (float)cuts, (float)j / (float)cuts,
                                (float)k / (float)cuts};
             add_sample(s, kinds[nearest], corners, shares);
@@ -107,7 +105,7 @@ static void sample_triangle(sampler *s, const uint32_t *indices, int first_verte
 
 static float along_axis(const mari_skin_point *point, int axis)
 {
-    return axis == 0 ? point->t_at.x : axis == 1 ? point->t_at.y : point->t_at.z;
+    return mari_vec3_part(point->t_at, axis);
 }
 
 /* Moves the `wanted` points that are least along an axis to the front, by Hoare's selection. */
@@ -146,12 +144,6 @@ static void find_bounds(mari_vec3 *bounds, mari_volume *volume)
         bounds[end] = (mari_vec3){found[end][0], found[end][1], found[end][2]};
 }
 
-static mari_bone highest_of(const mari_figure *figure, mari_bone bone)
-{
-    return mari_figure_has(figure, bone) ? bone
-                                         : (mari_bone)mari_humanoid_parent(&figure->map, bone);
-}
-
 /* The line runs upright through the box. It stops short of an end that the skin closes over. */
 static void place_line(mari_volume *volume, mari_volume_kind kind, const mari_figure *figure)
 {
@@ -174,7 +166,8 @@ static void place_line(mari_volume *volume, mari_volume_kind kind, const mari_fi
         mari_vec3 at = middle;
         at.y += (end ? 1.0f : -1.0f) * mari_max(half.y - lines[kind].insets[end] * volume->radius,
                                                 min_half_line_in_radii * volume->radius);
-        volume->ends[end] = mari_rigid_point(highest_of(figure, lines[kind].bones[end]), at);
+        volume->ends[end] =
+            mari_rigid_point(mari_humanoid_nearest(&figure->map, lines[kind].bones[end]), at);
     }
     volume->length = volume->ends[1].t_at.y - volume->ends[0].t_at.y;
 }
@@ -184,12 +177,9 @@ static void place_line(mari_volume *volume, mari_volume_kind kind, const mari_fi
 static void cluster(mari_skin_point *points, int count)
 {
     if (count <= MARI_BLOCK_POINTS) return;
-    mari_vec3 low = points->t_at, high = low;
-    for (int i = 1; i < count; i++) {
-        low = mari_vec3_min(low, points[i].t_at);
-        high = mari_vec3_max(high, points[i].t_at);
-    }
-    mari_vec3 size = mari_vec3_sub(high, low);
+    mari_box box = MARI_BOX_EMPTY;
+    for (int i = 0; i < count; i++) mari_box_grow(&box, points[i].t_at);
+    mari_vec3 size = mari_box_size(box);
     int half = mari_block_count(count) / 2 * MARI_BLOCK_POINTS;
     select_least(points, count, half,
                  size.x >= size.y && size.x >= size.z ? 0
@@ -210,8 +200,9 @@ static bool pack_samples(mari_volume *volume, mari_arena *arena)
         int first = block * MARI_BLOCK_POINTS;
         mari_skin_point *points = volume->samples + first;
         volume->block_radii[block] =
-            stretch * mari_skin_points_centre(
-                          points, mari_min_int(volume->sample_count - first, MARI_BLOCK_POINTS));
+            stretch * MARI_CLUSTER_CENTRE(
+                          mari_skin_point, points,
+                          mari_min_int(volume->sample_count - first, MARI_BLOCK_POINTS), t_at);
         centres[block] = points[0];
     }
     volume->blocks = mari_blocks_pack(volume->samples, volume->sample_count, arena);

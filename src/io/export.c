@@ -293,22 +293,11 @@ const char **mari_export_clip_paths(mari_arena *arena, const char *path,
                                     const mari_take *const *takes, int take_count)
 {
     const char **names = mari_take_unique_names(arena, takes, take_count);
-    const char **lower = MARI_NEW(arena, const char *, take_count);
-    if (!names || !lower) return NULL;
-    for (int i = 0; i < take_count; i++) {
-        names[i] = mari_path_safe_name(arena, names[i]);
-        char *name = names[i] ? mari_arena_string(arena, names[i]) : NULL;
-        if (!name) return NULL;
-        for (char *next = name; *next; next++) *next = mari_ascii_lower(*next);
-        lower[i] = name;
-    }
-    /* Some file systems take names that differ only in case for one. */
-    const char **paths = mari_unique_names(arena, lower, take_count, "clip");
+    for (int i = 0; names && i < take_count; i++) names[i] = mari_path_safe_name(arena, names[i]);
+    const char **paths = arena->failure ? NULL : mari_unique_file_names(arena, names, take_count);
     int stem = (int)(mari_path_extension(path) - path);
-    for (int i = 0; paths && i < take_count; i++) {
-        paths[i] = mari_arena_format(arena, "%.*s.%s%s.vrma", stem, path, names[i],
-                                     paths[i] + strlen(names[i]));
-    }
+    for (int i = 0; paths && i < take_count; i++)
+        paths[i] = mari_arena_format(arena, "%.*s.%s.vrma", stem, path, paths[i]);
     return arena->failure == MARI_OK ? paths : NULL;
 }
 

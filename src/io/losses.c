@@ -1,5 +1,6 @@
 #include "io/losses.h"
 
+#include "anim/humanoid.h"
 #include "asset/take_materials.h"
 #include "asset/take_morphs.h"
 #include "math/geometry.h"
@@ -179,39 +180,23 @@ static bool joint_moves(const audit *a, int joint, bool turning_counts)
     return false;
 }
 
-static int bone_of(const mari_avatar *avatar, int joint)
-{
-    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        if (avatar->humanoid.joints[bone] == joint) return bone;
-    }
-    return MARI_NONE;
-}
-
 static const char *moved_extra_joint(audit *a, int joint)
 {
-    return named_if(bone_of(a->avatar, joint) == MARI_NONE && joint_moves(a, joint, true),
+    return named_if(mari_humanoid_bone_of(&a->avatar->humanoid, joint) == MARI_NONE &&
+                        joint_moves(a, joint, true),
                     a->avatar->skeleton->names[joint]);
 }
 
 /* Whether a VRM player moves the joint by itself, with a spring or a constraint. */
 static bool is_live(const mari_avatar *avatar, int joint)
 {
-    bool live = false;
-    for (int i = 0; i < avatar->constraint_count; i++)
-        live |= avatar->constraints[i].joint == joint;
-    for (int i = 0; i < avatar->springs.chain_count; i++) {
-        const mari_spring_chain *chain = &avatar->springs.chains[i];
-        for (int bone = 0; bone < chain->bone_count; bone++)
-            live |= chain->bones[bone].joint == joint;
-    }
-    return live;
+    return mari_avatar_constrains(avatar, joint) || mari_avatar_swings(avatar, joint);
 }
 
 static const char *joint_beyond_vrma(audit *a, int joint)
 {
-    int bone = bone_of(a->avatar, joint);
-    bool has_gaze = false;
-    for (int i = 0; i < a->take_count; i++) has_gaze |= a->takes[i]->gaze != NULL;
+    int bone = mari_humanoid_bone_of(&a->avatar->humanoid, joint);
+    bool has_gaze = mari_takes_have_gaze(a->takes, a->take_count);
     bool eye = bone == MARI_BONE_LEFT_EYE || bone == MARI_BONE_RIGHT_EYE;
     bool turns = bone != MARI_NONE && (!eye || has_gaze);
     return named_if(bone != MARI_BONE_HIPS && !is_live(a->avatar, joint) &&

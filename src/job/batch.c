@@ -228,10 +228,7 @@ static bool check_inputs_are_safe(const mari_batch_plan *plan, mari_error *error
 static bool may_have_clip(const batch *b, const char *name)
 {
     for (const asset *a = b->assets; a < b->assets + b->plan->motion_count; a++) {
-        if (!a->motion) return true;
-        for (int i = 0; i < a->motion->clip_count; i++) {
-            if (strcmp(a->motion->clips[i].name, name) == 0) return true;
-        }
+        if (!a->motion || mari_motion_find_clip(a->motion, name) != MARI_NONE) return true;
     }
     return false;
 }

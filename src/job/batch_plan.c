@@ -39,22 +39,12 @@ static bool add_input(input_list *list, const char *path, mari_error *error)
     return true;
 }
 
-/* Without regard to case, as some file systems compare them. */
 static bool make_names_unique(const input_list *list, mari_error *error)
 {
-    const char **lower = MARI_NEW(list->arena, const char *, list->count);
-    for (int i = 0; lower && i < list->count; i++) {
-        char *name = mari_arena_string(list->arena, list->items[i].name);
-        for (char *next = name; next && *next; next++) *next = mari_ascii_lower(*next);
-        lower[i] = name;
-    }
-    if (!mari_arena_check(list->arena, error)) return false;
-    const char **unique = mari_unique_names(list->arena, lower, list->count, "_");
-    for (int i = 0; unique && i < list->count; i++) {
-        const char *name = list->items[i].name;
-        list->items[i].name =
-            mari_arena_format(list->arena, "%s%s", name, unique[i] + strlen(name));
-    }
+    const char **names = MARI_NEW(list->arena, const char *, list->count);
+    for (int i = 0; names && i < list->count; i++) names[i] = list->items[i].name;
+    names = names ? mari_unique_file_names(list->arena, names, list->count) : NULL;
+    for (int i = 0; names && i < list->count; i++) list->items[i].name = names[i];
     return mari_arena_check(list->arena, error);
 }
 

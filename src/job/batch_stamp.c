@@ -31,7 +31,7 @@ static uint64_t digest_of(mari_bytes bytes)
 
 static uint64_t digest_of_text(const char *text)
 {
-    return digest_of((mari_bytes){(const uint8_t *)text, text ? strlen(text) : 0});
+    return digest_of(mari_bytes_of_text(text ? text : ""));
 }
 
 static uint64_t digest_of_folder(const char *folder, size_t limit)
@@ -151,8 +151,7 @@ bool mari_stamp_matches(const char *output, uint64_t made_from)
     stamp wanted = stamp_for(output, made_from);
     mari_buffer found = {0};
     bool matches = !wanted.arena.failure && mari_file_read(&found, wanted.path, longest, NULL) &&
-                   found.size == strlen(wanted.text) &&
-                   memcmp(found.data, wanted.text, found.size) == 0;
+                   mari_bytes_same(mari_buffer_bytes(&found), mari_bytes_of_text(wanted.text));
     mari_buffer_release(&found);
     mari_arena_release(&wanted.arena);
     return matches;
@@ -162,8 +161,7 @@ bool mari_stamp_write(const char *output, uint64_t made_from, mari_error *error)
 {
     stamp made = stamp_for(output, made_from);
     bool done = mari_arena_check(&made.arena, error) &&
-                mari_file_write(made.path,
-                                (mari_bytes){(const uint8_t *)made.text, strlen(made.text)}, error);
+                mari_file_write(made.path, mari_bytes_of_text(made.text), error);
     mari_arena_release(&made.arena);
     return done;
 }

@@ -98,10 +98,7 @@ static bool check_source_clips(mari_job *job, const mari_inputs *inputs, mari_er
 
 static bool has_clip(const mari_motion *motion, const char *name)
 {
-    for (int i = 0; i < motion->clip_count; i++) {
-        if (strcmp(motion->clips[i].name, name) == 0) return true;
-    }
-    return false;
+    return mari_motion_find_clip(motion, name) != MARI_NONE;
 }
 
 /* Options go by name, so those of a clip that the recipe makes would take over another file's. */

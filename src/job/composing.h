@@ -1,4 +1,4 @@
-/* What a recipe says of joins, layers and props. */
+/* What a recipe says of joins, layers, holds and events. */
 #ifndef MARI_JOB_COMPOSING_H
 #define MARI_JOB_COMPOSING_H
 
@@ -14,9 +14,5 @@ const char *mari_recipe_origin(mari_arena *arena, const mari_recipe *recipe, int
 
 /* Whether the clip, or its source, has parts or layers. With NULL, whether any clip has. */
 bool mari_recipe_composes(const mari_recipe *recipe, const char *clip);
-
-/* Loads the file of each "prop", and attaches it. The error names that file. */
-bool mari_recipe_attach_props(mari_avatar *avatar, const mari_recipe *recipe,
-                              const mari_load_options *load, mari_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "io/formats.h"
 #include "job/composing.h"
+#include "job/props.h"
 #include "job/rigging.h"
 #include "retarget/map/mapping.h"
 #include "support/storage.h"
@@ -33,14 +34,6 @@ mari_avatar *mari_inputs_load_avatar(const char *path, bool for_retargeting,
     return NULL;
 }
 
-static int find_clip(const mari_motion *motion, const char *name)
-{
-    for (int i = 0; i < motion->clip_count; i++) {
-        if (strcmp(motion->clips[i].name, name) == 0) return i;
-    }
-    return MARI_NONE;
-}
-
 /* A clip may be made from one that a later entry makes, so they are gone over until none is new. */
 static bool add_recipe_clips(mari_motion *motion, const mari_recipe *recipe, mari_error *error)
 {
@@ -50,8 +43,8 @@ static bool add_recipe_clips(mari_motion *motion, const mari_recipe *recipe, mar
         origins[i] = mari_recipe_origin(&motion->arena, recipe, i);
     for (int i = 0; origins && i < recipe->entry_count; i++) {
         const char *name = recipe->entries[i].clip;
-        int source = origins[i] ? find_clip(motion, origins[i]) : MARI_NONE;
-        int taken = source == MARI_NONE ? MARI_NONE : find_clip(motion, name);
+        int source = origins[i] ? mari_motion_find_clip(motion, origins[i]) : MARI_NONE;
+        int taken = source == MARI_NONE ? MARI_NONE : mari_motion_find_clip(motion, name);
         if (source == MARI_NONE || taken >= own_count) continue;
         if (taken != MARI_NONE) {
             return mari_fail(error, MARI_ERROR_INVALID,
@@ -77,7 +70,7 @@ bool mari_inputs_find_clip(const mari_motion **motion, int *clip, const mari_inp
 {
     for (int i = 0; i < inputs->motion_count; i++) {
         *motion = inputs->motions[i].motion;
-        *clip = find_clip(*motion, name);
+        *clip = mari_motion_find_clip(*motion, name);
         if (*clip != MARI_NONE) return true;
     }
     return false;

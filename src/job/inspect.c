@@ -9,18 +9,11 @@
 #include "io/formats.h"
 #include "io/stored_files.h"
 #include "job/report.h"
-#include "math/elementary.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/performance.h"
 #include "support/storage.h"
 #include <marionette/clip.h>
 #include <string.h>
-
-static json_t *rounded(double value, int decimals)
-{
-    double scale = mari_pow(10.0, decimals);
-    return json_real((float)(round(value * scale) / scale));
-}
 
 static json_t *strings_json(const char *const *texts, int count)
 {
@@ -77,11 +70,12 @@ static json_t *clips_json(const mari_motion *motion)
     for (const mari_motion_clip *clip = motion->clips; clip < motion->clips + motion->clip_count;
          clip++) {
         json_array_append_new(
-            clips, json_pack("{s:s, s:o, s:o*, s:o*, s:i, s:b}", "name", clip->name, "seconds",
-                             rounded(clip->duration, 3), "start",
-                             clip->start != 0.0f ? rounded(clip->start, 3) : NULL, "fps",
-                             clip->frame_rate > 0.0f ? rounded(clip->frame_rate, 2) : NULL,
-                             "tracks", clip->track_count, "moves", mari_motion_clip_moves(clip)));
+            clips,
+            json_pack("{s:s, s:o, s:o*, s:o*, s:i, s:b}", "name", clip->name, "seconds",
+                      mari_json_rounded(clip->duration, 1e3), "start",
+                      clip->start != 0.0f ? mari_json_rounded(clip->start, 1e3) : NULL, "fps",
+                      clip->frame_rate > 0.0f ? mari_json_rounded(clip->frame_rate, 1e2) : NULL,
+                      "tracks", clip->track_count, "moves", mari_motion_clip_moves(clip)));
     }
     return clips;
 }
@@ -99,7 +93,7 @@ static json_t *source_json(const mari_motion *motion)
     if (motion->clip_count && mari_source_read(&source, motion, clip, &options, &arena, NULL)) {
         json = mari_report_source(source.metres_per_unit, source.up, source.rest);
         json_object_set_new(json, "legLengthMetres",
-                            rounded(source.performance.figure.leg_length, 3));
+                            mari_json_rounded(source.performance.figure.leg_length, 1e3));
     }
     mari_arena_release(&arena);
     return json;
@@ -192,12 +186,13 @@ static json_t *inspect_clip(mari_bytes bytes, mari_error *error)
     json_t *json = json_pack(
         "{s:s, s:s, s:i, s:i, s:o, s:o, s:b, s:b, s:i, s:i, s:o, s:o, s:I, s:I, s:o}", "format",
         "packed clip", "name", info->name, "joints", skeleton->joint_count, "frames",
-        info->frame_count, "fps", rounded(info->frame_rate, 3), "seconds",
-        rounded(info->duration, 3), "loops", info->loops, "travels", info->travels, "scalars",
-        info->scalar_count, "events", info->event_count, "toleranceMm",
-        rounded(1000.0 * info->tolerance, 4), "errorMm", rounded(1000.0 * info->error, 4),
-        "fileBytes", (json_int_t)bytes.size, "memoryBytes", (json_int_t)info->memory_bytes,
-        "jointNames", strings_json(skeleton->names, skeleton->joint_count));
+        info->frame_count, "fps", mari_json_rounded(info->frame_rate, 1e3), "seconds",
+        mari_json_rounded(info->duration, 1e3), "loops", info->loops, "travels", info->travels,
+        "scalars", info->scalar_count, "events", info->event_count, "toleranceMm",
+        mari_json_rounded(1000.0 * info->tolerance, 1e4), "errorMm",
+        mari_json_rounded(1000.0 * info->error, 1e4), "fileBytes", (json_int_t)bytes.size,
+        "memoryBytes", (json_int_t)info->memory_bytes, "jointNames",
+        strings_json(skeleton->names, skeleton->joint_count));
     mari_clip_destroy(clip);
     return json;
 }
@@ -212,9 +207,10 @@ static json_t *packed_clips_json(const mari_package_info *package)
         json_array_append_new(
             clips,
             json_pack("{s:s, s:o, s:b, s:o, s:i, s:o}", "name", clip->name, "seconds",
-                      rounded(clip->duration, 3), "loops", clip->loops, "speed",
-                      rounded(clip->duration > 0.0f ? way / clip->duration : 0.0f, 3), "events",
-                      clip->event_count, "errorMm", rounded(1000.0 * clip->error, 3)));
+                      mari_json_rounded(clip->duration, 1e3), "loops", clip->loops, "speed",
+                      mari_json_rounded(clip->duration > 0.0f ? way / clip->duration : 0.0f, 1e3),
+                      "events", clip->event_count, "errorMm",
+                      mari_json_rounded(1000.0 * clip->error, 1e3)));
     }
     return clips;
 }
@@ -268,17 +264,18 @@ static json_t *inspect_bake(const char *folder, const mari_load_options *options
     mari_bake_info info = mari_bake_describe(bake);
     json_t *clips = json_array();
     for (int i = 0; i < info.clip_count; i++) {
-        json_array_append_new(clips,
-                              json_pack("{s:s, s:o}", "name", mari_bake_clip_name(bake, i),
-                                        "seconds", rounded(mari_bake_clip_duration(bake, i), 3)));
+        json_array_append_new(
+            clips, json_pack("{s:s, s:o}", "name", mari_bake_clip_name(bake, i), "seconds",
+                             mari_json_rounded(mari_bake_clip_duration(bake, i), 1e3)));
     }
     mari_bake_destroy(bake);
     size_t bytes = info.mesh_bytes + info.animation_bytes + info.morph_bytes + info.texture_bytes;
     return json_pack("{s:s, s:s, s:i, s:i, s:i, s:i, s:o, s:I, s:o}", "format", "bake", "mode",
                      mari_bake_mode_names[info.mode], "vertices", info.vertex_count, "triangles",
                      info.triangle_count, "levelsOfDetail", info.level_count, "frames",
-                     info.frame_count, "errorMm", rounded(1000.0 * info.position_error, 4),
-                     "gpuBytes", (json_int_t)bytes, "clips", clips);
+                     info.frame_count, "errorMm",
+                     mari_json_rounded(1000.0 * info.position_error, 1e4), "gpuBytes",
+                     (json_int_t)bytes, "clips", clips);
 }
 
 json_t *mari_inspect(const char *path, const char *bone_map_path, const mari_load_options *options,

@@ -120,15 +120,15 @@ static bool parse_color(mari_vec3 *color, const char *text, mari_error *error)
     if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
         return mari_fail(error, MARI_ERROR_INVALID, "give six hexadecimal digits, such as 20242c");
     unsigned long bytes = strtoul(text, NULL, 16);
-    *color = (mari_vec3){mari_srgb_to_linear((float)(bytes >> 16) / 255.0f),
-                         mari_srgb_to_linear((float)(bytes >> 8 & 255) / 255.0f),
-                         mari_srgb_to_linear((float)(bytes & 255) / 255.0f)};
+    *color = mari_color_to_linear((mari_vec3){(float)(bytes >> 16) / 255.0f,
+                                              (float)(bytes >> 8 & 255) / 255.0f,
+                                              (float)(bytes & 255) / 255.0f});
     return true;
 }
 
 static json_t *parse_json(const char *text, mari_error *error)
 {
-    return mari_json_parse_typed((mari_bytes){(const uint8_t *)text, strlen(text)}, error);
+    return mari_json_parse_typed(mari_bytes_of_text(text), error);
 }
 
 static bool parse_object(void *field, const mari_option *option, const char *text,

@@ -3,6 +3,7 @@
 #include "asset/take.h"
 #include "job/option_tables.h"
 #include "math/geometry.h"
+#include "retarget/choices.h"
 #include "retarget/compose/passes.h"
 #include "retarget/map/mapping.h"
 #include "retarget/passes/cycles.h"
@@ -43,15 +44,8 @@ static bool place(mari_take *take, const mari_retarget_options *options, mari_er
     mari_arena arena = mari_arena_begin(&take->arena.allocator, SIZE_MAX);
     const mari_vec3 *rest =
         options->height > 0.0f ? mari_avatar_rest_positions(&arena, take->avatar) : NULL;
-    float low = INFINITY, high = -INFINITY;
-    for (int i = 0; rest && i < take->avatar->vertex_count; i++) {
-        low = mari_min(low, rest[i].y);
-        high = mari_max(high, rest[i].y);
-    }
-    float scale = high > low ? options->height / (high - low) : options->scale;
-    take->placement = (mari_transform){options->offset,
-                                       mari_quat_from_axis_angle(MARI_AXIS_Y, options->heading),
-                                       {scale, scale, scale}};
+    float height = rest ? mari_box_size(mari_box_around(rest, take->avatar->vertex_count)).y : 0.0f;
+    take->placement = mari_chosen_placement(options, height);
     bool done = mari_arena_check(&arena, error);
     mari_arena_release(&arena);
     return done;

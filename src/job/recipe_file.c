@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "io/formats.h"
 #include "io/stored_files.h"
 #include "job/bake_job.h"
@@ -211,8 +212,7 @@ static json_t *value_json(mari_arena *arena, const mari_storage *storage,
     const mari_option *option = entry->option;
     if (option->kind != MARI_OPTION_OBJECT)
         return text_json(arena, storage, entry->text, option->kind == MARI_OPTION_PATH, folder);
-    json_t *object =
-        mari_json_parse((mari_bytes){(const uint8_t *)entry->text, strlen(entry->text)}, NULL);
+    json_t *object = mari_json_parse(mari_bytes_of_text(entry->text), NULL);
     if (!entry->input ||
         json_object_set_new(object, option->path_member,
                             text_json(arena, storage, entry->input, true, folder)) == 0)

@@ -48,6 +48,18 @@ static inline int mari_clamp_int(int value, int low, int high)
     return mari_min_int(mari_max_int(value, low), high);
 }
 
+/* From 0 to `period` - 1, also for a negative value. */
+static inline int mari_wrap_int(int value, int period)
+{
+    return (value % period + period) % period;
+}
+
+/* From -pi to pi. */
+static inline float mari_wrap_angle(float angle)
+{
+    return remainderf(angle, 2.0f * MARI_PI);
+}
+
 static inline float mari_lerp(float a, float b, float t)
 {
     return a + (b - a) * t;
@@ -89,6 +101,47 @@ static inline mari_vec3 mari_vec3_min(mari_vec3 a, mari_vec3 b)
 static inline mari_vec3 mari_vec3_max(mari_vec3 a, mari_vec3 b)
 {
     return (mari_vec3){mari_max(a.x, b.x), mari_max(a.y, b.y), mari_max(a.z, b.z)};
+}
+
+static inline bool mari_vec3_equal(mari_vec3 a, mari_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* `axis` is 0 for X, 1 for Y and 2 for Z. */
+static inline float mari_vec3_part(mari_vec3 v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+/* Empty while `low` is above `high`. */
+typedef struct mari_box {
+    mari_vec3 low, high;
+} mari_box;
+
+#define MARI_BOX_EMPTY                                                                             \
+    ((mari_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline void mari_box_grow(mari_box *box, mari_vec3 point)
+{
+    *box = (mari_box){mari_vec3_min(box->low, point), mari_vec3_max(box->high, point)};
+}
+
+static inline mari_box mari_box_around(const mari_vec3 *points, int count)
+{
+    mari_box box = MARI_BOX_EMPTY;
+    for (int i = 0; i < count; i++) mari_box_grow(&box, points[i]);
+    return box;
+}
+
+static inline mari_vec3 mari_box_size(mari_box box)
+{
+    return mari_vec3_sub(box.high, box.low);
+}
+
+static inline mari_vec3 mari_box_centre(mari_box box)
+{
+    return mari_vec3_lerp(box.low, box.high, 0.5f);
 }
 
 static inline bool mari_vec3_is_finite(mari_vec3 v)
@@ -148,6 +201,12 @@ static inline mari_quat mari_quat_nearest(mari_quat q, mari_quat reference)
     return mari_quat_dot(q, reference) < 0.0f ? (mari_quat){-q.x, -q.y, -q.z, -q.w} : q;
 }
 
+/* `turn`, followed by the shortest rotation that takes its turned `unit_axis` to `unit_goal`. */
+static inline mari_quat mari_quat_aim(mari_quat turn, mari_vec3 unit_axis, mari_vec3 unit_goal)
+{
+    return mari_quat_mul(mari_quat_between(mari_quat_rotate(turn, unit_axis), unit_goal), turn);
+}
+
 /* A rotation vector is the axis times the angle. The way back gives an angle of at most pi. */
 mari_quat mari_quat_from_rotation_vector(mari_vec3 vector);
 mari_vec3 mari_quat_to_rotation_vector(mari_quat q);
@@ -173,11 +232,34 @@ static inline mari_vec3 mari_transform_point(mari_transform t, mari_vec3 point)
                          mari_quat_rotate(t.rotation, mari_vec3_mul(t.scale, point)));
 }
 
+/* A turn about +Y, and then the level part of `shift`. */
+static inline mari_transform mari_floor_move(float heading, mari_vec3 shift)
+{
+    return (mari_transform){{shift.x, 0.0f, shift.z},
+                            mari_quat_from_axis_angle(MARI_AXIS_Y, heading),
+                            {1.0f, 1.0f, 1.0f}};
+}
+
 bool mari_transform_is_finite(mari_transform t);
 
 static inline mari_vec3 mari_mat34_column(mari_mat34 a, int column)
 {
     return (mari_vec3){a.m[0][column], a.m[1][column], a.m[2][column]};
+}
+
+/* By the transpose: the way back through a rotation, or the way of a normal when `a` is the
+ * inverse of what moves its surface. */
+static inline mari_vec3 mari_mat34_vector_transposed(mari_mat34 a, mari_vec3 v)
+{
+    return (mari_vec3){mari_vec3_dot(mari_mat34_column(a, 0), v),
+                       mari_vec3_dot(mari_mat34_column(a, 1), v),
+                       mari_vec3_dot(mari_mat34_column(a, 2), v)};
+}
+
+/* A normal under a matrix that may shear or mirror. It is not made of unit length. */
+static inline mari_vec3 mari_mat34_normal(mari_mat34 a, mari_vec3 normal)
+{
+    return mari_mat34_vector_transposed(mari_mat34_inverse(a), normal);
 }
 
 float mari_mat34_determinant(mari_mat34 a);

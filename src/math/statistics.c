@@ -8,8 +8,19 @@ static int compare_floats(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-float mari_percentile(float *values, int count, float share)
+void mari_sort_floats(float *values, int count)
 {
     mari_sort(values, (size_t)count, sizeof *values, compare_floats);
+}
+
+float mari_percentile(float *values, int count, float share)
+{
+    mari_sort_floats(values, count);
     return values[(int)(share * (float)(count - 1) + 0.5f)];
+}
+
+float mari_median(float *values, int count)
+{
+    mari_sort_floats(values, count);
+    return 0.5f * (values[(count - 1) / 2] + values[count / 2]);
 }

@@ -1,5 +1,6 @@
 #include "pack/appearance.h"
 
+#include "base/text.h"
 #include <string.h>
 
 typedef struct gatherer {
@@ -28,10 +29,7 @@ static bool reads_slot(const mari_material *material, int slot)
 static int add_image(gatherer *all, mari_bytes file)
 {
     for (int i = 0; i < all->mesh->image_count; i++) {
-        mari_bytes known = all->images[i];
-        if (known.size == file.size &&
-            (!file.size || memcmp(known.data, file.data, file.size) == 0))
-            return i;
+        if (mari_bytes_same(all->images[i], file)) return i;
     }
     all->images[all->mesh->image_count] = file;
     return all->mesh->image_count++;
@@ -77,18 +75,11 @@ static const mari_vec2 *gather_uvs(mari_arena *arena, const mari_avatar *avatar,
     return uvs;
 }
 
-static bool shows_colors(const mari_avatar *avatar, const mari_mesh *mesh)
-{
-    for (int i = 0; mesh->colors && i < mesh->part_count; i++) {
-        if (avatar->materials[mesh->parts[i].material].shading != MARI_SHADING_MTOON) return true;
-    }
-    return false;
-}
-
 static const mari_vec4 *gather_colors(mari_arena *arena, const mari_avatar *avatar)
 {
     bool any = false;
-    for (int i = 0; i < avatar->mesh_count; i++) any |= shows_colors(avatar, &avatar->meshes[i]);
+    for (int i = 0; i < avatar->mesh_count; i++)
+        any |= mari_avatar_shows_colors(avatar, &avatar->meshes[i]);
     mari_vec4 *colors = any ? MARI_NEW(arena, mari_vec4, avatar->vertex_count) : NULL;
     for (int i = 0; colors && i < avatar->mesh_count; i++) {
         const mari_mesh *mesh = &avatar->meshes[i];

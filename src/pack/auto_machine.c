@@ -55,8 +55,7 @@ static bool is_named(const part *each, const char *const *words)
 static float hips_height(const mari_character_desc *character)
 {
     int hips = character->humanoid ? character->humanoid->joints[MARI_BONE_HIPS] : MARI_NONE;
-    float height =
-        hips == MARI_NONE ? 0.0f : mari_mat34_translation(character->skeleton->rest_model[hips]).y;
+    float height = hips == MARI_NONE ? 0.0f : mari_skeleton_rest_place(character->skeleton, hips).y;
     return height > 0.0f ? height : 1.0f;
 }
 
@@ -127,7 +126,7 @@ static void append(cast *all, json_t *list, json_t *item)
 
 static json_t *thousandths(double value)
 {
-    return json_real((float)(round(value * 1000.0) / 1000.0 + 0.0));
+    return mari_json_rounded(value, 1e3);
 }
 
 static json_t *position_of(const cast *all, const part *each)

@@ -1,6 +1,7 @@
 /* The one order in which a take is made, for the exporter, the baker and the studio. */
 #include "retarget/pass_table.h"
 
+#include "retarget/choices.h"
 #include "retarget/compose/passes.h"
 #include "retarget/edit/passes.h"
 #include "retarget/passes/cycles.h"
@@ -77,14 +78,8 @@ static bool mark_repeat(mari_pass_state *state, mari_error *error)
 static bool place(mari_pass_state *state, mari_error *error)
 {
     (void)error;
-    const mari_retarget_options *options = state->options;
-    float scale = options->height > 0.0f && state->height > 0.0f ? options->height / state->height
-                                                                 : options->scale;
-    state->take->placement =
-        (mari_transform){options->offset,
-                         mari_quat_from_axis_angle(MARI_AXIS_Y, options->heading),
-                         {scale, scale, scale}};
-    state->report.stride_speed *= scale;
+    state->take->placement = mari_chosen_placement(state->options, state->height);
+    state->report.stride_speed *= state->take->placement.scale.y;
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include "retarget/passes/carry_over.h"
 #include "retarget/passes/own_keys.h"
 #include "retarget/passes/secondary.h"
+#include "retarget/source/floating.h"
 #include "retarget/source/floor.h"
 
 /* Metres. Legs outside this range mean a broken rig, and would overflow the fit's squares. */

@@ -3,6 +3,7 @@
 
 #include "formats/mmd/read.h"
 #include "retarget/check.h"
+#include "retarget/choices.h"
 #include "retarget/compose/prop.h"
 #include "retarget/edit/trace.h"
 #include "retarget/faults.h"
@@ -56,8 +57,7 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
     assert(clip >= 0 && clip < motion->clip_count);
     mari_retarget_options chosen = options ? *options : mari_retarget_defaults();
     if (!mari_retarget_check(avatar, motion, clip, &chosen, error)) return NULL;
-    if ((chosen.repeat == MARI_LOOP_ON || chosen.cycles > 1) && chosen.loop == MARI_LOOP_AUTO)
-        chosen.loop = MARI_LOOP_ON;
+    chosen.loop = mari_chosen_loop(&chosen);
     mari_motion *solved = NULL;
     mari_humanoid map;
     if (motion->format == MARI_MOTION_MMD && chosen.source.rest_motion &&

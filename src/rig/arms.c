@@ -1,15 +1,9 @@
-/* Shoulders, elbows and wrists. An arm is followed inwards from its tip until it meets the trunk,
- * and its wrist is the narrowest place behind the palm. */
+/* Shoulders, elbows and wrists. A wrist is the narrowest place behind the palm. */
+#include "math/statistics.h"
 #include "rig/finder.h"
 
-/* Shares of the height: how low a hand may hang, and how far an arm stands out at least. */
-static const float lowest_tip = 0.1f, least_arm = 0.07f;
-
-/* Rows a column: from 70 degrees down to 35 degrees up. */
-static const float least_slope = -2.75f, most_slope = 0.7f;
-
 /* From the midline to the shoulder, as a share of the way to the fingertips. */
-static const float usual_shoulder = 0.2f, least_shoulder = 0.13f, most_shoulder = 0.45f;
+static const float least_shoulder = 0.13f, most_shoulder = 0.45f;
 
 /* The hand, as a share of the arm with it. Drawn figures have larger hands than people. */
 static const float usual_hand = 0.28f, least_hand = 0.17f, most_hand = 0.42f;
@@ -20,155 +14,26 @@ static const float usual_finger = 0.4f;
 /* The upper arm, as a share of the way from the shoulder to the wrist. */
 static const float usual_upper_arm = 0.5f;
 
-static float middle(const mari_arm_trace *arm, int column)
-{
-    return 0.5f * (float)(arm->low[column] + arm->high[column] + 1);
-}
-
-/* The line through the middles of some columns, by medians, so that a cuff does not move it.
- * Returns the row as `x` + `y` * column. */
-static mari_vec2 fit_line(const mari_arm_trace *arm, int from, int to)
-{
-    float values[MARI_SILHOUETTE_MOST];
-    int count = to - from + 1, half = count / 2;
-    for (int i = 0; i < half; i++)
-        values[i] = (middle(arm, from + i + half) - middle(arm, from + i)) / (float)half;
-    float slope = half ? mari_rig_median(values, half) : 0.0f;
-    for (int i = 0; i < count; i++) values[i] = middle(arm, from + i) - slope * (float)(from + i);
-    return (mari_vec2){mari_rig_median(values, count), slope};
-}
-
-static float thickness(const mari_arm_trace *arm, int from, int to)
-{
-    float values[MARI_SILHOUETTE_MOST];
-    for (int i = from; i <= to; i++) values[i - from] = (float)(arm->high[i] - arm->low[i] + 1);
-    return mari_rig_median(values, to - from + 1);
-}
-
-static bool reaches_midline(const mari_silhouette *view, int side, int column, int row)
-{
-    while (column >= 0 && mari_silhouette_has(view, side, column, row)) column--;
-    return column < 0;
-}
-
-/* Takes all that touches the column before. With nothing there it steps over a joint's gap. */
-static bool follow(mari_arm_trace *arm, const mari_silhouette *view, int side, int column)
-{
-    int low = arm->low[column + 1] - 1, high = arm->high[column + 1] + 1;
-    while (low <= high && !mari_silhouette_has(view, side, column, low)) low++;
-    while (low <= high && !mari_silhouette_has(view, side, column, high)) high--;
-    bool found = low <= high;
-    while (found && mari_silhouette_has(view, side, column, low - 1)) low--;
-    while (found && mari_silhouette_has(view, side, column, high + 1)) high++;
-    arm->low[column] = found ? low : arm->low[column + 1];
-    arm->high[column] = found ? high : arm->high[column + 1];
-    return found;
-}
-
-/* The trunk begins where the outline drops well below the arm and is solid to the midline. Hair or
- * a head above the arm is cut off. */
-static bool meets_trunk(mari_arm_trace *arm, const mari_silhouette *view, int side, int column)
-{
-    int length = arm->tip - column, last = column + mari_max_int(1, length * 2 / 3);
-    float thick = thickness(arm, column + 1, last);
-    mari_vec2 line = fit_line(arm, column + 1, last);
-    float axis = line.x + line.y * (float)column, room = mari_max(thick, 0.03f * (float)view->rows);
-    int under = (int)(axis - 1.1f * room);
-    for (int row = under; row >= arm->low[column] && (float)(under - row) <= room; row--) {
-        if (reaches_midline(view, side, column, row)) return true;
-    }
-    if ((float)length > least_arm * (float)view->rows &&
-        (float)arm->high[column] > axis + 1.5f * room)
-        arm->high[column] = mari_max_int(arm->low[column], (int)(axis + 0.5f * thick));
-    return false;
-}
-
-/* Returns how much it looks like an arm, or 0. */
-static float trace_from(mari_arm_trace *arm, const mari_silhouette *view, int side, int tip,
-                        int row)
-{
-    arm->tip = tip;
-    arm->low[tip] = arm->high[tip] = row;
-    int column = tip - 1, empty = 0;
-    for (int gap = 0; column >= 0; column--) {
-        gap = follow(arm, view, side, column) ? 0 : gap + 1;
-        if (gap > view->rows / 12) return 0.0f;
-        empty += gap > 0;
-        if (meets_trunk(arm, view, side, column)) break;
-    }
-    arm->armpit = column + 1;
-    float length = (float)(tip - column), rows = (float)view->rows;
-    if (length < least_arm * rows) return 0.0f;
-    if (column < 0) arm->armpit = (int)(usual_shoulder * (float)tip); /* a trunk of loose parts */
-    mari_vec2 line = fit_line(arm, arm->armpit, tip);
-    arm->slope = line.y;
-    float root = (line.x + line.y * (float)arm->armpit) / rows,
-          slender = length * (1.0f + line.y * line.y) / thickness(arm, arm->armpit, tip);
-    if (line.y < least_slope || line.y > most_slope || slender < 1.3f || root < 0.25f ||
-        root > 0.92f)
-        return 0.0f;
-    float solid = 1.0f - (float)empty / length; /* a curl of hair reaches the trunk only by air */
-    return (float)tip * mari_min(slender, 4.0f) * solid * (column < 0 ? 0.5f : 1.0f);
-}
-
-/* Long hair, capes and wings fill the armpits from behind, so what is further back than both the
- * hand and the heels is left out. */
-static mari_silhouette without_backdrop(const mari_silhouette *view, int side, int tip, int row)
-{
-    mari_silhouette near = *view;
-    float heel = mari_silhouette_heel(view, side);
-    near.behind = mari_min(mari_silhouette_depths(view, side, tip, row).x -
-                               0.03f * view->cell * (float)view->rows,
-                           heel);
-    return near;
-}
-
-bool mari_rig_trace_arm(mari_arm_trace *arm, const mari_silhouette *view, int side)
-{
-    int reach[MARI_SILHOUETTE_MOST], near = view->rows / 16 + 1;
-    for (int row = 0; row < view->rows; row++) {
-        reach[row] = view->size - 1;
-        while (reach[row] > 0 && !mari_silhouette_has(view, side, reach[row], row)) reach[row]--;
-    }
-    float most = 0.0f;
-    for (int row = (int)(lowest_tip * (float)view->rows); row < view->rows; row++) {
-        bool peak = reach[row] > 1;
-        for (int i = mari_max_int(row - near, 0); peak && i < view->rows && i <= row + near; i++)
-            peak = i < row ? reach[i] < reach[row] : reach[i] <= reach[row];
-        if (!peak) continue;
-        mari_arm_trace trial;
-        mari_silhouette bare = without_backdrop(view, side, reach[row], row);
-        float score = trace_from(&trial, &bare, side, reach[row], row);
-        if (score <= 0.0f) score = trace_from(&trial, view, side, reach[row], row);
-        if (score <= most) continue;
-        most = score;
-        *arm = trial;
-    }
-    return most > 0.0f;
-}
-
-/* ---- In space ---- */
-
 /* The middle of the arm at a column, from the columns between two others. */
 static mari_vec3 point_on_arm(const mari_arm_trace *arm, const mari_silhouette *view, int side,
                               float column, int from, int to)
 {
     from = mari_clamp_int(from, arm->armpit, arm->tip);
     to = mari_clamp_int(to, from, arm->tip);
-    mari_vec2 line = fit_line(arm, from, to);
+    mari_vec2 line = mari_arm_line(arm, from, to);
     float depths[MARI_SILHOUETTE_MOST];
     int count = 0;
     for (int i = from; i <= to; i++) {
-        int row = (int)middle(arm, i);
+        int row = (int)mari_arm_middle(arm, i);
         if (!mari_silhouette_has(view, side, i, row)) continue;
         mari_vec2 both = mari_silhouette_depths(view, side, i, row);
         float thick = (float)(arm->high[i] - arm->low[i] + 1) * view->cell;
         if (both.y - both.x > 2.0f * thick) both.x = both.y - thick; /* hair is behind it */
         depths[count++] = 0.5f * (both.x + both.y);
     }
-    return (mari_vec3){mari_rig_outwards(side) * (column + 0.5f) * view->cell,
+    return (mari_vec3){mari_side_sign(side) * (column + 0.5f) * view->cell,
                        (line.x + line.y * column) * view->cell,
-                       count ? mari_rig_median(depths, count) : 0.0f};
+                       count ? mari_median(depths, count) : 0.0f};
 }
 
 static mari_vec3 find_shoulder(mari_finder *finder, const mari_arm_trace *arm, int side)
@@ -177,8 +42,8 @@ static mari_vec3 find_shoulder(mari_finder *finder, const mari_arm_trace *arm, i
           span = armpit + out * sqrtf(1.0f + arm->slope * arm->slope);
     if (armpit > 0.36f * span)
         finder->doubts[mari_arm_bones(side).upper] = "the body or its clothes hide the armpit";
-    float share =
-        mari_lerp(mari_clamp(armpit / span, least_shoulder, most_shoulder), usual_shoulder, 0.15f);
+    float share = mari_lerp(mari_clamp(armpit / span, least_shoulder, most_shoulder),
+                            MARI_USUAL_SHOULDER, 0.15f);
     return point_on_arm(arm, &finder->view, side, share * span, arm->armpit + (int)(0.08f * out),
                         arm->armpit + (int)(0.55f * out));
 }
@@ -186,11 +51,11 @@ static mari_vec3 find_shoulder(mari_finder *finder, const mari_arm_trace *arm, i
 static void mark_traced(bool *in_arm, const mari_finder *finder, const mari_arm_trace *arm,
                         int side)
 {
-    mari_vec2 line = fit_line(arm, arm->armpit, arm->tip);
+    mari_vec2 line = mari_arm_line(arm, arm->armpit, arm->tip);
     float band = usual_hand * (float)(arm->tip - arm->armpit) * (1.0f + line.y * line.y);
     for (int v = 0; v < finder->surface->vertex_count; v++) {
         mari_vec3 at = mari_vec3_scale(finder->surface->positions[v], 1.0f / finder->view.cell);
-        int column = (int)floorf(mari_rig_outwards(side) * at.x);
+        int column = (int)floorf(mari_side_sign(side) * at.x);
         if (column < arm->armpit || column > arm->tip + 3) continue;
         if (fabsf(at.y - line.x - line.y * (float)column) > band) continue;
         column = mari_min_int(column, arm->tip);
@@ -257,16 +122,13 @@ typedef struct sections {
     mari_vec3 tip;
     mari_quat arm_from_surface; /* +X leads back from the tip */
     float step;
-    mari_vec3 low[station_count], high[station_count];
+    mari_box boxes[station_count];
 } sections;
 
 static void cut(sections *cuts, const mari_finder *finder, const bool *in_arm, int shell)
 {
     const mari_rig_surface *surface = finder->surface;
-    for (int i = 0; i < station_count; i++) {
-        cuts->low[i] = (mari_vec3){INFINITY, INFINITY, INFINITY};
-        cuts->high[i] = mari_vec3_negate(cuts->low[i]);
-    }
+    for (int i = 0; i < station_count; i++) cuts->boxes[i] = MARI_BOX_EMPTY;
     for (size_t i = 0; i < 3 * (size_t)surface->triangle_count; i++) {
         uint32_t ends[2] = {surface->indices[i], surface->indices[mari_rig_next_corner(i)]};
         if (!in_arm[ends[0]] && !in_arm[ends[1]]) continue;
@@ -280,8 +142,7 @@ static void cut(sections *cuts, const mari_finder *finder, const bool *in_arm, i
         for (int s = (int)ceilf(mari_clamp(mari_min(a, b), 0.0f, station_count));
              s < station_count && (float)s < mari_max(a, b); s++) {
             mari_vec3 point = mari_vec3_lerp(at[0], at[1], ((float)s - a) / (b - a));
-            cuts->low[s] = mari_vec3_min(cuts->low[s], point);
-            cuts->high[s] = mari_vec3_max(cuts->high[s], point);
+            mari_box_grow(&cuts->boxes[s], point);
         }
     }
 }
@@ -289,7 +150,7 @@ static void cut(sections *cuts, const mari_finder *finder, const bool *in_arm, i
 /* Half the perimeter of a cut's bounds; negative for a cut through nothing. */
 static float girth(const sections *cuts, int station)
 {
-    mari_vec3 size = mari_vec3_sub(cuts->high[station], cuts->low[station]);
+    mari_vec3 size = mari_box_size(cuts->boxes[station]);
     return size.y + size.z;
 }
 
@@ -328,8 +189,7 @@ static mari_vec3 find_wrist(mari_finder *finder, int side, const bool *in_arm, i
         if (s < first || !(size > 0.0f) || cost >= least) continue;
         least = cost;
         narrowing = size / mari_max(palm, size);
-        wrist = mari_vec3_add(
-            tip, mari_quat_rotate(frame, mari_vec3_lerp(cuts->low[s], cuts->high[s], 0.5f)));
+        wrist = mari_vec3_add(tip, mari_quat_rotate(frame, mari_box_centre(cuts->boxes[s])));
     }
     if (narrowing > 0.95f)
         finder->doubts[mari_arm_bones(side).end] = "the arm does not narrow at a wrist";
@@ -361,7 +221,7 @@ bool mari_rig_find_arm(mari_finder *finder, int side)
     bool traced = mari_rig_trace_arm(&arm, &finder->view, side);
     if (traced && finder->given[bones.end]) { /* what was traced may be a wing */
         int column = mari_clamp_int((int)column_of(finder, at[bones.end]), arm.armpit, arm.tip);
-        traced = fabsf(middle(&arm, column) * finder->view.cell - at[bones.end].y) <
+        traced = fabsf(mari_arm_middle(&arm, column) * finder->view.cell - at[bones.end].y) <
                  0.1f * surface->height;
     }
     if (!in_arm || !(traced || (finder->given[bones.upper] && finder->given[bones.end])))
@@ -387,7 +247,7 @@ bool mari_rig_find_arm(mari_finder *finder, int side)
     mari_vec3 along =
         mari_vec3_normalize(mari_vec3_sub(at[bones.end], at[bones.lower]), MARI_AXIS_X);
     finder->joints->back_of_hand[side] = mari_vec3_normalize(
-        mari_vec3_scale(mari_vec3_cross(MARI_AXIS_Z, along), mari_rig_outwards(side)), MARI_AXIS_Y);
+        mari_vec3_scale(mari_vec3_cross(MARI_AXIS_Z, along), mari_side_sign(side)), MARI_AXIS_Y);
     if (tip == MARI_NONE) return true;
     float hand = mari_vec3_dot(mari_vec3_sub(surface->positions[tip], at[bones.end]), along);
     if (hand <= 0.0f) return true;

@@ -16,12 +16,6 @@ static mari_vec3 towards(const mari_rig_joints *joints, mari_bone from, mari_bon
     return mari_vec3_normalize(mari_vec3_sub(joints->at[to], joints->at[from]), MARI_AXIS_Y);
 }
 
-/* `turn`, followed by the least that takes `direction` to `goal`. */
-static mari_quat aimed(mari_quat turn, mari_vec3 direction, mari_vec3 goal)
-{
-    return mari_quat_mul(mari_quat_between(mari_quat_rotate(turn, direction), goal), turn);
-}
-
 static void straighten(mari_quat *turns, const mari_rig_joints *joints, mari_limb_bones limb,
                        mari_vec3 goal, float least)
 {
@@ -30,7 +24,7 @@ static void straighten(mari_quat *turns, const mari_rig_joints *joints, mari_lim
               whole = towards(joints, limb.upper, limb.end);
     if (mari_vec3_angle(upper, lower) > least_bend) {
         turns[limb.upper] = mari_quat_between(upper, goal);
-        turns[limb.lower] = aimed(turns[limb.upper], lower, goal);
+        turns[limb.lower] = mari_quat_aim(turns[limb.upper], lower, goal);
     } else if (mari_vec3_angle(whole, goal) > least) {
         turns[limb.upper] = turns[limb.lower] = mari_quat_between(whole, goal);
     }
@@ -48,7 +42,7 @@ static void find_t_pose(mari_quat *turns, const mari_rig_joints *joints)
     }
     for (int side = 0; side < 2; side++) {
         mari_limb_bones arm = mari_arm_bones(side);
-        mari_vec3 out = {side == MARI_LEFT ? 1.0f : -1.0f, 0.0f, 0.0f};
+        mari_vec3 out = {mari_side_sign(side), 0.0f, 0.0f};
         straighten(turns, joints, mari_leg_bones(side), mari_vec3_negate(MARI_AXIS_Y), least_splay);
         straighten(turns, joints, arm, out, 0.0f);
         mari_quat hand = turns[arm.lower];
@@ -147,10 +141,9 @@ static void move_morph(mari_morph_target *morph, const mari_morph_target *from,
         mari_mat34 skin = mari_mesh_skin_matrix(old, v, palette);
         morph->position_deltas[i] = mari_mat34_vector(skin, from->position_deltas[i]);
         if (!morph->normal_deltas) continue;
-        float length = mari_vec3_length(mari_rig_turn_normal(skin, old->normals[v]));
-        morph->normal_deltas[i] =
-            mari_vec3_scale(mari_rig_turn_normal(skin, from->normal_deltas[i]),
-                            length > 0.0f ? 1.0f / length : 0.0f);
+        float length = mari_vec3_length(mari_mat34_normal(skin, old->normals[v]));
+        morph->normal_deltas[i] = mari_vec3_scale(mari_mat34_normal(skin, from->normal_deltas[i]),
+                                                  length > 0.0f ? 1.0f / length : 0.0f);
     }
 }
 

@@ -39,15 +39,10 @@ float mari_silhouette_symmetry(const mari_silhouette *view, int shift);
 /* The Z of the back of a foot, or minus infinity. */
 float mari_silhouette_heel(const mari_silhouette *view, int side);
 
-/* Sorts the values. There must be at least one. */
-float mari_rig_median(float *values, int count);
+/* arm_trace.c */
 
-static inline float mari_rig_outwards(int side)
-{
-    return side == MARI_LEFT ? 1.0f : -1.0f;
-}
-
-/* arms.c */
+/* From the midline to the shoulder, as a share of the way to the fingertips. */
+#define MARI_USUAL_SHOULDER 0.2f
 
 /* An arm as it stands out from the body in a silhouette, in pixels. */
 typedef struct mari_arm_trace {
@@ -57,6 +52,13 @@ typedef struct mari_arm_trace {
 } mari_arm_trace;
 
 bool mari_rig_trace_arm(mari_arm_trace *arm, const mari_silhouette *view, int side);
+
+/* The row half way across the arm. */
+float mari_arm_middle(const mari_arm_trace *arm, int column);
+
+/* The line through the middles of some columns, by medians, so that a cuff does not move it.
+ * Returns the row as `x` + `y` * column. */
+mari_vec2 mari_arm_line(const mari_arm_trace *arm, int from, int to);
 
 /* stance.c */
 
@@ -91,13 +93,6 @@ static inline mari_vec3 mari_finder_place(mari_finder *finder, mari_bone bone, m
     if (!finder->given[bone]) finder->joints->at[bone] = at;
     finder->joints->has[bone] = true;
     return finder->joints->at[bone];
-}
-
-/* The root of an item in a forest of disjoint sets. */
-static inline int mari_rig_root(int *parents, int item)
-{
-    while (parents[item] != item) item = parents[item] = parents[parents[item]];
-    return item;
 }
 
 /* The corner that follows this one around its triangle. */

@@ -117,20 +117,18 @@ static void sweep(hand *h)
 static mari_vec3 ring(float *width, const hand *h, const digit *d, float level)
 {
     const mari_vec3 *positions = h->finder->surface->positions;
-    mari_vec3 low = {INFINITY, INFINITY, INFINITY}, high = mari_vec3_negate(low);
+    mari_box box = MARI_BOX_EMPTY;
     for (int i = 0; i < h->edge_count; i++) {
         edge e = h->edges[i];
         if (h->labels[e.outer] != d->label || e.level >= level || h->levels[e.outer] < level)
             continue;
         mari_vec3 point = mari_vec3_lerp(positions[e.inner], positions[e.outer],
                                          (level - e.level) / (h->levels[e.outer] - e.level));
-        low = mari_vec3_min(low, point);
-        high = mari_vec3_max(high, point);
+        mari_box_grow(&box, point);
     }
-    bool found = low.x <= high.x;
-    if (width) *width = found ? mari_vec3_distance(low, high) : 0.0f;
-    return found ? mari_vec3_lerp(low, high, 0.5f)
-                 : mari_vec3_lerp(h->wrist, d->tip, level / d->reach);
+    bool found = box.low.x <= box.high.x;
+    if (width) *width = found ? mari_vec3_distance(box.low, box.high) : 0.0f;
+    return found ? mari_box_centre(box) : mari_vec3_lerp(h->wrist, d->tip, level / d->reach);
 }
 
 /* Its centre line at any level. Within the palm it leads towards the wrist by the share `bend`. */

@@ -108,7 +108,7 @@ static void complete_hand(mari_finder *finder, int side)
     joints->end[hand] = mari_vec3_lerp(knuckles[0], knuckles[count - 1], 0.5f);
     mari_vec3 back = mari_vec3_cross(mari_vec3_sub(knuckles[0], knuckles[count - 1]),
                                      mari_vec3_sub(joints->end[hand], joints->at[hand]));
-    joints->back_of_hand[side] = mari_vec3_normalize(mari_vec3_scale(back, mari_rig_outwards(side)),
+    joints->back_of_hand[side] = mari_vec3_normalize(mari_vec3_scale(back, mari_side_sign(side)),
                                                      joints->back_of_hand[side]);
 }
 

@@ -16,14 +16,6 @@ mari_brush mari_brush_defaults(void)
 
 /* ---- Joints and binds ---- */
 
-static int bone_of(const mari_avatar *avatar, int joint)
-{
-    for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        if (avatar->humanoid.joints[bone] == joint) return bone;
-    }
-    return MARI_NONE;
-}
-
 int mari_paint_find_joint(const mari_avatar *avatar, const char *name)
 {
     int bone = mari_bone_find(name);
@@ -33,28 +25,23 @@ int mari_paint_find_joint(const mari_avatar *avatar, const char *name)
 
 const char *mari_paint_joint_name(const mari_avatar *avatar, int joint)
 {
-    int bone = bone_of(avatar, joint);
+    int bone = mari_humanoid_bone_of(&avatar->humanoid, joint);
     return bone == MARI_NONE ? avatar->skeleton->names[joint] : mari_bone_name((mari_bone)bone);
-}
-
-static mari_vec3 mirrored(mari_vec3 place)
-{
-    return (mari_vec3){-place.x, place.y, place.z};
 }
 
 /* A joint that is no humanoid bone answers to the one that rests opposite it. MARI_NONE when the
  * other side has none. */
 static int twin_of(const mari_avatar *avatar, int joint, float within)
 {
-    int bone = bone_of(avatar, joint), twin = MARI_NONE;
+    int bone = mari_humanoid_bone_of(&avatar->humanoid, joint), twin = MARI_NONE;
     if (bone != MARI_NONE) return avatar->humanoid.joints[mari_bone_mirror((mari_bone)bone)];
     const mari_mat34 *rest = avatar->skeleton->rest_model;
-    mari_vec3 own = mari_mat34_translation(rest[joint]), wanted = mirrored(own);
+    mari_vec3 own = mari_mat34_translation(rest[joint]), wanted = mari_vec3_mirror(own);
     if (mari_vec3_distance(own, wanted) < within)
         within = mari_vec3_distance(own, wanted), twin = joint;
     for (int other = 0; other < avatar->skeleton->joint_count; other++) {
         float distance = mari_vec3_distance(mari_mat34_translation(rest[other]), wanted);
-        if (distance < within && bone_of(avatar, other) == MARI_NONE)
+        if (distance < within && mari_humanoid_bone_of(&avatar->humanoid, other) == MARI_NONE)
             within = distance, twin = other;
     }
     return twin;
@@ -182,7 +169,8 @@ static survey survey_dab(mari_painter *painter, float radius, int joint, mari_ve
         for (int v = 0; mesh->skin != MARI_NONE && v < mesh->vertex_count; v++) {
             mari_vec3 place = painter->places[mesh->first_vertex + v];
             float distance = mari_vec3_distance(place, at);
-            if (twice) distance = mari_min(distance, mari_vec3_distance(place, mirrored(at)));
+            if (twice)
+                distance = mari_min(distance, mari_vec3_distance(place, mari_vec3_mirror(at)));
             float inside = distance < radius ? 1.0f - distance / radius : 0.0f;
             float reach = inside * inside * (3.0f - 2.0f * inside);
             painter->reaches[mesh->first_vertex + v] = reach;
@@ -236,5 +224,5 @@ bool mari_painter_dab(mari_painter *painter, const mari_brush *brush, int joint,
     int twin = brush->mirror ? twin_of(painter->avatar, joint, twin_within) : MARI_NONE;
     return dab(painter, brush, joint, at, twin == joint, error) &&
            (twin == MARI_NONE || twin == joint ||
-            dab(painter, brush, twin, mirrored(at), false, error));
+            dab(painter, brush, twin, mari_vec3_mirror(at), false, error));
 }

@@ -52,9 +52,6 @@ bool mari_rig_avatar(mari_rig_result *result, mari_avatar *avatar, const mari_ri
 bool mari_rig_gather(mari_rig_surface *surface, mari_arena *arena, const mari_avatar *avatar);
 void mari_rig_move_surface(mari_rig_surface *surface, mari_transform move);
 
-/* A normal under a matrix that may shear or mirror. It is not made of unit length. */
-mari_vec3 mari_rig_turn_normal(mari_mat34 matrix, mari_vec3 normal);
-
 /* joints.c */
 
 /* Stands the surface up, and finds the joints in it. */
@@ -68,5 +65,12 @@ bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
 bool mari_rig_assemble(mari_avatar *avatar, const mari_rig_surface *surface,
                        const mari_rig_result *found, const mari_rig_influence *influences,
                        mari_arena *scratch, mari_error *error);
+
+/* The root of an item in a forest of disjoint sets. */
+static inline int mari_rig_root(int *parents, int item)
+{
+    while (parents[item] != item) item = parents[item] = parents[parents[item]];
+    return item;
+}
 
 #endif

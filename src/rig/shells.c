@@ -1,48 +1,12 @@
 #include "rig/shells.h"
 
+#include "rig/rig.h"
+
 /* Of the height: vertices this close are at one place. */
 static const float weld_distance = 2e-5f;
 
 /* Slivers and obtuse corners would give weights that are huge or negative. */
 static const float least_cotangent = 0.05f, most_cotangent = 10.0f;
-
-static uint32_t bucket_of(const mari_point_grid *grid, mari_vec3 place, mari_vec3 shift)
-{
-    const float most = 1e15f;
-    mari_vec3 at = mari_vec3_add_scaled(shift, place, 1.0f / grid->cell);
-    uint64_t x = (uint64_t)(int64_t)floorf(mari_clamp(at.x, -most, most));
-    uint64_t y = (uint64_t)(int64_t)floorf(mari_clamp(at.y, -most, most));
-    uint64_t z = (uint64_t)(int64_t)floorf(mari_clamp(at.z, -most, most));
-    uint64_t mixed = x * 0x9E3779B97F4A7C15U + y * 0xC2B2AE3D27D4EB4FU + z * 0x165667B19E3779F9U;
-    return (uint32_t)(mixed >> 32) & grid->mask;
-}
-
-bool mari_point_grid_begin(mari_point_grid *grid, mari_arena *arena, int point_count, float cell)
-{
-    uint32_t size = 64;
-    while (size / 2 < (uint32_t)point_count && size < 1U << 30) size *= 2;
-    *grid = (mari_point_grid){.cell = cell,
-                              .mask = size - 1,
-                              .heads = MARI_NEW(arena, int, size),
-                              .next = MARI_NEW(arena, int, point_count)};
-    if (!grid->heads || !grid->next) return false;
-    for (uint32_t i = 0; i < size; i++) grid->heads[i] = MARI_NONE;
-    return true;
-}
-
-void mari_point_grid_add(mari_point_grid *grid, int point, mari_vec3 place)
-{
-    int *head = &grid->heads[bucket_of(grid, place, MARI_VEC3_ZERO)];
-    grid->next[point] = *head;
-    *head = point;
-}
-
-int mari_point_grid_first(const mari_point_grid *grid, mari_vec3 place, int corner)
-{
-    mari_vec3 shift = {corner & 1 ? 0.5f : -0.5f, corner & 2 ? 0.5f : -0.5f,
-                       corner & 4 ? 0.5f : -0.5f};
-    return grid->heads[bucket_of(grid, place, shift)];
-}
 
 int mari_shells_point_at(const mari_shells *shells, mari_vec3 place)
 {
@@ -58,12 +22,6 @@ int mari_shells_point_at(const mari_shells *shells, mari_vec3 place)
     return best;
 }
 
-static int root_of(int *parents, int point)
-{
-    while (parents[point] != point) point = parents[point] = parents[parents[point]];
-    return point;
-}
-
 int mari_shells_pieces(int *piece_of_point, const mari_shells *shells, const bool *chosen)
 {
     int *parents = piece_of_point, count = 0;
@@ -71,7 +29,7 @@ int mari_shells_pieces(int *piece_of_point, const mari_shells *shells, const boo
     for (int e = 0; e < shells->edge_count; e++) {
         int a = shells->edges[e].a, b = shells->edges[e].b;
         if (parents[a] == MARI_NONE || parents[b] == MARI_NONE) continue;
-        a = root_of(parents, a), b = root_of(parents, b);
+        a = mari_rig_root(parents, a), b = mari_rig_root(parents, b);
         parents[mari_max_int(a, b)] = mari_min_int(a, b);
     }
     /* A parent comes before its children, so it has its number by then. */
@@ -116,10 +74,9 @@ bool mari_shells_build(mari_shells *shells, mari_arena *arena, const mari_vec3 *
     *s = (mari_shells){.point_of_vertex = MARI_NEW(arena, int, vertex_count),
                        .points = MARI_NEW(arena, mari_vec3, vertex_count),
                        .edges = MARI_NEW(arena, mari_shell_edge, index_count)};
-    for (int v = 0; v < vertex_count; v++) {
-        s->low = v ? mari_vec3_min(s->low, positions[v]) : positions[v];
-        s->high = v ? mari_vec3_max(s->high, positions[v]) : positions[v];
-    }
+    mari_box box = mari_box_around(positions, vertex_count);
+    s->low = box.low;
+    s->high = box.high;
     s->height = mari_max(s->high.y - s->low.y, 1e-6f);
     float weld = weld_distance * s->height;
     if (!mari_point_grid_begin(&s->grid, arena, vertex_count, 2.0f * weld) || arena->failure)

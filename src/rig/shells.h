@@ -5,13 +5,7 @@
 
 #include "base/arena.h"
 #include "math/geometry.h"
-
-/* Finds points by place. */
-typedef struct mari_point_grid {
-    float cell;
-    uint32_t mask;
-    int *heads, *next; /* lists that end with MARI_NONE */
-} mari_point_grid;
+#include "rig/point_grid.h"
 
 typedef struct mari_shell_edge {
     int a, b;
@@ -48,12 +42,5 @@ int mari_shells_pieces(int *piece_of_point, const mari_shells *shells, const boo
 
 /* Whether the edge crosses the plane at `x`, and where. */
 bool mari_shells_crossing(mari_vec3 *place, const mari_shells *shells, int edge, float x);
-
-bool mari_point_grid_begin(mari_point_grid *grid, mari_arena *arena, int point_count, float cell);
-void mari_point_grid_add(mari_point_grid *grid, int point, mari_vec3 place);
-
-/* The start of the list for one of the 8 cells that together hold all within half a cell of
- * `place`. It may hold far points too. */
-int mari_point_grid_first(const mari_point_grid *grid, mari_vec3 place, int corner);
 
 #endif

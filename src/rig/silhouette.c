@@ -1,8 +1,6 @@
 /* A figure's outline from the front, with its depth. */
 #include "rig/finder.h"
 
-#include "math/statistics.h"
-
 bool mari_silhouette_create(mari_silhouette *view, mari_arena *arena)
 {
     size_t count = (size_t)2 * MARI_SILHOUETTE_MOST * MARI_SILHOUETTE_MOST;
@@ -102,10 +100,4 @@ float mari_silhouette_heel(const mari_silhouette *view, int side)
     for (int column = 0; column < view->size; column++)
         heel = mari_min(heel, mari_silhouette_depths(view, side, column, view->rows / 40).x);
     return isfinite(heel) ? heel : -INFINITY;
-}
-
-float mari_rig_median(float *values, int count)
-{
-    mari_percentile(values, count, 0.5f); /* for its sorting: a mirror image needs both middles */
-    return 0.5f * (values[(count - 1) / 2] + values[count / 2]);
 }

@@ -59,8 +59,7 @@ typedef struct builder {
 /* The joint that plays the bone, or else the nearest above it. */
 static int joint_for(const mari_avatar *avatar, mari_bone bone)
 {
-    const mari_humanoid *h = &avatar->humanoid;
-    return h->joints[h->joints[bone] != MARI_NONE ? (int)bone : mari_humanoid_parent(h, bone)];
+    return avatar->humanoid.joints[mari_humanoid_nearest(&avatar->humanoid, bone)];
 }
 
 /* The four joints round a place, between two chains and between links `down` and the next. */

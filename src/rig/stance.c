@@ -3,6 +3,7 @@
 #include "rig/finder.h"
 
 #include "math/elementary.h"
+#include "math/statistics.h"
 
 enum { trial_size = 128 };
 
@@ -65,12 +66,10 @@ static mari_transform stand(float *height, mari_silhouette *view, const mari_rig
 {
     mari_transform move = {MARI_VEC3_ZERO, turn, {1.0f, 1.0f, 1.0f}};
     mari_mat34 matrix = mari_mat34_from_transform(move);
-    mari_vec3 low = mari_mat34_point(matrix, surface->positions[0]), high = low;
-    for (int v = 1; v < surface->vertex_count; v++) {
-        mari_vec3 at = mari_mat34_point(matrix, surface->positions[v]);
-        low = mari_vec3_min(low, at);
-        high = mari_vec3_max(high, at);
-    }
+    mari_box box = MARI_BOX_EMPTY;
+    for (int v = 0; v < surface->vertex_count; v++)
+        mari_box_grow(&box, mari_mat34_point(matrix, surface->positions[v]));
+    mari_vec3 low = box.low, high = box.high;
     *height = high.y - low.y;
     move.translation = (mari_vec3){-0.5f * (low.x + high.x), -low.y, 0.0f};
     if (low.z > 0.0f || high.z < 0.0f) move.translation.z = -0.5f * (low.z + high.z);
@@ -115,7 +114,7 @@ static float given_sidedness(const mari_rig_options *options, mari_transform mov
     for (int i = 0; i < options->joint_count; i++) {
         int side = mari_bone_side(options->joints[i].bone);
         if (side == MARI_NONE) continue;
-        sum += mari_rig_outwards(side) * mari_transform_point(move, options->joints[i].position).x;
+        sum += mari_side_sign(side) * mari_transform_point(move, options->joints[i].position).x;
         count++;
     }
     return count > 0.0f ? sum / count : 0.0f;
@@ -163,7 +162,7 @@ static mari_vec2 usual_depths(const mari_silhouette *view, int from, int to)
         fronts[count++] = front;
     }
     if (!count) return (mari_vec2){0.0f, 0.0f};
-    return (mari_vec2){mari_rig_median(backs, count), mari_rig_median(fronts, count)};
+    return (mari_vec2){mari_median(backs, count), mari_median(fronts, count)};
 }
 
 /* How much further the feet stand out before the shins than behind them. */

@@ -3,14 +3,6 @@
 
 #include "math/geometry.h"
 
-mari_vec3 mari_rig_turn_normal(mari_mat34 matrix, mari_vec3 normal)
-{
-    mari_mat34 back = mari_mat34_inverse(matrix);
-    return (mari_vec3){mari_vec3_dot(mari_mat34_column(back, 0), normal),
-                       mari_vec3_dot(mari_mat34_column(back, 1), normal),
-                       mari_vec3_dot(mari_mat34_column(back, 2), normal)};
-}
-
 static void add_mesh(mari_rig_surface *surface, int index, const mari_mat34 *palette)
 {
     const mari_mesh *mesh = &surface->source->meshes[index];
@@ -19,7 +11,7 @@ static void add_mesh(mari_rig_surface *surface, int index, const mari_mat34 *pal
         const mari_mesh_part *part = &mesh->parts[p];
         for (int v = part->first_vertex; v < part->first_vertex + part->vertex_count; v++) {
             mari_vec3 normal =
-                mari_rig_turn_normal(mari_mesh_skin_matrix(mesh, v, palette), mesh->normals[v]);
+                mari_mat34_normal(mari_mesh_skin_matrix(mesh, v, palette), mesh->normals[v]);
             surface->normals[mesh->first_vertex + v] =
                 mari_vec3_normalize(normal, mesh->normals[v]);
             surface->meshes[mesh->first_vertex + v] = index;

@@ -1,6 +1,7 @@
 #include "rig/swinging.h"
 
 #include "anim/humanoid.h"
+#include "body/figure.h"
 #include "math/elementary.h"
 
 enum { sectors = 72, sectors_a_chain = 6, skirt_rows = 6, skirt_columns = 12 };
@@ -419,15 +420,15 @@ bool mari_swinging_find(mari_swinging *swinging, mari_arena *arena)
 {
     const mari_vec3 *at = swinging->at;
     int count = swinging->shells.point_count;
-    finder f = {
-        .w = swinging,
-        .s = &swinging->shells,
-        .arena = arena,
-        .chosen = MARI_NEW(arena, bool, count),
-        .piece_of_point = MARI_NEW(arena, int, count),
-        .pieces = MARI_NEW(arena, piece, count),
-        .hips = mari_vec3_lerp(at[MARI_BONE_LEFT_UPPER_LEG], at[MARI_BONE_RIGHT_UPPER_LEG], 0.5f),
-        .thigh = mari_vec3_distance(at[MARI_BONE_LEFT_UPPER_LEG], at[MARI_BONE_LEFT_LOWER_LEG])};
+    finder f = {.w = swinging,
+                .s = &swinging->shells,
+                .arena = arena,
+                .chosen = MARI_NEW(arena, bool, count),
+                .piece_of_point = MARI_NEW(arena, int, count),
+                .pieces = MARI_NEW(arena, piece, count),
+                .hips = mari_pelvis(at),
+                .thigh =
+                    mari_vec3_distance(at[MARI_BONE_LEFT_UPPER_LEG], at[MARI_BONE_LEFT_LOWER_LEG])};
     swinging->part_of_point = MARI_NEW(arena, int, count);
     if (!f.chosen || !f.piece_of_point || !f.pieces || !swinging->part_of_point) return false;
     for (int p = 0; p < count; p++) swinging->part_of_point[p] = MARI_NONE;

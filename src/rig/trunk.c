@@ -1,4 +1,5 @@
 /* Legs, spine and head. */
+#include "math/statistics.h"
 #include "rig/finder.h"
 
 /* Heights as shares of the shoulders'; the usual one is counted from the ankles, for heels. */
@@ -84,12 +85,12 @@ static float over(const leg_trace *leg, const float *values, float from, float t
     int first = (int)mari_clamp(from / leg->cell, 0.0f, (float)(leg->count - 1)),
         last = (int)mari_clamp(to / leg->cell, (float)first, (float)(leg->count - 1));
     for (int i = first; i <= last; i++) copy[i - first] = values[i];
-    return mari_rig_median(copy, last - first + 1);
+    return mari_median(copy, last - first + 1);
 }
 
 static mari_vec3 leg_middle(const leg_trace *leg, int side, float from, float to)
 {
-    return (mari_vec3){mari_rig_outwards(side) * over(leg, leg->x, from, to), 0.5f * (from + to),
+    return (mari_vec3){mari_side_sign(side) * over(leg, leg->x, from, to), 0.5f * (from + to),
                        0.5f * (over(leg, leg->back, from, to) + over(leg, leg->front, from, to))};
 }
 
@@ -179,7 +180,7 @@ static void place_leg(mari_finder *finder, const leg_trace *leg, int side, float
                                  0.6f * fabsf(finder->joints->at[mari_arm_bones(side).upper].x)));
     float plumb = 0.5f * (ankle.z + between_sides(finder, MARI_BONE_LEFT_UPPER_ARM).z),
           most = 0.04f * finder->surface->height;
-    mari_vec3 hip = {mari_rig_outwards(side) * out, hip_height,
+    mari_vec3 hip = {mari_side_sign(side) * out, hip_height,
                      mari_clamp(thigh.z, plumb - most, plumb + most)};
     mari_bone twin = mari_bone_mirror(bones.upper);
     mari_finder_place(finder, bones.upper,

@@ -68,21 +68,6 @@ static void lay_out_joints(mari_rig *rig, mari_arena *scratch)
         mari_rig_add(rig, MESH_NODE + i, pieces[i].name, MARI_NONE, MARI_VEC3_ZERO);
 }
 
-/* One skin, with a bind for every joint before the meshes' own nodes. */
-static void bind_skin(mari_avatar *avatar, const mari_rig *rig)
-{
-    int count = rig->joints[MARI_LEFT][MESH_NODE];
-    mari_bind_range skin = {"Puppet", 0, count};
-    avatar->skin_count = 1;
-    avatar->skins = MARI_COPY(&avatar->arena, mari_bind_range, &skin, 1);
-    avatar->bind_count = count;
-    avatar->binds = MARI_NEW(&avatar->arena, mari_bind, count);
-    for (int joint = 0; avatar->binds && joint < count; joint++) {
-        avatar->binds[joint] =
-            (mari_bind){joint, mari_mat34_inverse(avatar->skeleton->rest_model[joint])};
-    }
-}
-
 static void model_meshes(mari_avatar *avatar, const mari_rig *rig, mari_arena *scratch)
 {
     avatar->meshes = MARI_NEW(&avatar->arena, mari_mesh, MARI_COUNT_OF(pieces));
@@ -97,13 +82,16 @@ static void model_meshes(mari_avatar *avatar, const mari_rig *rig, mari_arena *s
     mari_avatar_count_meshes(avatar);
 }
 
-static bool assemble(mari_avatar *avatar, mari_arena *scratch, mari_error *error)
+static bool assemble(mari_avatar *avatar, mari_bytes file, mari_arena *scratch,
+                     const mari_load_options *options, mari_error *error)
 {
+    (void)file, (void)options;
     mari_rig rig;
     lay_out_joints(&rig, scratch);
     if (!mari_rig_finish(avatar, &rig, error)) return false;
     avatar->licence = public_domain();
-    bind_skin(avatar, &rig);
+    /* The meshes' own nodes come last, and need no bind. */
+    mari_avatar_bind_at_rest(avatar, "Puppet", rig.joints[MARI_LEFT][MESH_NODE]);
     model_meshes(avatar, &rig, scratch);
     mari_puppet_add_physics(avatar, &rig);
     return mari_arena_check(scratch, error) && mari_arena_check(&avatar->arena, error) &&
@@ -113,11 +101,5 @@ static bool assemble(mari_avatar *avatar, mari_arena *scratch, mari_error *error
 mari_avatar *mari_puppet_create(mari_error *error)
 {
     mari_load_options options = mari_load_defaults();
-    mari_avatar *avatar = mari_avatar_create(&options, error);
-    mari_arena scratch = mari_arena_begin(NULL, SIZE_MAX);
-    bool done = avatar && assemble(avatar, &scratch, error);
-    mari_arena_release(&scratch);
-    if (done) return avatar;
-    mari_avatar_destroy(avatar);
-    return NULL;
+    return mari_avatar_read_with(assemble, (mari_bytes){0}, &options, error);
 }

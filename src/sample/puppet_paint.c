@@ -17,9 +17,7 @@ static mari_vec3 rgb(uint32_t hex)
 
 static mari_vec3 linear(uint32_t hex)
 {
-    mari_vec3 c = rgb(hex);
-    return (mari_vec3){mari_srgb_to_linear(c.x), mari_srgb_to_linear(c.y),
-                       mari_srgb_to_linear(c.z)};
+    return mari_color_to_linear(rgb(hex));
 }
 
 static mari_vec3 over(mari_vec3 under, uint32_t hex, float cover)

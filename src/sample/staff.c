@@ -52,8 +52,10 @@ static void model_staff(mari_clay *clay)
     }
 }
 
-static bool assemble(mari_avatar *staff, mari_arena *scratch, mari_error *error)
+static bool assemble(mari_avatar *staff, mari_bytes file, mari_arena *scratch,
+                     const mari_load_options *options, mari_error *error)
 {
+    (void)file, (void)options;
     mari_arena *arena = &staff->arena;
     const mari_rig rig = {.joint_count = 1}; /* every role is its one joint */
     mari_transform rest = mari_transform_identity();
@@ -77,11 +79,5 @@ static bool assemble(mari_avatar *staff, mari_arena *scratch, mari_error *error)
 mari_avatar *mari_staff_create(mari_error *error)
 {
     mari_load_options options = mari_load_defaults();
-    mari_avatar *staff = mari_avatar_create(&options, error);
-    mari_arena scratch = mari_arena_begin(NULL, SIZE_MAX);
-    bool done = staff && assemble(staff, &scratch, error);
-    mari_arena_release(&scratch);
-    if (done) return staff;
-    mari_avatar_destroy(staff);
-    return NULL;
+    return mari_avatar_read_with(assemble, (mari_bytes){0}, &options, error);
 }

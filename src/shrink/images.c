@@ -1,6 +1,7 @@
 /* Images within a size, and as WebP. One that needs neither keeps its bytes. */
 #include "asset/image_use.h"
 #include "base/buffer.h"
+#include "base/text.h"
 #include "math/geometry.h"
 #include "shrink/stages.h"
 #include "support/small_image.h"
@@ -88,9 +89,7 @@ static void share_images(mari_texture *textures, const mari_avatar *avatar)
     for (int i = 0; i < avatar->texture_count; i++) {
         mari_bytes own = avatar->images[textures[i].image].file;
         for (int image = 0; image < textures[i].image; image++) {
-            mari_bytes other = avatar->images[image].file;
-            if (other.size == own.size && memcmp(other.data, own.data, own.size) == 0)
-                textures[i].image = image;
+            if (mari_bytes_same(avatar->images[image].file, own)) textures[i].image = image;
         }
     }
 }

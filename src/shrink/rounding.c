@@ -72,12 +72,8 @@ static float mesh_scale(const mari_avatar *avatar, const mari_mesh *mesh)
 
 static float longest_side(const mari_vec3 *points, int count)
 {
-    mari_vec3 least = points[0], most = points[0];
-    for (int i = 1; i < count; i++) {
-        least = mari_vec3_min(least, points[i]);
-        most = mari_vec3_max(most, points[i]);
-    }
-    return mari_longest_side(least, most);
+    mari_box box = mari_box_around(points, count);
+    return mari_longest_side(box.low, box.high);
 }
 
 /* Meshes in one space get one grid, so that their seams stay closed. One that rests shrunk to

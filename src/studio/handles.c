@@ -87,7 +87,7 @@ static bool read_stance(mari_stance *stance, const mari_preview *preview, int sh
     const mari_performance *edited = &preview->trace.edited;
     const mari_skeleton *skeleton = preview->take->avatar->skeleton;
     mari_mat34 *model = MARI_NEW(arena, mari_mat34, skeleton->joint_count);
-    int frame = edited->loops ? shown_frame % mari_edit_period(edited) : shown_frame;
+    int frame = edited->loops ? shown_frame % mari_performance_period(edited) : shown_frame;
     if (!model || frame >= edited->frame_count) return false;
     *stance = (mari_stance){frame, edited->poses[frame], .traced = preview->trace.frames[frame]};
     mari_figure_pose in_take;

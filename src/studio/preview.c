@@ -80,7 +80,7 @@ static void keep_edited_contacts(mari_preview *preview)
 {
     const mari_performance *edited = &preview->trace.edited;
     for (int frame = 0; preview->trace.frames && frame < preview->take->frame_count; frame++) {
-        int own = edited->loops ? frame % mari_edit_period(edited) : frame;
+        int own = edited->loops ? frame % mari_performance_period(edited) : frame;
         if (own < edited->frame_count && (own == frame || preview->take->loops))
             preview->planted[frame] = preview->trace.frames[own].planted;
     }

@@ -238,3 +238,8 @@ json_t *mari_json_from_floats(const float *values, int count)
     for (int i = 0; i < count; i++) json_array_append_new(array, json_real(values[i]));
     return array;
 }
+
+json_t *mari_json_rounded(double value, double steps)
+{
+    return json_real((float)(round(value * steps) / steps) + 0.0f);
+}

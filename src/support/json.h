@@ -29,4 +29,7 @@ const char *mari_json_string(const json_t *object, const char *key, const char *
 bool mari_json_floats(float *values, int count, const json_t *array);
 json_t *mari_json_from_floats(const float *values, int count);
 
+/* The nearest multiple of 1 / `steps`, as a float, and never -0. */
+json_t *mari_json_rounded(double value, double steps);
+
 #endif

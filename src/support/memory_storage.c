@@ -2,6 +2,7 @@
 #include "support/storage.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,7 +81,7 @@ static bool write_file(void *context, const char *path, mari_bytes bytes, mari_e
         return mari_fail(error, MARI_ERROR_IO, "%s: this is a folder; give the name of a file",
                          path);
     int at = place_of(m, path), after = count_files(m) - at;
-    if (mari_buffer_assign(&file.path, (mari_bytes){(const uint8_t *)path, strlen(path)}, error) &&
+    if (mari_buffer_assign(&file.path, mari_bytes_of_text(path), error) &&
         mari_buffer_assign(&file.bytes, bytes, error) &&
         (mari_buffer_extend(&m->files, sizeof file) || mari_buffer_check(&m->files, error))) {
         memmove(file_at(m, at + 1), file_at(m, at), (size_t)after * sizeof file);

@@ -1,5 +1,6 @@
 #include "formats/alembic/ogawa.h"
 
+#include "base/random.h"
 #include <float.h>
 #include <string.h>
 
@@ -21,17 +22,9 @@ enum {
     metadata_shift = 20
 };
 
-/* The finaliser of SplitMix64 (Steele, Lea and Flood, 2014). */
-static uint64_t scramble(uint64_t word)
-{
-    word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9u;
-    word = (word ^ word >> 27) * 0x94d049bb133111ebu;
-    return word ^ word >> 31;
-}
-
 static void digest_word(mari_abc_digest *digest, uint64_t word)
 {
-    digest->words[0] = scramble(digest->words[0] + word + 0x9e3779b97f4a7c15u);
+    digest->words[0] = mari_random_bits(&(mari_random){digest->words[0] + word});
     digest->words[1] = (digest->words[1] ^ digest->words[0]) * 0x100000001b3u + word;
 }
 

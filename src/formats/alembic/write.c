@@ -52,11 +52,6 @@ typedef struct cache_writer {
     const char **mesh_names, **material_names;
 } cache_writer;
 
-static bool shows(const mari_mesh *mesh)
-{
-    return mesh->index_count > 0 && mesh->view != MARI_VIEW_FIRST_PERSON;
-}
-
 static void enclose(box *bounds, const mari_vec3 *positions, int count)
 {
     for (int i = 0; i < count; i++) {
@@ -78,7 +73,7 @@ static void record_frame(cache_writer *writer, mari_transform root)
     box whole = empty_box;
     for (int m = 0; m < avatar->mesh_count; m++) {
         const mari_mesh *mesh = &avatar->meshes[m];
-        if (!shows(mesh)) continue;
+        if (!mari_mesh_is_seen(mesh)) continue;
         mesh_samples *samples = &writer->meshes[m];
         const mari_vec3 *positions = writer->positions + mesh->first_vertex;
         box own = empty_box;
@@ -214,14 +209,9 @@ static void name_objects(cache_writer *writer)
     const char **meshes = MARI_NEW(arena, const char *, avatar->mesh_count);
     const char **materials = MARI_NEW(arena, const char *, avatar->material_count);
     if (!meshes || !materials) return;
-    for (int i = 0; i < avatar->mesh_count; i++) {
-        const mari_mesh *mesh = &avatar->meshes[i];
-        meshes[i] = without(arena, avatar->skeleton->names[mesh->joint], "/", '_');
-        if (mesh->view != MARI_VIEW_FIRST_PERSON) continue;
-        mari_warn(&writer->options->observer,
-                  "the mesh \"%s\" was left out, because it is visible only in first person",
-                  mesh->name);
-    }
+    mari_avatar_warn_of_unseen(avatar, &writer->options->observer);
+    for (int i = 0; i < avatar->mesh_count; i++)
+        meshes[i] = without(arena, avatar->skeleton->names[avatar->meshes[i].joint], "/", '_');
     for (int i = 0; i < avatar->material_count; i++)
         materials[i] = without(arena, avatar->materials[i].name, "/", '_');
     writer->mesh_names = mari_unique_names(arena, meshes, avatar->mesh_count, "mesh");
@@ -282,7 +272,7 @@ static bool write_cache(cache_writer *writer, mari_deformer *deformer, mari_erro
     }
     mari_abc_group meshes = {0}, top = {0}, properties = {0};
     for (int m = 0; m < avatar->mesh_count; m++) {
-        if (!shows(&avatar->meshes[m])) continue;
+        if (!mari_mesh_is_seen(&avatar->meshes[m])) continue;
         mari_abc_group shape = {0};
         add_shape(writer, &shape, m);
         add_transform(file, &meshes, writer->mesh_names[m], &shape);

@@ -1,4 +1,5 @@
 /* The MOTION half of a BVH file: a row of numbers for each frame. */
+#include "asset/track_bridge.h"
 #include "base/number.h"
 #include "formats/bvh/reader.h"
 #include "math/euler.h"
@@ -77,8 +78,8 @@ static word_census count_words(bvh_reader reader, size_t row_size)
         size_t words = 0;
         bool blank = true;
         const char *word = reader.at;
-        for (;
-             reader.at < reader.end && !bvh_ends_line(*reader.at) && !(blank && *reader.at == '#');
+        for (; reader.at < reader.end && !mari_is_line_end(*reader.at) &&
+               !(blank && *reader.at == '#');
              reader.at++) {
             if (blank) word = reader.at;
             if (*reader.at == ',' && !census.with_comma) census.with_comma = word;

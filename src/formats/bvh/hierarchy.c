@@ -7,7 +7,7 @@ static const char *read_name(bvh_reader *reader)
     const char *first = reader->at;
     while (first < reader->end && bvh_is_blank(*first)) first++;
     const char *last = first;
-    for (; last < reader->end && !bvh_ends_line(*last); last++) {
+    for (; last < reader->end && !mari_is_line_end(*last); last++) {
         if (*last == '{' &&
             (last + 1 == reader->end || bvh_is_blank(last[1]) || bvh_is_blank(last[-1])))
             break;

@@ -36,11 +36,6 @@ static inline bool bvh_is_blank(char c)
     return (uint8_t)c <= ' ';
 }
 
-static inline bool bvh_ends_line(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 /* Skips blanks and # comments. False at the end of the text. */
 bool mari_bvh_skip(bvh_reader *reader);
 

@@ -7,7 +7,7 @@ bool mari_bvh_skip(bvh_reader *reader)
 {
     for (bool comment = false; reader->at < reader->end; reader->at++) {
         char c = *reader->at;
-        comment = c == '#' || (comment && !bvh_ends_line(c));
+        comment = c == '#' || (comment && !mari_is_line_end(c));
         if (!comment && !bvh_is_blank(c)) return true;
     }
     return false;

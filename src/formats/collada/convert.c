@@ -1,5 +1,6 @@
 /* From assimp's scene to a motion. Its root node holds the file's unit and up axis, and is folded
  * into the nodes below. */
+#include "asset/track_bridge.h"
 #include "body/bind_pose.h"
 #include "formats/collada/import.h"
 #include "math/geometry.h"

@@ -1,5 +1,6 @@
 /* From animation stacks to clips. */
 #include "asset/shape_names.h"
+#include "asset/track_bridge.h"
 #include "base/number.h"
 #include "formats/fbx/fit.h"
 #include "math/geometry.h"
@@ -351,8 +352,8 @@ static void measure_reach(float *reach, const mari_skeleton *skeleton)
         int parent = skeleton->parents[joint];
         reach[joint] = mari_max(reach[joint], least_reach_metres);
         if (parent == MARI_NONE) continue;
-        float length = mari_vec3_distance(mari_mat34_translation(skeleton->rest_model[joint]),
-                                          mari_mat34_translation(skeleton->rest_model[parent]));
+        float length = mari_vec3_distance(mari_skeleton_rest_place(skeleton, joint),
+                                          mari_skeleton_rest_place(skeleton, parent));
         reach[parent] = mari_max(reach[joint] + length, reach[parent]);
     }
 }

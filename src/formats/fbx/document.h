@@ -4,6 +4,7 @@
 #define MARI_FORMATS_FBX_DOCUMENT_H
 
 #include "base/arena.h"
+#include "base/text.h"
 #include <marionette/load.h>
 #include <string.h>
 
@@ -64,7 +65,7 @@ bool mari_fbx_set_version(fbx_document *document, double version);
 
 static inline bool fbx_is(mari_bytes text, const char *expected)
 {
-    return text.size == strlen(expected) && memcmp(text.data, expected, text.size) == 0;
+    return mari_bytes_same(text, mari_bytes_of_text(expected));
 }
 
 /* All of these take NULL for a record that is missing, and give NULL, nothing or `fallback`. */

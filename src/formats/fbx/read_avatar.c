@@ -6,8 +6,6 @@
 #include "formats/fbx/read.h"
 #include "math/geometry.h"
 
-enum { most_binds = UINT16_MAX + 1 };
-
 static mari_mat34 scaling(mari_vec3 scale)
 {
     return (mari_mat34){{{scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, scale.z, 0}}};
@@ -89,22 +87,12 @@ static bool add_bind(fbx_avatar_reader *reader, mari_bind bind)
 {
     mari_avatar *avatar = reader->avatar;
     mari_error *error = reader->document->error;
-    if (avatar->bind_count == most_binds) {
-        return mari_fail(
-            error, MARI_ERROR_LIMIT,
-            "the skins list more than %d joints in all; join the meshes so that they share a skin",
-            most_binds);
-    }
     if (!is_usable(bind.joint_from_mesh)) {
         return mari_fail(error, MARI_ERROR_CORRUPT,
                          "the bind matrix of node \"%s\" is damaged; export the file again",
                          avatar->skeleton->names[bind.joint]);
     }
-    avatar->binds = mari_arena_grow(&avatar->arena, avatar->binds, avatar->bind_count,
-                                    &reader->bind_capacity, sizeof bind);
-    if (!avatar->binds) return mari_arena_fail(&avatar->arena, error);
-    avatar->binds[avatar->bind_count++] = bind;
-    return true;
+    return mari_avatar_add_bind(avatar, &reader->bind_capacity, bind, error);
 }
 
 /* From a geometry's points to the space of the node that shows it, in metres. The geometric
@@ -296,21 +284,21 @@ static bool read_meshes(fbx_avatar_reader *reader)
     return true;
 }
 
+static bool fill_avatar(mari_avatar *avatar, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
+{
+    fbx_document document = {.arena = scratch, .options = options, .error = error};
+    fbx_scene scene = {.document = &document, .has_surfaces = true};
+    fbx_avatar_reader reader = {&scene, &document, avatar, .plain_material = MARI_NONE};
+    mari_skeleton *posed = mari_fbx_read_scene(&scene, file);
+    bool done = posed && find_handed_scales(&reader) && make_rest_pose(&reader, posed) &&
+                mari_fbx_begin_materials(&reader) && read_meshes(&reader);
+    mari_skeleton_destroy(posed);
+    return done;
+}
+
 mari_avatar *mari_avatar_from_fbx(mari_bytes file, const mari_load_options *options,
                                   mari_error *error)
 {
-    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
-    fbx_document document = {.arena = &scratch, .options = options, .error = error};
-    fbx_scene scene = {.document = &document, .has_surfaces = true};
-    mari_skeleton *posed = mari_fbx_read_scene(&scene, file);
-    fbx_avatar_reader reader = {&scene, &document,
-                                posed ? mari_avatar_create(options, error) : NULL,
-                                .plain_material = MARI_NONE};
-    bool done = reader.avatar && find_handed_scales(&reader) && make_rest_pose(&reader, posed) &&
-                mari_fbx_begin_materials(&reader) && read_meshes(&reader);
-    mari_skeleton_destroy(posed);
-    mari_arena_release(&scratch);
-    if (done) return reader.avatar;
-    mari_avatar_destroy(reader.avatar);
-    return NULL;
+    return mari_avatar_read_with(fill_avatar, file, options, error);
 }

@@ -1,6 +1,7 @@
 /* Materials and their pictures, which lie inside the file or beside it. */
 #include "asset/named_image.h"
 #include "base/buffer.h"
+#include "base/text.h"
 #include "formats/fbx/read_avatar.h"
 #include "math/geometry.h"
 #include "support/base64.h"
@@ -51,18 +52,14 @@ static const fbx_record *content_of(const fbx_object *object)
     return mari_fbx_text(content, 0).size ? content : NULL;
 }
 
-static bool same_bytes(mari_bytes a, mari_bytes b)
-{
-    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
-}
-
 /* Of several objects that name one file, only the first may hold its content. NULL on failure. */
 static picture *picture_of(fbx_avatar_reader *reader, const fbx_object *object)
 {
     fbx_pictures *pictures = reader->pictures;
     picture wanted = {path_of(object), content_of(object), false, MARI_NONE};
     for (picture *old = pictures->list; old < pictures->list + pictures->count; old++) {
-        if (wanted.content ? old->content == wanted.content : same_bytes(old->path, wanted.path))
+        if (wanted.content ? old->content == wanted.content
+                           : mari_bytes_same(old->path, wanted.path))
             return old;
     }
     if (pictures->count == most_pictures) {
@@ -202,8 +199,8 @@ static bool use_texture(mari_texture_use *use, fbx_avatar_reader *reader, const 
     use->offset = (mari_vec2){bounded(move[0], -most_repeats, most_repeats),
                               bounded(1 - size[1] - move[1], -most_repeats, most_repeats)};
     mari_bytes set = mari_fbx_text(mari_fbx_property(texture->record, "UVSet"), FBX_PROPERTY_VALUE);
-    use->uv_set = set.size && same_bytes(set, mari_fbx_uv_set_name(geometry, 1)) &&
-                  !same_bytes(set, mari_fbx_uv_set_name(geometry, 0));
+    use->uv_set = set.size && mari_bytes_same(set, mari_fbx_uv_set_name(geometry, 1)) &&
+                  !mari_bytes_same(set, mari_fbx_uv_set_name(geometry, 0));
     return true;
 }
 

@@ -24,11 +24,6 @@ typedef struct material_writer {
     int picture_count;
 } material_writer;
 
-static bool same_color(mari_vec3 a, mari_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 static void multiply(mari_pixels *pixels, mari_vec3 tint)
 {
     const float factors[] = {tint.x, tint.y, tint.z};
@@ -71,7 +66,7 @@ static void name_picture(picture *made, const material_writer *m, mari_bytes byt
     const char *stem = mari_path_safe_name(arena, name && name[0] ? name : "image");
     if (!stem) return;
     made->name =
-        same_color(made->tint, white)
+        mari_vec3_equal(made->tint, white)
             ? mari_arena_format(arena, "%s_%d", stem, made->image)
             : mari_arena_format(arena, "%s_%d_tint%d", stem, made->image, m->picture_count);
     if (!made->name) return;
@@ -86,7 +81,7 @@ static void write_picture(picture *made, const material_writer *m)
     const mari_image *image = &writer->avatar->images[made->image];
     mari_buffer converted = {0};
     mari_bytes bytes;
-    if (same_color(made->tint, white)
+    if (mari_vec3_equal(made->tint, white)
             ? mari_image_for_export(&bytes, &converted, image->file, image->name,
                                     &writer->options->observer)
             : tint_image(&bytes, &converted, writer, image, made->tint))
@@ -107,7 +102,7 @@ static void write_picture(picture *made, const material_writer *m)
 static const picture *picture_of(material_writer *m, int image, mari_vec3 tint)
 {
     for (const picture *old = m->pictures; old < m->pictures + m->picture_count; old++) {
-        if (old->image == image && same_color(old->tint, tint)) return old;
+        if (old->image == image && mari_vec3_equal(old->tint, tint)) return old;
     }
     picture *made = &m->pictures[m->picture_count++];
     *made = (picture){.image = image, .tint = tint};

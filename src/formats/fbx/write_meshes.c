@@ -31,13 +31,10 @@ static void gather_vector(fbx_encoder *encoder, mari_vec3 v, double factor)
     fbx_gather_double(encoder, v.z * factor);
 }
 
-/* By the inverse transpose. */
 static mari_vec3 world_normal(const mesh_writer *m, mari_vec3 normal)
 {
-    mari_vec3 turned = {mari_vec3_dot(mari_mat34_column(m->mesh_from_world, 0), normal),
-                        mari_vec3_dot(mari_mat34_column(m->mesh_from_world, 1), normal),
-                        mari_vec3_dot(mari_mat34_column(m->mesh_from_world, 2), normal)};
-    return mari_vec3_normalize(turned, MARI_AXIS_Y);
+    return mari_vec3_normalize(mari_mat34_vector_transposed(m->mesh_from_world, normal),
+                               MARI_AXIS_Y);
 }
 
 /* With `marks_ends`, the last index of each triangle is complemented. */
@@ -69,28 +66,15 @@ static void write_normals(const mesh_writer *m)
     mari_fbx_close(m->encoder);
 }
 
-/* MToon ignores vertex colours, and they would tint the surface that stands in for it. */
-static bool part_shows_colors(const mesh_writer *m, int part)
-{
-    return m->mesh->colors && m->writer->avatar->materials[m->mesh->parts[part].material].shading !=
-                                  MARI_SHADING_MTOON;
-}
-
-static bool shows_colors(const mesh_writer *m)
-{
-    bool shown = false;
-    for (int i = 0; i < m->mesh->part_count; i++) shown |= part_shows_colors(m, i);
-    return shown;
-}
-
 static void write_colors(const mesh_writer *m)
 {
     open_element(m->encoder, &colors, 0, "Color");
     for (int i = 0; i < m->mesh->part_count; i++) {
         const mari_mesh_part *part = &m->mesh->parts[i];
         for (int v = part->first_vertex; v < part->first_vertex + part->vertex_count; v++) {
-            mari_vec4 color =
-                part_shows_colors(m, i) ? m->mesh->colors[v] : (mari_vec4){1.0f, 1.0f, 1.0f, 1.0f};
+            mari_vec4 color = mari_avatar_shows_part_colors(m->writer->avatar, m->mesh, i)
+                                  ? m->mesh->colors[v]
+                                  : (mari_vec4){1.0f, 1.0f, 1.0f, 1.0f};
             gather_vector(m->encoder, (mari_vec3){color.x, color.y, color.z}, 1.0);
             fbx_gather_double(m->encoder, color.w);
         }
@@ -141,7 +125,8 @@ static void write_layer(const mesh_writer *m, int layer)
 {
     const layer_element *elements[] = {
         layer ? NULL : &normals, layer || !m->mesh->part_count ? NULL : &materials,
-        layer || !shows_colors(m) ? NULL : &colors, m->mesh->uvs[layer] ? &uvs : NULL};
+        layer || !mari_avatar_shows_colors(m->writer->avatar, m->mesh) ? NULL : &colors,
+        m->mesh->uvs[layer] ? &uvs : NULL};
     mari_fbx_open(m->encoder, "Layer", "I", layer);
     mari_fbx_put(m->encoder, "Version", "I", 100);
     for (int i = 0; i < MARI_COUNT_OF(elements); i++) {
@@ -167,7 +152,7 @@ static int64_t write_geometry(mesh_writer *m, const char *name)
     put_corners(m, "PolygonVertexIndex", true);
     mari_fbx_put(m->encoder, "GeometryVersion", "I", 124);
     write_normals(m);
-    if (shows_colors(m)) write_colors(m);
+    if (mari_avatar_shows_colors(m->writer->avatar, m->mesh)) write_colors(m);
     for (int set = 0; set < uv_sets; set++) write_uvs(m, set);
     write_material_slots(m);
     for (int layer = 0; layer < mari_max_int(uv_sets, 1); layer++) write_layer(m, layer);
@@ -269,15 +254,9 @@ static void write_mesh(fbx_writer *writer, int index)
 
 void mari_fbx_write_meshes(fbx_writer *writer)
 {
+    mari_avatar_warn_of_unseen(writer->avatar, &writer->options->observer);
     for (int i = 0; i < writer->avatar->mesh_count && writer->arena.failure == MARI_OK; i++) {
-        const mari_mesh *mesh = &writer->avatar->meshes[i];
-        if (mesh->view == MARI_VIEW_FIRST_PERSON) {
-            mari_warn(&writer->options->observer,
-                      "the mesh \"%s\" was left out, because it is visible only in first person",
-                      mesh->name);
-        } else if (mesh->index_count) {
-            write_mesh(writer, i);
-        }
+        if (mari_mesh_is_seen(&writer->avatar->meshes[i])) write_mesh(writer, i);
     }
 }
 
@@ -329,7 +308,7 @@ void mari_fbx_write_stand_ins(fbx_writer *writer)
 {
     for (int i = 0; i < writer->avatar->mesh_count && writer->arena.failure == MARI_OK; i++) {
         const mari_mesh *mesh = &writer->avatar->meshes[i];
-        if (mesh->view == MARI_VIEW_FIRST_PERSON || !mesh->index_count) continue;
+        if (!mari_mesh_is_seen(mesh)) continue;
         if (mari_takes_morph_mesh(writer->takes, writer->take_count, mesh)) {
             write_speck(writer, mesh, writer->mesh_names[i]);
         } else {

@@ -1,4 +1,5 @@
 /* glTF animations as clips of keyed curves. */
+#include "asset/track_bridge.h"
 #include "formats/gltf/read_motion.h"
 #include <string.h>
 

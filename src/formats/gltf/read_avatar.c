@@ -67,9 +67,7 @@ static float sole_height(mari_arena *arena, const mari_avatar *avatar)
     const mari_vec3 *positions = mari_avatar_rest_positions(arena, avatar);
     float lowest = INFINITY;
     for (int i = 0; parts && positions && i < avatar->vertex_count; i++) {
-        if (parts[i] == MARI_BONE_LEFT_FOOT || parts[i] == MARI_BONE_LEFT_TOES ||
-            parts[i] == MARI_BONE_RIGHT_FOOT || parts[i] == MARI_BONE_RIGHT_TOES)
-            lowest = mari_min(positions[i].y, lowest);
+        if (mari_bone_is_foot(parts[i])) lowest = mari_min(positions[i].y, lowest);
     }
     return lowest;
 }

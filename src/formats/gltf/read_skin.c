@@ -1,8 +1,9 @@
 /* The skinning palette, and each vertex's weights in it. */
+#include "asset/influences.h"
 #include "formats/gltf/read_mesh.h"
 #include <stdio.h>
 
-enum { set_width = 4, most_sets = 8, most_kept = 8, most_binds = UINT16_MAX + 1 };
+enum { set_width = 4, most_sets = 8, most_kept = 8 };
 
 /* A glTF skin that some mesh uses. */
 typedef struct skin_map {
@@ -16,11 +17,6 @@ typedef struct palette_reader {
     int capacity;
     int *last_bind_of_joint;
 } palette_reader;
-
-typedef struct influence {
-    int bind;
-    float weight;
-} influence;
 
 /* The JOINTS_n and WEIGHTS_n of a primitive. */
 typedef struct weight_sets {
@@ -37,17 +33,8 @@ static bool add_bind(palette_reader *palette, mari_bind bind)
 {
     mari_gltf_reader *reader = palette->reader;
     mari_avatar *avatar = reader->avatar;
-    if (avatar->bind_count == most_binds) {
-        return mari_fail(
-            reader->file->error, MARI_ERROR_LIMIT,
-            "the skins list more than %d joints in all; join the meshes so that they share a skin",
-            most_binds);
-    }
-    avatar->binds = mari_arena_grow(reader->arena, avatar->binds, avatar->bind_count,
-                                    &palette->capacity, sizeof bind);
-    if (!avatar->binds) return mari_arena_fail(reader->arena, reader->file->error);
-    palette->last_bind_of_joint[bind.joint] = avatar->bind_count;
-    avatar->binds[avatar->bind_count++] = bind;
+    if (!mari_avatar_add_bind(avatar, &palette->capacity, bind, reader->file->error)) return false;
+    palette->last_bind_of_joint[bind.joint] = avatar->bind_count - 1;
     return true;
 }
 
@@ -105,20 +92,8 @@ static int bind_at(const skin_map *map, const mari_gltf_floats *joints, uint32_t
     return place >= 0.0f && place < (float)map->count ? map->binds[(int)place] : MARI_NONE;
 }
 
-/* Keeps the list heaviest first, with no bind twice. Returns its new length. */
-static int add_influence(influence *list, int count, influence added)
-{
-    int at = 0;
-    while (at < count && list[at].bind != added.bind) at++;
-    if (at < count) added.weight += list[at].weight;
-    if (at == count) count++;
-    for (; at > 0 && list[at - 1].weight < added.weight; at--) list[at] = list[at - 1];
-    list[at] = added;
-    return count;
-}
-
 /* At least one influence. A vertex without weight follows the first joint that it names. */
-static int gather_influences(influence *list, repairs *made, const weight_sets *sets,
+static int gather_influences(mari_influence *list, repairs *made, const weight_sets *sets,
                              const skin_map *map, int first_bind, uint32_t source)
 {
     int count = 0;
@@ -131,7 +106,7 @@ static int gather_influences(influence *list, repairs *made, const weight_sets *
             int bind = bind_at(map, &sets->joints[set], source, slot);
             stray |= bind == MARI_NONE;
             if (bind != MARI_NONE)
-                count = add_influence(list, count, (influence){bind, weights[slot]});
+                count = mari_influences_add(list, count, (mari_influence){bind, weights[slot]});
         }
     }
     made->stray += stray;
@@ -139,19 +114,8 @@ static int gather_influences(influence *list, repairs *made, const weight_sets *
     made->unweighted += count == 0;
     if (count > 0) return mari_min_int(count, most_kept);
     int named = sets->count ? bind_at(map, &sets->joints[0], source, 0) : MARI_NONE;
-    list[0] = (influence){named == MARI_NONE ? first_bind : named, 1.0f};
+    list[0] = (mari_influence){named == MARI_NONE ? first_bind : named, 1.0f};
     return 1;
-}
-
-static void store_influences(mari_mesh *mesh, int vertex, const influence *list, int count)
-{
-    float sum = 0.0f;
-    for (int i = 0; i < count; i++) sum += list[i].weight;
-    size_t first = (size_t)vertex * (size_t)mesh->influence_count;
-    for (int i = 0; i < mesh->influence_count; i++) {
-        mesh->binds[first + (size_t)i] = (uint16_t)list[i < count ? i : 0].bind;
-        mesh->weights[first + (size_t)i] = i < count ? list[i].weight / sum : 0.0f;
-    }
 }
 
 static bool allocate_weights(mari_mesh *mesh, mari_gltf_reader *reader, int influence_count)
@@ -207,10 +171,10 @@ static bool read_weights(mari_mesh *mesh, mari_gltf_reader *reader, const mari_g
         weight_sets sets;
         if (!read_sets(&sets, reader->file, primitive)) return false;
         for (int i = 0; i < primitive->vertex_count; i++) {
-            influence list[most_sets * set_width];
+            mari_influence list[most_sets * set_width];
             int count =
                 gather_influences(list, &made, &sets, map, first_bind, primitive->sources[i]);
-            store_influences(mesh, mesh->parts[part].first_vertex + i, list, count);
+            mari_influences_store(mesh, mesh->parts[part].first_vertex + i, list, count);
         }
     }
     if (wide) narrow_if_possible(mesh);
@@ -239,12 +203,12 @@ static bool read_skinned_mesh(mari_mesh *mesh, palette_reader *palette, skin_map
 
 static bool bind_rigid_mesh(mari_mesh *mesh, palette_reader *palette)
 {
-    influence whole = {palette->reader->avatar->bind_count, 1.0f};
+    mari_influence whole = {palette->reader->avatar->bind_count, 1.0f};
     if (!add_bind(palette, (mari_bind){mesh->joint, mari_mat34_identity()}) ||
         !allocate_weights(mesh, palette->reader, set_width))
         return false;
     for (int vertex = 0; vertex < mesh->vertex_count; vertex++)
-        store_influences(mesh, vertex, &whole, 1);
+        mari_influences_store(mesh, vertex, &whole, 1);
     return true;
 }
 

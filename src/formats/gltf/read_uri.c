@@ -6,20 +6,13 @@
 #include "support/base64.h"
 #include <string.h>
 
-static int hex_digit(char c)
-{
-    c = mari_ascii_lower(c);
-    if (c >= '0' && c <= '9') return c - '0';
-    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : MARI_NONE;
-}
-
 /* In place. A '%' that starts no escape stays, as many exporters do not escape at all. */
 static size_t decode_percents(char *text)
 {
     size_t length = 0;
     for (const char *next = text; *next; next++) {
-        if (*next == '%' && hex_digit(next[1]) >= 0 && hex_digit(next[2]) >= 0) {
-            text[length++] = (char)(16 * hex_digit(next[1]) + hex_digit(next[2]));
+        if (*next == '%' && mari_hex_digit(next[1]) < 16 && mari_hex_digit(next[2]) < 16) {
+            text[length++] = (char)(16 * mari_hex_digit(next[1]) + mari_hex_digit(next[2]));
             next += 2;
         } else {
             text[length++] = *next;

@@ -1,6 +1,8 @@
 /* VRM Animation. The layout is the one that both UniVRM and three-vrm accept: one root, then the
  * humanoid bones alone with identity rest rotations, then gaze, and the expressions last. */
 #include "anim/humanoid.h"
+#include "asset/gaze_angles.h"
+#include "asset/take_morphs.h"
 #include "formats/gltf/write_animation.h"
 #include "formats/gltf/write_vrm.h"
 #include "math/geometry.h"
@@ -64,23 +66,12 @@ static void write_bones(vrma_rig *rig, json_t *extension, const mari_humanoid *h
 static void write_gaze_node(vrma_rig *rig, json_t *extension, mari_mat34 model_from_head)
 {
     mari_glb_writer *writer = rig->writer;
-    bool looks = false;
-    for (int i = 0; i < writer->take_count; i++) looks |= writer->takes[i]->gaze != NULL;
-    if (!looks) return;
+    if (!mari_takes_have_gaze(writer->takes, writer->take_count)) return;
     rig->gaze_node = add_offset_node(writer, "lookAt", MARI_NONE, MARI_VEC3_ZERO);
     json_t *json = mari_glb_member(writer, extension, "lookAt");
     mari_vec3 offset = mari_mat34_vector(model_from_head, writer->avatar->gaze.origin_in_head);
     mari_glb_put_int(writer, json, "node", rig->gaze_node);
     mari_glb_put_floats(writer, json, "offsetFromHeadBone", &offset, 3);
-}
-
-static bool is_shown(const mari_glb_writer *writer, int expression)
-{
-    for (int i = 0; i < writer->take_count; i++) {
-        for (int frame = 0; frame < writer->takes[i]->frame_count; frame++)
-            if (mari_take_expressions(writer->takes[i], frame)[expression] > 0.0f) return true;
-    }
-    return false;
 }
 
 static void write_expression_nodes(vrma_rig *rig, json_t *extension)
@@ -90,7 +81,7 @@ static void write_expression_nodes(vrma_rig *rig, json_t *extension)
     rig->expression_nodes = MARI_NEW(&writer->arena, int, writer->avatar->expression_count);
     for (int i = 0; names && rig->expression_nodes && i < writer->avatar->expression_count; i++) {
         rig->expression_nodes[i] = MARI_NONE;
-        if (!is_shown(writer, i)) continue;
+        if (!mari_takes_show_expression(writer->takes, writer->take_count, i)) continue;
         if (writer->avatar->expressions[i].group == MARI_EXPRESSION_GROUP_GAZE) {
             if (rig->gaze_node == MARI_NONE) {
                 mari_warn(&writer->options->observer,
@@ -142,8 +133,7 @@ static void add_gaze_track(const vrma_rig *rig, mari_glb_clip *clip, mari_quat *
     const mari_take *take = clip->take;
     for (int frame = 0; frame < take->frame_count; frame++) {
         mari_gaze_angles gaze = take->gaze ? take->gaze[frame] : (mari_gaze_angles){0};
-        rotations[frame] = mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_Y, gaze.yaw),
-                                         mari_quat_from_axis_angle(MARI_AXIS_X, gaze.pitch));
+        rotations[frame] = mari_gaze_rotation(gaze);
     }
     mari_glb_add_track(clip, mari_glb_node_target(rig->gaze_node, MARI_TRACK_ROTATION),
                        (mari_glb_track){MARI_TRACK_ROTATION, 4, (float *)rotations, NULL});
@@ -187,11 +177,10 @@ static void write_take(mari_arena *arena, const vrma_rig *rig, const mari_take *
 
 static bool moves_face(const mari_avatar *avatar, const mari_take *const *takes, int take_count)
 {
-    mari_glb_writer all = {.takes = takes, .take_count = take_count};
-    bool moves = false;
-    for (int i = 0; i < take_count; i++) moves |= takes[i]->gaze != NULL;
+    bool moves = mari_takes_have_gaze(takes, take_count);
     for (int i = 0; i < avatar->expression_count; i++)
-        moves |= avatar->expressions[i].group != MARI_EXPRESSION_GROUP_GAZE && is_shown(&all, i);
+        moves |= avatar->expressions[i].group != MARI_EXPRESSION_GROUP_GAZE &&
+                 mari_takes_show_expression(takes, take_count, i);
     return moves;
 }
 

@@ -135,15 +135,10 @@ bool mari_edit_from_json(mari_edit *edit, const json_t *object, mari_arena *aren
 /* A tenth of a millimetre, or of a millisecond; and a hundredth of a degree. */
 static const double fine_steps = 1e4, degree_steps = 1e2;
 
-static json_t *number_json(float value, double steps)
-{
-    return json_real((float)(round(value * steps) / steps) + 0.0f); /* never -0 */
-}
-
 static json_t *vector_json(mari_vec3 v, double steps)
 {
-    return json_pack("[o, o, o]", number_json(v.x, steps), number_json(v.y, steps),
-                     number_json(v.z, steps));
+    return json_pack("[o, o, o]", mari_json_rounded(v.x, steps), mari_json_rounded(v.y, steps),
+                     mari_json_rounded(v.z, steps));
 }
 
 static json_t *degrees_json(mari_vec3 radians)
@@ -154,8 +149,9 @@ static json_t *degrees_json(mari_vec3 radians)
 static json_t *seconds_json(float first, float second)
 {
     if (round(first * fine_steps) == round(second * fine_steps))
-        return number_json(first, fine_steps);
-    return json_pack("[o, o]", number_json(first, fine_steps), number_json(second, fine_steps));
+        return mari_json_rounded(first, fine_steps);
+    return json_pack("[o, o]", mari_json_rounded(first, fine_steps),
+                     mari_json_rounded(second, fine_steps));
 }
 
 static json_t *anchored_json(const mari_edit *edit, const char *verb)
@@ -182,14 +178,14 @@ static json_t *value_json(const mari_edit *edit)
     case MARI_EDIT_HAND:
         return json_pack("{s:s, s:s, s:o}", verb, subject, "shape",
                          mari_hand_shape_names[edit->shape], "weight",
-                         number_json(edit->weight, fine_steps));
+                         mari_json_rounded(edit->weight, fine_steps));
     case MARI_EDIT_EXPRESSION:
         return json_pack("{s:s, s:o}", verb, subject, "weight",
-                         number_json(edit->weight, fine_steps));
+                         mari_json_rounded(edit->weight, fine_steps));
     case MARI_EDIT_GAZE:
         return json_pack("{s:[o, o]}", verb,
-                         number_json(edit->vector.x / MARI_RADIANS_PER_DEGREE, degree_steps),
-                         number_json(edit->vector.y / MARI_RADIANS_PER_DEGREE, degree_steps));
+                         mari_json_rounded(edit->vector.x / MARI_RADIANS_PER_DEGREE, degree_steps),
+                         mari_json_rounded(edit->vector.y / MARI_RADIANS_PER_DEGREE, degree_steps));
     default: return anchored_json(edit, verb);
     }
 }

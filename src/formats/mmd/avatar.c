@@ -2,6 +2,7 @@
 #include "formats/mmd/avatar.h"
 
 #include "asset/shape_names.h"
+#include "base/text.h"
 #include "formats/mmd/read.h"
 #include <string.h>
 
@@ -17,7 +18,7 @@ static bool make_skeleton(mmd_conversion *c)
 static char *append_lines(char *out, const char *start, const char *text)
 {
     for (const char *gap = " / "; *text; text++) {
-        if (*text == '\r' || *text == '\n') {
+        if (mari_is_line_end(*text)) {
             gap = " / ";
         } else if ((uint8_t)*text <= ' ') {
             if (!*gap) gap = " ";
@@ -115,23 +116,24 @@ static bool make_constraints(mmd_conversion *c)
     return true;
 }
 
-mari_avatar *mari_avatar_from_pmx(mari_bytes file, const mari_load_options *options,
-                                  mari_error *error)
+static bool fill_avatar(mari_avatar *avatar, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
 {
     static bool (*const steps[])(mmd_conversion *) = {
         make_skeleton,           make_licence,
         mari_mmd_make_materials, mari_mmd_make_meshes,
         mari_mmd_make_springs,   mari_mmd_make_expressions,
         make_constraints,        make_gaze};
-    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
-    mmd_conversion c = {mari_avatar_create(options, error), &scratch, options, .error = error};
-    bool done = c.avatar && mari_mmd_parse_pmx(&c.model, &scratch, file, options, error);
-    for (int i = 0; done && i < MARI_COUNT_OF(steps); i++) {
-        done = steps[i](&c) && mari_arena_check(&scratch, error) &&
-               mari_arena_check(&c.avatar->arena, error);
-    }
-    mari_arena_release(&scratch);
-    if (done) return c.avatar;
-    mari_avatar_destroy(c.avatar);
-    return NULL;
+    mmd_conversion c = {avatar, scratch, options, .error = error};
+    bool done = mari_mmd_parse_pmx(&c.model, scratch, file, options, error);
+    for (int i = 0; done && i < MARI_COUNT_OF(steps); i++)
+        done = steps[i](&c) && mari_arena_check(scratch, error) &&
+               mari_arena_check(&avatar->arena, error);
+    return done;
+}
+
+mari_avatar *mari_avatar_from_pmx(mari_bytes file, const mari_load_options *options,
+                                  mari_error *error)
+{
+    return mari_avatar_read_with(fill_avatar, file, options, error);
 }

@@ -18,9 +18,7 @@ static const mari_vec3 white = {1.0f, 1.0f, 1.0f};
 
 static mari_vec3 to_linear(mari_vec3 color)
 {
-    color = mari_vec3_min(mari_vec3_max(color, MARI_VEC3_ZERO), white);
-    return (mari_vec3){mari_srgb_to_linear(color.x), mari_srgb_to_linear(color.y),
-                       mari_srgb_to_linear(color.z)};
+    return mari_color_to_linear(mari_vec3_min(mari_vec3_max(color, MARI_VEC3_ZERO), white));
 }
 
 mari_vec4 mari_mmd_lit_color(mari_vec4 diffuse, mari_vec3 ambient)

@@ -1,5 +1,6 @@
 /* A model's one list of vertices as two meshes: the materials that morphs move, and the others. A
  * player then keeps morph targets for the face alone. */
+#include "asset/influences.h"
 #include "formats/mmd/avatar.h"
 #include "formats/mmd/solve.h"
 #include <string.h>
@@ -94,24 +95,20 @@ static void make_targets(mari_mesh *mesh, mesh_builder *b)
 static void copy_weights(uint16_t *binds, float *weights, const mmd_vertex *vertex,
                          const mmd_rig *rig)
 {
+    mari_influence list[4];
     int count = 0;
     float sum = 0.0f;
     for (int k = 0; k < 4; k++) {
         if (vertex->weights[k] == 0.0f) continue;
-        uint16_t bind = (uint16_t)rig->carrier_of_bone[vertex->bones[k]];
-        int at = 0;
-        while (at < count && binds[at] != bind) at++;
-        count += at == count;
-        float weight = weights[at] + vertex->weights[k];
-        for (; at > 0 && weights[at - 1] < weight; at--) {
-            weights[at] = weights[at - 1];
-            binds[at] = binds[at - 1];
-        }
-        weights[at] = weight;
-        binds[at] = bind;
+        count = mari_influences_add(
+            list, count,
+            (mari_influence){rig->carrier_of_bone[vertex->bones[k]], vertex->weights[k]});
         sum += vertex->weights[k];
     }
-    for (int k = 0; k < count; k++) weights[k] /= sum;
+    for (int k = 0; k < count; k++) {
+        binds[k] = (uint16_t)list[k].bind;
+        weights[k] = list[k].weight / sum;
+    }
     if (!count) weights[0] = 1.0f;
 }
 
@@ -182,20 +179,6 @@ static void add_mesh(mesh_builder *b, bool morphed)
     avatar->meshes[avatar->mesh_count++] = mesh;
 }
 
-static void make_skin(mari_avatar *avatar)
-{
-    int count = avatar->skeleton->joint_count;
-    avatar->binds = MARI_NEW(&avatar->arena, mari_bind, count);
-    avatar->skins = MARI_NEW(&avatar->arena, mari_bind_range, 1);
-    const char *name = mari_arena_string(&avatar->arena, "skin");
-    if (!avatar->binds || !avatar->skins) return;
-    for (int joint = 0; joint < count; joint++)
-        avatar->binds[joint] =
-            (mari_bind){joint, mari_mat34_inverse(avatar->skeleton->rest_model[joint])};
-    avatar->bind_count = count;
-    avatar->skins[avatar->skin_count++] = (mari_bind_range){name, 0, count};
-}
-
 bool mari_mmd_make_meshes(mmd_conversion *c)
 {
     const mmd_model *model = &c->model;
@@ -206,7 +189,7 @@ bool mari_mmd_make_meshes(mmd_conversion *c)
                       .places = MARI_NEW(c->scratch, int, model->vertex_count),
                       .sources = MARI_NEW(c->scratch, int, model->index_count)};
     avatar->meshes = MARI_NEW(&avatar->arena, mari_mesh, 2);
-    make_skin(avatar);
+    mari_avatar_bind_at_rest(avatar, "skin", avatar->skeleton->joint_count);
     if (!mari_arena_check(&avatar->arena, c->error) ||
         !mari_mmd_solver_begin(&b.solver, c->scratch, model, c->error))
         return false;

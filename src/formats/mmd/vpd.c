@@ -26,7 +26,7 @@ static bool comes_next(const vpd_reader *r, const char *word)
 
 static bool ends_line(const vpd_reader *r)
 {
-    return r->at == r->end || *r->at == '\n' || *r->at == '\r';
+    return r->at == r->end || mari_is_line_end(*r->at);
 }
 
 static void skip_space(vpd_reader *r)

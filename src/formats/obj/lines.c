@@ -4,15 +4,10 @@
 #include "base/text.h"
 #include <string.h>
 
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 static bool is_blank(const char *at, const char *end)
 {
-    return *at == ' ' || *at == '\t' || ends_line(*at) ||
-           (*at == '\\' && at + 1 < end && ends_line(at[1]));
+    return *at == ' ' || *at == '\t' || mari_is_line_end(*at) ||
+           (*at == '\\' && at + 1 < end && mari_is_line_end(at[1]));
 }
 
 mari_obj_text mari_obj_text_of(mari_bytes bytes)
@@ -32,7 +27,7 @@ bool mari_obj_line(mari_obj_text *line, mari_obj_text *text)
     while (text->at < text->end) {
         bool is_comment = mari_obj_is_over(text);
         const char *start = text->at, *at = start;
-        for (; at < text->end && !ends_line(*at); at++) {
+        for (; at < text->end && !mari_is_line_end(*at); at++) {
             if (is_comment || *at != '\\' || !is_blank(at, text->end)) continue;
             at += at[1] == '\r' && at + 2 < text->end && at[2] == '\n' ? 2 : 1;
         }

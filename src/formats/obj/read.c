@@ -298,19 +298,18 @@ static bool build_meshes(mari_avatar *avatar, const reader *r)
     return done && mari_arena_check(&avatar->arena, r->error);
 }
 
-mari_avatar *mari_avatar_from_obj(mari_bytes bytes, const mari_load_options *options,
+static bool fill_avatar(mari_avatar *avatar, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
+{
+    mari_charset_hints hints = {.given = options->encoding};
+    if (!mari_charset_decode(&file, scratch, hints, &options->observer, error)) return false;
+    reader r = {mari_obj_text_of(file), scratch, options, .error = error};
+    return count_lines(&r) && read_lines(&r) && build_materials(avatar, &r) &&
+           build_meshes(avatar, &r);
+}
+
+mari_avatar *mari_avatar_from_obj(mari_bytes file, const mari_load_options *options,
                                   mari_error *error)
 {
-    mari_avatar *avatar = mari_avatar_create(options, error);
-    if (!avatar) return NULL;
-    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
-    mari_charset_hints hints = {.given = options->encoding};
-    bool done = mari_charset_decode(&bytes, &scratch, hints, &options->observer, error);
-    reader r = {mari_obj_text_of(bytes), &scratch, options, .error = error};
-    done = done && count_lines(&r) && read_lines(&r) && build_materials(avatar, &r) &&
-           build_meshes(avatar, &r);
-    mari_arena_release(&scratch);
-    if (done) return avatar;
-    mari_avatar_destroy(avatar);
-    return NULL;
+    return mari_avatar_read_with(fill_avatar, file, options, error);
 }

@@ -80,8 +80,6 @@ void mari_usd_write_materials(mari_usd_layer *layer);
 
 /* meshes.c */
 
-/* Whether the mesh is seen from outside. */
-bool mari_usd_shows_mesh(const mari_mesh *mesh);
 /* Opens a Mesh prim with all but its points and normals. */
 void mari_usd_open_mesh(mari_usd_layer *layer, int index, const char *schemas);
 void mari_usd_extent(mari_buffer *out, const mari_vec3 *points, int count);

@@ -122,27 +122,21 @@ static bool accept_word(parser *p, const char *word)
     return is_word(p, word) && accept(p, WORD);
 }
 
-static int digit_value(char c)
-{
-    c = mari_ascii_lower(c);
-    return c >= '0' && c <= '9' ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : 16;
-}
-
 static void unescape(char *text)
 {
     static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
     for (const char *next = text; (*text = *next++) != 0; text++) {
         if (*text != '\\' || !*next) continue;
         int base = *next == 'x' ? 16 : 8, digits = 0, code = 0;
-        if (base == 8 && digit_value(*next) >= 8) {
+        if (base == 8 && mari_hex_digit(*next) >= 8) {
             const char *letter = strchr(letters, *next);
             *text = *(letter ? controls + (letter - letters) : next);
             next++;
             continue;
         }
         next += base == 16;
-        for (; digits < (base == 16 ? 2 : 3) && digit_value(*next) < base; digits++)
-            code = code * base + digit_value(*next++);
+        for (; digits < (base == 16 ? 2 : 3) && mari_hex_digit(*next) < base; digits++)
+            code = code * base + mari_hex_digit(*next++);
         *text = (char)code;
     }
 }

@@ -103,14 +103,11 @@ static const char *layer_text(mari_arena *arena, const mari_usd_scene *scene, co
     return *text ? mari_arena_string(arena, text) : NULL;
 }
 
-mari_avatar *mari_avatar_from_usd(mari_bytes bytes, const mari_load_options *options,
-                                  mari_error *error)
+static bool fill_avatar(mari_avatar *avatar, mari_bytes file, mari_arena *scratch,
+                        const mari_load_options *options, mari_error *error)
 {
-    mari_avatar *avatar = mari_avatar_create(options, error);
-    if (!avatar) return NULL;
-    mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
     mari_usd_scene scene;
-    avatar->skeleton = open_scene(&scene, bytes, &scratch, options, error);
+    avatar->skeleton = open_scene(&scene, file, scratch, options, error);
     bool done = avatar->skeleton &&
                 (mari_usd_is_ours(&scene) || rest_as_bound(avatar->skeleton, &scene)) &&
                 mari_usd_read_meshes(avatar, &scene);
@@ -118,11 +115,13 @@ mari_avatar *mari_avatar_from_usd(mari_bytes bytes, const mari_load_options *opt
         avatar->generator = layer_text(&avatar->arena, &scene, "creator");
         avatar->licence.copyright = layer_text(&avatar->arena, &scene, "copyright");
     }
-    done = mari_arena_check(&scratch, error) && mari_arena_check(&avatar->arena, error) && done;
-    mari_arena_release(&scratch);
-    if (done) return avatar;
-    mari_avatar_destroy(avatar);
-    return NULL;
+    return mari_arena_check(scratch, error) && mari_arena_check(&avatar->arena, error) && done;
+}
+
+mari_avatar *mari_avatar_from_usd(mari_bytes file, const mari_load_options *options,
+                                  mari_error *error)
+{
+    return mari_avatar_read_with(fill_avatar, file, options, error);
 }
 
 static bool read_bind_pose(mari_motion *motion, const mari_usd_scene *scene)

@@ -199,21 +199,12 @@ static void drop_hidden_colors(mesh_reader *r)
 
 static bool add_bind(mesh_reader *r, int joint, mari_mat34 joint_from_mesh)
 {
-    mari_avatar *avatar = r->avatar;
-    if (avatar->bind_count == UINT16_MAX) {
-        return mari_fail(r->scene->error, MARI_ERROR_LIMIT,
-                         "the skins bind more than %d joints in all; join some meshes", UINT16_MAX);
-    }
     for (int column = 0; column < 4; column++) {
         if (!mari_vec3_is_finite(mari_mat34_column(joint_from_mesh, column)))
             return mari_usd_refuse(r->scene, r->prim, "primvars:skel:geomBindTransform");
     }
-    mari_bind *grown = mari_arena_grow(&avatar->arena, avatar->binds, avatar->bind_count,
-                                       &r->bind_capacity, sizeof *grown);
-    if (!grown) return false;
-    avatar->binds = grown;
-    grown[avatar->bind_count++] = (mari_bind){joint, joint_from_mesh};
-    return true;
+    return mari_avatar_add_bind(r->avatar, &r->bind_capacity, (mari_bind){joint, joint_from_mesh},
+                                r->scene->error);
 }
 
 static mari_usd_data inherited(const mesh_reader *r, const char *name)

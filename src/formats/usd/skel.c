@@ -93,7 +93,7 @@ static bool bind_meshes(usd_rig *rig)
         rig->joints[joint] =
             (usd_joint){joint, MARI_NONE, false, avatar->skeleton->rest_model[joint]};
     for (int m = 0; m < avatar->mesh_count; m++) {
-        if (mari_usd_shows_mesh(&avatar->meshes[m]))
+        if (mari_mesh_is_seen(&avatar->meshes[m]))
             rig->mesh_joints[m] = bind_mesh(rig, &avatar->meshes[m], joint_of_bind);
     }
     return arena->failure == MARI_OK;

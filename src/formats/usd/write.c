@@ -102,14 +102,9 @@ static bool name_prims(mari_usd_layer *layer)
     const char **meshes = MARI_NEW(layer->arena, const char *, avatar->mesh_count);
     const char **materials = MARI_NEW(layer->arena, const char *, avatar->material_count);
     if (!meshes || !materials) return false;
-    for (int i = 0; i < avatar->mesh_count; i++) {
-        const mari_mesh *mesh = &avatar->meshes[i];
-        meshes[i] = avatar->skeleton->names[mesh->joint];
-        if (mesh->view != MARI_VIEW_FIRST_PERSON) continue;
-        mari_warn(&layer->options->observer,
-                  "the mesh \"%s\" was left out, because it is visible only in first person",
-                  mesh->name);
-    }
+    mari_avatar_warn_of_unseen(avatar, &layer->options->observer);
+    for (int i = 0; i < avatar->mesh_count; i++)
+        meshes[i] = avatar->skeleton->names[avatar->meshes[i].joint];
     for (int i = 0; i < avatar->material_count; i++) materials[i] = avatar->materials[i].name;
     layer->mesh_ids = mari_usd_identifiers(layer->arena, meshes, avatar->mesh_count, "mesh");
     layer->material_ids =

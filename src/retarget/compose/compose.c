@@ -2,8 +2,8 @@
 #include "retarget/compose/passes.h"
 
 #include "asset/edit.h"
-#include "base/number.h"
 #include "body/t_pose.h"
+#include "retarget/choices.h"
 #include "retarget/passes/carry_over.h"
 #include "retarget/passes/repeat.h"
 #include "retarget/source/floor.h"
@@ -165,13 +165,7 @@ static bool crop(mari_reel *reel, const composer *c, const mari_retarget_options
           whole = (float)mari_reel_last(reel);
     float first = options->start * frames_a_second,
           last = options->end > 0.0f ? mari_min(options->end * frames_a_second, whole) : whole;
-    if (!(first < last)) {
-        return mari_fail(c->error, MARI_ERROR_INVALID,
-                         "the option 'start' is %s, but the clip ends at %s s, so nothing would be "
-                         "left; give an earlier start",
-                         mari_number_shortest(options->start).text,
-                         mari_number_fixed(last / frames_a_second, 2).text);
-    }
+    if (!(first < last)) return mari_refuse_start(options, last / frames_a_second, c->error);
     return mari_reel_crop(reel, (int)(first + 0.5f), (int)(last + 0.5f), c->arena) ||
            out_of_room(c);
 }
@@ -349,8 +343,7 @@ static bool make_reel(mari_reel *reel, composer *c, mari_source_clip clip,
                       const mari_retarget_options *given, nesting within)
 {
     mari_retarget_options options = *given;
-    if ((options.repeat == MARI_LOOP_ON || options.cycles > 1) && options.loop == MARI_LOOP_AUTO)
-        options.loop = MARI_LOOP_ON;
+    options.loop = mari_chosen_loop(&options);
     if (within.depth > most_depth || !(options.speed > 0.0f && isfinite(options.speed))) {
         return mari_fail(c->error, MARI_ERROR_INVALID,
                          "it contains itself, or its speed is not above 0");

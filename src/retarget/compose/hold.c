@@ -15,9 +15,8 @@ static const float farthest_share = 0.95f, easy_share = 0.85f;
 static int carrier_of(const mari_skeleton *skeleton, const mari_humanoid *map, int joint)
 {
     for (; joint != MARI_NONE; joint = skeleton->parents[joint]) {
-        for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
-            if (map->joints[bone] == joint) return bone;
-        }
+        int bone = mari_humanoid_bone_of(map, joint);
+        if (bone != MARI_NONE) return bone;
     }
     return MARI_NONE;
 }
@@ -116,8 +115,7 @@ static void bring_near(mari_figure_pose *pose, const mari_figure *figure, const 
 {
     mari_bone carrier = pin->anchor_bone;
     mari_limb_bones arm = mari_arm_bones(mari_bone_side(pin->bone));
-    float length = mari_vec3_distance(figure->t_at[arm.upper], figure->t_at[arm.lower]) +
-                   mari_vec3_distance(figure->t_at[arm.lower], figure->t_at[arm.end]);
+    float length = mari_figure_limb_length(figure, arm);
     mari_vec3 way = mari_vec3_sub(mari_transform_point(mari_edit_anchor_in(pin, pose), pin->vector),
                                   pose->at[arm.upper]);
     float distance = mari_vec3_length(way), over = distance - easy_share * length,
@@ -127,8 +125,7 @@ static void bring_near(mari_figure_pose *pose, const mari_figure *figure, const 
     mari_quat turn = pose->turn[carrier];
     mari_pose_reach(pose, figure, (mari_limb)mari_limb_of(carrier),
                     mari_vec3_add_scaled(pose->at[carrier], way, -weight * excess / distance));
-    mari_figure_turn(pose, figure, carrier,
-                     mari_quat_mul(turn, mari_quat_inverse(pose->turn[carrier])));
+    mari_figure_turn_to(pose, figure, carrier, turn);
     mari_figure_place(pose, figure);
 }
 

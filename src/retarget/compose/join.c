@@ -165,8 +165,7 @@ static void blend_frame(joiner *j, int frame, const mari_reel pair[2], int k)
         mari_bone foot = mari_leg_bones(side).end;
         mari_quat turn = mari_quat_slerp(a->turn[foot], b->turn[foot],
                                          weight_at(k - side * (length / 2), length / 2));
-        mari_figure_turn(pose, figure, foot,
-                         mari_quat_mul(turn, mari_quat_inverse(pose->turn[foot])));
+        mari_figure_turn_to(pose, figure, foot, turn);
     }
     mari_figure_place(pose, figure);
     mari_transform onto = mari_transform_identity();

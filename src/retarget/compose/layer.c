@@ -166,25 +166,21 @@ static mari_quat relative_at(moment m, mari_bone carrier, mari_bone bone)
                            mari_pose_relative(&poses[m.after], carrier, bone), m.share);
 }
 
-static bool is_spine(mari_bone bone)
-{
-    return bone == MARI_BONE_SPINE || bone == MARI_BONE_CHEST || bone == MARI_BONE_UPPER_CHEST;
-}
-
 /* `counter` is the turn, as the hips see it, that the spine adds to keep a layered chest steady. */
 static void layer_pose(mari_figure_pose *pose, const mari_figure *figure, moment m,
                        mari_layer_body body, mari_quat counter, float weight)
 {
     const mari_figure_pose under = *pose;
     int spine_count = 0, spines_done = 0;
-    for (int i = 0; i < figure->bone_count; i++) spine_count += is_spine(figure->bones[i]);
+    for (int i = 0; i < figure->bone_count; i++)
+        spine_count += mari_bone_is_spine(figure->bones[i]);
     mari_quat carrier = mari_quat_identity(); /* the layered spine so far, as the hips see it */
     for (int i = 1; i < figure->bone_count; i++) {
         mari_bone bone = figure->bones[i], parent = (mari_bone)figure->parents[bone];
         mari_quat relative = mari_pose_relative(&under, parent, bone);
         if (covers(body, bone)) {
             mari_quat goal = relative_at(m, parent, bone);
-            if (is_spine(bone)) {
+            if (mari_bone_is_spine(bone)) {
                 mari_quat from_hips = mari_quat_mul(
                     mari_quat_power(counter, (float)++spines_done / (float)spine_count),
                     relative_at(m, MARI_BONE_HIPS, bone));

@@ -2,6 +2,7 @@
 #include "retarget/compose/passes.h"
 
 #include "base/number.h"
+#include "retarget/choices.h"
 #include "retarget/edit/passes.h"
 #include <string.h>
 
@@ -10,8 +11,7 @@ static const float part_ease = 0.3f;
 
 bool mari_time_check(float time, float seconds, float frame_rate, mari_error *error)
 {
-    const float spare_frames = 1.6f; /* a clip is rounded to frames, and a loop may get one more */
-    return (time >= 0.0f && time <= seconds + spare_frames / frame_rate) ||
+    return (time >= 0.0f && time <= mari_latest_mark(seconds, frame_rate)) ||
            mari_fail(error, MARI_ERROR_INVALID,
                      "its time, %s s, is outside the clip, which ends at %s s; move it",
                      mari_number_shortest(time).text, mari_number_fixed(seconds, 2).text);

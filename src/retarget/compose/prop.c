@@ -17,9 +17,7 @@ static const float grip_along = 0.92f, grip_below = 0.3f;
 
 static float arm_length(const mari_figure *figure)
 {
-    mari_limb_bones arm = mari_arm_bones(MARI_RIGHT);
-    return mari_vec3_distance(figure->t_at[arm.upper], figure->t_at[arm.lower]) +
-           mari_vec3_distance(figure->t_at[arm.lower], figure->t_at[arm.end]);
+    return mari_figure_limb_length(figure, mari_arm_bones(MARI_RIGHT));
 }
 
 mari_transform mari_prop_socket(const mari_figure *figure, mari_bone bone)
@@ -27,7 +25,7 @@ mari_transform mari_prop_socket(const mari_figure *figure, mari_bone bone)
     mari_transform socket = mari_transform_identity();
     if (mari_bone_on_left(bone) != MARI_BONE_LEFT_HAND) return socket;
     int side = mari_bone_side(bone);
-    float outwards = side == MARI_LEFT ? 1.0f : -1.0f;
+    float outwards = mari_side_sign(side);
     mari_vec3 palm = {outwards * usual_palm * arm_length(figure), 0.0f, 0.0f};
     for (int finger = MARI_INDEX_FINGER; finger <= MARI_MIDDLE_FINGER; finger++) {
         mari_bone knuckle = mari_finger_bone(side, finger, 0);
@@ -111,15 +109,10 @@ static void place_vertices(mari_mesh *mesh, const mari_mesh *from, const mari_ma
                            bool mirrored)
 {
     for (int v = 0; v < mesh->vertex_count; v++) {
-        mari_mat34 skin = mari_mesh_skin_matrix(from, v, palette), back = mari_mat34_inverse(skin);
-        mari_vec3 n = from->normals[v], normal = MARI_VEC3_ZERO;
-        const float parts[3] = {n.x, n.y, n.z};
-        for (int row = 0; row < 3; row++) { /* by the transposed inverse */
-            mari_vec3 axis = {back.m[row][0], back.m[row][1], back.m[row][2]};
-            normal = mari_vec3_add_scaled(normal, axis, parts[row]);
-        }
+        mari_mat34 skin = mari_mesh_skin_matrix(from, v, palette);
+        mari_vec3 n = from->normals[v];
         mesh->positions[v] = mari_mat34_point(skin, from->positions[v]);
-        mesh->normals[v] = mari_vec3_normalize(normal, n);
+        mesh->normals[v] = mari_vec3_normalize(mari_mat34_normal(skin, n), n);
         if (!mesh->tangents) continue;
         mari_vec4 t = from->tangents[v];
         mari_vec3 along =

@@ -45,13 +45,6 @@ static inline float *mari_reel_face(const mari_reel *reel, int frame)
     return reel->face + (size_t)frame * (size_t)reel->face_width;
 }
 
-static inline mari_transform mari_floor_move(float heading, mari_vec3 shift)
-{
-    return (mari_transform){{shift.x, 0.0f, shift.z},
-                            mari_quat_from_axis_angle(MARI_AXIS_Y, heading),
-                            {1.0f, 1.0f, 1.0f}};
-}
-
 /* All that return a bool are false when the arena refuses. */
 
 /* Blank frames on the figure of `like`, with no loop and no marks. */

@@ -52,11 +52,6 @@ typedef struct feature {
     float down[2], foot_heading[2];
 } feature;
 
-static float wrapped(float angle)
-{
-    return remainderf(angle, 2.0f * MARI_PI);
-}
-
 /* The line of the hips keeps its heading when the body bends or lies down. */
 static float hips_heading(const mari_figure_pose *poses, int first, int last)
 {
@@ -81,7 +76,8 @@ static float steady_motion(mari_vec3 *velocity, const mari_stretch *stretch, int
     mari_vec3 way = mari_vec3_sub(mari_pelvis(poses[last].at), mari_pelvis(poses[first].at));
     float back = 0.0f;
     if (period) {
-        float turn = wrapped(hips_heading(poses, last, last) - hips_heading(poses, first, first));
+        float turn =
+            mari_wrap_angle(hips_heading(poses, last, last) - hips_heading(poses, first, first));
         back = turn * ((float)(frame - first) / (float)period - 0.5f);
     }
     *velocity = mari_vec3_scale(mari_quat_rotate(mari_quat_from_axis_angle(MARI_AXIS_Y, back),
@@ -93,12 +89,12 @@ static float steady_motion(mari_vec3 *velocity, const mari_stretch *stretch, int
 
 static float heading_at(mari_vec3 *velocity, const mari_stretch *stretch, int frame, float at_start)
 {
-    float hips = steady_motion(velocity, stretch, frame), turned = wrapped(hips - at_start);
+    float hips = steady_motion(velocity, stretch, frame), turned = mari_wrap_angle(hips - at_start);
     float course = mari_atan2f(velocity->x, velocity->z);
-    bool goes_forwards =
-        mari_vec3_length(*velocity) > least_speed && fabsf(wrapped(course - hips)) < forward_angle;
+    bool goes_forwards = mari_vec3_length(*velocity) > least_speed &&
+                         fabsf(mari_wrap_angle(course - hips)) < forward_angle;
     if (goes_forwards && (stretch->period || fabsf(course) > least_turn)) return course;
-    return (fabsf(wrapped(at_start)) > posed_heading ? at_start : 0.0f) +
+    return (fabsf(mari_wrap_angle(at_start)) > posed_heading ? at_start : 0.0f) +
            (fabsf(turned) > least_turn ? turned : 0.0f);
 }
 
@@ -208,7 +204,7 @@ static bool changes_stance(const feature *a, const feature *b, int length)
     a += length / 2;
     b += length / 2;
     for (int side = 0; side < 2; side++) {
-        if (fabsf(wrapped(a->foot_heading[side] - b->foot_heading[side])) > least_foot_turn)
+        if (fabsf(mari_wrap_angle(a->foot_heading[side] - b->foot_heading[side])) > least_foot_turn)
             return true;
     }
     mari_vec3 change =
@@ -240,7 +236,7 @@ static bool search(mari_crossfade *chosen, float *speed_change, const mari_stret
         }
     }
     const feature *a = out.features + chosen->leave - out.first, *b = in.features + chosen->enter;
-    chosen->turn = wrapped(a[length / 2].heading - b[length / 2].heading);
+    chosen->turn = mari_wrap_angle(a[length / 2].heading - b[length / 2].heading);
     chosen->steps = changes_stance(a, b, length);
     *speed_change = mari_vec3_distance(a[length / 2].velocity, b[length / 2].velocity);
     return true;
@@ -254,7 +250,7 @@ static bool carries_on(mari_crossfade *cut, const mari_stretch *from, const mari
     feature a = {0}, b = {0};
     see(&a, from->reel, end, hips_heading(from->reel->performance.poses, end, end));
     see(&b, to->reel, 0, hips_heading(to->reel->performance.poses, 0, 0));
-    *cut = (mari_crossfade){.leave = end, .turn = wrapped(a.heading - b.heading)};
+    *cut = (mari_crossfade){.leave = end, .turn = mari_wrap_angle(a.heading - b.heading)};
     return pose_cost(&a, &b) < same_pose_cost;
 }
 

@@ -92,11 +92,7 @@ static void apply_track(body_editor *e, const mari_edit_tracks *tracks,
 /* The last frame of a loop repeats the first. */
 static void close_seam(const body_editor *e)
 {
-    mari_performance *performance = e->performance;
-    if (!performance->loops || !e->has_changed[0]) return;
-    mari_figure_pose *last = &performance->poses[performance->frame_count - 1];
-    *last = performance->poses[0];
-    mari_figure_move(last, &performance->figure, performance->cycle);
+    if (e->performance->loops && e->has_changed[0]) mari_performance_repeat_first(e->performance);
 }
 
 static bool apply_stage(body_editor *e, edit_stage stage)
@@ -282,7 +278,7 @@ bool mari_pass_edit_body(mari_pass_state *state, mari_error *error)
     int count = performance->frame_count;
     body_editor e = {.state = state,
                      .performance = performance,
-                     .period = mari_edit_period(performance),
+                     .period = mari_performance_period(performance),
                      .goals = MARI_NEW(arena, mari_goals, count),
                      .solves = MARI_NEW(arena, int, count),
                      .has_changed = MARI_NEW(arena, bool, count),

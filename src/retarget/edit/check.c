@@ -2,10 +2,8 @@
 
 #include "asset/edit.h"
 #include "base/number.h"
+#include "retarget/choices.h"
 #include "retarget/passes/face.h"
-
-/* A clip is rounded to whole frames, and a loop may be given one more. */
-static const float spare_frames = 1.6f;
 
 static bool check_bone(const mari_avatar *avatar, mari_bone bone, mari_error *error)
 {
@@ -28,7 +26,7 @@ static bool check_expression(const mari_avatar *avatar, const char *name, mari_e
 static bool check_edit(const mari_avatar *avatar, const mari_edit *edit, float seconds,
                        float frame_rate, mari_error *error)
 {
-    if (edit->timed && edit->end > seconds + spare_frames / frame_rate) {
+    if (edit->timed && edit->end > mari_latest_mark(seconds, frame_rate)) {
         return mari_fail(
             error, MARI_ERROR_INVALID,
             "its time, %s s, is after the end of the clip, at %s s; move it, or mute it",

@@ -40,8 +40,8 @@ typedef struct correction {
 
 static int wrapped(const correction *c, int frame)
 {
-    int period = mari_edit_period(c->fitted);
-    return (frame % period + period) % period;
+    int period = mari_performance_period(c->fitted);
+    return mari_wrap_int(frame, period);
 }
 
 /* The way that the part slides from a frame to the next: that of its ankle or its toes, whichever
@@ -118,7 +118,7 @@ void mari_contacts_correct(mari_contacts *contacts, mari_performance *fitted,
     correction c = {fitted, unfitted, limb, mari_limb_contacts(contacts, limb),
                     contacts->floor_velocity};
     float rate = fitted->frame_rate;
-    int period = mari_edit_period(fitted), first = 0, last = period - 1, from = 0, to = last;
+    int period = mari_performance_period(fitted), first = 0, last = period - 1, from = 0, to = last;
     if (edit->timed) {
         first = mari_edit_frame(fitted, edit->start);
         last = mari_min_int(mari_edit_frame(fitted, edit->end), first + period - 1);

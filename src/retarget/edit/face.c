@@ -39,7 +39,7 @@ static bool apply_kind(mari_take *take, const mari_edit_tracks *tracks, mari_edi
         }
         /* A loop's last frame takes the values of its first. */
         for (int frame = 0; frame < take->frame_count; frame++) {
-            int own = frame % mari_edit_period(tracks->performance);
+            int own = frame % mari_performance_period(tracks->performance);
             if (own < track->first_frame || own >= track->end_frame) continue;
             mari_edit_value value = mari_edit_track_sample(tracks, track, own);
             if (frame == own || kind != MARI_EDIT_LOOK) {

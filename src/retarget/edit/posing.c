@@ -1,5 +1,6 @@
 #include "retarget/edit/posing.h"
 
+#include "asset/gaze_angles.h"
 #include "math/elementary.h"
 
 #define DEGREES MARI_RADIANS_PER_DEGREE
@@ -21,31 +22,11 @@ static const float most_yaw = 75.0f * DEGREES, most_pitch = 50.0f * DEGREES, nec
 /* From this yaw to straight behind, the head gives up, so that it never snaps from side to side. */
 static const float giving_up_yaw = 130.0f * DEGREES;
 
-mari_limb_bones mari_limb_bones_of(mari_limb limb)
-{
-    int side = limb == MARI_LIMB_LEFT_ARM || limb == MARI_LIMB_LEFT_LEG ? MARI_LEFT : MARI_RIGHT;
-    return mari_limb_is_arm((int)limb) ? mari_arm_bones(side) : mari_leg_bones(side);
-}
-
-int mari_limb_of(mari_bone bone)
-{
-    mari_bone_region region = mari_bone_region_of(bone);
-    if (region == MARI_REGION_TRUNK || region == MARI_REGION_FACE) return MARI_NONE;
-    return (region == MARI_REGION_LEG ? MARI_LIMB_LEFT_LEG : MARI_LIMB_LEFT_ARM) +
-           mari_bone_side(bone);
-}
-
-static float limb_length(const mari_figure *figure, mari_limb_bones limb)
-{
-    return mari_vec3_distance(figure->t_at[limb.upper], figure->t_at[limb.lower]) +
-           mari_vec3_distance(figure->t_at[limb.lower], figure->t_at[limb.end]);
-}
-
 float mari_edit_unit(const mari_edit *edit, const mari_figure *figure)
 {
     if (mari_edit_has_anchor(edit)) return edit->in_metres ? 1.0f : figure->leg_length;
     return mari_limb_is_arm(mari_limb_of(edit->bone))
-               ? limb_length(figure, mari_arm_bones(mari_bone_side(edit->bone)))
+               ? mari_figure_limb_length(figure, mari_arm_bones(mari_bone_side(edit->bone)))
                : figure->leg_length;
 }
 
@@ -91,7 +72,7 @@ void mari_edit_pin_here(mari_edit *pin, const mari_figure_pose *pose, const mari
 static void set_turn(mari_figure_pose *pose, const mari_figure *figure, mari_bone bone,
                      mari_quat turn)
 {
-    mari_figure_turn(pose, figure, bone, mari_quat_mul(turn, mari_quat_inverse(pose->turn[bone])));
+    mari_figure_turn_to(pose, figure, bone, turn);
     mari_figure_place(pose, figure);
 }
 
@@ -278,15 +259,7 @@ static void pin(mari_figure_pose *pose, const mari_figure *figure, const mari_ed
 
 static mari_gaze_angles angles_of(mari_quat axes, mari_vec3 way)
 {
-    way = mari_quat_rotate(mari_quat_inverse(axes), way);
-    return (mari_gaze_angles){mari_atan2f(way.x, way.z),
-                              mari_atan2f(-way.y, mari_hypotf(way.x, way.z))};
-}
-
-static mari_quat facing(mari_gaze_angles angles)
-{
-    return mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_Y, angles.yaw),
-                         mari_quat_from_axis_angle(MARI_AXIS_X, angles.pitch));
+    return mari_gaze_towards(mari_quat_rotate(mari_quat_inverse(axes), way));
 }
 
 mari_vec3 mari_pose_eyes(const mari_figure_pose *pose, const mari_figure *figure)
@@ -321,7 +294,7 @@ static void look(mari_figure_pose *pose, const mari_figure *figure, const mari_e
     mari_quat chest = pose->turn[figure->parents[lowest]], by = mari_quat_identity();
     mari_gaze_angles now =
         angles_of(chest, mari_quat_rotate(pose->turn[MARI_BONE_HEAD], MARI_AXIS_Z));
-    mari_quat unturn = mari_quat_inverse(mari_quat_mul(chest, facing(now)));
+    mari_quat unturn = mari_quat_inverse(mari_quat_mul(chest, mari_gaze_rotation(now)));
     mari_vec3 point = mari_edit_point(value, pose, figure);
     float yaw = angles_of(chest, mari_vec3_sub(point, pose->at[MARI_BONE_HEAD])).yaw;
     for (int aim = 0; aim < aims; aim++) {
@@ -332,7 +305,7 @@ static void look(mari_figure_pose *pose, const mari_figure *figure, const mari_e
         if (fabsf(yaw) > giving_up_yaw) goal.yaw = yaw;
         goal.yaw = mari_clamp(goal.yaw, -most_yaw, most_yaw);
         goal.pitch = mari_clamp(goal.pitch, -most_pitch, most_pitch);
-        by = mari_quat_mul(mari_quat_mul(chest, facing(goal)), unturn);
+        by = mari_quat_mul(mari_quat_mul(chest, mari_gaze_rotation(goal)), unturn);
     }
     turn_head(
         pose, figure,

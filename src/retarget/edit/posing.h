@@ -4,6 +4,7 @@
 
 #include "asset/edit.h"
 #include "body/figure.h"
+#include "retarget/limb.h"
 #include <marionette/retarget.h>
 
 /* An edit at one moment. */
@@ -14,16 +15,6 @@ typedef struct mari_edit_value {
     mari_vec3 vector;
     mari_quat turn;
 } mari_edit_value;
-
-mari_limb_bones mari_limb_bones_of(mari_limb limb);
-
-/* The limb that a bone is part of, from the shoulder or the hip to the tips; else MARI_NONE. */
-int mari_limb_of(mari_bone bone);
-
-static inline bool mari_limb_is_arm(int limb)
-{
-    return limb == MARI_LIMB_LEFT_ARM || limb == MARI_LIMB_RIGHT_ARM;
-}
 
 /* The metres that 1 stands for in the edit's vector. */
 float mari_edit_unit(const mari_edit *edit, const mari_figure *figure);

@@ -24,7 +24,7 @@ static bool solve_frames(mari_pass_state *state, int solve, int first, int count
 /* Solves each run of frames that need it. In a loop, a run may cross the seam. */
 static bool solve_runs(mari_pass_state *state, const int *solves, int solve, mari_error *error)
 {
-    int period = mari_edit_period(&state->target), gap = 0;
+    int period = mari_performance_period(&state->target), gap = 0;
     while (gap < period && (solves[gap] & solve)) gap++;
     if (gap == period) return solve_frames(state, solve, 0, 0, error);
     int origin = state->target.loops ? gap : 0;
@@ -45,14 +45,12 @@ static mari_figure_pose *with_edits(mari_pass_state *state, const mari_refit *re
     mari_figure_pose *poses =
         MARI_COPY(&state->arena, mari_figure_pose, others, target->frame_count);
     for (int frame = 0; poses && frame < target->frame_count; frame++) {
-        if (!refit->has_changed[frame % mari_edit_period(target)]) continue;
+        if (!refit->has_changed[frame % mari_performance_period(target)]) continue;
         const mari_figure_pose *before = &refit->before[frame], *after = &target->poses[frame];
         mari_figure_pose *pose = &poses[frame];
         for (int i = 0; i < figure->bone_count; i++) {
             mari_bone bone = figure->bones[i];
-            int own = mari_figure_has(&target->figure, bone)
-                          ? (int)bone
-                          : mari_humanoid_parent(&target->figure.map, bone);
+            mari_bone own = mari_humanoid_nearest(&target->figure.map, bone);
             mari_quat by = mari_quat_mul(after->turn[own], mari_quat_inverse(before->turn[own]));
             pose->turn[bone] = mari_quat_mul(by, pose->turn[bone]);
         }
@@ -101,7 +99,7 @@ bool mari_fit_edited_frames(mari_pass_state *state, const mari_refit *refit, mar
     memcpy(solver->uncorrected, unfitted, (size_t)target->frame_count * sizeof *unfitted);
     /* Restarting has rounded every pose anew. */
     for (int frame = 0; frame < target->frame_count; frame++) {
-        if (!refit->has_changed[frame % mari_edit_period(target)])
+        if (!refit->has_changed[frame % mari_performance_period(target)])
             target->poses[frame] = refit->before[frame];
     }
     return true;

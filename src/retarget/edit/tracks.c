@@ -59,7 +59,8 @@ static void carry(mari_vec3 *vector, mari_quat *turn, float unit, mari_transform
 static edit_key in_other_cycle(edit_key key, const mari_performance *performance, int cycles)
 {
     mari_edit *edit = &key.edit;
-    float seconds = (float)(cycles * mari_edit_period(performance)) / performance->frame_rate;
+    float seconds =
+        (float)(cycles * mari_performance_period(performance)) / performance->frame_rate;
     edit->start += seconds;
     edit->end += seconds;
     if (!is_in_world(edit)) return key;
@@ -73,7 +74,7 @@ static edit_key in_other_cycle(edit_key key, const mari_performance *performance
 static int list_keys(edit_key *keys, const mari_edit *edits, int edit_count,
                      const mari_performance *performance)
 {
-    float period = (float)mari_edit_period(performance) / performance->frame_rate;
+    float period = (float)mari_performance_period(performance) / performance->frame_rate;
     int count = 0;
     for (int i = 0; i < edit_count; i++) {
         if (edits[i].muted) continue;
@@ -140,7 +141,7 @@ static bool make_track(mari_edit_track *track, const edit_key *keys, int key_cou
     *span = keys[0].edit;
     span->end = keys[key_count - 1].edit.end;
     span->ease_out = keys[key_count - 1].edit.ease_out;
-    track->end_frame = mari_edit_period(performance);
+    track->end_frame = mari_performance_period(performance);
     if (span->timed) {
         track->first_frame = mari_edit_frame(performance, span->start - span->ease_in);
         track->end_frame = mari_min_int(
@@ -173,9 +174,9 @@ bool mari_edit_tracks_build(mari_edit_tracks *tracks, const mari_edit *edits, in
 /* For any frame: a loop goes on turning, and an open clip stays at its ends. */
 static mari_quat heading_at(const mari_performance *performance, int frame)
 {
-    int period = mari_edit_period(performance);
-    int inside = performance->loops ? (frame % period + period) % period
-                                    : mari_clamp_int(frame, 0, period - 1);
+    int period = mari_performance_period(performance);
+    int inside =
+        performance->loops ? mari_wrap_int(frame, period) : mari_clamp_int(frame, 0, period - 1);
     mari_quat heading =
         mari_quat_twist(performance->poses[inside].turn[MARI_BONE_HIPS], MARI_AXIS_Y);
     if (!performance->loops || inside == frame) return heading;
@@ -225,7 +226,7 @@ mari_edit_value mari_edit_track_sample(const mari_edit_tracks *tracks, const mar
         /* What holds throughout a loop must go along with it, to meet itself at the seam. */
         carry(&value.vector, &value.turn, unit,
               mari_transform_lerp(mari_transform_identity(), performance->cycle,
-                                  (float)frame / (float)mari_edit_period(performance)));
+                                  (float)frame / (float)mari_performance_period(performance)));
     } else if (is_in_world(span) && span->kind == MARI_EDIT_PIN) {
         float since = span->timed ? time - span->start : time;
         value.vector = mari_vec3_add_scaled(value.vector, tracks->floor_velocity, since / unit);

@@ -34,12 +34,6 @@ mari_edit_value mari_edit_track_sample(const mari_edit_tracks *tracks, const mar
 /* What turns a move's vector to the world's axes at a frame, if a key holds there. */
 mari_quat mari_edit_axes(const mari_performance *performance, mari_bone bone, int frame);
 
-/* The frames that differ, which leaves out the last of a loop. */
-static inline int mari_edit_period(const mari_performance *performance)
-{
-    return mari_max_int(performance->frame_count - performance->loops, 1);
-}
-
 /* The nearest frame to a time, within the clip. */
 int mari_edit_frame(const mari_performance *performance, float time);
 

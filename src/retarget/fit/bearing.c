@@ -61,7 +61,7 @@ static float change_of_step(const mari_performance *performance, const mari_figu
                             int frame, mari_bone bone)
 {
     int last = performance->frame_count - 1;
-    if (performance->loops && last > 0) frame = (frame % last + last) % last;
+    if (performance->loops && last > 0) frame = mari_wrap_int(frame, last);
     if (last == 0 || frame < !performance->loops || frame >= last) return 0.0f;
     mari_vec3 before = frame > 0 ? poses[frame - 1].at[bone]
                                  : mari_transform_point(mari_transform_inverse(performance->cycle),

@@ -52,7 +52,7 @@ static float gap_at_touch(const mari_performance *source, const touch *frames, i
     int reach = (int)(clap_seconds * source->frame_rate), last = source->frame_count - 1;
     float nearest = INFINITY;
     for (int at = frame - reach; at <= frame + reach; at++) {
-        nearest = mari_min(nearest, frames[source->loops && last > 0 ? (at % last + last) % last
+        nearest = mari_min(nearest, frames[source->loops && last > 0 ? mari_wrap_int(at, last)
                                                                      : mari_clamp_int(at, 0, last)]
                                         .source_gap);
     }

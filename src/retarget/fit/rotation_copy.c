@@ -1,20 +1,15 @@
 /* The rotation copy from one figure to another. */
 #include "retarget/source/performance.h"
 
-static bool is_spine(mari_bone bone)
-{
-    return bone == MARI_BONE_SPINE || bone == MARI_BONE_CHEST || bone == MARI_BONE_UPPER_CHEST;
-}
-
 /* A spine bone that stands in for several of the source's takes their mean turn. */
 static mari_quat copied_turn(const mari_figure *target, const mari_figure *source,
                              const mari_figure_pose *from, mari_bone bone)
 {
     mari_quat turn = from->turn[bone];
-    if (!is_spine(bone)) return turn;
+    if (!mari_bone_is_spine(bone)) return turn;
     float count = 1.0f;
-    for (mari_bone next = mari_bone_after(bone); is_spine(next) && !mari_figure_has(target, next);
-         next = mari_bone_after(next)) {
+    for (mari_bone next = mari_bone_after(bone);
+         mari_bone_is_spine(next) && !mari_figure_has(target, next); next = mari_bone_after(next)) {
         if (mari_figure_has(source, next))
             turn = mari_quat_slerp(turn, from->turn[next], 1.0f / ++count);
     }

@@ -85,7 +85,8 @@ static void number_awake(mari_solver *solver)
         solver->frames[frame_in(solver, slot)].place = MARI_NONE;
     for (int i = 0; i < solver->awake_count; i++) solver->frames[solver->awake[i]].place = i;
     if (solver->performance->loops)
-        solver->frames[mari_solver_period(solver)].place = solver->frames[0].place;
+        solver->frames[mari_performance_period(solver->performance)].place =
+            solver->frames[0].place;
 }
 
 static bool is_awake(const mari_solver *solver, int frame)
@@ -97,15 +98,16 @@ static bool is_awake(const mari_solver *solver, int frame)
 
 static bool window_is_a_ring(const mari_solver *solver)
 {
-    return solver->performance->loops && solver->window_length == mari_solver_period(solver);
+    return solver->performance->loops &&
+           solver->window_length == mari_performance_period(solver->performance);
 }
 
 /* Rows that must reach back to the first unknown. A loop's window has them when its two ends share
  * a term, which they do across a gap of one frame too. */
 static int long_rows(const mari_solver *solver)
 {
-    bool ends_meet =
-        solver->performance->loops && solver->window_length + 1 >= mari_solver_period(solver);
+    bool ends_meet = solver->performance->loops &&
+                     solver->window_length + 1 >= mari_performance_period(solver->performance);
     return ends_meet ? 2 * solver->column_count : 0;
 }
 
@@ -127,7 +129,8 @@ static double build_system(mari_solver *solver, const mari_solver_task *task)
     task->prepare(task->context, solver);
     mari_skyline_clear(&solver->system, solver->awake_count * solver->column_count,
                        long_rows(solver));
-    int period = mari_solver_period(solver), first = window_is_a_ring(solver) ? 0 : -1;
+    int period = mari_performance_period(solver->performance),
+        first = window_is_a_ring(solver) ? 0 : -1;
     double total = 0.0;
     for (int slot = first; slot < solver->window_length - first; slot++) {
         int frame = solver->window_start + slot;
@@ -169,7 +172,7 @@ static void pose(mari_solver *solver, int frame)
 {
     mari_solver_pose(solver, frame);
     if (frame > 0 || !solver->performance->loops) return;
-    int last = mari_solver_period(solver);
+    int last = mari_performance_period(solver->performance);
     memcpy(solver->frames[last].change, solver->frames[0].change, sizeof solver->frames->change);
     mari_solver_pose(solver, last);
 }
@@ -308,8 +311,9 @@ static bool solve_window(mari_solver *solver, const mari_solver_task *task, int 
 bool mari_solver_run(mari_solver *solver, const mari_solver_task *task,
                      const mari_observer *observer, const mari_arena *like, mari_error *error)
 {
-    bool is_part = solver->free_count > 0 && solver->free_count < mari_solver_period(solver);
-    int frames = is_part ? solver->free_count : mari_solver_period(solver);
+    bool is_part =
+        solver->free_count > 0 && solver->free_count < mari_performance_period(solver->performance);
+    int frames = is_part ? solver->free_count : mari_performance_period(solver->performance);
     bool loops = solver->performance->loops && !is_part, whole = frames <= MARI_SOLVER_WINDOW;
     int span =
         frames + (loops && !whole ? window_overlap : 0); /* the last window crosses the seam */

@@ -132,17 +132,11 @@ void mari_solver_aim(mari_solver *solver, int frame, mari_bone bone, mari_vec3 t
 
 /* The rest is what solver.c and unknowns.c share. */
 
-/* The frames that differ, which leaves out the last of a loop. */
-static inline int mari_solver_period(const mari_solver *solver)
-{
-    return mari_max_int(solver->performance->frame_count - solver->performance->loops, 1);
-}
-
 /* Any frame number of a loop, or one inside an open clip. */
 static inline int mari_solver_wrap(const mari_solver *solver, int frame)
 {
-    int period = mari_solver_period(solver);
-    return frame >= 0 && frame < period ? frame : (frame % period + period) % period;
+    int period = mari_performance_period(solver->performance);
+    return frame >= 0 && frame < period ? frame : mari_wrap_int(frame, period);
 }
 
 /* Chooses the unknowns that may change. Forearms and hands are posed only while the arms are free.

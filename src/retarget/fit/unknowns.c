@@ -156,7 +156,7 @@ static void find_acceleration_tolerances(mari_solver *solver)
     for (int limbs = MARI_MOVES_FEET; limbs <= MARI_MOVES_HANDS; limbs++) {
         for (int frame = 0; frame < count; frame++)
             solver->frames[frame].acceleration_tolerance[limbs] = 0.0f;
-        for (int frame = 0; frame < mari_solver_period(solver); frame++) {
+        for (int frame = 0; frame < mari_performance_period(solver->performance); frame++) {
             float share = acceleration_sq(performance, frame,
                                           limbs == MARI_MOVES_HANDS ? MARI_BONE_LEFT_HAND
                                                                     : MARI_BONE_LEFT_FOOT) /

@@ -35,11 +35,6 @@ typedef struct builder {
     mari_springs_desc springs; /* the avatar's, with webs */
 } builder;
 
-static mari_vec3 rest_place(const mari_avatar *avatar, int joint)
-{
-    return mari_mat34_translation(avatar->skeleton->rest_model[joint]);
-}
-
 /* For each joint, the height of the lowest loose vertex that it or a joint below it moves. It is
  * INFINITY where there is none, and for a joint that carries a part of the body. */
 static float *find_lowest_skin(const builder *build)
@@ -83,18 +78,21 @@ static bool is_frill(const mari_avatar *avatar, const mari_spring_chain *chain, 
 {
     if (!mari_chain_hangs_low(chain, avatar)) return false;
     const int *joints = avatar->humanoid.joints;
-    float hem = mari_lerp(rest_place(avatar, joints[MARI_BONE_LEFT_UPPER_LEG]).y,
-                          rest_place(avatar, joints[MARI_BONE_LEFT_LOWER_LEG]).y, frill_share);
+    float hem =
+        mari_lerp(mari_skeleton_rest_place(avatar->skeleton, joints[MARI_BONE_LEFT_UPPER_LEG]).y,
+                  mari_skeleton_rest_place(avatar->skeleton, joints[MARI_BONE_LEFT_LOWER_LEG]).y,
+                  frill_share);
     mari_vec3 tip =
         mari_spring_bone_rest_tail(&chain->bones[chain->bone_count - 1], avatar->skeleton);
     return lowest[chain->bones[0].joint] > hem &&
-           droops(mari_vec3_sub(tip, rest_place(avatar, chain->bones[0].joint)));
+           droops(mari_vec3_sub(tip,
+                                mari_skeleton_rest_place(avatar->skeleton, chain->bones[0].joint)));
 }
 
 static void add_bone(builder *build, const mari_spring_bone *spring, int chain)
 {
     mari_garments *garments = build->garments;
-    mari_vec3 head = rest_place(build->avatar, spring->joint);
+    mari_vec3 head = mari_skeleton_rest_place(build->avatar->skeleton, spring->joint);
     mari_vec3 reach =
         mari_vec3_sub(mari_spring_bone_rest_tail(spring, build->avatar->skeleton), head);
     build->slot_of_joint[spring->joint] = garments->bone_count;
@@ -174,7 +172,7 @@ static void list_anchors(builder *build)
     garments->slot_count = garments->bone_count;
     for (int i = 0; i < garments->bone_count; i++)
         garments->bones[i].parent = anchor(build, skeleton->parents[garments->joints[i]]);
-    garments->hips = rest_place(build->avatar, joints[MARI_BONE_HIPS]);
+    garments->hips = mari_skeleton_rest_place(build->avatar->skeleton, joints[MARI_BONE_HIPS]);
     garments->hips_slot = anchor(build, joints[MARI_BONE_HIPS]);
     for (int side = 0; side < 2; side++) {
         garments->thigh_slots[side] = anchor(build, joints[mari_leg_bones(side).upper]);
@@ -226,14 +224,18 @@ static bool could_be_skirt(const builder *build, int first)
     mari_vec3 reach = chain_reach(build->garments, first);
     return mari_chain_hangs_low(&avatar->springs.chains[root->chain], avatar) && droops(reach) &&
            root->head.y + reach.y <
-               rest_place(avatar, avatar->humanoid.joints[MARI_BONE_LEFT_UPPER_LEG]).y;
+               mari_skeleton_rest_place(avatar->skeleton,
+                                        avatar->humanoid.joints[MARI_BONE_LEFT_UPPER_LEG])
+                   .y;
 }
 
 static void make_skirt(const builder *build, int first)
 {
     mari_garments *garments = build->garments;
     const mari_avatar *avatar = build->avatar;
-    float knee = rest_place(avatar, avatar->humanoid.joints[MARI_BONE_LEFT_LOWER_LEG]).y;
+    float knee = mari_skeleton_rest_place(avatar->skeleton,
+                                          avatar->humanoid.joints[MARI_BONE_LEFT_LOWER_LEG])
+                     .y;
     mari_vec3 reach = chain_reach(garments, first);
     int thigh = MARI_NONE, shin = MARI_NONE;
     for (int side = 0; side < 2; side++) {

@@ -48,14 +48,6 @@ static void add_contact(mari_garment_pose *pose, mari_garment_contact contact)
         pose->contacts[pose->contact_count++] = contact;
 }
 
-/* By the transpose, since the matrix is rigid. */
-static mari_vec3 out_of_hull(const mari_mat34 *hull_from_model, mari_vec3 v)
-{
-    return (mari_vec3){mari_vec3_dot(mari_mat34_column(*hull_from_model, 0), v),
-                       mari_vec3_dot(mari_mat34_column(*hull_from_model, 1), v),
-                       mari_vec3_dot(mari_mat34_column(*hull_from_model, 2), v)};
-}
-
 static void add_hull_contact(const search *s, int probe, int hull, float gap, mari_vec3 out,
                              float sureness)
 {
@@ -64,10 +56,10 @@ static void add_hull_contact(const search *s, int probe, int hull, float gap, ma
     if (!(gap < kept + s->band)) return;
     bool is_leg = probe < garments->skirt_probe_count &&
                   mari_bone_region_of(garments->hulls.of[hull].bone) == MARI_REGION_LEG;
-    add_contact(s->pose,
-                (mari_garment_contact){probe, is_leg ? MARI_OBSTACLE_LEG : MARI_OBSTACLE_BODY,
-                                       out_of_hull(&s->pose->hull_from_model[hull], out),
-                                       kept - gap, mari_min(kept, 0.0f) - gap, sureness});
+    add_contact(s->pose, (mari_garment_contact){
+                             probe, is_leg ? MARI_OBSTACLE_LEG : MARI_OBSTACLE_BODY,
+                             mari_mat34_vector_transposed(s->pose->hull_from_model[hull], out),
+                             kept - gap, mari_min(kept, 0.0f) - gap, sureness});
 }
 
 /* The way out of a leg along `way`, which is a unit vector across it. The point may be in the leg,
@@ -106,8 +98,8 @@ static bool meet_from_within(const search *s, int probe, int index, mari_vec3 po
     const mari_mat34 *frame = &garments->hulls.of[index].rest_from_hull;
     float share = mari_smoothstep(0.0f, deep_in_leg * garments->hulls.size, depth);
     if (share == 0.0f || point.y < 0.0f || point.y > garments->hulls.of[index].length) return false;
-    mari_vec3 own = out_of_hull(
-        frame, mari_vec3_sub(garments->probes[probe].at, mari_mat34_translation(*frame)));
+    mari_vec3 own = mari_mat34_vector_transposed(
+        *frame, mari_vec3_sub(garments->probes[probe].at, mari_mat34_translation(*frame)));
     own.y = out.y = 0.0f;
     mari_vec3 way = mari_vec3_lerp(out, mari_vec3_normalize(own, out), share);
     return meet_along(s, probe, index, point, mari_vec3_normalize(way, MARI_AXIS_Z), 1.0f);
@@ -356,15 +348,11 @@ typedef struct near_probes {
 static void gather_near(near_probes *near, const mari_garments *garments, int side,
                         const mari_vec3 *centres, const mari_vec3 *points, float reach)
 {
-    mari_vec3 low = centres[0], high = centres[0];
-    for (int i = 1; i < garments->ball_counts[side]; i++) {
-        low = mari_vec3_min(low, centres[i]);
-        high = mari_vec3_max(high, centres[i]);
-    }
+    mari_box box = mari_box_around(centres, garments->ball_counts[side]);
     int count = 0;
     for (int i = 0; i < garments->skirt_probe_count && count < most_near; i++) {
         mari_vec3 way =
-            mari_vec3_sub(points[i], mari_vec3_min(mari_vec3_max(points[i], low), high));
+            mari_vec3_sub(points[i], mari_vec3_min(mari_vec3_max(points[i], box.low), box.high));
         if (mari_vec3_dot(way, way) < reach * reach) near->probes[count++] = i;
     }
     for (int i = 0; i < count; i++) {

@@ -4,6 +4,7 @@
 #include "anim/humanoid.h"
 #include "base/sort.h"
 #include "body/parts.h"
+#include "body/scatter.h"
 #include "body/surface.h"
 #include "retarget/passes/hair_webs.h"
 
@@ -97,7 +98,7 @@ static void add_sample(scatterer *s, cell sample)
     sample.key = mari_grid_key(1 + sample.group % 255, sample.at, spacing);
     sample.score = -sample.at.y;
     if (sample.group) sample.score -= mari_vec3_length(from_middle(s, sample.at));
-    size_t place = (size_t)(sample.key * 0x9e3779b97f4a7c15u >> (64 - table_bits));
+    size_t place = mari_grid_hash(sample.key, table_bits);
     while (s->cells[place].key && s->cells[place].key != sample.key)
         place = (place + 1) % (1u << table_bits);
     cell *kept = &s->cells[place];
@@ -117,11 +118,10 @@ static void sample_triangle(scatterer *s, const mari_mesh *mesh, const uint32_t 
         groups[k] = s->groups[mesh->first_vertex + (int)indices[k]];
     }
     if (groups[0] == MARI_NONE && groups[1] == MARI_NONE && groups[2] == MARI_NONE) return;
-    float longest = 0.0f;
     for (int k = 0; k < 3; k++) {
         if (!mari_vec3_is_in_reach(at[k])) return;
-        longest = mari_max(mari_vec3_distance(at[k], at[(k + 1) % 3]), longest);
     }
+    float longest = mari_longest_edge(at[0], at[1], at[2]);
     int cuts =
         (int)mari_min(2.0f * longest / (skirt_spacing * s->garments->hulls.size) + 1.0f, most_cuts);
     mari_vec3 facing = mari_vec3_cross(mari_vec3_sub(at[1], at[0]), mari_vec3_sub(at[2], at[0]));
@@ -129,7 +129,7 @@ static void sample_triangle(scatterer *s, const mari_mesh *mesh, const uint32_t 
                                                mari_vec3_dot(facing, from_middle(s, at[0]))));
     for (int i = 0; i <= cuts; i++) {
         for (int j = 0; i + j <= cuts; j++) {
-            int k = cuts - i - j, nearest = i >= j && i >= k ? 0 : j >= k ? 1 : 2;
+            int k = cuts - i - j, nearest = mari_nearest_corner(i, j, k);
             if (groups[nearest] == MARI_NONE) continue;
             cell sample = {
                 .group = groups[nearest],
@@ -263,23 +263,6 @@ static int compare_cells(const void *left, const void *right)
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static void centre_cluster(mari_probe_cluster *cluster, mari_probe *probes)
-{
-    probes += cluster->first;
-    mari_vec3 middle = MARI_VEC3_ZERO;
-    for (int i = 0; i < cluster->count; i++)
-        middle = mari_vec3_add_scaled(middle, probes[i].at, 1.0f / (float)cluster->count);
-    for (int i = 1; i < cluster->count; i++) {
-        if (mari_vec3_distance(probes[i].at, middle) >= mari_vec3_distance(probes[0].at, middle))
-            continue;
-        mari_probe nearer = probes[i];
-        probes[i] = probes[0];
-        probes[0] = nearer;
-    }
-    for (int i = 1; i < cluster->count; i++)
-        cluster->radius = mari_max(mari_vec3_distance(probes[i].at, probes[0].at), cluster->radius);
-}
-
 static bool make_probes(scatterer *s, mari_arena *arena)
 {
     mari_garments *garments = s->garments;
@@ -311,8 +294,11 @@ static bool make_probes(scatterer *s, mari_arena *arena)
         garments->skirt_probe_count = i + 1;
         garments->skirt_cluster_count = garments->cluster_count;
     }
-    for (int i = 0; i < garments->cluster_count; i++)
-        centre_cluster(&garments->clusters[i], garments->probes);
+    for (int i = 0; i < garments->cluster_count; i++) {
+        mari_probe_cluster *cluster = &garments->clusters[i];
+        cluster->radius =
+            MARI_CLUSTER_CENTRE(mari_probe, garments->probes + cluster->first, cluster->count, at);
+    }
     find_gaps(garments);
     return true;
 }

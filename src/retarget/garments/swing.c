@@ -91,11 +91,6 @@ static void pull_skirts(const mari_garment_swing *swing, void *state)
     }
 }
 
-static mari_quat aimed(mari_quat turn, mari_vec3 axis, mari_vec3 direction)
-{
-    return mari_quat_mul(mari_quat_between(mari_quat_rotate(turn, axis), direction), turn);
-}
-
 /* The springs give a skirt's bones their directions. The roll is kept here. */
 static void aim_skirts(mari_garment_swing *swing)
 {
@@ -117,8 +112,8 @@ static void aim_skirts(mari_garment_swing *swing)
                     lean, mari_max(widest_lean, 0.9f * mari_vec3_length(swing->bones[i].lean)))),
             hanging);
         pose->turns[i] =
-            mari_quat_nlerp(aimed(swing->bones[i].turn, bone->axis, direction),
-                            aimed(swing->hanging[i], bone->axis, direction), unwinding);
+            mari_quat_nlerp(mari_quat_aim(swing->bones[i].turn, bone->axis, direction),
+                            mari_quat_aim(swing->hanging[i], bone->axis, direction), unwinding);
     }
     mari_garment_pose_place(pose);
 }

@@ -18,9 +18,9 @@ bool mari_joint_tree_build(mari_joint_tree *tree, const mari_skeleton *skeleton,
         if (parent == MARI_NONE) continue;
         tree->next_sibling[joint] = tree->first_child[parent];
         tree->first_child[parent] = joint;
-        float reach = tree->reach[joint] +
-                      mari_vec3_distance(mari_mat34_translation(skeleton->rest_model[joint]),
-                                         mari_mat34_translation(skeleton->rest_model[parent]));
+        float reach =
+            tree->reach[joint] + mari_vec3_distance(mari_skeleton_rest_place(skeleton, joint),
+                                                    mari_skeleton_rest_place(skeleton, parent));
         if (reach >= tree->reach[parent]) {
             tree->reach[parent] = reach;
             tree->heir[parent] = joint;

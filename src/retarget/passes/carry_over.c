@@ -1,6 +1,7 @@
 #include "retarget/passes/carry_over.h"
 
 #include "asset/edit.h"
+#include "asset/gaze_angles.h"
 #include "asset/names.h"
 #include "formats/mmd/read.h"
 #include "math/elementary.h"
@@ -69,9 +70,7 @@ bool mari_carry_face(mari_take *take, const mari_motion_clip *clip, const mari_s
             mari_vec3 look = mari_quat_rotate(
                 mari_curve_sample_rotation(&track->curve, mari_source_time(source, frame)),
                 MARI_AXIS_Z);
-            take->gaze[frame] =
-                (mari_gaze_angles){mari_atan2f(options->mirror ? -look.x : look.x, look.z),
-                                   mari_atan2f(-look.y, mari_hypotf(look.x, look.z))};
+            take->gaze[frame] = mari_gaze_towards(options->mirror ? mari_vec3_mirror(look) : look);
         }
     }
     return mari_arena_check(&take->arena, error);
@@ -86,7 +85,7 @@ static bool is_down(const mari_take *take, const mari_contact *contacts, int fra
         gap = -1;
     for (int way = -1; way <= 1; way += 2) {
         for (int at = frame; gap <= reach; at += way, gap++) {
-            int step = take->loops ? ((at - 1) % last + last) % last + 1 : at;
+            int step = take->loops ? mari_wrap_int(at - 1, last) + 1 : at;
             if (step < 0 || step > last) return false;
             if (contacts[step].planted) break;
         }

@@ -4,7 +4,6 @@
 #include "retarget/passes/face.h"
 #include "retarget/passes/repeat.h"
 #include "retarget/passes/simulation.h"
-#include <string.h>
 
 static bool copy_events(mari_take *longer, const mari_take *take, int cycles, mari_error *error)
 {
@@ -22,18 +21,13 @@ static bool copy_events(mari_take *longer, const mari_take *take, int cycles, ma
 
 static bool fill(mari_take *longer, const mari_take *take, int cycles, mari_error *error)
 {
-    const mari_avatar *avatar = take->avatar;
     int intervals = mari_max_int(take->frame_count - 1, 1);
     if (take->gaze) longer->gaze = MARI_NEW(&longer->arena, mari_gaze_angles, longer->frame_count);
     if (!copy_events(longer, take, take->frame_count > 1 ? cycles : 1, error)) return false;
     for (int frame = 0; frame < longer->frame_count; frame++) {
         int from = frame % intervals;
         mari_take_unroll(mari_take_locals(longer, frame), take, (float)frame / take->frame_rate);
-        memcpy(mari_take_expressions(longer, frame), mari_take_expressions(take, from),
-               (size_t)avatar->expression_count * sizeof(float));
-        memcpy(mari_take_morphs(longer, frame), mari_take_morphs(take, from),
-               (size_t)avatar->morph_count * sizeof(float));
-        if (take->gaze) longer->gaze[frame] = take->gaze[from];
+        mari_take_copy_face(longer, frame, take, from);
     }
     longer->loops = take->loops;
     longer->floor_velocity = take->floor_velocity;

@@ -101,12 +101,20 @@ static void warn_if_cut(const mari_take *take, const mari_face_track *track,
               mari_number_fixed(end, 2).text, take->name, mari_number_fixed(duration, 2).text);
 }
 
+/* MARI_NONE for an expression that the avatar lacks, or that changes nothing. */
+static int find_working(const mari_avatar *avatar, const char *name)
+{
+    int index = mari_avatar_find_expression(avatar, name);
+    if (index == MARI_NONE) return MARI_NONE;
+    const mari_expression *found = &avatar->expressions[index];
+    return found->morph_bind_count + found->material_bind_count > 0 ? index : MARI_NONE;
+}
+
 static void add_expression(mari_take *take, const char *name, const mari_curve *curve,
                            const mari_observer *observer)
 {
     int index = mari_avatar_find_expression(take->avatar, name);
-    const mari_expression *expression = &take->avatar->expressions[index];
-    if (expression->morph_bind_count + expression->material_bind_count == 0) {
+    if (find_working(take->avatar, name) == MARI_NONE) {
         mari_warn(observer, "the avatar's expression \"%s\" is empty, so it changes nothing", name);
     }
     for (int frame = 0; frame < take->frame_count; frame++) {
@@ -138,7 +146,7 @@ static void add_blink(mari_take *take, int expression, int peak)
                          ? mari_smoothstep(-closing_seconds, 0.0f, time)
                          : mari_smoothstep(shut_seconds + opening_seconds, shut_seconds, time);
         int frame = peak + offset;
-        if (take->loops) frame = (frame % intervals + intervals) % intervals;
+        if (take->loops) frame = mari_wrap_int(frame, intervals);
         if (frame < 0 || frame > intervals) continue;
         float *weight = &mari_take_expressions(take, frame)[expression];
         *weight = mari_max(*weight, shut);
@@ -146,22 +154,14 @@ static void add_blink(mari_take *take, int expression, int peak)
     }
 }
 
-static int find_lids(const mari_avatar *avatar, const char *name)
-{
-    int index = mari_avatar_find_expression(avatar, name);
-    if (index == MARI_NONE) return MARI_NONE;
-    const mari_expression *lids = &avatar->expressions[index];
-    return lids->morph_bind_count + lids->material_bind_count > 0 ? index : MARI_NONE;
-}
-
 /* One blink at a random moment in each of equal slots: uneven, but never bunched. */
 static void add_blinks(mari_take *take, const mari_face_options *options,
                        const mari_observer *observer)
 {
-    int lids[2] = {find_lids(take->avatar, "blink"), MARI_NONE};
+    int lids[2] = {find_working(take->avatar, "blink"), MARI_NONE};
     if (lids[0] == MARI_NONE) {
-        lids[0] = find_lids(take->avatar, "blinkLeft");
-        lids[1] = find_lids(take->avatar, "blinkRight");
+        lids[0] = find_working(take->avatar, "blinkLeft");
+        lids[1] = find_working(take->avatar, "blinkRight");
     }
     if (lids[0] == MARI_NONE && lids[1] == MARI_NONE) {
         mari_warn(observer, "the avatar has no blink expression, so it does not blink");
@@ -220,11 +220,7 @@ static void apply_gaze(mari_take *take, const mari_observer *observer)
 static bool find_vowels(int *expressions, const mari_avatar *avatar, const mari_observer *observer)
 {
     for (int vowel = 0; vowel < MARI_VOWEL_COUNT; vowel++) {
-        int found = mari_avatar_find_expression(avatar, mari_vowel_names[vowel]);
-        if (found != MARI_NONE && avatar->expressions[found].morph_bind_count +
-                                          avatar->expressions[found].material_bind_count ==
-                                      0)
-            found = MARI_NONE;
+        int found = find_working(avatar, mari_vowel_names[vowel]);
         if (found == MARI_NONE && vowel == 0) {
             mari_warn(
                 observer,

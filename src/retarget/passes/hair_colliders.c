@@ -61,7 +61,7 @@ static float clear_share(const mari_collider *capsule, const mari_spring_chain *
 static bool is_in_reach(const mari_collider *capsule, const mari_spring_chain *chain,
                         const mari_skeleton *skeleton)
 {
-    mari_vec3 root = mari_mat34_translation(skeleton->rest_model[chain->bones[0].joint]);
+    mari_vec3 root = mari_skeleton_rest_place(skeleton, chain->bones[0].joint);
     mari_vec3 tip = mari_spring_bone_rest_tail(&chain->bones[chain->bone_count - 1], skeleton);
     return distance_from_capsule(capsule, root, skeleton) <
            reach_factor * mari_vec3_distance(root, tip);

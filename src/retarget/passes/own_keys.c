@@ -2,6 +2,7 @@
 
 #include "asset/shape_names.h"
 #include "body/t_pose.h"
+#include "retarget/choices.h"
 #include <string.h>
 
 /* A joint of the same rig lies as far from its parent, in leg lengths, to within this share and
@@ -58,17 +59,6 @@ static bool carries_a_bone(const rig *of, int joint)
     return false;
 }
 
-static bool swings(const mari_avatar *avatar, int joint)
-{
-    for (int i = 0; i < avatar->springs.chain_count; i++) {
-        const mari_spring_chain *chain = &avatar->springs.chains[i];
-        for (int k = 0; k < chain->bone_count; k++) {
-            if (chain->bones[k].joint == joint) return true;
-        }
-    }
-    return false;
-}
-
 /* The avatar's joint with the same name, under a parent with the same name; or MARI_NONE. */
 static int find_twin(const carrier *c, int joint)
 {
@@ -113,7 +103,7 @@ static void carry_joint(const carrier *c, const mari_track *track)
 {
     int joint = track->joint, twin = find_twin(c, joint);
     if (twin == MARI_NONE || carries_a_bone(&c->from, joint) || is_posed(c, twin) ||
-        (c->options->hair.enabled && swings(c->take->avatar, twin)) ||
+        (c->options->hair.enabled && mari_avatar_swings(c->take->avatar, twin)) ||
         !leaves_rest(track, &c->from.rest[joint]))
         return;
     mari_transform from = c->from.rest[joint], to = c->to.rest[twin];
@@ -209,8 +199,7 @@ static bool carry_morphs(const carrier *c, const mari_track *track)
 void mari_carry_own_keys(mari_take *take, const mari_motion *motion, const mari_motion_clip *clip,
                          const mari_source *source, const mari_retarget_options *options)
 {
-    const mari_humanoid *map = options->source.bone_map ? options->source.bone_map
-                                                        : mari_motion_clip_humanoid(motion, clip);
+    const mari_humanoid *map = mari_chosen_map(options, motion, clip);
     carrier c = {take, source, options, rig_of(motion->skeleton, map, motion->bind_pose),
                  rig_of(take->avatar->skeleton, &take->avatar->humanoid, NULL)};
     const char *first_lost = NULL;

@@ -124,11 +124,7 @@ static void copy_face(mari_take *fallen, int frame, const mari_take *take, int s
 {
     int from = mari_min_int(frame, start_frame), last = take->frame_count - 1;
     from = take->loops && last > 0 ? from % last : mari_min_int(from, last);
-    memcpy(mari_take_expressions(fallen, frame), mari_take_expressions(take, from),
-           (size_t)take->avatar->expression_count * sizeof(float));
-    memcpy(mari_take_morphs(fallen, frame), mari_take_morphs(take, from),
-           (size_t)take->avatar->morph_count * sizeof(float));
-    if (take->gaze) fallen->gaze[frame] = take->gaze[from];
+    mari_take_copy_face(fallen, frame, take, from);
 }
 
 static bool copy_events(mari_take *fallen, const mari_take *take, float start, mari_error *error)

@@ -32,8 +32,7 @@ static void trace_path(mari_vec3 *path, const mari_take *take, const mari_figure
                                                       : mari_atan2f(front.x, front.z);
         path[frame] = mari_pelvis(joints.at);
         path[frame].y =
-            frame ? path[frame - 1].y + remainderf(heading - path[frame - 1].y, 2.0f * MARI_PI)
-                  : heading;
+            frame ? path[frame - 1].y + mari_wrap_angle(heading - path[frame - 1].y) : heading;
     }
 }
 
@@ -60,13 +59,6 @@ static mari_vec3 steady_at(const mari_vec3 *path, int count, int frame, float wi
                                 1.0f / determinant);
 }
 
-static mari_transform on_ground(mari_vec3 place, float heading)
-{
-    return (mari_transform){{place.x, 0.0f, place.z},
-                            mari_quat_from_axis_angle(MARI_AXIS_Y, heading),
-                            {1.0f, 1.0f, 1.0f}};
-}
-
 static void find_open_travel(mari_take *take, const mari_vec3 *path, float leg_length,
                              bool with_heading)
 {
@@ -80,8 +72,8 @@ static void find_open_travel(mari_take *take, const mari_vec3 *path, float leg_l
     for (int frame = 0; frame < take->frame_count; frame++) {
         mari_vec3 steady = steady_at(path, take->frame_count, frame, width);
         take->travel[frame] =
-            on_ground(farthest > on_the_spot * leg_length ? steady : path[0],
-                      with_heading && most_turn > facing_one_way ? steady.y - start.y : 0.0f);
+            mari_floor_move(with_heading && most_turn > facing_one_way ? steady.y - start.y : 0.0f,
+                            farthest > on_the_spot * leg_length ? steady : path[0]);
     }
 }
 
@@ -99,14 +91,14 @@ static void find_loop_travel(mari_take *take, const mari_vec3 *path)
                           : t;
         mari_quat bearing = mari_quat_from_axis_angle(MARI_AXIS_Y, 0.5f * (t - 1.0f) * heading);
         take->travel[frame] =
-            on_ground(mari_quat_rotate(bearing, mari_vec3_scale(shift, chord)), t * heading);
+            mari_floor_move(t * heading, mari_quat_rotate(bearing, mari_vec3_scale(shift, chord)));
         if (frame == last) break;
         mean = mari_vec3_add_scaled(
             mean, mari_transform_point(mari_transform_inverse(take->travel[frame]), path[frame]),
             1.0f / (float)last);
     }
     for (int frame = 0; frame <= last; frame++)
-        take->travel[frame] = mari_transform_mul(take->travel[frame], on_ground(mean, 0.0f));
+        take->travel[frame] = mari_transform_mul(take->travel[frame], mari_floor_move(0.0f, mean));
 }
 
 static void remove_travel(mari_take *take, const mari_figure *figure, mari_mat34 *model, int frame)

@@ -13,9 +13,7 @@ static const float on_elbow_share = 0.1f;
 static bool is_free_twist_bone(const mari_avatar *avatar, int joint)
 {
     const char *name = avatar->skeleton->names[joint];
-    for (int i = 0; i < avatar->constraint_count; i++) {
-        if (avatar->constraints[i].joint == joint) return false;
-    }
+    if (mari_avatar_constrains(avatar, joint)) return false;
     return mari_text_contains(name, "twist") || mari_text_contains(name, "roll") ||
            (mari_text_contains(name, "捩") &&
             !mari_text_ends_with(name, "先")); /* not MMD's tips */
@@ -36,7 +34,7 @@ static float wrist_roll(const mari_skeleton *skeleton, const mari_transform *loc
         rest = mari_quat_mul(skeleton->rest[joint].rotation, rest);
     }
     mari_vec3 wrist = mari_mat34_point(mari_mat34_inverse(skeleton->rest_model[forearm]),
-                                       mari_mat34_translation(skeleton->rest_model[hand]));
+                                       mari_skeleton_rest_place(skeleton, hand));
     return mari_quat_twist_angle(mari_quat_mul(now, mari_quat_inverse(rest)),
                                  mari_vec3_normalize(wrist, MARI_AXIS_X));
 }
@@ -84,8 +82,8 @@ static float free_share(const mari_avatar *avatar, const forearm *arm, int joint
     if (!is_in_forearm(skeleton, arm, joint) || !is_free_twist_bone(avatar, joint) ||
         !mari_skeleton_is_under(skeleton, arm->hand, arm->joint))
         return 0.0f;
-    float share = mari_segment_nearest(arm->elbow, arm->wrist,
-                                       mari_mat34_translation(skeleton->rest_model[joint]));
+    float share =
+        mari_segment_nearest(arm->elbow, arm->wrist, mari_skeleton_rest_place(skeleton, joint));
     return share < on_elbow_share ? 0.5f : share;
 }
 

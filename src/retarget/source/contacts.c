@@ -339,7 +339,7 @@ static float hover_around(const finder *f, const mari_contact *contacts, int fra
     int last = f->source->frame_count - 1, reach = (int)(hover_seconds * f->source->frame_rate) + 1;
     float sum = 0.0f, total = no_hover_weight;
     for (int step = 1 - reach; step < reach; step++) {
-        int at = f->source->loops ? ((frame + step) % last + last) % last : frame + step;
+        int at = f->source->loops ? mari_wrap_int(frame + step, last) : frame + step;
         if (at < 0 || at > last) continue;
         float weight =
             stillness(f, &contacts[at]) * mari_smoothstep((float)reach, 0.0f, fabsf((float)step));
@@ -361,8 +361,7 @@ static void find_height(const finder *f, mari_support support, int frame, float 
     float touching_at = is_foot ? hover_around(f, f->contacts->of[support], frame) : slack * f->leg;
     contact->height = mari_max(contact->clearance - touching_at, 0.0f) * (1.0f - still);
     if (!mari_support_lies_flat((int)support)) return;
-    float tilt = mari_vec3_angle(mari_quat_rotate(pose->turn[shapes[support].bone], MARI_AXIS_Y),
-                                 MARI_AXIS_Y);
+    float tilt = mari_pose_tilt(pose, shapes[support].bone);
     float most = (is_foot ? sole_tilt_degrees : palm_tilt_degrees) * MARI_RADIANS_PER_DEGREE;
     contact->flat_weight =
         (is_foot ? still : 1.0f) * mari_smoothstep(most, flat_share * most, tilt);
@@ -403,8 +402,7 @@ bool mari_contacts_find(mari_contacts *contacts, mari_performance *source, bool 
     if (!source->knows_floor) {
         mari_transform onto_floor = mari_transform_identity();
         onto_floor.translation.y = -(rest_stands ? floor_from_rest(&f) : floor_from_motion(&f));
-        for (int frame = 0; frame < count; frame++)
-            mari_figure_move(&source->poses[frame], &source->figure, onto_floor);
+        mari_performance_move(source, onto_floor);
         memcpy(source->standing, f.standing, sizeof f.standing);
         source->knows_floor = true;
     }

@@ -51,11 +51,6 @@ static const float min_slope_spread = 0.2f;
  * that range is more than this. */
 static const float max_bob_net_share = 0.5f, max_bob = 0.15f;
 
-/* A body this high is off the floor. It floats if it stays so for longer than a running stride's
- * flight, and its pelvis falls with less than this acceleration: a quarter of an adult's gravity,
- * which allows for the slow jumps of cartoons. */
-static const float min_air = 0.06f, longest_stride_flight = 0.3f, least_gravity = 2.9f;
-
 typedef struct foothold {
     int frame;
     mari_vec3 at; /* under the foot, at the height of its sole */
@@ -110,11 +105,6 @@ static void find_lowest(floor_finder *f)
         f->lowest[frame] = lowest_point(f, frame, &support).y;
 }
 
-static float tilt_of(const mari_figure_pose *pose, mari_bone bone)
-{
-    return mari_vec3_angle(mari_quat_rotate(pose->turn[bone], MARI_AXIS_Y), MARI_AXIS_Y);
-}
-
 static bool hangs_from_fixed_hips(floor_finder *f)
 {
     int standing = 0;
@@ -123,8 +113,8 @@ static bool hangs_from_fixed_hips(floor_finder *f)
         f->scratch[frame] = pose->at[MARI_BONE_HIPS].y / f->leg;
         mari_vec3 trunk = mari_pose_segment(pose, MARI_BONE_HIPS, MARI_BONE_HEAD);
         standing += mari_vec3_angle(trunk, MARI_AXIS_Y) < max_lean &&
-                    mari_min(tilt_of(pose, MARI_BONE_LEFT_FOOT),
-                             tilt_of(pose, MARI_BONE_RIGHT_FOOT)) < max_sole_tilt;
+                    mari_min(mari_pose_tilt(pose, MARI_BONE_LEFT_FOOT),
+                             mari_pose_tilt(pose, MARI_BONE_RIGHT_FOOT)) < max_sole_tilt;
     }
     float gap;
     return range_of(f->scratch, f->frame_count, NULL) < max_fixed_range &&
@@ -280,8 +270,7 @@ static void remove_slope(floor_finder *f, slope tilted)
     mari_vec3 centre = mari_vec3_scale(tilted.centre, f->leg);
     turn.rotation = mari_quat_between(tilted.normal, MARI_AXIS_Y);
     turn.translation = mari_vec3_sub(centre, mari_quat_rotate(turn.rotation, centre));
-    for (int frame = 0; frame < f->frame_count; frame++)
-        mari_figure_move(&f->poses[frame], &f->source->performance.figure, turn);
+    mari_performance_move(&f->source->performance, turn);
 }
 
 static void level_floor(floor_finder *f)
@@ -357,42 +346,4 @@ bool mari_floor_mend(mari_source *source, bool level, const char *clip_name,
         name_fault(&f, clip_name, observer);
     }
     return true;
-}
-
-/* Whether the pelvis flies through the frames from `first` to `last` as a thrown body does. */
-static bool is_jump(const mari_source *source, int first, int last)
-{
-    const mari_performance *performance = &source->performance;
-    float seconds = (float)(last - first) * source->seconds_per_frame, arch = 0.0f;
-    if (seconds < longest_stride_flight) return last - first < performance->frame_count - 1;
-    float from = mari_pelvis(performance->poses[first].at).y,
-          to = mari_pelvis(performance->poses[last].at).y;
-    for (int frame = first; frame <= last; frame++) {
-        float chord = mari_lerp(from, to, (float)(frame - first) / (float)(last - first));
-        arch = mari_max(arch, mari_pelvis(performance->poses[frame].at).y - chord);
-    }
-    return arch / performance->figure.leg_length > least_gravity * seconds * seconds / 8.0f;
-}
-
-int mari_floor_find_floating(float *heights, const mari_source *source,
-                             const mari_contacts *contacts)
-{
-    int count = source->performance.frame_count, floating = 0;
-    float leg = source->performance.figure.leg_length;
-    for (int frame = 0; frame < count; frame++) {
-        heights[frame] = INFINITY;
-        for (int support = 0; support < MARI_SUPPORT_COUNT; support++)
-            heights[frame] = mari_min(heights[frame], contacts->of[support][frame].clearance);
-        if (heights[frame] < min_air * leg) heights[frame] = 0.0f;
-    }
-    for (int first = 0, end = 1; first < count; first = end++) {
-        if (heights[first] == 0.0f) continue;
-        while (end < count && heights[end] > 0.0f) end++;
-        if (is_jump(source, first, end - 1)) {
-            for (int frame = first; frame < end; frame++) heights[frame] = 0.0f;
-        } else {
-            floating += end - first;
-        }
-    }
-    return floating;
 }

@@ -1,5 +1,5 @@
-/* The floor under a whole performance: hips that were held still, a slope, a drift, and time in the
- * air. Capture from video has all of these. */
+/* The floor under a whole performance: hips that were held still, a slope and a drift.
+ * Capture from video has all of these. */
 #ifndef MARI_RETARGET_SOURCE_FLOOR_H
 #define MARI_RETARGET_SOURCE_FLOOR_H
 
@@ -9,10 +9,5 @@
  * `level` is set, or else warns of it. Steps are left alone. False when the arena refuses. */
 bool mari_floor_mend(mari_source *source, bool level, const char *clip_name,
                      const mari_observer *observer, mari_arena *arena);
-
-/* `heights` receives, for each frame, the metres by which the whole body is off the floor where no
- * jump explains it, or 0. Returns the number of such frames. */
-int mari_floor_find_floating(float *heights, const mari_source *source,
-                             const mari_contacts *contacts);
 
 #endif

@@ -1,6 +1,8 @@
 /* Edits to a whole performance. */
 #include "retarget/source/performance.h"
 
+#include "retarget/limb.h"
+
 static void mirror_pose(mari_figure_pose *pose)
 {
     mari_figure_pose before = *pose;
@@ -28,6 +30,19 @@ void mari_performance_mirror(mari_performance *performance)
         mirror_pose(&performance->poses[frame]);
 }
 
+void mari_performance_move(mari_performance *performance, mari_transform by)
+{
+    for (int frame = 0; frame < performance->frame_count; frame++)
+        mari_figure_move(&performance->poses[frame], &performance->figure, by);
+}
+
+void mari_performance_repeat_first(mari_performance *performance)
+{
+    mari_figure_pose *last = &performance->poses[performance->frame_count - 1];
+    *last = performance->poses[0];
+    mari_figure_move(last, &performance->figure, performance->cycle);
+}
+
 void mari_performance_scale(mari_performance *performance, float factor)
 {
     mari_figure *figure = &performance->figure;
@@ -38,8 +53,7 @@ void mari_performance_scale(mari_performance *performance, float factor)
     figure->leg_length *= factor;
     for (int i = 0; i < 4; i++) performance->standing[i / 2][i % 2] *= factor;
     performance->cycle.translation = mari_vec3_scale(performance->cycle.translation, factor);
-    for (int frame = 0; frame < performance->frame_count; frame++)
-        mari_figure_move(&performance->poses[frame], figure, resize);
+    mari_performance_move(performance, resize);
 }
 
 static void scale_movement(mari_performance *performance, mari_bone bone, float factor)
@@ -56,25 +70,20 @@ static void scale_movement(mari_performance *performance, mari_bone bone, float 
         mari_quat goal =
             mari_quat_mul(pose->turn[parent],
                           mari_quat_slerp(mean, mari_pose_relative(pose, parent, bone), factor));
-        mari_figure_turn(pose, &performance->figure, bone,
-                         mari_quat_mul(goal, mari_quat_inverse(pose->turn[bone])));
+        mari_figure_turn_to(pose, &performance->figure, bone, goal);
     }
 }
 
 void mari_performance_adjust(mari_performance *performance, const mari_fit_options *options)
 {
-    const mari_limb_bones limbs[MARI_LIMB_COUNT] = {
-        [MARI_LIMB_LEFT_ARM] = mari_arm_bones(MARI_LEFT),
-        [MARI_LIMB_RIGHT_ARM] = mari_arm_bones(MARI_RIGHT),
-        [MARI_LIMB_LEFT_LEG] = mari_leg_bones(MARI_LEFT),
-        [MARI_LIMB_RIGHT_LEG] = mari_leg_bones(MARI_RIGHT)};
     const mari_figure *figure = &performance->figure;
     for (int limb = 0; limb < MARI_LIMB_COUNT; limb++) {
         float factor = options->limb_scale[limb];
         if (factor == 1.0f) continue;
-        scale_movement(performance, limbs[limb].upper, factor);
-        scale_movement(performance, limbs[limb].lower, factor);
-        scale_movement(performance, limbs[limb].end, factor);
+        mari_limb_bones bones = mari_limb_bones_of((mari_limb)limb);
+        scale_movement(performance, bones.upper, factor);
+        scale_movement(performance, bones.lower, factor);
+        scale_movement(performance, bones.end, factor);
     }
     for (int frame = 0; frame < performance->frame_count; frame++) {
         mari_figure_pose *pose = &performance->poses[frame];

@@ -20,6 +20,12 @@ typedef struct mari_performance {
     float standing[2][2];
 } mari_performance;
 
+/* The frames that differ, which leaves out the last of a loop. */
+static inline int mari_performance_period(const mari_performance *performance)
+{
+    return mari_max_int(performance->frame_count - performance->loops, 1);
+}
+
 typedef struct mari_source {
     mari_performance performance;   /* in metres, +Y up */
     float start, seconds_per_frame; /* in the time of the clip's curves */
@@ -45,6 +51,12 @@ void mari_performance_mirror(mari_performance *performance);
 
 /* Resizes the figure and its frames about the origin. */
 void mari_performance_scale(mari_performance *performance, float factor);
+
+/* Moves every frame by a transform of uniform scale. */
+void mari_performance_move(mari_performance *performance, mari_transform by);
+
+/* Sets the last frame of a loop from its first. */
+void mari_performance_repeat_first(mari_performance *performance);
 
 /* Whether it ends so near its first pose that it was meant as a cycle. */
 bool mari_performance_is_cycle(const mari_performance *performance);

@@ -2,9 +2,9 @@
 #include "retarget/source/source.h"
 
 #include "asset/take.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "body/t_pose.h"
+#include "retarget/choices.h"
 #include "retarget/map/mapping.h"
 #include "retarget/source/contacts.h"
 #include "retarget/source/resample.h"
@@ -146,13 +146,7 @@ bool mari_source_trim(float *start, float *end, const mari_motion_clip *clip,
     /* One bound that lies beyond the clip's own range asks for the keys on that side. */
     if (!has_start && *end < *start) *start = mari_min(clip->start - clip->keyed_before, 0.0f);
     if (!(options->end > 0.0f) && *start >= *end) *end = mari_max(last_key, *end);
-    if (options->start > 0.0f && *start >= *end) {
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "the option 'start' is %s, but the clip ends at %s s, so nothing would be "
-                         "left; give an earlier start",
-                         mari_number_shortest(options->start).text,
-                         mari_number_fixed(*end, 2).text);
-    }
+    if (options->start > 0.0f && *start >= *end) return mari_refuse_start(options, *end, error);
     *end = mari_max(*end, *start);
     return true;
 }
@@ -237,8 +231,7 @@ static bool take_whole_floor(mari_performance *cut, const mari_motion *motion, i
                mari_arena_fail(&arena, error);
         mari_transform onto_floor = mari_transform_identity();
         onto_floor.translation.y = hips->y - before.y;
-        for (int frame = 0; frame < cut->frame_count; frame++)
-            mari_figure_move(&cut->poses[frame], &cut->figure, onto_floor);
+        mari_performance_move(cut, onto_floor);
         memcpy(cut->standing, whole.performance.standing, sizeof cut->standing);
         cut->knows_floor = true;
     }
@@ -252,9 +245,7 @@ bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
     int joint_count = motion->skeleton->joint_count;
     mari_source_reader r = {.motion = motion,
                             .clip = &motion->clips[clip],
-                            .map = options->source.bone_map
-                                       ? options->source.bone_map
-                                       : mari_motion_clip_humanoid(motion, &motion->clips[clip]),
+                            .map = mari_chosen_map(options, motion, &motion->clips[clip]),
                             .options = &options->source,
                             .local = MARI_NEW(arena, mari_transform, joint_count),
                             .model = MARI_NEW(arena, mari_mat34, joint_count),

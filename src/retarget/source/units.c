@@ -1,6 +1,7 @@
 #include "retarget/source/units.h"
 
 #include "anim/skeleton.h"
+#include "asset/precision.h"
 #include "math/geometry.h"
 
 /* Metres, centimetres, inches, millimetres, and the unit of the CMU library. */
@@ -18,15 +19,12 @@ static const float min_size = 1e-6f;
 /* The longest side of the box round the joints that hang from another. */
 static float skeleton_size(const mari_skeleton *skeleton)
 {
-    mari_vec3 least = {INFINITY, INFINITY, INFINITY}, most = mari_vec3_negate(least);
+    mari_box box = MARI_BOX_EMPTY;
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         if (skeleton->parents[joint] == MARI_NONE) continue;
-        mari_vec3 place = mari_mat34_translation(skeleton->rest_model[joint]);
-        least = mari_vec3_min(least, place);
-        most = mari_vec3_max(most, place);
+        mari_box_grow(&box, mari_skeleton_rest_place(skeleton, joint));
     }
-    mari_vec3 sides = mari_vec3_sub(most, least);
-    return mari_max(sides.x, mari_max(sides.y, sides.z));
+    return mari_longest_side(box.low, box.high);
 }
 
 static float unit_from_legs(float leg_length)

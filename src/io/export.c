@@ -189,6 +189,16 @@ static const mari_avatar *in_t_pose(mari_arena *arena, const mari_avatar *avatar
     return posed;
 }
 
+static const mari_avatar *with_fitted_colliders(mari_arena *arena, const mari_avatar *avatar,
+                                                mari_error *error)
+{
+    mari_avatar *fitted = MARI_COPY(arena, mari_avatar, avatar, 1);
+    return mari_arena_check(arena, error) &&
+                   mari_hair_describe_for_vrm(&fitted->springs, arena, avatar, error)
+               ? fitted
+               : NULL;
+}
+
 /* The writer gets shallow copies, with the rest pose and the names that the file is to have. */
 static bool run_writer(mari_buffer *out, const mari_format *row, const mari_avatar *avatar,
                        const mari_take *const *takes, int take_count,
@@ -198,13 +208,12 @@ static bool run_writer(mari_buffer *out, const mari_format *row, const mari_avat
     if (row->holds & MARI_HOLDS_ONLY_T_POSE && avatar->format == MARI_AVATAR_OTHER &&
         mari_humanoid_is_complete(&avatar->humanoid))
         avatar = in_t_pose(&arena, avatar);
-    mari_avatar fitted = *avatar;
-    if (options->fitted_colliders && row->export_format == MARI_EXPORT_VRM) {
-        if (!mari_hair_describe_for_vrm(&fitted.springs, &arena, avatar, error)) {
-            mari_arena_release(&arena);
-            return false;
-        }
-        avatar = &fitted;
+    if (!avatar) mari_arena_explain(&arena, error);
+    if (avatar && options->fitted_colliders && row->export_format == MARI_EXPORT_VRM)
+        avatar = with_fitted_colliders(&arena, avatar, error);
+    if (!avatar) {
+        mari_arena_release(&arena);
+        return false;
     }
     mari_take *copies = MARI_NEW(&arena, mari_take, take_count);
     const mari_take **list = MARI_NEW(&arena, const mari_take *, take_count);

@@ -292,6 +292,9 @@ static void running_out_of_memory_is_an_error(void **state)
             if (!json) starve(s, MARI_EXPORT_USDZ, false);
         }
     }
+    s->options.content = MARI_EXPORT_SKINNED;
+    s->avatar->format = MARI_AVATAR_OTHER; /* which is first put in a T-pose */
+    starve(s, MARI_EXPORT_VRMA, false);
 }
 
 static int entries_of(const char *folder)

@@ -57,5 +57,5 @@ await aGlbPlaysWithinTheErrorThatItStates('--scale', 1.5, '--heading', 40, '--ro
 await aGlbPlaysWithinTheErrorThatItStates('--content', 'animation', '--all-morphs');
 await aVrmKeepsItsExpressions();
 theTexturesOfALayerAreThoseThatItNames();
-assert.throws(() => retarget('never.glb', '--compress', '--target', 'godot'), /Godot does not import compressed/);
+assert.throws(() => retarget('never.glb', '--compress', '--target', 'godot'), /Godot cannot import compressed/);
 assert.ok(!existsSync('never.glb'));

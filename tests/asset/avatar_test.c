@@ -1,5 +1,6 @@
 /* What an avatar tells a caller, against the JSON of its own file. */
 #include "harness/checked.h"
+#include "harness/json_parts.h"
 #include <marionette/avatar.h>
 #include <marionette/sample.h>
 #include <string.h>
@@ -30,11 +31,6 @@ static void close_file(opened file)
 {
     mari_avatar_destroy(file.avatar);
     json_decref(file.json);
-}
-
-static json_t *item(json_t *object, const char *array, int index)
-{
-    return json_array_get(json_object_get(object, array), (size_t)index);
 }
 
 static json_t *extension(opened file, const char *name, const char *member)
@@ -72,15 +68,15 @@ static void the_sample_tells_its_licence_and_expressions(void **state)
 static void check_mesh(opened file, int index)
 {
     mari_mesh_info mesh = mari_avatar_describe_mesh(file.avatar, index);
-    json_t *stored = item(file.json, "meshes", index);
+    json_t *stored = test_json_item(file.json, "meshes", index);
     assert_string_equal(mesh.name, mari_json_string(stored, "name", ""));
     assert_int_equal(mesh.part_count, json_array_size(json_object_get(stored, "primitives")));
     int indices = 0;
     for (int i = 0; i < mesh.part_count; i++) {
         mari_mesh_part_info part = mari_avatar_describe_part(file.avatar, index, i);
-        json_t *primitive = item(stored, "primitives", i);
+        json_t *primitive = test_json_item(stored, "primitives", i);
         int accessor = (int)json_integer_value(json_object_get(primitive, "indices"));
-        json_t *count = json_object_get(item(file.json, "accessors", accessor), "count");
+        json_t *count = json_object_get(test_json_item(file.json, "accessors", accessor), "count");
         assert_int_equal(part.material, json_integer_value(json_object_get(primitive, "material")));
         assert_int_equal(part.first_index, indices);
         assert_int_equal(part.index_count, json_integer_value(count));
@@ -90,7 +86,7 @@ static void check_mesh(opened file, int index)
     for (int i = 0; i < mesh.index_count; i++)
         assert_in_range(mesh.indices[i], 0, mesh.vertex_count - 1);
     for (int i = 0; i < mesh.morph_count; i++) {
-        json_t *name = item(json_object_get(stored, "extras"), "targetNames", i);
+        json_t *name = test_json_item(json_object_get(stored, "extras"), "targetNames", i);
         assert_string_equal(mari_avatar_morph_name(file.avatar, mesh.first_morph + i),
                             json_string_value(name));
     }
@@ -114,7 +110,7 @@ static void the_sample_tells_its_meshes_and_materials(void **state)
     assert_int_equal(materials, json_array_size(json_object_get(file.json, "materials")));
     for (int i = 0; i < materials; i++) {
         mari_material_info material = mari_avatar_describe_material(file.avatar, i);
-        json_t *stored = item(file.json, "materials", i);
+        json_t *stored = test_json_item(file.json, "materials", i);
         assert_string_equal(material.name, mari_json_string(stored, "name", ""));
         assert_int_equal(material.shading, MARI_SHADING_MTOON);
         assert_int_equal(material.double_sided,

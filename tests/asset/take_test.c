@@ -21,8 +21,7 @@ static size_t pose_size(void)
 
 static mari_transform on_ground(float z, float heading)
 {
-    return (mari_transform){
-        {0.0f, 0.0f, z}, mari_quat_from_axis_angle(MARI_AXIS_Y, heading), {1.0f, 1.0f, 1.0f}};
+    return mari_floor_move(heading, (mari_vec3){0.0f, 0.0f, z});
 }
 
 /* In one second the head turns by a radian, a smile comes, and the puppet goes 2 m along +Z. */

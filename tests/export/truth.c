@@ -2,14 +2,10 @@
 
 #include "export/fixture.h"
 #include "harness/harness.h"
+#include "harness/json_parts.h"
 #include "support/json.h"
 #include <stdio.h>
 #include <stdlib.h>
-
-static json_t *point_json(mari_vec3 point)
-{
-    return mari_json_from_floats((float[]){point.x, point.y, point.z}, 3);
-}
 
 static json_t *joints_json(const mari_take *take, int frame)
 {
@@ -21,7 +17,7 @@ static json_t *joints_json(const mari_take *take, int frame)
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         mari_vec3 position = mari_mat34_translation(model[joint]);
         json_array_append_new(
-            joints, point_json(mari_transform_point(mari_take_root(take, frame), position)));
+            joints, test_json_point(mari_transform_point(mari_take_root(take, frame), position)));
     }
     free(model);
     return joints;
@@ -35,7 +31,7 @@ static json_t *meshes_json(const mari_take *take, int frame, int stride)
         const mari_mesh *mesh = &take->avatar->meshes[m];
         json_t *points = json_array();
         for (int v = 0; v < mesh->vertex_count; v += stride)
-            json_array_append_new(points, point_json(skin[mesh->first_vertex + v]));
+            json_array_append_new(points, test_json_point(skin[mesh->first_vertex + v]));
         json_array_append_new(meshes, points);
     }
     free(skin);

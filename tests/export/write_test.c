@@ -5,6 +5,7 @@
 #include "harness/checked.h"
 #include "harness/generated_avatar.h"
 #include "harness/harness.h"
+#include "harness/json_parts.h"
 #include "support/file.h"
 #include "support/json.h"
 #include <signal.h>
@@ -68,15 +69,10 @@ static void export_glb(scene *s, int first_take, int take_count)
     s->json = test_glb_json(mari_buffer_bytes(&s->file));
 }
 
-static json_t *item(const json_t *object, const char *array, int index)
-{
-    return json_array_get(json_object_get(object, array), (size_t)index);
-}
-
 static int channel_count(const scene *s, int animation)
 {
     return (int)json_array_size(
-        json_object_get(item(s->json, "animations", animation), "channels"));
+        json_object_get(test_json_item(s->json, "animations", animation), "channels"));
 }
 
 /* Plays the file's first clip through our reader, and compares every vertex of every frame. */
@@ -123,15 +119,17 @@ static void a_channel_is_in_every_clip_or_in_none(void **state)
     int rotations = s->avatar->skeleton->joint_count - 1, one_mesh = 1, one_color = 1;
     assert_int_equal(channel_count(s, 0), rotations + one_mesh + one_color);
     assert_int_equal(channel_count(s, 1), channel_count(s, 0));
-    assert_string_equal(mari_json_string(item(s->json, "animations", 1), "name", ""), "wave_2");
+    assert_string_equal(mari_json_string(test_json_item(s->json, "animations", 1), "name", ""),
+                        "wave_2");
     assert_non_null(strstr(s->warnings.text, "KHR_animation_pointer"));
 
     export_glb(s, 1, 1);
     assert_int_equal(channel_count(s, 0), 1);
-    const json_t *sampler = item(item(s->json, "animations", 0), "samplers", 0);
-    const json_t *times = item(s->json, "accessors", mari_json_int(sampler, "input", MARI_NONE));
+    const json_t *sampler = test_json_item(test_json_item(s->json, "animations", 0), "samplers", 0);
+    const json_t *times =
+        test_json_item(s->json, "accessors", mari_json_int(sampler, "input", MARI_NONE));
     assert_int_equal(mari_json_int(times, "count", 0), 2);
-    assert_near(json_number_value(item(times, "max", 0)), 0.3, 1e-6);
+    assert_near(json_number_value(test_json_item(times, "max", 0)), 0.3, 1e-6);
 }
 
 static void rotations_never_flip_sign(void **state)
@@ -143,10 +141,11 @@ static void rotations_never_flip_sign(void **state)
             mari_quat_from_axis_angle(MARI_AXIS_Y, 2.5f * (float)frame), mari_quat_identity());
     }
     export_glb(s, 1, 1);
-    const json_t *sampler = item(item(s->json, "animations", 0), "samplers", 0);
-    const json_t *values = item(s->json, "accessors", mari_json_int(sampler, "output", MARI_NONE));
+    const json_t *sampler = test_json_item(test_json_item(s->json, "animations", 0), "samplers", 0);
+    const json_t *values =
+        test_json_item(s->json, "accessors", mari_json_int(sampler, "output", MARI_NONE));
     const json_t *view =
-        item(s->json, "bufferViews", mari_json_int(values, "bufferView", MARI_NONE));
+        test_json_item(s->json, "bufferViews", mari_json_int(values, "bufferView", MARI_NONE));
     mari_quat keys[4];
     memcpy(keys,
            s->file.data + 28 + json_size(s) + mari_json_int(view, "byteOffset", 0) +
@@ -161,8 +160,9 @@ static void a_steady_expression_becomes_the_materials_own_colour(void **state)
     for (int frame = 0; frame < s->takes[1]->frame_count; frame++)
         mari_take_expressions(s->takes[1], frame)[0] = 0.5f;
     export_glb(s, 1, 1);
-    const json_t *surface = json_object_get(item(s->json, "materials", 0), "pbrMetallicRoughness");
-    assert_near(json_number_value(item(surface, "baseColorFactor", 1)), 0.6, 1e-6);
+    const json_t *surface =
+        json_object_get(test_json_item(s->json, "materials", 0), "pbrMetallicRoughness");
+    assert_near(json_number_value(test_json_item(surface, "baseColorFactor", 1)), 0.6, 1e-6);
     assert_int_equal(s->warnings.count, 0);
 }
 

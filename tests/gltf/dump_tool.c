@@ -9,6 +9,7 @@
 #include "formats/gltf/read.h"
 #include "formats/gltf/read_avatar.h"
 #include "formats/gltf/read_motion.h"
+#include "harness/json_parts.h"
 #include "harness/plain_skin.h"
 #include "support/file.h"
 #include <stdio.h>
@@ -20,11 +21,6 @@ static int node_of(int joint)
     return joint == MARI_NONE ? MARI_NONE : file.node_of_joint[joint];
 }
 
-static json_t *vector(mari_vec3 v)
-{
-    return mari_json_from_floats((const float[]){v.x, v.y, v.z}, 3);
-}
-
 /* A spread of corners in triangle order. */
 static json_t *dump_corners(const mari_mesh *mesh, const mari_vec3 *skin, int step)
 {
@@ -33,7 +29,7 @@ static json_t *dump_corners(const mari_mesh *mesh, const mari_vec3 *skin, int st
         int vertex = (int)mesh->indices[i];
         mari_vec3 at = skin[mesh->first_vertex + vertex];
         mari_vec2 uv = mesh->uvs[0] ? mesh->uvs[0][vertex] : (mari_vec2){0.0f, 0.0f};
-        json_array_append_new(corners, json_pack("[o[ff]]", vector(at), uv.x, uv.y));
+        json_array_append_new(corners, json_pack("[o[ff]]", test_json_point(at), uv.x, uv.y));
     }
     return corners;
 }
@@ -65,18 +61,18 @@ static json_t *dump_springs(const mari_avatar *avatar)
         json_t *colliders = json_array();
         for (int k = 0; k < chain->collider_count; k++) {
             const mari_collider *collider = &avatar->springs.colliders[chain->colliders[k]];
-            json_array_append_new(
-                colliders,
-                json_pack("[of]",
-                          vector(mari_mat34_point(model[collider->joint], collider->offset)),
-                          collider->radius));
+            json_array_append_new(colliders,
+                                  json_pack("[of]",
+                                            test_json_point(mari_mat34_point(model[collider->joint],
+                                                                             collider->offset)),
+                                            collider->radius));
         }
         for (int k = 0; k < chain->bone_count; k++) {
             const mari_spring_bone *bone = &chain->bones[k];
             mari_vec3 tail = mari_mat34_point(
                 model[bone->tail_joint == MARI_NONE ? bone->joint : bone->tail_joint], bone->tail);
             json_array_append_new(bones, json_pack("{sisos[ffff]sO}", "node", node_of(bone->joint),
-                                                   "tail", vector(tail), "settings",
+                                                   "tail", test_json_point(tail), "settings",
                                                    bone->stiffness, bone->drag, bone->gravity_power,
                                                    bone->radius, "colliders", colliders));
         }
@@ -120,8 +116,9 @@ static json_t *dump_clip(const mari_motion *motion, int index, float share)
     mari_skeleton_to_model(model, motion->skeleton, local);
     json_t *points = json_array(), *morphs = json_array();
     for (int node = 0; node < count; node++) /* off the origin, so that a leaf's turn shows */
-        json_array_append_new(points, vector(mari_mat34_point(model[file.joint_of_node[node]],
-                                                              (mari_vec3){0.1f, 0.2f, 0.3f})));
+        json_array_append_new(points,
+                              test_json_point(mari_mat34_point(model[file.joint_of_node[node]],
+                                                               (mari_vec3){0.1f, 0.2f, 0.3f})));
     for (int i = 0; i < clip->track_count; i++) {
         const mari_track *track = &clip->tracks[i];
         if (track->kind != MARI_TRACK_MORPHS) continue;

@@ -21,7 +21,7 @@ static void put(const char *path, mari_bytes bytes)
 
 static void put_text(const char *path, const char *content)
 {
-    put(path, (mari_bytes){(const uint8_t *)content, strlen(content)});
+    put(path, test_text(content));
 }
 
 static void set(const char *name, const char *value)

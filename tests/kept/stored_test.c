@@ -3,6 +3,7 @@
 #include "asset/bake_decode.h"
 #include "base/buffer.h"
 #include "harness/checked.h"
+#include "harness/distances.h"
 #include "harness/harness.h"
 #include <marionette/package.h>
 #include <stdlib.h>
@@ -10,18 +11,6 @@
 #define KEPT(name) TEST_SOURCE "/tests/kept/" name
 
 enum { most_points = 512 };
-
-static float farthest(const mari_vec3 *from, int from_count, const mari_vec3 *to, int to_count)
-{
-    float worst = 0.0f;
-    for (int i = 0; i < from_count; i++) {
-        float nearest = INFINITY;
-        for (int k = 0; k < to_count; k++)
-            nearest = fminf(nearest, mari_vec3_distance(from[i], to[k]));
-        worst = fmaxf(worst, nearest);
-    }
-    return worst;
-}
 
 /* The file has a point a line, in any order. */
 static void expect_points(const mari_vec3 *points, int count, const char *path, float metres)
@@ -37,8 +26,8 @@ static void expect_points(const mari_vec3 *points, int count, const char *path, 
         expected[expected_count].z = strtof(at, &at);
     }
     mari_buffer_release(&text);
-    assert_at_most(farthest(points, count, expected, expected_count), metres);
-    assert_at_most(farthest(expected, expected_count, points, count), metres);
+    assert_at_most(test_farthest(points, count, expected, expected_count), metres);
+    assert_at_most(test_farthest(expected, expected_count, points, count), metres);
 }
 
 static void a_clip_of_version_1_plays(void **state)

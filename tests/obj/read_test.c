@@ -6,11 +6,6 @@
 
 static const char house[] = TEST_SOURCE "/fuzz/seeds/obj/house.obj";
 
-static mari_bytes bytes_of(const char *text)
-{
-    return (mari_bytes){(const uint8_t *)text, strlen(text)};
-}
-
 static void groups_become_meshes_with_their_materials(void **state)
 {
     (void)state;
@@ -41,10 +36,10 @@ static void faults_are_refused(void **state)
                                          "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2",
                                          "v 0 0 0\nv 1 0 nan\nv 0 1 0\nf 1 2 3\n", "v 0 0 0\n"};
     for (int i = 0; i < MARI_COUNT_OF(faulty); i++) {
-        assert_true(mari_obj_recognise(bytes_of(faulty[i])));
-        assert_null(mari_avatar_from_bytes(bytes_of(faulty[i]), NULL, NULL));
+        assert_true(mari_obj_recognise(test_text(faulty[i])));
+        assert_null(mari_avatar_from_bytes(test_text(faulty[i]), NULL, NULL));
     }
-    assert_false(mari_obj_recognise(bytes_of("# notes\nv is a letter\n")));
+    assert_false(mari_obj_recognise(test_text("# notes\nv is a letter\n")));
 
     mari_load_options options = mari_load_defaults();
     mari_error error;

@@ -6,7 +6,7 @@
 static mari_face_options with_track(const char *json)
 {
     mari_face_options options = mari_face_defaults();
-    options.track = (mari_bytes){(const uint8_t *)json, strlen(json)};
+    options.track = test_text(json);
     return options;
 }
 

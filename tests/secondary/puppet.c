@@ -1,6 +1,7 @@
 #include "puppet.h"
 
 #include "anim/humanoid.h"
+#include "harness/distances.h"
 #include "harness/plain_skin.h"
 #include <string.h>
 
@@ -88,15 +89,8 @@ const mari_vec3 *test_vertices_at(const mari_take *take, int frame)
 static float part_to_line(const mari_mesh *mesh, const mari_mesh_part *part,
                           const mari_vec3 *vertices, mari_vec3 start, mari_vec3 end)
 {
-    const uint32_t *indices = mesh->indices + part->first_index;
-    float least = INFINITY;
-    for (int i = 0; i < part->index_count; i++) {
-        mari_vec3 a = vertices[indices[i]], b = vertices[indices[i / 3 * 3 + (i + 1) % 3]];
-        mari_vec2 at = mari_segments_nearest(a, b, start, end);
-        least = mari_min(least, mari_vec3_distance(mari_vec3_lerp(a, b, at.x),
-                                                   mari_vec3_lerp(start, end, at.y)));
-    }
-    return least;
+    return test_edges_to_segment(vertices, mesh->indices + part->first_index, part->index_count,
+                                 start, end);
 }
 
 float test_skirt_to_thighs(const mari_take *take)

@@ -1,3 +1,4 @@
+#include "harness/distances.h"
 #include "harness/rig.h"
 #include <marionette/cloth.h>
 
@@ -176,15 +177,7 @@ static float nearest_to_leg(const drape *sheet)
 {
     mari_vec3 hip = test_rig_position(&sheet->rig, 1);
     mari_vec3 foot = mari_mat34_point(sheet->rig.model[1], sheet->leg.tail);
-    float nearest = INFINITY;
-    for (int i = 0; i < index_count; i++) {
-        mari_vec3 a = sheet->positions[sheet->indices[i]];
-        mari_vec3 b = sheet->positions[sheet->indices[i / 3 * 3 + (i + 1) % 3]];
-        mari_vec2 at = mari_segments_nearest(a, b, hip, foot);
-        nearest = mari_min(nearest, mari_vec3_distance(mari_vec3_lerp(a, b, at.x),
-                                                       mari_vec3_lerp(hip, foot, at.y)));
-    }
-    return nearest;
+    return test_edges_to_segment(sheet->positions, sheet->indices, index_count, hip, foot);
 }
 
 /* Its edges are up to 18 cm long, so the leg would pass between its vertices. */

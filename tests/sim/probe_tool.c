@@ -2,6 +2,7 @@
  * weights and gaze targets that went in and the tails, weights and eyes that came out. */
 #include "asset/avatar.h"
 #include "base/buffer.h"
+#include "harness/json_parts.h"
 #include "harness/random_maths.h"
 #include "sim/spring.h"
 #include "support/json.h"
@@ -16,11 +17,6 @@ typedef struct probe {
     float *weights;
     mari_random random;
 } probe;
-
-static json_t *vector(mari_vec3 v)
-{
-    return mari_json_from_floats((const float[]){v.x, v.y, v.z}, 3);
-}
 
 static json_t *rotation(mari_quat q)
 {
@@ -47,7 +43,7 @@ static json_t *shake(const probe *run, float time)
         }
         json_object_set_new(
             bones, mari_bone_name(bone),
-            json_pack("[oo]", vector(local->translation), rotation(local->rotation)));
+            json_pack("[oo]", test_json_point(local->translation), rotation(local->rotation)));
     }
     mari_skeleton_to_model(run->character.model, avatar->skeleton, run->character.local);
     return bones;
@@ -63,8 +59,8 @@ static json_t *swing(const probe *run)
             const mari_spring_bone *bone = &avatar->springs.chains[c].bones[i];
             json_object_set_new(
                 tails, avatar->skeleton->names[bone->joint],
-                vector(mari_mat34_point(run->character.model[bone->joint],
-                                        mari_spring_bone_tail(bone, avatar->skeleton))));
+                test_json_point(mari_mat34_point(run->character.model[bone->joint],
+                                                 mari_spring_bone_tail(bone, avatar->skeleton))));
         }
     }
     return tails;
@@ -95,9 +91,10 @@ static void make_face(json_t *step, probe *run)
         json_object_set_new(eyes, side == 0 ? "leftEye" : "rightEye",
                             rotation(run->character.local[gaze.eyes[side].joint].rotation));
     }
-    json_object_update_new(step, json_pack("{so so so so sf sf}", "weights", weights, "shown",
-                                           shown, "target", vector(target), "eyes", eyes, "yaw",
-                                           (double)angles.yaw, "pitch", (double)angles.pitch));
+    json_object_update_new(step,
+                           json_pack("{so so so so sf sf}", "weights", weights, "shown", shown,
+                                     "target", test_json_point(target), "eyes", eyes, "yaw",
+                                     (double)angles.yaw, "pitch", (double)angles.pitch));
 }
 
 static bool print_steps(probe *run, mari_error *error)

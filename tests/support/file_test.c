@@ -11,7 +11,7 @@ static mari_error error;
 
 static void put(const char *path, const char *text)
 {
-    mari_bytes bytes = {(const uint8_t *)text, strlen(text)};
+    mari_bytes bytes = test_text(text);
     assert_done(mari_file_write(path, bytes, &error), error);
 }
 

@@ -7,7 +7,7 @@ static mari_error error;
 
 static void put(const mari_storage *storage, const char *path, const char *text)
 {
-    mari_bytes bytes = {(const uint8_t *)text, strlen(text)};
+    mari_bytes bytes = test_text(text);
     assert_done(mari_storage_write(storage, path, bytes, &error), error);
 }
 

@@ -2,6 +2,7 @@
 #include "formats/usd/read.h"
 #include "harness/avatar_reader.h"
 #include "harness/checked.h"
+#include "harness/distances.h"
 #include "harness/generated_avatar.h"
 #include "harness/motion_reader.h"
 #include "harness/plain_skin.h"
@@ -13,25 +14,12 @@
 static const char *const flags[] = {TEST_SOURCE "/fuzz/seeds/usd/flag.usda",
                                     TEST_SOURCE "/fuzz/seeds/usd/flag.usdc"};
 
-/* From any of the points to the nearest of the others. */
-static float farthest(const mari_vec3 *points, int count, const mari_vec3 *others, int other_count)
-{
-    float worst = 0.0f;
-    for (int i = 0; i < count; i++) {
-        float nearest = INFINITY;
-        for (int k = 0; k < other_count; k++)
-            nearest = mari_min(nearest, mari_vec3_distance(points[i], others[k]));
-        worst = mari_max(worst, nearest);
-    }
-    return worst;
-}
-
 static void expect_pose(const mari_avatar *avatar, const mari_motion *motion, int clip, float time,
                         const mari_vec3 *expected, int count)
 {
     mari_vec3 *posed = test_usd_pose(avatar, motion, clip, time);
-    assert_at_most(farthest(posed, avatar->vertex_count, expected, count), 1e-4);
-    assert_at_most(farthest(expected, count, posed, avatar->vertex_count), 1e-4);
+    assert_at_most(test_farthest(posed, avatar->vertex_count, expected, count), 1e-4);
+    assert_at_most(test_farthest(expected, count, posed, avatar->vertex_count), 1e-4);
     free(posed);
 }
 
@@ -205,7 +193,8 @@ static void a_real_archive_is_skinned_as_openusd_does_it(void **state)
     mari_avatar *avatar = test_load_avatar(path);
     mari_motion *motion = test_load_motion(path);
     mari_vec3 *posed = test_usd_pose(avatar, motion, 0, 0.5f);
-    assert_at_most(farthest(expected, MARI_COUNT_OF(expected), posed, avatar->vertex_count), 2e-5);
+    assert_at_most(test_farthest(expected, MARI_COUNT_OF(expected), posed, avatar->vertex_count),
+                   2e-5);
     assert_int_equal(avatar->image_count, 1);
     free(posed);
     mari_avatar_destroy(avatar);

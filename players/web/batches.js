@@ -1,8 +1,11 @@
-// Which instances are drawn and how finely, and the meshes that draw them.
+// The meshes that draw a crowd, and which instances each of them gets.
 import * as THREE from 'three';
-import { PRESENCE, STRIDE } from './instances.js';
+import { Impostors } from './impostors.js';
+import { SHARE_SHIFT, WHOLE_SHARE } from './instances.js';
+import { createGeometry, createMesh, showsOutline, surfaceRange } from './levels.js';
 import { Poses } from './poses.js';
-import { createMaterials, decoderDefines } from './shaders.js';
+import { createMaterials, createSource, decoderDefines, sideOf } from './shaders.js';
+import { ABSENT, IN_VIEW, Sight } from './sight.js';
 
 /** @import { Bake } from './bake.js' */
 /** @import { Crowd } from './crowd.js' */
@@ -15,64 +18,37 @@ const PASSES = ['opaque', 'outline', 'blendDepth', 'blend'];
 /** A shadow is soft and lies aslant, so it hides this many times the error that the picture does. */
 const SHADOW_COARSENESS = 3;
 
-const frustum = new THREE.Frustum();
-const clipFromCrowd = new THREE.Matrix4();
-const inverse = new THREE.Matrix4();
-const sphere = new THREE.Sphere();
-const eye = new THREE.Vector3();
-
-/**
- * All of a level's triangles but the outline's, which lie side by side.
- * @param {Level} level
- */
-function surfaceRange({ opaque, blendDepth, blend }) {
-  const ranges = [opaque, blendDepth, blend].filter(([, count]) => count > 0);
-  return [ranges[0]?.[0] ?? 0, ranges.reduce((sum, [, count]) => sum + count, 0)];
-}
-
-/** The instances that show one level of detail, and a mesh for each of its passes. */
+/** Instances that share a level of detail, and a mesh for each of its passes. */
 class Batch {
   count = 0;
-  /** The first so many are in view. The others only cast shadows. */
-  seen = 0;
-  /** That of its largest instance. */
-  scale = 0;
   isPosed = false;
 
   /**
    * @param {Bake} bake
    * @param {Level} level
    * @param {number} capacity
+   * @param {THREE.Material} [blank] for a batch that only casts shadows: three.js wants a material for its picture too
    */
-  constructor(bake, level, capacity) {
+  constructor(bake, level, capacity, blank) {
     this.level = level;
-    this.error = level.error;
+    this.isSeen = !blank;
+    /** What its shadow can hide, whatever the light. */
+    this.shadowError = (blank ? 1 : SHADOW_COARSENESS) * level.error;
     this.numbers = new THREE.InstancedBufferAttribute(new Uint32Array(capacity), 1).setUsage(THREE.DynamicDrawUsage);
     this.firstPose = new THREE.InstancedBufferAttribute(new Uint32Array(1), 1, false, Math.max(capacity, 1));
-    this.quads = new THREE.InstancedBufferGeometry();
-    this.quads.attributes = { instance_number: this.numbers, first_pose: this.firstPose };
-    this.quads.setDrawRange(0, 6);
-    this.meshes = PASSES.filter((pass) => level[pass][1] > 0).map((pass) => {
-      const geometry = new THREE.InstancedBufferGeometry();
-      geometry.attributes = { ...bake.attributes, ...this.quads.attributes };
-      geometry.index = bake.index;
-      geometry.setDrawRange(level[pass][0], level[pass][1]);
-      geometry.boundingSphere = new THREE.Sphere(undefined, 0);
-      const mesh = new THREE.Mesh(geometry);
-      mesh.name = pass;
-      mesh.renderOrder = PASSES.indexOf(pass);
-      mesh.frustumCulled = mesh.visible = false;
-      mesh.raycast = () => {}; // the crowd answers for them
-      return mesh;
-    });
+    const attributes = { instance_number: this.numbers, first_pose: this.firstPose };
+    this.quads = Object.assign(new THREE.InstancedBufferGeometry(), { attributes, drawRange: { start: 0, count: 6 } });
+    const passes = PASSES.filter((pass) => (pass === 'outline' ? showsOutline(bake.manifest, level) : level[pass][1] > 0));
+    this.meshes = blank ? [createMesh('shadow', createGeometry(bake, [0, 0], attributes), blank)] : passes.map((pass) => (
+      Object.assign(createMesh(pass, createGeometry(bake, level[pass], attributes)), { renderOrder: PASSES.indexOf(pass) })));
     /** It casts the shadow of the other passes too. */
     this.caster = this.meshes.find(({ name }) => name !== 'outline');
   }
 
-  /** @param {number} instance */
-  push(instance) {
-    if (this.numbers.array[this.count] !== instance) {
-      this.numbers.array[this.count] = instance;
+  /** @param {number} number of an instance, with its impostor's share from SHARE_SHIFT up */
+  push(number) {
+    if (this.numbers.array[this.count] !== number) {
+      this.numbers.array[this.count] = number;
       this.numbers.needsUpdate = true;
     }
     this.count++;
@@ -88,7 +64,7 @@ class Batch {
   /** @param {Materials} materials */
   wear(materials) {
     for (const mesh of this.meshes) {
-      mesh.material = materials[/** @type {Pass} */ (mesh.name)];
+      if (this.isSeen) mesh.material = materials[/** @type {Pass} */ (mesh.name)];
       mesh.customDepthMaterial = materials.shadow;
       mesh.customDistanceMaterial = materials.distance;
     }
@@ -96,25 +72,29 @@ class Batch {
 
   /** @param {Crowd} crowd */
   show({ outlines, castShadow, receiveShadow }) {
+    this.quads.instanceCount = this.count;
     for (const mesh of this.meshes) {
-      mesh.geometry.instanceCount = this.seen;
+      mesh.geometry.instanceCount = this.isSeen ? this.count : 0;
+      mesh.visible = this.count > 0 && (outlines || mesh.name !== 'outline');
       mesh.castShadow = castShadow && mesh === this.caster;
-      mesh.visible = (mesh.castShadow ? this.count : this.seen) > 0 && (outlines || mesh.name !== 'outline');
       mesh.receiveShadow = receiveShadow;
     }
   }
 }
 
 export class Batches {
-  #floats;
-  #bounds;
+  #sight;
+  #errors;
+  /** For each level, those whose meshes are in the picture. */
+  #seen;
+  /** For each level, those that only cast a shadow, being out of view or impostors. */
+  #casters;
   #batches;
   #poses;
+  #impostors;
+  #blank;
   #plainMaterials;
   #posedMaterials;
-  /** The level of each instance that is out of view but casts a shadow, or -1. */
-  #unseen;
-  #detailPixels = 0;
   /** The poses are for this frame of the renderer that has these statistics. */
   #posed = { statistics: {}, frame: -1 };
 
@@ -126,17 +106,30 @@ export class Batches {
    */
   constructor(bake, capacity, floats, uniforms) {
     const { manifest } = bake;
+    const { levels } = manifest.mesh;
     const defines = decoderDefines(bake);
-    this.#floats = floats;
-    this.#bounds = bake.bounds.getBoundingSphere(new THREE.Sphere());
-    this.#unseen = new Int8Array(capacity);
+    const source = createSource(manifest, defines, uniforms);
+    this.#sight = new Sight(bake.bounds, capacity, floats);
+    this.#errors = levels.map(({ error }) => error);
     this.#poses = new Poses(manifest, defines, uniforms);
-    this.#plainMaterials = createMaterials(manifest, defines, uniforms);
-    this.#posedMaterials = createMaterials(manifest, { ...defines, ...this.#poses.defines, MARI_POSED: 1 }, { ...uniforms, mari_poses: this.#poses.uniform });
-    this.#batches = manifest.mesh.levels.map((level) => new Batch(bake, level, capacity));
-    this.meshes = this.#batches.flatMap(({ meshes }) => meshes);
+    this.#impostors = Impostors.create(bake, capacity, floats, source);
+    this.#blank = new THREE.MeshBasicMaterial({ side: sideOf(manifest) });
+    this.#plainMaterials = createMaterials(manifest, source);
+    this.#posedMaterials = createMaterials(manifest,
+      createSource(manifest, { ...defines, ...this.#poses.defines, MARI_POSED: 1 }, { ...uniforms, mari_poses: this.#poses.uniform }));
+    this.#seen = levels.map((level) => new Batch(bake, level, capacity));
+    this.#casters = levels.map((level) => new Batch(bake, level, capacity, this.#blank));
+    this.#batches = [...this.#seen, ...this.#casters];
+    this.meshes = [...this.#batches.flatMap(({ meshes }) => meshes), ...this.#impostors ? [this.#impostors.mesh] : []];
     for (const batch of this.#batches) for (const mesh of batch.meshes) this.#attend(batch, mesh);
     this.#sharePoses();
+  }
+
+  /** @param {number} allowed Gives the coarsest level whose error is below it. */
+  #levelFor(allowed) {
+    let level = this.#errors.length - 1;
+    while (level > 0 && this.#errors[level] >= allowed) level--;
+    return level;
   }
 
   /**
@@ -146,48 +139,45 @@ export class Batches {
   #attend(batch, mesh) {
     const { geometry } = mesh;
     const { start, count } = geometry.drawRange;
-    mesh.onBeforeRender = (renderer) => this.#pose(renderer, false);
+    mesh.onBeforeRender = (renderer) => this.#pose(renderer, this.#seen);
     mesh.onBeforeShadow = (renderer, object, camera, shadowCamera) => {
-      this.#pose(renderer, true);
-      const [first, size] = surfaceRange(this.#shadowLevel(batch, mesh, renderer, shadowCamera));
-      geometry.setDrawRange(first, mesh === batch.caster ? size : 0); // with VSM, those that only receive come too
-      geometry.instanceCount = batch.count;
+      this.#pose(renderer, this.#batches); // the renderer draws shadows first, if at all
+      const { level } = this.#seen[this.#levelFor(Math.max(batch.shadowError, this.#errorOfTexel(mesh, renderer, shadowCamera)))];
+      const [first, size] = surfaceRange(level.error > batch.level.error ? level : batch.level);
+      geometry.setDrawRange(first, size);
+      geometry.instanceCount = mesh.castShadow ? batch.count : 0; // with VSM, those that only receive come too
     };
     mesh.onAfterShadow = () => {
       geometry.setDrawRange(start, count);
-      geometry.instanceCount = batch.seen;
+      geometry.instanceCount = batch.isSeen ? batch.count : 0;
     };
   }
 
   /**
-   * The coarsest level whose error neither the camera nor the shadow map can show.
-   * @param {Batch} batch
+   * What the shadow map of a directional light cannot show, in the bake's metres.
    * @param {THREE.Mesh} mesh
    * @param {THREE.WebGLRenderer} renderer
    * @param {THREE.Camera} shadowCamera
    */
-  #shadowLevel(batch, mesh, renderer, shadowCamera) {
-    let allowed = SHADOW_COARSENESS * batch.error;
-    if (this.#detailPixels > 0 && 'isOrthographicCamera' in shadowCamera) {
-      const { width = Infinity, height = Infinity } = renderer.getRenderTarget() ?? {};
-      const { elements } = shadowCamera.projectionMatrix;
-      const texel = 2 / Math.max(Math.abs(elements[0]) * width, Math.abs(elements[5]) * height);
-      allowed = Math.max(allowed, this.#detailPixels * texel / (batch.scale * mesh.matrixWorld.getMaxScaleOnAxis()));
-    }
-    return (this.#batches.filter(({ error }) => error < allowed).at(-1) ?? batch).level;
+  #errorOfTexel(mesh, renderer, shadowCamera) {
+    const { detailPixels, scale } = this.#sight;
+    const map = renderer.getRenderTarget();
+    if (!map || !(detailPixels > 0 && 'isOrthographicCamera' in shadowCamera)) return 0;
+    const { elements } = shadowCamera.projectionMatrix;
+    const texel = 2 / Math.max(Math.abs(elements[0]) * map.width, Math.abs(elements[5]) * map.height);
+    return detailPixels * texel / (scale * mesh.matrixWorld.getMaxScaleOnAxis());
   }
 
   /**
    * The first mesh that a frame draws calls this for all.
    * @param {THREE.WebGLRenderer} renderer
-   * @param {boolean} forShadows which the renderer draws first, if at all
+   * @param {Batch[]} batches
    */
-  #pose(renderer, forShadows) {
+  #pose(renderer, batches) {
     const { render: statistics } = renderer.info; // a restored context has new ones
     if (this.#posed.statistics === statistics && this.#posed.frame === statistics.frame) return;
     this.#posed = { statistics, frame: statistics.frame };
-    for (const batch of this.#batches) batch.quads.instanceCount = forShadows ? batch.count : batch.seen;
-    const posed = this.#batches.filter(({ isPosed, quads }) => isPosed && quads.instanceCount > 0);
+    const posed = batches.filter(({ isPosed, count }) => isPosed && count > 0);
     const last = posed.at(-1);
     if (last) this.#poses.draw(renderer, posed.map(({ quads }) => quads), last.firstPose.array[0] + last.count);
   }
@@ -206,67 +196,31 @@ export class Batches {
 
   /**
    * @param {Crowd} crowd
+   * @param {number} time
    * @param {THREE.Camera | undefined} camera Without one, all get the whole mesh.
    * @param {number} height of the picture, in pixels
    */
-  show(crowd, camera, height) {
-    const count = Math.min(crowd.count, crowd.capacity);
-    this.#detailPixels = camera ? crowd.detailPixels : 0;
-    for (const batch of this.#batches) batch.count = batch.scale = 0;
-    if (camera) this.#select(crowd, count, camera, height);
-    else for (let instance = 0; instance < count; instance++) if (crowd.getVisibleAt(instance)) this.#batches[0].push(instance);
-    for (const batch of this.#batches) batch.seen = batch.count;
-    for (let instance = 0; camera && crowd.castShadow && instance < count; instance++) {
-      if (this.#unseen[instance] >= 0) this.#batches[this.#unseen[instance]].push(instance);
+  show(crowd, time, camera, height) {
+    this.#sight.look(crowd, camera, height);
+    this.#impostors?.show(crowd, this.#sight, time);
+    const { count, states, allowedErrors } = this.#sight;
+    const shares = this.#impostors?.shares;
+    for (const batch of this.#batches) batch.count = 0;
+    for (let instance = 0; instance < count; instance++) {
+      const share = shares ? shares[instance] : 0;
+      if (states[instance] === IN_VIEW && share < WHOLE_SHARE) {
+        this.#seen[this.#levelFor(allowedErrors[instance])].push((share << SHARE_SHIFT | instance) >>> 0);
+      } else if (states[instance] !== ABSENT && crowd.castShadow) {
+        this.#casters[this.#levelFor(SHADOW_COARSENESS * allowedErrors[instance])].push(instance);
+      }
     }
     this.#sharePoses();
     for (const batch of this.#batches) batch.show(crowd);
   }
 
-  /**
-   * @param {Crowd} crowd
-   * @param {number} count
-   * @param {THREE.Camera} camera
-   * @param {number} height
-   */
-  #select(crowd, count, camera, height) {
-    camera.updateWorldMatrix(true, false);
-    crowd.updateWorldMatrix(true, false);
-    clipFromCrowd.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(crowd.matrixWorld);
-    frustum.setFromProjectionMatrix(clipFromCrowd);
-    eye.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(inverse.copy(crowd.matrixWorld).invert());
-    const clip = clipFromCrowd.elements;
-    const pixelsPerMetre = 0.5 * height * Math.hypot(clip[1], clip[5], clip[9]); // where w is 1
-    const wPerMetre = Math.hypot(clip[3], clip[7], clip[11]); // 0 for an orthographic camera
-    const { center: { x, y, z }, radius } = this.#bounds;
-    const { center } = sphere;
-    const { castShadow, detailPixels } = crowd;
-    const batches = this.#batches;
-    const m = this.#floats;
-    this.#unseen.fill(-1);
-    for (let instance = 0, at = 0; instance < count; instance++, at += STRIDE) {
-      if (!(m[at + PRESENCE] > 0)) continue;
-      const scale = Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]);
-      center.x = m[at] * x + m[at + 1] * y + m[at + 2] * z + m[at + 3];
-      center.y = m[at + 4] * x + m[at + 5] * y + m[at + 6] * z + m[at + 7];
-      center.z = m[at + 8] * x + m[at + 9] * y + m[at + 10] * z + m[at + 11];
-      sphere.radius = radius * scale;
-      const isSeen = frustum.intersectsSphere(sphere);
-      if (!isSeen && !castShadow) continue;
-      // The shadow of one that is out of view may still fall into it, at about its own distance.
-      const w = isSeen || !wPerMetre ? clip[3] * center.x + clip[7] * center.y + clip[11] * center.z + clip[15] : wPerMetre * center.distanceTo(eye);
-      const allowed = detailPixels * (w - sphere.radius * wPerMetre) / (pixelsPerMetre * scale);
-      let level = batches.length - 1;
-      while (level > 0 && batches[level].error >= allowed) level--;
-      if (scale > batches[level].scale) batches[level].scale = scale;
-      if (isSeen) batches[level].push(instance);
-      else this.#unseen[instance] = level;
-    }
-  }
-
   dispose() {
-    for (const { geometry } of this.meshes) geometry.dispose();
+    for (const { meshes } of this.#batches) for (const { geometry } of meshes) geometry.dispose();
     for (const material of [this.#plainMaterials, this.#posedMaterials].flatMap(Object.values)) material.dispose();
-    this.#poses.dispose();
+    for (const each of [this.#blank, this.#poses, this.#impostors]) each?.dispose();
   }
 }

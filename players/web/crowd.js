@@ -2,7 +2,9 @@
 import * as THREE from 'three';
 import { Batches } from './batches.js';
 import { Faces } from './faces.js';
-import { CLIP, CLOCK, createInstanceTable, FACE, FADE_END, FADE_RATE, OLD_CLIP, OLD_CLOCK, PRESENCE, STRIDE, TINT } from './instances.js';
+import {
+  CARD_CLIP, CLIP, CLOCK, createInstanceTable, FACE, FADE_END, FADE_RATE, OLD_CLIP, OLD_CLOCK, PRESENCE, STRIDE, TINT,
+} from './instances.js';
 import { findMaterials } from './materials.js';
 import { Playhead, Travel } from './playhead.js';
 import { Poser } from './poser.js';
@@ -24,6 +26,9 @@ const holdsLight = (object) => 'isLight' in object || object.children.some(holds
 export class Crowd extends THREE.Group {
   /** How far, in pixels, a level of detail may stray. 0 always draws the whole mesh. */
   detailPixels = 1;
+
+  /** Whether far instances may be drawn as cards, which face the camera of `update`. */
+  impostors = true;
 
   outlines = true;
 
@@ -54,7 +59,7 @@ export class Crowd extends THREE.Group {
 
   #time = { value: 0 };
   #hasBegun = false;
-  /** Whether an instance's presence has been set since the last `update`. */
+  /** Whether an instance's presence or clip has been set since the last `update`. */
   #isStale = false;
   /** @type {THREE.Camera | undefined} */
   #camera;
@@ -157,7 +162,7 @@ export class Crowd extends THREE.Group {
    */
   #find(instance) {
     if (Number.isInteger(instance) && instance >= 0 && instance < this.capacity) return instance * STRIDE;
-    throw new RangeError(`no instance ${instance} in a crowd of ${this.capacity}`);
+    throw new RangeError(`there is no instance ${instance} in a crowd of ${this.capacity}`);
   }
 
   /**
@@ -278,6 +283,17 @@ export class Crowd extends THREE.Group {
     }
     playhead.play(found, this.#time.value, phase, speed, fade, repeat ?? found.loops);
     this.#writePlayhead(instance);
+    this.#writeCardClip(instance);
+  }
+
+  /** @param {number} instance A card cannot show what an instance's own expressions do to materials. */
+  #writeCardClip(instance) {
+    const { clips, valueCount } = this.bake.manifest;
+    const isUnique = valueCount > 0 && this.#faces.hasExpressions(instance);
+    const number = isUnique ? -1 : clips.indexOf(this.#playheads[instance].now.clip);
+    const at = instance * STRIDE;
+    this.#isStale ||= number !== this.#floats[at + CARD_CLIP] || this.#playheads[instance].fadeAt(this.#time.value) > 0;
+    this.#floats[at + CARD_CLIP] = number;
   }
 
   /**
@@ -339,6 +355,7 @@ export class Crowd extends THREE.Group {
     const at = this.#edit(instance);
     this.#faces.setExpressions(instance, weights);
     this.#floats[at + FACE] = this.#faces.headOf(instance);
+    this.#writeCardClip(instance);
   }
 
   /**
@@ -443,7 +460,7 @@ export class Crowd extends THREE.Group {
   #show() {
     this.#isStale = false;
     this.#placeSockets();
-    this.#batches.show(this, this.#camera, this.#height);
+    this.#batches.show(this, this.#time.value, this.#camera, this.#height);
   }
 
   /** Frees what the crowd holds on the GPU, but not the bake's textures. */

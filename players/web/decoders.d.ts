@@ -4,5 +4,6 @@ export const common: string;
 export const bones: string;
 export const vat: string;
 export const picture: string;
+export const impostor: string;
 export const mtoon: string;
 export const pbr: string;

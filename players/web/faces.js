@@ -48,9 +48,14 @@ export class Faces {
     return Boolean(this.#floats?.[4 * this.#manifest.record.firstBone * this.#headsEach * instance]);
   }
 
+  /** @param {number} instance */
+  hasExpressions(instance) {
+    return this.#weights.has(instance);
+  }
+
   /** @param {number} instance Gives the number that the shader takes, or -1. */
   headOf(instance) {
-    return this.#weights.has(instance) || this.#hasColors(instance) ? instance * this.#headsEach : -1;
+    return this.hasExpressions(instance) || this.#hasColors(instance) ? instance * this.#headsEach : -1;
   }
 
   /**

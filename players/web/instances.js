@@ -9,11 +9,16 @@ export const PRESENCE = 15;
 export const CLIP = 16;
 export const CLOCK = 20;
 export const FACE = 22;
+export const CARD_CLIP = 23; // the number of the clip that its impostor would play, or -1 if it can have none
 export const OLD_CLIP = 24;
 export const OLD_CLOCK = 28;
 export const FADE_END = 30;
 export const FADE_RATE = 31;
 export const STRIDE = 32;
+
+// The attribute `instance_number` has in its top byte the share of the pixels that the instance's impostor draws.
+export const SHARE_SHIFT = 24;
+export const WHOLE_SHARE = 255;
 
 /** @param {number} capacity */
 export function createInstanceTable(capacity) {
@@ -26,6 +31,11 @@ export function createInstanceTable(capacity) {
 export const readInstance = /* glsl */ `
 uniform highp sampler2D instances; // eight texels each
 uniform float time;
+
+int instance_of(uint number)
+{
+    return int(number) & ${(1 << SHARE_SHIFT) - 1};
+}
 
 vec4 instance_texel(int instance, int number)
 {

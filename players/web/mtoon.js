@@ -13,7 +13,8 @@ import { mtoon } from './decoders.js';
  * @property {string} shared for both stages
  * @property {string} vertex defines
  *   `void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)`, in the space of
- *   the THREE.Mesh. The width is in units of `direction`, and in heights of the screen.
+ *   the THREE.Mesh. The width is in units of `direction`, and in heights of the screen. It may define
+ *   SHADOWED_POINT, the point at which shadows are looked up in place of `point`.
  * @property {string} fragment defines `Coat read_coat()`, which is called first and may take
  *   derivatives, and `void read_surface(inout Surface surface, Pixel pixel)`. With the define
  *   HAS_OWN_LIGHT it also has `bool own_light`, and `vec3 light_by_itself(Surface, Pixel, bool is_toon)`
@@ -41,6 +42,9 @@ const vertexMain = /* glsl */ `
 #ifndef HAS_NORMAL
 #define HAS_NORMAL
 #endif
+#ifndef SHADOWED_POINT
+#define SHADOWED_POINT point
+#endif
 #include <clipping_planes_pars_vertex>
 #ifndef PASS_shadow
 #include <fog_pars_vertex>
@@ -67,7 +71,7 @@ void main()
 #endif
 #include <clipping_planes_vertex>
 #ifndef PASS_shadow
-    vec4 worldPosition = modelMatrix * vec4(point, 1.0);
+    vec4 worldPosition = modelMatrix * vec4(SHADOWED_POINT, 1.0);
 #include <logdepthbuf_vertex>
 #include <shadowmap_vertex>
 #include <fog_vertex>
@@ -105,6 +109,25 @@ struct Surface {
 float pixel_rank()
 {
     return fract(dot(floor(gl_FragCoord.xy), vec2(0.75487767, 0.56984029)));
+}
+`;
+
+const readers = /* glsl */ `
+Pixel read_pixel(vec3 to_eye)
+{
+    vec3 normal = mari_unit(v_view_normal);
+    return Pixel(normal, normal, to_eye, -dFdx(vViewPosition), -dFdy(vViewPosition), length(fwidth(v_view_normal)));
+}
+
+Surface read_whole_surface(Coat coat, inout Pixel pixel)
+{
+#ifdef PASS_surface
+    if (!gl_FrontFacing) pixel.normal = -pixel.front_normal;
+#endif
+    vec3 none = vec3(0.0);
+    Surface surface = Surface(coat.color.rgb, pixel.normal, none, none, none, none, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0);
+    if (coat.shading != SHADING_UNLIT) read_surface(surface, pixel);
+    return surface;
 }
 `;
 
@@ -174,10 +197,8 @@ ${lighting}
 
 void main()
 {
-    vec3 normal = mari_unit(v_view_normal);
-    Pixel pixel = Pixel(normal, normal, isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(vViewPosition),
-                        -dFdx(vViewPosition), -dFdy(vViewPosition), length(fwidth(v_view_normal)));
-    vec3 turn = max(abs(dFdx(normal)), abs(dFdy(normal)));
+    Pixel pixel = read_pixel(isOrthographic ? vec3(0.0, 0.0, 1.0) : mari_unit(vViewPosition));
+    vec3 turn = max(abs(dFdx(pixel.normal)), abs(dFdy(pixel.normal)));
     float curving = max(max(turn.x, turn.y), turn.z); // within this pixel, which spreads a highlight
     Coat coat = read_coat();
     vec4 diffuseColor = coat.color;
@@ -191,12 +212,8 @@ void main()
     gl_FragColor = packDepthToRGBA(gl_FragCoord.z);
 #endif
 #else
-#ifdef PASS_surface
-    if (!gl_FrontFacing) pixel.normal = -normal;
-#endif
-    vec3 color = coat.color.rgb, none = vec3(0.0);
-    Surface surface = Surface(color, pixel.normal, none, none, none, none, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0);
-    if (coat.shading != SHADING_UNLIT) read_surface(surface, pixel);
+    vec3 color = coat.color.rgb;
+    Surface surface = read_whole_surface(coat, pixel);
 #ifdef PASS_outline
     if (coat.color.a < (coat.blends ? 0.95 : coat.cutoff)) discard;
 #else
@@ -221,6 +238,12 @@ void main()
 }
 `;
 
+/** @param {Source} source Gives the two stages, up to their `main`. */
+export function openShaders(source) {
+  const head = [varyings, source.common ?? unit, mtoon, source.shared].join('\n');
+  return { vertex: [head, source.vertex].join('\n'), fragment: [head, structs, source.fragment, readers].join('\n') };
+}
+
 /**
  * @param {'surface' | 'outline' | 'shadow' | 'distance'} pass The last two are a mesh's
  *   `customDepthMaterial` and `customDistanceMaterial`, and both define PASS_shadow.
@@ -229,14 +252,14 @@ void main()
  */
 export function createLitMaterial(pass, source, parameters) {
   const isSeen = pass === 'surface' || pass === 'outline';
-  const head = [varyings, source.common ?? unit, mtoon, source.shared].join('\n');
+  const { vertex, fragment } = openShaders(source);
   const sceneUniforms = isSeen ? THREE.UniformsUtils.merge([THREE.UniformsLib.lights, THREE.UniformsLib.fog]) : {};
   return new THREE.ShaderMaterial({
     name: `marionette ${pass}`,
     defines: { ...source.defines, [`PASS_${pass}`]: 1, ...(isSeen ? {} : { PASS_shadow: 1 }) },
     uniforms: { ...sceneUniforms, ...source.uniforms },
-    vertexShader: [head, source.vertex, vertexMain].join('\n'),
-    fragmentShader: [head, structs, source.fragment, fragmentMain].join('\n'),
+    vertexShader: vertex + vertexMain,
+    fragmentShader: fragment + fragmentMain,
     side: pass === 'outline' ? THREE.BackSide : THREE.FrontSide,
     lights: isSeen,
     fog: isSeen,

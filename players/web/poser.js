@@ -1,10 +1,15 @@
 // One instance's pose on the CPU, for props and rays. It follows shaders/decode_*.glsl, without the morphs.
 import * as THREE from 'three';
+import { surfaceRange } from './levels.js';
 import { Travel } from './playhead.js';
 
 /** @import { Bake } from './bake.js' */
-/** @import { Clip } from './manifest.js' */
+/** @import { Clip, Level } from './manifest.js' */
 /** @import { Playhead, Track } from './playhead.js' */
+/**
+ * A level's triangles, and room for posing them.
+ * @typedef {{ corners: ArrayLike<number>, used: number[], points: Float32Array, bones: THREE.Matrix4[] }} Shape
+ */
 
 /** Rays meet the coarsest level of detail that strays less than this share of the height: 5 mm on a person. */
 const RAY_ERROR = 0.003;
@@ -30,7 +35,7 @@ export class Poser {
   /** @type {Playhead | undefined} */
   #playhead;
   #time = 0;
-  /** @type {{ corners: ArrayLike<number>, used: number[], points: Float32Array, bones: THREE.Matrix4[] } | undefined} */
+  /** @type {Shape | undefined} What rays meet. */
   #mesh;
 
   /** @param {Bake} bake */
@@ -137,12 +142,20 @@ export class Poser {
     return target.extractRotation(matrix.copy(target)).setPosition(a).premultiply(this.rootMatrix(matrix));
   }
 
-  #createMesh() {
-    const { manifest: { mesh, bones }, index, bounds } = this.#bake;
-    const allowed = RAY_ERROR * (bounds.max.y - bounds.min.y);
-    const { opaque, blendDepth, blend } = mesh.levels.filter(({ error }) => error <= allowed).at(-1) ?? mesh.levels[0];
-    const corners = Uint32Array.from([opaque, blendDepth, blend].flatMap(([first, count]) => [...index.array.subarray(first, first + count)]));
+  /**
+   * @param {Level} level
+   * @returns {Shape}
+   */
+  createShape(level) {
+    const { manifest: { mesh, bones }, index } = this.#bake;
+    const [first, count] = surfaceRange(level);
+    const corners = index.array.subarray(first, first + count);
     return { corners, used: [...new Set(corners)], points: new Float32Array(3 * mesh.vertexCount), bones: bones.map(() => new THREE.Matrix4()) };
+  }
+
+  #createMesh() {
+    const { manifest: { mesh: { levels } }, bounds } = this.#bake;
+    return this.createShape(levels.filter(({ error }) => error <= RAY_ERROR * (bounds.max.y - bounds.min.y)).at(-1) ?? levels[0]);
   }
 
   /**
@@ -189,6 +202,27 @@ export class Poser {
     }
   }
 
+  /** @param {Shape} shape Its `points` get the pose, before the root. */
+  #pose({ used, points, bones }) {
+    const { now, before } = this.#played;
+    const fade = this.#played.fadeAt(this.#time);
+    if (this.#bake.manifest.mode === 'bones') {
+      this.#skin(points, used, bones);
+    } else {
+      this.#addStored(points.fill(0), used, now, 1 - fade);
+      if (fade > 0) this.#addStored(points, used, before, fade);
+    }
+  }
+
+  /** @param {Shape} shape Gives the places of the vertices that it uses, in the instance's own space. */
+  pointsOf(shape) {
+    const places = new Float32Array(3 * shape.used.length);
+    this.#pose(shape);
+    this.rootMatrix(matrix);
+    shape.used.forEach((vertex, i) => point.fromArray(shape.points, 3 * vertex).applyMatrix4(matrix).toArray(places, 3 * i));
+    return places;
+  }
+
   /**
    * The nearest hit, from either side of a triangle.
    * @param {THREE.Ray} ray in the instance's own space, as the hit is
@@ -201,13 +235,9 @@ export class Poser {
     for (const { clip: { bounds } } of fade > 0 ? [now, before] : [now]) box.expandByPoint(a.fromArray(bounds.min)).expandByPoint(a.fromArray(bounds.max));
     if (!ray.intersectsBox(box)) return null;
 
-    const { corners, used, points, bones } = this.#mesh ??= this.#createMesh();
-    if (this.#bake.manifest.mode === 'bones') {
-      this.#skin(points, used, bones);
-    } else {
-      this.#addStored(points.fill(0), used, now, 1 - fade);
-      if (fade > 0) this.#addStored(points, used, before, fade);
-    }
+    this.#mesh ??= this.#createMesh();
+    this.#pose(this.#mesh);
+    const { corners, points } = this.#mesh;
     rootRay.copy(ray).applyMatrix4(this.rootMatrix(matrix).invert());
     let [nearest, hitAt] = [Infinity, -1];
     for (let at = 0; at < corners.length; at += 3) {

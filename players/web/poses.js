@@ -4,6 +4,7 @@ import { drawAside } from './aside.js';
 import { PAGE_WIDTH } from './check.js';
 import * as decoders from './decoders.js';
 import { readInstance } from './instances.js';
+import { surfaceRange } from './levels.js';
 
 /** @import { Level, Manifest } from './manifest.js' */
 
@@ -31,7 +32,7 @@ flat out vec4 v_before;
 
 void main()
 {
-    mari_pack_playback(v_now, v_before, playback_of(int(instance_number), 0));
+    mari_pack_playback(v_now, v_before, playback_of(instance_of(instance_number), 0));
     int pose = int(first_pose) + gl_InstanceID, corner = gl_VertexID % 3 + gl_VertexID / 3;
     ivec2 block = ivec2(pose % MARI_POSES_A_ROW, pose / MARI_POSES_A_ROW) + ivec2(corner & 1, corner >> 1);
     gl_Position = vec4(2.0 * vec2(block * pose_size) / texture_size - 1.0, 0.0, 1.0);
@@ -95,8 +96,8 @@ export class Poses {
   }
 
   /** @param {Level} level */
-  areWorthIt({ opaque, blendDepth, blend }) {
-    return (opaque[1] + blendDepth[1] + blend[1]) / 3 >= TRIANGLES_A_TEXEL * this.#width * this.#height;
+  areWorthIt(level) {
+    return surfaceRange(level)[1] / 3 >= TRIANGLES_A_TEXEL * this.#width * this.#height;
   }
 
   /**
@@ -111,7 +112,7 @@ export class Poses {
       this.#size.set(this.#aRow * this.#width, Math.max(roomy, rows) * this.#height);
       this.#target.setSize(this.#size.x, this.#size.y);
     }
-    drawAside(renderer, this.#target, (draw) => quads.forEach((geometry) => draw(geometry, this.#material)));
+    drawAside(renderer, this.#target, 0, (draw) => quads.forEach((geometry) => draw(geometry, this.#material)));
   }
 
   dispose() {

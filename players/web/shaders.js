@@ -1,15 +1,16 @@
 // A whole crowd as a source for mtoon.js, around the native renderer's decoders and shading formulas.
 import * as THREE from 'three';
 import * as decoders from './decoders.js';
-import { readInstance } from './instances.js';
+import { readInstance, SHARE_SHIFT, WHOLE_SHARE } from './instances.js';
 import { materialDefines } from './materials.js';
 import { createLitMaterial } from './mtoon.js';
 
 /** @import { Bake } from './bake.js' */
 /** @import { Manifest, Pass } from './manifest.js' */
+/** @import { Source } from './mtoon.js' */
 
-const shared = /* glsl */ `
-${decoders.picture}
+/** GLSL that reads the instances and the materials. */
+export const tables = /* glsl */ `
 ${readInstance}
 
 uniform highp sampler2D materials;
@@ -18,6 +19,11 @@ vec4 column(int material, int number)
 {
     return texelFetch(materials, ivec2(number, material), 0);
 }
+`;
+
+const shared = /* glsl */ `
+${decoders.picture}
+${tables}
 
 // Both UV sets with their screen derivatives, and what expressions add to their transform.
 struct Mapping {
@@ -55,7 +61,10 @@ Mapping animate(int material, Mapping mapping)
 varying vec4 v_uvs;
 varying vec4 v_color;
 flat varying vec4 v_dye; // with the tint multiplied in
-flat varying ivec3 v_numbers; // the material, the instance and its pose
+flat varying ivec4 v_numbers; // the material, the instance, its pose and its impostor's share
+#ifdef INTO_CELLS
+flat varying vec3 v_moment; // a cursor, for a cell has no instance
+#endif
 `;
 
 const vertex = /* glsl */ `
@@ -64,19 +73,16 @@ in vec4 vertex_color;
 in uint instance_number;
 in uint first_pose; // that of the draw call's first instance
 
-void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)
+// In the instance's own space.
+void pose_vertex(out vec3 point, out vec3 direction, out vec2 outline_width, mari_playback playback)
 {
-    int material = int(mari_ids.y), instance = int(instance_number), pose = int(first_pose) + gl_InstanceID;
-    mari_playback playback = playback_of(instance, pose);
+    int material = int(mari_ids.y);
     mari_decode(point, direction, playback);
-    mat3x4 place = place_of(instance);
-    point = vec4(point, 1.0) * place;
-    direction = vec4(direction, 0.0) * place;
     vec4 tile = column(material, COLUMN_TILE);
     v_uvs = vec4(vertex_uvs.xy * tile.xy + tile.zw, vertex_uvs.zw);
     v_color = vertex_color;
-    v_dye = mari_material_color(playback, material) * vec4(instance_texel(instance, 3).rgb, 1.0);
-    v_numbers = ivec3(material, instance, pose);
+    v_dye = mari_material_color(playback, material);
+    v_numbers = ivec4(material, 0, 0, 0);
     outline_width = vec2(0.0);
 #ifdef PASS_outline
     vec4 share = vec4(1.0);
@@ -84,9 +90,21 @@ void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)
     outline_width = column(material, COLUMN_FINISH).xy * share.g;
 #endif
 }
+
+void place_vertex(out vec3 point, out vec3 direction, out vec2 outline_width)
+{
+    int instance = instance_of(instance_number), pose = int(first_pose) + gl_InstanceID;
+    pose_vertex(point, direction, outline_width, playback_of(instance, pose));
+    mat3x4 place = place_of(instance);
+    point = vec4(point, 1.0) * place;
+    direction = vec4(direction, 0.0) * place;
+    v_dye.rgb *= instance_texel(instance, 3).rgb;
+    v_numbers.yzw = ivec3(instance, pose, instance_number >> ${SHARE_SHIFT});
+}
 `;
 
-const fragment = /* glsl */ `
+/** GLSL for the crowd's own light. It needs the define MATERIAL. */
+export const ownLight = /* glsl */ `
 ${decoders.pbr}
 
 uniform bool own_light;
@@ -95,7 +113,25 @@ uniform vec3 light_color;
 uniform vec3 sky_color;
 uniform vec3 ground_color;
 
+// As the native renderer lights it.
+vec3 light_by_itself(Surface surface, Pixel pixel, bool is_toon)
+{
+    mat3 world_from_view = transpose(mat3(viewMatrix));
+    vec3 normal = world_from_view * surface.normal, to_light = normalize(light_direction);
+    if (!is_toon) {
+        return surface.emission + shade_pbr(surface.base, vec3(surface.roughness, surface.metallic, surface.occlusion), normal,
+                                            world_from_view * pixel.to_eye, to_light, light_color, sky_color, ground_color);
+    }
+    vec3 ambient = mtoon_ambient(normal.y, column(MATERIAL, COLUMN_TOON).z, sky_color, ground_color);
+    return surface.emission + mtoon_partly_lit(surface.rim, light_color + ambient, surface.rim_lighting) +
+           mtoon_diffuse(surface.base, surface.shade, dot(normal, to_light) + surface.shift, surface.toony, pixel.normal_change,
+                         light_color, ambient);
+}
+`;
+
+const fragment = /* glsl */ `
 #define MATERIAL v_numbers.x
+${ownLight}
 
 Mapping moved; // this pixel's
 
@@ -104,7 +140,12 @@ vec4 value(int number)
     vec4 own = column(MATERIAL, number);
 #if MARI_VALUE_COUNT > 0
     int driven = int(column(MATERIAL, COLUMN_DRIVEN + (number >> 2))[number & 3]);
+#ifdef INTO_CELLS
+    mari_cursor moment = mari_cursor(int(v_moment.x), int(v_moment.y), v_moment.z);
+    own += mari_material_change(mari_playback(moment, moment, 0.0, -1), driven);
+#else
     if (driven >= 0) own += mari_material_change(playback_of(v_numbers.y, v_numbers.z), driven);
+#endif
 #endif
     return own;
 }
@@ -131,7 +172,12 @@ Coat read_coat()
     Coat coat = Coat(value(COLUMN_BASE_COLOR) * read_color(SLOT_BASE, moved, 1.0), int(kind.x), kind.w, kind.y > 0.5, kind.z > 0.5);
     if (coat.shading != SHADING_MTOON) coat.color *= v_color;
     coat.color.rgb = mtoon_dye(coat.color.rgb, v_dye);
+#ifndef INTO_CELLS
     if (pixel_rank() >= instance_texel(v_numbers.y, 3).w) discard;
+#endif
+#ifndef PASS_shadow
+    if (pixel_rank() < float(v_numbers.w) / ${WHOLE_SHARE}.0) discard;
+#endif
 #if defined(PASS_shadow) && defined(DOUBLE_SIDED)
     // In three.js only the back of a single-sided surface casts a shadow, lest it shade itself.
     if (gl_FrontFacing && !coat.double_sided && !own_light) discard;
@@ -172,21 +218,6 @@ void read_surface(inout Surface surface, Pixel pixel)
     surface.toony = toon.y;
     surface.rim_lighting = mixes.z;
     surface.outline_lighting = mixes.w;
-}
-
-// As the native renderer lights it.
-vec3 light_by_itself(Surface surface, Pixel pixel, bool is_toon)
-{
-    mat3 world_from_view = transpose(mat3(viewMatrix));
-    vec3 normal = world_from_view * surface.normal, to_light = normalize(light_direction);
-    if (!is_toon) {
-        return surface.emission + shade_pbr(surface.base, vec3(surface.roughness, surface.metallic, surface.occlusion), normal,
-                                            world_from_view * pixel.to_eye, to_light, light_color, sky_color, ground_color);
-    }
-    vec3 ambient = mtoon_ambient(normal.y, column(MATERIAL, COLUMN_TOON).z, sky_color, ground_color);
-    return surface.emission + mtoon_partly_lit(surface.rim, light_color + ambient, surface.rim_lighting) +
-           mtoon_diffuse(surface.base, surface.shade, dot(normal, to_light) + surface.shift, surface.toony, pixel.normal_change,
-                         light_color, ambient);
 }
 `;
 
@@ -231,11 +262,11 @@ export function decoderDefines(bake) {
  * @param {Manifest} manifest
  * @param {Record<string, string | number>} defines of the decoders
  * @param {Record<string, THREE.IUniform>} uniforms
- * @returns {Record<Pass | 'shadow' | 'distance', THREE.ShaderMaterial>}
+ * @returns {Source}
  */
-export function createMaterials(manifest, defines, uniforms) {
+export function createSource(manifest, defines, uniforms) {
   const layerDefines = uniforms.mari_layers.value.userData.defines;
-  const source = {
+  return {
     defines: { ...defines, ...materialDefines(manifest), ...layerDefines, HAS_OWN_LIGHT: 1 },
     uniforms,
     common: decoders.common,
@@ -243,7 +274,18 @@ export function createMaterials(manifest, defines, uniforms) {
     vertex: (manifest.mode === 'vat' ? decoders.vat : decoders.bones) + vertex,
     fragment,
   };
-  const side = manifest.materials.some(({ doubleSided }) => doubleSided) ? THREE.DoubleSide : THREE.FrontSide;
+}
+
+/** @param {Manifest} manifest Where materials differ, the fragment shader does the culling. */
+export const sideOf = ({ materials }) => (materials.some(({ doubleSided }) => doubleSided) ? THREE.DoubleSide : THREE.FrontSide);
+
+/**
+ * @param {Manifest} manifest
+ * @param {Source} source
+ * @returns {Record<Pass | 'shadow' | 'distance', THREE.ShaderMaterial>}
+ */
+export function createMaterials(manifest, source) {
+  const side = sideOf(manifest);
   return {
     opaque: createLitMaterial('surface', source, { side }),
     outline: createLitMaterial('outline', source),

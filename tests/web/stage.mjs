@@ -51,7 +51,7 @@ export async function drawScene(folder) {
 
 /** What is drawn of a line of instances that runs from behind the camera into the distance. */
 export async function countWork(folder, count) {
-  const crowd = new Crowd(await loadBake(folder), count);
+  const crowd = Object.assign(new Crowd(await loadBake(folder), count), { impostors: false });
   const { scene, camera, size } = lookAtCrowd(crowd);
   for (let i = 0; i < count; i++) {
     const z = i % 2 ? 10 : 1 - 400 ** (i / count);

@@ -34,6 +34,14 @@ static bool fail_from_errno(mari_error *error, const char *path, const char *act
                      mari_system_cause(text, sizeof text, cause), advice_for(cause));
 }
 
+bool mari_file_refuse_size(const char *path, size_t limit, mari_error *error)
+{
+    return mari_fail(error, MARI_ERROR_LIMIT,
+                     "%s: the file is larger than the file size limit of %zu MB; if you trust the "
+                     "file, raise the option 'limit-file'",
+                     path, limit >> 20);
+}
+
 static bool read_all(mari_buffer *bytes, int file, uint64_t expected, const char *path,
                      size_t limit, mari_error *error)
 {
@@ -48,10 +56,7 @@ static bool read_all(mari_buffer *bytes, int file, uint64_t expected, const char
         if (got == 0) return true;
         if (got < 0) return fail_from_errno(error, path, "read");
     }
-    return mari_fail(error, MARI_ERROR_LIMIT,
-                     "%s: the file is larger than the file size limit of %zu MB; if you trust the "
-                     "file, raise the option 'limit-file'",
-                     path, limit >> 20);
+    return mari_file_refuse_size(path, limit, error);
 }
 
 bool mari_file_read(mari_buffer *bytes, const char *path, size_t limit, mari_error *error)

@@ -8,6 +8,9 @@
 /* Replaces the content of `bytes`. A file above `limit` is refused unread. */
 bool mari_file_read(mari_buffer *bytes, const char *path, size_t limit, mari_error *error);
 
+/* Fails, because the file is above that limit. */
+bool mari_file_refuse_size(const char *path, size_t limit, mari_error *error);
+
 /* The file appears whole or not at all, and an earlier one survives any failure. Missing folders
  * on the way are made. */
 bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error);
@@ -16,6 +19,8 @@ bool mari_file_write(const char *path, mari_bytes bytes, mari_error *error);
 bool mari_errors_go_to_terminal(void);
 
 bool mari_path_is_separator(char c);
+/* Up to the first separator, or the end. */
+size_t mari_path_part_length(const char *path);
 
 /* Of the "/", "C:/" or "//server/share/" that an absolute path starts with; otherwise 0. */
 size_t mari_path_root_length(const char *path);

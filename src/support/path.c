@@ -10,10 +10,17 @@ bool mari_path_is_separator(char c)
     return c == '/' || (c == '\\' && mari_system_has_drives());
 }
 
+size_t mari_path_part_length(const char *path)
+{
+    size_t length = 0;
+    while (path[length] && !mari_path_is_separator(path[length])) length++;
+    return length;
+}
+
 /* Where the part of `path` that starts at `at` ends, with the separator after it. */
 static size_t skip_part(const char *path, size_t at)
 {
-    while (path[at] && !mari_path_is_separator(path[at])) at++;
+    at += mari_path_part_length(path + at);
     return at + (path[at] != 0);
 }
 

@@ -253,12 +253,7 @@ bool mari_storage_read(mari_buffer *bytes, const mari_storage *storage, const ch
     begin_call(&c, storage, path, "read");
     mari_buffer_release(bytes);
     bool done = c.path && c.storage->read(bytes, c.storage->context, c.path, limit, &c.error);
-    if (done && bytes->size > limit) {
-        done = mari_fail(&c.error, MARI_ERROR_LIMIT,
-                         "%s: the file is larger than the file size limit of %zu MB; if you trust "
-                         "the file, raise the option 'limit-file'",
-                         path, limit >> 20);
-    }
+    if (done && bytes->size > limit) done = mari_file_refuse_size(path, limit, &c.error);
     if (!done) mari_buffer_release(bytes);
     return end_call(&c, done, error);
 }

@@ -61,8 +61,7 @@ static const char *find_path(mari_arena *arena, const mari_storage *storage, con
     size_t at = mari_path_root_length(path);
     const char *found = mari_arena_text(arena, path, at);
     while (found && path[at]) {
-        size_t length = 0;
-        while (path[at + length] && !mari_path_is_separator(path[at + length])) length++;
+        size_t length = mari_path_part_length(path + at);
         const char *name = mari_arena_text(arena, path + at, length);
         const char *next = name ? mari_path_join(arena, found, name) : NULL;
         if (next && !mari_storage_has(storage, next)) {

@@ -89,8 +89,7 @@ bool mari_wildcard_expand(char ***paths, int *count, mari_arena *arena, const ch
     char *start = mari_arena_text(arena, pattern, (size_t)(rest - pattern));
     if (start) add(&found, start);
     while (*rest) {
-        size_t length = 0;
-        while (rest[length] && !mari_path_is_separator(rest[length])) length++;
+        size_t length = mari_path_part_length(rest);
         const char *part = mari_arena_text(arena, rest, length);
         if (part && length) step_down(&found, part);
         rest += length + (rest[length] != 0);

@@ -308,8 +308,8 @@ static bool fill_avatar(mari_avatar *avatar, mari_bytes file, mari_arena *scratc
            build_meshes(avatar, &r);
 }
 
-mari_avatar *mari_avatar_from_obj(mari_bytes file, const mari_load_options *options,
+mari_avatar *mari_avatar_from_obj(mari_bytes bytes, const mari_load_options *options,
                                   mari_error *error)
 {
-    return mari_avatar_read_with(fill_avatar, file, options, error);
+    return mari_avatar_read_with(fill_avatar, bytes, options, error);
 }

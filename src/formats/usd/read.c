@@ -118,10 +118,10 @@ static bool fill_avatar(mari_avatar *avatar, mari_bytes file, mari_arena *scratc
     return mari_arena_check(scratch, error) && mari_arena_check(&avatar->arena, error) && done;
 }
 
-mari_avatar *mari_avatar_from_usd(mari_bytes file, const mari_load_options *options,
+mari_avatar *mari_avatar_from_usd(mari_bytes bytes, const mari_load_options *options,
                                   mari_error *error)
 {
-    return mari_avatar_read_with(fill_avatar, file, options, error);
+    return mari_avatar_read_with(fill_avatar, bytes, options, error);
 }
 
 static bool read_bind_pose(mari_motion *motion, const mari_usd_scene *scene)

@@ -97,10 +97,9 @@ static int busiest_branch(int *counts, const mari_motion_clip *clip, const int *
 static bool moves_bones(const mari_motion_clip *clip, const mari_humanoid *map)
 {
     for (int i = 0; i < clip->track_count; i++) {
-        for (int bone = 0; bone < MARI_BONE_COUNT; bone++) {
-            if (map->joints[bone] == clip->tracks[i].joint && is_moving_joint(&clip->tracks[i]))
-                return true;
-        }
+        if (mari_humanoid_bone_of(map, clip->tracks[i].joint) != MARI_NONE &&
+            is_moving_joint(&clip->tracks[i]))
+            return true;
     }
     return false;
 }

@@ -1,13 +1,13 @@
 /* The public entry to retargeting: the defaults, and the call. */
 #include <marionette/retarget.h>
 
-#include "formats/mmd/read.h"
 #include "retarget/check.h"
 #include "retarget/choices.h"
 #include "retarget/compose/prop.h"
 #include "retarget/edit/trace.h"
 #include "retarget/faults.h"
 #include "retarget/pass_table.h"
+#include "retarget/source/rest_model.h"
 #include <assert.h>
 
 mari_retarget_options mari_retarget_defaults(void)
@@ -27,28 +27,6 @@ mari_retarget_options mari_retarget_defaults(void)
                                    .cloth = mari_cloth_defaults()};
 }
 
-/* An MMD motion holds goals for its feet, so its model decides more than its rest pose: it is
- * solved again on that. `map` is room for the caller's bone map on the new skeleton. */
-static mari_motion *solve_on_model(const mari_motion *motion, mari_retarget_options *options,
-                                   mari_humanoid *map, mari_error *error)
-{
-    mari_motion *solved =
-        mari_mmd_solve_on(motion, options->source.rest_motion, &options->observer, error);
-    const mari_humanoid *given = options->source.bone_map;
-    options->source.rest_motion = NULL;
-    if (!solved || !given) return solved;
-    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++) {
-        int joint = given->joints[bone];
-        map->joints[bone] =
-            joint == MARI_NONE ? MARI_NONE
-            : joint == motion->humanoid.joints[bone]
-                ? solved->humanoid.joints[bone]
-                : mari_skeleton_find(solved->skeleton, motion->skeleton->names[joint]);
-    }
-    options->source.bone_map = map;
-    return solved;
-}
-
 mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *trace,
                                 mari_arena *arena, const mari_avatar *avatar,
                                 const mari_motion *motion, int clip,
@@ -60,9 +38,8 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
     chosen.loop = mari_chosen_loop(&chosen);
     mari_motion *solved = NULL;
     mari_humanoid map;
-    if (motion->format == MARI_MOTION_MMD && chosen.source.rest_motion &&
-        chosen.source.rest_motion->format == MARI_MOTION_PMX) {
-        motion = solved = solve_on_model(motion, &chosen, &map, error);
+    if (mari_has_rest_model(motion, &chosen)) {
+        motion = solved = mari_solve_on_rest_model(motion, &chosen, &map, error);
         if (!solved) return NULL;
     }
     if (motion->mmd_strays) {

@@ -8,6 +8,7 @@
 #include "retarget/map/mapping.h"
 #include "retarget/source/contacts.h"
 #include "retarget/source/resample.h"
+#include "retarget/source/rest_model.h"
 #include "retarget/source/units.h"
 #include <string.h>
 
@@ -239,9 +240,21 @@ static bool take_whole_floor(mari_performance *cut, const mari_motion *motion, i
     return done;
 }
 
+static bool read_on_rest_model(mari_source *source, const mari_motion *motion, int clip,
+                               mari_retarget_options options, mari_arena *arena, mari_error *error)
+{
+    mari_humanoid map;
+    mari_motion *solved = mari_solve_on_rest_model(motion, &options, &map, error);
+    bool done = solved && mari_source_read(source, solved, clip, &options, arena, error);
+    mari_motion_destroy(solved);
+    return done;
+}
+
 bool mari_source_read(mari_source *source, const mari_motion *motion, int clip,
                       const mari_retarget_options *options, mari_arena *arena, mari_error *error)
 {
+    if (mari_has_rest_model(motion, options))
+        return read_on_rest_model(source, motion, clip, *options, arena, error);
     int joint_count = motion->skeleton->joint_count;
     mari_source_reader r = {.motion = motion,
                             .clip = &motion->clips[clip],

@@ -1,21 +1,25 @@
-// Every link between the pages of the manual leads to a file, and to a heading that it has.
+// Every link leads to a file, and to a heading that it has. No page or picture is left unlinked.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { anchorsOf, languageOf, linksOf, PAGES, ROOT } from './markdown.mjs';
 
-const root = process.env.MARIONETTE_SOURCE;
-const pages = ['README.md', ...readdirSync(join(root, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
-const prose = (path) => readFileSync(join(root, path), 'utf8').replace(/^```[^]*?^```/gm, '');
-const anchors = (path) => [...prose(path).matchAll(/^#+ (.*)/gm)]
-  .map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+const MOST_PICTURE_BYTES = 2.5e6;
 
-const reached = new Set(['README.md']);
-for (const page of pages) {
-  for (const [link, file, anchor] of prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
-    const target = file ? join(dirname(page), file) : page;
-    assert.ok(existsSync(join(root, target)), `${page}: ${link} leads nowhere`);
-    assert.ok(!anchor || anchors(target).includes(anchor), `${page}: ${link} names no heading`);
+const reached = new Set();
+for (const page of PAGES) {
+  for (const { text, target, anchor } of linksOf(page)) {
+    assert.ok(existsSync(join(ROOT, target)), `${page}: ${text} leads nowhere`);
+    assert.ok(!anchor || anchorsOf(target).includes(anchor), `${page}: ${text} names no heading`);
     if (target !== page) reached.add(target);
   }
 }
-assert.deepEqual(pages.filter((page) => !reached.has(page)), [], 'no page links to these');
+const pictures = readdirSync(join(ROOT, 'docs/images')).map((name) => `docs/images/${name}`);
+assert.deepEqual([...PAGES, ...pictures].filter((path) => !reached.has(path)), [], 'no page links to these');
+
+const indexed = ['docs/README.md', ...linksOf('docs/README.md').map(({ target }) => target)];
+const manual = PAGES.filter((page) => page.startsWith('docs/') && languageOf(page) === 'en');
+assert.deepEqual(manual.filter((page) => !indexed.includes(page)), [], 'docs/README.md does not list these');
+
+const pictureBytes = pictures.reduce((sum, path) => sum + statSync(join(ROOT, path)).size, 0);
+assert.ok(pictureBytes < MOST_PICTURE_BYTES, `the pictures, which every download holds, take ${pictureBytes} bytes`);

@@ -6,11 +6,17 @@ import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { marionette, skip } from '../harness/harness.mjs';
 
-/** Installs the packed file into the scratch folder, which is empty and outside the checkout. */
-export function install() {
+/** The path of the package. Skips the test when it has not been built. */
+export function packedFile() {
   const version = marionette('--version').trim().split(' ')[1];
   const packed = join(process.env.MARIONETTE_SOURCE, 'dist', `marionette-${version}.tgz`);
   if (!existsSync(packed)) skip('needs the package that scripts/web makes');
+  return packed;
+}
+
+/** Installs the packed file into the scratch folder, which is empty and outside the checkout. */
+export function install() {
+  const packed = packedFile();
   writeFileSync('package.json', '{"private": true, "type": "module"}');
   execFileSync('npm', ['install', '--offline', '--no-audit', '--no-fund', '--cache', resolve('npm-cache'), packed], { stdio: 'pipe' });
 }

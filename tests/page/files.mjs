@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unzipSync } from 'fflate';
+import { Vector3 } from 'three';
+import { loadGltf, tool } from '../harness/harness.mjs';
 
 export function assertSameBytes(path, otherPath) {
   assert.ok(readFileSync(path).equals(readFileSync(otherPath)), `${path} differs from ${otherPath}`);
@@ -16,6 +18,25 @@ export function unzip(path, folder) {
     writeFileSync(join(folder, name), bytes);
   }
   return files.map(([name]) => name).sort();
+}
+
+/** The sample's surface alone, in centimetres. */
+export async function writeBarePuppet(path) {
+  tool('cli_sample', '.');
+  const { scene } = await loadGltf('avatar.vrm');
+  const lines = [];
+  let first = 1;
+  scene.updateMatrixWorld();
+  scene.traverse((mesh) => {
+    if (!mesh.isMesh) return;
+    const { index, attributes: { position } } = mesh.geometry;
+    for (let i = 0; i < position.count; i++) {
+      lines.push(`v ${mesh.localToWorld(mesh.getVertexPosition(i, new Vector3())).multiplyScalar(100).toArray().join(' ')}`);
+    }
+    for (let i = 0; i < index.count; i += 3) lines.push(`f ${[0, 1, 2].map((k) => first + index.getX(i + k)).join(' ')}`);
+    first += position.count;
+  });
+  writeFileSync(path, lines.join('\n'));
 }
 
 /** Saves the work with its files, and unpacks it. */

@@ -1,29 +1,9 @@
 // A bare mesh is rigged, corrected and painted, down to the native command's bytes.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { Vector3 } from 'three';
-import { loadGltf, marionette, tool } from '../harness/harness.mjs';
-import { assertSameBytes, exportFor, takeWork } from './files.mjs';
+import { readFileSync } from 'node:fs';
+import { loadGltf, marionette } from '../harness/harness.mjs';
+import { assertSameBytes, exportFor, takeWork, writeBarePuppet } from './files.mjs';
 import { centreOf, drag, withStudio } from './studio.mjs';
-
-/** The sample's surface alone, in centimetres. */
-async function writeBarePuppet(path) {
-  tool('cli_sample', '.');
-  const { scene } = await loadGltf('avatar.vrm');
-  const lines = [];
-  let first = 1;
-  scene.updateMatrixWorld();
-  scene.traverse((mesh) => {
-    if (!mesh.isMesh) return;
-    const { index, attributes: { position } } = mesh.geometry;
-    for (let i = 0; i < position.count; i++) {
-      lines.push(`v ${mesh.localToWorld(mesh.getVertexPosition(i, new Vector3())).multiplyScalar(100).toArray().join(' ')}`);
-    }
-    for (let i = 0; i < index.count; i += 3) lines.push(`f ${[0, 1, 2].map((k) => first + index.getX(i + k)).join(' ')}`);
-    first += position.count;
-  });
-  writeFileSync(path, lines.join('\n'));
-}
 
 /** As three.js reads them: the sum of a bone's weights. */
 async function weightOf(path, bone) {

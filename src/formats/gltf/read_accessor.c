@@ -211,6 +211,13 @@ static int gather_deltas(uint32_t *elements, mari_vec3 *values, bool *sound, con
 {
     int count = 0;
     for (int i = 0; from->data && i < from->count; i++) {
+        /* A morph leaves most vertices alone, and their bytes are quicker to compare than to read.
+         */
+        static const uint8_t unmoved[sizeof(mari_vec3)] = {0};
+        if (from->component == MARI_GLTF_F32 &&
+            memcmp(from->data + (size_t)i * from->stride, unmoved, sizeof unmoved) == 0) {
+            continue;
+        }
         float v[3] = {0};
         *sound &= read_element(v, from, i);
         if (v[0] == 0.0f && v[1] == 0.0f && v[2] == 0.0f) continue;

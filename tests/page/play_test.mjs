@@ -1,9 +1,7 @@
 // The Play view runs the game from the one file, and its zip runs from a static server.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { unzipSync } from 'fflate';
 import { withBrowser } from '../web/browser.mjs';
+import { unzip } from './files.mjs';
 import { withStudio } from './studio.mjs';
 
 /** Runs in the page. A software GPU is too slow to draw the town in every frame. */
@@ -29,10 +27,7 @@ await withStudio(async (user) => {
 
   const zip = await user.download(() => user.click('Export the game'));
   assert.match(zip, /puppet-game\.zip$/);
-  for (const [name, bytes] of Object.entries(unzipSync(readFileSync(zip))).filter(([path]) => !path.endsWith('/'))) {
-    mkdirSync(dirname(join('game', name)), { recursive: true });
-    writeFileSync(join('game', name), bytes);
-  }
+  unzip(zip, 'game');
   await user.click('Close');
   await user.until(() => !document.querySelector('dialog'));
   await user.settle();

@@ -31,8 +31,8 @@ await withStudio(async (user) => {
 
   await user.click('Rigging');
   await user.settle();
-  const knees = () => Promise.all(['left', 'right'].map((side) => centreOf(user, `[data-joint=${side}LowerLeg]`)));
-  const [chest, before] = [await centreOf(user, '[data-joint=spine]'), await knees()];
+  const knees = () => Promise.all(['left', 'right'].map((side) => centreOf(user, `[data-handle=${side}LowerLeg]`)));
+  const [chest, before] = [await centreOf(user, '[data-handle=spine]'), await knees()];
   await drag(user, before[0], [0, -8]);
   assert.deepEqual(await countsOf(user), [2, 0]);
   (await knees()).forEach(([, y], side) => assert.ok(Math.abs(before[side][1] - 8 - y) < 3, `a knee went from ${before[side][1]} to ${y}`));

@@ -1,7 +1,7 @@
 // The fields of the composing panel, which is built anew from the recipe whenever that changes.
-import { box, make, newId, span } from '../kit/dom.js';
+import { box } from '../kit/dom.js';
+import { numberBox, row, switchBox } from '../kit/fields.js';
 import { dropDown, iconButton } from '../kit/widgets.js';
-import { plainNumber } from '../panels/control.js';
 
 /** @import { Child } from '../kit/dom.js' */
 
@@ -16,13 +16,11 @@ const MOST_DECIMALS = 3;
  */
 export function numberField(label, value, put, placeholder) {
   const shown = value === undefined ? '' : String(Number(value.toFixed(MOST_DECIMALS)));
-  return make('input', {
-    'type': 'text', 'class': 'number', 'inputmode': 'decimal', 'autocomplete': 'off', 'aria-label': label, 'title': label, 'value': shown, placeholder,
-    'onchange': ({ target }) => {
-      const typed = target.value.trim() ? Number(plainNumber(target.value)) : undefined;
-      if (!Number.isFinite(typed ?? 0) || put(typed) === false) target.value = shown;
-    },
+  const field = numberBox(label, (text) => {
+    const typed = text ? Number(text) : undefined;
+    if (!Number.isFinite(typed ?? 0) || put(typed) === false) field.value = shown;
   });
+  return Object.assign(field, { value: shown, placeholder: placeholder ?? '' });
 }
 
 /**
@@ -58,17 +56,7 @@ export const named = (names) => names.map((name) => [name, name]);
  * @param {(isOn: boolean) => unknown} put
  */
 export const switchRow = (label, checked, put) => row(label, null,
-  make('input', { type: 'checkbox', role: 'switch', checked, onchange: ({ target }) => put(target.checked) }));
-
-/**
- * @param {string} label
- * @param {string | null} unit
- * @param {HTMLElement[]} fields
- */
-export function row(label, unit, ...fields) {
-  fields[0].id = newId();
-  return box('setting', make('label', { for: fields[0].id }, label, unit && ' ', unit && span('unit', `(${unit})`)), ...fields);
-}
+  Object.assign(switchBox(put), { checked }));
 
 /**
  * @param {string} label
@@ -82,12 +70,6 @@ export function vectorRow(label, unit, scale, vector, put) {
   return row(label, unit, ...[...'XYZ'].map((axis, i) => (
     numberField(`${label} ${axis}`, numbers[i] * scale, (typed) => put(numbers.map((number, k) => (k === i ? (typed ?? 0) / scale : number)))))));
 }
-
-/**
- * @param {string} title
- * @param {Child[]} content
- */
-export const group = (title, ...content) => make('section', { class: 'group' }, make('h3', {}, title), ...content);
 
 /**
  * One of a list, with its own first line and a way to remove it.

@@ -1,8 +1,9 @@
 // The panel for composing: new clips from the selected one, and its parts, layers and events.
-import { box, fill, make, span, whenChanged } from '../kit/dom.js';
+import { box, make, refill, span, whenChanged } from '../kit/dom.js';
+import { group, row } from '../kit/fields.js';
 import { button, iconButton, remark } from '../kit/widgets.js';
 import { t } from '../text/language.js';
-import { adder, changing, choiceField, group, item, named, numberField, row } from './fields.js';
+import { adder, changing, choiceField, item, named, numberField } from './fields.js';
 import { freeName, props } from './props.js';
 
 /** @import { Change, ClipEvent, ComposedClip, Composing, Layer, Part } from '../engine/composing.js' */
@@ -10,7 +11,6 @@ import { freeName, props } from './props.js';
 /** @import { Page } from '../page.js' */
 
 const PERCENT = 100;
-const CONTROLS = 'input, select, button';
 
 /** @type {(seconds: number) => number} */
 const rounded = (seconds) => Number(seconds.toFixed(4));
@@ -146,9 +146,7 @@ export function composePanel(page) {
   const { studio } = page;
   const content = box('groups');
   const show = whenChanged((/** @type {[Composing | undefined, string[]]} */ [composing]) => {
-    const focused = [...content.querySelectorAll(CONTROLS)].findIndex((control) => control === document.activeElement);
-    fill(content, ...(composing ? groups(studio, composing) : []));
-    /** @type {HTMLElement | undefined} */ (content.querySelectorAll(CONTROLS)[focused])?.focus({ preventScroll: true });
+    refill(content, ...(composing ? groups(studio, composing) : []));
   });
   const showCut = () => {
     const [cut, { clock, preview }] = [content.querySelector('button.cut'), studio.state];

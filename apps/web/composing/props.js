@@ -1,11 +1,12 @@
 // Props, which every clip has, and the other hand that one clip puts on them.
-import { boneName } from '../editing/keys.js';
 import { askForFiles } from '../input/files.js';
 import { span } from '../kit/dom.js';
+import { group, row } from '../kit/fields.js';
 import { icon } from '../kit/icons.js';
 import { button } from '../kit/widgets.js';
+import { boneName } from '../text/bones.js';
 import { t } from '../text/language.js';
-import { changing, choiceField, group, item, numberField, row, switchRow, vectorRow } from './fields.js';
+import { changing, choiceField, item, numberField, switchRow, vectorRow } from './fields.js';
 
 /** @import { Composing, Hold, Prop } from '../engine/composing.js' */
 /** @import { Studio } from '../engine/studio.js' */

@@ -1,19 +1,9 @@
-// What the layers over the picture share: shapes, places, and keeping a drag from the camera.
+// The pointer over the picture: its place, and keeping a drag from the camera.
 
 /** @import { Place } from '../engine/editor.js' */
 
 /** How near a press must be, in pixels. */
 const REACH = { mouse: 13, touch: 24 };
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-export function shape(tag, attributes) {
-  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return element;
-}
 
 /**
  * @param {HTMLCanvasElement} canvas

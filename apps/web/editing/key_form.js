@@ -1,9 +1,10 @@
 // The selected key: what can be done to it, its time, and its values.
-import { box, fill, make, newId, span, whenChanged } from '../kit/dom.js';
+import { box, make, refill, whenChanged } from '../kit/dom.js';
+import { numberBox, row, slider, switchBox } from '../kit/fields.js';
 import { dropDown, iconButton, setChoices, setPressed } from '../kit/widgets.js';
-import { plainNumber, slider } from '../panels/control.js';
+import { boneName, isFinger, sideOf } from '../text/bones.js';
 import { t } from '../text/language.js';
-import { boneName, goToKey, keyActions, keyName, rangeOf, shapeNames, sideOf, timingOf, withRange } from './keys.js';
+import { goToKey, keyActions, keyName, rangeOf, shapeNames, timingOf, withRange } from './keys.js';
 
 /** @import { Edit, Key } from '../engine/editor.js' */
 /** @import { Page } from '../page.js' */
@@ -27,10 +28,7 @@ const replaced = (numbers, index, value) => numbers.map((number, i) => (i === in
  * @param {Row['show']} show
  * @returns {Row}
  */
-function row(label, unit, fields, show) {
-  fields[0].id = newId();
-  return { element: box('setting', make('label', { for: fields[0].id }, label, unit && ' ', unit && span('unit', `(${unit})`)), ...fields), show };
-}
+const shownRow = (label, unit, fields, show) => ({ element: row(label, unit, ...fields), show });
 
 /**
  * @param {{label: string, unit: string, parts: string[]}} names
@@ -39,14 +37,11 @@ function row(label, unit, fields, show) {
  * @param {Put} put
  */
 function numbersRow({ label, unit, parts }, read, write, put) {
-  const fields = parts.map((part, changed) => make('input', {
-    'type': 'text', 'class': 'number', 'inputmode': 'decimal', 'autocomplete': 'off', 'aria-label': part, 'title': part,
-    'onchange': ({ target }) => put((edit) => {
-      const typed = Number(plainNumber(target.value));
-      return Number.isFinite(typed) ? write(edit, replaced(read(edit), changed, typed)) : edit;
-    }),
-  }));
-  return row(label, unit, fields, (edit) => read(edit).forEach((number, i) => { fields[i].value = String(Number(number.toFixed(1))); }));
+  const fields = parts.map((part, changed) => numberBox(part, (text) => put((edit) => {
+    const typed = Number(text);
+    return Number.isFinite(typed) ? write(edit, replaced(read(edit), changed, typed)) : edit;
+  })));
+  return shownRow(label, unit, fields, (edit) => read(edit).forEach((number, i) => { fields[i].value = String(Number(number.toFixed(1))); }));
 }
 
 /**
@@ -69,7 +64,7 @@ const vectorRow = (label, unit, member, scale, put) => numbersRow({ label, unit,
  */
 function sliderRow(label, range, read, write, put) {
   const track = slider(label, range, (range[1] - range[0]) / PERCENT, (text) => put((edit) => write(edit, Number(text)), true));
-  return row(label, null, [track], (edit) => { track.valueAsNumber = read(edit); });
+  return shownRow(label, null, [track], (edit) => { track.valueAsNumber = read(edit); });
 }
 
 /**
@@ -79,8 +74,8 @@ function sliderRow(label, range, read, write, put) {
  * @param {Put} put
  */
 function switchRow(label, read, write, put) {
-  const input = make('input', { type: 'checkbox', role: 'switch', onchange: ({ target }) => put((edit) => write(edit, target.checked)) });
-  return row(label, null, [input], (edit) => { input.checked = read(edit); });
+  const input = switchBox((isOn) => put((edit) => write(edit, isOn)));
+  return shownRow(label, null, [input], (edit) => { input.checked = read(edit); });
 }
 
 /**
@@ -122,10 +117,10 @@ function timeRows({ studio }, key, put) {
  */
 function anchorRow({ studio }, { subject }, put) {
   const ownLimb = new RegExp(`^${sideOf(subject)}(${subject.endsWith('Hand') ? 'UpperArm|LowerArm|Hand' : 'UpperLeg|LowerLeg|Foot|Toes'})$`);
-  const bones = (studio.state.editor?.bones ?? []).filter((bone) => !ownLimb.test(bone) && !/Thumb|Index|Middle|Ring|Little/.test(bone));
+  const bones = (studio.state.editor?.bones ?? []).filter((bone) => !ownLimb.test(bone) && !isFinger(bone));
   const list = dropDown(t('Pinned to'), [], (on) => put((edit) => ({ ...edit, on, at: undefined, turned: undefined })));
   setChoices(list, [['world', t('A place')], ['travel', t('A place that travels along')], ...bones.map((bone) => /** @type {[string, string]} */ ([bone, boneName(bone)]))]);
-  return row(t('Pinned to'), null, [list], ({ on }) => { list.value = String(on ?? 'world'); });
+  return shownRow(t('Pinned to'), null, [list], ({ on }) => { list.value = String(on ?? 'world'); });
 }
 
 /**
@@ -142,7 +137,7 @@ function valueRows(page, key, put) {
     (edit, value) => ({ ...edit, gaze: replaced(/** @type {number[]} */ (edit.gaze), index, sign * value) }), put);
   const shape = () => {
     const list = dropDown(t('Shape'), Object.entries(shapeNames()), (chosen) => put((edit) => ({ ...edit, shape: chosen })));
-    return row(t('Shape'), null, [list], (edit) => { list.value = String(edit.shape); });
+    return shownRow(t('Shape'), null, [list], (edit) => { list.value = String(edit.shape); });
   };
   return {
     turn: () => [vectorRow(t('Turn'), '°', 'by', 1, put)],
@@ -184,10 +179,9 @@ export function keyForm(page) {
 
   const showNames = whenChanged((/** @type {string[]} */ names) => setChoices(chooser, [t('No key is selected'), ...names].map((name, i) => [i - 1, name])));
   const buildRows = whenChanged(() => {
-    const [key, focused] = [selected(), [...fields.querySelectorAll('input, select')].findIndex((field) => field === document.activeElement)];
+    const key = selected();
     rows = key ? [...valueRows(page, key, put), ...timeRows(page, key, put)] : [];
-    fill(fields, ...rows.map(({ element }) => element));
-    /** @type {HTMLElement | undefined} */ (fields.querySelectorAll('input, select')[focused])?.focus();
+    refill(fields, ...rows.map(({ element }) => element));
   });
   page.watch(['editor'], ({ editor }) => {
     const [key, { rate }] = [selected(), timingOf(studio.state)];

@@ -1,4 +1,5 @@
 // What the editor's panels share: the names of keys, their frames, and what can be done to one.
+import { boneName, handleName } from '../text/bones.js';
 import { t, vrmName } from '../text/language.js';
 
 /** @import { Edit, Key } from '../engine/editor.js' */
@@ -11,24 +12,6 @@ import { t, vrmName } from '../text/language.js';
 
 /** @returns {Record<string, string>} */
 export const shapeNames = () => ({ fist: t('Fist'), open: t('Open hand'), point: t('Pointing'), grip: t('Grip'), peace: t('Peace'), relaxed: t('Relaxed') });
-
-/** @param {string} bone */
-export const sideOf = (bone) => /^(left|right)[A-Z]/.exec(bone)?.[1] ?? 'middle';
-
-/** @param {string} bone */
-export function boneName(bone) {
-  const name = vrmName(bone.replace(/^(?:left|right)(.)/, (_, letter) => letter.toLowerCase()));
-  const values = { bone: name.toLowerCase() };
-  return { left: t('Left {bone}', values), right: t('Right {bone}', values) }[sideOf(bone)] ?? name;
-}
-
-/** What a drag moves: an elbow or a knee, in place of the bone that starts there. @param {string} handle */
-export function handleName(handle) {
-  return {
-    point: t('The point to look at'),
-    leftLowerArm: t('Left elbow'), rightLowerArm: t('Right elbow'), leftLowerLeg: t('Left knee'), rightLowerLeg: t('Right knee'),
-  }[handle] ?? boneName(handle);
-}
 
 /** @param {Key} key */
 export function keyName({ kind, subject, edit }) {

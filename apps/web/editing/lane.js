@@ -1,7 +1,8 @@
 // The keys on the timeline. Each is a bar over its range, whose parts can be dragged.
 import { box, fill, make, span, whenChanged } from '../kit/dom.js';
+import { sideOf } from '../text/bones.js';
 import { t } from '../text/language.js';
-import { goToKey, keyName, rangeOf, shifted, shiftKey, sideOf, timingOf } from './keys.js';
+import { goToKey, keyName, rangeOf, shifted, shiftKey, timingOf } from './keys.js';
 
 /** @import { Key } from '../engine/editor.js' */
 /** @import { Page } from '../page.js' */

@@ -1,9 +1,11 @@
 // The panel for editing: choosing a bone, and adding the keys that are not made by a drag.
 import { box, make, whenChanged } from '../kit/dom.js';
+import { group } from '../kit/fields.js';
 import { button, dropDown, radios, remark, setChoices } from '../kit/widgets.js';
+import { boneName, sideOf } from '../text/bones.js';
 import { t, vrmName } from '../text/language.js';
 import { keyForm } from './key_form.js';
-import { boneName, shapeNames, sideOf } from './keys.js';
+import { shapeNames } from './keys.js';
 
 /** @import { Edit } from '../engine/editor.js' */
 /** @import { IconName } from '../kit/icons.js' */
@@ -12,12 +14,6 @@ import { boneName, shapeNames, sideOf } from './keys.js';
 /** A new pin, contact, shape or expression holds for half a second. @type {Edit} */
 const HELD = { time: [0, 0.5] };
 const QUICK_EASE_SECONDS = 0.2;
-
-/**
- * @param {string} title
- * @param {HTMLElement[]} content
- */
-const group = (title, ...content) => make('section', { class: 'group' }, make('h3', {}, title), ...content);
 
 /** @type {(label: string, icon: IconName, onclick: () => unknown) => HTMLButtonElement} */
 const chip = (label, icon, onclick) => button(label, onclick, { icon, look: 'chip' });

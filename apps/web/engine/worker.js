@@ -1,9 +1,10 @@
 // A worker: it runs one task of the studio model at a time, in an instance of its own.
-import { unzipSync, zipSync } from 'fflate';
+import { unzipSync } from 'fflate';
 import { reasonOf, StudioError } from './error.js';
 import { Instance } from './instance.js';
 import { buffersOf } from './parcel.js';
 import { folderOfArchive, outbox, plainPath } from './places.js';
+import { zipped } from './zip.js';
 /** @import { Storage } from './instance.js' */
 /** @import { Parcel } from './parcel.js' */
 /** @import { Download, ErrorCode } from './studio.js' */
@@ -91,9 +92,7 @@ function download() {
   if (names.length === 1) return { name: names[0], blob: new Blob([...outputs.values()]) };
   // The last to be written is the one that names the others.
   const title = names[names.length - 1].split('/')[0].replace(/(\.sheet)?\.\w+$/, '');
-  const zip = zipSync(Object.fromEntries(outputs), { level: 1, mtime: '1980-01-02T00:00' });
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (zip);
-  return { name: `${title}.zip`, blob: new Blob([bytes], { type: 'application/zip' }) };
+  return zipped(title, Object.fromEntries(outputs));
 }
 
 const progressMilliseconds = 60;

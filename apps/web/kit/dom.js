@@ -41,6 +41,29 @@ export function fill(element, ...children) {
 }
 
 /**
+ * As `fill`, and the focus goes to the control that has the place of the one that had it.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function refill(element, ...children) {
+  const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll('input, select, button')]);
+  const focused = controls().findIndex((control) => control === document.activeElement);
+  fill(element, ...children);
+  controls()[focused]?.focus({ preventScroll: true });
+}
+
+/**
+ * An element of an SVG picture.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function shape(tag, attributes) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
+}
+
+/**
  * Leaves equal text alone, so that a screen reader does not say it again.
  * @param {Element} element
  * @param {string} text

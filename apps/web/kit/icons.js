@@ -1,4 +1,5 @@
 // Line icons, each one path on a grid of 24.
+import { shape } from './dom.js';
 
 const PATHS = {
   add: 'M12 5v14M5 12h14',
@@ -54,14 +55,9 @@ const PATHS = {
 
 /** @typedef {keyof PATHS} IconName */
 
-const SVG = 'http://www.w3.org/2000/svg';
-
 /** @param {IconName} name */
 export function icon(name) {
-  const picture = document.createElementNS(SVG, 'svg');
-  picture.setAttribute('viewBox', '0 0 24 24');
-  picture.setAttribute('class', 'icon');
-  picture.setAttribute('aria-hidden', 'true');
-  picture.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', PATHS[name]);
+  const picture = shape('svg', { 'viewBox': '0 0 24 24', 'class': 'icon', 'aria-hidden': 'true' });
+  picture.append(shape('path', { d: PATHS[name] }));
   return picture;
 }

@@ -1,19 +1,12 @@
 // Which joint of the selected clip's rig plays each humanoid bone.
 import { box, make, setText, whenChanged } from '../kit/dom.js';
 import { button, dropDown, remark, setChoices } from '../kit/widgets.js';
-import { t, vrmName } from '../text/language.js';
+import { boneName } from '../text/bones.js';
+import { t } from '../text/language.js';
 import { settingRow } from './control.js';
 
 /** @import { Bone, Studio } from '../engine/studio.js' */
 /** @import { Page } from '../page.js' */
-
-/** @param {Bone} bone */
-function boneLabel({ name, side }) {
-  if (!side) return vrmName(name);
-  const part = name.slice(side.length).replace(/^./, (letter) => letter.toLowerCase());
-  const bone = vrmName(part).toLowerCase();
-  return side === 'left' ? t('Left {bone}', { bone }) : t('Right {bone}', { bone });
-}
 
 /**
  * @param {Studio} studio
@@ -21,7 +14,7 @@ function boneLabel({ name, side }) {
  * @param {number} index
  */
 function boneRow(studio, bone, index) {
-  const label = boneLabel(bone);
+  const label = boneName(bone.name);
   const list = dropDown(label, [], (joint) => studio.mapBone(index, Number(joint)));
   const reset = () => studio.mapBone(index, studio.state.settings?.boneMap?.found[index] ?? -1);
   const row = settingRow({ label, help: t('The joint of the motion that moves the avatar’s {bone}', { bone: bone.name }), reset }, [list]);

@@ -1,6 +1,7 @@
 // A row of widgets for any option, made from its row in the engine's table.
 import { askForFiles } from '../input/files.js';
-import { box, make, newId, setText, span, whenChanged } from '../kit/dom.js';
+import { box, make, newId, setText, whenChanged } from '../kit/dom.js';
+import { labelFor, plainNumber, slider, switchBox } from '../kit/fields.js';
 import { button, dropDown, iconButton } from '../kit/widgets.js';
 import { choiceText, optionText, t, term } from '../text/language.js';
 
@@ -33,31 +34,12 @@ export const recipeStore = ({ studio }) => ({
   isForPictures: false,
 });
 
-/**
- * A number as a Japanese keyboard or a decimal comma gives it, in the form that the engine reads.
- * @param {string} text
- */
-export const plainNumber = (text) => text.normalize('NFKC').trim().replace(/[,。]/, '.').replace(/^[−ー]/, '-');
-
 /** @param {() => void} onchange */
 const textField = (onchange) => make('input', { type: 'text', autocomplete: 'off', spellcheck: 'false', onchange });
 
-/**
- * @param {string} label
- * @param {[number, number]} range
- * @param {number} step
- * @param {(text: string) => void} set
- */
-export function slider(label, [min, max], step, set) {
-  const input = make('input', { type: 'range', min, max, step, 'aria-label': label });
-  input.addEventListener('input', () => set(input.value));
-  return input;
-}
-
 /** @type {InputMaker} */
 function flagInput({ set }) {
-  const input = make('input', { type: 'checkbox', role: 'switch' });
-  input.addEventListener('change', () => set(input.checked ? 'on' : 'off'));
+  const input = switchBox((isOn) => set(isOn ? 'on' : 'off'));
   return { fields: [input], show: ({ own, inherited }) => { input.checked = (own ?? inherited) === 'on'; } };
 }
 
@@ -172,14 +154,13 @@ const INPUTS = {
  * @param {HTMLElement[]} [extras]
  */
 export function settingRow({ label, unit, help, reset }, fields, extras = []) {
-  fields[0].id = newId();
   const resetter = iconButton('reset', t('Reset {name}', { name: label }), () => {
     reset();
     fields[0].focus();
   });
   const described = make('span', { id: newId(), class: 'help', hidden: true }, help);
   if (help) for (const field of fields) field.setAttribute('aria-describedby', described.id);
-  const element = box('setting', make('label', { for: fields[0].id }, label, unit && ' ', unit && span('unit', `(${unit})`)), resetter, ...extras, ...fields, described);
+  const element = box('setting', labelFor(label, unit, fields[0]), resetter, ...extras, ...fields, described);
   /** @param {boolean} isChanged */
   const mark = (isChanged) => {
     element.classList.toggle('changed', isChanged);

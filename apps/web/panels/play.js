@@ -1,6 +1,7 @@
 // The Play view: examples/web-game with the user's avatar and ticked clips, and that game as a zip.
-import { unzipSync, zipSync } from 'fflate';
+import { unzipSync } from 'fflate';
 import { StudioError } from '../engine/studio.js';
+import { zipped } from '../engine/zip.js';
 import { download } from '../input/files.js';
 import { box, fill, make, span } from '../kit/dom.js';
 import { unpack } from '../kit/embedded.js';
@@ -55,8 +56,7 @@ async function makeAssets(studio, isWanted) {
  * @returns {Promise<Download>}
  */
 async function zipGame(files, { hero, people, title }) {
-  const zip = zipSync({ ...files, ...hero, people: Object.fromEntries(people) }, { level: 1, mtime: '1980-01-02T00:00' });
-  return { name: `${title}-game.zip`, blob: new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (zip)], { type: 'application/zip' }) };
+  return zipped(`${title}-game`, { ...files, ...hero, people: Object.fromEntries(people) });
 }
 
 const labels = () => ({

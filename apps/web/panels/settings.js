@@ -1,9 +1,10 @@
 // Every option, on the pages that the engine's table gives. A new row there shows up by itself.
 import { box, fill, make, setText, span, whenChanged } from '../kit/dom.js';
+import { group, slider } from '../kit/fields.js';
 import { radios } from '../kit/widgets.js';
 import { t, term, vrmName } from '../text/language.js';
 import { boneMap } from './bone_map.js';
-import { control, helpLine, recipeStore, settingRow, slider } from './control.js';
+import { control, helpLine, recipeStore, settingRow } from './control.js';
 
 /** @import { Section } from '../engine/studio.js' */
 /** @import { Page } from '../page.js' */
@@ -43,8 +44,8 @@ function expressions(page) {
  * @param {Page} page
  * @param {Section} section
  */
-function group(page, { title, widget, options }) {
-  return make('section', { class: 'group' }, make('h3', {}, term(title)),
+function sectionGroup(page, { title, widget, options }) {
+  return group(term(title),
     widget && { expressions, 'bone-map': boneMap }[widget](page),
     ...options.map((option) => control(page, option, recipeStore(page))));
 }
@@ -71,7 +72,7 @@ export function settingsPanel(page) {
   /** @type {Map<string, HTMLElement[]>} */
   const built = new Map();
   const show = whenChanged((/** @type {string} */ name) => {
-    const groups = built.get(name) ?? sections.filter((section) => section.page === name).map((section) => group(page, section));
+    const groups = built.get(name) ?? sections.filter((section) => section.page === name).map((section) => sectionGroup(page, section));
     built.set(name, groups);
     fill(body, ...groups);
     body.scrollTop = 0;

@@ -1,8 +1,9 @@
 // The panel for the rig: the joints of a mesh that came bare, and the weight brush.
-import { boneName } from '../editing/keys.js';
-import { box, make, newId, setText, span, whenChanged } from '../kit/dom.js';
+import { box, make, setText, span, whenChanged } from '../kit/dom.js';
+import { group, row, switchBox } from '../kit/fields.js';
 import { icon } from '../kit/icons.js';
 import { button, dropDown, radios, remark, setChoices } from '../kit/widgets.js';
+import { boneName } from '../text/bones.js';
 import { t } from '../text/language.js';
 
 /** @import { RiggerSettings, RiggerState, Tool } from '../engine/rigger.js' */
@@ -16,16 +17,6 @@ const STRENGTHS = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
  * @param {(rigger: RiggerState) => void} update
  */
 const follow = (page, update) => page.watch(['rigger'], ({ rigger }) => rigger && update(rigger));
-
-/**
- * @param {string} label
- * @param {HTMLElement} control
- * @param {HTMLElement[]} more
- */
-function row(label, control, ...more) {
-  control.id = newId();
-  return box('setting', make('label', { for: control.id }, label), control, ...more);
-}
 
 /**
  * @param {Page} page
@@ -43,7 +34,7 @@ function slider(page, label, name, steps, unit) {
     input.setAttribute('aria-valuetext', text);
     setText(shown, text);
   });
-  return row(label, input, shown);
+  return row(label, null, input, shown);
 }
 
 /**
@@ -52,10 +43,9 @@ function slider(page, label, name, steps, unit) {
  * @param {'mirror' | 'fingers'} name
  */
 function toggle(page, label, name) {
-  const input = make('input', { type: 'checkbox', role: 'switch' });
-  input.addEventListener('change', () => page.studio.rigger.set({ [name]: input.checked }));
+  const input = switchBox((isOn) => page.studio.rigger.set({ [name]: isOn }));
   follow(page, (rigger) => { input.checked = rigger[name]; });
-  return row(label, input);
+  return row(label, null, input);
 }
 
 /** @param {Page} page */
@@ -69,7 +59,7 @@ function boneList(page) {
     list.value = String(view.weightJoint);
     scale.hidden = view.weightJoint < 0;
   });
-  return make('section', { class: 'group' }, make('h3', {}, t('Bone')), list, scale);
+  return group(t('Bone'), list, scale);
 }
 
 /**
@@ -86,7 +76,7 @@ function clearer(page, tool, label, countOf) {
 
 /** @param {Page} page */
 function joints(page) {
-  return make('section', { class: 'group' }, make('h3', {}, t('Joints')),
+  return group(t('Joints'),
     make('p', { class: 'quiet' }, t('Drag each dot to the middle of its joint. The weights are updated. Turn the camera to set the depth, and play the clip to check the result.')),
     toggle(page, t('Show the fingers'), 'fingers'),
     toggle(page, t('Both sides'), 'mirror'),
@@ -98,7 +88,7 @@ function brush(page) {
   const modes = radios(t('Brush'), 'segments fills', [['add', t('Add')], ['remove', t('Subtract')], ['smooth', t('Smooth')]],
     (/** @type {RiggerSettings['mode']} */ mode) => page.studio.rigger.set({ mode }));
   follow(page, ({ mode }) => modes.show(mode));
-  return make('section', { class: 'group' }, make('h3', {}, t('Brush')),
+  return group(t('Brush'),
     make('p', { class: 'quiet' }, t('Paint on the avatar, even while it moves. Alt-click selects the bone under the pointer. Drag beside the avatar to turn the camera.')),
     modes.element,
     slider(page, t('Size'), 'radius', RADII, 'cm'),

@@ -1,26 +1,13 @@
 // The joints and the brush's ring over the avatar, and the pointer's gestures with them.
-import { listenToGestures, placeOf, shape } from '../editing/gestures.js';
-import { handleName, sideOf } from '../editing/keys.js';
-import { box, fill, setText, span } from '../kit/dom.js';
+import { listenToGestures, placeOf } from '../editing/gestures.js';
+import { addLayer } from '../editing/layer.js';
+import { span } from '../kit/dom.js';
+import { isFinger } from '../text/bones.js';
 
-/** @import { Handles } from '../engine/editor.js' */
 /** @import { Page } from '../page.js' */
 
-/**
- * @param {Handles} handles
- * @param {number} height of the picture, in pixels
- * @param {string | undefined} selected
- * @param {string | null} pointed
- */
-function skeleton({ dots }, height, selected, pointed) {
-  const named = Object.entries(dots);
-  const links = named.flatMap(([, { x, y, parent }]) => (parent
-    ? shape('path', { class: 'link', d: `M${x * height} ${y * height}L${dots[parent].x * height} ${dots[parent].y * height}` }) : []));
-  return [...links, ...named.map(([name, { x, y }]) => shape('circle', {
-    'class': ['dot moves', sideOf(name), name === selected && 'selected', name === pointed && 'pointed'].filter(Boolean).join(' '),
-    'data-joint': name, 'cx': x * height, 'cy': y * height, 'r': /Thumb|Index|Middle|Ring|Little/.test(name) ? 3.5 : 6,
-  }))];
-}
+/** @param {string} name */
+const radiusOf = (name) => (isFinger(name) ? 3.5 : 6);
 
 /**
  * @param {Page} page
@@ -30,23 +17,17 @@ function skeleton({ dots }, height, selected, pointed) {
 export function addRiggingTools(page, area, canvas) {
   const { studio } = page;
   const { rigger } = studio;
-  const [picture, label, ring] = [shape('svg', { 'aria-hidden': 'true' }), span('tag'), span('brush-ring')];
-  const layer = box('handles rigging', picture, label, ring);
+  const layer = addLayer(canvas, 'rigging', radiusOf, () => draw());
+  const ring = layer.element.appendChild(span('brush-ring'));
   /** @type {string | null} */
   let pointed = null;
   const tool = () => studio.state.rigger?.tool ?? 'none';
 
   const draw = () => {
     const { joints, view } = studio.state;
-    const height = canvas.clientHeight;
     const selected = joints && studio.state.rigger?.bones.find(({ joint }) => joint === view.weightJoint)?.name;
-    fill(picture, ...(joints ? skeleton(joints, height, selected ?? undefined, pointed) : []));
-    const dot = pointed ? joints?.dots[pointed] : undefined;
-    area.classList.toggle('over-joint', Boolean(dot));
-    label.hidden = !dot;
-    if (!dot || !pointed) return;
-    setText(label, handleName(pointed));
-    label.style.translate = `${dot.x * height + 14}px ${dot.y * height - 34}px`;
+    layer.draw({ handles: joints, selected, pointed });
+    area.classList.toggle('over-joint', Boolean(pointed && joints?.dots[pointed]));
   };
 
   /** @param {PointerEvent | null} event */
@@ -80,16 +61,9 @@ export function addRiggingTools(page, area, canvas) {
     lift: (keep) => rigger.lift(keep),
     hover: point,
   });
-  const resizing = new ResizeObserver(() => {
-    if (!layer.isConnected) return resizing.disconnect(); // the panels were built anew
-    layer.style.top = `${canvas.offsetTop}px`;
-    return draw();
-  });
-  resizing.observe(canvas);
   page.watch(['layout'], () => {
     if (page.layout.drawer !== 'rig' && tool() !== 'none') rigger.set({ tool: 'none' });
     point(null);
   });
   page.watch(['joints', 'view'], draw);
-  canvas.after(layer);
 }

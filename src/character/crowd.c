@@ -5,12 +5,11 @@
 #include "anim/ik.h"
 #include "anim/machine/machine.h"
 #include "anim/pose/poser.h"
+#include "base/cache.h"
 #include "math/geometry.h"
 
 #include <assert.h>
 #include <string.h>
-
-enum { cache_line = 64 };
 
 mari_crowd_options mari_crowd_defaults(void)
 {
@@ -134,7 +133,7 @@ static void add_workers(mari_crowd *crowd)
             MARI_NEW(arena, mari_layer, MARI_SQUAD * crowd->most_layers),
             MARI_NEW(arena, mari_transform, (MARI_SQUAD + 1) * crowd->joint_count),
             MARI_NEW(arena, mari_mat34, desc->skin ? mari_skin_bind_count(desc->skin) : 0),
-            mari_arena_alloc(arena, scratch + cache_line, 1)};
+            mari_arena_alloc(arena, scratch + MARI_CACHE_LINE, 1)};
     }
 }
 

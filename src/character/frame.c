@@ -2,6 +2,7 @@
  * does not use costs it nothing. */
 #include "anim/machine/machine.h"
 #include "anim/skeleton.h"
+#include "base/cache.h"
 #include "character/approach.h"
 #include "character/crowd.h"
 #include "math/geometry.h"
@@ -349,8 +350,7 @@ static void approach_goal(const mari_crowd *crowd, const mari_turn *turn)
 
 static void fetch(const void *start, size_t size)
 {
-    enum { cache_line = 64 };
-    for (size_t at = 0; at < size; at += cache_line)
+    for (size_t at = 0; at < size; at += MARI_CACHE_LINE)
         __builtin_prefetch((const char *)start + at, 1);
 }
 

@@ -1,6 +1,7 @@
 /* A frame of cloth: small steps between the last skinned pose and this one. */
 #include "sim/cloth.h"
 
+#include "base/cache.h"
 #include "math/geometry.h"
 
 static const float steps_per_second = 600.0f;
@@ -63,7 +64,7 @@ size_t mari_cloth_state_size(const mari_cloth *cloth)
     size_t size = sizeof(state_header) + (size_t)cloth->probe_count * sizeof(uint64_t) +
                   (size_t)cloth->collider_count * sizeof(mari_placed_collider) +
                   (size_t)cloth->sheet.particle_count * vectors_a_particle * sizeof(mari_vec3);
-    return (size + 63) / 64 * 64;
+    return mari_whole_cache_lines(size);
 }
 
 static float mobility(const solver *solve, int particle)

@@ -2,6 +2,7 @@
 #include "sim/ragdoll.h"
 
 #include "anim/ground.h"
+#include "base/cache.h"
 #include "math/geometry.h"
 #include <assert.h>
 #include <string.h>
@@ -37,7 +38,7 @@ typedef struct ragdoll_state {
 size_t mari_ragdoll_state_size(const mari_ragdoll *ragdoll)
 {
     size_t size = sizeof(ragdoll_state) + (size_t)ragdoll->link_count * sizeof(struct link_state);
-    return (size + 63) / 64 * 64;
+    return mari_whole_cache_lines(size);
 }
 
 static float world_scale(const ragdoll_state *state)

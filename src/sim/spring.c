@@ -1,6 +1,7 @@
 /* A character's update: its state, the steps that a frame needs, and the levels of each step. */
 #include "sim/spring.h"
 
+#include "base/cache.h"
 #include "math/geometry.h"
 
 static const float ticks_per_second = 60.0f;
@@ -54,7 +55,7 @@ size_t mari_springs_state_size(const mari_springs *springs)
     size_t size = (size_t)springs->row_count * sizeof(mari_row_state) + sizeof(state_header) +
                   matrices * sizeof(mari_mat34) +
                   (size_t)springs->collider_count * sizeof(mari_placed_collider);
-    return (size + 63) / 64 * 64;
+    return mari_whole_cache_lines(size);
 }
 
 static void gather(mari_mat34 *kept, const mari_mat34 *model, const int *joints, int count)

@@ -1,5 +1,6 @@
 /* Checks the description of a machine, and looks up its names. */
 #include "anim/machine/machine.h"
+#include "base/cache.h"
 #include "base/text.h"
 #include "math/geometry.h"
 
@@ -256,7 +257,7 @@ static bool lay_out_memory(builder *build)
         sizeof(mari_machine_memory) + (size_t)machine->layer_count * sizeof(mari_playback);
     machine->inertia_at = machine->values_at + 2 * (size_t)machine->parameter_count * sizeof(float);
     size_t size = machine->inertia_at + (build->inertial ? mari_inertia_memory_size(machine) : 0);
-    machine->memory_size = (size + 63) / 64 * 64;
+    machine->memory_size = mari_whole_cache_lines(size);
     if (!build->inertial) return true;
     machine->most_pose_layers++;
     mari_poser_options options = {.scalar_count = machine->scalar_count,

@@ -78,17 +78,24 @@ static bool write_sample(const demo *d, const char *folder, mari_error *error)
     return mari_move_set_write(NULL, folder, error);
 }
 
+/* Runs the recipe's job if the recipe is `ready`, and releases it. */
+static bool write_output(const demo *d, mari_recipe *recipe, bool ready, const char *path,
+                         mari_output output, mari_error *error)
+{
+    mari_job job = {0};
+    bool done = ready && mari_recipe_set(recipe, "output", path, NULL, error) &&
+                mari_job_begin(&job, recipe, output, d->observer, error) &&
+                mari_job_write(&job, error);
+    mari_job_release(&job);
+    mari_recipe_release(recipe);
+    return done;
+}
+
 static bool write_moves(const demo *d, mari_error *error)
 {
     mari_recipe recipe = mari_recipe_begin(mari_recipe_tables);
-    mari_job job = {0};
-    bool done = mari_recipe_load(&recipe, d->sample[MARI_MOVE_SET_RECIPE], d->observer, error) &&
-                mari_recipe_set(&recipe, "output", d->moves, NULL, error) &&
-                mari_job_begin(&job, &recipe, MARI_OUTPUT_FILE, d->observer, error) &&
-                mari_job_write(&job, error);
-    mari_job_release(&job);
-    mari_recipe_release(&recipe);
-    return done;
+    bool ready = mari_recipe_load(&recipe, d->sample[MARI_MOVE_SET_RECIPE], d->observer, error);
+    return write_output(d, &recipe, ready, d->moves, MARI_OUTPUT_FILE, error);
 }
 
 /* As `marionette retarget` or `bake` would with the avatar and the four loops. The idle
@@ -96,16 +103,11 @@ static bool write_moves(const demo *d, mari_error *error)
 static bool run_job(const demo *d, const char *path, mari_output output, mari_error *error)
 {
     mari_recipe recipe = mari_recipe_begin(mari_recipe_tables);
-    mari_job job = {0};
-    bool done = mari_recipe_add_input(&recipe, d->avatar, error);
-    for (int i = 0; done && i < clip_count; i++)
-        done = mari_recipe_add_input(&recipe, d->motions[i], error);
-    done = done && mari_recipe_set(&recipe, "output", path, NULL, error) &&
-           mari_recipe_set(&recipe, "blink", "on", "idle", error) &&
-           mari_job_begin(&job, &recipe, output, d->observer, error) && mari_job_write(&job, error);
-    mari_job_release(&job);
-    mari_recipe_release(&recipe);
-    return done;
+    bool ready = mari_recipe_add_input(&recipe, d->avatar, error);
+    for (int i = 0; ready && i < clip_count; i++)
+        ready = mari_recipe_add_input(&recipe, d->motions[i], error);
+    ready = ready && mari_recipe_set(&recipe, "blink", "on", "idle", error);
+    return write_output(d, &recipe, ready, path, output, error);
 }
 
 #ifdef MARI_NO_OPENGL

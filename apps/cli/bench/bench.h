@@ -5,6 +5,9 @@
 
 #include "asset/take.h"
 #include "support/json.h"
+#include <marionette/pool.h>
+
+#define MARI_BENCH_FRAME_SECONDS (1.0f / 60.0f)
 
 /* What is measured: the given files, with the built-in sample for whatever they lack. */
 typedef struct mari_bench_scene {
@@ -80,6 +83,12 @@ bool mari_bench_load_scene(mari_bench *bench, const char *const *paths, int path
 /* With the default options; the bench keeps the clip. */
 const mari_clip *mari_bench_compress(mari_bench *bench, const mari_clip_desc *desc,
                                      mari_error *error);
+
+/* The avatar's own; the bench keeps them. */
+const mari_springs *mari_bench_make_springs(mari_bench *bench, mari_error *error);
+
+/* Two threads, which the bench keeps. NULL on a machine with one core. */
+mari_pool *mari_bench_pool(mari_bench *bench);
 
 typedef bool mari_bench_group(mari_bench *bench, mari_error *error);
 mari_bench_group mari_bench_pose, mari_bench_skin, mari_bench_springs, mari_bench_crowd,

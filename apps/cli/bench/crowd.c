@@ -6,18 +6,12 @@
 #include "math/geometry.h"
 #include "pack/clips.h"
 #include "retarget/map/mapping.h"
-#include "support/threads.h"
 #include <marionette/character.h>
-#include <marionette/pool.h>
 
 enum { usual_count = 1000, large_count = 10000, batch = 32 };
 
-static const float frame_seconds = 1.0f / 60.0f;
-
 MARI_BENCH_KEEPER(machine)
-MARI_BENCH_KEEPER(springs)
 MARI_BENCH_KEEPER(crowd)
-MARI_BENCH_KEEPER(pool)
 
 typedef struct scene {
     mari_crowd *crowd;
@@ -70,7 +64,7 @@ static const mari_machine *make_machine(mari_bench *bench, mari_error *error)
 
 static void update_some(void *crowd, int first, int count, int worker)
 {
-    mari_crowd_update_range(crowd, first, count, worker, frame_seconds);
+    mari_crowd_update_range(crowd, first, count, worker, MARI_BENCH_FRAME_SECONDS);
 }
 
 static void play(void *context)
@@ -79,7 +73,7 @@ static void play(void *context)
     if (work->pool) {
         mari_pool_run(work->pool, mari_crowd_count(work->crowd), batch, update_some, work->crowd);
     } else {
-        mari_crowd_update(work->crowd, frame_seconds);
+        mari_crowd_update(work->crowd, MARI_BENCH_FRAME_SECONDS);
     }
 }
 
@@ -107,7 +101,7 @@ static mari_crowd *make_crowd(mari_bench *bench, const mari_character_desc *desc
                               mari_random_between(&random, 0.0f, 1.0f), 0.0f);
         }
     }
-    if (crowd) mari_crowd_update(crowd, frame_seconds);
+    if (crowd) mari_crowd_update(crowd, MARI_BENCH_FRAME_SECONDS);
     return crowd;
 }
 
@@ -139,8 +133,7 @@ static bool make_crowds(mari_crowd **crowds, mari_bench *bench, mari_error *erro
     mari_character_desc desc = {avatar->skeleton, &avatar->humanoid,
                                 .machine = make_machine(bench, error)};
     if (!mari_arena_check(&bench->arena, error) || !desc.machine) return false;
-    desc.springs = keep_springs(
-        bench, mari_springs_create(&avatar->springs, avatar->skeleton, NULL, error), error);
+    desc.springs = mari_bench_make_springs(bench, error);
     for (int i = 0; desc.springs && i < crowd_count; i++) {
         crowds[i] =
             make_crowd(bench, &desc, i == large ? large_count : usual_count, &details[i], error);
@@ -157,8 +150,7 @@ bool mari_bench_crowd(mari_bench *bench, mari_error *error)
     if (mari_humanoid_is_complete(&bench->scene.avatar->humanoid) &&
         !make_crowds(crowds, bench, error))
         return false;
-    mari_pool *pool =
-        mari_thread_count() > 1 ? keep_pool(bench, mari_pool_create(2, NULL), NULL) : NULL;
+    mari_pool *pool = mari_bench_pool(bench);
     add_row(bench, "scene_ns_per_character", "Machine, masked layer, feet, springs: 1,000",
             (scene){crowds[usual], NULL});
     add_row(bench, "scene_10000_ns_per_character", "  10,000", (scene){crowds[large], NULL});

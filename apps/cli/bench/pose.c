@@ -3,8 +3,6 @@
 
 #include "base/random.h"
 #include "math/geometry.h"
-#include "support/threads.h"
-#include <marionette/pool.h>
 #include <marionette/pose.h>
 
 enum {
@@ -16,10 +14,7 @@ enum {
     batch = 64                   /* characters that a thread takes at once */
 };
 
-static const float frame_seconds = 1.0f / 60.0f;
-
 MARI_BENCH_KEEPER(poser)
-MARI_BENCH_KEEPER(pool)
 
 /* What all the rows share. */
 typedef struct stage {
@@ -46,7 +41,7 @@ static void play_some(void *context, int first, int count, int worker)
 {
     const crowd *all = context;
     for (int layer = 2 * first; layer < 2 * (first + count); layer++) {
-        float time = all->layers[layer].time + frame_seconds;
+        float time = all->layers[layer].time + MARI_BENCH_FRAME_SECONDS;
         all->layers[layer].time =
             time < all->durations[layer] ? time : time - all->durations[layer];
     }
@@ -175,7 +170,7 @@ static void add_sampling_row(stage *on, const char *key, const char *label, bool
     float duration = mari_max(mari_clip_describe(on->bench->scene.clips[0])->duration, 1e-3f);
     for (int at = 0; at < MARI_COUNT_OF(plan->times); at++) {
         plan->times[at] = at_random ? mari_random_between(&on->random, 0.0f, duration)
-                                    : fmodf((float)at * frame_seconds, duration);
+                                    : fmodf((float)at * MARI_BENCH_FRAME_SECONDS, duration);
     }
     mari_bench_add(on->bench, (mari_bench_row){
                                   key, label, "ns a joint", 2, .run = sample_times, .context = plan,
@@ -195,7 +190,7 @@ bool mari_bench_pose(mari_bench *bench, mari_error *error)
     }
     made.models = MARI_NEW(&bench->arena, mari_mat34, most * joints);
     made.local = MARI_NEW(&bench->arena, mari_transform, joints);
-    if (mari_thread_count() > 1) made.pool = keep_pool(bench, mari_pool_create(2, NULL), NULL);
+    made.pool = mari_bench_pool(bench);
     stage *on = MARI_COPY(&bench->arena, stage, &made, 1);
     if (!mari_arena_check(&bench->arena, error) || !add_chain_rows(on, most, error)) return false;
     add_sampling_row(on, "sample_random_ns_per_joint", "Sampling at random times", true);

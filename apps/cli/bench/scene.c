@@ -7,6 +7,7 @@
 #include "pack/clips.h"
 #include "support/clock.h"
 #include "support/file.h"
+#include "support/threads.h"
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
 
@@ -18,6 +19,8 @@ MARI_BENCH_KEEPER(avatar)
 MARI_BENCH_KEEPER(motion)
 MARI_BENCH_KEEPER(take)
 MARI_BENCH_KEEPER(clip)
+MARI_BENCH_KEEPER(springs)
+MARI_BENCH_KEEPER(pool)
 
 static void release_frames(void *frames)
 {
@@ -28,6 +31,18 @@ const mari_clip *mari_bench_compress(mari_bench *bench, const mari_clip_desc *de
                                      mari_error *error)
 {
     return keep_clip(bench, mari_clip_create(desc, NULL, error), error);
+}
+
+const mari_springs *mari_bench_make_springs(mari_bench *bench, mari_error *error)
+{
+    const mari_avatar *avatar = bench->scene.avatar;
+    return keep_springs(bench, mari_springs_create(&avatar->springs, avatar->skeleton, NULL, error),
+                        error);
+}
+
+mari_pool *mari_bench_pool(mari_bench *bench)
+{
+    return mari_thread_count() > 1 ? keep_pool(bench, mari_pool_create(2, NULL), NULL) : NULL;
 }
 
 /* Leaves the scene without an avatar when the file is a motion. */

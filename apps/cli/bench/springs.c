@@ -6,10 +6,6 @@
 
 enum { crowd_size = 64, most_frames = 120 };
 
-static const float frame_seconds = 1.0f / 60.0f;
-
-MARI_BENCH_KEEPER(springs)
-
 typedef struct swinging {
     const mari_springs *springs;
     int joint_count, count;
@@ -30,7 +26,7 @@ static void swing(void *context)
             memcpy(work->characters[who].model, work->poses + pose * joints,
                    joints * sizeof *work->poses);
         }
-        mari_springs_update(work->characters, work->count, work->springs, frame_seconds);
+        mari_springs_update(work->characters, work->count, work->springs, MARI_BENCH_FRAME_SECONDS);
     }
 }
 
@@ -57,15 +53,14 @@ bool mari_bench_springs(mari_bench *bench, mari_error *error)
     const mari_take *take = bench->scene.takes[0];
     int joints = avatar->skeleton->joint_count;
     swinging work = {.joint_count = joints};
-    work.springs = keep_springs(
-        bench, mari_springs_create(&avatar->springs, avatar->skeleton, NULL, error), error);
-    work.pose_count =
-        mari_clamp_int((int)lroundf(mari_take_duration(take) / frame_seconds), 1, most_frames);
+    work.springs = mari_bench_make_springs(bench, error);
+    work.pose_count = mari_clamp_int(
+        (int)lroundf(mari_take_duration(take) / MARI_BENCH_FRAME_SECONDS), 1, most_frames);
     mari_mat34 *poses = MARI_NEW(&bench->arena, mari_mat34, work.pose_count * joints);
     mari_transform *local = MARI_NEW(&bench->arena, mari_transform, joints);
     if (!work.springs || !mari_arena_check(&bench->arena, error)) return false;
     for (int pose = 0; pose < work.pose_count; pose++) {
-        mari_take_sample(local, take, (float)pose * frame_seconds);
+        mari_take_sample(local, take, (float)pose * MARI_BENCH_FRAME_SECONDS);
         mari_skeleton_to_model(poses + pose * joints, avatar->skeleton, local);
     }
     work.poses = poses;

@@ -220,7 +220,7 @@ static void direct(cast *all, int index, float seconds)
 /* The seconds are in `words`. */
 LIVE_EXPORT(update) void live_update(cast *all)
 {
-    float seconds = isfinite(live.words[0]) ? mari_max(live.words[0], 0.0f) : 0.0f;
+    float seconds = mari_time_step(live.words[0]);
     for (int first = 0; first < all->capacity;) {
         int end = first;
         while (end < all->capacity && all->controls[end].present != 0.0f)

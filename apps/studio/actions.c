@@ -95,18 +95,13 @@ static void ask_to_save(studio *s, int always_ask)
     }
 }
 
-static mari_output output_of(const char *file)
-{
-    return mari_output_check(MARI_OUTPUT_PACKAGE, file, NULL) ? MARI_OUTPUT_PACKAGE
-                                                              : MARI_OUTPUT_FILE;
-}
-
 static void export_to(studio *s, const char *const *paths, const void *extension)
 {
-    mari_output output = extension ? output_of(paths[0]) : MARI_OUTPUT_BAKE;
+    mari_output output = extension ? mari_studio_output_of(paths[0]) : MARI_OUTPUT_BAKE;
     g_autofree char *path =
         with_extension(s, paths[0], mari_output_check(output, paths[0], NULL), extension);
-    if (path) mari_studio_export(&s->model, path, extension ? output_of(path) : output, NULL);
+    if (path)
+        mari_studio_export(&s->model, path, extension ? mari_studio_output_of(path) : output, NULL);
 }
 
 static void ask_to_export(studio *s, int format)

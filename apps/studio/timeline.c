@@ -224,13 +224,12 @@ static void update(studio *s, void *part, mari_studio_change changes)
     if (g_strcmp0(icon, gtk_button_get_icon_name(GTK_BUTTON(t->play))) != 0)
         gtk_button_set_icon_name(GTK_BUTTON(t->play), icon);
     const mari_take *take = mari_studio_take(&s->model);
-    g_autofree char *text = take
-                                ? g_strdup_printf("Frame %ld of %d · %s s%s",
-                                                  lroundf(s->model.viewing.time * take->frame_rate),
-                                                  take->frame_count - 1,
-                                                  mari_number_fixed(s->model.viewing.time, 2).text,
-                                                  take->loops ? " · loops" : "")
-                                : g_strdup("");
+    g_autofree char *text =
+        take ? g_strdup_printf("Frame %d of %d · %s s%s",
+                               mari_viewing_frame(&s->model.viewing, take), take->frame_count - 1,
+                               mari_number_fixed(s->model.viewing.time, 2).text,
+                               take->loops ? " · loops" : "")
+             : g_strdup("");
     gtk_label_set_label(GTK_LABEL(t->clock), text);
     gtk_widget_set_visible(t->area, take || !s->model.preview);
     gtk_widget_queue_draw(t->area);

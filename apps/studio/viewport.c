@@ -73,9 +73,7 @@ static void show_order(viewport *v, order *o)
     show_figures(v, o);
     const mari_take *take = o->preview->take;
     if (o->viewing.draft) return;
-    if (take)
-        mari_studio_log(&v->s->model, "drew frame %ld",
-                        lroundf(o->viewing.time * take->frame_rate));
+    if (take) mari_studio_log(&v->s->model, "drew frame %d", mari_viewing_frame(&o->viewing, take));
     if (!take) mari_studio_log(&v->s->model, "drew a crowd of %d", o->viewing.crowd_count);
 }
 

@@ -31,8 +31,7 @@ void mari_orbit_apply(mari_framing *framing, const mari_orbit *orbit)
     float distance = mari_vec3_length(back);
     float pitch = mari_atan2f(back.y, mari_hypotf(back.x, back.z)) + orbit->pitch;
     framing->yaw += orbit->yaw;
-    mari_quat turn = mari_quat_mul(mari_quat_from_axis_angle(MARI_AXIS_Y, framing->yaw),
-                                   mari_quat_from_axis_angle(MARI_AXIS_X, -pitch));
+    mari_quat turn = mari_camera_rotation(framing->yaw, pitch);
     float seen_height = 2.0f * distance * mari_tanf(0.5f * framing->fov);
     framing->target =
         mari_vec3_add_scaled(framing->target, mari_quat_rotate(turn, orbit->pan), seen_height);

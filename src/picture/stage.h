@@ -28,6 +28,12 @@ bool mari_subject_cast(mari_subject *subject, mari_arena *arena, const mari_bake
 bool mari_subject_measure(mari_subject *subject, mari_arena *arena,
                           const mari_picture_options *options, mari_error *error);
 
+/* The spot on the track at that share of the duration. */
+mari_vec3 mari_subject_track_at(const mari_subject *subject, float share);
+
+/* Of a camera that goes round by `yaw` and looks down by `pitch`. */
+mari_quat mari_camera_rotation(float yaw, float pitch);
+
 /* A camera, relative to a subject's track. */
 typedef struct mari_framing {
     mari_vec3 eye, target;

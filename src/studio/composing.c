@@ -8,12 +8,10 @@
 
 static void forget_clip(mari_recipe *recipe, const char *clip)
 {
-    int kept = 0;
-    for (int i = 0; i < recipe->entry_count; i++) {
+    for (int i = recipe->entry_count - 1; i >= 0; i--) {
         const char *named = mari_recipe_entry_names_clip(&recipe->entries[i]);
-        if (!named || strcmp(named, clip) != 0) recipe->entries[kept++] = recipe->entries[i];
+        if (named && strcmp(named, clip) == 0) mari_recipe_remove_entry(recipe, i);
     }
-    recipe->entry_count = kept;
 }
 
 static bool set_values(mari_recipe *recipe, mari_studio_values change, mari_error *error)
@@ -43,7 +41,7 @@ bool mari_studio_set_values(mari_studio *studio, const mari_studio_values *chang
                (!is_new || !mari_recipe_get(recipe, "clip", NULL) ||
                 mari_recipe_set(recipe, "clip", clip, NULL, &error));
     }
-    studio->last_subject[0] = '\0'; /* each is a step of its own to undo */
+    mari_studio_end_step(studio);
     return mari_studio_end_edit(studio, changes->option ? changes->option : "the clips",
                                 done ? NULL : &error);
 }

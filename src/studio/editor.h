@@ -123,13 +123,15 @@ void mari_editor_follow_preview(struct mari_studio *studio);
 /* Of the moment shown. False when the clip has none that can be edited. */
 bool mari_editor_stance(mari_stance *stance, const struct mari_studio *studio);
 
-/* In the world of the edits, and with no scale. */
 typedef struct mari_editor_camera {
     mari_transform eye; /* it looks down -Z */
     float focal_length; /* in heights of the picture */
     float aspect;
 } mari_editor_camera;
 
+mari_editor_camera mari_editor_world_camera(const struct mari_studio *studio);
+
+/* The same in the world of the edits, and with no scale. */
 mari_editor_camera mari_editor_camera_of(const struct mari_studio *studio,
                                          const mari_stance *stance);
 

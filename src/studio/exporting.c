@@ -2,6 +2,7 @@
 #include "studio/queue.h"
 
 #include "base/buffer.h"
+#include "job/output.h"
 #include "support/file.h"
 #include "support/storage.h"
 #include <stdio.h>
@@ -48,6 +49,12 @@ static mari_queued_task *add(mari_studio *studio, mari_task_kind kind, const cha
                        "The files are still opening. Try again when they are open.");
     }
     return queued;
+}
+
+mari_output mari_studio_output_of(const char *path)
+{
+    return mari_output_check(MARI_OUTPUT_PACKAGE, path, NULL) ? MARI_OUTPUT_PACKAGE
+                                                              : MARI_OUTPUT_FILE;
 }
 
 /* Files on a disk may have changed since they were opened, so they are read again, as the command

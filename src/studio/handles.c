@@ -110,13 +110,6 @@ static void find_point(mari_stance *stance, const mari_studio *studio, mari_aren
     stance->point = mari_edit_point(&value, &stance->pose, &studio->preview->trace.edited.figure);
 }
 
-static int shown_frame(const mari_studio *studio)
-{
-    const mari_take *take = studio->preview->take;
-    return mari_min_int((int)lroundf(studio->viewing.time * take->frame_rate),
-                        take->frame_count - 1);
-}
-
 bool mari_editor_stance(mari_stance *stance, const mari_studio *studio)
 {
     const mari_preview *preview = studio->preview;
@@ -126,23 +119,30 @@ bool mari_editor_stance(mari_stance *stance, const mari_studio *studio)
     mari_arena arena = mari_arena_begin(NULL, SIZE_MAX);
     bool is_posed = mari_viewing_is_posed(&studio->viewing);
     if (is_posed) *stance = studio->editor.posed;
-    bool done = is_posed || read_stance(stance, preview, shown_frame(studio), &arena);
+    int frame = mari_viewing_frame(&studio->viewing, preview->take);
+    bool done = is_posed || read_stance(stance, preview, frame, &arena);
     bool drags_point = is_posed && studio->editor.drag.pick.handle == MARI_HANDLE_POINT;
     if (done && !drags_point) find_point(stance, studio, &arena);
     mari_arena_release(&arena);
     return done;
 }
 
-mari_editor_camera mari_editor_camera_of(const mari_studio *studio, const mari_stance *stance)
+mari_editor_camera mari_editor_world_camera(const mari_studio *studio)
 {
     mari_view view = mari_viewing_camera(&studio->viewing, studio->preview, studio->editor.aspect);
+    return (mari_editor_camera){mari_transform_from_mat34(mari_mat34_inverse(view.view_from_world)),
+                                0.5f * view.clip_from_view[1][1], studio->editor.aspect};
+}
+
+mari_editor_camera mari_editor_camera_of(const mari_studio *studio, const mari_stance *stance)
+{
+    const mari_take *take = studio->preview->take;
     mari_transform shown = mari_transform_mul(
-        mari_take_root(studio->preview->take, shown_frame(studio)), stance->in_take);
-    mari_transform eye =
-        mari_transform_mul(mari_transform_inverse(shown),
-                           mari_transform_from_mat34(mari_mat34_inverse(view.view_from_world)));
-    eye.scale = (mari_vec3){1.0f, 1.0f, 1.0f};
-    return (mari_editor_camera){eye, 0.5f * view.clip_from_view[1][1], studio->editor.aspect};
+        mari_take_root(take, mari_viewing_frame(&studio->viewing, take)), stance->in_take);
+    mari_editor_camera camera = mari_editor_world_camera(studio);
+    camera.eye = mari_transform_mul(mari_transform_inverse(shown), camera.eye);
+    camera.eye.scale = (mari_vec3){1.0f, 1.0f, 1.0f};
+    return camera;
 }
 
 mari_vec3 mari_editor_project(const mari_editor_camera *camera, mari_vec3 point)

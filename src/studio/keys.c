@@ -101,9 +101,7 @@ static bool write_key(mari_recipe *recipe, const mari_preview_clip *clip, int ke
         entry_of(recipe, clip, key)->text = text;
         return true;
     }
-    mari_recipe_entry *entry = entry_of(recipe, clip, key);
-    const mari_recipe_entry *end = recipe->entries + --recipe->entry_count;
-    memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
+    mari_recipe_remove_entry(recipe, (int)(entry_of(recipe, clip, key) - recipe->entries));
     return true;
 }
 
@@ -114,13 +112,13 @@ bool mari_editor_put_key(mari_studio *studio, int key, const mari_edit *edit, bo
     int written = key == MARI_NONE ? count_keys(studio) : key;
     char subject[32];
     snprintf(subject, sizeof subject, "key %d", written + 1);
-    if (!goes_on) studio->last_subject[0] = '\0';
+    if (!goes_on) mari_studio_end_step(studio);
     mari_error error;
     mari_recipe *recipe = mari_studio_begin_edit(studio);
     bool done =
         mari_arena_check(&recipe->arena, &error) && write_key(recipe, clip, key, edit, &error);
     if (!mari_studio_end_edit(studio, subject, done ? NULL : &error)) return false;
-    if (!goes_on) studio->last_subject[0] = '\0';
+    if (!goes_on) mari_studio_end_step(studio);
     mari_studio_select(studio, studio->editor.bone, edit ? written : MARI_NONE);
     return true;
 }

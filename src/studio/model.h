@@ -97,7 +97,7 @@ typedef struct mari_studio {
     struct mari_kept_preview *kept;
 } mari_studio;
 
-/* ---- model.c ---- */
+/* ---- model.c and messages.c ---- */
 
 /* It has no files until mari_studio_open is called, and must not be moved. */
 void mari_studio_begin(mari_studio *studio, const mari_studio_host *host);
@@ -124,12 +124,18 @@ const mari_preview_clip *mari_studio_clip(const mari_studio *studio);
 /* The clip that the controls are for, or NULL for all. */
 const char *mari_studio_scope(const mari_studio *studio);
 
-/* ---- edits.c: each can be undone, and does nothing before there are files ---- */
+/* ---- history.c and edits.c: each can be undone, and does nothing before there are files ---- */
 
 /* Change the recipe that the first returns, then call the second, with the error if that failed.
  * Edits of one `subject` in quick succession are undone together. It is false for a failure. */
 mari_recipe *mari_studio_begin_edit(mari_studio *studio);
 bool mari_studio_end_edit(mari_studio *studio, const char *subject, const mari_error *failure);
+
+/* The next edit is undone by itself, whatever its subject. */
+static inline void mari_studio_end_step(mari_studio *studio)
+{
+    studio->last_subject[0] = '\0';
+}
 
 void mari_studio_undo(mari_studio *studio, bool redo);
 
@@ -197,6 +203,9 @@ int mari_studio_start_afresh(mari_studio *studio);
 
 /* Makes the preview that the state calls for, unless it is there or under way. */
 void mari_studio_update_preview(mari_studio *studio);
+
+/* A package or a file, by the extension of its name. */
+mari_output mari_studio_output_of(const char *path);
 
 /* `options` holds names and values in turn, for this work alone, and ends with NULL; or is NULL. */
 int mari_studio_export(mari_studio *studio, const char *path, mari_output output,

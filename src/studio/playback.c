@@ -25,7 +25,7 @@ void mari_studio_select_clip(mari_studio *studio, int clip)
         return;
     studio->clip = clip;
     studio->editor.key = MARI_NONE;
-    studio->last_subject[0] = '\0';
+    mari_studio_end_step(studio);
     if (!studio->shows_crowd) {
         studio->viewing.time = 0.0f;
         studio->viewing.laps = 0;

@@ -78,6 +78,9 @@ mari_preview *mari_preview_of_crowd(mari_preview_files *files, const mari_recipe
 mari_preview *mari_preview_create(mari_preview_files *files, mari_preview_kind kind,
                                   mari_error *error);
 
+/* Sets the subject of one whose takes and source are there. */
+bool mari_preview_measure(mari_preview *preview, mari_error *error);
+
 /* Its memory, without that of its files. */
 size_t mari_preview_bytes(const mari_preview *preview);
 

@@ -64,7 +64,7 @@ void mari_previews_gather(mari_studio *studio, mari_queued_task *queued, int cli
                           mari_output output);
 void mari_previews_forget(mari_studio *studio);
 
-/* ---- edits.c ---- */
+/* ---- history.c ---- */
 
 /* Makes `recipe` the studio's, and empties it. The one that it replaces can be had back by undo. */
 void mari_history_replace(mari_studio *studio, mari_recipe *recipe, bool opened_recipe);

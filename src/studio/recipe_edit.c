@@ -26,7 +26,7 @@ void mari_recipe_describe_entry(mari_buffer *text, const mari_recipe_entry *entr
     if (entry->clip) mari_buffer_format(text, "@%zu:%s", strlen(entry->clip), entry->clip);
 }
 
-static void remove_entry(mari_recipe *recipe, int index)
+void mari_recipe_remove_entry(mari_recipe *recipe, int index)
 {
     recipe->entry_count--;
     memmove(recipe->entries + index, recipe->entries + index + 1,
@@ -60,12 +60,12 @@ void mari_recipe_prune(mari_recipe *recipe, const mari_preview_files *files,
                 mari_warn(observer,
                           "the clip '%s' no longer exists, so its setting '%s' was dropped", clip,
                           entry.option->name);
-            remove_entry(recipe, i);
+            mari_recipe_remove_entry(recipe, i);
         } else if (mari_recipe_entry_is(&entry, "expression", entry.clip) && entry.text &&
                    !has_expression(files->avatar, entry.text)) {
             mari_warn(observer, "this avatar lacks the expression %s, so it was dropped",
                       entry.text);
-            remove_entry(recipe, i);
+            mari_recipe_remove_entry(recipe, i);
         }
     }
 }
@@ -124,7 +124,7 @@ bool mari_recipe_set_expression(mari_recipe *recipe, const char *name, const cha
             !mari_recipe_set(recipe, "expression", text, clip, error))
             return false;
     }
-    if (earlier != MARI_NONE) remove_entry(recipe, earlier);
+    if (earlier != MARI_NONE) mari_recipe_remove_entry(recipe, earlier);
     return true;
 }
 

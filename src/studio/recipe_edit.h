@@ -18,6 +18,9 @@ bool mari_recipe_same(const mari_recipe *a, const mari_recipe *b);
 /* Appends a text that no other entry gives. */
 void mari_recipe_describe_entry(mari_buffer *text, const mari_recipe_entry *entry);
 
+/* The later entries keep their order. */
+void mari_recipe_remove_entry(mari_recipe *recipe, int index);
+
 /* Writes the built-in sample's files, and makes them the inputs. */
 bool mari_recipe_open_sample(mari_recipe *recipe, const char *scratch, mari_error *error);
 

@@ -43,6 +43,12 @@ static inline bool mari_viewing_is_posed(const mari_viewing *viewing)
     return viewing->posed && viewing->posed_time == viewing->time;
 }
 
+/* The frame of the take that is nearest to the moment shown. */
+static inline int mari_viewing_frame(const mari_viewing *viewing, const mari_take *take)
+{
+    return mari_min_int((int)lroundf(viewing->time * take->frame_rate), take->frame_count - 1);
+}
+
 mari_viewing mari_viewing_defaults(void);
 
 /* How many panes share the picture. */

@@ -49,11 +49,7 @@ static bool flag_at(const call *c, size_t place)
 /* A list of texts, with NULL after them. */
 static const char **texts_at(call *c, size_t place)
 {
-    const json_t *list = value_at(c, place);
-    const char **texts = MARI_NEW(&c->arena, const char *, json_array_size(list) + 1);
-    for (size_t i = 0; texts && i < json_array_size(list); i++)
-        texts[i] = json_string_value(json_array_get(list, i));
-    return texts;
+    return engine_texts(&c->arena, value_at(c, place));
 }
 
 static mari_task *task_at(const call *c, size_t place)
@@ -328,9 +324,7 @@ static json_t *export_takes(call *c)
 {
     const char *path = output_path(c), **options = texts_at(c, 2);
     if (!path || !options) return NULL;
-    mari_output output = flag_at(c, 3)                                        ? MARI_OUTPUT_BAKE
-                         : mari_output_check(MARI_OUTPUT_PACKAGE, path, NULL) ? MARI_OUTPUT_PACKAGE
-                                                                              : MARI_OUTPUT_FILE;
+    mari_output output = flag_at(c, 3) ? MARI_OUTPUT_BAKE : mari_studio_output_of(path);
     return json_integer(mari_studio_export(studio, path, output, options));
 }
 

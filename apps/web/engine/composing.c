@@ -56,14 +56,6 @@ json_t *engine_composing_state(void)
                      "hold", objects_json("hold", NULL));
 }
 
-static const char **texts_of(mari_arena *arena, const json_t *values)
-{
-    const char **texts = MARI_NEW(arena, const char *, json_array_size(values) + 1);
-    for (size_t i = 0; texts && i < json_array_size(values); i++)
-        texts[i] = json_string_value(json_array_get(values, i));
-    return texts;
-}
-
 json_t *engine_compose(const json_t *changes, mari_arena *arena)
 {
     int count = (int)json_array_size(changes);
@@ -72,7 +64,7 @@ json_t *engine_compose(const json_t *changes, mari_arena *arena)
         const json_t *change = json_array_get(changes, (size_t)i);
         values[i] = (mari_studio_values){mari_json_string(change, "option", NULL),
                                          mari_json_string(change, "clip", NULL),
-                                         texts_of(arena, json_object_get(change, "values"))};
+                                         engine_texts(arena, json_object_get(change, "values"))};
     }
     return arena->failure ? NULL : json_boolean(mari_studio_set_values(studio, values, count));
 }

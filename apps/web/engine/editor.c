@@ -2,7 +2,6 @@
 #include "engine.h"
 
 #include "formats/json/edits.h"
-#include <string.h>
 
 static mari_studio *const studio = &engine_studio;
 
@@ -118,16 +117,14 @@ static json_t *pick(const json_t *given)
 {
     mari_handles handles;
     mari_studio_handles(&handles, studio);
-    mari_pick found =
-        mari_handles_pick(&handles, engine_place(given), mari_json_float(given, "reach", 0.0f));
+    mari_pick found = mari_handles_pick(&handles, engine_place(given), engine_reach(given));
     if (found.handle == MARI_NONE) return json_null();
     return json_pack("{ss, si}", "handle", handle_name(found.handle), "ring", found.ring);
 }
 
 static json_t *grab(const json_t *given)
 {
-    return json_boolean(
-        mari_studio_grab(studio, engine_place(given), mari_json_float(given, "reach", 0.0f)));
+    return json_boolean(mari_studio_grab(studio, engine_place(given), engine_reach(given)));
 }
 
 static json_t *drag(const json_t *given)
@@ -144,9 +141,7 @@ static json_t *let_go(const json_t *given)
 
 static json_t *nudge(const json_t *given)
 {
-    mari_vec2 steps = engine_place(given);
-    mari_studio_nudge(studio, (mari_vec3){steps.x, steps.y, mari_json_float(given, "z", 0.0f)},
-                      flag_in(given, "turns"));
+    mari_studio_nudge(studio, engine_steps(given), flag_in(given, "turns"));
     return json_true();
 }
 
@@ -187,14 +182,9 @@ static json_t *mirror(const json_t *given)
 
 json_t *engine_edit(const char *command, const json_t *given)
 {
-    static const struct {
-        const char *name;
-        json_t *(*run)(const json_t *given);
-    } commands[] = {{"show", show}, {"select", select_key}, {"pick", pick},    {"grab", grab},
-                    {"drag", drag}, {"letGo", let_go},      {"nudge", nudge},  {"put", put},
-                    {"look", look}, {"copy", copy},         {"mirror", mirror}};
-    for (int i = 0; command && i < MARI_COUNT_OF(commands); i++) {
-        if (strcmp(commands[i].name, command) == 0) return commands[i].run(given);
-    }
-    return NULL;
+    static const engine_command commands[] = {
+        {"show", show}, {"select", select_key}, {"pick", pick},    {"grab", grab},
+        {"drag", drag}, {"letGo", let_go},      {"nudge", nudge},  {"put", put},
+        {"look", look}, {"copy", copy},         {"mirror", mirror}};
+    return engine_run(commands, MARI_COUNT_OF(commands), command, given);
 }

@@ -17,7 +17,33 @@ static inline mari_vec2 engine_place(const json_t *given)
     return (mari_vec2){mari_json_float(given, "x", 0.0f), mari_json_float(given, "y", 0.0f)};
 }
 
+/* The pointer's reach, from its "reach". */
+static inline float engine_reach(const json_t *given)
+{
+    return mari_json_float(given, "reach", 0.0f);
+}
+
+/* The steps of a nudge, from its "x", "y" and "z". */
+static inline mari_vec3 engine_steps(const json_t *given)
+{
+    mari_vec2 place = engine_place(given);
+    return (mari_vec3){place.x, place.y, mari_json_float(given, "z", 0.0f)};
+}
+
 /* ---- names.c ---- */
+
+/* A command that takes one object. */
+typedef struct engine_command {
+    const char *name;
+    json_t *(*run)(const json_t *given);
+} engine_command;
+
+/* NULL for a name that none of them has. */
+json_t *engine_run(const engine_command *commands, int count, const char *name,
+                   const json_t *given);
+
+/* The texts of an array, with NULL after them. NULL when the arena refuses. */
+const char **engine_texts(mari_arena *arena, const json_t *array);
 
 /* Each list has a name for each value of an enum, and ends with NULL. The error codes go on past
  * those of the library, with those that only a browser has. */

@@ -30,3 +30,19 @@ json_t *engine_text(const char *text)
     mari_buffer_release(&copy);
     return value;
 }
+
+const char **engine_texts(mari_arena *arena, const json_t *array)
+{
+    const char **texts = MARI_NEW(arena, const char *, json_array_size(array) + 1);
+    for (size_t i = 0; texts && i < json_array_size(array); i++)
+        texts[i] = json_string_value(json_array_get(array, i));
+    return texts;
+}
+
+json_t *engine_run(const engine_command *commands, int count, const char *name, const json_t *given)
+{
+    for (int i = 0; name && i < count; i++) {
+        if (strcmp(commands[i].name, name) == 0) return commands[i].run(given);
+    }
+    return NULL;
+}

@@ -1,8 +1,6 @@
 /* The rigging tools' commands and state, in the shapes of rigger.d.ts. */
 #include "engine.h"
 
-#include <string.h>
-
 static mari_studio *const studio = &engine_studio;
 static const char *const tools[] = {"none", "joints", "brush", NULL};
 
@@ -83,9 +81,7 @@ static json_t *pick(const json_t *given)
 {
     mari_handles handles;
     mari_studio_joints(&handles, studio);
-    int bone =
-        mari_handles_pick(&handles, engine_place(given), mari_json_float(given, "reach", 0.0f))
-            .handle;
+    int bone = mari_handles_pick(&handles, engine_place(given), engine_reach(given)).handle;
     return bone == MARI_NONE ? json_null() : json_string(mari_bone_name((mari_bone)bone));
 }
 
@@ -101,8 +97,7 @@ static json_t *pick_bone(const json_t *given)
 
 static json_t *press(const json_t *given)
 {
-    return json_boolean(
-        mari_studio_press_tool(studio, engine_place(given), mari_json_float(given, "reach", 0.0f)));
+    return json_boolean(mari_studio_press_tool(studio, engine_place(given), engine_reach(given)));
 }
 
 static json_t *move(const json_t *given)
@@ -120,9 +115,7 @@ static json_t *lift(const json_t *given)
 
 static json_t *nudge(const json_t *given)
 {
-    mari_vec2 steps = engine_place(given);
-    mari_studio_nudge_joint(studio,
-                            (mari_vec3){steps.x, steps.y, mari_json_float(given, "z", 0.0f)});
+    mari_studio_nudge_joint(studio, engine_steps(given));
     return json_true();
 }
 
@@ -135,20 +128,14 @@ static json_t *clear(const json_t *given)
 
 json_t *engine_rig(const char *command, const json_t *given)
 {
-    static const struct {
-        const char *name;
-        json_t *(*run)(const json_t *given);
-    } commands[] = {{"set", set},
-                    {"pick", pick},
-                    {"brushSize", brush_size},
-                    {"pickBone", pick_bone},
-                    {"press", press},
-                    {"move", move},
-                    {"lift", lift},
-                    {"nudge", nudge},
-                    {"clear", clear}};
-    for (int i = 0; command && i < MARI_COUNT_OF(commands); i++) {
-        if (strcmp(commands[i].name, command) == 0) return commands[i].run(given);
-    }
-    return NULL;
+    static const engine_command commands[] = {{"set", set},
+                                              {"pick", pick},
+                                              {"brushSize", brush_size},
+                                              {"pickBone", pick_bone},
+                                              {"press", press},
+                                              {"move", move},
+                                              {"lift", lift},
+                                              {"nudge", nudge},
+                                              {"clear", clear}};
+    return engine_run(commands, MARI_COUNT_OF(commands), command, given);
 }

@@ -250,10 +250,8 @@ static json_t *view_json(void)
 static json_t *clock_json(void)
 {
     const mari_take *take = mari_studio_take(studio);
-    float time = studio->viewing.time;
-    int frame =
-        take ? mari_min_int((int)lroundf(time * take->frame_rate), take->frame_count - 1) : 0;
-    return json_pack("{sf, si}", "time", (double)time, "frame", frame);
+    return json_pack("{sf, si}", "time", (double)studio->viewing.time, "frame",
+                     take ? mari_viewing_frame(&studio->viewing, take) : 0);
 }
 
 /* ---- What it has to say ---- */

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { marionette } from '../harness/harness.mjs';
 import { assertSameBytes, exportFor, takeWork, unzip } from './files.mjs';
-import { withStudio } from './studio.mjs';
+import { centreOf, withStudio } from './studio.mjs';
 
 const pngSize = (path) => [16, 20].map((offset) => readFileSync(path).readUInt32BE(offset));
 
@@ -51,6 +51,8 @@ async function bakeIsAZipOfTheCommandsFolder(user, work) {
   await user.run(() => document.querySelector('.tiles [value=crowd]').click());
   await user.click('More settings');
   await user.type('Texture size (px)', '64');
+  await user.mouse('mouseMoved', ...await centreOf(user, '.export .help-line'));
+  assert.match(await user.textOf('.export .help-line'), /textures/, 'the help stays when it lies under the pointer');
   const names = unzip(await user.download(() => user.click('Export as ZIP')), 'bake');
   marionette('bake', '--recipe', work.recipe, '--texture-size', 64, '-o', 'native-bake');
   const wanted = readdirSync('native-bake', { recursive: true }).filter((name) => statSync(join('native-bake', name)).isFile()).sort();

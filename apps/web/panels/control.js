@@ -202,6 +202,7 @@ export function helpLine(area, otherwise = '') {
   const line = make('p', { class: 'help-line', 'aria-hidden': 'true' }, otherwise);
   for (const type of ['pointerover', 'focusin']) {
     area.addEventListener(type, ({ target }) => {
+      if (target === line) return; // A long help grows over the pointer.
       setText(line, /** @type {Element} */ (target).closest('.setting')?.querySelector('.help')?.textContent || otherwise);
     });
   }

@@ -32,11 +32,6 @@ static mari_vertices view(arrays *a)
     return (mari_vertices){a->positions, a->normals, a->tangents};
 }
 
-static mari_vec3 xyz(mari_vec4 v)
-{
-    return (mari_vec3){v.x, v.y, v.z};
-}
-
 static void pose_randomly(fixture *f, float angle, float unevenness)
 {
     mari_random random = {7};
@@ -127,7 +122,7 @@ static void assert_alike(const arrays *a, const arrays *b, int count, double tol
     for (int i = 0; i < count; i++) {
         assert_vec3_near(a->positions[i], b->positions[i], tolerance);
         assert_vec3_near(a->normals[i], b->normals[i], tolerance);
-        assert_vec3_near(xyz(a->tangents[i]), xyz(b->tangents[i]), tolerance);
+        assert_vec3_near(mari_vec4_xyz(a->tangents[i]), mari_vec4_xyz(b->tangents[i]), tolerance);
         assert_near(a->tangents[i].w, b->tangents[i].w, 0.0);
     }
 }
@@ -150,7 +145,8 @@ static void weigh_transformed_copies(arrays *a, const fixture *f, int vertex)
         float weight = f->weights[vertex][i];
         p = mari_vec3_add_scaled(p, mari_mat34_point(m, a->positions[vertex]), weight);
         n = mari_vec3_add_scaled(n, mari_mat34_vector(m, a->normals[vertex]), weight);
-        t = mari_vec3_add_scaled(t, mari_mat34_vector(m, xyz(a->tangents[vertex])), weight);
+        t = mari_vec3_add_scaled(t, mari_mat34_vector(m, mari_vec4_xyz(a->tangents[vertex])),
+                                 weight);
         sum += weight;
     }
     set_vertex(a, vertex, mari_vec3_scale(p, 1.0f / sum), n, t);
@@ -177,7 +173,7 @@ static void blend_dual_quaternions(arrays *a, const fixture *f, int vertex)
     mari_vec3 p = mari_vec3_add_scaled(mari_quat_rotate(q, a->positions[vertex]), shift,
                                        2.0f / mari_quat_dot(real, real));
     set_vertex(a, vertex, p, mari_quat_rotate(q, a->normals[vertex]),
-               mari_quat_rotate(q, xyz(a->tangents[vertex])));
+               mari_quat_rotate(q, mari_vec4_xyz(a->tangents[vertex])));
 }
 
 static void both_methods_match_their_definitions_after_morphs(void **state)
@@ -273,7 +269,7 @@ static void uneven_and_mirroring_scale_keep_normals_on_the_surface(void **state)
         mari_vec3 normal = mari_vec3_mul(f->rest.normals[i], (mari_vec3){0.5f, -2.0f, 0.8f});
         set_vertex(&f->other, i, mari_transform_point(t, f->rest.positions[i]),
                    mari_quat_rotate(t.rotation, normal),
-                   mari_mat34_vector(f->palette[0], xyz(f->rest.tangents[i])));
+                   mari_mat34_vector(f->palette[0], mari_vec4_xyz(f->rest.tangents[i])));
     }
     for (int i = 0; i < 2; i++) {
         run(&f->out, f, (mari_skin_options){methods[i], true, true, false}, NULL);

@@ -35,7 +35,7 @@ mari_ik_chain mari_ik_chain_defaults(void)
 static float clamp_angle(float angle, float low, float high)
 {
     float middle = 0.5f * (low + high);
-    return mari_clamp(middle + remainderf(angle - middle, 2.0f * MARI_PI), low, high);
+    return mari_clamp(middle + mari_wrap_angle(angle - middle), low, high);
 }
 
 static mari_quat within_limits(const problem *p, int index, mari_quat rotation)

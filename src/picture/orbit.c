@@ -7,7 +7,7 @@
 void mari_orbit_turn(mari_orbit *orbit, float across, float down)
 {
     static const float radians_a_height = 4.0f;
-    orbit->yaw = remainderf(orbit->yaw - radians_a_height * across, 2.0f * MARI_PI);
+    orbit->yaw = mari_wrap_angle(orbit->yaw - radians_a_height * across);
     orbit->pitch = mari_clamp(orbit->pitch + radians_a_height * down, -0.6f, 1.1f);
 }
 

@@ -61,15 +61,13 @@ static mari_vec3 knot_position(const sewing *sew, int index)
 static void weld(sewing *sew)
 {
     const mari_cloth_desc *desc = sew->desc;
-    mari_vec3 low = {INFINITY, INFINITY, INFINITY}, high = mari_vec3_negate(low);
-    for (int i = 0; i < desc->index_count; i++) {
-        low = mari_vec3_min(low, desc->positions[desc->indices[i]]);
-        high = mari_vec3_max(high, desc->positions[desc->indices[i]]);
-    }
-    float per_cell = weld_cells / mari_max(mari_vec3_distance(low, high), 1e-6f);
+    mari_box box = MARI_BOX_EMPTY;
+    for (int i = 0; i < desc->index_count; i++)
+        mari_box_grow(&box, desc->positions[desc->indices[i]]);
+    float per_cell = weld_cells / mari_max(mari_vec3_distance(box.low, box.high), 1e-6f);
     for (int i = 0; i < desc->index_count; i++) {
         int vertex = (int)desc->indices[i];
-        mari_vec3 cell = mari_vec3_scale(mari_vec3_sub(desc->positions[vertex], low), per_cell);
+        mari_vec3 cell = mari_vec3_scale(mari_vec3_sub(desc->positions[vertex], box.low), per_cell);
         sew->keys[i] = (sort_key){{(int)cell.x, (int)cell.y, (int)cell.z}, vertex};
     }
     sort_keys(sew, desc->index_count);

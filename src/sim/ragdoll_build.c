@@ -98,7 +98,7 @@ static bool check_desc(const mari_ragdoll_desc *desc, const mari_skeleton *skele
 
 static mari_vec3 rest_position(const builder *build, mari_bone bone)
 {
-    return mari_mat34_translation(build->skeleton->rest_model[build->desc->humanoid.joints[bone]]);
+    return mari_skeleton_rest_place(build->skeleton, build->desc->humanoid.joints[bone]);
 }
 
 /* The nearest part at or above a joint, or MARI_NONE. */

@@ -1,9 +1,9 @@
 /* The keys of the selected clip, which are entries of the recipe. */
 #include "studio/model.h"
 
+#include "base/text.h"
 #include "formats/json/edits.h"
 #include <stdio.h>
-#include <string.h>
 
 /* Leg lengths before the eyes, for the point of a new look. */
 static const float look_distance = 0.8f;
@@ -34,8 +34,7 @@ static int count_keys(const mari_studio *studio)
 
 static bool read_entry(mari_edit *edit, const mari_recipe_entry *entry, mari_arena *arena)
 {
-    json_t *object =
-        mari_json_parse((mari_bytes){(const uint8_t *)entry->text, strlen(entry->text)}, NULL);
+    json_t *object = mari_json_parse(mari_bytes_of_text(entry->text), NULL);
     bool read = object && mari_edit_from_json(edit, object, arena, NULL);
     json_decref(object);
     return read;

@@ -3,6 +3,7 @@
 #include "host.h"
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "job/output.h"
 #include "retarget/faults.h"
 #include "studio/composing.h"
@@ -432,7 +433,7 @@ static const struct {
 ENGINE_EXPORT const char *engine_ask(const char *request)
 {
     static mari_buffer text;
-    json_t *values = mari_json_parse((mari_bytes){(const uint8_t *)request, strlen(request)}, NULL);
+    json_t *values = mari_json_parse(mari_bytes_of_text(request), NULL);
     call c = {values, mari_arena_begin(NULL, SIZE_MAX)};
     json_t *answer = NULL;
     for (int i = 0; text_at(&c, 0) && i < MARI_COUNT_OF(commands); i++) {

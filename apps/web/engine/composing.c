@@ -1,8 +1,8 @@
 /* Joins, layers, props and events, in the shapes of composing.d.ts. */
 #include "engine.h"
 
+#include "base/text.h"
 #include "studio/composing.h"
-#include <string.h>
 
 static mari_studio *const studio = &engine_studio;
 
@@ -12,8 +12,7 @@ static json_t *objects_json(const char *option, const char *clip)
     for (int i = 0; i < studio->recipe.entry_count; i++) {
         const mari_recipe_entry *entry = &studio->recipe.entries[i];
         if (!mari_recipe_entry_is(entry, option, clip)) continue;
-        mari_bytes text = {(const uint8_t *)entry->text, strlen(entry->text)};
-        json_array_append_new(objects, mari_json_parse(text, NULL));
+        json_array_append_new(objects, mari_json_parse(mari_bytes_of_text(entry->text), NULL));
     }
     return objects;
 }

@@ -31,6 +31,7 @@ typedef struct cover {
     const mari_mesh *mesh;
     const uint32_t *corners;
     int material;
+    mari_vec3 first, along, across; /* a corner, and the edges from it */
 } cover;
 
 /* A cover in a cell. `blocks` has a bit for each of the cell's 4 x 4 x 4 blocks that its box
@@ -63,7 +64,7 @@ typedef struct search {
 /* ---- The grid ---- */
 
 /* Counts blocks, of which a cell has four a side. */
-static cell block_at(const search *grid, mari_vec3 point)
+static inline cell block_at(const search *grid, mari_vec3 point)
 {
     mari_vec3 at = mari_vec3_scale(mari_vec3_sub(point, grid->origin), 4.0f / grid->cell_size);
     return (cell){(int)mari_clamp(at.x, 0.0f, (float)(4 * grid->last.x + 3)),
@@ -131,8 +132,13 @@ static void list_covers(search *grid, const mari_mesh *mesh)
 {
     for (const mari_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         for (int i = 0; i < part->index_count; i += 3) {
-            grid->covers[grid->cover_count++] =
-                (cover){mesh, mesh->indices + part->first_index + i, part->material};
+            cover *added = &grid->covers[grid->cover_count++];
+            *added = (cover){.mesh = mesh,
+                             .corners = mesh->indices + part->first_index + i,
+                             .material = part->material};
+            added->first = corner_of(grid, added, 0);
+            added->along = mari_vec3_sub(corner_of(grid, added, 1), added->first);
+            added->across = mari_vec3_sub(corner_of(grid, added, 2), added->first);
         }
     }
 }
@@ -178,20 +184,21 @@ typedef struct crossing {
 } crossing;
 
 /* Möller and Trumbore's test, for a ray that leaves through the triangle's front. */
-static bool meets(crossing *hit, const search *grid, mari_vec3 from, mari_vec3 line)
+static bool meets(crossing *hit, mari_vec3 from, mari_vec3 line)
 {
-    mari_vec3 a = corner_of(grid, hit->triangle, 0);
-    mari_vec3 along = mari_vec3_sub(corner_of(grid, hit->triangle, 1), a);
-    mari_vec3 across = mari_vec3_sub(corner_of(grid, hit->triangle, 2), a);
+    mari_vec3 a = hit->triangle->first, along = hit->triangle->along,
+              across = hit->triangle->across;
     mari_vec3 face = mari_vec3_cross(along, across), offset = mari_vec3_sub(a, from);
     float facing = mari_vec3_dot(face, line), depth = mari_vec3_dot(face, offset);
-    if (!(depth > 1e-3f * facing && depth < facing)) return false;
     mari_vec3 sweep = mari_vec3_cross(line, offset);
+    float second = -mari_vec3_dot(sweep, across), third = mari_vec3_dot(sweep, along);
+    float inside = mari_min(mari_min(second, third), facing - second - third) + 1e-4f * facing;
+    if (!(mari_min(inside, mari_min(depth - 1e-3f * facing, facing - depth)) > 0.0f)) return false;
     hit->reach = depth / facing;
-    hit->shares[1] = mari_vec3_dot(sweep, across) / -facing;
-    hit->shares[2] = mari_vec3_dot(sweep, along) / facing;
+    hit->shares[1] = second / facing;
+    hit->shares[2] = third / facing;
     hit->shares[0] = 1.0f - hit->shares[1] - hit->shares[2];
-    return mari_min(hit->shares[0], mari_min(hit->shares[1], hit->shares[2])) > -1e-4f;
+    return true;
 }
 
 typedef struct ray {
@@ -206,11 +213,15 @@ static bool search_cell(const search *grid, const ray *cast, int number, uint64_
 {
     int end = grid->starts[number + 1];
     int skip = (end - grid->starts[number] - 1) / most_tries_a_cell + 1;
-    for (int i = grid->starts[number]; i < end; i += skip) {
+    int found[most_tries_a_cell], count = 0;
+    for (int i = grid->starts[number]; i < end; i += skip) { /* with no branch to mispredict */
         entry listed = grid->entries[i];
-        if (!(listed.blocks & blocks) || listed.material == cast->ignored_material) continue;
-        crossing hit = {.triangle = &grid->covers[listed.cover]};
-        if (meets(&hit, grid, cast->from, cast->along) && cast->note(grid, cast->vertex, &hit))
+        found[count] = listed.cover;
+        count += ((listed.blocks & blocks) != 0) & (listed.material != cast->ignored_material);
+    }
+    for (int i = 0; i < count; i++) {
+        crossing hit = {.triangle = &grid->covers[found[i]]};
+        if (meets(&hit, cast->from, cast->along) && cast->note(grid, cast->vertex, &hit))
             return true;
     }
     return false;
@@ -317,7 +328,9 @@ static bool stands_out(const search *grid, int vertex, const crossing *hit)
         return true; /* a decal, whose picture may lie wholly between its vertices */
     }
     const uint32_t corners[] = {(uint32_t)vertex, (uint32_t)vertex, (uint32_t)vertex};
-    crossing here = {&(cover){grid->mesh, corners, own}, {1.0f, 0.0f, 0.0f}, 0.0f};
+    crossing here = {&(cover){.mesh = grid->mesh, .corners = corners, .material = own},
+                     {1.0f, 0.0f, 0.0f},
+                     0.0f};
     mari_vec4 a = color_at(bake, &here), b = color_at(bake, hit);
     return mari_max(fabsf(a.x - b.x), mari_max(fabsf(a.y - b.y), fabsf(a.z - b.z))) >
            least_contrast;

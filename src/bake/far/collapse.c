@@ -11,19 +11,22 @@ enum { pose_step = 2, quadric_count = MARI_FAR_POSES / pose_step };
 
 /* A pixel on an outline weighs the square of its contrast, and that with the background is 1. These
  * are the weights of a pixel of a surface that is seen, and of one that is not. */
-static const float seen_weight = 0.06f, unseen_weight = 0.0005f;
+static const float seen_weight = 0.03f, unseen_weight = 0.0005f;
 
 /* The contrast, squared, of a seam or border between two equal colours. */
-static const float least_border_weight = 0.02f;
+static const float least_border_weight = 0.01f;
 
 /* A share of each weight holds a point in all directions, which keeps faces compact. */
-static const float point_share = 0.01f;
+static const float point_share = 0.004f;
 
 /* What a pixel of visible area costs when it is lost. Without it limbs become ribbons. */
 static const float area_weight = 30.0f;
 
+/* A change of colour within a surface holds its points by this share of its contrast. */
+static const float pattern_weight = 0.08f;
+
 /* A round tries this share of the points, the cheapest first. */
-static const float round_share = 0.25f;
+static const float round_share = 0.35f;
 
 /* With fewer faces, a point may also join one of another part that lies within this many pixels
  * over the root of their count. Strands of hair then grow together, where each alone would vanish.
@@ -61,9 +64,10 @@ struct mari_far_collapser {
 
 /* ---- Quadrics ---- */
 
-static void add_plane(quadric *sum, mari_vec3 normal, mari_vec3 through, float weight)
+static void add_plane(quadric *sum, mari_vec3 normal, mari_vec3 through, float weight, float held)
 {
-    float distance = -mari_vec3_dot(normal, through), held = point_share * weight;
+    float distance = -mari_vec3_dot(normal, through);
+    held += point_share * weight;
     mari_vec3 scaled = mari_vec3_scale(normal, weight);
     sum->squares = mari_vec3_add(sum->squares, mari_vec3_mul(scaled, normal));
     sum->squares = mari_vec3_add(sum->squares, (mari_vec3){held, held, held});
@@ -141,16 +145,18 @@ static mari_vec3 span_of(mari_vec3 a, mari_vec3 b, mari_vec3 c)
 
 /* ---- What shows ---- */
 
-static float contrast(const mari_far_view *view, int a, int b)
+static float contrast(const mari_far *far, const mari_far_view *view, int a, int b)
 {
     bool has_a = view->goal[a].face != MARI_NONE, has_b = view->goal[b].face != MARI_NONE;
     if (!has_a || !has_b) return has_a != has_b;
     mari_vec3 change = mari_vec3_sub(view->samples[a].color, view->samples[b].color);
-    return mari_vec3_dot(change, change);
+    bool alike = mari_far_material(far, &far->fine.faces[view->goal[a].face]) ==
+                 mari_far_material(far, &far->fine.faces[view->goal[b].face]);
+    return mari_vec3_dot(change, change) + (alike ? 0.0f : MARI_FAR_MATERIAL_CONTRAST);
 }
 
 /* Adds to each face's count of pixels, and to its weight. */
-static void weigh_faces(mari_vec2 *faces, const mari_far_view *view)
+static void weigh_faces(mari_vec3 *faces, const mari_far *far, const mari_far_view *view)
 {
     const int steps[] = {-1, 1, -view->width, view->width};
     for (int i = 0; i < view->width * view->height; i++) {
@@ -160,7 +166,9 @@ static void weigh_faces(mari_vec2 *faces, const mari_far_view *view)
         faces[hit->face].y += seen_weight;
         for (int k = 0; k < MARI_COUNT_OF(steps); k++) {
             if (view->goal[i + steps[k]].depth > hit->depth + MARI_FAR_GAP)
-                faces[hit->face].y += contrast(view, i, i + steps[k]);
+                faces[hit->face].y += contrast(far, view, i, i + steps[k]);
+            else if (view->goal[i + steps[k]].depth > hit->depth - MARI_FAR_GAP)
+                faces[hit->face].z += pattern_weight * contrast(far, view, i, i + steps[k]);
         }
     }
 }
@@ -177,7 +185,7 @@ static float border_weight(const mari_far *far, int from, int to)
         float wide = fabsf(b.x - a.x), tall = fabsf(b.y - a.y);
         int across = wide > tall ? view->width : 1;
         weight += mari_max(wide, tall) *
-                  (least_border_weight + contrast(view, pixel - across, pixel + across));
+                  (least_border_weight + contrast(far, view, pixel - across, pixel + across));
     }
     return weight;
 }
@@ -195,7 +203,7 @@ static bool is_border(const mari_far_collapser *c, const mari_far_face *face, in
     return true;
 }
 
-static void add_face(mari_far_collapser *c, const mari_far_face *face, mari_vec2 shown)
+static void add_face(mari_far_collapser *c, const mari_far_face *face, mari_vec3 shown)
 {
     const mari_far *far = c->far;
     float area = 0.5f * mari_vec3_length(mari_far_span(far, face, 0)), borders[3];
@@ -213,12 +221,12 @@ static void add_face(mari_far_collapser *c, const mari_far_face *face, mari_vec2
         for (int k = 0; k < 3; k++) {
             int from = face->points[k], to = face->points[(k + 1) % 3];
             mari_vec3 a = far->points[from].places[pose], b = far->points[to].places[pose];
-            add_plane(&c->nodes[from].quadrics[i], normal, a, weight);
+            add_plane(&c->nodes[from].quadrics[i], normal, a, weight, shown.z);
             if (borders[k] == 0.0f) continue;
             mari_vec3 outwards =
                 mari_vec3_normalize(mari_vec3_cross(mari_vec3_sub(b, a), normal), MARI_VEC3_ZERO);
-            add_plane(&c->nodes[from].quadrics[i], outwards, a, borders[k]);
-            add_plane(&c->nodes[to].quadrics[i], outwards, b, borders[k]);
+            add_plane(&c->nodes[from].quadrics[i], outwards, a, borders[k], 0.0f);
+            add_plane(&c->nodes[to].quadrics[i], outwards, b, borders[k], 0.0f);
         }
     }
 }
@@ -237,10 +245,10 @@ mari_far_collapser *mari_far_collapser_begin(mari_far *far)
         .live = MARI_NEW(arena, int, points),
         .order = MARI_NEW(arena, int, points)};
     mari_far_collapser *c = MARI_COPY(arena, mari_far_collapser, &begun, 1);
-    mari_vec2 *shown = MARI_NEW(arena, mari_vec2, faces);
+    mari_vec3 *shown = MARI_NEW(arena, mari_vec3, faces);
     if (!mari_baker_check(far->baker)) return NULL;
     list_neighbours(c);
-    for (int i = 0; i < MARI_FAR_VIEWS; i++) weigh_faces(shown, &far->views[i]);
+    for (int i = 0; i < MARI_FAR_VIEWS; i++) weigh_faces(shown, far, &far->views[i]);
     for (int i = 0; i < faces; i++) add_face(c, &c->mesh.faces[i], shown[i]);
     return c;
 }
@@ -404,6 +412,7 @@ static int collapse_point(mari_far_collapser *c, int from, int to)
         if (!is_dead(face)) face->points[corner_of(face, from)] = to;
     }
     absorb(&c->nodes[to], &c->nodes[from]);
+    c->nodes[to].settled = false;
     c->nodes[from].locked = c->nodes[to].locked = true;
     return lost;
 }
@@ -413,6 +422,9 @@ static bool is_repeated(const mari_far_collapser *c, int number)
 {
     const mari_far_face *face = &c->mesh.faces[number];
     int point = face->points[0];
+    if (!c->nodes[point].locked && !c->nodes[face->points[1]].locked &&
+        !c->nodes[face->points[2]].locked)
+        return false; /* it has not changed */
     for (int i = c->starts[point]; i < end_of_nearest(c, point) && c->around[i] < number; i++) {
         const mari_far_face *other = &c->mesh.faces[c->around[i]];
         if (is_dead(other) || mari_far_material(c->far, other) != mari_far_material(c->far, face))

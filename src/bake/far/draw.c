@@ -4,7 +4,7 @@
 #include "asset/bake_decode.h"
 
 /* A swatch's texel is the mean of this many of its picture's, each way. */
-enum { swatch_taps = 2 };
+enum { swatch_side = 128, swatch_taps = 2 };
 
 /* Faces overlap by this share of their size, so that rounding opens no crack between them. */
 static const float overlap = 1e-5f;
@@ -33,21 +33,27 @@ static void fill_swatch(const mari_far_swatch *swatch, const mari_bake *bake,
     }
 }
 
+static void add_swatch(mari_far *far, int number)
+{
+    if (number == MARI_NONE || far->swatches[number].rgba) return;
+    const mari_bake_picture *picture = &far->baker->bake->pictures[number];
+    mari_far_swatch *swatch = &far->swatches[number];
+    *swatch = (mari_far_swatch){mari_min_int(picture->width, swatch_side),
+                                mari_min_int(picture->height, swatch_side), picture->wrap_u,
+                                picture->wrap_v, NULL};
+    swatch->rgba = MARI_NEW(&far->baker->scratch, uint8_t, 4 * swatch->width * swatch->height);
+    if (swatch->rgba) fill_swatch(swatch, far->baker->bake, picture);
+}
+
 bool mari_far_add_swatches(mari_far *far)
 {
     const mari_bake *bake = far->baker->bake;
-    mari_arena *arena = &far->baker->scratch;
-    far->swatches = MARI_NEW(arena, mari_far_swatch, bake->picture_count);
+    far->swatches = MARI_NEW(&far->baker->scratch, mari_far_swatch, bake->picture_count);
     for (int i = 0; far->swatches && i < bake->material_count; i++) {
-        int number = bake->materials[i].surface.slots[MARI_SLOT_BASE].texture;
-        if (number == MARI_NONE || far->swatches[number].rgba) continue;
-        const mari_bake_picture *picture = &bake->pictures[number];
-        mari_far_swatch *swatch = &far->swatches[number];
-        *swatch = (mari_far_swatch){mari_min_int(picture->width, MARI_FAR_PIXELS),
-                                    mari_min_int(picture->height, MARI_FAR_PIXELS), picture->wrap_u,
-                                    picture->wrap_v, NULL};
-        swatch->rgba = MARI_NEW(arena, uint8_t, 4 * swatch->width * swatch->height);
-        if (swatch->rgba) fill_swatch(swatch, bake, picture);
+        const mari_material *material = &bake->materials[i].surface;
+        add_swatch(far, material->slots[MARI_SLOT_BASE].texture);
+        if (!mari_color_is_black(material->emission))
+            add_swatch(far, material->slots[MARI_SLOT_EMISSION].texture);
     }
     return mari_baker_check(far->baker);
 }
@@ -62,20 +68,25 @@ static int wrap_texel(float uv, int side, int wrap)
     return (wrap == MARI_TEXTURE_MIRROR && (texel & side) ? ~texel : texel) & (side - 1);
 }
 
-static const uint8_t *swatch_texel(const mari_far *far, const mari_far_face *face,
-                                   const mari_material *material, const mari_far_hit *hit)
+static const uint8_t *swatch_texel(const mari_far *far, const mari_texture_use *use, mari_vec2 uv)
 {
     static const uint8_t white[] = {255, 255, 255, 255};
-    if (material->slots[MARI_SLOT_BASE].texture == MARI_NONE) return white;
-    const mari_far_swatch *swatch = &far->swatches[material->slots[MARI_SLOT_BASE].texture];
+    if (use->texture == MARI_NONE) return white;
+    const mari_far_swatch *swatch = &far->swatches[use->texture];
+    int x = wrap_texel(uv.x, swatch->width, swatch->wrap_u);
+    return &swatch
+                ->rgba[(wrap_texel(uv.y, swatch->height, swatch->wrap_v) * swatch->width + x) * 4];
+}
+
+static const uint8_t *base_texel(const mari_far *far, const mari_far_face *face,
+                                 const mari_material *material, const mari_far_hit *hit)
+{
     mari_vec2 uv = {0.0f, 0.0f};
     for (int k = 0; k < 3; k++) {
         uv.x += mari_far_share(hit, k) * far->looks[face->looks[k]].base_uv.x;
         uv.y += mari_far_share(hit, k) * far->looks[face->looks[k]].base_uv.y;
     }
-    int x = wrap_texel(uv.x, swatch->width, swatch->wrap_u);
-    return &swatch
-                ->rgba[(wrap_texel(uv.y, swatch->height, swatch->wrap_v) * swatch->width + x) * 4];
+    return swatch_texel(far, &material->slots[MARI_SLOT_BASE], uv);
 }
 
 static mari_vec4 add_share(mari_vec4 sum, mari_vec4 v, float share)
@@ -130,7 +141,7 @@ static mari_vec4 color_of(const mari_far *far, const mari_far_look *look, const 
     }
     if (!mari_color_is_black(material->emission)) {
         const mari_texture_use *use = &material->slots[MARI_SLOT_EMISSION];
-        const uint8_t *glow = mari_bake_texel(bake, use, uv_for(use, look));
+        const uint8_t *glow = swatch_texel(far, use, mari_texture_use_uv(use, uv_for(use, look)));
         light = mari_vec3_add(light, light_of(glow, material->emission));
     }
     return (mari_vec4){sqrtf(mari_clamp(light.x, 0.0f, 1.0f)),
@@ -141,7 +152,7 @@ static mari_vec4 color_of(const mari_far *far, const mari_far_look *look, const 
 mari_vec4 mari_far_color(const mari_far *far, const mari_far_face *face, const mari_far_hit *hit)
 {
     const mari_material *material = mari_far_surface(far, face);
-    const uint8_t *texel = swatch_texel(far, face, material, hit);
+    const uint8_t *texel = base_texel(far, face, material, hit);
     if (material->shading == MARI_SHADING_MTOON && mari_color_is_black(material->emission))
         return color_of(far, &far->looks[face->looks[0]],
                         texel); /* which needs only the material */
@@ -163,23 +174,20 @@ static bool is_hole(const mari_far *far, const mari_far_face *face, mari_far_hit
 {
     const mari_far_hit *hit = &at;
     const mari_material *material = mari_far_surface(far, face);
-    float alpha =
-        (float)swatch_texel(far, face, material, hit)[3] / 255.0f * material->base_color.w;
+    float alpha = (float)base_texel(far, face, material, hit)[3] / 255.0f * material->base_color.w;
     if (material->shading != MARI_SHADING_MTOON) alpha *= mix_looks(far, face, hit).color.w;
     if (material->alpha_mode == MARI_ALPHA_MASK) return alpha < material->alpha_cutoff;
     return alpha < ((float)((3 * x + 5 * y) % 8) + 0.5f) / 8.0f;
 }
 
-static void count_hole(mari_far_holes *holes, bool hole, float depth, float goal_depth)
+/* True for a hole that the fine level may have too. */
+static bool count_hole(mari_far_holes *holes, bool hole, float depth, float goal_depth)
 {
-    if (goal_depth < depth - MARI_FAR_GAP) return; /* something hides it */
-    if (!hole) {
-        holes->solid++;
-    } else if (goal_depth > depth + MARI_FAR_GAP) {
-        holes->right++;
-    } else {
-        holes->wrong++;
-    }
+    if (!hole || goal_depth < depth - MARI_FAR_GAP) return hole; /* or something hides it */
+    bool right = goal_depth > depth + MARI_FAR_GAP;
+    holes->right += right;
+    holes->wrong += !right;
+    return right;
 }
 
 /* The first pixel whose centre lies past `place`, within 0 to `side`. */
@@ -193,8 +201,8 @@ static int pixel_after(float place, int side)
 static void narrow(mari_vec2 *range, float start, float slope, float inverse_slope)
 {
     float crossing = -(start + overlap) * inverse_slope;
-    if (slope > 0.0f) range->x = mari_max(range->x, crossing);
-    if (slope < 0.0f) range->y = mari_min(range->y, crossing);
+    if (slope > 0.0f) range->x = mari_max(crossing, range->x);
+    if (slope < 0.0f) range->y = mari_min(crossing, range->y);
 }
 
 static void draw_face(mari_far_hit *hits, mari_far_holes *holes, const mari_far *far,
@@ -225,7 +233,8 @@ static void draw_face(mari_far_hit *hits, mari_far_holes *holes, const mari_far 
             bool nearest = hit.depth < hits[pixel].depth;
             if (face->holed && (nearest || holes)) {
                 bool hole = is_hole(far, face, hit, x, y);
-                if (holes) count_hole(&holes[number], hole, hit.depth, view->goal[pixel].depth);
+                if (holes)
+                    hole = count_hole(&holes[number], hole, hit.depth, view->goal[pixel].depth);
                 if (hole) continue;
             }
             if (nearest) hits[pixel] = hit;

@@ -17,6 +17,9 @@ enum {
 /* Surfaces that are farther apart than this along a line of sight are different parts. */
 #define MARI_FAR_GAP (0.05f * MARI_FAR_PIXELS)
 
+/* Two materials count as this squared difference of colour, since an instance may dye them. */
+#define MARI_FAR_MATERIAL_CONTRAST 0.08f
+
 /* A place on the body, which the vertices on both sides of a seam share. */
 typedef struct mari_far_point {
     const mari_mesh *mesh;
@@ -67,11 +70,24 @@ typedef struct mari_far_view {
     mari_far_sample *samples;   /* of the fine level */
 } mari_far_view;
 
-/* A base colour's picture, as small as it is seen from afar. */
+/* A picture of colours, as small as it is seen from afar. */
 typedef struct mari_far_swatch {
     int width, height, wrap_u, wrap_v;
     uint8_t *rgba;
 } mari_far_swatch;
+
+/* A texel whose colour a whole face can take. */
+typedef struct mari_far_ink {
+    mari_vec3 color;
+    int number; /* among the looks once it is used, and MARI_NONE before */
+    mari_far_look look;
+} mari_far_ink;
+
+typedef struct mari_far_inks {
+    int count, capacity;
+    mari_far_ink *items;
+    uint8_t *known; /* a bit for each step of colour */
+} mari_far_inks;
 
 typedef struct mari_far {
     mari_baker *baker;
@@ -80,6 +96,8 @@ typedef struct mari_far {
     int point_count, look_count;
     mari_far_point *points;
     mari_far_look *looks; /* one for each of the avatar's vertices, then those of solid colours */
+    mari_vec3 *solid_colors;   /* of the latter */
+    mari_far_inks *inks;       /* for each material */
     mari_far_swatch *swatches; /* for each picture */
     mari_mat34 *palettes[MARI_FAR_POSES];
     mari_far_view views[MARI_FAR_VIEWS];
@@ -153,12 +171,13 @@ mari_vec4 mari_far_color(const mari_far *far, const mari_far_face *face, const m
 mari_vec4 mari_far_texel(const mari_far *far, const mari_far_look *look);
 
 /* Pixels of one face that its alpha cuts out: where the fine level has a hole too, and where it has
- * a surface. `solid` counts the rest. */
+ * a surface. */
 typedef struct mari_far_holes {
-    int right, wrong, solid;
+    int right, wrong;
 } mari_far_holes;
 
-/* Draws the faces with their `moved` points. `holes` may be NULL, or is added to for each face. */
+/* Draws the faces with their `moved` points. `holes` may be NULL. Otherwise it is added to for each
+ * face, and wrong holes are filled. */
 void mari_far_draw(mari_far_hit *hits, mari_far_holes *holes, const mari_far *far,
                    const mari_far_view *view, const mari_far_mesh *mesh);
 
@@ -178,6 +197,9 @@ mari_far_mesh mari_far_collapse(mari_far_collapser *collapser, int face_count);
 bool mari_far_fit(mari_far *far, mari_far_mesh *mesh);
 
 /* ---- paint.c ---- */
+
+/* Lists the colours that each material shows. `most_used` is the faces of all levels. */
+bool mari_far_find_inks(mari_far *far, int most_used);
 
 /* Gives a solid colour to each face that looks better so, and adds at most a look for each.
  * `normals` receives one of any length for each corner, in the space of its mesh. `shown` receives

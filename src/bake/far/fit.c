@@ -4,14 +4,18 @@
 
 #include <string.h>
 
+/* Each round looks at every second view. */
 enum { rounds = 2 };
+enum { view_step = 2 };
 
 /* How strongly a pixel of a surface asks for the right depth. One of an outline weighs 1. */
 static const float depth_weight = 0.1f;
 
 /* What holds a point back: a share of all that pulls at it, and a number of pixels. */
 static const float damping_share = 0.03f, least_damping = 3.0f;
-static const float step_gain = 1.3f;
+
+/* Points step as if their neighbours moved with them, which falls short. */
+static const float step_gain = 1.1f;
 
 /* An outline is looked for this many pixels each way, and a point moves no farther in all. */
 enum { reach = MARI_FAR_PIXELS / 16 };
@@ -154,18 +158,19 @@ bool mari_far_fit(mari_far *far, mari_far_mesh *mesh)
         int point = mesh->points[i];
         if (far->points[point].scale == 0.0f) find_turns(far, point);
     }
-    for (int round = 0; round <= rounds; round++) {
-        for (mari_far_view *view = far->views; view < far->views + MARI_FAR_VIEWS; view++) {
-            mari_far_draw(view->drawn, round == 0 ? holes : NULL, far, view, mesh);
-            if (round < rounds) pull_in_view(pulls, far, view, mesh);
+    for (int round = 0; round < rounds; round++) {
+        for (int i = round % view_step; i < MARI_FAR_VIEWS; i += view_step) {
+            mari_far_draw(far->views[i].drawn, holes, far, &far->views[i], mesh);
+            pull_in_view(pulls, far, &far->views[i], mesh);
         }
-        for (int i = 0; round == 0 && i < mesh->face_count; i++)
-            judge_holes(far, &mesh->faces[i], holes[i]);
         for (int i = 0; i < mesh->point_count; i++) {
             int point = mesh->points[i];
             step_point(far, point, pulls[point]);
             memset(&pulls[point], 0, sizeof *pulls);
         }
     }
+    for (int i = 0; i < mesh->face_count; i++) judge_holes(far, &mesh->faces[i], holes[i]);
+    for (int i = 0; i < MARI_FAR_VIEWS; i++)
+        mari_far_draw(far->views[i].drawn, NULL, far, &far->views[i], mesh);
     return true;
 }

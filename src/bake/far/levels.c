@@ -12,7 +12,7 @@ static const float most_kept = 0.45f;
 
 /* A level's error is the size of pixel at which its picture differs from the fine level's by this
  * much: the root of the mean square over the character, where black to white is 1. */
-static const float unseen_difference = 0.09f;
+static const float unseen_difference = 0.1f;
 
 /* Errors rise by at least this factor, so that every level is drawn at some distance. */
 static const float least_growth = 1.25f;
@@ -223,7 +223,7 @@ bool mari_baker_fit_levels(mari_baker *baker, const mari_fit_request *request)
         pixels = mari_max_int(pixels, far.views[i].width * far.views[i].height);
     mari_vec4 *changes = MARI_NEW(&baker->scratch, mari_vec4, pixels);
     mari_far_collapser *collapser = mari_far_collapser_begin(&far);
-    if (!collapser) return false;
+    if (!collapser || !mari_far_find_inks(&far, total)) return false;
 
     float last_error = request->last_error;
     for (int i = 0; i < planned; i++) {

@@ -137,7 +137,7 @@ static int point_for(mari_far *far, int *table, uint32_t mask, const mari_vec3 *
             return *entry - 1;
         }
         mari_vec3 other = places[far->points[*entry - 1].source];
-        if (other.x == place.x && other.y == place.y && other.z == place.z) return *entry - 1;
+        if (!(mari_vec3_distance(other, place) > 0.0f)) return *entry - 1;
     }
 }
 
@@ -188,7 +188,7 @@ static void aim_view(mari_far_view *view, const mari_far *far, int number)
     float rise = mari_lerp(lowest_view, highest_view, ((float)number + 0.5f) / MARI_FAR_VIEWS);
     float level = sqrtf(1.0f - rise * rise), angle = golden_angle * (float)number;
     float sine = mari_sinf(angle), cosine = mari_cosf(angle);
-    *view = (mari_far_view){.pose = number % MARI_FAR_POSES,
+    *view = (mari_far_view){.pose = (number + number / MARI_FAR_POSES * 3) % MARI_FAR_POSES,
                             .right = {cosine, 0.0f, -sine},
                             .up = {-rise * sine, level, -rise * cosine},
                             .away = {-level * sine, -rise, -level * cosine}};

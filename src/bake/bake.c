@@ -80,7 +80,7 @@ static bool add_labels(mari_baker *baker)
 }
 
 /* Before any long work, so that a refusal comes at once. */
-static bool check_size(const mari_baker *baker)
+static bool check_size(mari_baker *baker)
 {
     const mari_bake *bake = baker->bake;
     int vertices = 0;
@@ -107,6 +107,10 @@ static bool check_size(const mari_baker *baker)
                          "mode holds at most 1 GB; use the bones mode, or fewer frames",
                          bake->frame_count, vertices, mari_number_fixed(span_bytes / 1e9, 1).text);
     }
+    double used =
+        bake->mode == MARI_BAKE_VAT ? pages / MARI_BAKE_MAX_PAGES : span_bytes / most_span_bytes;
+    baker->spare_vertices =
+        used > 0.0 ? (int)fmin(vertices / used - vertices, INT32_MAX) : INT32_MAX;
     return true;
 }
 

@@ -32,7 +32,8 @@ typedef struct mari_baker {
     mari_deformer *deformer;
     mari_arena scratch;
     mari_error *error;
-    int *vertex_slots; /* each avatar vertex's place in the bake, or MARI_NONE */
+    int *vertex_slots;  /* each avatar vertex's place in the bake, or MARI_NONE */
+    int spare_vertices; /* how many more the mode can hold */
     int fitted_count;
     mari_fitted_level fitted[MARI_BAKE_MAX_LEVELS];
 } mari_baker;

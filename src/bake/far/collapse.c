@@ -1,7 +1,7 @@
-/* Simplification that no seam, border or loose part stops. A point collapses onto a neighbour
- * at the cost of its quadrics (Garland and Heckbert, "Surface
- * simplification using quadric error metrics", 1997). It has one for each of several poses, so that
- * joints stay, and they weigh each face and border by how much it shows in the pictures. */
+/* Simplification that no seam, border or loose part stops. A point collapses onto a neighbour at
+ * the cost of its quadrics (Garland and Heckbert, "Surface simplification using quadric error
+ * metrics", 1997). It has one for each of several poses, so that joints stay, and they weigh each
+ * face and border by how much it shows in the pictures. */
 #include "bake/far/far.h"
 
 #include <string.h>
@@ -19,7 +19,8 @@ static const float least_border_weight = 0.01f;
 /* A share of each weight holds a point in all directions, which keeps faces compact. */
 static const float point_share = 0.004f;
 
-/* What a pixel of visible area costs when it is lost. Without it limbs become ribbons. */
+/* The cost of losing a pixel of visible area, times the root of the number of faces. Without it
+ * limbs become ribbons. */
 static const float area_weight = 30.0f;
 
 /* A change of colour within a surface holds its points by this share of its contrast. */
@@ -28,11 +29,14 @@ static const float pattern_weight = 0.08f;
 /* A round tries this share of the points, the cheapest first. */
 static const float round_share = 0.35f;
 
-/* With fewer faces, a point may also join one of another part that lies within this many pixels
- * over the root of their count. Strands of hair then grow together, where each alone would vanish.
- */
-static const float joining_faces = 600.0f, stranger_reach = 200.0f;
+/* Below this many faces, a point may also join one of another part. Strands of hair then grow
+ * together, where each alone would vanish. */
+enum { joining_faces = 600 };
 
+/* How far off that point may be: pixels, times the root of the number of faces. */
+static const float stranger_reach = 200.0f;
+
+/* The faces around a point that are looked at, and the neighbours whose full cost is found. */
 enum { most_faces = 64, most_targets = 6 };
 
 /* Costs are sorted by the highest bits of their floats. */
@@ -64,6 +68,7 @@ struct mari_far_collapser {
 
 /* ---- Quadrics ---- */
 
+/* `held` weighs the distance to the point itself. */
 static void add_plane(quadric *sum, mari_vec3 normal, mari_vec3 through, float weight, float held)
 {
     float distance = -mari_vec3_dot(normal, through);
@@ -155,20 +160,28 @@ static float contrast(const mari_far *far, const mari_far_view *view, int a, int
     return mari_vec3_dot(change, change) + (alike ? 0.0f : MARI_FAR_MATERIAL_CONTRAST);
 }
 
-/* Adds to each face's count of pixels, and to its weight. */
-static void weigh_faces(mari_vec3 *faces, const mari_far *far, const mari_far_view *view)
+/* How a face shows in the pictures. */
+typedef struct exposure {
+    float pixels;
+    float across, along; /* the weights of a move out of its plane, and of any move */
+} exposure;
+
+static void weigh_faces(exposure *faces, const mari_far *far, const mari_far_view *view)
 {
     const int steps[] = {-1, 1, -view->width, view->width};
     for (int i = 0; i < view->width * view->height; i++) {
         const mari_far_hit *hit = &view->goal[i];
         if (hit->face == MARI_NONE) continue;
-        faces[hit->face].x += 1.0f;
-        faces[hit->face].y += seen_weight;
+        exposure *shown = &faces[hit->face];
+        shown->pixels += 1.0f;
+        shown->across += seen_weight;
         for (int k = 0; k < MARI_COUNT_OF(steps); k++) {
-            if (view->goal[i + steps[k]].depth > hit->depth + MARI_FAR_GAP)
-                faces[hit->face].y += contrast(far, view, i, i + steps[k]);
-            else if (view->goal[i + steps[k]].depth > hit->depth - MARI_FAR_GAP)
-                faces[hit->face].z += pattern_weight * contrast(far, view, i, i + steps[k]);
+            float farther = view->goal[i + steps[k]].depth - hit->depth;
+            if (farther > MARI_FAR_GAP) {
+                shown->across += contrast(far, view, i, i + steps[k]);
+            } else if (farther > -MARI_FAR_GAP) {
+                shown->along += pattern_weight * contrast(far, view, i, i + steps[k]);
+            }
         }
     }
 }
@@ -203,14 +216,14 @@ static bool is_border(const mari_far_collapser *c, const mari_far_face *face, in
     return true;
 }
 
-static void add_face(mari_far_collapser *c, const mari_far_face *face, mari_vec3 shown)
+static void add_face(mari_far_collapser *c, const mari_far_face *face, exposure shown)
 {
     const mari_far *far = c->far;
     float area = 0.5f * mari_vec3_length(mari_far_span(far, face, 0)), borders[3];
-    float weight = (shown.y + unseen_weight * MARI_FAR_VIEWS * area) / 3.0f;
+    float weight = (shown.across + unseen_weight * MARI_FAR_VIEWS * area) / 3.0f;
     for (int k = 0; k < 3; k++) {
         c->nodes[face->points[k]].area += area;
-        c->nodes[face->points[k]].seen += shown.x / MARI_FAR_VIEWS;
+        c->nodes[face->points[k]].seen += shown.pixels / MARI_FAR_VIEWS;
         borders[k] = is_border(c, face, k)
                          ? 0.5f * border_weight(far, face->points[k], face->points[(k + 1) % 3])
                          : 0.0f;
@@ -221,7 +234,7 @@ static void add_face(mari_far_collapser *c, const mari_far_face *face, mari_vec3
         for (int k = 0; k < 3; k++) {
             int from = face->points[k], to = face->points[(k + 1) % 3];
             mari_vec3 a = far->points[from].places[pose], b = far->points[to].places[pose];
-            add_plane(&c->nodes[from].quadrics[i], normal, a, weight, shown.z);
+            add_plane(&c->nodes[from].quadrics[i], normal, a, weight, shown.along);
             if (borders[k] == 0.0f) continue;
             mari_vec3 outwards =
                 mari_vec3_normalize(mari_vec3_cross(mari_vec3_sub(b, a), normal), MARI_VEC3_ZERO);
@@ -245,7 +258,7 @@ mari_far_collapser *mari_far_collapser_begin(mari_far *far)
         .live = MARI_NEW(arena, int, points),
         .order = MARI_NEW(arena, int, points)};
     mari_far_collapser *c = MARI_COPY(arena, mari_far_collapser, &begun, 1);
-    mari_vec3 *shown = MARI_NEW(arena, mari_vec3, faces);
+    exposure *shown = MARI_NEW(arena, exposure, faces);
     if (!mari_baker_check(far->baker)) return NULL;
     list_neighbours(c);
     for (int i = 0; i < MARI_FAR_VIEWS; i++) weigh_faces(shown, far, &far->views[i]);
@@ -336,8 +349,7 @@ static void choose_target(mari_far_collapser *c, int point)
         const mari_far_face *face = &c->mesh.faces[c->around[i / 2]];
         consider(&list, c, point, face->points[(corner_of(face, point) + 1 + i % 2) % 3]);
     }
-    int stranger =
-        (float)c->mesh.face_count < joining_faces ? nearest_stranger(c, point) : MARI_NONE;
+    int stranger = c->mesh.face_count < joining_faces ? nearest_stranger(c, point) : MARI_NONE;
     if (stranger != MARI_NONE) consider(&list, c, point, stranger);
     node *chosen = &c->nodes[point];
     float area = area_at(c, point, point);

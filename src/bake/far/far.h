@@ -125,10 +125,7 @@ static inline float mari_far_share(const mari_far_hit *hit, int corner)
 /* From the pose back to the mesh, by the transpose of the point's matrix. */
 static inline mari_vec3 mari_far_unturn(const mari_far *far, int point, int pose, mari_vec3 v)
 {
-    mari_mat34 turn = far->turns[point][pose];
-    return (mari_vec3){mari_vec3_dot(mari_mat34_column(turn, 0), v),
-                       mari_vec3_dot(mari_mat34_column(turn, 1), v),
-                       mari_vec3_dot(mari_mat34_column(turn, 2), v)};
+    return mari_mat34_vector_transposed(far->turns[point][pose], v);
 }
 
 static inline int mari_far_material(const mari_far *far, const mari_far_face *face)

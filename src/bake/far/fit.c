@@ -5,11 +5,14 @@
 #include <string.h>
 
 /* Each round looks at every second view. */
-enum { rounds = 2 };
-enum { view_step = 2 };
+enum { view_step = 2, rounds = 2 };
 
-/* How strongly a pixel of a surface asks for the right depth. One of an outline weighs 1. */
-static const float depth_weight = 0.1f;
+/* A level with fewer faces has farther to go. It gets twice the rounds, and closes wide holes. */
+enum { coarse_faces = 300 };
+
+/* How strongly every fourth pixel of a surface asks for the right depth. One of an outline
+ * weighs 1. */
+static const float depth_weight = 0.4f;
 
 /* What holds a point back: a share of all that pulls at it, and a number of pixels. */
 static const float damping_share = 0.03f, least_damping = 3.0f;
@@ -46,83 +49,105 @@ static void find_turns(mari_far *far, int number)
     point->scale = size / far->pixel;
 }
 
-/* Asks the surface at the hit to move `distance` along a unit direction. */
-static void add_pull(pull *pulls, const mari_far *far, const mari_far_view *view,
-                     const mari_far_face *face, const mari_far_hit *hit, mari_vec3 direction,
-                     float distance, float weight)
+/* Asks the surface at a pixel to move `distance` along a unit direction. */
+static void add_pull(const mari_far *far, const mari_far_view *view, const mari_far_mesh *mesh,
+                     int pixel, mari_vec3 direction, float distance, float weight)
 {
+    const mari_far_hit *hit = &view->drawn[pixel];
+    const mari_far_face *face = &mesh->faces[hit->face];
     for (int k = 0; k < 3; k++) {
         mari_vec3 d = mari_far_unturn(far, face->points[k], view->pose, direction);
         const float row[] = {d.x, d.y, d.z, distance}, share = weight * mari_far_share(hit, k);
         for (int i = 0; i < 3; i++) {
-            for (int j = 0; j < 4; j++) pulls[face->points[k]].m[i][j] += share * row[i] * row[j];
+            for (int j = 0; j < 4; j++)
+                far->pulls[face->points[k]].m[i][j] += share * row[i] * row[j];
         }
     }
 }
 
-/* Whether the fine level has something at a place that is not far behind the depth. */
-static bool is_filled(const mari_far_view *view, mari_vec2 from, mari_vec2 along, int steps,
-                      float depth)
+/* A pixel on the outline of a part, and the unit direction out of it. */
+typedef struct outline {
+    mari_vec2 at, out;
+    float depth;
+} outline;
+
+/* By Sobel's operator. */
+static bool find_outline(outline *found, const mari_far_hit *hits, int width, int x, int y)
 {
-    float x = mari_clamp(from.x + (float)steps * along.x, 0.0f, (float)view->width - 1.0f);
-    float y = mari_clamp(from.y + (float)steps * along.y, 0.0f, (float)view->height - 1.0f);
-    return view->goal[(int)y * view->width + (int)x].depth < depth + MARI_FAR_GAP;
+    const mari_far_hit *hit = &hits[y * width + x];
+    float behind = hit->depth + MARI_FAR_GAP;
+    bool left = hit[-1].depth > behind, right = hit[1].depth > behind;
+    bool below = hit[-width].depth > behind, above = hit[width].depth > behind;
+    if (!(left | right | below | above)) return false;
+    int rising = (hit[width + 1].depth > behind) - (hit[-width - 1].depth > behind);
+    int falling = (hit[1 - width].depth > behind) - (hit[width - 1].depth > behind);
+    mari_vec2 out = {(float)(2 * (right - left) + rising + falling),
+                     (float)(2 * (above - below) + rising - falling)};
+    float length = sqrtf(out.x * out.x + out.y * out.y);
+    if (length == 0.0f) return false;
+    *found =
+        (outline){{(float)x + 0.5f, (float)y + 0.5f}, {out.x / length, out.y / length}, hit->depth};
+    return true;
 }
 
-/* The pixels from the last one inside an outline to the last one inside the fine level's.
- * False if that has none within reach. */
-static bool find_outline(int *distance, const mari_far_view *view, mari_vec2 from,
-                         mari_vec2 outwards, float depth)
+static int pixel_from(const mari_far_view *view, const outline *edge, int steps)
 {
-    bool inside = is_filled(view, from, outwards, 0, depth);
+    float x = mari_clamp(edge->at.x + (float)steps * edge->out.x, 0.0f, (float)view->width - 1.0f);
+    float y = mari_clamp(edge->at.y + (float)steps * edge->out.y, 0.0f, (float)view->height - 1.0f);
+    return (int)y * view->width + (int)x;
+}
+
+/* Finds where the part ends in another picture: the steps outwards to its last pixel there. */
+static bool match_outline(int *distance, const mari_far_view *view, const mari_far_hit *other,
+                          const outline *edge)
+{
+    float behind = edge->depth + MARI_FAR_GAP;
+    bool inside = other[pixel_from(view, edge, 0)].depth < behind;
     for (int steps = 1; steps <= reach; steps++) {
         *distance = inside ? steps - 1 : -steps;
-        if (is_filled(view, from, outwards, inside ? steps : -steps, depth) != inside) return true;
+        if ((other[pixel_from(view, edge, inside ? steps : -steps)].depth < behind) != inside)
+            return true;
     }
     return false;
 }
 
-static void pull_at_pixel(pull *pulls, const mari_far *far, const mari_far_view *view,
-                          const mari_far_mesh *mesh, int x, int y)
+static void pull_outwards(const mari_far *far, const mari_far_view *view, const mari_far_mesh *mesh,
+                          const outline *edge, int pixel, int distance)
 {
-    int pixel = y * view->width + x, w = view->width;
-    const mari_far_hit *hit = &view->drawn[pixel];
-    const mari_far_face *face = &mesh->faces[hit->face];
-    float behind = hit->depth + MARI_FAR_GAP, change = view->goal[pixel].depth - hit->depth;
-    bool left = hit[-1].depth > behind, right = hit[1].depth > behind;
-    bool below = hit[-w].depth > behind, above = hit[w].depth > behind;
-    if (!(left || right || below || above)) {
-        if ((x | y) % 2 || !(fabsf(change) < MARI_FAR_GAP)) return;
-        mari_vec3 normal = view->samples[pixel].normal;
-        add_pull(pulls, far, view, face, hit, normal, change * mari_vec3_dot(normal, view->away),
-                 4.0f * depth_weight);
-        return;
-    }
-    /* Sobel's operator gives the way out. */
-    int rising = (hit[w + 1].depth > behind) - (hit[-w - 1].depth > behind);
-    int falling = (hit[1 - w].depth > behind) - (hit[w - 1].depth > behind);
-    mari_vec2 out = {(float)(2 * (right - left) + rising + falling),
-                     (float)(2 * (above - below) + rising - falling)};
-    float length = sqrtf(out.x * out.x + out.y * out.y);
-    if (length == 0.0f) return;
-    out = (mari_vec2){out.x / length, out.y / length};
-    int distance;
-    if (!find_outline(&distance, view, (mari_vec2){(float)x + 0.5f, (float)y + 0.5f}, out,
-                      hit->depth))
-        return;
-    mari_vec3 direction =
-        mari_vec3_add_scaled(mari_vec3_scale(view->right, out.x), view->up, out.y);
-    add_pull(pulls, far, view, face, hit, direction, (float)distance, 1.0f);
+    mari_vec3 out =
+        mari_vec3_add_scaled(mari_vec3_scale(view->right, edge->out.x), view->up, edge->out.y);
+    add_pull(far, view, mesh, pixel, out, (float)distance, 1.0f);
 }
 
-static void pull_in_view(pull *pulls, const mari_far *far, const mari_far_view *view,
-                         const mari_far_mesh *mesh)
+/* Each outline of the level is pulled to the nearest of the goal. Each of the goal that the level
+ * falls short of by over a pixel pulls too, or nothing would notice a tip that is lost. */
+static void pull_at_pixel(const mari_far *far, const mari_far_view *view, const mari_far_mesh *mesh,
+                          int x, int y)
+{
+    int pixel = y * view->width + x, distance;
+    float change = view->goal[pixel].depth - view->drawn[pixel].depth;
+    outline edge;
+    if (change < -MARI_FAR_GAP && find_outline(&edge, view->goal, view->width, x, y) &&
+        match_outline(&distance, view, view->drawn, &edge) && distance < -1) {
+        pull_outwards(far, view, mesh, &edge, pixel_from(view, &edge, distance), -distance);
+    }
+    if (view->drawn[pixel].face == MARI_NONE) return;
+    if (find_outline(&edge, view->drawn, view->width, x, y)) {
+        /* Where the goal goes on out of reach, this is the rim of a hole that should close. */
+        bool matches = match_outline(&distance, view, view->goal, &edge);
+        if (matches || (distance > 0 && mesh->face_count < coarse_faces))
+            pull_outwards(far, view, mesh, &edge, pixel, distance);
+    } else if ((x | y) % 2 == 0 && fabsf(change) < MARI_FAR_GAP) {
+        mari_vec3 normal = view->samples[pixel].normal;
+        add_pull(far, view, mesh, pixel, normal, change * mari_vec3_dot(normal, view->away),
+                 depth_weight);
+    }
+}
+
+static void pull_in_view(const mari_far *far, const mari_far_view *view, const mari_far_mesh *mesh)
 {
     for (int y = 1; y < view->height - 1; y++) {
-        for (int x = 1; x < view->width - 1; x++) {
-            if (view->drawn[y * view->width + x].face != MARI_NONE)
-                pull_at_pixel(pulls, far, view, mesh, x, y);
-        }
+        for (int x = 1; x < view->width - 1; x++) pull_at_pixel(far, view, mesh, x, y);
     }
 }
 
@@ -151,22 +176,21 @@ static void judge_holes(const mari_far *far, mari_far_face *face, mari_far_holes
 
 bool mari_far_fit(mari_far *far, mari_far_mesh *mesh)
 {
-    pull *pulls = far->pulls;
     mari_far_holes *holes = MARI_NEW(&far->baker->scratch, mari_far_holes, mesh->face_count);
     if (!mari_baker_check(far->baker)) return false;
     for (int i = 0; i < mesh->point_count; i++) {
         int point = mesh->points[i];
         if (far->points[point].scale == 0.0f) find_turns(far, point);
     }
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < (mesh->face_count < coarse_faces ? 2 * rounds : rounds); round++) {
         for (int i = round % view_step; i < MARI_FAR_VIEWS; i += view_step) {
             mari_far_draw(far->views[i].drawn, holes, far, &far->views[i], mesh);
-            pull_in_view(pulls, far, &far->views[i], mesh);
+            pull_in_view(far, &far->views[i], mesh);
         }
         for (int i = 0; i < mesh->point_count; i++) {
             int point = mesh->points[i];
-            step_point(far, point, pulls[point]);
-            memset(&pulls[point], 0, sizeof *pulls);
+            step_point(far, point, far->pulls[point]);
+            memset(&far->pulls[point], 0, sizeof(pull));
         }
     }
     for (int i = 0; i < mesh->face_count; i++) judge_holes(far, &mesh->faces[i], holes[i]);

@@ -197,13 +197,13 @@ static bool make_level(mari_fitted_level *made, mari_far *far, mari_far_mesh col
     return true;
 }
 
-/* Fills `counts` for up to `most` levels, in even ratios, and returns how many there are. */
+/* Fills `counts` for up to `most` of five levels in even ratios, and returns how many there are. */
 static int plan_faces(int *counts, int most, int last_count)
 {
     float count = mari_min(most_kept * (float)last_count, (float)most_faces);
     float ratio = mari_min(sqrtf(sqrtf((float)fewest_faces / count)), most_kept);
     int planned = 0;
-    for (; planned < most && count > 0.6f * (float)fewest_faces; planned++) {
+    for (; planned < most && count > 0.75f * fewest_faces; planned++) {
         counts[planned] = (int)count;
         count *= ratio;
     }
@@ -230,6 +230,8 @@ bool mari_baker_fit_levels(mari_baker *baker, const mari_fit_request *request)
         mari_fitted_level *made = &baker->fitted[baker->fitted_count];
         if (!make_level(made, &far, mari_far_collapse(collapser, counts[i]), changes)) return false;
         if (made->index_count == 0) break;
+        if (made->vertex_count > baker->spare_vertices) continue;
+        baker->spare_vertices -= made->vertex_count;
         last_error = made->error = mari_max(made->error, least_growth * last_error);
         baker->fitted_count++;
     }

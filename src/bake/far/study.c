@@ -72,15 +72,15 @@ static void place_points(mari_far *far, const poses *struck)
     mari_vec3 centres[MARI_FAR_POSES];
     float size = 0.0f;
     for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
-        mari_bake_box box = MARI_EMPTY_BOX;
+        mari_box box = MARI_BOX_EMPTY;
         for (int i = 0; i < far->point_count; i++) {
             mari_vec3 place = struck->positions[pose][far->points[i].source];
             if (!mari_vec3_is_in_reach(place)) return;
-            box = mari_bake_box_join(box, (mari_bake_box){place, place});
+            mari_box_grow(&box, place);
         }
-        mari_vec3 sides = mari_vec3_sub(box.max, box.min);
+        mari_vec3 sides = mari_box_size(box);
         size = mari_max(size, mari_max(sides.x, mari_max(sides.y, sides.z)));
-        centres[pose] = mari_vec3_add_scaled(box.min, sides, 0.5f);
+        centres[pose] = mari_box_centre(box);
     }
     if (size < 1e-12f) return;
     far->pixel = size / MARI_FAR_PIXELS;
@@ -182,7 +182,8 @@ static bool list_faces(mari_far *far, const poses *struck, const uint32_t *indic
 
 /* ---- Views ---- */
 
-/* The views wind up a sphere by the golden angle, which spreads them evenly. */
+/* The views wind up a sphere by the golden angle, which spreads them evenly. Each pose is in a
+ * low view and a high one, of which one has an even number. */
 static void aim_view(mari_far_view *view, const mari_far *far, int number)
 {
     float rise = mari_lerp(lowest_view, highest_view, ((float)number + 0.5f) / MARI_FAR_VIEWS);
@@ -192,14 +193,12 @@ static void aim_view(mari_far_view *view, const mari_far *far, int number)
                             .right = {cosine, 0.0f, -sine},
                             .up = {-rise * sine, level, -rise * cosine},
                             .away = {-level * sine, -rise, -level * cosine}};
-    mari_bake_box box = MARI_EMPTY_BOX;
-    for (int i = 0; i < far->point_count; i++) {
-        mari_vec3 at = mari_far_project(view, far->moved[i][view->pose]);
-        box = mari_bake_box_join(box, (mari_bake_box){at, at});
-    }
-    view->origin = (mari_vec2){margin - box.min.x, margin - box.min.y};
-    view->width = (int)(box.max.x - box.min.x) + 1 + 2 * margin;
-    view->height = (int)(box.max.y - box.min.y) + 1 + 2 * margin;
+    mari_box box = MARI_BOX_EMPTY;
+    for (int i = 0; i < far->point_count; i++)
+        mari_box_grow(&box, mari_far_project(view, far->moved[i][view->pose]));
+    view->origin = (mari_vec2){margin - box.low.x, margin - box.low.y};
+    view->width = (int)(box.high.x - box.low.x) + 1 + 2 * margin;
+    view->height = (int)(box.high.y - box.low.y) + 1 + 2 * margin;
 }
 
 static mari_far_sample sample_at(const mari_far *far, const mari_far_view *view,

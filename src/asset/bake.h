@@ -227,7 +227,7 @@ struct mari_bake {
     /* Numbers in the avatar. NULL in a bake read from files, which cannot draw live characters. */
     uint32_t *vertex_sources;
     int fitted_count; /* the last vertices are those of far levels, and only near their sources */
-    int *bone_binds; /* into its palette */
+    int *bone_binds;  /* into its palette */
     int *morph_sources;
 };
 

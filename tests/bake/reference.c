@@ -21,7 +21,7 @@ static void skin_fitted(test_vertices out, const mari_bake *bake, const mari_tak
 {
     const mari_avatar *avatar = take->avatar;
     mari_mat34 *model =
-        calloc((size_t)(avatar->skeleton->joint_count + avatar->bind_count), sizeof *model);
+        calloc((size_t)avatar->skeleton->joint_count + (size_t)avatar->bind_count, sizeof *model);
     require(model);
     mari_mat34 *palette = model + avatar->skeleton->joint_count;
     mari_skeleton_to_model(model, avatar->skeleton, mari_take_locals(take, frame));

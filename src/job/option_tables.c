@@ -120,7 +120,8 @@ static const mari_option timing_rows[] = {
      "Keep the travel across the floor in the hips (keep), remove it (in-place), or move it to a root bone "
      "(extract).", .value = "keep|in-place|extract"},
     {"start", "Start", MARI_OPTION_FLOAT, OPTION(start),
-     "Remove the part of the motion before this time.", .unit = MARI_UNIT_SECONDS, .high = 1e6f},
+     "Remove the part of the motion before this time.",
+     .unit = MARI_UNIT_SECONDS, .high = 1e6f, .unset = "the clip's start"},
     {"end", "End", MARI_OPTION_FLOAT, OPTION(end),
      "Remove the part of the motion after this time.",
      .unit = MARI_UNIT_SECONDS, .high = 1e6f, .unset = "the clip's end"},

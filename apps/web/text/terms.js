@@ -32,6 +32,7 @@ export const TERMS = {
   'Warn when the worst frame passes': ['最大誤差がこれを超えたら警告', '최대 오차가 이 값을 넘으면 경고'],
 
   // What an option does when it is left empty
+  'the clip\'s start': ['クリップの始め', '클립의 시작'],
   'the clip\'s end': ['クリップの終わり', '클립의 끝'],
   'the clip\'s name': ['元のクリップ名', '원래 클립 이름'],
   'found automatically': ['自動で推定', '자동 추정'],

@@ -1,13 +1,12 @@
 // JSON files that releases wrote or read keep their meaning, and a newer version is refused.
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { AnimationMixer, Vector3 } from 'three';
 import { loadGltf, marionette, tool } from '../harness/harness.mjs';
+import { copyKept, expectMembers, expectNewerRefused, read } from './json_files.mjs';
 
-cpSync(join(process.env.MARIONETTE_SOURCE, 'tests/kept/v1'), '.', { recursive: true });
+copyKept('v1');
 tool('cli_sample', '.');
-const read = (path) => JSON.parse(readFileSync(path));
 
 /** Checks what recipe.json asks for, with the face track and the bone map that it names. */
 async function expectTheRecipe(path, name, fps) {
@@ -47,13 +46,6 @@ const machineOf = (path) => JSON.parse(marionette('inspect', path, '--json')).ma
 assert.deepEqual(machineOf('new.mpack').states, ['move', 'rest', 'wave']);
 assert.deepEqual(machineOf('new.mpack'), machineOf('puppet.mpack'));
 
-// Other programs read reports, so a new one has every member of the old, with its type.
-function expectMembers(now, old, path) {
-  if (path.endsWith('worstFrame')) return assert.ok(now === null || Number.isInteger(now), path);
-  assert.equal(typeof now, typeof old, path);
-  if (typeof old !== 'object') return undefined;
-  return Object.keys(old).forEach((key) => expectMembers(now[key], old[key], `${path}.${key}`));
-}
 marionette('retarget', 'avatar.vrm', 'walk.bvh', '-o', 'walk.vrma', '--report', 'new-report.json');
 expectMembers(read('new-report.json'), read('report.json'), 'report');
 assert.equal(read('new-report.json').format, read('report.json').format);
@@ -66,9 +58,4 @@ const readers = {
   'machine.json': pack,
   'vat/manifest.json': ['inspect', 'vat'],
 };
-for (const [path, words] of Object.entries(readers)) {
-  const stored = read(path);
-  writeFileSync(path, JSON.stringify({ ...stored, version: 1000 }));
-  assert.throws(() => marionette(...words), ({ status, stderr }) => status === 1 && /version.*(update|newer)/i.test(stderr), path);
-  writeFileSync(path, JSON.stringify(stored));
-}
+for (const [path, words] of Object.entries(readers)) expectNewerRefused(path, words);

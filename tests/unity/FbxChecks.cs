@@ -17,6 +17,7 @@ static class FbxChecks
         MaterialsGetTheirAlphaAndSides();
         ClipsLoopAndKeepTheUsersChanges();
         OtherFilesAreLeftAlone();
+        NotesOfVersion1AreRead();
     }
 
     static void Require(bool truth, string what)
@@ -84,6 +85,16 @@ static class FbxChecks
         Require(importer.clipAnimations.Select(each => each.name).SequenceEqual(new[] { "walk", "wave", "half" }), "the user's own clip stays");
         Require(walk.lastFrame == 64 && walk.loopTime && walk.events.Length == footsteps, "a changed file brings its own clips");
         Require(importer.motionNodeName == "", "travel that stays in the hips");
+    }
+
+    static void NotesOfVersion1AreRead()
+    {
+        string kept = Environment.GetEnvironmentVariable("MARIONETTE_SOURCE") + "/tests/kept/v1-from-0.2/notes.fbx";
+        FbxNotes notes = FbxNotes.Read(new MemoryStream(File.ReadAllBytes(kept)));
+        FbxClip squat = notes.Clips.Single();
+        Require(notes.MotionBone == "RootMotion" && squat.Name == "squat" && squat.Loops && squat.Events.Single().Key == "hit", "the kept clip");
+        Require(notes.Materials.Select(each => each.Name).SequenceEqual(new[] { "服", "顔" }), "the kept materials");
+        Require(notes.Materials[0].Numbers["_Cutoff"] == 0.5f && notes.Materials[1].DoubleSided, "the kept cut-out");
     }
 
     static string Replaced(string from, string to)

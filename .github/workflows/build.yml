@@ -130,7 +130,8 @@ jobs:
           name=marionette-$(build/marionette --version | cut -d ' ' -f 2)-macos-arm64
           mkdir "$name"
           cp -R build/marionette build/NOTICES.txt downloads-linux/marionette-studio.html \
-            LICENSE docs players "$name"
+            LICENSE players "$name"
+          cmake -DFOLDER="$name/manual" -P cmake/manual.cmake
           tar -czf "$name.tar.gz" "$name"
       - uses: actions/upload-artifact@v4
         with:

@@ -3,7 +3,7 @@
 // there, and packs it as DIST/marionette-<version>.tgz.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, posix, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as esbuild from 'esbuild';
 import ts from 'typescript';
@@ -89,8 +89,9 @@ const files = {
   ...playerTypes(),
   'index.d.ts': readFileSync(join(here, 'src/index.d.ts')),
   'options.d.ts': types,
-  // The other pages are not in the package, so links to them become plain words.
-  'README.md': readFileSync(join(root, 'docs/reference/javascript.md'), 'utf8').replace(/\[([^\]]+)\]\([a-z./-]+\.md[^)]*\)/g, '$1'),
+  // Its links now start from the top of the package.
+  'README.md': readFileSync(join(root, 'docs/reference/javascript.md'), 'utf8')
+    .replace(/(?<=\]\()[\w./-]+(?=[#)])/g, (path) => posix.join('manual/docs/reference', path)),
   LICENSE: readFileSync(join(root, 'LICENSE')),
   'NOTICES.txt': readFileSync(join(build, 'NOTICES.txt')),
 };
@@ -100,6 +101,7 @@ for (const [name, content] of Object.entries(files)) {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), content, { mode: name === manifest.bin.marionette ? 0o755 : 0o644 });
 }
+execFileSync('cmake', [`-DFOLDER=${join(folder, 'manual')}`, '-P', join(root, 'cmake/manual.cmake')]);
 execFileSync('npm', ['pack', '--silent', '--pack-destination', built], { cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] });
 mkdirSync(dist, { recursive: true });
 copyFileSync(join(built, `${manifest.name}-${version}.tgz`), join(dist, `marionette-${version}.tgz`));

@@ -15,7 +15,7 @@ check_programs() {
   local program said linked
   for program in "$@"; do
     said=$("$program") || fail "$program: $said"
-    [[ $program == */runtime-* && $said == refused || $said == loaded ]] || fail "$program: $said"
+    [[ $program == */runtime-* && $said == refused || $said == glTF ]] || fail "$program: $said"
     linked=$(readelf -d "$program" | grep -cE 'NEEDED.*libmarionette[-a-z]*\.so\.[0-9]+\]' || true)
     [[ $program == *-shared && $linked == 1 || $program == *-static && $linked == 0 ]] ||
       fail "$program needs $linked of our shared libraries"

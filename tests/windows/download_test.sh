@@ -2,14 +2,18 @@
 # What the Windows zip holds, its DLL as two compilers use it, and a double click.
 # shellcheck source=tests/windows/wine.sh
 source "$MARIONETTE_SOURCE/tests/windows/wine.sh"
+# shellcheck source=tests/install/download.sh
+source "$MARIONETTE_SOURCE/tests/install/download.sh"
 for program in clang lld-link; do need_program $program; done
 programs=$MARIONETTE_SOURCE/tests/windows/programs
 runtime=$UNPACKED/runtime
 
-for file in marionette-studio.html README.txt LICENSE.txt docs/reference/install.md; do
+for file in marionette-studio.html README.txt LICENSE.txt; do
   [[ -s $UNPACKED/$file ]] || fail "the zip lacks $file"
 done
 for name in jansson libwebp MinGW-w64; do expect_text "$UNPACKED/NOTICES.txt" $name; done
+expect_manual "$UNPACKED/manual"
+expect_main_job marionette
 
 echo "Only system DLLs"
 x86_64-w64-mingw32-objdump -p "$UNPACKED/marionette.exe" "$runtime/marionette-runtime.dll" |

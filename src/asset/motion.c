@@ -1,5 +1,6 @@
 #include "asset/motion.h"
 
+#include "asset/curve_keys.h"
 #include "math/geometry.h"
 #include <assert.h>
 #include <string.h>
@@ -109,8 +110,7 @@ bool mari_track_moves(const mari_track *track)
 {
     static const float noise = 1e-6f;
     const mari_curve *curve = &track->curve;
-    size_t stride =
-        (size_t)curve->width * (curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 : 1);
+    size_t stride = (size_t)curve->width * (size_t)mari_curve_values_a_key(curve);
     for (size_t i = stride; i < stride * (size_t)curve->key_count; i++) {
         if (fabsf(curve->values[i] - curve->values[i % stride]) > noise) return true;
     }

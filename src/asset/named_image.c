@@ -1,28 +1,13 @@
 #include "asset/named_image.h"
 
+#include "asset/resource.h"
 #include "base/buffer.h"
 #include "support/file.h"
-#include "support/image.h"
+#include "support/portable_image.h"
 #include <string.h>
 
 /* Of a path's last parts, no more than this many are tried. */
 enum { most_parts = 6 };
-
-bool mari_path_leaves_folder(const char *path)
-{
-    if (path[0] == '/' || strchr(path, ':')) return true;
-    int depth = 0;
-    while (*path) {
-        size_t length = strcspn(path, "/");
-        if (length == 2 && path[0] == '.' && path[1] == '.') {
-            if (--depth < 0) return true;
-        } else if (length > 1 || (length == 1 && path[0] != '.')) {
-            depth++;
-        }
-        path += length + (path[length] == '/');
-    }
-    return false;
-}
 
 bool mari_image_check(mari_bytes file, const mari_limits *limits, mari_error *error)
 {
@@ -42,18 +27,15 @@ bool mari_image_check(mari_bytes file, const mari_limits *limits, mari_error *er
 /* A BMP or TGA is kept as a PNG, which every export and player can hold. */
 static bool keep_file(mari_bytes *kept, mari_arena *arena, mari_bytes file, mari_error *error)
 {
-    mari_buffer png = {0};
-    bool done = true;
-    if (mari_image_format_of(file) == MARI_IMAGE_BITMAP) {
-        mari_arena scratch = mari_arena_begin(&arena->allocator, arena->budget);
-        mari_pixels pixels;
-        done = mari_image_decode(&pixels, &scratch, file, INT32_MAX, error) &&
-               mari_image_encode_png(&png, &pixels, error);
-        mari_arena_release(&scratch);
-        file = mari_buffer_bytes(&png);
+    if (mari_image_format_of(file) != MARI_IMAGE_BITMAP) {
+        *kept = (mari_bytes){MARI_COPY(arena, uint8_t, file.data, file.size), file.size};
+        return true;
     }
-    if (done) *kept = (mari_bytes){MARI_COPY(arena, uint8_t, file.data, file.size), file.size};
-    mari_buffer_release(&png);
+    mari_arena scratch = mari_arena_begin(&arena->allocator, arena->budget);
+    mari_pixels pixels;
+    bool done = mari_image_decode(&pixels, &scratch, file, INT32_MAX, error) &&
+                mari_image_keep_as_png(kept, arena, &pixels, error);
+    mari_arena_release(&scratch);
     return done;
 }
 
@@ -87,9 +69,7 @@ static bool try_path(search *hunt, const char *path)
     if (!path || !*path || !options->read_resource || hunt->refusal.code != MARI_OK) return false;
     mari_error cause = {.code = MARI_ERROR_IO};
     mari_buffer_release(&hunt->content);
-    if (options->read_resource(&hunt->content, options->resource_context, path, &cause) &&
-        mari_buffer_check(&hunt->content, &cause))
-        return true;
+    if (mari_resource_read(&hunt->content, path, options, &cause)) return true;
     if (cause.code == MARI_ERROR_LIMIT || cause.code == MARI_ERROR_MEMORY) hunt->refusal = cause;
     return false;
 }
@@ -118,7 +98,7 @@ bool mari_image_find(mari_image *image, mari_arena *arena, const char *path,
     *image = (mari_image){.name = ""};
     mari_arena scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes);
     char *plain = mari_arena_string(&scratch, path);
-    for (char *slash = plain; slash && (slash = strchr(slash, '\\'));) *slash = '/';
+    if (plain) mari_path_forward_slashes(plain);
 
     search hunt = {.options = options};
     bool found = plain && try_places(&hunt, &scratch, plain);

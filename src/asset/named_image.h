@@ -22,7 +22,4 @@ bool mari_image_find(mari_image *image, mari_arena *arena, const char *path,
 /* Fails unless the image is of a kind that can be decoded, and within the limit on its sides. */
 bool mari_image_check(mari_bytes file, const mari_limits *limits, mari_error *error);
 
-/* Whether a path with forward slashes is absolute, or climbs out of the folder where it starts. */
-bool mari_path_leaves_folder(const char *path);
-
 #endif

@@ -1,5 +1,6 @@
 #include "asset/names.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include <string.h>
 
@@ -16,9 +17,7 @@ typedef struct name_set {
 /* The entry that holds `name`, or the free one where it belongs. */
 static name_entry *find_entry(const name_set *set, const char *name)
 {
-    size_t hash = 0;
-    for (const char *c = name; *c; c++) hash = hash * 1000003 + (uint8_t)*c;
-    size_t at = hash % set->capacity;
+    size_t at = mari_hash_bytes(MARI_EMPTY_HASH, name, strlen(name)) % set->capacity;
     while (set->entries[at].name && strcmp(set->entries[at].name, name) != 0)
         at = (at + 1) % set->capacity;
     return &set->entries[at];

@@ -1,6 +1,7 @@
 #include "asset/polygons.h"
 
 #include "asset/influences.h"
+#include "asset/load_faults.h"
 #include "base/sort.h"
 #include "math/geometry.h"
 #include <limits.h>
@@ -264,11 +265,7 @@ static bool make_weights(builder *b, const mari_observer *observer)
         crowded += point->crowded;
         mari_influences_store(mesh, vertex, point->list, point->count);
     }
-    if (crowded)
-        mari_warn(observer,
-                  "%d vertices of \"%s\" have more than %d bone weights; only the largest weights "
-                  "were kept",
-                  crowded, mesh->name, most_weights);
+    if (crowded) mari_warn_of_weights(observer, mesh->name, crowded, most_weights);
     return true;
 }
 
@@ -339,22 +336,13 @@ static bool make_morphs(builder *b)
     return true;
 }
 
-static bool refuse_size(int limit, mari_error *error)
-{
-    return mari_fail(error, MARI_ERROR_LIMIT,
-                     "the meshes exceed the limit of %d vertices; simplify them, or raise the "
-                     "option 'limit-vertices'",
-                     limit);
-}
-
 bool mari_mesh_from_polygons(mari_mesh *mesh, mari_avatar *avatar, const mari_polygons *polygons,
                              const mari_load_options *options, mari_error *error)
 {
-    enum { most_corners_a_vertex = 12 }; /* as a closed surface with both faces has */
     int limit = options->limits.vertices;
     if (polygons->corner_count > INT_MAX / 3 ||
-        polygons->corner_count / most_corners_a_vertex > limit)
-        return refuse_size(limit, error);
+        polygons->corner_count / MARI_MOST_CORNERS_A_VERTEX > limit)
+        return mari_refuse_vertices(&options->limits, error);
     builder b = {mesh, polygons, &avatar->arena,
                  .scratch = mari_arena_begin(&options->allocator, options->limits.memory_bytes)};
     mesh->vertex_count = mesh->index_count = mesh->part_count = 0;
@@ -363,7 +351,7 @@ bool mari_mesh_from_polygons(mari_mesh *mesh, mari_avatar *avatar, const mari_po
         make_weights(&b, &options->observer) && make_morphs(&b))
         avatar->vertex_count += mesh->vertex_count;
     bool done = mari_arena_check(&b.scratch, error) && mari_arena_check(b.kept, error) &&
-                (fits || refuse_size(limit, error));
+                (fits || mari_refuse_vertices(&options->limits, error));
     mari_arena_release(&b.scratch);
     return done;
 }

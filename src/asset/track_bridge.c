@@ -1,12 +1,12 @@
 #include "asset/track_bridge.h"
 
+#include "asset/curve_keys.h"
 #include "math/geometry.h"
 #include <string.h>
 
-/* A cubic key is three values: the slope in, the value itself and the slope out. */
 static int floats_a_key(const mari_curve *curve)
 {
-    return curve->width * (curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 : 1);
+    return curve->width * mari_curve_values_a_key(curve);
 }
 
 static float *key_at(const mari_curve *curve, int key)

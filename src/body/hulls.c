@@ -3,6 +3,7 @@
 #include "anim/humanoid.h"
 #include "body/hull_members.h"
 #include "body/parts.h"
+#include "body/proportions.h"
 #include "body/scatter.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
@@ -11,14 +12,11 @@
 /* A map's rows run from pole to pole: over a round cap, along the line, and over a second cap. */
 enum { cap_rows = 6, line_rows = MARI_HULL_ROWS - 1 - 2 * cap_rows, columns = MARI_HULL_COLUMNS };
 
-/* Metres: the height of an ordinary person, and on one, the distance between samples of the skin,
- * and the margin and unit of a grid. */
-static const float ordinary_height = 1.6f, sample_spacing = 0.014f;
+/* Metres on an ordinary person: the distance between samples of the skin, and the margin and unit
+ * of a grid. */
+static const float sample_spacing = 0.014f;
 static const float grid_margin = 0.025f, grid_unit = 0.001f;
 enum { most_cuts = 32 };
-
-/* Of a limb whose skin is missing, as under a long dress: its radius over its length. */
-static const float usual_slimness = 0.13f;
 
 /* Where a hull is open, as the trunk is between two bones, each row towards the pole has this share
  * of the radius of the row before. A knee or a shoulder is closed with a ball instead. */
@@ -332,7 +330,7 @@ static bool finish_hull(mari_hull *hull, const struct hull_rule *rule)
     while (spread(hull, rule->cap)) continue;
     if (hull->nodes[0][0].radius == 0.0f) {
         if (rule->kind != HULL_LIMB) return false;
-        hull->nodes[cap_rows][0].radius = usual_slimness * hull->length;
+        hull->nodes[cap_rows][0].radius = MARI_USUAL_SLIMNESS * hull->length;
         while (spread(hull, 1.0f)) continue;
     }
     join_pole(hull->nodes[0]);
@@ -360,7 +358,7 @@ bool mari_hulls_build(mari_hulls *hulls, const mari_avatar *avatar, const mari_v
     list_hulls(&build);
     if (!mari_hull_members_find(&build.members, hulls, avatar, positions, parts, arena))
         return false;
-    hulls->size = mari_max(build.members.height, 1e-4f) / ordinary_height;
+    hulls->size = mari_max(build.members.height, 1e-4f) / MARI_ORDINARY_HEIGHT;
     for (int i = 0; i < hulls->count; i++) place_line(&build, i, build.members.boxes[i]);
     draw_skin(&build);
     int kept = 0;

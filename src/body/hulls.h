@@ -48,6 +48,14 @@ typedef struct mari_hulls {
 bool mari_hulls_build(mari_hulls *hulls, const mari_avatar *avatar, const mari_vec3 *positions,
                       const uint8_t *parts, mari_arena *arena);
 
+/* The bone must have one. */
+static inline const mari_hull *mari_hull_of(const mari_hulls *hulls, mari_bone bone)
+{
+    const mari_hull *hull = hulls->of;
+    while (hull->bone != bone) hull++;
+    return hull;
+}
+
 /* The distance of a point from the skin, which is negative inside, and the way out. Both the point
  * and `out` are in the hull's space. A point that is further away than `within` may give INFINITY,
  * and then no way out. */

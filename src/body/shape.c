@@ -4,6 +4,7 @@
 #include "anim/humanoid.h"
 #include "base/random.h"
 #include "body/parts.h"
+#include "body/proportions.h"
 #include "math/geometry.h"
 #include "math/statistics.h"
 #include "sim/collider.h"
@@ -15,9 +16,6 @@ enum { sample_count = 6000, least_samples = 12 };
 /* This share of a part's points, at each end of an axis, is taken for spikes and trinkets. */
 static const float outlier_share = 0.02f;
 
-/* Of a limb whose skin is missing, as under a long dress: its radius over its length. */
-static const float usual_slimness = 0.13f;
-
 /* Skin that stands out from a part's capsules by between these shares of the body's trunk gets a
  * corner. Farther out it is more likely a wing or a coat than something to lie on. */
 static const float least_stand_out = 0.008f, most_stand_out = 0.2f;
@@ -28,22 +26,15 @@ typedef enum part_kind { PART_TRUNK, PART_LIMB, PART_LUMP } part_kind;
 typedef struct part_rule {
     mari_bone bone; /* the left one of a pair */
     part_kind kind;
-    mari_bone limb_end;
 } part_rule;
 
 static const part_rule rules[] = {
-    {MARI_BONE_HIPS, PART_TRUNK, 0},
-    {MARI_BONE_SPINE, PART_TRUNK, 0},
-    {MARI_BONE_CHEST, PART_TRUNK, 0},
-    {MARI_BONE_UPPER_CHEST, PART_TRUNK, 0},
-    {MARI_BONE_NECK, PART_LUMP, 0},
-    {MARI_BONE_HEAD, PART_LUMP, 0},
-    {MARI_BONE_LEFT_UPPER_ARM, PART_LIMB, MARI_BONE_LEFT_LOWER_ARM},
-    {MARI_BONE_LEFT_LOWER_ARM, PART_LIMB, MARI_BONE_LEFT_HAND},
-    {MARI_BONE_LEFT_HAND, PART_LUMP, 0},
-    {MARI_BONE_LEFT_UPPER_LEG, PART_LIMB, MARI_BONE_LEFT_LOWER_LEG},
-    {MARI_BONE_LEFT_LOWER_LEG, PART_LIMB, MARI_BONE_LEFT_FOOT},
-    {MARI_BONE_LEFT_FOOT, PART_LUMP, 0},
+    {MARI_BONE_HIPS, PART_TRUNK},          {MARI_BONE_SPINE, PART_TRUNK},
+    {MARI_BONE_CHEST, PART_TRUNK},         {MARI_BONE_UPPER_CHEST, PART_TRUNK},
+    {MARI_BONE_NECK, PART_LUMP},           {MARI_BONE_HEAD, PART_LUMP},
+    {MARI_BONE_LEFT_UPPER_ARM, PART_LIMB}, {MARI_BONE_LEFT_LOWER_ARM, PART_LIMB},
+    {MARI_BONE_LEFT_HAND, PART_LUMP},      {MARI_BONE_LEFT_UPPER_LEG, PART_LIMB},
+    {MARI_BONE_LEFT_LOWER_LEG, PART_LIMB}, {MARI_BONE_LEFT_FOOT, PART_LUMP},
 };
 
 typedef struct skin_point {
@@ -136,7 +127,7 @@ static box bound_chosen(const fitter *fit, int count)
     for (int axis = 0; axis < 3; axis++) {
         for (int i = 0; i < count; i++) {
             mari_vec3 point = fit->chosen[i];
-            fit->sorted[i] = axis == 0 ? point.x : axis == 1 ? point.y : point.z;
+            fit->sorted[i] = mari_vec3_part(point, axis);
         }
         mari_sort_floats(fit->sorted, count);
         float low = fit->sorted[skipped], high = fit->sorted[count - 1 - skipped];
@@ -186,7 +177,7 @@ static void fit_limb(fitter *fit, mari_bone bone, mari_bone end_bone)
     for (int half = 0; half < 2; half++) {
         float from = 0.5f * length * (float)half, to = from + 0.5f * length;
         int count = choose_points(fit, bone, frame, from, to);
-        box bounds = {.half = {0.0f, usual_slimness * length, usual_slimness * length}};
+        box bounds = {.half = {0.0f, MARI_USUAL_SLIMNESS * length, MARI_USUAL_SLIMNESS * length}};
         if (count >= least_samples) bounds = bound_chosen(fit, count);
         float radius = 0.5f * (bounds.half[1] + bounds.half[2]);
         /* Rounded ends would leave a waist between the two, so the first runs on a little. */
@@ -291,7 +282,7 @@ static void fit_parts(fitter *fit)
         for (int side = MARI_LEFT; side <= last_side; side++) {
             mari_bone bone = mari_bone_on_side(rule->bone, side);
             if (rule->kind == PART_LIMB) {
-                fit_limb(fit, bone, mari_bone_on_side(rule->limb_end, side));
+                fit_limb(fit, bone, mari_bone_after(bone));
             } else {
                 fit_lump(fit, bone, rule->kind);
             }

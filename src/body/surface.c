@@ -4,12 +4,12 @@
 #include "base/sort.h"
 #include "body/blocks.h"
 #include "body/parts.h"
+#include "body/proportions.h"
 #include "body/scatter.h"
 #include "body/t_pose.h"
 
 /* In metres on a person of ordinary size. Soles are kept finer, since a millimetre shows there. */
 static const float sole_spacing = 0.002f, body_spacing = 0.005f, patch_side = 0.05f;
-static const float ordinary_height = 1.6f;
 
 /* Metres. An edge of an arm that is longer gets points of its own, since it can pass through the
  * body with both its ends outside. There are at most this many for an edge, and in all. */
@@ -142,7 +142,7 @@ static void measure(mari_surface *surface, const mari_figure *figure, int vertex
         if (mari_bone_is_foot(surface->parts[v])) sole = mari_min(sole, y);
     }
     surface->sole = isfinite(sole) ? sole : lowest;
-    surface->size = mari_max(body_top - surface->sole, figure->leg_length) / ordinary_height;
+    surface->size = mari_max(body_top - surface->sole, figure->leg_length) / MARI_ORDINARY_HEIGHT;
 }
 
 /* Points on long edges, which are thinned together with the vertices. */

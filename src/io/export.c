@@ -4,6 +4,7 @@
 #include "anim/humanoid.h"
 #include "asset/names.h"
 #include "asset/take.h"
+#include "asset/takes.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "body/t_pose.h"
@@ -100,10 +101,7 @@ static bool is_finite_frame(const mari_take *take, int frame)
 
 static bool check_take(const mari_take *take, const mari_avatar *avatar, mari_error *error)
 {
-    if (take->avatar != avatar) {
-        return mari_fail(error, MARI_ERROR_INVALID, "clip \"%s\" was made for another avatar",
-                         take->name);
-    }
+    if (!mari_take_check_avatar(take, avatar, error)) return false;
     for (int frame = 0; frame < take->frame_count; frame++) {
         if (is_finite_frame(take, frame)) continue;
         return mari_fail(error, MARI_ERROR_INVALID,

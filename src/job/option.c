@@ -2,43 +2,12 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "job/option_units.h"
 #include "math/color.h"
-#include "math/geometry.h"
 #include <float.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const struct {
-    const char *symbol, *name, *placeholder;
-    float scale; /* to the library's own unit */
-} units[] = {
-    [MARI_UNIT_NONE] = {NULL, NULL, "N", 1.0f},
-    [MARI_UNIT_FACTOR] = {NULL, NULL, "FACTOR", 1.0f},
-    [MARI_UNIT_SHARE] = {NULL, NULL, "FRACTION", 1.0f},
-    [MARI_UNIT_METRES] = {"m", "metres", "METRES", 1.0f},
-    [MARI_UNIT_MILLIMETRES] = {"mm", "millimetres", "MM", 0.001f},
-    [MARI_UNIT_SECONDS] = {"s", "seconds", "SECONDS", 1.0f},
-    [MARI_UNIT_DEGREES] = {"°", "degrees", "DEGREES", MARI_RADIANS_PER_DEGREE},
-    [MARI_UNIT_METRES_A_SECOND] = {"m/s", "metres per second", "M/S", 1.0f},
-    [MARI_UNIT_CENTIMETRES_A_SECOND] = {"cm/s", "centimetres per second", "CM/S", 0.01f},
-    [MARI_UNIT_PER_SECOND] = {"1/s", "per second", "RATE", 1.0f},
-    [MARI_UNIT_HERTZ] = {"Hz", "hertz", "HERTZ", 1.0f},
-    [MARI_UNIT_PIXELS] = {"px", "pixels", "PIXELS", 1.0f},
-    [MARI_UNIT_MEGABYTES] = {"MB", "megabytes", "MB", 1.0f},
-};
-
-enum { megabyte_bits = 20 };
-
-const char *mari_unit_symbol(mari_unit unit)
-{
-    return units[unit].symbol;
-}
-
-const char *mari_unit_name(mari_unit unit)
-{
-    return units[unit].name;
-}
 
 const mari_option *mari_option_find(const mari_option_table *table, const char *name)
 {
@@ -90,7 +59,7 @@ static bool parse_numbers(void *field, const mari_option *option, const char *te
     for (int i = 0; valid && i < count; i++) {
         valid = values[i] >= option->low && values[i] <= option->high &&
                 (!whole || values[i] == floorf(values[i]));
-        values[i] *= units[option->unit].scale;
+        values[i] *= mari_option_units[option->unit].scale;
     }
     if (!valid) {
         return mari_fail(
@@ -105,8 +74,8 @@ static bool parse_numbers(void *field, const mari_option *option, const char *te
         *(int *)field = (int)values[0];
     } else if (option->kind == MARI_OPTION_MEGABYTES) {
         /* More than the machine can address means no limit. */
-        *(size_t *)field = values[0] < (float)(SIZE_MAX >> megabyte_bits)
-                               ? (size_t)values[0] << megabyte_bits
+        *(size_t *)field = values[0] < (float)(SIZE_MAX >> MARI_MEGABYTE_BITS)
+                               ? (size_t)values[0] << MARI_MEGABYTE_BITS
                                : SIZE_MAX;
     } else {
         memcpy(field, values, (size_t)count * sizeof *values);
@@ -217,94 +186,4 @@ const char *mari_option_with_input(mari_arena *arena, const mari_option *option,
     text = is_set ? mari_option_object_text(arena, object) : NULL;
     json_decref(object);
     return text;
-}
-
-/* ---- Describing an option ---- */
-
-/* Six digits hide the rounding of a change of units. */
-static mari_number_text number_text(float stored, mari_unit unit)
-{
-    double value = (double)stored / units[unit].scale, scale = 1.0;
-    while (value != 0.0 && fabs(value) * scale < 1e5) scale *= 10.0;
-    return mari_number_shortest((float)(round(value * scale) / scale));
-}
-
-static unsigned color_byte(float linear)
-{
-    return (unsigned)lroundf(255.0f * mari_linear_to_srgb(linear));
-}
-
-static mari_option_text value_text(const mari_option *option, const void *field)
-{
-    mari_option_text out = {""};
-    const size_t room = sizeof out.text;
-    const float *numbers = field;
-    const char *choice = option->value;
-    switch (option->kind) {
-    case MARI_OPTION_FLAG:
-    case MARI_OPTION_SWITCH: snprintf(out.text, room, *(const bool *)field ? "on" : "off"); break;
-    case MARI_OPTION_INT: snprintf(out.text, room, "%d", *(const int *)field); break;
-    case MARI_OPTION_FLOAT:
-        snprintf(out.text, room, "%s", number_text(*numbers, option->unit).text);
-        break;
-    case MARI_OPTION_MEGABYTES:
-        snprintf(out.text, room, "%d", (int)(*(const size_t *)field >> megabyte_bits));
-        break;
-    case MARI_OPTION_VECTOR:
-        snprintf(out.text, room, "%s,%s,%s", number_text(numbers[0], option->unit).text,
-                 number_text(numbers[1], option->unit).text,
-                 number_text(numbers[2], option->unit).text);
-        break;
-    case MARI_OPTION_COLOR:
-        snprintf(out.text, room, "%02x%02x%02x", color_byte(numbers[0]), color_byte(numbers[1]),
-                 color_byte(numbers[2]));
-        break;
-    case MARI_OPTION_CHOICE:
-        for (int left = *(const int *)field; left > 0; left--) choice += strcspn(choice, "|") + 1;
-        snprintf(out.text, room, "%.*s", (int)strcspn(choice, "|"), choice);
-        break;
-    default: break;
-    }
-    return out;
-}
-
-mari_option_text mari_option_default(const mari_option_table *table, const mari_option *option,
-                                     mari_output output)
-{
-    mari_option_text text = {""};
-    char *target = option->unset ? NULL : calloc(1, table->size);
-    if (!target) return text;
-    if (table->defaults) table->defaults(target, output);
-    text = value_text(option, target + option->offset);
-    free(target);
-    return text;
-}
-
-bool mari_option_default_varies(const mari_option_table *table, const mari_option *option)
-{
-    mari_option_text usual = mari_option_default(table, option, MARI_OUTPUT_FILE);
-    return strcmp(usual.text, mari_option_default(table, option, MARI_OUTPUT_BAKE).text) != 0 ||
-           strcmp(usual.text, mari_option_default(table, option, MARI_OUTPUT_PACKAGE).text) != 0;
-}
-
-const char *mari_option_placeholder(const mari_option *option)
-{
-    switch (option->kind) {
-    case MARI_OPTION_FLAG: return NULL;
-    case MARI_OPTION_SWITCH: return "on|off";
-    case MARI_OPTION_VECTOR: return "X,Y,Z";
-    case MARI_OPTION_COLOR: return "RRGGBB";
-    case MARI_OPTION_OBJECT: return "JSON";
-    default: return option->value ? option->value : units[option->unit].placeholder;
-    }
-}
-
-bool mari_option_slider(float *low, float *high, const mari_option *option)
-{
-    static const float small_range = 10.0f;
-    bool given = option->slider_low < option->slider_high;
-    *low = given ? option->slider_low : option->low;
-    *high = given ? option->slider_high : option->high;
-    bool is_number = option->kind == MARI_OPTION_INT || option->kind == MARI_OPTION_FLOAT;
-    return is_number && (given || (!option->unset && *high - *low <= small_range));
 }

@@ -4,8 +4,6 @@
 #include "formats/json/members.h"
 #include "job/option_tables.h"
 #include "rig/rig.h"
-#include <stdio.h>
-#include <string.h>
 
 /* ---- The options ---- */
 
@@ -98,13 +96,8 @@ bool mari_avatar_is_bare(const mari_avatar *avatar)
     return avatar->vertex_count && !mari_humanoid_is_complete(&avatar->humanoid);
 }
 
-/* The rigger's advice names the option of the command `rig`, which takes a file. */
-static void name_our_option(char *message)
-{
-    char *name = strstr(message, "'joints'");
-    char *plural = name ? name + strlen("'joint") : NULL;
-    if (plural) memmove(plural, plural + 1, strlen(plural));
-}
+/* The command `rig` has `joints` instead, which takes a file. */
+static const char joint_option[] = "joint";
 
 bool mari_avatar_can_be_rigged(const mari_avatar *avatar, mari_error *error)
 {
@@ -112,25 +105,12 @@ bool mari_avatar_can_be_rigged(const mari_avatar *avatar, mari_error *error)
     mari_rig_options options = mari_rig_defaults();
     mari_rig_surface surface;
     mari_rig_result found;
-    bool done = mari_rig_gather(&surface, &scratch, avatar)
-                    ? mari_rig_find_joints(&found, &surface, &options, &scratch, error)
-                    : mari_arena_fail(&scratch, error);
-    if (!done && error) name_our_option(error->message);
+    bool done =
+        mari_rig_gather(&surface, &scratch, avatar)
+            ? mari_rig_find_joints(&found, &surface, &options, joint_option, &scratch, error)
+            : mari_arena_fail(&scratch, error);
     mari_arena_release(&scratch);
     return done;
-}
-
-static void relay_warning(void *context, const char *message)
-{
-    mari_error copy;
-    snprintf(copy.message, sizeof copy.message, "%s", message);
-    name_our_option(copy.message);
-    mari_warn(context, "%s", copy.message);
-}
-
-static bool relay_progress(void *context, const char *stage, float done)
-{
-    return mari_progress(context, stage, done, NULL);
 }
 
 static bool rig(mari_avatar *avatar, const mari_rigging *rigging, const mari_observer *observer,
@@ -139,10 +119,9 @@ static bool rig(mari_avatar *avatar, const mari_rigging *rigging, const mari_obs
     mari_rig_options options = mari_rig_defaults();
     options.joint_count = rigging->joint_count;
     options.joints = rigging->joints;
-    options.observer = (mari_observer){relay_warning, relay_progress, (void *)observer};
+    if (observer) options.observer = *observer;
     mari_rig_result result;
-    if (!mari_rig_avatar(&result, avatar, &options, error)) {
-        if (error) name_our_option(error->message);
+    if (!mari_rig_avatar(&result, avatar, &options, joint_option, error)) {
         mari_error_prefix(error, "the model has no skin, and could not be rigged");
         return false;
     }

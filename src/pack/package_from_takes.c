@@ -1,5 +1,6 @@
 /* From an avatar and its takes to a runtime package. */
 #include "asset/take.h"
+#include "asset/takes.h"
 #include "base/buffer.h"
 #include "base/number.h"
 #include "body/avatar_skin.h"
@@ -72,10 +73,7 @@ static bool add_clips(packer *pack, const mari_take *const *takes, int count)
     for (int i = 0; i < count; i++) {
         mari_take named = *takes[i];
         named.name = names[i];
-        if (named.avatar != pack->avatar) {
-            return mari_fail(pack->error, MARI_ERROR_INVALID,
-                             "clip \"%s\" was made for another avatar", named.name);
-        }
+        if (!mari_take_check_avatar(&named, pack->avatar, pack->error)) return false;
         if (!mari_progress(observer, "compressing", (float)i / (float)count, pack->error))
             return false;
         if (is_placed(&named)) {

@@ -84,6 +84,7 @@ typedef struct mari_finder {
     mari_rig_joints *joints;
     bool given[MARI_BONE_COUNT];
     const char *doubts[MARI_BONE_COUNT]; /* why the joint may be wrong, or NULL */
+    const char *joints_option;           /* the option that advice names */
     mari_arena *scratch;
 } mari_finder;
 

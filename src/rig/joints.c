@@ -137,15 +137,16 @@ static bool find_limbs(mari_finder *finder, mari_error *error)
         return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
                          "the %s arm was not found, or is too close to the body. Use a humanoid in "
                          "a T-pose or an A-pose, or give leftUpperArm, leftHand, rightUpperArm and "
-                         "rightHand with the option 'joints'",
-                         side == MARI_LEFT ? "left" : "right");
+                         "rightHand with the option '%s'",
+                         side == MARI_LEFT ? "left" : "right", finder->joints_option);
     }
     if (mari_silhouette_symmetry(&finder->view, 0) < least_symmetry &&
         !finder->given[MARI_BONE_LEFT_HAND] && !finder->given[MARI_BONE_RIGHT_HAND]) {
         return mari_fail(
             error, MARI_ERROR_NOT_HUMANOID,
             "the mesh has no matching left and right sides. Use a humanoid in a T-pose or an "
-            "A-pose, or give the joints of its arms and legs with the option 'joints'");
+            "A-pose, or give the joints of its arms and legs with the option '%s'",
+            finder->joints_option);
     }
     return mari_rig_find_legs(finder, error);
 }
@@ -194,17 +195,20 @@ static void warn_of_doubts(const mari_finder *finder, const mari_observer *obser
         if (!finder->doubts[bone] || finder->given[bone]) continue;
         bool both = twin != bone && finder->doubts[twin] && !finder->given[twin];
         if (both && twin < bone) continue;
-        mari_warn(observer,
-                  "%s%s%s may be misplaced, because %s; use the option 'joints' to place %s",
+        mari_warn(observer, "%s%s%s may be misplaced, because %s; use the option '%s' to place %s",
                   mari_bone_name(bone), both ? " and " : "", both ? mari_bone_name(twin) : "",
-                  finder->doubts[bone], both ? "them" : "it");
+                  finder->doubts[bone], finder->joints_option, both ? "them" : "it");
     }
 }
 
 bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
-                          const mari_rig_options *options, mari_arena *scratch, mari_error *error)
+                          const mari_rig_options *options, const char *joints_option,
+                          mari_arena *scratch, mari_error *error)
 {
-    mari_finder finder = {.surface = surface, .joints = &result->joints, .scratch = scratch};
+    mari_finder finder = {.surface = surface,
+                          .joints = &result->joints,
+                          .joints_option = joints_option,
+                          .scratch = scratch};
     mari_stance stance;
     for (int v = 0; v < surface->vertex_count; v++) {
         if (!mari_vec3_is_in_reach(surface->positions[v]))
@@ -228,7 +232,8 @@ bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
     if (stance.facing_is_guessed) {
         mari_warn(&options->observer,
                   "the feet do not show which way the figure faces; if it walks backwards, give "
-                  "leftHand with the option 'joints'");
+                  "leftHand with the option '%s'",
+                  joints_option);
     }
     warn_of_doubts(&finder, &options->observer);
     return true;

@@ -55,7 +55,7 @@ static mari_licence choose_licence(mari_avatar *avatar, const mari_licence *give
 }
 
 static bool run_stages(mari_rig_result *found, mari_avatar *avatar, const mari_rig_options *options,
-                       mari_arena *scratch, mari_error *error)
+                       const char *joints_option, mari_arena *scratch, mari_error *error)
 {
     mari_rig_surface surface;
     mari_rig_influence *influences = MARI_NEW(scratch, mari_rig_influence, avatar->vertex_count);
@@ -64,7 +64,7 @@ static bool run_stages(mari_rig_result *found, mari_avatar *avatar, const mari_r
     mari_licence licence = choose_licence(avatar, options->licence);
     if (!mari_arena_check(&avatar->arena, error) ||
         !mari_progress(&options->observer, "Finding joints", 0.0f, error) ||
-        !mari_rig_find_joints(found, &surface, options, scratch, error) ||
+        !mari_rig_find_joints(found, &surface, options, joints_option, scratch, error) ||
         !mari_progress(&options->observer, "Weighting", 0.5f, error) ||
         !mari_rig_weigh(influences, &surface, &found->joints, scratch, error) ||
         !mari_rig_assemble(avatar, &surface, found, influences, scratch, error))
@@ -93,7 +93,7 @@ static bool add_springs_alone(mari_rig_result *found, mari_avatar *avatar,
 }
 
 bool mari_rig_avatar(mari_rig_result *result, mari_avatar *avatar, const mari_rig_options *options,
-                     mari_error *error)
+                     const char *joints_option, mari_error *error)
 {
     mari_rig_options chosen = options ? *options : mari_rig_defaults();
     mari_rig_result unwanted;
@@ -102,12 +102,12 @@ bool mari_rig_avatar(mari_rig_result *result, mari_avatar *avatar, const mari_ri
     bool done = check(avatar, &chosen, error) &&
                 (chosen.springs == MARI_RIG_SPRINGS_ONLY
                      ? add_springs_alone(found, avatar, &chosen, &scratch, error)
-                     : run_stages(found, avatar, &chosen, &scratch, error));
+                     : run_stages(found, avatar, &chosen, joints_option, &scratch, error));
     mari_arena_release(&scratch);
     return done;
 }
 
 bool mari_avatar_rig(mari_avatar *avatar, const mari_rig_options *options, mari_error *error)
 {
-    return mari_rig_avatar(NULL, avatar, options, error);
+    return mari_rig_avatar(NULL, avatar, options, "joints", error);
 }

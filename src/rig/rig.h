@@ -42,9 +42,9 @@ typedef struct mari_rig_result {
     mari_transform surface_from_model; /* the model's space is that of mari_rig_joint */
 } mari_rig_result;
 
-/* As mari_avatar_rig. `result` may be NULL. */
+/* As mari_avatar_rig. `result` may be NULL. Advice on placing joints names `joints_option`. */
 bool mari_rig_avatar(mari_rig_result *result, mari_avatar *avatar, const mari_rig_options *options,
-                     mari_error *error);
+                     const char *joints_option, mari_error *error);
 
 /* surface.c */
 
@@ -56,7 +56,8 @@ void mari_rig_move_surface(mari_rig_surface *surface, mari_transform move);
 
 /* Stands the surface up, and finds the joints in it. */
 bool mari_rig_find_joints(mari_rig_result *result, mari_rig_surface *surface,
-                          const mari_rig_options *options, mari_arena *scratch, mari_error *error);
+                          const mari_rig_options *options, const char *joints_option,
+                          mari_arena *scratch, mari_error *error);
 
 /* assemble.c */
 

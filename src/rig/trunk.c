@@ -212,8 +212,8 @@ bool mari_rig_find_legs(mari_finder *finder, mari_error *error)
             return mari_fail(
                 error, MARI_ERROR_NOT_HUMANOID,
                 "two separate legs were not found. If the mesh is a humanoid, give %s and %s, and "
-                "the same joints of the other leg, with the option 'joints'",
-                thigh, foot);
+                "the same joints of the other leg, with the option '%s'",
+                thigh, foot, finder->joints_option);
         }
         place_leg(finder, &leg, side, hip);
         if (!has_crotch && !finder->given[MARI_BONE_HIPS] &&
@@ -225,8 +225,8 @@ bool mari_rig_find_legs(mari_finder *finder, mari_error *error)
             return mari_fail(error, MARI_ERROR_NOT_HUMANOID,
                              "no straight leg was found. Use a mesh that stands in a T-pose or an "
                              "A-pose, or give %s, %s and %s, and the same joints of the other leg, "
-                             "with the option 'joints'",
-                             thigh, knee, foot);
+                             "with the option '%s'",
+                             thigh, knee, foot, finder->joints_option);
         }
         if (bend > 0.6f * most_knee_bend) finder->doubts[bones.lower] = "the leg is not straight";
     }

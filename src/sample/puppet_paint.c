@@ -2,10 +2,9 @@
  * so it is painted in her own coordinates and no mesh needs a seam. */
 #include "sample/puppet.h"
 
-#include "base/buffer.h"
 #include "math/color.h"
 #include "math/elementary.h"
-#include "support/image.h"
+#include "support/portable_image.h"
 #include <marionette/sample.h>
 
 /* Colours are mixed as a painter sees them, in sRGB. */
@@ -167,17 +166,13 @@ static bool add_picture(mari_avatar *avatar, const struct picture *picture, mari
                           MARI_NEW(arena, uint8_t, 4 * picture->width * picture->height)};
     if (!pixels.rgba) return mari_arena_fail(arena, error);
     fill_pixels(&pixels, picture);
-    mari_buffer png = {0};
-    bool done = mari_image_encode_png(&png, &pixels, error);
-    if (done) {
-        avatar->textures[avatar->texture_count++] =
-            (mari_texture){avatar->image_count, MARI_TEXTURE_CLAMP, MARI_TEXTURE_CLAMP,
-                           MARI_FILTER_TRILINEAR, MARI_FILTER_LINEAR};
-        avatar->images[avatar->image_count++] =
-            (mari_image){picture->name, {MARI_COPY(arena, uint8_t, png.data, png.size), png.size}};
-    }
-    mari_buffer_release(&png);
-    return done;
+    mari_image image = {.name = picture->name};
+    if (!mari_image_keep_as_png(&image.file, arena, &pixels, error)) return false;
+    avatar->textures[avatar->texture_count++] =
+        (mari_texture){avatar->image_count, MARI_TEXTURE_CLAMP, MARI_TEXTURE_CLAMP,
+                       MARI_FILTER_TRILINEAR, MARI_FILTER_LINEAR};
+    avatar->images[avatar->image_count++] = image;
+    return true;
 }
 
 static mari_material make_material(const struct paint *paint)

@@ -1,3 +1,4 @@
+#include "asset/takes.h"
 #include "shrink/stages.h"
 
 bool mari_shrink(mari_shrunk *shrunk, const mari_avatar *avatar, const mari_take *const *takes,
@@ -18,10 +19,7 @@ bool mari_shrink(mari_shrunk *shrunk, const mari_avatar *avatar, const mari_take
     if (!copy || !meshes || !copies || !list) return mari_arena_fail(arena, error);
     copy->meshes = meshes;
     for (int i = 0; i < take_count; i++) {
-        if (takes[i]->avatar != avatar) {
-            return mari_fail(error, MARI_ERROR_INVALID, "clip \"%s\" was made for another avatar",
-                             takes[i]->name);
-        }
+        if (!mari_take_check_avatar(takes[i], avatar, error)) return false;
         copies[i] = *takes[i];
         copies[i].avatar = copy;
         list[i] = &copies[i];

@@ -1,5 +1,6 @@
 #include "studio/parcel.h"
 
+#include "asset/curve_keys.h"
 #include "base/buffer.h"
 #include <string.h>
 
@@ -193,7 +194,7 @@ static void move_track(mari_parcel *p, const mari_track *track)
 {
     const mari_curve *curve = &track->curve;
     size_t keys = (size_t)curve->key_count;
-    size_t values_a_key = curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 : 1;
+    size_t values_a_key = (size_t)mari_curve_values_a_key(curve);
     mari_parcel_text(p, &track->name);
     ITEMS(curve->times, keys);
     ITEMS(curve->values, keys * values_a_key * (size_t)curve->width);

@@ -1,7 +1,7 @@
 #include "support/stored.h"
 
 #include "base/buffer.h"
-#include "base/text.h"
+#include "support/known_member.h"
 #include "support/legacy_text.h"
 #include <string.h>
 
@@ -53,17 +53,10 @@ static bool check_members(json_t *root, const char *const *members, mari_error *
     const char *key;
     json_t *value;
     json_object_foreach (root, key, value) {
-        mari_suggestion nearest = {0};
-        bool known = strcmp(key, "format") == 0 || strcmp(key, "version") == 0;
-        for (const char *const *member = members; *member; member++) {
-            known |= strcmp(key, *member) == 0;
-            mari_text_suggest(&nearest, key, *member);
-        }
-        if (known) continue;
-        return mari_fail(
-            error, MARI_ERROR_CORRUPT,
-            "\"%s\" is not a known member at the top level; use a member such as \"%s\"", key,
-            nearest.text ? nearest.text : members[0]);
+        if (strcmp(key, "format") == 0 || strcmp(key, "version") == 0) continue;
+        if (mari_known_member(key, members, sizeof *members, MARI_ERROR_CORRUPT, error) ==
+            MARI_NONE)
+            return false;
     }
     return true;
 }

@@ -41,7 +41,7 @@ static mari_rig_joints rig_figure(int fingers, bool curls, test_warnings *warnin
     mari_rig_options options = mari_rig_defaults();
     options.observer = test_observer(warnings);
     mari_rig_result found;
-    assert_done(mari_rig_avatar(&found, avatar, &options, &error), error);
+    assert_done(mari_rig_avatar(&found, avatar, &options, "joints", &error), error);
     assert_int_equal(avatar->licence.performer, MARI_PERFORMER_AUTHOR);
     mari_avatar_destroy(avatar);
     mari_buffer_release(&text);

@@ -66,7 +66,7 @@ static void check_rig(float degrees, mari_transform move)
     int vertex_count = made.avatar->vertex_count, morph_count = made.avatar->morph_count;
     mari_error error;
     mari_rig_result found;
-    assert_done(mari_rig_avatar(&found, made.avatar, NULL, &error), error);
+    assert_done(mari_rig_avatar(&found, made.avatar, NULL, "joints", &error), error);
     mari_transform back = mari_transform_inverse(found.surface_from_model);
     for (int i = 0; i < 2 * MARI_COUNT_OF(limbs); i++) {
         mari_bone bone = i % 2 ? mari_bone_mirror(limbs[i / 2]) : limbs[i / 2];
@@ -118,7 +118,7 @@ static void a_given_joint_stays_and_moves_its_neighbours(void **state)
             MARI_BONE_LEFT_HAND,
             mari_vec3_add_scaled(made.joints[MARI_BONE_LEFT_HAND], MARI_AXIS_X, -0.04f * (float)i)};
         mari_rig_options options = {.joint_count = 1, .joints = &hand};
-        assert_done(mari_rig_avatar(&found[i], made.avatar, &options, &error), error);
+        assert_done(mari_rig_avatar(&found[i], made.avatar, &options, "joints", &error), error);
         assert_vec3_near(found[i].joints.at[hand.bone],
                          mari_transform_point(found[i].surface_from_model, hand.position), 1e-5f);
         mari_avatar_destroy(made.avatar);

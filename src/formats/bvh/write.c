@@ -76,9 +76,8 @@ static void measure_bones(bvh_writer *writer)
 static mari_vec3 end_offset(const bvh_writer *writer, mari_bone bone)
 {
     mari_vec3 offset = writer->bones[bone].offset;
-    mari_bone left = mari_bone_side(bone) == MARI_RIGHT ? mari_bone_mirror(bone) : bone;
     float length = mari_vec3_length(offset);
-    switch (left) {
+    switch (mari_bone_on_left(bone)) {
     case MARI_BONE_HEAD: return mari_vec3_scale(MARI_AXIS_Y, 2.0f * length);
     case MARI_BONE_JAW:
     case MARI_BONE_LEFT_EYE:

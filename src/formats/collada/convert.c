@@ -1,5 +1,6 @@
 /* From assimp's scene to a motion. Its root node holds the file's unit and up axis, and is folded
  * into the nodes below. */
+#include "asset/load_faults.h"
 #include "asset/track_bridge.h"
 #include "body/bind_pose.h"
 #include "formats/collada/import.h"
@@ -87,11 +88,8 @@ static bool make_skeleton(converter *c)
     for (int joint = 0; joint < c->joint_count; joint++) {
         names[joint] = name_from(&c->scratch, &c->nodes[joint]->mName);
         rest[joint] = to_model(c, c->parents[joint] == MARI_NONE, transform_of(c->nodes[joint]));
-        if (names[joint] && !mari_transform_is_finite(rest[joint])) {
-            return mari_fail(c->error, MARI_ERROR_CORRUPT,
-                             "the transform of node \"%s\" is not a number; export the file again",
-                             names[joint]);
-        }
+        if (names[joint] && !mari_transform_is_finite(rest[joint]))
+            return mari_refuse_transform(names[joint], c->error);
     }
     if (!mari_arena_check(&c->scratch, c->error)) return false;
     mari_skeleton_desc desc = {count, c->parents, rest, names};

@@ -1,5 +1,6 @@
 /* Decoding the arrays of a document. */
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/fbx/document.h"
 #include "support/inflate.h"
 #include <limits.h>
@@ -71,7 +72,7 @@ static bool decode_ascii(double *numbers, const fbx_value *value, bool as_bits)
     size_t count = 0;
     while (at < end) {
         if (*at == ';') {
-            while (at < end && *at != '\n' && *at != '\r') at++;
+            while (at < end && !mari_is_line_end(*at)) at++;
         } else if ((uint8_t)*at <= ' ' || *at == ',' || (!count && (*at == 'a' || *at == ':'))) {
             at++;
         } else {

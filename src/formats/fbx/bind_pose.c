@@ -37,9 +37,8 @@ static bool bind(mari_bound_joint *joints, const fbx_scene *scene, const fbx_obj
 static bool read_cluster(mari_bound_joint *joints, const fbx_scene *scene,
                          const fbx_object *cluster)
 {
-    const fbx_link *link = cluster->first;
-    while (link && link->source->kind != FBX_MODEL) link = link->next;
-    return !link || bind(joints, scene, link->source, cluster->record, "TransformLink");
+    const fbx_object *model = fbx_first_of_kind(cluster, FBX_MODEL);
+    return !model || bind(joints, scene, model, cluster->record, "TransformLink");
 }
 
 static bool read_pose(mari_bound_joint *joints, const fbx_scene *scene, const fbx_object *pose)

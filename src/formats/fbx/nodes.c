@@ -1,4 +1,5 @@
 /* From the models of a document to a tree of nodes, parents first. */
+#include "asset/load_faults.h"
 #include "formats/fbx/scene.h"
 #include "math/geometry.h"
 
@@ -85,12 +86,8 @@ static bool add_tree(fbx_scene *scene, fbx_object *model, const fbx_link **links
 {
     const fbx_document *document = scene->document;
     for (int depth = 1; model;) {
-        if (depth > document->options->limits.depth) {
-            return mari_fail(document->error, MARI_ERROR_LIMIT,
-                             "the nodes are nested deeper than the limit of %d; if you trust the "
-                             "file, raise the option 'limit-depth'",
-                             document->options->limits.depth);
-        }
+        if (depth > document->options->limits.depth)
+            return mari_refuse_depth(&document->options->limits, document->error);
         if (model->joint == MARI_NONE) {
             model->joint = scene->node_count++;
             scene->nodes[model->joint] = read_node(scene, model);
@@ -108,12 +105,8 @@ bool mari_fbx_read_nodes(fbx_scene *scene)
     fbx_document *document = scene->document;
     int count = 0;
     for (int i = 0; i < scene->object_count; i++) count += scene->objects[i].kind == FBX_MODEL;
-    if (count > document->options->limits.joints) {
-        return mari_fail(document->error, MARI_ERROR_LIMIT,
-                         "the file has %d nodes, which exceeds the limit of %d; if you trust the "
-                         "file, raise the option 'limit-joints'",
-                         count, document->options->limits.joints);
-    }
+    if (count > document->options->limits.joints)
+        return mari_refuse_nodes(count, &document->options->limits, document->error);
     scene->nodes = MARI_NEW(document->arena, fbx_node, count);
     const fbx_link **links = MARI_NEW(document->arena, const fbx_link *, count);
     if (!scene->nodes || !links) return mari_arena_fail(document->arena, document->error);

@@ -24,7 +24,7 @@ static char peek(parser *p)
 {
     for (bool comment = false; p->at < p->end; p->at++) {
         char c = *p->at;
-        comment = c == ';' || (comment && c != '\n' && c != '\r');
+        comment = c == ';' || (comment && !mari_is_line_end(c));
         if (!comment && (uint8_t)c > ' ') return c;
     }
     return 0;

@@ -1,5 +1,6 @@
 #include "formats/fbx/read.h"
 
+#include "asset/load_faults.h"
 #include "base/text.h"
 #include "formats/fbx/pose.h"
 #include "math/geometry.h"
@@ -14,7 +15,7 @@ bool mari_fbx_recognise(mari_bytes file)
     for (mari_bytes rest = mari_charset_opening(&room, file); rest.size; rest.data++, rest.size--) {
         uint8_t c = rest.data[0];
         if (mari_bytes_start_with(rest, "; FBX ")) return true;
-        comment = c == ';' || (comment && c != '\n' && c != '\r');
+        comment = c == ';' || (comment && !mari_is_line_end((char)c));
         if (!comment && c > ' ') return mari_bytes_start_with(rest, "FBXHeaderExtension");
     }
     return false;
@@ -44,9 +45,7 @@ static mari_skeleton *make_skeleton(const fbx_scene *scene)
         names[joint] = scene->nodes[joint].object->name;
         rest[joint] = rest_of(&pose, joint);
         if (!mari_transform_is_finite(rest[joint])) {
-            mari_error_set(document->error, MARI_ERROR_CORRUPT,
-                           "the transform of node \"%s\" is not a number; export the file again",
-                           names[joint]);
+            mari_refuse_transform(names[joint], document->error);
             return NULL;
         }
     }

@@ -63,12 +63,7 @@ static bool make_rest_pose(fbx_avatar_reader *reader, const mari_skeleton *posed
         bound[joint].model = model;
         const fbx_object *node = scene->nodes[joint].object;
         bool is_limb = fbx_is_a(node, FBX_MODEL, "LimbNode") || fbx_is_a(node, FBX_MODEL, "Limb");
-        mari_transform local =
-            mari_transform_from_mat34(mari_mat34_mul(mari_mat34_inverse(above), model));
-        /* A bone of another size was bound in another space, where its place means nothing. */
-        bool same_size = mari_vec3_distance(local.scale, rest[joint].scale) <=
-                         0.5f * mari_vec3_length(rest[joint].scale);
-        if (is_limb && same_size && mari_transform_is_finite(local)) rest[joint] = local;
+        if (is_limb) mari_rest_as_bound(&rest[joint], model, above);
     }
     mari_skeleton_desc desc = {count, posed->parents, rest, posed->names};
     const mari_skeleton *made = reader->avatar->skeleton =

@@ -48,4 +48,9 @@ mari_bytes mari_fbx_uv_set_name(const fbx_object *geometry, int set);
 bool mari_fbx_begin_materials(fbx_avatar_reader *reader);
 int mari_fbx_material(fbx_avatar_reader *reader, fbx_object *object, const fbx_object *geometry);
 
+/* read_pictures.c. `image` receives the avatar's, which is read when first asked for, or MARI_NONE
+ * for a texture that is NULL or cannot be had. */
+bool mari_fbx_begin_pictures(fbx_avatar_reader *reader);
+bool mari_fbx_texture_image(int *image, fbx_avatar_reader *reader, const fbx_object *texture);
+
 #endif

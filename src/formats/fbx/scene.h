@@ -110,6 +110,14 @@ int mari_fbx_time_mode(float rate);
 /* NULL when there is none. */
 fbx_object *mari_fbx_find_object(const fbx_scene *scene, int64_t id);
 
+/* Of the objects that are connected to `owner`; NULL when there is none. */
+static inline const fbx_object *fbx_first_of_kind(const fbx_object *owner, fbx_class kind)
+{
+    const fbx_link *link = owner->first;
+    while (link && link->source->kind != kind) link = link->next;
+    return link ? link->source : NULL;
+}
+
 /* One number of a property, from the object or else from the template of its class. */
 double mari_fbx_setting(const fbx_scene *scene, const fbx_object *object, const char *name,
                         double fallback);

@@ -1,11 +1,9 @@
 /* Materials, as the matte surfaces that every importer knows, with their pictures inside. */
 #include "asset/take_materials.h"
 #include "formats/fbx/writer.h"
-#include "math/color.h"
 #include "math/geometry.h"
 #include "support/file.h"
 #include "support/portable_image.h"
-#include <limits.h>
 
 static const mari_vec3 white = {1.0f, 1.0f, 1.0f};
 
@@ -23,40 +21,6 @@ typedef struct material_writer {
     picture *pictures; /* room for three a material */
     int picture_count;
 } material_writer;
-
-static void multiply(mari_pixels *pixels, mari_vec3 tint)
-{
-    const float factors[] = {tint.x, tint.y, tint.z};
-    size_t count = (size_t)pixels->width * (size_t)pixels->height;
-    for (size_t channel = 0; channel < 3; channel++) {
-        uint8_t tinted[256];
-        for (int i = 0; i < 256; i++) {
-            float linear = mari_srgb_to_linear((float)i / 255.0f) * factors[channel];
-            tinted[i] =
-                (uint8_t)(255.0f * mari_linear_to_srgb(mari_clamp(linear, 0.0f, 1.0f)) + 0.5f);
-        }
-        for (size_t i = channel; i < 4 * count; i += 4) pixels->rgba[i] = tinted[pixels->rgba[i]];
-    }
-}
-
-/* As mari_image_for_export. */
-static bool tint_image(mari_bytes *file, mari_buffer *converted, const fbx_writer *writer,
-                       const mari_image *image, mari_vec3 tint)
-{
-    mari_arena arena = mari_arena_begin(&writer->arena.allocator, SIZE_MAX);
-    mari_pixels pixels;
-    mari_error error;
-    bool done = mari_image_decode(&pixels, &arena, image->file, INT_MAX, &error);
-    if (done) multiply(&pixels, tint);
-    done = done && mari_image_encode_png(converted, &pixels, &error);
-    mari_arena_release(&arena);
-    *file = mari_buffer_bytes(converted);
-    if (!done) {
-        mari_warn(&writer->options->observer, "image \"%s\" is left out: %s",
-                  image->name ? image->name : "", error.message);
-    }
-    return done;
-}
 
 /* Importers unpack pictures under their file names, so numbers keep those apart on any disk. */
 static void name_picture(picture *made, const material_writer *m, mari_bytes bytes)
@@ -81,10 +45,8 @@ static void write_picture(picture *made, const material_writer *m)
     const mari_image *image = &writer->avatar->images[made->image];
     mari_buffer converted = {0};
     mari_bytes bytes;
-    if (mari_vec3_equal(made->tint, white)
-            ? mari_image_for_export(&bytes, &converted, image->file, image->name,
-                                    &writer->options->observer)
-            : tint_image(&bytes, &converted, writer, image, made->tint))
+    if (mari_image_tinted_for_export(&bytes, &converted, image->file, made->tint, image->name,
+                                     &writer->options->observer))
         name_picture(made, m, bytes);
     if (made->file) {
         made->id = mari_fbx_open_object(writer, FBX_KIND_VIDEO, made->name, "Clip");

@@ -2,6 +2,7 @@
  * treats alpha. It is JSON in a user property of the file's header, where the importer script of
  * players/unity reads it before Unity reads the rest. docs/reference/engines.md lists its members.
  */
+#include "asset/takes.h"
 #include "formats/fbx/writer.h"
 #include "support/json.h"
 
@@ -31,10 +32,9 @@ bool mari_fbx_notes(mari_buffer *text, const fbx_writer *writer, mari_error *err
 {
     const mari_avatar *avatar = writer->avatar;
     json_t *clips = json_array(), *materials = json_array();
-    bool whole = true, travels = false;
+    bool whole = true, travels = mari_takes_extract_travel(writer->takes, writer->take_count);
     for (int i = 0; i < writer->take_count; i++) {
         whole &= !json_array_append_new(clips, clip_json(writer->takes[i], writer->take_names[i]));
-        travels |= writer->takes[i]->root_motion == MARI_ROOT_MOTION_EXTRACT;
     }
     bool with_materials = writer->options->content == MARI_EXPORT_SKINNED;
     for (int i = 0; with_materials && i < avatar->material_count; i++) {

@@ -1,5 +1,6 @@
 /* The bones. Engines want one tree of them, without the nodes that merely hold a mesh. */
 #include "asset/names.h"
+#include "asset/takes.h"
 #include "formats/fbx/scene.h"
 #include "formats/fbx/writer.h"
 #include "math/elementary.h"
@@ -119,9 +120,8 @@ static bool needs_root(const fbx_writer *writer, const bool *kept)
     for (int joint = 0; joint < writer->root; joint++) {
         tops += kept[joint] && writer->avatar->skeleton->parents[joint] == MARI_NONE;
     }
-    bool needed = tops != 1 || writer->options->root_bone == MARI_EXPORT_ON;
-    for (int i = 0; i < writer->take_count; i++) needed |= mari_take_has_root(writer->takes[i]);
-    return needed;
+    return tops != 1 || writer->options->root_bone == MARI_EXPORT_ON ||
+           mari_takes_have_root(writer->takes, writer->take_count);
 }
 
 /* For the kept joints in order, then the root, then the meshes: each by its node if

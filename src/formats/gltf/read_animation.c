@@ -1,4 +1,5 @@
 /* glTF animations as clips of keyed curves. */
+#include "asset/curve_keys.h"
 #include "asset/track_bridge.h"
 #include "formats/gltf/read_motion.h"
 #include <string.h>
@@ -100,14 +101,14 @@ static void convert_values(float *values, const mari_gltf_file *file, const mari
     const mari_curve *curve = &track->curve;
     bool is_rotation = track->kind == MARI_TRACK_ROTATION;
     if (file->vrm0 && (is_rotation || track->kind == MARI_TRACK_TRANSLATION)) {
-        size_t count = (size_t)curve->key_count * (size_t)mari_gltf_values_a_key(curve);
+        size_t count = (size_t)curve->key_count * (size_t)mari_curve_values_a_key(curve);
         for (size_t i = 0; i < count; i++, values += curve->width) {
             mari_vec3 turned = mari_gltf_turn(file, (mari_vec3){values[0], values[1], values[2]});
             memcpy(values, &turned, sizeof turned);
         }
     }
     for (int key = 0; is_rotation && key < curve->key_count; key++) {
-        float *q = mari_gltf_key_value(curve, key);
+        float *q = mari_curve_key_value(curve, key);
         mari_quat unit = mari_quat_normalize((mari_quat){q[0], q[1], q[2], q[3]});
         memcpy(q, &unit, sizeof unit);
     }
@@ -120,7 +121,7 @@ static void bridge_lost_keys(mari_track *track, const animation_reader *reader,
     size_t elements = (size_t)(stored->count / line->stored_count);
     for (int key = 0; key < line->count; key++) {
         if (memchr(stored->lost + (size_t)line->keys[key] * elements, true, elements))
-            *mari_gltf_key_value(&track->curve, key) = NAN;
+            *mari_curve_key_value(&track->curve, key) = NAN;
     }
     int bridged = mari_track_bridge(track);
     if (bridged == MARI_NONE) track->curve.key_count = 0;
@@ -141,7 +142,7 @@ static bool read_curve(mari_track *track, float *frame_rate, animation_reader *r
     curve->interpolation = (mari_interpolation)mari_gltf_choice(
         sampler, "interpolation", mari_gltf_interpolations, MARI_INTERPOLATION_LINEAR);
     curve->width = track_width(reader, track);
-    size_t key_floats = (size_t)curve->width * (size_t)mari_gltf_values_a_key(curve);
+    size_t key_floats = (size_t)curve->width * (size_t)mari_curve_values_a_key(curve);
     bool fits = (track->kind == MARI_TRACK_MORPHS || stored.width == curve->width) &&
                 (uint64_t)stored.count * (uint64_t)stored.width ==
                     (uint64_t)line->stored_count * key_floats;

@@ -1,4 +1,5 @@
 /* The node hierarchy as a skeleton, and what avatars and motions both take from nodes. */
+#include "asset/load_faults.h"
 #include "formats/gltf/read_file.h"
 
 static mari_mat34 from_columns(const float *columns)
@@ -62,12 +63,7 @@ static bool number_joints(mari_gltf_file *file, const int *parents, int *path, i
             path[length++] = node;
         }
         int depth = node == MARI_NONE ? 0 : depths[node];
-        if (depth + length > limit) {
-            return mari_fail(file->error, MARI_ERROR_LIMIT,
-                             "the nodes are nested deeper than the limit of %d; if you trust the "
-                             "file, raise the option 'limit-depth'",
-                             limit);
-        }
+        if (depth + length > limit) return mari_refuse_depth(&file->options->limits, file->error);
         while (length > 0) {
             node = path[--length];
             depths[node] = ++depth;
@@ -121,10 +117,7 @@ mari_skeleton *mari_gltf_read_skeleton(mari_gltf_file *file)
 {
     int count = file->node_count = mari_gltf_count(file->root, "nodes");
     if (count > file->options->limits.joints) {
-        mari_error_set(file->error, MARI_ERROR_LIMIT,
-                       "the file has %d nodes, which exceeds the limit of %d; if you trust the "
-                       "file, raise the option 'limit-joints'",
-                       count, file->options->limits.joints);
+        mari_refuse_nodes(count, &file->options->limits, file->error);
         return NULL;
     }
     file->joint_of_node = MARI_NEW(&file->scratch, int, count);

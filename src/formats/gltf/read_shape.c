@@ -1,13 +1,11 @@
 /* The triangles of a glTF mesh. VRM 0.x gives every primitive the whole mesh's vertex buffer, so
  * each is cut down to the vertices that it uses. */
+#include "asset/load_faults.h"
 #include "base/sort.h"
 #include "formats/gltf/read_mesh.h"
 #include <limits.h>
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
-
-/* A closed surface has six indices a vertex; one with both faces, twelve. */
-enum { most_indices_a_vertex = 12 };
 
 static bool add_to_tally(mari_gltf_shape_tally *tally, mari_gltf_file *file, int64_t vertices,
                          int64_t indices)
@@ -16,12 +14,9 @@ static bool add_to_tally(mari_gltf_shape_tally *tally, mari_gltf_file *file, int
     tally->vertex_count += vertices;
     tally->index_count += indices;
     if (tally->vertex_count <= limit && tally->index_count <= INT_MAX &&
-        tally->index_count <= (int64_t)limit * most_indices_a_vertex)
+        tally->index_count <= (int64_t)limit * MARI_MOST_CORNERS_A_VERTEX)
         return true;
-    return mari_fail(file->error, MARI_ERROR_LIMIT,
-                     "the meshes exceed the limit of %d vertices; simplify them, or raise the "
-                     "option 'limit-vertices'",
-                     limit);
+    return mari_refuse_vertices(&file->options->limits, file->error);
 }
 
 int mari_gltf_count_with(const mari_gltf_shape *shape, const char *attribute)

@@ -1,5 +1,6 @@
 /* The skinning palette, and each vertex's weights in it. */
 #include "asset/influences.h"
+#include "asset/load_faults.h"
 #include "formats/gltf/read_mesh.h"
 #include <stdio.h>
 
@@ -153,10 +154,7 @@ static void warn_of_repairs(mari_gltf_file *file, const mari_mesh *mesh, repairs
         mari_gltf_warn(file, "%d vertices of \"%s\" have no weight; each now follows one joint",
                        made.unweighted, mesh->name);
     if (made.crowded)
-        mari_gltf_warn(file,
-                       "%d vertices of \"%s\" have more than %d bone weights; only the largest "
-                       "weights were kept",
-                       made.crowded, mesh->name, most_kept);
+        mari_warn_of_weights(mari_gltf_observer(file), mesh->name, made.crowded, most_kept);
 }
 
 static bool read_weights(mari_mesh *mesh, mari_gltf_reader *reader, const mari_gltf_shape *shape,

@@ -1,5 +1,5 @@
 /* The URIs of buffers and images: inline data, or a file beside the glTF. Never the network. */
-#include "asset/named_image.h"
+#include "asset/resource.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/gltf/read_file.h"
@@ -66,14 +66,12 @@ static bool read_file_uri(mari_bytes *bytes, mari_gltf_file *file, char *path)
     size_t length = decode_percents(path);
     if (length == 0 || strlen(path) != length)
         return mari_gltf_corrupt(file, "a URI names no file");
-    for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
+    mari_path_forward_slashes(path);
     if (!check_path(file, path)) return false;
 
-    const mari_load_options *options = file->options;
     mari_buffer content = {0};
     mari_error_set(file->error, MARI_ERROR_IO, "\"%.200s\" could not be read", path);
-    bool done = options->read_resource(&content, options->resource_context, path, file->error) &&
-                mari_buffer_check(&content, file->error);
+    bool done = mari_resource_read(&content, path, file->options, file->error);
     if (done) {
         *bytes = (mari_bytes){MARI_COPY(&file->scratch, uint8_t, content.data, content.size),
                               content.size};

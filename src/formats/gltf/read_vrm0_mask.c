@@ -1,8 +1,7 @@
 /* VRM 0.x reads its outline and UV masks from red, where MToon 1.0 reads green and blue. Most are
  * grey and serve both; any other gets a grey copy of its red. */
-#include "base/buffer.h"
 #include "formats/gltf/read_avatar.h"
-#include "support/image.h"
+#include "support/portable_image.h"
 
 /* False when the picture was grey already. */
 static bool spread_red(mari_pixels pixels)
@@ -17,15 +16,16 @@ static bool spread_red(mari_pixels pixels)
 }
 
 /* Leaves `png` empty for an image that is grey, or is damaged and so will not be shown. */
-static bool make_grey(mari_buffer *png, mari_gltf_file *file, mari_bytes image)
+static bool make_grey(mari_bytes *png, mari_gltf_reader *reader, mari_bytes image)
 {
+    mari_gltf_file *file = reader->file;
     const mari_limits *limits = &file->options->limits;
     mari_arena arena = mari_arena_begin(&file->options->allocator, limits->memory_bytes);
     mari_pixels pixels;
     bool decoded = mari_image_decode(&pixels, &arena, image, limits->image_side, NULL);
-    bool done =
-        mari_arena_check(&arena, file->error) && mari_gltf_count_scan(file, arena.spent) &&
-        (!decoded || !spread_red(pixels) || mari_image_encode_png(png, &pixels, file->error));
+    bool done = mari_arena_check(&arena, file->error) && mari_gltf_count_scan(file, arena.spent) &&
+                (!decoded || !spread_red(pixels) ||
+                 mari_image_keep_as_png(png, reader->arena, &pixels, file->error));
     mari_arena_release(&arena);
     return done;
 }
@@ -36,18 +36,16 @@ static bool find_grey_texture(int *grey, mari_gltf_reader *reader, int texture)
     mari_avatar *avatar = reader->avatar;
     mari_texture copy = avatar->textures[texture];
     const mari_image *image = &avatar->images[copy.image];
-    mari_buffer png = {0};
-    bool done = make_grey(&png, reader->file, image->file);
+    mari_bytes png = {0};
+    if (!make_grey(&png, reader, image->file)) return false;
     *grey = texture;
-    if (done && png.size) {
+    if (png.size) {
         copy.image = avatar->image_count++;
-        avatar->images[copy.image] = (mari_image){
-            image->name, {MARI_COPY(reader->arena, uint8_t, png.data, png.size), png.size}};
+        avatar->images[copy.image] = (mari_image){image->name, png};
         *grey = avatar->texture_count++;
         avatar->textures[*grey] = copy;
     }
-    mari_buffer_release(&png);
-    return done && mari_gltf_has_memory(reader);
+    return true;
 }
 
 /* `greys` has an entry for each of the file's textures, MARI_NONE until that is looked at. */

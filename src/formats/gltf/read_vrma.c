@@ -1,4 +1,6 @@
 /* VRM Animation: a glTF whose nodes stand for bones, expressions and the gaze. */
+#include "asset/curve_keys.h"
+#include "asset/gaze_angles.h"
 #include "base/number.h"
 #include "formats/gltf/read_motion.h"
 #include "math/elementary.h"
@@ -41,11 +43,11 @@ static void make_expression(mari_track *track, const char *name)
 {
     mari_curve *curve = &track->curve;
     float *values = (float *)curve->values;
-    size_t count = (size_t)curve->key_count * (size_t)mari_gltf_values_a_key(curve);
+    size_t count = (size_t)curve->key_count * (size_t)mari_curve_values_a_key(curve);
     for (size_t i = 0; i < count; i++) values[i] = values[3 * i];
     curve->width = 1;
     for (int key = 0; key < curve->key_count; key++) {
-        float *weight = mari_gltf_key_value(curve, key);
+        float *weight = mari_curve_key_value(curve, key);
         *weight = mari_clamp(*weight, 0.0f, 1.0f);
     }
     *track = (mari_track){MARI_TRACK_EXPRESSION, MARI_NONE, name, *curve};
@@ -59,13 +61,11 @@ static bool turn_targets_into_gaze(mari_curve *curve, vrma_reader *reader)
     if (!turns) return false;
     int parent = skeleton->parents[reader->gaze_joint];
     for (int key = 0; key < curve->key_count; key++) {
-        const float *value = mari_gltf_key_value(curve, key);
+        const float *value = mari_curve_key_value(curve, key);
         mari_vec3 p = {value[0], value[1], value[2]};
         if (parent != MARI_NONE) p = mari_mat34_point(skeleton->rest_model[parent], p);
         p = mari_vec3_sub(p, reader->eyes_in_model);
-        turns[key] = mari_quat_mul(
-            mari_quat_from_axis_angle(MARI_AXIS_Y, mari_atan2f(p.x, p.z)),
-            mari_quat_from_axis_angle(MARI_AXIS_X, mari_atan2f(-p.y, mari_hypotf(p.x, p.z))));
+        turns[key] = mari_gaze_rotation(mari_gaze_towards(p));
     }
     if (curve->interpolation == MARI_INTERPOLATION_CUBIC)
         curve->interpolation = MARI_INTERPOLATION_LINEAR;
@@ -82,7 +82,7 @@ static bool leaves_rest(const mari_track *track, const mari_transform *rest)
 {
     mari_vec3 still = track->kind == MARI_TRACK_SCALE ? rest->scale : rest->translation;
     for (int key = 0; key < track->curve.key_count; key++) {
-        const float *v = mari_gltf_key_value(&track->curve, key);
+        const float *v = mari_curve_key_value(&track->curve, key);
         if (mari_vec3_distance((mari_vec3){v[0], v[1], v[2]}, still) > 1e-3f) return true;
     }
     return false;
@@ -144,7 +144,7 @@ static float highest_key(const mari_curve *curve, mari_mat34 model_from_parent)
 {
     float highest = -INFINITY;
     for (int key = 0; curve && key < curve->key_count; key++) {
-        const float *v = mari_gltf_key_value(curve, key);
+        const float *v = mari_curve_key_value(curve, key);
         highest =
             mari_max(highest, mari_mat34_point(model_from_parent, (mari_vec3){v[0], v[1], v[2]}).y);
     }
@@ -154,7 +154,7 @@ static float highest_key(const mari_curve *curve, mari_mat34 model_from_parent)
 static void shift_keys(const mari_curve *curve, mari_vec3 shift)
 {
     for (int key = 0; curve && key < curve->key_count; key++) {
-        float *v = mari_gltf_key_value(curve, key);
+        float *v = mari_curve_key_value(curve, key);
         mari_vec3 moved = mari_vec3_add((mari_vec3){v[0], v[1], v[2]}, shift);
         memcpy(v, &moved, sizeof moved);
     }

@@ -2,6 +2,7 @@
  * vertices, since importers would otherwise copy the whole mesh for every material. */
 #include "asset/names.h"
 #include "asset/take_morphs.h"
+#include "asset/takes.h"
 #include "base/text.h"
 #include "formats/gltf/write_document.h"
 #include "math/geometry.h"
@@ -50,9 +51,8 @@ static void to_columns(float *columns, mari_mat34 matrix)
 /* Engines look for root motion on a bone, and only the joints of a skin become bones. */
 static bool root_is_bone(const mari_glb_writer *writer)
 {
-    for (int i = 0; i < writer->take_count; i++)
-        if (writer->takes[i]->root_motion == MARI_ROOT_MOTION_EXTRACT) return true;
-    return writer->options->root_bone == MARI_EXPORT_ON;
+    return writer->options->root_bone == MARI_EXPORT_ON ||
+           mari_takes_extract_travel(writer->takes, writer->take_count);
 }
 
 static bool write_skin(written_skin *skin, mari_glb_writer *writer, const mari_mesh *user)
@@ -192,8 +192,7 @@ json_t *mari_glb_primitive(mari_glb_writer *writer, const mari_mesh *mesh,
     json_t *primitive = json_pack("{si}", "material", part->material);
     json_t *attributes = mari_glb_member(writer, primitive, "attributes");
     put_uvs(writer, attributes, mesh, part);
-    /* MToon ignores vertex colours, but its fallback would be tinted by them. */
-    if (mesh->colors && writer->avatar->materials[part->material].shading != MARI_SHADING_MTOON)
+    if (mari_avatar_shows_part_colors(writer->avatar, mesh, (int)(part - mesh->parts)))
         put_colors(writer, attributes, mesh, part);
     mari_glb_array indices =
         mari_glb_indices(writer, mesh->indices + part->first_index, part->index_count, part);

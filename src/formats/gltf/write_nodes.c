@@ -1,4 +1,5 @@
 /* The node tree: the avatar's joints, under an added root where one is needed. */
+#include "asset/takes.h"
 #include "formats/gltf/write_document.h"
 
 static void attach(mari_glb_writer *writer, int node, int parent)
@@ -38,9 +39,7 @@ int mari_glb_add_node(mari_glb_writer *writer, const char *name, int parent, mar
 
 void mari_glb_write_root(mari_glb_writer *writer, bool always)
 {
-    bool needed = always;
-    for (int i = 0; i < writer->take_count; i++) needed |= mari_take_has_root(writer->takes[i]);
-    if (!needed) return;
+    if (!always && !mari_takes_have_root(writer->takes, writer->take_count)) return;
     if (writer->take_count) writer->root_rest = writer->takes[0]->placement;
     writer->root_node = mari_glb_add_node(writer, "RootMotion", MARI_NONE, writer->root_rest);
 }

@@ -1,7 +1,7 @@
 #include "formats/json/bone_map.h"
 
 #include "anim/skeleton.h"
-#include "base/text.h"
+#include "formats/json/members.h"
 #include "support/stored.h"
 
 static const char *const members[] = {"bones", NULL};
@@ -34,14 +34,11 @@ bool mari_bone_map_write(mari_buffer *out, const mari_humanoid *humanoid,
 static bool read_bone(mari_humanoid *humanoid, const json_t *bones, const char *name,
                       const mari_skeleton *skeleton, mari_error *error)
 {
-    mari_suggestion nearest = {0};
     int bone = mari_bone_find(name);
     if (bone == MARI_NONE) {
-        for (mari_bone b = 0; b < MARI_BONE_COUNT; b++)
-            mari_text_suggest(&nearest, name, mari_bone_name(b));
         return mari_fail(error, MARI_ERROR_INVALID,
                          "'%s' is not a humanoid bone; use a VRM 1.0 name such as '%s'", name,
-                         nearest.text ? nearest.text : "leftUpperArm");
+                         mari_bone_suggest(name, "leftUpperArm"));
     }
     if (json_is_null(json_object_get(bones, name))) return true;
     const char *joint_name = mari_json_string(bones, name, NULL);

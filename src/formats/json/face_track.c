@@ -1,5 +1,6 @@
 #include "formats/json/face_track.h"
 
+#include "asset/curve_keys.h"
 #include "support/stored.h"
 #include <string.h>
 
@@ -16,7 +17,7 @@ static bool read_curve(mari_curve *curve, mari_arena *arena, const json_t *keys,
         return mari_fail(error, MARI_ERROR_CORRUPT, "\"%s\" must be a list of keys, each %s", name,
                          form);
     }
-    size_t stride = curve->interpolation == MARI_INTERPOLATION_CUBIC ? 3 * width : width;
+    size_t stride = width * (size_t)mari_curve_values_a_key(curve);
     float *times = MARI_NEW(arena, float, count), *values = MARI_NEW(arena, float, stride *count);
     if (!times || !values) return mari_arena_fail(arena, error);
     for (size_t i = 0; i < count; i++) {

@@ -7,6 +7,7 @@
 #include "support/unicode.h"
 
 #include "math/elementary.h"
+#include "support/known_member.h"
 #include <string.h>
 
 typedef struct reader {
@@ -80,16 +81,9 @@ static bool read_object(void *target, const json_t *object, const member *member
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)object, key, value) {
-        mari_suggestion nearest = {0};
-        const member *known = members;
-        for (; known->name && strcmp(known->name, key) != 0; known++) {
-            mari_text_suggest(&nearest, key, known->name);
-        }
-        if (!known->name) {
-            return mari_fail(from->error, MARI_ERROR_CORRUPT,
-                             "\"%s\" is not a known member here; use a member such as \"%s\"", key,
-                             nearest.text ? nearest.text : members->name);
-        }
+        int row = mari_known_member(key, members, sizeof *members, MARI_ERROR_CORRUPT, from->error);
+        if (row == MARI_NONE) return false;
+        const member *known = &members[row];
         if (!known->read || known->read((char *)target + known->offset, value, from)) continue;
         mari_error_prefix(from->error, "%s", key);
         return false;

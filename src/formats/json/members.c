@@ -2,7 +2,15 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include <string.h>
+#include "support/known_member.h"
+
+const char *mari_bone_suggest(const char *typed, const char *fallback)
+{
+    mari_suggestion nearest = {0};
+    for (mari_bone bone = 0; bone < MARI_BONE_COUNT; bone++)
+        mari_text_suggest(&nearest, typed, mari_bone_name(bone));
+    return nearest.text ? nearest.text : fallback;
+}
 
 bool mari_member_bone(mari_bone *bone, const json_t *object, const char *member, mari_error *error)
 {
@@ -12,13 +20,10 @@ bool mari_member_bone(mari_bone *bone, const json_t *object, const char *member,
         *bone = (mari_bone)found;
         return true;
     }
-    mari_suggestion nearest = {0};
-    for (mari_bone known = 0; known < MARI_BONE_COUNT; known++)
-        mari_text_suggest(&nearest, name, mari_bone_name(known));
     return mari_fail(
         error, MARI_ERROR_INVALID,
         "there is no bone called \"%s\"; set \"%s\" to a VRM bone name, such as \"%s\"", name,
-        member, nearest.text ? nearest.text : "leftHand");
+        member, mari_bone_suggest(name, "leftHand"));
 }
 
 bool mari_member_flag(bool *flag, const json_t *object, const char *member, mari_error *error)
@@ -82,14 +87,8 @@ bool mari_members_check(const json_t *object, const char *const *known, mari_err
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)object, name, value) {
-        mari_suggestion nearest = {0};
-        const char *const *member = known;
-        for (; *member && strcmp(*member, name) != 0; member++)
-            mari_text_suggest(&nearest, name, *member);
-        if (*member) continue;
-        return mari_fail(error, MARI_ERROR_INVALID,
-                         "\"%s\" is not a known member; did you mean \"%s\"?", name,
-                         nearest.text ? nearest.text : known[0]);
+        if (mari_known_member(name, known, sizeof *known, MARI_ERROR_INVALID, error) == MARI_NONE)
+            return false;
     }
     return true;
 }

@@ -10,6 +10,9 @@
 /* Refuses a member that is not in `known`, which ends with NULL. */
 bool mari_members_check(const json_t *object, const char *const *known, mari_error *error);
 
+/* The name of the bone that was probably meant, or else `fallback`. */
+const char *mari_bone_suggest(const char *typed, const char *fallback);
+
 /* These two must be there. */
 bool mari_member_bone(mari_bone *bone, const json_t *object, const char *member, mari_error *error);
 bool mari_member_name(const char **name, const json_t *object, const char *member,

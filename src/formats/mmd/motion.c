@@ -1,5 +1,6 @@
 /* A dance, solved on a model at each of its frames, as an ordinary clip. */
 #include "anim/humanoid.h"
+#include "asset/gaze_angles.h"
 #include "asset/names.h"
 #include "formats/mmd/keys.h"
 #include "formats/mmd/read.h"
@@ -95,11 +96,10 @@ static mari_quat find_gaze(const dance *d)
     }
     static const float widest = 0.49f * MARI_PI;
     mari_vec3 look = mari_quat_rotate(mari_quat_from_rotation_vector(turn), MARI_AXIS_Z);
-    float yaw = MMD_GAZE_PER_EYE_TURN * mari_atan2f(look.x, look.z);
-    float pitch = MMD_GAZE_PER_EYE_TURN * mari_atan2f(-look.y, mari_hypotf(look.x, look.z));
-    return mari_quat_mul(
-        mari_quat_from_axis_angle(MARI_AXIS_Y, mari_clamp(yaw, -widest, widest)),
-        mari_quat_from_axis_angle(MARI_AXIS_X, mari_clamp(pitch, -widest, widest)));
+    mari_gaze_angles gaze = mari_gaze_towards(look);
+    gaze.yaw = mari_clamp(MMD_GAZE_PER_EYE_TURN * gaze.yaw, -widest, widest);
+    gaze.pitch = mari_clamp(MMD_GAZE_PER_EYE_TURN * gaze.pitch, -widest, widest);
+    return mari_gaze_rotation(gaze);
 }
 
 /* The upper arm takes the turn of its twist bone, so that the elbow stays a hinge. */

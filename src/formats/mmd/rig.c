@@ -35,10 +35,7 @@ static void hang(rig_plan *plan, int node, int parent)
 /* The humanoid's bone that a node plays, or MARI_NONE. */
 static int role_of(const rig_plan *plan, int node)
 {
-    for (int bone = 0; node != MARI_NONE && bone < MARI_BONE_COUNT; bone++) {
-        if (plan->map.joints[bone] == node) return bone;
-    }
-    return MARI_NONE;
+    return node == MARI_NONE ? MARI_NONE : mari_humanoid_bone_of(&plan->map, node);
 }
 
 static bool is_leg_bone(const rig_plan *plan, int node)

@@ -1,15 +1,9 @@
-/* The names that MMD's models and motions have in common, and a skeleton that has them all. */
+/* The bones that MMD's models and motions have in common, and a skeleton that has them all. */
 #include "anim/humanoid.h"
 #include "formats/mmd/model.h"
 #include "formats/mmd/read.h"
 #include <stdio.h>
 #include <string.h>
-
-typedef struct mmd_preset {
-    const char *morph, *preset;
-    float share; /* of the preset, for the whole morph */
-    bool same;
-} mmd_preset;
 
 static const char *const side_names[] = {"左", "右"};
 
@@ -75,44 +69,10 @@ static const standard_bone flank[] = {
     {"足IK", "足IK親", MARI_NONE, {0.88f, 1.34f, -0.07f}},
     {"つま先IK", "足IK", MARI_NONE, {0.88f, 0.0f, -2.3f}},
 };
-
-/* An MMD morph moves one part of the face and a VRM emotion all of it, so emotions are shown only
- * in part. Eyes that are shut in a smile are a blink, since "happy" would open the mouth. */
-static const mmd_preset presets[] = {
-    {"あ", "aa", 1.0f, true}, {"い", "ih", 1.0f, true}, {"う", "ou", 1.0f, true},
-    {"え", "ee", 1.0f, true}, {"お", "oh", 1.0f, true}, {"まばたき", "blink", 1.0f, true},
-    {"ウィンク2", "blinkLeft", 1.0f, true}, {"ウィンク2右", "blinkRight", 1.0f, true},
-    {"ウィンク", "blinkLeft", 1.0f, false}, {"ウィンク右", "blinkRight", 1.0f, false},
-    {"えー", "ee", 1.0f, false}, {"あ2", "aa", 1.0f, false}, {"ワ", "aa", 0.8f, false},
-    {"笑い", "blink", 1.0f, false},
-    {"はぅ", "blink", 1.0f, false}, {"なごみ", "blink", 0.8f, false}, {"じと目", "blink", 0.3f, false},
-    {"にっこり", "relaxed", 0.5f, false}, {"にやり", "relaxed", 0.4f, false},
-    {"にこり", "relaxed", 0.3f, false}, {"怒り", "angry", 0.5f, false},
-    {"困る", "sad", 0.5f, false}, {"びっくり", "surprised", 0.5f, false},
-    {0},
-};
 /* clang-format on */
 
 /* Models range from 30 to 40 degrees. */
 static const float arm_slope = 35.0f * MARI_RADIANS_PER_DEGREE;
-
-const char *mari_mmd_same_preset(const char *morph)
-{
-    for (const mmd_preset *row = presets; row->morph; row++) {
-        if (row->same && strcmp(row->morph, morph) == 0) return row->preset;
-    }
-    return NULL;
-}
-
-const char *mari_mmd_nearest_preset(float *share, const char *morph)
-{
-    for (const mmd_preset *row = presets; row->morph; row++) {
-        if (strcmp(row->morph, morph) != 0) continue;
-        *share = row->share;
-        return row->preset;
-    }
-    return NULL;
-}
 
 int mari_mmd_find_bone(const mmd_model *model, const char *key)
 {

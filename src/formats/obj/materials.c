@@ -1,5 +1,6 @@
 /* MTL files. Colours are taken as linear, which is how Blender writes them. */
 #include "asset/named_image.h"
+#include "asset/resource.h"
 #include "base/buffer.h"
 #include "formats/obj/lines.h"
 #include "math/geometry.h"
@@ -125,13 +126,12 @@ static bool try_library(bool *found, reader *r, mari_obj_text name)
     const mari_load_options *options = r->options;
     char *written = mari_obj_rest(r->scratch, name);
     if (!written) return mari_arena_fail(r->scratch, r->error);
-    for (char *slash = written; (slash = strchr(slash, '\\'));) *slash = '/';
+    mari_path_forward_slashes(written);
     const char *path = mari_path_leaves_folder(written) ? mari_path_name(written) : written;
     if (!*path || mari_path_leaves_folder(path) || !options->read_resource) return true;
     mari_buffer file = {0};
     mari_error cause = {.code = MARI_ERROR_IO};
-    bool is_read = options->read_resource(&file, options->resource_context, path, &cause) &&
-                   mari_buffer_check(&file, &cause);
+    bool is_read = mari_resource_read(&file, path, options, &cause);
     bool done = is_read ? read_text(r, mari_buffer_bytes(&file), path)
                         : cause.code != MARI_ERROR_MEMORY ||
                               mari_fail(r->error, cause.code, "%s", cause.message);

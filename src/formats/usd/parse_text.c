@@ -45,7 +45,7 @@ static void skip_space(parser *p)
     while (p->next < p->end) {
         char c = *p->next;
         if (c == '#' || (c == '/' && comes_next(p, "//"))) {
-            while (p->next < p->end && *p->next != '\n' && *p->next != '\r') p->next++;
+            while (p->next < p->end && !mari_is_line_end(*p->next)) p->next++;
         } else if (c == '/' && comes_next(p, "/*")) {
             while (p->next < p->end && !comes_next(p, "*/")) p->next++;
             if (p->next < p->end) p->next += 2;

@@ -70,7 +70,7 @@ static void place_bind_pose(mari_bound_joint *joints, const mari_usd_scene *scen
 }
 
 /* Exporters often store a frame of the clip as the rest pose, so an animated Skeleton rests as it
- * was bound. A joint of another size was bound in another space, where its place means nothing. */
+ * was bound. */
 static bool rest_as_bound(mari_skeleton *skeleton, const mari_usd_scene *scene)
 {
     mari_bound_joint *joints = MARI_NEW(scene->scratch, mari_bound_joint, skeleton->joint_count);
@@ -85,12 +85,7 @@ static bool rest_as_bound(mari_skeleton *skeleton, const mari_usd_scene *scene)
         int parent = skeleton->parents[joint];
         mari_mat34 above =
             joints[parent].known ? joints[parent].model : skeleton->rest_model[parent];
-        mari_transform local = mari_transform_from_mat34(
-            mari_mat34_mul(mari_mat34_inverse(above), joints[joint].model));
-        mari_vec3 size = skeleton->rest[joint].scale;
-        if (mari_transform_is_finite(local) &&
-            mari_vec3_distance(local.scale, size) <= 0.5f * mari_vec3_length(size))
-            skeleton->rest[joint] = local;
+        mari_rest_as_bound(&skeleton->rest[joint], joints[joint].model, above);
     }
     mari_skeleton_to_model(skeleton->rest_model, skeleton, skeleton->rest);
     return true;

@@ -1,6 +1,7 @@
 /* The layer as a whole. */
 #include "formats/usd/write.h"
 
+#include "asset/takes.h"
 #include "formats/usd/layer.h"
 
 static void write_string(mari_usd_layer *layer, const char *start, const char *text)
@@ -86,9 +87,7 @@ static void sample_root(mari_buffer *out, const void *context, const mari_take *
 
 static void write_root_motion(mari_usd_layer *layer)
 {
-    bool needed = false;
-    for (int i = 0; i < layer->take_count; i++) needed |= mari_take_has_root(layer->takes[i]);
-    if (!needed) return;
+    if (!mari_takes_have_root(layer->takes, layer->take_count)) return;
     mari_usd_samples(layer, "float3 xformOp:translate", sample_root, "translate");
     mari_usd_samples(layer, "quatf xformOp:orient", sample_root, "orient");
     mari_usd_samples(layer, "float3 xformOp:scale", sample_root, "scale");

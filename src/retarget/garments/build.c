@@ -77,11 +77,8 @@ static bool droops(mari_vec3 reach)
 static bool is_frill(const mari_avatar *avatar, const mari_spring_chain *chain, const float *lowest)
 {
     if (!mari_chain_hangs_low(chain, avatar)) return false;
-    const int *joints = avatar->humanoid.joints;
-    float hem =
-        mari_lerp(mari_skeleton_rest_place(avatar->skeleton, joints[MARI_BONE_LEFT_UPPER_LEG]).y,
-                  mari_skeleton_rest_place(avatar->skeleton, joints[MARI_BONE_LEFT_LOWER_LEG]).y,
-                  frill_share);
+    float hem = mari_lerp(mari_avatar_rest_place(avatar, MARI_BONE_LEFT_UPPER_LEG).y,
+                          mari_avatar_rest_place(avatar, MARI_BONE_LEFT_LOWER_LEG).y, frill_share);
     mari_vec3 tip =
         mari_spring_bone_rest_tail(&chain->bones[chain->bone_count - 1], avatar->skeleton);
     return lowest[chain->bones[0].joint] > hem &&
@@ -172,7 +169,7 @@ static void list_anchors(builder *build)
     garments->slot_count = garments->bone_count;
     for (int i = 0; i < garments->bone_count; i++)
         garments->bones[i].parent = anchor(build, skeleton->parents[garments->joints[i]]);
-    garments->hips = mari_skeleton_rest_place(build->avatar->skeleton, joints[MARI_BONE_HIPS]);
+    garments->hips = mari_avatar_rest_place(build->avatar, MARI_BONE_HIPS);
     garments->hips_slot = anchor(build, joints[MARI_BONE_HIPS]);
     for (int side = 0; side < 2; side++) {
         garments->thigh_slots[side] = anchor(build, joints[mari_leg_bones(side).upper]);
@@ -223,19 +220,14 @@ static bool could_be_skirt(const builder *build, int first)
     const mari_garment_bone *root = &build->garments->bones[first];
     mari_vec3 reach = chain_reach(build->garments, first);
     return mari_chain_hangs_low(&avatar->springs.chains[root->chain], avatar) && droops(reach) &&
-           root->head.y + reach.y <
-               mari_skeleton_rest_place(avatar->skeleton,
-                                        avatar->humanoid.joints[MARI_BONE_LEFT_UPPER_LEG])
-                   .y;
+           root->head.y + reach.y < mari_avatar_rest_place(avatar, MARI_BONE_LEFT_UPPER_LEG).y;
 }
 
 static void make_skirt(const builder *build, int first)
 {
     mari_garments *garments = build->garments;
     const mari_avatar *avatar = build->avatar;
-    float knee = mari_skeleton_rest_place(avatar->skeleton,
-                                          avatar->humanoid.joints[MARI_BONE_LEFT_LOWER_LEG])
-                     .y;
+    float knee = mari_avatar_rest_place(avatar, MARI_BONE_LEFT_LOWER_LEG).y;
     mari_vec3 reach = chain_reach(garments, first);
     int thigh = MARI_NONE, shin = MARI_NONE;
     for (int side = 0; side < 2; side++) {

@@ -102,13 +102,6 @@ typedef struct leg_swing {
     float radius, carried_share;
 } leg_swing;
 
-static const mari_hull *hull_of(const mari_garments *garments, mari_bone bone)
-{
-    const mari_hull *hull = garments->hulls.of;
-    while (hull->bone != bone) hull++;
-    return hull;
-}
-
 static float angle_from_down(mari_vec3 direction, mari_vec3 way)
 {
     return mari_atan2f(mari_vec3_dot(direction, way), -direction.y);
@@ -117,7 +110,7 @@ static float angle_from_down(mari_vec3 direction, mari_vec3 way)
 static leg_swing find_swing(const mari_garment_pose *pose, mari_quat hanging, int side)
 {
     const mari_garments *garments = pose->garments;
-    const mari_hull *thigh = hull_of(garments, mari_leg_bones(side).upper);
+    const mari_hull *thigh = mari_hull_of(&garments->hulls, mari_leg_bones(side).upper);
     mari_quat back = mari_quat_inverse(hanging);
     mari_vec3 down = mari_vec3_negate(MARI_AXIS_Y);
     mari_vec3 upper =

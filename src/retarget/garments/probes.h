@@ -16,6 +16,9 @@ typedef struct mari_garment_source {
 bool mari_garments_scatter_probes(mari_garments *garments, const mari_garment_source *source,
                                   mari_arena *arena);
 
+/* arm_balls.c. The last step of that. */
+void mari_garments_add_arm_balls(mari_garments *garments, const mari_garment_source *source);
+
 /* The gap that a probe keeps from the body where nothing makes it less. */
 float mari_garments_usual_gap(const mari_garments *garments, int probe);
 

@@ -38,11 +38,18 @@ int mari_common_ancestor(const mari_skeleton *skeleton, int a, int b)
     return a == b ? a : MARI_NONE;
 }
 
+int mari_steps_up(const mari_skeleton *skeleton, int joint, int ancestor)
+{
+    int steps = 0;
+    for (; joint != ancestor; joint = skeleton->parents[joint]) steps++;
+    return steps;
+}
+
 void mari_map_spine(mari_humanoid *humanoid, const mari_skeleton *skeleton, int top)
 {
-    int hips = humanoid->joints[MARI_BONE_HIPS], count = 0;
+    int hips = humanoid->joints[MARI_BONE_HIPS];
     if (hips == MARI_NONE || !mari_skeleton_is_under(skeleton, top, hips)) return;
-    for (int joint = top; joint != hips; joint = skeleton->parents[joint]) count++;
+    int count = mari_steps_up(skeleton, top, hips);
     static const mari_bone bones[3] = {MARI_BONE_SPINE, MARI_BONE_CHEST, MARI_BONE_UPPER_CHEST};
     int lowest = (count - 1) / 3;
     int places[3] = {lowest, count > 2 ? (lowest + count - 1) / 2 : 1, count > 2 ? count - 1 : 2};

@@ -29,6 +29,9 @@ typedef struct mari_joint_tree {
 bool mari_joint_tree_build(mari_joint_tree *tree, const mari_skeleton *skeleton, mari_arena *arena);
 int mari_common_ancestor(const mari_skeleton *skeleton, int a, int b);
 
+/* `ancestor` must be the joint, or above it. */
+int mari_steps_up(const mari_skeleton *skeleton, int joint, int ancestor);
+
 enum { MARI_MAP_MOST_POSES = 9 };
 
 typedef struct mari_posed_rig {

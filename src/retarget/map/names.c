@@ -312,11 +312,10 @@ static void fill_limb_gaps(mari_humanoid *map, const named_rig *rig, int side)
 /* Whether the trunk has more joints between the hips and `neck` than the names have found. */
 static bool has_spine_gaps(const mari_humanoid *map, const mari_skeleton *skeleton, int neck)
 {
-    int hips = map->joints[MARI_BONE_HIPS], found = 0, count = 0;
+    int hips = map->joints[MARI_BONE_HIPS], found = 0;
     if (neck == MARI_NONE || neck == hips || !mari_skeleton_is_under(skeleton, neck, hips))
         return false;
-    for (int joint = skeleton->parents[neck]; joint != hips; joint = skeleton->parents[joint])
-        count++;
+    int count = mari_steps_up(skeleton, skeleton->parents[neck], hips);
     for (int bone = MARI_BONE_SPINE; bone <= MARI_BONE_UPPER_CHEST; bone++)
         found += map->joints[bone] != MARI_NONE;
     return found < mari_min_int(count, MARI_BONE_UPPER_CHEST - MARI_BONE_HIPS);

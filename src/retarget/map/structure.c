@@ -371,13 +371,6 @@ static float off_pelvis(const mari_joint_tree *tree, int joint, const limb_pair 
                                           between(rest, joint, legs->limbs[1].upper)));
 }
 
-static int steps_up(const mari_skeleton *skeleton, int joint, int ancestor)
-{
-    int steps = 0;
-    for (; joint != ancestor; joint = skeleton->parents[joint]) steps++;
-    return steps;
-}
-
 bool mari_map_by_structure(mari_humanoid *humanoid, const mari_posed_rig *rig)
 {
     const mari_joint_tree *tree = rig->tree;
@@ -386,7 +379,8 @@ bool mari_map_by_structure(mari_humanoid *humanoid, const mari_posed_rig *rig)
     limb_pair second = first.size > 0.0f ? find_pair(tree, &first) : first;
     int hips = mari_common_ancestor(skeleton, first.fork, second.fork);
     if (second.size <= 0.0f || hips == MARI_NONE) return false;
-    bool legs_first = steps_up(skeleton, first.fork, hips) < steps_up(skeleton, second.fork, hips);
+    bool legs_first =
+        mari_steps_up(skeleton, first.fork, hips) < mari_steps_up(skeleton, second.fork, hips);
     const limb_pair *legs = legs_first ? &first : &second, *arms = legs_first ? &second : &first;
     int standing = find_standing_pose(rig, legs, arms);
     if (standing == MARI_NONE ||

@@ -308,13 +308,13 @@ static void measure_frame(const frame_job *job)
     if (job->frame > 0 && job->frame == job->take->frame_count - 1) {
         playback.now = (mari_bake_cursor){job->record - 1, job->record, 1.0f};
     }
-    mari_bake_decode(memory->decoded_positions, memory->decoded_normals, bake, &playback);
+    mari_bake stored = *bake; /* with only the vertices that `deform` gives */
+    if (bake->mode == MARI_BAKE_BONES) stored.mesh.vertex_count = mari_bake_own_vertices(bake);
+    mari_bake_decode(memory->decoded_positions, memory->decoded_normals, &stored, &playback);
     deform(job, true);
     float worst = 0.0f;
     double angles = 0.0;
-    int count =
-        bake->mode == MARI_BAKE_BONES ? mari_bake_own_vertices(bake) : bake->mesh.vertex_count;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < stored.mesh.vertex_count; i++) {
         worst = mari_max(worst, mari_vec3_distance(memory->decoded_positions[i],
                                                    position_of(job, &job->shown_from_model, i)));
         if (i >= mari_bake_own_vertices(bake)) continue;

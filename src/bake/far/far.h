@@ -25,8 +25,9 @@ typedef struct mari_far_point {
     const mari_mesh *mesh;
     int source; /* the avatar's vertex, whose animation it follows */
     mari_vec3 places[MARI_FAR_POSES];
-    mari_vec3 offset; /* in the space of the mesh, times `scale` */
-    float scale;      /* pixels for a unit of the mesh */
+    mari_vec3 offset;  /* in the space of the mesh, times `scale` */
+    float scale;       /* pixels for a unit of the mesh */
+    mari_mat34 *turns; /* its skinning matrix in each pose, at a scale of 1; NULL until fitted */
 } mari_far_point;
 
 /* What colours a corner of a face. */
@@ -102,9 +103,7 @@ typedef struct mari_far {
     mari_mat34 *palettes[MARI_FAR_POSES];
     mari_far_view views[MARI_FAR_VIEWS];
 
-    /* For each point: its skinning matrices at a scale of 1, its places with the offset, and
-     * scratch memory for fitting and for drawing. */
-    mari_mat34 (*turns)[MARI_FAR_POSES];
+    /* For each point: its places with the offset, and scratch memory for fitting and drawing. */
     mari_vec3 (*moved)[MARI_FAR_POSES];
     mari_mat34 *pulls;
     mari_vec3 *projected;
@@ -125,7 +124,7 @@ static inline float mari_far_share(const mari_far_hit *hit, int corner)
 /* From the pose back to the mesh, by the transpose of the point's matrix. */
 static inline mari_vec3 mari_far_unturn(const mari_far *far, int point, int pose, mari_vec3 v)
 {
-    return mari_mat34_vector_transposed(far->turns[point][pose], v);
+    return mari_mat34_vector_transposed(far->points[point].turns[pose], v);
 }
 
 static inline int mari_far_material(const mari_far *far, const mari_far_face *face)

@@ -31,22 +31,25 @@ static void move_point(mari_far *far, int number)
     const mari_far_point *point = &far->points[number];
     for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
         far->moved[number][pose] = mari_vec3_add(
-            point->places[pose], mari_mat34_vector(far->turns[number][pose], point->offset));
+            point->places[pose], mari_mat34_vector(point->turns[pose], point->offset));
     }
 }
 
-static void find_turns(mari_far *far, int number)
+static bool find_turns(mari_far *far, int number)
 {
     mari_far_point *point = &far->points[number];
+    point->turns = MARI_NEW(&far->baker->scratch, mari_mat34, MARI_FAR_POSES);
+    if (!mari_baker_check(far->baker)) return false;
     float size = 1.0f;
     for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
         mari_mat34 turn = mari_mesh_skin_matrix(
             point->mesh, point->source - point->mesh->first_vertex, far->palettes[pose]);
         if (pose == 0) size = mari_max(mari_vec3_length(mari_mat34_column(turn, 0)), 1e-12f);
         for (int i = 0; i < 12; i++) turn.m[i / 4][i % 4] /= size;
-        far->turns[number][pose] = turn;
+        point->turns[pose] = turn;
     }
     point->scale = size / far->pixel;
+    return true;
 }
 
 /* Asks the surface at a pixel to move `distance` along a unit direction. */
@@ -147,7 +150,12 @@ static void pull_at_pixel(const mari_far *far, const mari_far_view *view, const 
 static void pull_in_view(const mari_far *far, const mari_far_view *view, const mari_far_mesh *mesh)
 {
     for (int y = 1; y < view->height - 1; y++) {
-        for (int x = 1; x < view->width - 1; x++) pull_at_pixel(far, view, mesh, x, y);
+        const mari_far_hit *goal = &view->goal[y * view->width],
+                           *drawn = &view->drawn[y * view->width];
+        for (int x = 1; x < view->width - 1; x++) {
+            if (goal[x].face != MARI_NONE || drawn[x].face != MARI_NONE)
+                pull_at_pixel(far, view, mesh, x, y);
+        }
     }
 }
 
@@ -180,7 +188,7 @@ bool mari_far_fit(mari_far *far, mari_far_mesh *mesh)
     if (!mari_baker_check(far->baker)) return false;
     for (int i = 0; i < mesh->point_count; i++) {
         int point = mesh->points[i];
-        if (far->points[point].scale == 0.0f) find_turns(far, point);
+        if (!far->points[point].turns && !find_turns(far, point)) return false;
     }
     for (int round = 0; round < (mesh->face_count < coarse_faces ? 2 * rounds : rounds); round++) {
         for (int i = round % view_step; i < MARI_FAR_VIEWS; i += view_step) {

@@ -46,7 +46,7 @@ static mari_vec4 drawn_color(const mari_far *far, const far_level *level, const 
     const mari_far_face *face = &level->mesh.faces[hit->face];
     mari_vec3 normal = MARI_VEC3_ZERO;
     for (int k = 0; k < 3; k++) {
-        mari_vec3 turned = mari_mat34_vector(far->turns[face->points[k]][view->pose],
+        mari_vec3 turned = mari_mat34_vector(far->points[face->points[k]].turns[view->pose],
                                              level->normals[hit->face][k]);
         normal = mari_vec3_add_scaled(normal, turned, mari_far_share(hit, k));
     }

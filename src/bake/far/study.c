@@ -18,9 +18,11 @@ static const float golden_angle = 2.3999632f;
 /* Empty pixels around each picture. A fitted level may reach into them. */
 enum { margin = 4 };
 
-typedef struct poses {
-    mari_vec3 *positions[MARI_FAR_POSES], *normals[MARI_FAR_POSES]; /* of the avatar's vertices */
-} poses;
+/* One pose at a time. */
+typedef struct posed {
+    mari_vec3 *positions, *normals; /* of the avatar's vertices */
+    mari_mat34 *model;
+} posed;
 
 /* ---- Poses ---- */
 
@@ -36,16 +38,10 @@ static void bend_joints(mari_take *take, int pose)
     }
 }
 
-static bool strike_pose(poses *struck, mari_far *far, int pose)
+static bool strike_pose(const posed *struck, mari_far *far, int pose, bool with_normals)
 {
     mari_baker *baker = far->baker;
     const mari_avatar *avatar = baker->avatar;
-    struck->positions[pose] = MARI_NEW(&baker->scratch, mari_vec3, avatar->vertex_count);
-    struck->normals[pose] = MARI_NEW(&baker->scratch, mari_vec3, avatar->vertex_count);
-    far->palettes[pose] = MARI_NEW(&baker->scratch, mari_mat34, avatar->bind_count);
-    mari_mat34 *model = MARI_NEW(&baker->scratch, mari_mat34, avatar->skeleton->joint_count);
-    if (!mari_baker_check(baker)) return false;
-
     mari_take *bent = NULL;
     const mari_take *take;
     int frame = 0, clips = baker->bake->clip_count;
@@ -58,23 +54,23 @@ static bool strike_pose(poses *struck, mari_far *far, int pose)
         take = baker->takes[turn * clips / turns];
         frame = (2 * turn + 1) * take->frame_count / (2 * turns);
     }
-    mari_deformer_run(struck->positions[pose], struck->normals[pose], baker->deformer, 0, take,
-                      frame);
-    mari_skeleton_to_model(model, avatar->skeleton, mari_take_locals(take, frame));
-    mari_avatar_palette(far->palettes[pose], avatar, model);
+    mari_deformer_run(struck->positions, with_normals ? struck->normals : NULL, baker->deformer, 0,
+                      take, frame);
+    mari_skeleton_to_model(struck->model, avatar->skeleton, mari_take_locals(take, frame));
+    mari_avatar_palette(far->palettes[pose], avatar, struck->model);
     mari_take_destroy(bent);
     return true;
 }
 
 /* Moves each pose to the origin, and scales all alike, so that the largest fills a picture. */
-static void place_points(mari_far *far, const poses *struck)
+static void place_points(mari_far *far)
 {
     mari_vec3 centres[MARI_FAR_POSES];
     float size = 0.0f;
     for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
         mari_box box = MARI_BOX_EMPTY;
         for (int i = 0; i < far->point_count; i++) {
-            mari_vec3 place = struck->positions[pose][far->points[i].source];
+            mari_vec3 place = far->points[i].places[pose];
             if (!mari_vec3_is_in_reach(place)) return;
             mari_box_grow(&box, place);
         }
@@ -87,7 +83,7 @@ static void place_points(mari_far *far, const poses *struck)
     for (int i = 0; i < far->point_count; i++) {
         mari_far_point *point = &far->points[i];
         for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
-            mari_vec3 place = mari_vec3_sub(struck->positions[pose][point->source], centres[pose]);
+            mari_vec3 place = mari_vec3_sub(point->places[pose], centres[pose]);
             far->moved[i][pose] = point->places[pose] = mari_vec3_scale(place, 1.0f / far->pixel);
         }
     }
@@ -141,7 +137,7 @@ static int point_for(mari_far *far, int *table, uint32_t mask, const mari_vec3 *
     }
 }
 
-static bool list_faces(mari_far *far, const poses *struck, const uint32_t *indices, int index_count)
+static bool list_faces(mari_far *far, const posed *struck, const uint32_t *indices, int index_count)
 {
     mari_baker *baker = far->baker;
     const mari_avatar *avatar = baker->avatar;
@@ -161,7 +157,7 @@ static bool list_faces(mari_far *far, const poses *struck, const uint32_t *indic
         for (int k = 0; k < 3; k++) {
             int vertex = face.looks[k] = (int)indices[i + k];
             if (known[vertex] == MARI_NONE)
-                known[vertex] = point_for(far, table, mask, struck->positions[0], vertex);
+                known[vertex] = point_for(far, table, mask, struck->positions, vertex);
             face.points[k] = known[vertex];
         }
         face.holed = mari_far_surface(far, &face)->alpha_mode != MARI_ALPHA_OPAQUE;
@@ -171,7 +167,6 @@ static bool list_faces(mari_far *far, const poses *struck, const uint32_t *indic
             far->fine.faces[far->fine.face_count++] = face;
     }
     far->moved = mari_arena_alloc(&baker->scratch, (size_t)far->point_count, sizeof *far->moved);
-    far->turns = mari_arena_alloc(&baker->scratch, (size_t)far->point_count, sizeof *far->turns);
     far->pulls = MARI_NEW(&baker->scratch, mari_mat34, far->point_count);
     far->projected = MARI_NEW(&baker->scratch, mari_vec3, far->point_count);
     int *all = MARI_NEW(&baker->scratch, int, far->point_count);
@@ -213,11 +208,9 @@ static mari_far_sample sample_at(const mari_far *far, const mari_far_view *view,
                              mari_vec3_normalize(normal, MARI_AXIS_Y)};
 }
 
-static bool take_picture(mari_far *far, const poses *struck, int number)
+static bool take_picture(mari_far *far, const posed *struck, mari_far_view *view)
 {
     mari_arena *arena = &far->baker->scratch;
-    mari_far_view *view = &far->views[number];
-    aim_view(view, far, number);
     int pixels = view->width * view->height;
     view->goal = MARI_NEW(arena, mari_far_hit, pixels);
     view->drawn = MARI_NEW(arena, mari_far_hit, pixels);
@@ -226,7 +219,19 @@ static bool take_picture(mari_far *far, const poses *struck, int number)
     mari_far_draw(view->goal, NULL, far, view, &far->fine);
     for (int i = 0; i < pixels; i++) {
         if (view->goal[i].face == MARI_NONE) continue;
-        view->samples[i] = sample_at(far, view, struck->normals[view->pose], &view->goal[i]);
+        view->samples[i] = sample_at(far, view, struck->normals, &view->goal[i]);
+    }
+    return true;
+}
+
+static bool take_pictures(mari_far *far, const posed *struck)
+{
+    for (int i = 0; i < MARI_FAR_VIEWS; i++) aim_view(&far->views[i], far, i);
+    for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
+        if (!strike_pose(struck, far, pose, true)) return false;
+        for (mari_far_view *view = far->views; view < far->views + MARI_FAR_VIEWS; view++) {
+            if (view->pose == pose && !take_picture(far, struck, view)) return false;
+        }
     }
     return true;
 }
@@ -234,18 +239,23 @@ static bool take_picture(mari_far *far, const poses *struck, int number)
 bool mari_far_study(mari_far *far, const uint32_t *indices, int index_count, int spare_looks)
 {
     const mari_avatar *avatar = far->baker->avatar;
+    mari_arena *arena = &far->baker->scratch;
+    posed struck = {MARI_NEW(arena, mari_vec3, avatar->vertex_count),
+                    MARI_NEW(arena, mari_vec3, avatar->vertex_count),
+                    MARI_NEW(arena, mari_mat34, avatar->skeleton->joint_count)};
+    for (int pose = 0; pose < MARI_FAR_POSES; pose++)
+        far->palettes[pose] = MARI_NEW(arena, mari_mat34, avatar->bind_count);
     far->look_count = avatar->vertex_count;
-    far->looks = MARI_NEW(&far->baker->scratch, mari_far_look, far->look_count + spare_looks);
+    far->looks = MARI_NEW(arena, mari_far_look, far->look_count + spare_looks);
     if (!mari_far_add_swatches(far)) return false;
     for (int i = 0; i < avatar->mesh_count; i++) list_looks(far, &avatar->meshes[i]);
-    poses struck;
     for (int pose = 0; pose < MARI_FAR_POSES; pose++) {
-        if (!strike_pose(&struck, far, pose)) return false;
+        if (!strike_pose(&struck, far, pose, false) ||
+            (pose == 0 && !list_faces(far, &struck, indices, index_count)))
+            return false;
+        for (int i = 0; i < far->point_count; i++)
+            far->points[i].places[pose] = struck.positions[far->points[i].source];
     }
-    if (!list_faces(far, &struck, indices, index_count)) return false;
-    place_points(far, &struck);
-    for (int i = 0; far->pixel > 0.0f && i < MARI_FAR_VIEWS; i++) {
-        if (!take_picture(far, &struck, i)) return false;
-    }
-    return true;
+    place_points(far);
+    return far->pixel == 0.0f || take_pictures(far, &struck);
 }

@@ -158,6 +158,16 @@ bool mari_job_check_inputs(mari_job *job, const mari_inputs *inputs, mari_error 
 
 /* ---- Clips ---- */
 
+static bool plan_take(mari_job *job, const char *name, mari_error *error)
+{
+    const char **names = mari_arena_grow(&job->arena, job->planned_names, job->planned_count,
+                                         &job->planned_capacity, sizeof *names);
+    if (!names) return mari_arena_fail(&job->arena, error);
+    job->planned_names = names;
+    names[job->planned_count++] = name;
+    return true;
+}
+
 /* `sized_twice` is set for a clip that has both a height and a scale. */
 static bool check_clip(bool *sized_twice, mari_job *job, mari_input_motion input, int clip,
                        mari_error *error)
@@ -167,9 +177,9 @@ static bool check_clip(bool *sized_twice, mari_job *job, mari_input_motion input
     bool own = job->inputs->own_clips;
     bool sound =
         mari_clip_setup_begin(&setup, job, input.motion, clip, error) &&
-        (own || mari_retarget_check(job->inputs->avatar, input.motion, clip, options, error));
+        (own || mari_retarget_check(job->inputs->avatar, input.motion, clip, options, error)) &&
+        plan_take(job, mari_clip_setup_name(&setup, input.motion, clip), error);
     if (sound) {
-        job->planned_count++;
         job->plans_cloth |= !own && options->cloth.materials && *options->cloth.materials;
         *sized_twice |= options->height > 0.0f && options->scale != 1.0f;
     } else {

@@ -209,3 +209,8 @@ void mari_clip_setup_release(mari_clip_setup *setup)
     mari_buffer_release(&setup->speech);
     mari_motion_destroy(setup->rest);
 }
+
+const char *mari_clip_setup_name(const mari_clip_setup *setup, const mari_motion *motion, int clip)
+{
+    return setup->settings.name ? setup->settings.name : motion->clips[clip].name;
+}

@@ -33,7 +33,9 @@ struct mari_job {
 
     bool is_loaded, has_takes;
     int planned_count; /* once it is loaded: the takes that it will make */
-    bool plans_cloth;  /* one of them has simulated cloth */
+    int planned_capacity;
+    const char **planned_names; /* of those takes, before they are made unique */
+    bool plans_cloth;           /* one of them has simulated cloth */
 
     /* When this is set, it is asked for each take first. It gives one that was made elsewhere,
      * which the job copies, or NULL to have the job make it. */
@@ -83,5 +85,8 @@ typedef struct mari_clip_setup {
 bool mari_clip_setup_begin(mari_clip_setup *setup, mari_job *job, const mari_motion *motion,
                            int clip, mari_error *error);
 void mari_clip_setup_release(mari_clip_setup *setup);
+
+/* The name for the clip's take. It outlives the setup. */
+const char *mari_clip_setup_name(const mari_clip_setup *setup, const mari_motion *motion, int clip);
 
 #endif

@@ -1,11 +1,12 @@
 #include "job/package_job.h"
 
+#include "asset/names.h"
 #include "base/buffer.h"
 #include "base/text.h"
 #include "io/stored_files.h"
 #include "job/inspect.h"
 #include "job/shrink_options.h"
-#include <marionette/packaging.h>
+#include "pack/package_from_takes.h"
 #include <string.h>
 
 typedef struct package_settings {
@@ -85,18 +86,34 @@ static bool save_machine(mari_job *job, mari_bytes text, mari_error *error)
     return mari_storage_write(job->load.storage, path, text, error);
 }
 
+/* A slip in the machine is refused before the clips are fitted, which may take minutes. */
+static bool read_machine(mari_buffer *text, package_settings *settings, mari_job *job,
+                         mari_error *error)
+{
+    const char *path = settings->machine_path;
+    if (!mari_stored_file_read(text, path, "machine", &job->load, error) ||
+        !mari_job_load(job, error))
+        return false;
+    settings->options.machine = mari_buffer_bytes(text);
+    const char **names =
+        mari_unique_names(&job->arena, job->planned_names, job->planned_count, "clip");
+    if (!names) return mari_arena_fail(&job->arena, error);
+    if (mari_package_check_machine(job->inputs->avatar, names, job->planned_count,
+                                   &settings->options, error))
+        return true;
+    mari_error_prefix(error, "%s", path);
+    return false;
+}
+
 bool mari_job_package(mari_job *job, mari_error *error)
 {
     package_settings settings;
     mari_buffer machine = {0}, generated = {0}, bytes = {0};
-    bool done = fill_settings(&settings, job, error) &&
-                (!settings.machine_path || mari_stored_file_read(&machine, settings.machine_path,
-                                                                 "machine", &job->load, error)) &&
-                mari_job_make_takes(job, error);
-    settings.options.machine = mari_buffer_bytes(&machine);
+    bool done = fill_settings(&settings, job, error);
     settings.options.auto_machine = settings.auto_machine ? &generated : NULL;
     settings.options.shrink.report = &job->compression;
-    done = done &&
+    done = done && (!settings.machine_path || read_machine(&machine, &settings, job, error)) &&
+           mari_job_make_takes(job, error) &&
            mari_package_to_bytes(&bytes, job->inputs->avatar, job->takes, job->take_count,
                                  &settings.options, error) &&
            save(job, mari_buffer_bytes(&bytes), error) &&

@@ -117,7 +117,7 @@ static bool add_clips(mari_job *job, mari_input_motion input, mari_error *error)
             mari_recipe_get(job->recipe, "root-motion", NULL) ||
             mari_recipe_get(job->recipe, "root-motion", input.motion->clips[i].name);
         memcpy(clip.limits, settings->limits, sizeof clip.limits);
-        const char *name = settings->name ? settings->name : input.motion->clips[i].name;
+        const char *name = mari_clip_setup_name(&setup, input.motion, i);
         if (!keep_take(job, take, name, clip, error)) return false;
     }
     return true;

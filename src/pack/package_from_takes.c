@@ -1,4 +1,6 @@
 /* From an avatar and its takes to a runtime package. */
+#include "pack/package_from_takes.h"
+
 #include "asset/take.h"
 #include "asset/takes.h"
 #include "base/buffer.h"
@@ -259,6 +261,47 @@ static void describe_character(packer *pack)
                               .correctives = pack->options->correctives};
 }
 
+/* A blend may place its clips by their speeds, and refuses two in one place. So each stand-in
+ * travels at a speed of its own, which no round position or factor in a machine's file matches. */
+static mari_clip *stand_in(const packer *pack, const char *name, int index)
+{
+    mari_take *take = mari_take_create(pack->avatar, name, 2, 1.0f, pack->error);
+    if (!take) return NULL;
+    take->root_motion = MARI_ROOT_MOTION_EXTRACT;
+    take->travel[1].translation.z = sqrtf(MARI_PI + (float)index);
+    mari_clip *clip = mari_clip_from_take(take, NULL, pack->error);
+    mari_take_destroy(take);
+    return clip;
+}
+
+static void release(packer *pack)
+{
+    for (int i = 0; i < pack->contents.info.clip_count; i++) mari_clip_destroy(pack->clips[i]);
+    mari_arena_release(&pack->arena);
+}
+
+bool mari_package_check_machine(const mari_avatar *avatar, const char *const *clip_names,
+                                int clip_count, const mari_package_options *options,
+                                mari_error *error)
+{
+    if (options->machine.size == 0) return true;
+    mari_package_options quiet = *options;
+    quiet.observer.warn = NULL; /* packing gives them */
+    packer pack = {mari_arena_begin(NULL, SIZE_MAX), avatar, &quiet, .error = error};
+    mari_package_info *info = &pack.contents.info;
+    describe_character(&pack);
+    pack.clips = MARI_NEW(&pack.arena, mari_clip *, clip_count);
+    info->clips = (const mari_clip *const *)pack.clips;
+    bool sound = mari_arena_check(&pack.arena, error);
+    for (int i = 0; sound && i < clip_count; i++) {
+        pack.clips[info->clip_count++] = stand_in(&pack, clip_names[i], i);
+        sound = pack.clips[i] != NULL;
+    }
+    sound = sound && add_machine(&pack);
+    release(&pack);
+    return sound;
+}
+
 static bool write_package(mari_buffer *bytes, const mari_avatar *avatar,
                           const mari_take *const *takes, int take_count,
                           const mari_package_options *options, mari_error *error)
@@ -272,8 +315,7 @@ static bool write_package(mari_buffer *bytes, const mari_avatar *avatar,
                                      error) &&
                 add_cloth_or_sort(&pack) && add_simulations(&pack) &&
                 mari_package_write(bytes, &pack.contents, error);
-    for (int i = 0; i < pack.contents.info.clip_count; i++) mari_clip_destroy(pack.clips[i]);
-    mari_arena_release(&pack.arena);
+    release(&pack);
     return done;
 }
 

@@ -26,6 +26,21 @@ refused_early "--mode" bake avatar.vrm walk.bvh -o z --cloth Skirt
 refused_early "--limit-memory" retarget avatar.vrm walk.bvh -o z.glb --speed 0.01 --fps 240 --limit-memory 40
 refused_early "would replace the output" retarget avatar.vrm walk.bvh -o z.glb --report ./z.glb
 refused_early "would replace the output" retarget avatar.vrm walk.bvh -o new/z.glb --report "$PWD/new/../new/z.glb"
+# machine CLIP STATE writes a blend whose clips lie at their own speeds.
+machine() {
+  echo '{"parameters": [{"name": "speed"}], "layers": [{
+    "states": [{"name": "move", "x": "speed", "children": [{"clip": "walk"}, {"clip": "'"$1"'"}]}],
+    "transitions": [{"to": "'"$2"'", "exitTime": 1}]}]}' >machine.json
+}
+packing=(package avatar.vrm walk.bvh run.bvh -o z.mpack --raw --machine machine.json)
+machine rnu move
+refused_early 'there is no clip "rnu"; there are: walk, run' "${packing[@]}"
+machine run mvoe
+refused_early 'there is no state "mvoe"' "${packing[@]}"
+machine walk_2 move
+refused_early "--auto-machine" "${packing[@]}" --auto-machine
+echo '{"clips": {"run": {"name": "walk"}}}' >renamed.json
+expect_status 0 "$m" "${packing[@]}" --recipe renamed.json
 ln -s . here
 refused_early "would replace the output" retarget avatar.vrm walk.bvh -o z.glb --report here/z.glb
 [[ ! -e z.glb && ! -e new && -z $(find . -name '.marionette-*') ]] || fail "a refusal left files: $(ls -A)"

@@ -106,6 +106,69 @@ static void a_z_up_fall_is_found_by_the_frames_in_which_it_stands(void **state)
     assert_int_equal(run(who, false)->report.up, MARI_UP_Z);
 }
 
+/* On its hands and knees, with its head towards `heading` degrees from +Z. */
+static person *crawler(float heading)
+{
+    person *who = person_make(10, false);
+    person_turn(who, PERSON_EVERY_FRAME, "Hips", MARI_AXIS_X, 90.0f);
+    person_shift(who, PERSON_EVERY_FRAME, "Hips", (mari_vec3){0, -50, 0});
+    for (int side = 0; side < 2; side++) {
+        person_turn(who, PERSON_EVERY_FRAME, side ? "RightArm" : "LeftArm", MARI_AXIS_Y,
+                    side ? 90.0f : -90.0f);
+        person_turn(who, PERSON_EVERY_FRAME, side ? "RightUpLeg" : "LeftUpLeg", MARI_AXIS_X,
+                    -70.0f);
+        person_turn(who, PERSON_EVERY_FRAME, side ? "RightLeg" : "LeftLeg", MARI_AXIS_X, 70.0f);
+    }
+    person_tip(who, MARI_AXIS_Y, heading);
+    return who;
+}
+
+static void a_z_up_crawl_is_found_by_what_bears_its_weight(void **state)
+{
+    (void)state;
+    for (int heading = -90; heading <= 180; heading += 90) {
+        person *who = crawler((float)heading);
+        outcome *level = run(who, false);
+        assert_int_equal(level->report.up, MARI_UP_Y);
+        assert_null(strstr(level->warnings.text, "'up'"));
+        person_tip(who, MARI_AXIS_X, 90.0f);
+        outcome *tipped = run(who, false);
+        bool seems_to_climb = heading == 180; /* its head points along +Y */
+        assert_int_equal(strstr(tipped->warnings.text, "'up'") != NULL, seems_to_climb);
+        if (seems_to_climb) continue;
+        assert_int_equal(tipped->report.up, MARI_UP_Z);
+        assert_vec3_near(bone_at(tipped->take, 5, MARI_BONE_HEAD),
+                         bone_at(level->take, 5, MARI_BONE_HEAD), 0.005);
+    }
+}
+
+static void a_z_up_clip_that_fits_both_axes_is_doubted(void **state)
+{
+    (void)state;
+    for (int sleeps = 0; sleeps < 2; sleeps++) {
+        person *who = person_make(10, false);
+        person_turn(who, PERSON_EVERY_FRAME, "Hips", MARI_AXIS_X, sleeps ? -90.0f : 90.0f);
+        person_shift(who, PERSON_EVERY_FRAME, "Hips", (mari_vec3){0, sleeps ? -88.0f : 0.0f, 0});
+        person_turn(who, PERSON_EVERY_FRAME, "LeftFoot", MARI_AXIS_X, 50.0f);
+        person_turn(who, PERSON_EVERY_FRAME, "RightFoot", MARI_AXIS_X, 50.0f);
+        assert_null(strstr(run(who, false)->warnings.text, "'up'"));
+        person_tip(who, MARI_AXIS_X, 90.0f);
+        assert_non_null(strstr(run(who, false)->warnings.text, "'up'"));
+    }
+
+    person *idle = person_make(10, false); /* tipped, it lies on its back with its feet there */
+    person_tip(idle, MARI_AXIS_Y, 180.0f);
+    person_tip(idle, MARI_AXIS_X, 90.0f);
+    assert_non_null(strstr(run(idle, false)->warnings.text, "'up'"));
+
+    /* With its hips at the origin, a body that stands has its back to the plane Z = 0. */
+    person *centred = person_make(10, false);
+    person_shift(centred, PERSON_EVERY_FRAME, "Hips", (mari_vec3){0, -100, 0});
+    outcome *out = run(centred, false);
+    assert_int_equal(out->report.up, MARI_UP_Y);
+    assert_null(strstr(out->warnings.text, "'up'"));
+}
+
 static void a_squat_under_fixed_hips_keeps_its_feet_on_the_floor(void **state)
 {
     (void)state;
@@ -208,6 +271,8 @@ int main(void)
         cmocka_unit_test(motion_along_another_axis_than_its_rest_pose_stands_up),
         cmocka_unit_test(lying_swimming_and_a_handstand_stay_as_they_are),
         cmocka_unit_test(a_z_up_fall_is_found_by_the_frames_in_which_it_stands),
+        cmocka_unit_test(a_z_up_crawl_is_found_by_what_bears_its_weight),
+        cmocka_unit_test(a_z_up_clip_that_fits_both_axes_is_doubted),
         cmocka_unit_test(a_squat_under_fixed_hips_keeps_its_feet_on_the_floor),
         cmocka_unit_test(a_slope_is_named_and_levelled_on_request),
         cmocka_unit_test(a_drift_is_named_and_levelled_on_request),

@@ -22,6 +22,13 @@ static const float max_floor_height = 0.3f, min_travel = 1.0f;
 /* A body stands with its pelvis above this height, and must do so in this share of the frames. */
 static const float min_standing_height = 0.75f, min_standing_share = 0.1f;
 
+/* A pelvis that lies on a floor is above the first height, which one that is pinned to the origin
+ * is not. Limbs hold it above the second. A wrist that bears weight is below the third. */
+static const float min_lying_height = 0.08f, min_propped_height = 0.2f, max_wrist_height = 0.12f;
+
+/* A body that swims or flies starts within this angle of straight above the origin. */
+static const float max_off_origin = 35.0f * DEGREES;
+
 /* Two poses are one if no joint differs by the first. The arms of a T-pose slope by less than the
  * second. */
 static const float same_turn = 1.0f * DEGREES, max_t_pose_slope = 20.0f * DEGREES;
@@ -155,9 +162,9 @@ static bool travels_across(const mari_source_reader *r, mari_vec3 up)
 }
 
 /* `expected` is what the rest pose or the format says. `rest_up` is NULL without a designed rest
- * pose, and then the soles are unknown. */
-static mari_vec3 up_from_motion(const mari_source_reader *r, mari_vec3 expected,
-                                const mari_vec3 *rest_up, const mari_observer *observer)
+ * pose, and then the soles are unknown. `doubtful` is set if the answer may well be wrong. */
+static mari_vec3 up_from_motion(bool *doubtful, const mari_source_reader *r, mari_vec3 expected,
+                                const mari_vec3 *rest_up)
 {
     mari_vec3 body = mean_body(r), up = up_vectors[mari_up_axis_nearest(body)];
     float agreement = mari_vec3_dot(up, expected);
@@ -168,11 +175,62 @@ static mari_vec3 up_from_motion(const mari_source_reader *r, mari_vec3 expected,
     if (rests_on_floor(r, expected)) return floored && travels ? up : expected;
     if (floored || (rest_up && (travels || agreement < -0.5f))) return up;
     if (!rest_up && !r->motion->states_units && body.z > z_up_cosine) return up;
-    mari_warn(observer,
-              "%s: the body lies down or hangs in the air for the whole clip; if it should stand, "
-              "set the option 'up'",
-              r->clip->name);
+    *doubtful = true;
     return expected;
+}
+
+/* Whether the pelvis is held above a floor at the origin by a hand or a flat sole. */
+static bool is_propped_up(const mari_source_reader *r, const mari_vec3 *rest_up, mari_vec3 up)
+{
+    int propped = 0;
+    float leg = r->figure.leg_length;
+    for (const mari_figure_pose *pose = r->survey; pose < r->survey + r->survey_count; pose++) {
+        float wrist = mari_min(mari_vec3_dot(pose->at[MARI_BONE_LEFT_HAND], up),
+                               mari_vec3_dot(pose->at[MARI_BONE_RIGHT_HAND], up));
+        propped +=
+            mari_vec3_dot(mari_pelvis(pose->at), up) > min_propped_height * leg &&
+            (wrist < max_wrist_height * leg || (rest_up && has_flat_sole(r, pose, *rest_up, up)));
+    }
+    return 2 * propped > r->survey_count && rests_on_floor(r, up);
+}
+
+/* The share of the frames in which a joint is under a floor at the origin. */
+static float sunken_share(const mari_source_reader *r, mari_vec3 up)
+{
+    int sunken = 0;
+    for (int i = 0; i < r->survey_count; i++)
+        sunken += lowest_joint(&r->survey[i], &r->figure, up) < least_on_floor;
+    return (float)sunken / (float)r->survey_count;
+}
+
+/* Whether the body lies on a floor at the origin, or stays in the air above that point. */
+static bool lies_or_flies(const mari_source_reader *r, mari_vec3 up)
+{
+    mari_vec3 start = mari_pelvis(r->survey->at);
+    return mari_vec3_dot(start, up) > min_lying_height * r->figure.leg_length &&
+           (rests_on_floor(r, up) ||
+            (sunken_share(r, up) == 0.0f && mari_vec3_angle(start, up) < max_off_origin));
+}
+
+/* For a clip that never stands, as a crawl or a swim. If `up` gives it no floor, the other of Y and
+ * Z may. Only a body that bears its weight there is turned. Seen along the wrong axis, a sleeper
+ * stands and a crawler may climb a wall, so one that looks upright is only doubted. */
+static mari_vec3 up_from_floor(bool *doubtful, const mari_source_reader *r, mari_vec3 up,
+                               mari_vec3 expected, const mari_vec3 *rest_up)
+{
+    if (rest_up && standing_share(r, *rest_up, up) > 0.0f) return up;
+    mari_vec3 other = up.z > 0.5f ? MARI_AXIS_Y : MARI_AXIS_Z, body = mean_body(r);
+    if (rests_on_floor(r, up)) { /* lying with its feet at the origin, it may be standing there */
+        *doubtful |= mari_vec3_dot(body, other) > standing_cosine && rests_on_floor(r, other) &&
+                     !is_propped_up(r, rest_up, up);
+        return up;
+    }
+    if (is_propped_up(r, rest_up, other)) {
+        *doubtful = mari_vec3_dot(body, expected) > standing_cosine;
+        return *doubtful ? up : other;
+    }
+    *doubtful |= sunken_share(r, up) > 0.5f && lies_or_flies(r, other);
+    return up;
 }
 
 mari_quat mari_source_choose_axes(const mari_source_reader *r, const mari_observer *observer)
@@ -187,7 +245,16 @@ mari_quat mari_source_choose_axes(const mari_source_reader *r, const mari_observ
         if (rest_up.y < 0.5f && rests_in_first_frame(r)) designed = false;
         /* The rest pose alone may lie on its back. */
         if (designed && mari_vec3_dot(body, rest_up) >= body.y) up = rest_up;
-        up = up_from_motion(r, up, designed ? &rest_up : NULL, observer);
+        const mari_vec3 expected = up, *known_rest_up = designed ? &rest_up : NULL;
+        bool doubtful = false;
+        up = up_from_motion(&doubtful, r, expected, known_rest_up);
+        up = up_from_floor(&doubtful, r, up, expected, known_rest_up);
+        if (doubtful) {
+            mari_warn(observer,
+                      "%s: the motion does not show clearly which way is up; if the result is "
+                      "tipped over, set the option 'up', usually to z",
+                      r->clip->name);
+        }
     }
     return designed && mari_vec3_dot(up, rest_up) > 0.5f ? stance
                                                          : mari_quat_between(up, MARI_AXIS_Y);

@@ -28,6 +28,7 @@ typedef struct mari_pass_state {
 
     mari_arena garment_arena; /* lasts for the whole call */
     mari_garments garments;
+    const struct mari_key_table *own_keys; /* of a composed clip, or NULL */
 
     mari_take *take; /* NULL until the pass "take" */
     float height;    /* metres from the avatar's sole to its top, at the authored size */

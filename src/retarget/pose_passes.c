@@ -197,8 +197,11 @@ bool mari_pass_write_take(mari_pass_state *state, mari_error *error)
 
 bool mari_pass_carry_own_keys(mari_pass_state *state, mari_error *error)
 {
-    if (mari_is_composed(state->options)) return true;
-    mari_carry_own_keys(state->take, state->motion, &state->motion->clips[state->clip],
+    if (state->own_keys) {
+        mari_keys_apply(state->take, state->own_keys, &state->source);
+        return true;
+    }
+    mari_carry_own_keys(state->take, NULL, state->motion, &state->motion->clips[state->clip],
                         &state->source, state->options);
     return mari_arena_check(&state->take->arena, error);
 }

@@ -42,13 +42,7 @@ mari_take *mari_retarget_traced(mari_retarget_report *report, mari_edit_trace *t
         motion = solved = mari_solve_on_rest_model(motion, &chosen, &map, error);
         if (!solved) return NULL;
     }
-    if (motion->mmd_strays) {
-        mari_warn(&chosen.observer, "%s: the keys of %s are left out; %s", motion->clips[clip].name,
-                  motion->mmd_strays,
-                  solved ? "the rest file has no such bones"
-                         : "to keep them, set the option 'rest-file' to the PMX model that the "
-                           "motion was made for");
-    }
+    if (!chosen.part_count) mari_warn_of_stray_keys(motion, clip, solved != NULL, &chosen.observer);
     const mari_avatar bare = mari_avatar_bare(avatar); /* a prop is not part of the body */
     mari_pass_state state = {.avatar = &bare,
                              .motion = motion,

@@ -2,11 +2,13 @@
 #include "retarget/compose/passes.h"
 
 #include "asset/edit.h"
+#include "base/text.h"
 #include "body/t_pose.h"
 #include "retarget/choices.h"
 #include "retarget/passes/carry_over.h"
 #include "retarget/passes/repeat.h"
 #include "retarget/source/floor.h"
+#include "retarget/source/rest_model.h"
 #include <string.h>
 
 /* Deeper than any move set, so a clip that contains itself is refused. */
@@ -20,6 +22,7 @@ typedef struct composer {
     const mari_retarget_options *whole;
     float leg_length;
     mari_source *first_read; /* NULL once it is filled */
+    mari_key_list *key_list;
     mari_arena *arena;
     mari_error *error;
 } composer;
@@ -46,7 +49,7 @@ static bool out_of_room(const composer *c)
 
 /* ---- One motion ---- */
 
-/* A take that tells only how fast each bone turns, and has room for the face. */
+/* A take that tells only how fast each bone turns, and has room for the face and own keys. */
 static mari_take *sketch(const mari_reel *reel, const composer *c, const char *name)
 {
     const mari_performance *performance = &reel->performance;
@@ -84,6 +87,19 @@ static bool keep_face(mari_reel *reel, const mari_take *take, const composer *c)
     return true;
 }
 
+static bool keep_own_keys(mari_reel *reel, mari_take *take, const composer *c,
+                          mari_source_clip clip, const mari_source *source,
+                          mari_retarget_options options)
+{
+    bool *keyed = MARI_NEW(&take->arena, bool, mari_channel_count(c->avatar));
+    options.hair = c->whole->hair;
+    if (keyed)
+        mari_carry_own_keys(take, keyed, clip.motion, &clip.motion->clips[clip.clip], source,
+                            &options);
+    return mari_arena_check(&take->arena, c->error) &&
+           (mari_keys_read(&reel->keys, c->key_list, take, keyed, c->arena) || out_of_room(c));
+}
+
 static bool read_reel(mari_reel *reel, composer *c, mari_source_clip clip,
                       const mari_retarget_options *options)
 {
@@ -112,8 +128,25 @@ static bool read_reel(mari_reel *reel, composer *c, mari_source_clip clip,
     mari_take_mark_repeat(take, options);
     reel->repeats = take->loops && performance->loops;
     bool done = mari_carry_face(take, &clip.motion->clips[clip.clip], &source, options, c->error) &&
-                keep_face(reel, take, c);
+                keep_face(reel, take, c) && keep_own_keys(reel, take, c, clip, &source, *options);
     mari_take_destroy(take);
+    return done;
+}
+
+/* The outermost clip's motion comes solved on its rest model; that of a part or a layer does not.
+ */
+static bool read_inner_reel(mari_reel *reel, composer *c, mari_source_clip clip,
+                            mari_retarget_options options)
+{
+    mari_motion *solved = NULL;
+    mari_humanoid map;
+    if (mari_has_rest_model(clip.motion, &options)) {
+        clip.motion = solved = mari_solve_on_rest_model(clip.motion, &options, &map, c->error);
+        if (!solved) return false;
+    }
+    mari_warn_of_stray_keys(clip.motion, clip.clip, solved != NULL, &options.observer);
+    bool done = read_reel(reel, c, clip, &options);
+    mari_motion_destroy(solved);
     return done;
 }
 
@@ -339,6 +372,23 @@ static bool add_marks(mari_reel *reel, const composer *c, const char *name,
     return mari_arena_check(c->arena, c->error);
 }
 
+/* Speech and a face track are played on the finished take, so only the outermost clip's count. */
+static void warn_of_lost_face(const composer *c, const char *name, const mari_face_options *face)
+{
+    const mari_face_options *whole = &c->whole->face;
+    bool speaks = face->speech.size && !mari_bytes_same(face->speech, whole->speech);
+    bool has_track = face->track.size && !mari_bytes_same(face->track, whole->track);
+    if (!speaks && !has_track) return;
+    mari_warn(&c->whole->observer,
+              "%s: its %s left out of clips that are made from it; set %s on those clips", name,
+              !has_track ? "speech is"
+              : speaks   ? "speech and face track are"
+                         : "face track is",
+              !has_track ? "the option 'speech'"
+              : speaks   ? "the option 'speech' and the option 'face-track'"
+                         : "the option 'face-track'");
+}
+
 static bool make_reel(mari_reel *reel, composer *c, mari_source_clip clip,
                       const mari_retarget_options *given, nesting within)
 {
@@ -348,7 +398,9 @@ static bool make_reel(mari_reel *reel, composer *c, mari_source_clip clip,
         return mari_fail(c->error, MARI_ERROR_INVALID,
                          "it contains itself, or its speed is not above 0");
     }
+    warn_of_lost_face(c, name_of(clip), &options.face);
     return (options.part_count ? join_parts(reel, c, &options, within.depth)
+            : within.depth     ? read_inner_reel(reel, c, clip, options)
                                : read_reel(reel, c, clip, &options)) &&
            (!options.layer_count || add_layers(reel, c, &options, within)) &&
            (!within.depth || add_marks(reel, c, name_of(clip), &options, within));
@@ -357,7 +409,14 @@ static bool make_reel(mari_reel *reel, composer *c, mari_source_clip clip,
 bool mari_compose(mari_reel *reel, mari_source *read, const mari_avatar *avatar,
                   mari_source_clip clip, mari_arena *arena, mari_error *error)
 {
-    composer c = {avatar, clip.options, mari_avatar_figure(avatar).leg_length, read, arena, error};
+    composer c = {avatar,
+                  clip.options,
+                  mari_avatar_figure(avatar).leg_length,
+                  read,
+                  MARI_NEW(arena, mari_key_list, 1),
+                  arena,
+                  error};
+    if (!c.key_list || !mari_key_list_begin(c.key_list, avatar, arena)) return out_of_room(&c);
     if (!(c.leg_length > 0.0f && isfinite(c.leg_length))) c.leg_length = 1.0f; /* refused later */
     if (!make_reel(reel, &c, clip, clip.options, (nesting){.pace = 1.0f})) return false;
     read->performance = reel->performance;

@@ -175,6 +175,11 @@ static void blend_frame(joiner *j, int frame, const mari_reel pair[2], int k)
         mari_reel_face(reel, frame)[i] =
             mari_lerp(mari_reel_face(&pair[0], k)[i], mari_reel_face(&pair[1], k)[i], weight);
     }
+    for (int i = 0; i < reel->keys.width; i++) {
+        mari_keys_at(&reel->keys, frame)[i] =
+            mari_keys_blend(reel->keys.list, i, mari_keys_at(&pair[0].keys, k)[i],
+                            mari_keys_at(&pair[1].keys, k)[i], weight);
+    }
     for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
         reel->contacts.of[support][frame] = blend_contacts(
             &pair[0].contacts.of[support][k], &pair[1].contacts.of[support][k], weight);

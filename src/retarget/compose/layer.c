@@ -211,6 +211,20 @@ static void layer_face(mari_reel *base, int frame, moment m, float weight)
     }
 }
 
+/* What the layer has no key for keeps the keys of the clip under it. */
+static void layer_keys(mari_reel *base, int frame, moment m, const bool *covered, float weight)
+{
+    const mari_key_table *over = &m.reel->keys;
+    mari_own_key *keys = mari_keys_at(&base->keys, frame);
+    for (int i = 0; i < over->width; i++) {
+        if (!covered[i]) continue;
+        mari_own_key own = mari_keys_blend(over->list, i, mari_keys_at(over, m.before)[i],
+                                           mari_keys_at(over, m.after)[i], m.share);
+        keys[i] = mari_keys_blend(over->list, i, keys[i], (mari_own_key){own.value, 1.0f},
+                                  weight * own.weight);
+    }
+}
+
 /* A hand or an elbow that the layer moves no longer rests on the floor. */
 static void release_arms(mari_reel *base, int frame, mari_layer_body body, float weight)
 {
@@ -229,10 +243,15 @@ bool mari_reel_layer(mari_reel *base, mari_reel *over, const mari_clip_layer *la
 {
     mari_performance *performance = &base->performance;
     mari_reel_add_fingers(base, over);
-    if (!mari_reel_recast(over, base, arena)) return false;
+    if (!mari_reel_recast(over, base, arena) ||
+        (base->keys.width < over->keys.width && !mari_keys_renew(&base->keys, arena)))
+        return false;
     const mari_quat *steady = steady_hips(performance, arena),
                     *over_steady = steady_hips(&over->performance, arena);
-    if (!steady || !over_steady) return false;
+    bool *covered = MARI_NEW(arena, bool, over->keys.width);
+    if (!steady || !over_steady || !covered) return false;
+    for (int i = 0; i < over->keys.width; i++)
+        covered[i] = covers(layer->body, mari_keys_bone(over->keys.list, i));
     timing t = timing_of(base, over, layer);
     bool has_face = covers(layer->body, MARI_BONE_HEAD);
     base->has_gaze |= has_face && over->has_gaze;
@@ -247,6 +266,7 @@ bool mari_reel_layer(mari_reel *base, mari_reel *over, const mari_clip_layer *la
                    mari_quat_mul(mari_quat_inverse(sway_of(base, steady, frame)), over_sway),
                    weight);
         if (has_face) layer_face(base, frame, m, weight);
+        layer_keys(base, frame, m, covered, weight);
         release_arms(base, frame, layer->body, weight);
     }
     return carry_marks(base, over, layer->body, t, arena);

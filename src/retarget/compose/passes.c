@@ -102,7 +102,8 @@ bool mari_pass_compose(mari_pass_state *state, mari_error *error)
         return false;
     state->contacts = reel->contacts;
     mari_retarget_options *options = mari_pass_extend_options(state, reel->mark_count);
-    if (!options) return mari_arena_fail(&state->garment_arena, error);
+    state->own_keys = mari_keys_keep(&reel->keys, &state->garment_arena);
+    if (!options || !state->own_keys) return mari_arena_fail(&state->garment_arena, error);
     if (options->layer_count) options->cycles = mari_min_int(options->cycles, 1); /* played out */
     for (int i = 0; i < reel->mark_count; i++) {
         const mari_mark *mark = &reel->marks[i];

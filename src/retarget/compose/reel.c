@@ -17,7 +17,7 @@ bool mari_reel_begin(mari_reel *reel, const mari_reel *like, int frame_count, ma
         mari_arena_alloc(arena, (size_t)frame_count, (size_t)like->face_width * sizeof(float));
     for (int support = 0; support < MARI_SUPPORT_COUNT; support++)
         reel->contacts.of[support] = MARI_NEW(arena, mari_contact, frame_count);
-    return !arena->failure;
+    return mari_keys_begin(&reel->keys, like->keys.list, frame_count, arena) && !arena->failure;
 }
 
 void mari_reel_copy_frame(mari_reel *to, int frame, const mari_reel *from, int from_frame,
@@ -27,6 +27,7 @@ void mari_reel_copy_frame(mari_reel *to, int frame, const mari_reel *from, int f
     mari_figure_move(&to->performance.poses[frame], &to->performance.figure, by);
     memcpy(mari_reel_face(to, frame), mari_reel_face(from, from_frame),
            (size_t)to->face_width * sizeof(float));
+    mari_keys_copy_frame(&to->keys, frame, &from->keys, from_frame);
     for (int support = 0; support < MARI_SUPPORT_COUNT; support++) {
         mari_contact *contact = &to->contacts.of[support][frame];
         *contact = from->contacts.of[support][from_frame];

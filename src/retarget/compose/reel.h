@@ -4,6 +4,7 @@
 #define MARI_RETARGET_COMPOSE_REEL_H
 
 #include "asset/take.h"
+#include "retarget/compose/keys.h"
 #include "retarget/source/contacts.h"
 
 /* An event, or an edit or a hold of a part, and where it now lies. */
@@ -25,6 +26,8 @@ typedef struct mari_reel {
     int face_width; /* for each frame: the avatar's expressions, then the gaze's yaw and pitch */
     float *face;
     bool has_gaze;
+
+    mari_key_table keys; /* on extra bones and morph targets */
 
     int mark_count, mark_capacity;
     mari_mark *marks; /* in any order */

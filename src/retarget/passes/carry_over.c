@@ -7,11 +7,15 @@
 #include "math/elementary.h"
 #include <string.h>
 
-float mari_source_time(const mari_source *source, int frame)
+int mari_source_frame(const mari_source *source, int frame)
 {
     int last = source->performance.frame_count - 1;
-    frame = source->performance.loops && last > 0 ? frame % last : mari_min_int(frame, last);
-    return source->start + (float)frame * source->seconds_per_frame;
+    return source->performance.loops && last > 0 ? frame % last : mari_min_int(frame, last);
+}
+
+float mari_source_time(const mari_source *source, int frame)
+{
+    return source->start + (float)mari_source_frame(source, frame) * source->seconds_per_frame;
 }
 
 static int find_expression(const mari_take *take, const char *name, bool mirror)

@@ -22,6 +22,7 @@ typedef struct rig {
 
 typedef struct carrier {
     mari_take *take;
+    bool *keyed;
     const mari_source *source;
     const mari_retarget_options *options;
     rig from, to;
@@ -123,6 +124,7 @@ static void carry_joint(const carrier *c, const mari_track *track)
             axes.rotation = mari_quat_identity();
     }
     axes.translation = MARI_VEC3_ZERO;
+    if (c->keyed) c->keyed[MARI_JOINT_CHANNELS * twin + (int)track->kind] = true;
     for (int frame = 0; frame < c->take->frame_count; frame++) {
         float time = mari_source_time(c->source, frame);
         mari_transform *local = &mari_take_locals(c->take, frame)[twin];
@@ -146,12 +148,11 @@ static void carry_joint(const carrier *c, const mari_track *track)
     }
 }
 
-/* Where an expression has moved a morph target too, the greater weight wins. */
 static void set_weight(const carrier *c, int frame, const mari_mesh *mesh, int target, float keyed)
 {
     float *weight = &mari_take_morphs(c->take, frame)[mesh->first_morph + target];
-    bool untouched = *weight == 0.0f || *weight == mesh->morphs[target].default_weight;
-    *weight = untouched ? keyed : mari_max(*weight, keyed);
+    *weight = mari_keyed_weight(*weight, mesh->morphs[target].default_weight, keyed);
+    if (c->keyed) c->keyed[mari_morph_channel(c->take->avatar, mesh->first_morph + target)] = true;
 }
 
 /* Sets `curve`'s weights on a mesh's morph targets from `first` on. */
@@ -196,11 +197,16 @@ static bool carry_morphs(const carrier *c, const mari_track *track)
     return carried;
 }
 
-void mari_carry_own_keys(mari_take *take, const mari_motion *motion, const mari_motion_clip *clip,
-                         const mari_source *source, const mari_retarget_options *options)
+void mari_carry_own_keys(mari_take *take, bool *keyed, const mari_motion *motion,
+                         const mari_motion_clip *clip, const mari_source *source,
+                         const mari_retarget_options *options)
 {
     const mari_humanoid *map = mari_chosen_map(options, motion, clip);
-    carrier c = {take, source, options, rig_of(motion->skeleton, map, motion->bind_pose),
+    carrier c = {take,
+                 keyed,
+                 source,
+                 options,
+                 rig_of(motion->skeleton, map, motion->bind_pose),
                  rig_of(take->avatar->skeleton, &take->avatar->humanoid, NULL)};
     const char *first_lost = NULL;
     int lost = 0;

@@ -27,3 +27,14 @@ mari_motion *mari_solve_on_rest_model(const mari_motion *motion, mari_retarget_o
     options->source.bone_map = map;
     return solved;
 }
+
+void mari_warn_of_stray_keys(const mari_motion *motion, int clip, bool solved,
+                             const mari_observer *observer)
+{
+    if (!motion->mmd_strays) return;
+    mari_warn(observer, "%s: the keys of %s are left out; %s", motion->clips[clip].name,
+              motion->mmd_strays,
+              solved ? "the rest file has no such bones"
+                     : "to keep them, set the option 'rest-file' to the PMX model that the motion "
+                       "was made for");
+}

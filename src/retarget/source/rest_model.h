@@ -13,4 +13,9 @@ bool mari_has_rest_model(const mari_motion *motion, const mari_retarget_options 
 mari_motion *mari_solve_on_rest_model(const mari_motion *motion, mari_retarget_options *options,
                                       mari_humanoid *map, mari_error *error);
 
+/* Names the keyed bones that an MMD motion's skeleton lacks. `solved` is for a motion from the
+ * function above. */
+void mari_warn_of_stray_keys(const mari_motion *motion, int clip, bool solved,
+                             const mari_observer *observer);
+
 #endif

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(marionette VERSION 0.1.0 LANGUAGES C
+project(marionette VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Humanoid motion for VRM avatars, and baked crowds")
 set(mari_soversion 1) # goes up when a public struct grows
 

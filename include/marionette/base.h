@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MARI_VERSION "0.1.0"
+#define MARI_VERSION "0.2.0"
 
 #if defined(_WIN32) && defined(MARI_BUILDING_DLL)
 #define MARI_API __declspec(dllexport)

@@ -40,7 +40,7 @@ static mari_pixels draw_row(const bench *b, float metres_a_pixel, float detail_p
     }
     check(mari_render_model_set_instances(b->model, row, FIGURES, &error));
     float distance = 100 * b->height;
-    mari_vec3 middle = {0, b->bake->bounds.min.y + 0.5f * b->height, 0};
+    mari_vec3 middle = {0, b->bake->bounds.low.y + 0.5f * b->height, 0};
     mari_scene scene = mari_scene_defaults();
     scene.view =
         mari_view_look_at(mari_vec3_add_scaled(middle, (mari_vec3){0, 0.28f, 0.96f}, distance),
@@ -90,7 +90,7 @@ int main(int count, char **words)
     b.model = mari_render_model_create(b.bake, &error);
     check(b.renderer && b.model);
     b.model->impostors.texel = 0; /* so that it has none */
-    b.height = b.bake->bounds.max.y - b.bake->bounds.min.y;
+    b.height = b.bake->bounds.high.y - b.bake->bounds.low.y;
     puts("level  triangles  error mm  pixels tall  difference");
     for (int i = 1; i < b.bake->mesh.level_count; i++) {
         const mari_bake_level *level = &b.bake->mesh.levels[i];

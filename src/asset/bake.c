@@ -131,8 +131,8 @@ mari_bake_info mari_bake_describe(const mari_bake *bake)
                              ? mari_bake_block_bytes(bake->layer_count, bake->layer_side)
                              : mari_bake_layer_bytes(bake->layer_count, bake->layer_side),
         .position_error = bake->position_error,
-        .bounds_min = bake->bounds.min,
-        .bounds_max = bake->bounds.max};
+        .bounds_min = bake->bounds.low,
+        .bounds_max = bake->bounds.high};
 }
 
 int mari_bake_find_clip(const mari_bake *bake, const char *name)

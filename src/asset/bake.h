@@ -20,16 +20,9 @@ enum {
     MARI_BAKE_UDIM_COLUMNS = 10
 };
 
-typedef struct mari_bake_box {
-    mari_vec3 min, max;
-} mari_bake_box;
-
-#define MARI_EMPTY_BOX                                                                             \
-    ((mari_bake_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
-
-static inline mari_bake_box mari_bake_box_join(mari_bake_box a, mari_bake_box b)
+static inline mari_box mari_box_join(mari_box a, mari_box b)
 {
-    return (mari_bake_box){mari_vec3_min(a.min, b.min), mari_vec3_max(a.max, b.max)};
+    return (mari_box){mari_vec3_min(a.low, b.low), mari_vec3_max(a.high, b.high)};
 }
 
 /* ---- The mesh, which is the same in every mode ---- */
@@ -170,9 +163,9 @@ typedef struct mari_bake_clip {
     int first_frame, frame_count;
     float frame_rate;
     bool loops;
-    bool moves_root;      /* whether any record's root is not zero */
-    int first_span;       /* for `geometry` */
-    mari_bake_box bounds; /* over all its frames, the root applied */
+    bool moves_root; /* whether any record's root is not zero */
+    int first_span;  /* for `geometry` */
+    mari_box bounds; /* over all its frames, the root applied */
     int event_count;
     mari_event *events;
 } mari_bake_clip;
@@ -182,7 +175,7 @@ struct mari_bake {
     mari_bake_mode mode;
     const char *name;
     const char *credit;   /* the avatar's authors and licence, in one line */
-    mari_bake_box bounds; /* of all clips; with none, of the rest pose */
+    mari_box bounds;      /* of all clips; with none, of the rest pose */
     float position_error; /* metres; negative when not measured */
     float normal_error;   /* the mean, in radians; likewise */
 
@@ -218,7 +211,7 @@ struct mari_bake {
 
     /* `vat` */
     mari_bake_texture vertices; /* mari_bake_point [frame * vertex_count + vertex] */
-    mari_bake_box vat_box;
+    mari_box vat_box;
 
     /* `geometry` */
     int span_count;

@@ -221,12 +221,12 @@ static vertex unpack_point(const mari_bake *bake, int frame, int index)
     size_t texel = (size_t)frame * (size_t)bake->mesh.vertex_count + (size_t)index;
     mari_bake_point point = ((const mari_bake_point *)bake->vertices.texels)[texel];
     mari_vec3 steps = {point.position[0], point.position[1], point.position[2]};
-    mari_vec3 size = mari_vec3_sub(bake->vat_box.max, bake->vat_box.min);
+    mari_vec3 size = mari_vec3_sub(bake->vat_box.high, bake->vat_box.low);
     float x = (float)point.normal[0] / 127.0f - 1.0f, y = (float)point.normal[1] / 127.0f - 1.0f;
     float z = 1.0f - fabsf(x) - fabsf(y), under = mari_max(-z, 0.0f);
     mari_vec3 normal = {x >= 0.0f ? x - under : x + under, y >= 0.0f ? y - under : y + under, z};
     return (vertex){
-        mari_vec3_add_scaled(bake->vat_box.min, mari_vec3_mul(steps, size), 1.0f / UINT16_MAX),
+        mari_vec3_add_scaled(bake->vat_box.low, mari_vec3_mul(steps, size), 1.0f / UINT16_MAX),
         mari_vec3_normalize(normal, MARI_AXIS_Y)};
 }
 

@@ -17,7 +17,7 @@ enum { frames_between_reports = 128 };
 
 /* What the sweeps find out about one frame. */
 typedef struct frame_notes {
-    mari_bake_box shown, stored; /* with the root applied, and without */
+    mari_box shown, stored; /* with the root applied, and without */
     bool stretches, broken;
     float position_error, normal_error;
 } frame_notes;
@@ -50,11 +50,11 @@ struct recorder {
     int first_record;
 };
 
-static mari_bake_box with_margin(mari_bake_box box)
+static mari_box with_margin(mari_box box)
 {
-    float margin = bounds_margin * mari_vec3_distance(box.min, box.max);
+    float margin = bounds_margin * mari_vec3_distance(box.low, box.high);
     mari_vec3 margins = {margin, margin, margin};
-    return (mari_bake_box){mari_vec3_sub(box.min, margins), mari_vec3_add(box.max, margins)};
+    return (mari_box){mari_vec3_sub(box.low, margins), mari_vec3_add(box.high, margins)};
 }
 
 /* Where a vertex of the bake lies in a worker's arrays: those of far levels follow the avatar's. */
@@ -132,14 +132,14 @@ static bool stretches(mari_mat34 matrix)
     return mari_mat34_determinant(matrix) < 0.0f;
 }
 
-static mari_bake_box box_of(const frame_job *job, const mari_mat34 *space, int vertex_count)
+static mari_box box_of(const frame_job *job, const mari_mat34 *space, int vertex_count)
 {
-    mari_bake_box box = MARI_EMPTY_BOX;
+    mari_box box = MARI_BOX_EMPTY;
     bool finite = true;
     for (int i = 0; i < vertex_count; i++) {
         mari_vec3 position = position_of(job, space, i);
         finite &= mari_vec3_dot(position, position) < 1e30f;
-        box = mari_bake_box_join(box, (mari_bake_box){position, position});
+        mari_box_grow(&box, position);
     }
     job->notes->broken |= !finite;
     return box;
@@ -162,9 +162,9 @@ static void survey_frame(const frame_job *job)
 static bool apply_survey(const recorder *survey)
 {
     mari_bake *bake = survey->baker->bake;
-    mari_bake_box stored = bake->bounds = MARI_EMPTY_BOX;
+    mari_box stored = bake->bounds = MARI_BOX_EMPTY;
     for (mari_bake_clip *clip = bake->clips; clip < bake->clips + bake->clip_count; clip++) {
-        mari_bake_box shown = MARI_EMPTY_BOX;
+        mari_box shown = MARI_BOX_EMPTY;
         for (int frame = 0; frame < clip->frame_count; frame++) {
             const frame_notes *notes = &survey->notes[clip->first_frame + frame];
             if (notes->broken) {
@@ -173,12 +173,12 @@ static bool apply_survey(const recorder *survey)
                                  "clip's translations and scales",
                                  frame, clip->name);
             }
-            shown = mari_bake_box_join(shown, notes->shown);
-            stored = mari_bake_box_join(stored, notes->stored);
+            shown = mari_box_join(shown, notes->shown);
+            stored = mari_box_join(stored, notes->stored);
             if (notes->stretches && !bake->dual_quaternion) bake->bone_encoding = MARI_BONES_MATRIX;
         }
         clip->bounds = with_margin(shown);
-        bake->bounds = mari_bake_box_join(bake->bounds, clip->bounds);
+        bake->bounds = mari_box_join(bake->bounds, clip->bounds);
     }
     if (bake->mode == MARI_BAKE_VAT) bake->vat_box = stored;
     return true;
@@ -204,7 +204,7 @@ static void fold_normal(uint8_t bytes[2], mari_vec3 normal)
 static void record_points(const frame_job *job)
 {
     const mari_bake *bake = job->bake;
-    mari_vec3 low = bake->vat_box.min, size = mari_vec3_sub(bake->vat_box.max, low);
+    mari_vec3 low = bake->vat_box.low, size = mari_vec3_sub(bake->vat_box.high, low);
     mari_vec3 density = {UINT16_MAX / mari_max(size.x, 1e-20f),
                          UINT16_MAX / mari_max(size.y, 1e-20f),
                          UINT16_MAX / mari_max(size.z, 1e-20f)};
@@ -335,7 +335,7 @@ static void apply_measures(const recorder *check)
         angles += check->notes[i].normal_error;
     }
     /* A GPU rounds in its own way, so the stated error allows for the last bits of a float. */
-    float reach = mari_max(mari_vec3_length(bake->bounds.min), mari_vec3_length(bake->bounds.max));
+    float reach = mari_max(mari_vec3_length(bake->bounds.low), mari_vec3_length(bake->bounds.high));
     bake->position_error = worst + 16.0f * FLT_EPSILON * reach;
     bake->normal_error = (float)(angles / bake->frame_count);
 }

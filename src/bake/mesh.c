@@ -1,4 +1,5 @@
 /* The vertices of the merged mesh, and its materials with their UDIM tiles. */
+#include "asset/take_morphs.h"
 #include "bake/baker.h"
 
 #include "math/geometry.h"
@@ -79,13 +80,8 @@ static void move_to_tiles(mari_bake *bake, uv_cover *covers)
 /* In `bones` an instance can show any expression; elsewhere only the clips do. */
 static bool can_show(const mari_baker *baker, int expression)
 {
-    if (baker->bake->mode == MARI_BAKE_BONES) return true;
-    for (int clip = 0; clip < baker->bake->clip_count; clip++) {
-        for (int frame = 0; frame < baker->takes[clip]->frame_count; frame++) {
-            if (mari_take_expressions(baker->takes[clip], frame)[expression] > 0.0f) return true;
-        }
-    }
-    return false;
+    return baker->bake->mode == MARI_BAKE_BONES ||
+           mari_takes_show_expression(baker->takes, baker->bake->clip_count, expression);
 }
 
 static void number_driven_values(mari_baker *baker)

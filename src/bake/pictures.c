@@ -4,6 +4,7 @@
 
 #include "asset/image_use.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "math/geometry.h"
 #include <string.h>
 
@@ -71,17 +72,12 @@ static void note_material(atlas *plan, int number, bool on_face)
     }
 }
 
-static bool same_bytes(mari_bytes a, mari_bytes b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
 static void find_shown_images(atlas *plan)
 {
     const mari_avatar *avatar = plan->baker->avatar;
     for (int i = 0; i < avatar->image_count; i++) {
         int first = 0;
-        while (first < i && !same_bytes(avatar->images[first].file, avatar->images[i].file))
+        while (first < i && !mari_bytes_same(avatar->images[first].file, avatar->images[i].file))
             first++;
         plan->first_alike[i] = first;
         plan->images[i] = (source_image){.number = i, .arena = mari_arena_begin(NULL, SIZE_MAX)};

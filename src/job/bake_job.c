@@ -90,7 +90,7 @@ static mari_bake *bake_takes(mari_job *job, const mari_bake_options *options, ma
 static void warn_of_error(const mari_bake *bake, const mari_observer *observer)
 {
     if (bake->position_error <= usual_error) return;
-    float size = mari_vec3_distance(bake->bounds.min, bake->bounds.max);
+    float size = mari_vec3_distance(bake->bounds.low, bake->bounds.high);
     mari_warn(
         observer,
         "the baked vertices have an error of up to %s mm, in a bake that measures %s m across%s",
@@ -200,7 +200,7 @@ void mari_bake_summary(mari_buffer *text, const mari_bake *bake, const char *fol
     }
     begin_row(text, "total",
               info.mesh_bytes + info.animation_bytes + info.morph_bytes + info.texture_bytes);
-    mari_buffer_text(text, "of GPU memory, for a crowd of any size\n");
+    mari_buffer_text(text, "of GPU memory; a large crowd adds poses and impostors\n");
     if (bake->position_error < 0.0f) return;
     mari_buffer_format(text, "  worst error %s mm; normals are off by %s degrees on average\n",
                        mari_number_fixed(bake->position_error * 1000.0, 3).text,

@@ -164,7 +164,7 @@ static void cast_crowd(mari_subject *subject, int hero, const mari_picture_optio
     subject->duration = crowd_period(bake, first_clip, clip_count, longest);
     subject->loops = true;
 
-    mari_vec3 size = mari_vec3_sub(bake->bounds.max, bake->bounds.min);
+    mari_vec3 size = mari_vec3_sub(bake->bounds.high, bake->bounds.low);
     float spacing = mari_clamp(mari_max(size.x, 0.8f * size.z), 0.72f * size.y, 1.6f * size.y);
     int first = hero != MARI_NONE;
     int front = first ? 6 : (int)ceilf(0.42f * sqrtf((float)subject->instance_count) + 1.0f);
@@ -207,8 +207,8 @@ bool mari_subject_cast(mari_subject *subject, mari_arena *arena, const mari_bake
         return false;
 
     /* The floor is at 0, to show feet that sink or float, unless the model is built around 0. */
-    mari_bake_box box = count > 1 ? bake->bounds : clip->bounds;
-    subject->floor_height = box.min.y < -0.5f * box.max.y ? box.min.y : 0.0f;
-    subject->height = mari_max(box.max.y - subject->floor_height, 1e-3f);
+    mari_box box = count > 1 ? bake->bounds : clip->bounds;
+    subject->floor_height = box.low.y < -0.5f * box.high.y ? box.low.y : 0.0f;
+    subject->height = mari_max(box.high.y - subject->floor_height, 1e-3f);
     return true;
 }

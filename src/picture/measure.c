@@ -114,11 +114,11 @@ static bool measure_crowd(mari_subject *subject, mari_arena *arena, int count, m
     subject->track[0] = subject->track[1] = (mari_vec3){0.0f, subject->floor_height, 0.5f * depth};
     for (int i = 0; i < count; i++) {
         const mari_instance *instance = &subject->instances[i];
-        mari_bake_box box = subject->bake->clips[instance->clip.index].bounds;
-        const mari_vec3 corners[4] = {{box.min.x, box.max.y, 0.0f},
-                                      {box.max.x, box.max.y, 0.0f},
-                                      {0.0f, subject->floor_height, 0.7f * box.min.z},
-                                      {0.0f, subject->floor_height, 0.7f * box.max.z}};
+        mari_box box = subject->bake->clips[instance->clip.index].bounds;
+        const mari_vec3 corners[4] = {{box.low.x, box.high.y, 0.0f},
+                                      {box.high.x, box.high.y, 0.0f},
+                                      {0.0f, subject->floor_height, 0.7f * box.low.z},
+                                      {0.0f, subject->floor_height, 0.7f * box.high.z}};
         mari_vec3 place = mari_vec3_sub(instance->position, subject->track[0]);
         for (int k = 0; k < 4; k++)
             subject->points[subject->point_count++] =

@@ -44,6 +44,6 @@ void mari_bake_shader_defines(mari_buffer *out, const mari_bake *bake)
     mari_buffer_format(out, "#define MARI_DELTA_NORMAL_RANGE %s\n",
                        mari_number_fixed(bake->delta_normal_range, 12).text);
     if (!may_move_morphs(bake)) mari_buffer_text(out, "#define MARI_STILL_MORPHS\n");
-    define_vector(out, "VAT_MIN", bake->vat_box.min);
-    define_vector(out, "VAT_MAX", bake->vat_box.max);
+    define_vector(out, "VAT_MIN", bake->vat_box.low);
+    define_vector(out, "VAT_MAX", bake->vat_box.high);
 }

@@ -28,11 +28,8 @@ static mari_vec2 usual_size(mari_impostors *impostors, const mari_bake *bake)
         int clip = i * bake->clip_count / POSE_COUNT;
         float seconds = mari_bake_clip_duration(bake, clip) * (float)i / POSE_COUNT;
         mari_impostors_pose(impostors, bake, mari_bake_seek(&bake->clips[clip], seconds));
-        mari_bake_box box = MARI_EMPTY_BOX;
-        for (const mari_vec3 *p = impostors->points;
-             p < impostors->points + impostors->vertex_count; p++)
-            box = mari_bake_box_join(box, (mari_bake_box){*p, *p});
-        sum = mari_vec3_add_scaled(sum, mari_vec3_sub(box.max, box.min), 1.0f / POSE_COUNT);
+        mari_box box = mari_box_around(impostors->points, impostors->vertex_count);
+        sum = mari_vec3_add_scaled(sum, mari_box_size(box), 1.0f / POSE_COUNT);
     }
     /* Seen from above, even a flat creature is tall. */
     float width = mari_max(mari_max(sum.x, sum.z), 0.25f * sum.y);
@@ -141,14 +138,14 @@ mari_card mari_impostors_card(const mari_impostors *impostors, int view, float o
 {
     mari_vec3 axes[3], origin = impostors->points[0];
     view_axes(axes, view);
-    mari_bake_box box = MARI_EMPTY_BOX;
+    mari_box box = MARI_BOX_EMPTY;
     mari_vec3 mean = MARI_VEC3_ZERO, by_x = MARI_VEC3_ZERO, by_y = MARI_VEC3_ZERO;
     float weight = 1.0f / (float)impostors->vertex_count;
     for (int i = 0; i < impostors->vertex_count; i++) {
         mari_vec3 from = mari_vec3_sub(impostors->points[i], origin);
         mari_vec3 p = {mari_vec3_dot(from, axes[0]), mari_vec3_dot(from, axes[1]),
                        mari_vec3_dot(from, axes[2])};
-        box = mari_bake_box_join(box, (mari_bake_box){p, p});
+        mari_box_grow(&box, p);
         mean = mari_vec3_add_scaled(mean, p, weight);
         by_x = mari_vec3_add_scaled(by_x, p, weight * p.x);
         by_y = mari_vec3_add_scaled(by_y, p, weight * p.y);
@@ -167,9 +164,9 @@ mari_card mari_impostors_card(const mari_impostors *impostors, int view, float o
     float margin = outline + 0.25f * impostors->texel;
     mari_vec3 corner = mari_vec3_add_scaled(origin, axes[0], mean.x);
     corner = mari_vec3_add_scaled(mari_vec3_add_scaled(corner, axes[1], mean.y), axes[2], mean.z);
-    corner = mari_vec3_add_scaled(corner, right, box.min.x - margin - mean.x);
-    corner = mari_vec3_add_scaled(corner, up, box.min.y - margin - mean.y);
-    mari_vec3 size = mari_vec3_sub(box.max, box.min);
+    corner = mari_vec3_add_scaled(corner, right, box.low.x - margin - mean.x);
+    corner = mari_vec3_add_scaled(corner, up, box.low.y - margin - mean.y);
+    mari_vec3 size = mari_box_size(box);
     return (mari_card){mari_vec4_make(corner, 0.0f),
                        mari_vec4_make(mari_vec3_scale(right, size.x + 2.0f * margin), 0.0f),
                        mari_vec4_make(mari_vec3_scale(up, size.y + 2.0f * margin), 0.0f),

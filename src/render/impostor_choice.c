@@ -41,9 +41,13 @@ static mari_int_lanes strips_seen_from(mari_vec4 from, const mari_sphere_block *
         steps[i] = mari_lanes_min(mari_lanes_select(steps[i] > none, steps[i], none), last);
         whole[i] = __builtin_convertvector(steps[i], mari_int_lanes);
     }
+    /* A level direction has one view, and not one from above and one from below. */
+    mari_lanes reach = magnitude(__builtin_convertvector(whole[0] - MARI_VIEW_RADIUS, mari_lanes)) +
+                       magnitude(__builtin_convertvector(whole[1] - MARI_VIEW_RADIUS, mari_lanes));
+    mari_int_lanes below = (v.y < none) & (reach != (float)MARI_VIEW_RADIUS);
     memcpy(&clips, block->clip, sizeof clips);
-    return clips * MARI_VIEW_COUNT + ((v.y < none) & (MARI_VIEW_COUNT / 2)) +
-           whole[1] * MARI_VIEW_SIDE + whole[0];
+    return clips * MARI_VIEW_COUNT + (below & (MARI_VIEW_COUNT / 2)) + whole[1] * MARI_VIEW_SIDE +
+           whole[0];
 }
 
 /* True if any instance is small enough. */

@@ -128,7 +128,7 @@ static bool draw_page(mari_render_stats *stats, mari_render_model *model, int pa
     mari_impostors *impostors = &model->impostors;
     page_content content = content_of(impostors, page);
     const mari_bake_clip *clip = &model->bake->clips[content.clip];
-    float depth_range = 2.0f * mari_vec3_distance(clip->bounds.min, clip->bounds.max);
+    float depth_range = 2.0f * mari_vec3_distance(clip->bounds.low, clip->bounds.high);
     mari_gpu_instance instances[MARI_CELLS_A_PAGE];
     for (int i = 0; i < content.cell_count; i++) {
         mari_bake_cursor moment =
@@ -207,7 +207,7 @@ bool mari_model_draw_impostors(mari_render_stats *stats, mari_render_model *mode
     GLuint program = mari_model_use_card_program(model, kind, error);
     if (!program) return false;
     /* A little above the soles, which the floor would otherwise fight with. */
-    mari_uniform_float(program, "ground", model->bake->bounds.min.y + 0.5f * impostors->texel);
+    mari_uniform_float(program, "ground", model->bake->bounds.low.y + 0.5f * impostors->texel);
     mari_model_bind_textures(model);
     mari_gl_bind_texture(MARI_TEXTURE_LAYERS, GL_TEXTURE_2D_ARRAY, impostors->cells);
     mari_gl_bind_texture(MARI_TEXTURE_OF_MODE, GL_TEXTURE_2D, impostors->cards);

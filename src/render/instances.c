@@ -112,9 +112,9 @@ static mari_gpu_instance pack_instance(const mari_bake *bake, const mari_instanc
     return packed;
 }
 
-static mari_bake_box live_box(const mari_render_model *model, const mari_mat34 *palette)
+static mari_box live_box(const mari_render_model *model, const mari_mat34 *palette)
 {
-    mari_bake_box box = MARI_EMPTY_BOX;
+    mari_box box = MARI_BOX_EMPTY;
     for (int bone = 0; bone < model->bake->bone_count; bone++) {
         mari_vec4 sphere = model->bone_spheres[bone];
         if (sphere.w < 0.0f) continue;
@@ -126,8 +126,8 @@ static mari_bake_box live_box(const mari_render_model *model, const mari_mat34 *
         }
         mari_vec3 centre = mari_mat34_point(*matrix, mari_vec4_xyz(sphere));
         mari_vec3 half = {reach[0], reach[1], reach[2]};
-        box = mari_bake_box_join(
-            box, (mari_bake_box){mari_vec3_sub(centre, half), mari_vec3_add(centre, half)});
+        box = mari_box_join(box,
+                            (mari_box){mari_vec3_sub(centre, half), mari_vec3_add(centre, half)});
     }
     return box;
 }
@@ -136,18 +136,18 @@ static void bound_instance(mari_render_model *model, const mari_instance *instan
 {
     static const float outline_room = 1.03f, effect_room = 3.0f;
     const mari_bake *bake = model->bake;
-    mari_bake_box box = instance->palette ? live_box(model, instance->palette)
-                                          : bake->clips[instance->clip.index].bounds;
+    mari_box box = instance->palette ? live_box(model, instance->palette)
+                                     : bake->clips[instance->clip.index].bounds;
     if (fades(bake, instance))
-        box = mari_bake_box_join(box, bake->clips[instance->previous.index].bounds);
+        box = mari_box_join(box, bake->clips[instance->previous.index].bounds);
     mari_vec3 centre =
-        mari_quat_rotate(model->instances[index].rotation, mari_vec3_lerp(box.min, box.max, 0.5f));
+        mari_quat_rotate(model->instances[index].rotation, mari_vec3_lerp(box.low, box.high, 0.5f));
     float room = instance->effect_progress > 0.0f ? effect_room : outline_room;
     centre = mari_vec3_add_scaled(instance->position, centre, instance->scale);
     mari_sphere_block *block = &model->spheres[index / MARI_SPHERES_A_BLOCK];
     int lane = index % MARI_SPHERES_A_BLOCK;
     block->x[lane] = centre.x, block->y[lane] = centre.y, block->z[lane] = centre.z;
-    block->radius[lane] = 0.5f * mari_vec3_distance(box.min, box.max) * instance->scale * room;
+    block->radius[lane] = 0.5f * mari_vec3_distance(box.low, box.high) * instance->scale * room;
     block->coarseness[lane] = instance->full_detail ? 0.0f : 1.0f / instance->scale;
 }
 

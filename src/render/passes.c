@@ -5,9 +5,9 @@
 
 static void set_effect_uniforms(GLuint program, const mari_render_model *model)
 {
-    mari_bake_box box = model->bake->bounds;
-    glUniform2f(glGetUniformLocation(program, "effect_body"), box.min.y,
-                mari_max(box.max.y - box.min.y, 1e-6f));
+    mari_box box = model->bake->bounds;
+    glUniform2f(glGetUniformLocation(program, "effect_body"), box.low.y,
+                mari_max(box.high.y - box.low.y, 1e-6f));
     mari_uniform_vec3(program, "effect_color", model->effect_color);
 }
 

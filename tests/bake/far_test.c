@@ -71,8 +71,8 @@ static void draw(picture *p, const mari_bake *bake, int level, int view)
     mari_bake_playback playback = {.now = mari_bake_seek(bake->clips, 0.19f * (float)view)};
     mari_bake_decode(posed.positions, posed.normals, bake, &playback);
     mari_quat turn = mari_quat_from_axis_angle(MARI_AXIS_Y, 0.3f + 1.1f * (float)view);
-    mari_vec3 middle = mari_vec3_lerp(bake->bounds.min, bake->bounds.max, 0.5f);
-    float scale = 0.95f * side / (bake->bounds.max.y - bake->bounds.min.y);
+    mari_vec3 middle = mari_vec3_lerp(bake->bounds.low, bake->bounds.high, 0.5f);
+    float scale = 0.95f * side / (bake->bounds.high.y - bake->bounds.low.y);
     for (int i = 0; i < bake->mesh.vertex_count; i++) {
         mari_vec3 turned = mari_quat_rotate(turn, mari_vec3_sub(posed.positions[i], middle));
         posed.positions[i] =

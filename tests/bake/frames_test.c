@@ -244,10 +244,10 @@ static void bounds_hold_every_frame_tightly(void **state)
             high = mari_vec3_max(high, s->expected.positions[i]);
         }
     }
-    assert_vec3_near(mari_vec3_min(low, bake->bounds.min), bake->bounds.min, 0);
-    assert_vec3_near(mari_vec3_max(high, bake->bounds.max), bake->bounds.max, 0);
-    assert_vec3_near(low, bake->bounds.min, 0.02);
-    assert_vec3_near(high, bake->bounds.max, 0.02);
+    assert_vec3_near(mari_vec3_min(low, bake->bounds.low), bake->bounds.low, 0);
+    assert_vec3_near(mari_vec3_max(high, bake->bounds.high), bake->bounds.high, 0);
+    assert_vec3_near(low, bake->bounds.low, 0.02);
+    assert_vec3_near(high, bake->bounds.high, 0.02);
     mari_bake_destroy(bake);
 }
 

@@ -26,8 +26,8 @@ static void a_creature_walks_on_the_spot_and_keeps_its_travel(void **state)
     assert_done(take, error);
     mari_bake *bake = test_bake(take, NULL);
     assert_true(bake->clips[0].loops && !bake->clips[0].moves_root);
-    assert_near(bake->bounds.max.y, 3, 0.01);
-    assert_near(bake->bounds.max.z, 2 * 0.46, 0.01);
+    assert_near(bake->bounds.high.y, 3, 0.01);
+    assert_near(bake->bounds.high.z, 2 * 0.46, 0.01);
     assert_near(mari_bake_clip_travel(bake, 0, 2.5f).translation.z, 10, 1e-4);
     mari_bake_destroy(bake);
     mari_take_destroy(take);

@@ -368,7 +368,7 @@ static void pose(stage *s)
 static void aim(stage *s)
 {
     mari_vec3 middle = MARI_VEC3_ZERO;
-    float height = s->bake->bounds.max.y, share = 1 / (float)s->bake->mesh.vertex_count;
+    float height = s->bake->bounds.high.y, share = 1 / (float)s->bake->mesh.vertex_count;
     for (int i = 0; i < s->bake->mesh.vertex_count; i++)
         middle = mari_vec3_add(middle, mari_vec3_scale(s->positions[i], share));
     mari_vec3 away = {0.7f * height, 0.3f * height, 2 * height};

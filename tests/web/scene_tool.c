@@ -11,7 +11,7 @@ enum { width = 480, height = 240, instance_count = 3 };
 /* One plain; one turned, smaller, tinted and smiling; one recoloured and cross-fading. */
 static void arrange(mari_instance *instances, float *weights, const mari_bake *bake)
 {
-    float size = bake->bounds.max.y;
+    float size = bake->bounds.high.y;
     for (int i = 0; i < instance_count; i++) {
         instances[i] = mari_instance_defaults();
         instances[i].position.x = 0.7f * size * (float)(i - 1);
@@ -49,7 +49,7 @@ static void draw(const char *folder, const char *path)
 
     mari_instance instances[instance_count];
     arrange(instances, weights, bake);
-    float size = bake->bounds.max.y;
+    float size = bake->bounds.high.y;
     mari_scene scene = mari_scene_defaults();
     scene.view = mari_view_look_at((mari_vec3){0, 0.7f * size, 2.2f * size},
                                    (mari_vec3){0, 0.5f * size, 0}, MARI_PI / 6, 2);

@@ -12,9 +12,9 @@ static bool is_power_of_two(int value)
     return value > 0 && (value & (value - 1)) == 0;
 }
 
-static bool is_box(mari_bake_box box)
+static bool is_box(mari_box box)
 {
-    return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
+    return box.low.x <= box.high.x && box.low.y <= box.high.y && box.low.z <= box.high.z;
 }
 
 static bool levels_fit(const mari_bake_mesh *mesh)

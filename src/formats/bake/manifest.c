@@ -55,8 +55,8 @@ static const char *const overrides[] = {"none", "block", "blend", NULL};
 static const char *const values[] = {"baseColor", "emission",     "shadeColor",  "matcapColor",
                                      "rimColor",  "outlineColor", "uvTransform", NULL};
 
-#define TYPE mari_bake_box
-static const field box_fields[] = {FLOATS("min", min, 3), FLOATS("max", max, 3), {0}};
+#define TYPE mari_box
+static const field box_fields[] = {FLOATS("min", low, 3), FLOATS("max", high, 3), {0}};
 #undef TYPE
 
 #define TYPE mari_bake_level

@@ -13,7 +13,7 @@ static float model_size(const mari_bake *bake)
 {
     float size = FLT_MAX;
     for (const mari_bake_clip *clip = bake->clips; clip < bake->clips + bake->clip_count; clip++)
-        size = mari_min(size, mari_longest_side(clip->bounds.min, clip->bounds.max));
+        size = mari_min(size, mari_longest_side(clip->bounds.low, clip->bounds.high));
     return size;
 }
 

@@ -134,6 +134,7 @@ export class Impostors {
     this.mesh.geometry.instanceCount = count;
     this.mesh.visible = count > 0;
     this.mesh.receiveShadow = receiveShadow;
+    this.mesh.castShadow = false; // a coarse mesh casts it
   }
 
   /**

@@ -31,6 +31,7 @@ class Batch {
    */
   constructor(bake, level, capacity, blank) {
     this.level = level;
+    this.triangleCount = surfaceRange(level)[1] / 3;
     this.isSeen = !blank;
     /** What its shadow can hide, whatever the light. */
     this.shadowError = (blank ? 1 : SHADOW_COARSENESS) * level.error;
@@ -63,6 +64,7 @@ class Batch {
 
   /** @param {Materials} materials */
   wear(materials) {
+    if (this.meshes[0]?.customDepthMaterial === materials.shadow) return;
     for (const mesh of this.meshes) {
       if (this.isSeen) mesh.material = materials[/** @type {Pass} */ (mesh.name)];
       mesh.customDepthMaterial = materials.shadow;
@@ -186,7 +188,7 @@ export class Batches {
   #sharePoses() {
     let taken = 0;
     for (const batch of this.#batches) {
-      batch.isPosed = this.#poses.areWorthIt(batch.level) && taken + Math.max(batch.count, 1) <= this.#poses.limit;
+      batch.isPosed = this.#poses.areWorthIt(batch.triangleCount) && taken + Math.max(batch.count, 1) <= this.#poses.limit;
       batch.wear(batch.isPosed ? this.#posedMaterials : this.#plainMaterials);
       if (!batch.isPosed) continue;
       batch.poseFrom(taken);

@@ -30,6 +30,7 @@ export class Impostors {
   #cards;
   #pages;
   #widestOutline;
+  #levelHasOutline;
   #hasOutlines = false;
   /** The strip that each instance would show: `clip * VIEW_COUNT + view`. */
   #strips;
@@ -77,6 +78,7 @@ export class Impostors {
     this.#cards = cards;
     this.#pages = new Pages(bake.manifest.clips.length * VIEW_COUNT, (strip) => this.#timingOf(strip).pageCount);
     this.#widestOutline = widestOutline(bake.manifest);
+    this.#levelHasOutline = showsOutline(bake.manifest, cards.level);
     this.#strips = new Int32Array(capacity);
     /** How many of each instance's pixels its card draws, up to WHOLE_SHARE. The mesh draws the others. */
     this.shares = new Uint8Array(capacity);
@@ -118,7 +120,7 @@ export class Impostors {
    * @param {number} time
    */
   show({ impostors, outlines, receiveShadow }, sight, time) {
-    const hasOutlines = outlines && showsOutline(this.#bake.manifest, this.#cards.level);
+    const hasOutlines = outlines && this.#levelHasOutline;
     if (hasOutlines !== this.#hasOutlines) this.#drawn = new WeakMap();
     this.#hasOutlines = hasOutlines;
     this.shares.fill(0);

@@ -54,7 +54,7 @@ export function createGeometry({ attributes, index }, [first, count], own) {
 export function createMesh(name, geometry, material) {
   const mesh = new THREE.Mesh(geometry, material);
   mesh.name = name;
-  mesh.frustumCulled = mesh.visible = false;
+  mesh.frustumCulled = mesh.matrixAutoUpdate = mesh.visible = false;
   mesh.raycast = () => {}; // the crowd answers for it
   return mesh;
 }

@@ -41,6 +41,7 @@ export class Pages {
 
   /** Gives pages to the demanded strips that are worth them, and then forgets the demands. */
   assign() {
+    if (this.#demanded.length === 0) return;
     const chosen = new Set();
     const byWorth = this.#demanded.map((strip) => ({ strip, worth: this.#worthOf(strip) })).sort((a, b) => b.worth - a.worth);
     let total = 0;

@@ -4,9 +4,8 @@ import { drawAside } from './aside.js';
 import { PAGE_WIDTH } from './check.js';
 import * as decoders from './decoders.js';
 import { readInstance } from './instances.js';
-import { surfaceRange } from './levels.js';
 
-/** @import { Level, Manifest } from './manifest.js' */
+/** @import { Manifest } from './manifest.js' */
 
 /** That is 32 MiB, and 9,000 characters of a hundred bones. */
 const MOST_ROWS = 1024;
@@ -95,9 +94,9 @@ export class Poses {
     });
   }
 
-  /** @param {Level} level */
-  areWorthIt(level) {
-    return surfaceRange(level)[1] / 3 >= TRIANGLES_A_TEXEL * this.#width * this.#height;
+  /** @param {number} triangleCount of a level */
+  areWorthIt(triangleCount) {
+    return triangleCount >= TRIANGLES_A_TEXEL * this.#width * this.#height;
   }
 
   /**

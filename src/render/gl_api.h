@@ -51,12 +51,14 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_ELEMENT_ARRAY_BUFFER 0x8893
 #define GL_EXTENSIONS 0x1F03
 #define GL_FALSE 0
+#define GL_FILL 0x1B02
 #define GL_FLOAT 0x1406
 #define GL_FRAGMENT_SHADER 0x8B30
 #define GL_FRAMEBUFFER 0x8D40
 #define GL_FRAMEBUFFER_COMPLETE 0x8CD5
 #define GL_FRAMEBUFFER_SRGB 0x8DB9
 #define GL_FRONT 0x0404
+#define GL_FRONT_AND_BACK 0x0408
 #define GL_FRONT_FACE 0x0B46
 #define GL_FUNC_ADD 0x8006
 #define GL_GEOMETRY_SHADER 0x8DD9
@@ -64,6 +66,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_INTERLEAVED_ATTRIBS 0x8C8C
 #define GL_LEQUAL 0x0203
 #define GL_LESS 0x0201
+#define GL_LINE 0x1B01
 #define GL_LINEAR 0x2601
 #define GL_LINEAR_MIPMAP_LINEAR 0x2703
 #define GL_LINK_STATUS 0x8B82
@@ -83,6 +86,7 @@ typedef ptrdiff_t GLintptr, GLsizeiptr;
 #define GL_ONE 1
 #define GL_ONE_MINUS_SRC_ALPHA 0x0303
 #define GL_OUT_OF_MEMORY 0x0505
+#define GL_POLYGON_MODE 0x0B40
 #define GL_QUERY_RESULT 0x8866
 #define GL_RASTERIZER_DISCARD 0x8C89
 #define GL_READ_FRAMEBUFFER 0x8CA8

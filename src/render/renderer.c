@@ -65,13 +65,23 @@ mari_gl_state mari_renderer_begin(mari_scene_block *block, mari_renderer *render
     return state;
 }
 
+/* Poses and impostors' cells are drawn into textures, which a caller's wireframe would spoil. */
+static bool fills_polygons(void)
+{
+    GLint modes[2] = {GL_FILL};
+    if (mari_gl_is_desktop()) glGetIntegerv(GL_POLYGON_MODE, modes);
+    return modes[0] == GL_FILL;
+}
+
 static bool prepare_models(frame *f, bool with_shadows, bool with_impostors)
 {
+    bool fills = fills_polygons();
     mari_selection_view view = mari_selection_view_of(f->scene, &f->block, with_shadows);
-    view.has_impostors = with_impostors;
+    view.has_impostors = with_impostors && fills;
     for (int i = 0; i < f->model_count; i++) {
+        f->models[i]->poses.count = 0;
         if (!mari_model_prepare(&f->stats, f->models[i], &view, f->error) ||
-            !mari_model_pose(f->models[i], &f->callers_state, f->error))
+            (fills && !mari_model_pose(f->models[i], &f->callers_state, f->error)))
             return false;
         f->stats.visible_instances += mari_model_visible_count(f->models[i]);
     }

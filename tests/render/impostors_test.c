@@ -1,4 +1,5 @@
 /* Far characters as impostors, against the whole meshes that they stand for. */
+#include "render/context.h"
 #include "stage.h"
 #include <marionette/retarget.h>
 #include <marionette/sample.h>
@@ -261,6 +262,26 @@ static void a_view_comes_back_the_same_after_many_others(void **state)
     close_crowd(f);
 }
 
+/* Neither poses nor cells can be drawn with lines. The `vat` mode has no poses to spoil. */
+static void a_wireframe_shows_the_meshes(void **state)
+{
+    (void)state;
+    fixture *f = open_crowd(MARI_GL_DESKTOP, MARI_BAKE_BONES);
+    ((void (*)(GLenum, GLenum))mari_gl_context_function("glPolygonMode"))(GL_FRONT_AND_BACK,
+                                                                          GL_LINE);
+    mari_scene scene = far_scene((mari_vec3){0.3f, 0.5f, 1}, 8);
+    scene.floor.radius = 0;
+    f->instances[0].full_detail = true;
+    set_instances(f);
+    test_draw(&f->cards, &f->stage, &scene, f->model);
+    mari_render_model *vat = test_model(f->bakes[MARI_BAKE_VAT], f->instances, COUNT);
+    test_draw(&f->meshes, &f->stage, &scene, vat);
+    assert_int_equal(f->model->impostors.count, 0);
+    assert_at_most(block_difference(&f->cards, &f->meshes), 1);
+    mari_render_model_destroy(vat);
+    close_crowd(f);
+}
+
 static void pages_go_to_the_most_used_views(void **state)
 {
     (void)state;
@@ -287,6 +308,7 @@ int main(void)
         cmocka_unit_test(a_mesh_gives_way_by_degrees),
         cmocka_unit_test(a_cross_fade_and_the_followed_character_stay_meshes),
         cmocka_unit_test(a_view_comes_back_the_same_after_many_others),
+        cmocka_unit_test(a_wireframe_shows_the_meshes),
         cmocka_unit_test(pages_go_to_the_most_used_views),
     };
     return cmocka_run_group_tests(tests, bake_the_walk, free_bakes);

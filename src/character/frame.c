@@ -348,20 +348,14 @@ static void approach_goal(const mari_crowd *crowd, const mari_turn *turn)
     }
 }
 
-static void fetch(const void *start, size_t size)
-{
-    for (size_t at = 0; at < size; at += MARI_CACHE_LINE)
-        __builtin_prefetch((const char *)start + at, 1);
-}
-
 /* The poses of a squad push everything else out of the cache, and the processor cannot guess what
  * a character will read next. */
 static void fetch_character(const mari_crowd *crowd, int index)
 {
-    fetch(&crowd->characters[index], sizeof *crowd->characters);
-    fetch(&crowd->inners[index], offsetof(mari_inner, feet.feet[2]));
+    mari_prefetch(&crowd->characters[index], sizeof *crowd->characters);
+    mari_prefetch(&crowd->inners[index], offsetof(mari_inner, feet.feet[2]));
     if (crowd->desc.machine)
-        fetch(mari_column_at(crowd->machines, index), crowd->desc.machine->inertia_at);
+        mari_prefetch(mari_column_at(crowd->machines, index), crowd->desc.machine->inertia_at);
 }
 
 void mari_crowd_update_range(mari_crowd *crowd, int first, int count, int worker, float seconds)

@@ -1,10 +1,14 @@
 #include "math/skyline.h"
 
+#include "base/cache.h"
 #include <assert.h>
 #include <math.h>
 #include <string.h>
 
 enum { side = MARI_TILE_SIDE };
+
+/* Rows of tiles are used nearly in order, so one is fetched this many before its turn. */
+enum { rows_ahead = 4 };
 
 static int tile_rows(int size)
 {
@@ -44,10 +48,25 @@ bool mari_skyline_create(mari_skyline *system, int size, int band, int long_rows
 
 void mari_skyline_clear(mari_skyline *system, int size, int long_rows)
 {
-    memset(system->rows[0], 0, lay_out(system, size, long_rows) * sizeof(mari_tile));
+    lay_out(system, size, long_rows);
+    system->cleared = 0;
     memset(system->right, 0, (size_t)tile_rows(size) * side * sizeof(double));
     for (int i = 0; i < tile_rows(size); i++)
         system->rows[i + 1] = system->rows[i] + (i - system->first[i] + 1);
+}
+
+static size_t bytes_between(const mari_skyline *system, int first_row, int end)
+{
+    return (size_t)(system->rows[end] - system->rows[first_row]) * sizeof(mari_tile);
+}
+
+void mari_skyline_open_rows(mari_skyline *system, int end)
+{
+    memset(system->rows[system->cleared], 0, bytes_between(system, system->cleared, end));
+    system->cleared = end;
+    int soon = end + rows_ahead;
+    if (soon < tile_rows(system->size))
+        mari_prefetch(system->rows[soon], bytes_between(system, soon, soon + 1));
 }
 
 void mari_skyline_add(mari_skyline *system, const int *columns, const float *slopes, int count,
@@ -70,13 +89,14 @@ void mari_skyline_add(mari_skyline *system, const int *columns, const float *slo
         sorted[at] = columns[k];
         values[at] = slopes[k];
     }
+    ptrdiff_t offsets[MARI_SKYLINE_MOST_TERMS];
     for (int a = 0; a < distinct; a++) {
         assert(sorted[0] >= system->first[sorted[a] / side] * side);
         /* A row's entries lie `side` apart, within a tile and from one to the next. */
+        offsets[a] = (ptrdiff_t)(sorted[a] - sorted[0]) * side;
         double scaled = weight * values[a], *row = mari_skyline_entry(system, sorted[a], sorted[0]);
         system->right[sorted[a]] += scaled * goal;
-        for (int b = 0; b <= a; b++)
-            row[(ptrdiff_t)(sorted[b] - sorted[0]) * side] += scaled * values[b];
+        for (int b = 0; b <= a; b++) row[offsets[b]] += scaled * values[b];
     }
 }
 
@@ -171,9 +191,11 @@ static void substitute_backwards(mari_skyline *system, int i)
         for (int row = side - 1; row > column; row--) sum -= diagonal->of[column][row] * own[row];
         x[column] = own[column] = sum * diagonal->of[column][column];
     }
-    x = system->right + (ptrdiff_t)system->first[i] * side;
-    for (const mari_tile *tile = system->rows[i]; tile < diagonal; tile++, x += side) {
-        for (int column = 0; column < side; column++) {
+    /* Memory is read from high to low throughout, so that the processor fetches it ahead. */
+    for (const mari_tile *tile = diagonal; tile > system->rows[i];) {
+        tile--;
+        x -= side;
+        for (int column = side - 1; column >= 0; column--) {
             const double *c = tile->of[column];
             x[column] -= ((c[0] * own[0] + c[2] * own[2]) + (c[4] * own[4] + c[6] * own[6])) +
                          ((c[1] * own[1] + c[3] * own[3]) + (c[5] * own[5] + c[7] * own[7]));
@@ -183,6 +205,7 @@ static void substitute_backwards(mari_skyline *system, int i)
 
 void mari_skyline_solve(mari_skyline *system)
 {
+    mari_skyline_open_rows(system, tile_rows(system->size));
     for (int i = 0; i < tile_rows(system->size); i++) {
         factor_row(system, i);
         substitute_forwards(system, i);

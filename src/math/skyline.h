@@ -18,6 +18,7 @@ typedef struct mari_skyline {
     int *first;       /* for each row of tiles, its first column of tiles */
     mari_tile **rows; /* rows[i][j - first[i]] for first[i] <= j <= i */
     double *right;    /* the right-hand side, and after solving the solution */
+    int cleared;      /* rows of tiles zeroed so far; each waits until it is first used */
     mari_simd simd;
 } mari_skyline;
 
@@ -28,11 +29,15 @@ bool mari_skyline_create(mari_skyline *system, int size, int band, int long_rows
 /* Starts an empty system, with no more rows or long rows than it was created with. */
 void mari_skyline_clear(mari_skyline *system, int size, int long_rows);
 
+/* Zeroes the rows of tiles below `end` that have not been yet. */
+void mari_skyline_open_rows(mari_skyline *system, int end);
+
 /* The matrix's entry for two unknowns, in either order. They must be within each other's reach. */
-static inline double *mari_skyline_entry(const mari_skyline *system, int a, int b)
+static inline double *mari_skyline_entry(mari_skyline *system, int a, int b)
 {
     unsigned row = (unsigned)(a > b ? a : b), column = (unsigned)(a > b ? b : a);
     unsigned tile_row = row / MARI_TILE_SIDE;
+    if ((int)tile_row >= system->cleared) mari_skyline_open_rows(system, (int)tile_row + 1);
     return &system->rows[tile_row][(int)(column / MARI_TILE_SIDE) - system->first[tile_row]]
                 .of[column % MARI_TILE_SIDE][row % MARI_TILE_SIDE];
 }

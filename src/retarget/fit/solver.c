@@ -1,6 +1,7 @@
 /* The steps of a solve. The unknowns themselves are in unknowns.c. */
 #include "retarget/fit/solver.h"
 
+#include "base/cache.h"
 #include <string.h>
 
 /* Frames that two windows share, so that the later one can smooth the end of the earlier. */
@@ -123,6 +124,15 @@ static void add_links(mari_solver *solver, const mari_solver_task *task, int slo
         task->add_step(task->context, solver, frame + 1);
 }
 
+/* A window does not fit in the cache, so each frame is fetched during the work on the one before.
+ */
+static inline __attribute__((always_inline)) void prefetch_frame(const mari_solver *solver,
+                                                                 int frame)
+{
+    mari_prefetch(&solver->frames[frame], sizeof(mari_solver_frame));
+    mari_prefetch(&solver->performance->poses[frame], sizeof(mari_figure_pose));
+}
+
 /* Adds the terms that hold an awake frame, and returns the cost of the whole window. */
 static double build_system(mari_solver *solver, const mari_solver_task *task)
 {
@@ -139,6 +149,8 @@ static double build_system(mari_solver *solver, const mari_solver_task *task)
         if (solver->performance->loops && slot - first == period) break;
         frame = mari_solver_wrap(solver, frame);
         mari_solver_frame *state = &solver->frames[frame];
+        if (is_awake(solver, frame + 1))
+            prefetch_frame(solver, mari_solver_wrap(solver, frame + 1));
         if (state->place != MARI_NONE) {
             solver->cost = 0.0;
             mari_solver_keep_small(solver, frame);
@@ -189,6 +201,10 @@ static float take_step(mari_solver *solver)
     float share = mari_min(1.0f, longest_step / largest);
     for (int i = 0; i < solver->awake_count; i++, step += solver->column_count) {
         mari_solver_frame *state = &solver->frames[solver->awake[i]];
+        if (i + 1 < solver->awake_count) {
+            prefetch_frame(solver, solver->awake[i + 1]);
+            mari_prefetch(&solver->uncorrected[solver->awake[i + 1]], sizeof(mari_figure_pose));
+        }
         state->has_settled = true;
         for (int k = 0; k < MARI_DOF_COUNT; k++) {
             if (solver->columns[k] == MARI_NONE) continue;

@@ -110,6 +110,8 @@ void mari_solver_pose(mari_solver *solver, int frame)
     for (int k = 0; k < MARI_SHIFT_COUNT; k++)
         hips = mari_vec3_add_scaled(hips, state->axes[k], state->change[k]);
     mari_quat corrections[MARI_BONE_COUNT]; /* in model space */
+    mari_bone moved[MARI_BONE_COUNT];
+    int moved_count = 0;
     for (int i = 0; i < figure->bone_count; i++) {
         mari_bone bone = figure->bones[i];
         const mari_solver_bone *own = &solver->bones[bone];
@@ -124,11 +126,25 @@ void mari_solver_pose(mari_solver *solver, int frame)
             corrections[bone] = corrections[parent];
         }
         pose->turn[bone] = mari_quat_mul(corrections[bone], uncorrected->turn[bone]);
-        pose->at[bone] = parent == MARI_NONE
-                             ? hips
-                             : mari_mat34_point(state->skin.of[parent], figure->t_at[bone]);
-        state->skin.of[bone] =
-            mari_skin_matrix(pose->turn[bone], pose->at[bone], figure->t_at[bone]);
+        moved[moved_count++] = bone;
+    }
+    /* Short loops let the processor work on several bones at once. */
+    for (int i = 0; i < moved_count; i++) {
+        state->skin.of[moved[i]] = mari_mat34_from_transform(
+            (mari_transform){MARI_VEC3_ZERO, pose->turn[moved[i]], {1.0f, 1.0f, 1.0f}});
+    }
+    for (int i = 0; i < moved_count; i++) {
+        mari_bone bone = moved[i];
+        int parent = figure->parents[bone];
+        mari_mat34 *skin = &state->skin.of[bone];
+        mari_vec3 at = parent == MARI_NONE
+                           ? hips
+                           : mari_mat34_point(state->skin.of[parent], figure->t_at[bone]);
+        mari_vec3 shift = mari_vec3_sub(at, mari_mat34_vector(*skin, figure->t_at[bone]));
+        skin->m[0][3] = shift.x;
+        skin->m[1][3] = shift.y;
+        skin->m[2][3] = shift.z;
+        pose->at[bone] = at;
     }
 }
 

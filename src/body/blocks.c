@@ -52,10 +52,19 @@ static float posed(const mari_block *block, int i, const mari_skin_pose *skin, i
     return sum;
 }
 
-void mari_block_pose_scalar(float *values, const mari_block *block, const mari_skin_pose *skin,
-                            int axis)
+void mari_block_pose_scalar(mari_block_points *points, const mari_block *block,
+                            const mari_skin_pose *skin)
 {
-    for (int i = 0; i < MARI_BLOCK_POINTS; i++) values[i] = posed(block, i, skin, axis);
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
+        points->x[i] = posed(block, i, skin, 0);
+        points->y[i] = posed(block, i, skin, 1);
+        points->z[i] = posed(block, i, skin, 2);
+    }
+}
+
+void mari_block_heights_scalar(float *heights, const mari_block *block, const mari_skin_pose *skin)
+{
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) heights[i] = posed(block, i, skin, 1);
 }
 
 mari_lowest mari_blocks_lowest_scalar(const mari_block *blocks, int count,
@@ -100,10 +109,10 @@ mari_map_place mari_project(const mari_projection *projection, mari_vec3 point)
     return place;
 }
 
-void mari_block_project_scalar(mari_map_places *places, const mari_block_points *points,
-                               const mari_projection *projection, float within)
+bool mari_block_project_scalar(mari_map_places *places, const mari_block_points *points,
+                               const mari_projection *projection, float reach, const float *within)
 {
-    (void)within;
+    bool any_near = false;
     for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
         mari_vec3 at = {points->x[i], points->y[i], points->z[i]};
         mari_map_place place = mari_project(projection, at);
@@ -112,13 +121,16 @@ void mari_block_project_scalar(mari_map_places *places, const mari_block_points 
         places->column[i] = place.column;
         places->rows_a_metre[i] = place.rows_a_metre;
         places->columns_a_metre[i] = place.columns_a_metre;
+        any_near |= !within || place.distance < reach + within[i];
     }
+    return any_near;
 }
 
 mari_block_kernels mari_block_kernels_for(mari_simd simd)
 {
     static mari_block_poser *const posers[] = MARI_KERNEL_TABLE(mari_block_pose);
+    static mari_height_finder *const heights[] = MARI_KERNEL_TABLE(mari_block_heights);
     static mari_lowest_finder *const finders[] = MARI_KERNEL_TABLE(mari_blocks_lowest);
     static mari_block_projector *const projectors[] = MARI_KERNEL_TABLE(mari_block_project);
-    return (mari_block_kernels){posers[simd], finders[simd], projectors[simd]};
+    return (mari_block_kernels){posers[simd], heights[simd], finders[simd], projectors[simd]};
 }

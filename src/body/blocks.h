@@ -36,10 +36,15 @@ typedef struct mari_block_points {
     float x[MARI_BLOCK_POINTS], y[MARI_BLOCK_POINTS], z[MARI_BLOCK_POINTS];
 } mari_block_points;
 
-/* One coordinate of each point in a pose: `axis` is 0 for X, 1 for Y and 2 for Z. */
-typedef void mari_block_poser(float *values, const mari_block *block, const mari_skin_pose *skin,
-                              int axis);
+/* Where each point is in a pose. */
+typedef void mari_block_poser(mari_block_points *points, const mari_block *block,
+                              const mari_skin_pose *skin);
 mari_block_poser MARI_KERNEL_LIST(mari_block_pose);
+
+/* Their heights alone. */
+typedef void mari_height_finder(float *heights, const mari_block *block,
+                                const mari_skin_pose *skin);
+mari_height_finder MARI_KERNEL_LIST(mari_block_heights);
 
 typedef struct mari_lowest {
     int point; /* counted from the first block's first; MARI_NONE when none is low enough */
@@ -47,7 +52,7 @@ typedef struct mari_lowest {
 } mari_lowest;
 
 /* The first of the lowest points, if it is under the height `below`. Of `skin`, only the rows that
- * give heights are read. */
+ * give heights are used. */
 typedef mari_lowest mari_lowest_finder(const mari_block *blocks, int count,
                                        const mari_skin_pose *skin, float below);
 mari_lowest_finder MARI_KERNEL_LIST(mari_blocks_lowest);
@@ -76,29 +81,22 @@ typedef struct mari_map_places {
 
 mari_map_place mari_project(const mari_projection *projection, mari_vec3 point);
 
-/* The same for many points. For one that is not nearer than `within`, it may set only the distance.
- */
-typedef void mari_block_projector(mari_map_places *places, const mari_block_points *points,
-                                  const mari_projection *projection, float within);
+/* Gives every point's distance, and the rest of the place of each that is nearer than `reach` plus
+ * its `within`; when that is NULL, of all. Returns whether there is such a point. */
+typedef bool mari_block_projector(mari_map_places *places, const mari_block_points *points,
+                                  const mari_projection *projection, float reach,
+                                  const float *within);
 mari_block_projector MARI_KERNEL_LIST(mari_block_project);
 
 /* The kernels of one instruction set. */
 typedef struct mari_block_kernels {
     mari_block_poser *pose;
+    mari_height_finder *heights;
     mari_lowest_finder *lowest;
     mari_block_projector *project;
 } mari_block_kernels;
 
 mari_block_kernels mari_block_kernels_for(mari_simd simd);
-
-static inline void mari_block_pose_points(mari_block_points *points,
-                                          const mari_block_kernels *kernels,
-                                          const mari_block *block, const mari_skin_pose *skin)
-{
-    kernels->pose(points->x, block, skin, 0);
-    kernels->pose(points->y, block, skin, 1);
-    kernels->pose(points->z, block, skin, 2);
-}
 
 /* Metres that are added to a distance, so that it can be divided by. */
 #define MARI_LEAST_DISTANCE 1e-9f

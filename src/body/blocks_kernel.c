@@ -2,24 +2,36 @@
 #include "body/blocks.h"
 #include "math/lanes_vector.h"
 
-MARI_LANES_INLINE mari_lanes posed(const mari_block *block, int first, const mari_skin_pose *skin,
-                                   int axis)
+MARI_LANES_INLINE mari_lanes3 posed(const mari_block *block, int first, const mari_skin_pose *skin)
 {
-    mari_lanes x = mari_lanes_load(block->x + first), y = mari_lanes_load(block->y + first),
-               z = mari_lanes_load(block->z + first), sum = {0};
+    mari_lanes3 at = {mari_lanes_load(block->x + first), mari_lanes_load(block->y + first),
+                      mari_lanes_load(block->z + first)},
+                sum = mari_lanes3_splat(MARI_VEC3_ZERO);
     for (int k = 0; k < block->influence_count; k++) {
-        const float *row = skin->of[block->influences[k].bone].m[axis];
-        sum += mari_lanes_load(block->influences[k].weights + first) *
-               (row[0] * x + row[1] * y + row[2] * z + row[3]);
+        const mari_block_influence *influence = &block->influences[k];
+        sum = mari_lanes3_add_scaled(
+            sum, mari_lanes34_point(mari_lanes34_splat(&skin->of[influence->bone]), at),
+            mari_lanes_load(influence->weights + first));
     }
     return sum;
 }
 
-void MARI_KERNEL(mari_block_pose)(float *values, const mari_block *block,
-                                  const mari_skin_pose *skin, int axis)
+void MARI_KERNEL(mari_block_pose)(mari_block_points *points, const mari_block *block,
+                                  const mari_skin_pose *skin)
+{
+    for (int first = 0; first < MARI_BLOCK_POINTS; first += MARI_LANE_COUNT) {
+        mari_lanes3 at = posed(block, first, skin);
+        mari_lanes_store(points->x + first, at.x);
+        mari_lanes_store(points->y + first, at.y);
+        mari_lanes_store(points->z + first, at.z);
+    }
+}
+
+void MARI_KERNEL(mari_block_heights)(float *heights, const mari_block *block,
+                                     const mari_skin_pose *skin)
 {
     for (int first = 0; first < MARI_BLOCK_POINTS; first += MARI_LANE_COUNT)
-        mari_lanes_store(values + first, posed(block, first, skin, axis));
+        mari_lanes_store(heights + first, posed(block, first, skin).y);
 }
 
 mari_lowest MARI_KERNEL(mari_blocks_lowest)(const mari_block *blocks, int count,
@@ -28,8 +40,7 @@ mari_lowest MARI_KERNEL(mari_blocks_lowest)(const mari_block *blocks, int count,
     mari_lanes lowest = mari_lanes_splat(below);
     mari_int_lanes starts = {0}; /* of the vector in which each lane was lowest */
     for (int start = 0; start < count * MARI_BLOCK_POINTS; start += MARI_LANE_COUNT) {
-        mari_lanes y =
-            posed(&blocks[start / MARI_BLOCK_POINTS], start % MARI_BLOCK_POINTS, skin, 1);
+        mari_lanes y = posed(&blocks[start / MARI_BLOCK_POINTS], start % MARI_BLOCK_POINTS, skin).y;
         mari_int_lanes is_lower = y < lowest;
         starts = (is_lower & start) | (~is_lower & starts);
         lowest = mari_lanes_min(y, lowest);
@@ -60,9 +71,11 @@ MARI_LANES_INLINE mari_lanes rough_angle(mari_lanes y, mari_lanes x)
     return (mari_lanes)((mari_int_lanes)angle | ((mari_int_lanes)y & INT32_MIN));
 }
 
-void MARI_KERNEL(mari_block_project)(mari_map_places *places, const mari_block_points *points,
-                                     const mari_projection *projection, float within)
+bool MARI_KERNEL(mari_block_project)(mari_map_places *places, const mari_block_points *points,
+                                     const mari_projection *projection, float reach,
+                                     const float *within)
 {
+    bool any_near = false;
     static const float columns_a_radian = MARI_MAP_COLUMNS / (2.0f * MARI_PI);
     for (int first = 0; first < MARI_BLOCK_POINTS; first += MARI_LANE_COUNT) {
         mari_lanes3 at = {mari_lanes_load(points->x + first), mari_lanes_load(points->y + first),
@@ -77,7 +90,8 @@ void MARI_KERNEL(mari_block_project)(mari_map_places *places, const mari_block_p
         mari_lanes distance =
             mari_lanes_sqrt(x * x + z * z + beyond * beyond) + MARI_LEAST_DISTANCE;
         mari_lanes_store(places->distance + first, distance);
-        if (within < INFINITY && !mari_lanes_any(distance < within)) continue;
+        if (within && !mari_lanes_any(distance < reach + mari_lanes_load(within + first))) continue;
+        any_near = true;
         mari_lanes arc = 0.5f * MARI_PI * projection->radius + on_line * projection->shrink,
                    off_line = distance, rows_a_metre = mari_lanes_splat(projection->rows_a_metre);
         mari_int_lanes is_beyond = beyond != 0.0f;
@@ -92,4 +106,5 @@ void MARI_KERNEL(mari_block_project)(mari_map_places *places, const mari_block_p
         mari_lanes_store(places->rows_a_metre + first, rows_a_metre);
         mari_lanes_store(places->columns_a_metre + first, columns_a_radian / off_line);
     }
+    return any_near;
 }

@@ -31,7 +31,7 @@ static int pose_centres(float *heights, const mari_surface *surface, patch_range
                         const mari_skin_pose *skin)
 {
     int block = patches.first / MARI_BLOCK_POINTS;
-    surface->kernels->pose(heights, &surface->centres[block], skin, 1);
+    surface->kernels->heights(heights, &surface->centres[block], skin);
     return mari_min_int(patches.end, (block + 1) * MARI_BLOCK_POINTS);
 }
 

@@ -2,18 +2,6 @@
 
 #include <string.h>
 
-uint64_t mari_grid_key(int group, mari_vec3 point, float spacing)
-{
-    static const float half_range = 1 << 17;
-    float along[3] = {point.x, point.y, point.z};
-    uint64_t key = (uint64_t)group << 2;
-    for (int i = 0; i < 3; i++) {
-        key = key << 18 |
-              (uint64_t)mari_clamp(along[i] / spacing + half_range, 0.0f, 2.0f * half_range - 1.0f);
-    }
-    return key;
-}
-
 static mari_vec3 position_at(const char *bytes)
 {
     mari_vec3 position;

@@ -19,7 +19,18 @@ static inline int mari_nearest_corner(int i, int j, int k)
 }
 
 /* A number for the cube of a grid that holds a point, with `group` in its top 8 bits. */
-uint64_t mari_grid_key(int group, mari_vec3 point, float spacing);
+static inline uint64_t mari_grid_key(int group, mari_vec3 point, float spacing)
+{
+    static const float half_range = 1 << 17;
+    float along[3] = {point.x, point.y, point.z};
+    uint64_t key = (uint64_t)group << 2;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        key = key << 18 |
+              (uint32_t)mari_clamp(along[i] / spacing + half_range, 0.0f, 2.0f * half_range - 1.0f);
+    }
+    return key;
+}
 
 /* Where to start looking for that key in a table of 2 ^ `bits` places. */
 static inline size_t mari_grid_hash(uint64_t key, int bits)

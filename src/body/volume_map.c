@@ -73,8 +73,8 @@ static void project_block(mari_map_places *places, const mari_volume_map *map,
                           const mari_block *block)
 {
     mari_block_points points;
-    mari_block_pose_points(&points, map->volume->kernels, block, map->skin);
-    map->volume->kernels->project(places, &points, &map->projection, INFINITY);
+    map->volume->kernels->pose(&points, block, map->skin);
+    map->volume->kernels->project(places, &points, &map->projection, 0.0f, NULL);
 }
 
 /* A tile counts as drawn when the cells that border it are too. */
@@ -104,6 +104,12 @@ static inline void mark(float *cell, float distance)
     *cell = mari_max(*cell, distance);
 }
 
+/* Takes off one turn, if there is one. */
+static inline int wrap_column(int column)
+{
+    return column < MARI_MAP_COLUMNS ? column : column - MARI_MAP_COLUMNS;
+}
+
 /* Each sample marks the cells whose centres it covers, and at least its own. */
 static void draw_block(mari_volume_map *map, const mari_block *block)
 {
@@ -111,7 +117,7 @@ static void draw_block(mari_volume_map *map, const mari_block *block)
     project_block(&places, map, block);
     float half = splat_radius * map->volume->spacing;
     int tops[MARI_BLOCK_POINTS], bottoms[MARI_BLOCK_POINTS], lefts[MARI_BLOCK_POINTS],
-        rights[MARI_BLOCK_POINTS];
+        spans[MARI_BLOCK_POINTS], middles[MARI_BLOCK_POINTS], rights[MARI_BLOCK_POINTS];
     for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
         float rows = mari_clamp(half * places.rows_a_metre[i] - 0.5f, 0.0f, max_splat_rows);
         float columns =
@@ -119,17 +125,17 @@ static void draw_block(mari_volume_map *map, const mari_block *block)
         float middle = on_columns(places.column[i]) + MARI_MAP_COLUMNS;
         tops[i] = (int)on_rows(places.row[i] - rows);
         bottoms[i] = (int)on_rows(places.row[i] + rows);
-        lefts[i] = (int)(middle - columns);
-        rights[i] = (int)(middle + columns);
+        int left = (int)(middle - columns);
+        spans[i] = (int)(middle + columns) - left;
+        lefts[i] = wrap_column(wrap_column(left));
+        middles[i] = wrap_column(lefts[i] + (spans[i] >> 1));
+        rights[i] = wrap_column(lefts[i] + spans[i]);
     }
     for (int i = 0; i < block->count; i++) {
-        unsigned left = (unsigned)lefts[i], right = (unsigned)rights[i];
+        int left = lefts[i], middle = middles[i], right = rights[i];
         float distance = places.distance[i], *top = map->radii[tops[i]],
               *bottom = map->radii[bottoms[i]];
-        if (bottoms[i] - tops[i] < 2 && right - left < 3) { /* the usual size, with no loop */
-            unsigned middle = (left + right) / 2 % MARI_MAP_COLUMNS;
-            left %= MARI_MAP_COLUMNS;
-            right %= MARI_MAP_COLUMNS;
+        if (bottoms[i] - tops[i] < 2 && spans[i] < 3) { /* the usual size, with no loop */
             float marks[6] = {top[left],    top[middle],    top[right],
                               bottom[left], bottom[middle], bottom[right]};
             top[left] = mari_max(marks[0], distance);
@@ -141,8 +147,8 @@ static void draw_block(mari_volume_map *map, const mari_block *block)
             continue;
         }
         for (int row = tops[i]; row <= bottoms[i]; row++) {
-            for (unsigned column = left; column <= right; column++)
-                mark(&map->radii[row][column % MARI_MAP_COLUMNS], distance);
+            for (int step = 0; step <= spans[i]; step++)
+                mark(&map->radii[row][wrap_column(left + step)], distance);
         }
     }
 }
@@ -262,17 +268,16 @@ unsigned mari_volume_penetrations(float *metres, mari_volume_map *map,
         for (int i = 0; i < MARI_BLOCK_POINTS; i++) metres[i] = -INFINITY;
         return 0;
     }
-    float limits[MARI_BLOCK_POINTS], furthest = 0.0f, bounds[MARI_BLOCK_POINTS];
-    for (int i = 0; i < MARI_BLOCK_POINTS; i++) limits[i] = volume->reach + within[i];
-    for (int i = 0; i < MARI_BLOCK_POINTS; i++) furthest = mari_max(limits[i], furthest);
     mari_map_places places;
-    volume->kernels->project(&places, points, &map->projection, furthest);
-    unsigned near = 0;
-    for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
-        bounds[i] = volume->reach - places.distance[i];
-        near |= places.distance[i] < limits[i] ? mari_block_bits[i] : 0u;
-    }
+    bool any_near =
+        volume->kernels->project(&places, points, &map->projection, volume->reach, within);
+    float bounds[MARI_BLOCK_POINTS];
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++) bounds[i] = volume->reach - places.distance[i];
     memcpy(metres, bounds, sizeof bounds);
+    if (!any_near) return 0;
+    unsigned near = 0;
+    for (int i = 0; i < MARI_BLOCK_POINTS; i++)
+        near |= places.distance[i] < volume->reach + within[i] ? mari_block_bits[i] : 0u;
     for (unsigned left = near; left; left &= left - 1) {
         int i = __builtin_ctz(left);
         metres[i] = penetration_at(map, &places, i, within[i]);

@@ -46,20 +46,43 @@ typedef struct sampler {
     mari_volumes *volumes;
     const mari_surface *surface;
     mari_arena *arena;
-    uint64_t *keys; /* an open hash table, in which 0 is free */
+    uint64_t *keys; /* an open hash table, in which 0 is free; at most half full */
+    int table_bits;
+    bool *sampled; /* for each vertex, which many triangles share */
     float spacing;
     int count;
 } sampler;
 
-enum { table_bits = 17, most_samples = 1 << (table_bits - 1), most_cuts = 64 };
+enum { first_table_bits = 14, most_samples = 1 << 16, most_cuts = 64 };
+
+/* Where a key is, or would go. */
+static inline uint64_t *place_of(const sampler *s, uint64_t key)
+{
+    size_t place = mari_grid_hash(key, s->table_bits), mask = ((size_t)1 << s->table_bits) - 1;
+    while (s->keys[place] && s->keys[place] != key) place = (place + 1) & mask;
+    return &s->keys[place];
+}
+
+static bool double_table(sampler *s)
+{
+    const uint64_t *old = s->keys;
+    int old_size = 1 << s->table_bits;
+    uint64_t *keys = MARI_NEW(s->arena, uint64_t, 2 * old_size);
+    if (!keys) return false;
+    s->keys = keys;
+    s->table_bits++;
+    for (int i = 0; i < old_size; i++) {
+        if (old[i]) *place_of(s, old[i]) = old[i];
+    }
+    return true;
+}
 
 static bool claim_cube(sampler *s, int kind, mari_vec3 at)
 {
     uint64_t key = mari_grid_key(kind + 1, at, s->spacing);
-    size_t place = mari_grid_hash(key, table_bits);
-    while (s->keys[place] && s->keys[place] != key) place = (place + 1) % (1u << table_bits);
-    if (s->keys[place] || s->count == most_samples) return false;
-    s->keys[place] = key;
+    if (*place_of(s, key) || s->count == most_samples) return false;
+    if (2 * s->count == 1 << s->table_bits && !double_table(s)) return false;
+    *place_of(s, key) = key;
     s->count++;
     return true;
 }
@@ -96,6 +119,11 @@ static void sample_triangle(sampler *s, const uint32_t *indices, int first_verte
     for (int i = 0; i <= cuts; i++) {
         for (int j = 0; i + j <= cuts; j++) {
             int k = cuts - i - j, nearest = mari_nearest_corner(i, j, k);
+            if (i == cuts || j == cuts || k == cuts) {
+                bool *sampled = &s->sampled[first_vertex + (int)indices[nearest]];
+                if (*sampled) continue;
+                *sampled = true;
+            }
             float shares[3] = {(float)i / (float)cuts, (float)j / (float)cuts,
                                (float)k / (float)cuts};
             add_sample(s, kinds[nearest], corners, shares);
@@ -255,7 +283,9 @@ bool mari_volumes_build(mari_volumes *volumes, const mari_avatar *avatar, const 
     sampler s = {volumes,
                  surface,
                  arena,
-                 MARI_NEW(arena, uint64_t, 1 << table_bits),
+                 MARI_NEW(arena, uint64_t, 1 << first_table_bits),
+                 first_table_bits,
+                 MARI_NEW(arena, bool, avatar->vertex_count),
                  sample_spacing * surface->size,
                  0};
     for (const mari_mesh *mesh = avatar->meshes;

@@ -217,7 +217,7 @@ static void search_block(float *gaps, const arm_pass *pass, int block, const flo
     const mari_surface *surface = pass->fit->surface;
     const mari_patch *patches = surface->patches + (ptrdiff_t)block * MARI_BLOCK_POINTS;
     mari_block_points centres;
-    mari_block_pose_points(&centres, surface->kernels, &surface->centres[block], pass->maps->skin);
+    surface->kernels->pose(&centres, &surface->centres[block], pass->maps->skin);
     float in_head[MARI_BLOCK_POINTS], in_body[MARI_BLOCK_POINTS];
     int forearm = surface->first_patch[pass->arm.lower] - block * MARI_BLOCK_POINTS;
     for (int i = 0; i < MARI_BLOCK_POINTS; i++) {
@@ -338,7 +338,7 @@ mari_proximity mari_fit_find_proximity(mari_fit *fit, int slot, int side, mari_v
         end = (int)(end_of_arm(surface, side) - surface->patches);
     for (int block = first / MARI_BLOCK_POINTS; block < mari_block_count(end); block++) {
         mari_block_points centres;
-        mari_block_pose_points(&centres, surface->kernels, &surface->centres[block], map->skin);
+        surface->kernels->pose(&centres, &surface->centres[block], map->skin);
         float limits[MARI_BLOCK_POINTS], metres[MARI_BLOCK_POINTS];
         for (int i = 0, patch = block * MARI_BLOCK_POINTS; i < MARI_BLOCK_POINTS; i++, patch++)
             limits[i] = patch >= first && patch < end

@@ -33,7 +33,7 @@ static const float buried_from = 0.01f, buried_fully = 0.04f;
 /* A probe is buried with such chains when they have this share of its weight. */
 static const float buried_weight = 0.15f;
 
-enum { most_in_cluster = 128, clusters_a_look = 6, most_near = 512, lanes = 4 };
+enum { most_in_cluster = 128, clusters_a_look = 6, most_near = 512, lanes = 4, mask_bits = 32 };
 
 typedef struct search {
     mari_garment_pose *pose;
@@ -153,6 +153,28 @@ static float distance_sq_from_line(const mari_hull *hull, mari_vec3 point)
     return mari_vec3_dot(point, point);
 }
 
+/* Of up to 32 probes from `first` on, those that may be `within` their gap of a hull. Tests go into
+ * masks, since the processor could not predict a branch on them. */
+static uint32_t probes_near(const search *s, int first, int index, float within)
+{
+    const mari_hull *hull = &s->pose->garments->hulls.of[index];
+    const mari_probe *probes = s->pose->garments->probes + s->first + first;
+    mari_vec3 points[mask_bits];
+    uint32_t in_reach = 0, near = 0;
+    for (int i = 0; i < mari_min_int(s->count - first, mask_bits); i++) {
+        mari_vec3 point = points[i] =
+            mari_mat34_point(s->pose->hull_from_model[index], s->points[first + i]);
+        float reach = hull->reach + probes[i].gaps[index] + within;
+        in_reach |= (uint32_t)(distance_sq_from_line(hull, point) < reach * reach) << i;
+    }
+    for (; in_reach; in_reach &= in_reach - 1) {
+        int i = __builtin_ctz(in_reach);
+        near |= (uint32_t)(mari_hull_guess_gap(hull, points[i]) < probes[i].gaps[index] + within)
+                << i;
+    }
+    return near;
+}
+
 static void meet_hull(const search *s, int index, bool is_inside_skirt)
 {
     const mari_garments *garments = s->pose->garments;
@@ -161,16 +183,15 @@ static void meet_hull(const search *s, int index, bool is_inside_skirt)
     bool is_leg = s->first < garments->skirt_probe_count && is_covered(garments, hull);
     bool may_be_buried = s->first < garments->skirt_probe_count &&
                          mari_bone_region_of(hull->bone) == MARI_REGION_TRUNK;
-    for (int i = 0; i < s->count; i++) {
+    uint32_t near = 0;
+    for (int i = 0; i < s->count; i++, near >>= 1) {
+        if (i % mask_bits == 0) near = probes_near(s, i, index, within);
+        if (!(near & 1) && !is_inside_skirt) continue;
         int probe = s->first + i;
         mari_vec3 point = mari_mat34_point(s->pose->hull_from_model[index], s->points[i]), out;
         float kept = garments->probes[probe].gaps[index];
         if (is_inside_skirt && kept > 0.0f && meet_from_behind(s, probe, index, point)) continue;
-        float reach = hull->reach + kept + within;
-        if (!(distance_sq_from_line(hull, point) < reach * reach) ||
-            !(mari_hull_guess_gap(hull, point) < kept + within)) {
-            continue;
-        }
+        if (!(near & 1)) continue;
         float gap = mari_hull_gap(&out, hull, point, INFINITY);
         if (!(gap < kept + within)) continue;
         if (is_leg && kept > 0.0f && meet_from_within(s, probe, index, point, -gap, out)) continue;
@@ -277,9 +298,7 @@ static void search_cluster(mari_garment_pose *pose, const mari_probe_cluster *cl
     bool near_floor = (meeting & MARI_MEET_FLOOR) && points[0].y < within;
     if (!near && !near_floor) return;
     for (int i = 1; i < s.count; i++) points[i] = mari_probe_at(&probes[i], pose->skin);
-    for (int h = 0; near >> h; h++) {
-        if (near >> h & 1) meet_hull(&s, h, false);
-    }
+    for (; near; near &= near - 1) meet_hull(&s, __builtin_ctz(near), false);
     if (near_floor) meet_floor(&s);
 }
 

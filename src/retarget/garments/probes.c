@@ -28,7 +28,7 @@ enum { most_cuts = 24, table_bits = 14, most_probes = 1 << (table_bits - 1) };
 
 /* The best point so far in one cube of the grid. */
 typedef struct cell {
-    uint64_t key; /* 0 while it is free */
+    uint64_t key; /* 0 while it is empty */
     int group;    /* 0 for a skirt, or 1 + a chain */
     float score;
     const mari_mesh *mesh;
@@ -41,9 +41,11 @@ typedef struct scatterer {
     mari_garments *garments;
     const mari_avatar *avatar;
     const mari_garment_source *source;
-    int *groups; /* for each vertex, as a cell has it, or MARI_NONE */
-    cell *cells; /* an open hash table */
-    int cell_count;
+    int *groups;     /* for each vertex, as a cell has it, or MARI_NONE */
+    uint16_t *table; /* an open hash table of the numbers of cells, from 1 */
+    cell *cells;
+    int cell_count, cell_capacity;
+    mari_arena *scratch;
 } scatterer;
 
 float mari_garments_usual_gap(const mari_garments *garments, int probe)
@@ -94,11 +96,18 @@ static void add_sample(scatterer *s, cell sample)
     sample.score = -sample.at.y;
     if (sample.group) sample.score -= mari_vec3_length(from_middle(s, sample.at));
     size_t place = mari_grid_hash(sample.key, table_bits);
-    while (s->cells[place].key && s->cells[place].key != sample.key)
+    while (s->table[place] && s->cells[s->table[place] - 1].key != sample.key)
         place = (place + 1) % (1u << table_bits);
-    cell *kept = &s->cells[place];
-    if (!kept->key && s->cell_count == most_probes) return;
-    s->cell_count += !kept->key;
+    if (!s->table[place]) {
+        cell *cells = s->cell_count < most_probes
+                          ? mari_arena_grow(s->scratch, s->cells, s->cell_count, &s->cell_capacity,
+                                            sizeof *cells)
+                          : NULL;
+        if (!cells) return;
+        s->cells = cells;
+        s->table[place] = (uint16_t)++s->cell_count;
+    }
+    cell *kept = &s->cells[s->table[place] - 1];
     mari_vec3 facing = mari_vec3_add(kept->facing, sample.facing);
     if (!kept->key || sample.score > kept->score) *kept = sample;
     kept->facing = facing;
@@ -263,12 +272,12 @@ static bool make_probes(scatterer *s, mari_arena *arena)
     mari_garments *garments = s->garments;
     garments->probes = MARI_NEW(arena, mari_probe, s->cell_count);
     garments->clusters = MARI_NEW(arena, mari_probe_cluster, s->cell_count);
-    if (arena->failure) return false;
-    cell *cells = s->cells;
-    for (int i = 0; i < 1 << table_bits; i++) {
-        if (!cells[i].key) continue;
+    cell *cells = MARI_NEW(s->scratch, cell, s->cell_count);
+    if (arena->failure || s->scratch->failure) return false;
+    for (int i = 0; s->cells && i < 1 << table_bits; i++) {
+        if (!s->table[i]) continue;
         cell *kept = &cells[garments->probe_count++];
-        *kept = cells[i];
+        *kept = s->cells[s->table[i] - 1];
         kept->key = mari_grid_key(0, kept->at, cluster_side * garments->hulls.size);
     }
     mari_sort(cells, (size_t)s->cell_count, sizeof *cells, compare_cells);
@@ -307,14 +316,14 @@ bool mari_garments_scatter_probes(mari_garments *garments, const mari_garment_so
                    .avatar = avatar,
                    .source = source,
                    .groups = MARI_NEW(&scratch, int, avatar->vertex_count),
-                   .cells = MARI_NEW(&scratch, cell, 1 << table_bits)};
+                   .table = MARI_NEW(&scratch, uint16_t, 1 << table_bits),
+                   .scratch = &scratch};
     garments->skirt_spacing = skirt_spacing * garments->hulls.size;
-    if (scratch.failure) {
-        arena->failure = scratch.failure;
-    } else {
+    if (!scratch.failure) {
         sample_meshes(&s);
         make_probes(&s, arena);
     }
+    if (scratch.failure) arena->failure = scratch.failure;
     if (garments->skirt_probe_count > 0) mari_garments_add_arm_balls(garments, source);
     mari_arena_release(&scratch);
     return !arena->failure;

@@ -16,7 +16,8 @@ typedef struct hair_pass {
     mari_springs *springs;
     void *state;
     int joint_count;
-    int *joints; /* those that swing; the values are their rotations */
+    int *joints;   /* those that swing; the values are their rotations */
+    bool *travels; /* for each joint of the skeleton: whether it is under the hips */
     bool started;
     mari_vec3 hips, steady_velocity;
     mari_vec3 unfelt; /* the travel so far that the hair has been spared */
@@ -37,7 +38,7 @@ static void limit_travel(hair_pass *pass, const mari_moment *moment)
         &pass->steady_velocity, moved, moment->seconds, pass->options->trail_speed);
     pass->unfelt = mari_vec3_add_scaled(pass->unfelt, unfelt_velocity, moment->seconds);
     for (int joint = hips; joint < avatar->skeleton->joint_count; joint++) {
-        if (!mari_skeleton_is_under(avatar->skeleton, joint, hips)) continue;
+        if (!pass->travels[joint]) continue;
         moment->model[joint].m[0][3] -= pass->unfelt.x;
         moment->model[joint].m[2][3] -= pass->unfelt.z;
     }
@@ -85,7 +86,11 @@ static bool simulate(hair_pass *pass, mari_arena *arena, mari_error *error)
     if (!pass->springs) return false;
     pass->state = mari_arena_alloc(arena, mari_springs_state_size(pass->springs), 1);
     pass->joints = MARI_NEW(arena, int, avatar->skeleton->joint_count);
+    pass->travels = MARI_NEW(arena, bool, avatar->skeleton->joint_count);
     if (!mari_arena_check(arena, error)) return false;
+    for (int joint = 0; joint < avatar->skeleton->joint_count; joint++)
+        pass->travels[joint] = mari_skeleton_is_under(avatar->skeleton, joint,
+                                                      avatar->humanoid.joints[MARI_BONE_HIPS]);
     for (int c = 0; c < desc.chain_count; c++) {
         for (int i = 0; i < desc.chains[c].bone_count; i++) {
             pass->joints[pass->joint_count++] = desc.chains[c].bones[i].joint;

@@ -3,7 +3,7 @@
 #include "anim/events.h"
 #include "asset/names.h"
 #include "base/number.h"
-#include "math/geometry.h"
+#include "math/slerp.h"
 #include <assert.h>
 #include <string.h>
 
@@ -243,12 +243,13 @@ bool mari_take_has_root(const mari_take *take)
            mari_vec3_length(mari_quat_vector(placed.rotation)) > 0.0f;
 }
 
-static bool differs(mari_transform a, mari_transform b)
+static inline bool differs(mari_transform a, mari_transform b)
 {
     mari_quat p = a.rotation, q = b.rotation;
+    mari_vec3 shift = mari_vec3_sub(a.translation, b.translation),
+              growth = mari_vec3_sub(a.scale, b.scale);
     return p.x != q.x || p.y != q.y || p.z != q.z || p.w != q.w ||
-           mari_vec3_distance(a.translation, b.translation) > 0.0f ||
-           mari_vec3_distance(a.scale, b.scale) > 0.0f;
+           mari_vec3_dot(shift, shift) > 0.0f || mari_vec3_dot(growth, growth) > 0.0f;
 }
 
 /* A time as a share of the way from one frame to the next. */
@@ -266,18 +267,23 @@ static moment moment_at(const mari_take *take, float time)
 }
 
 /* What stands still keeps its bits. */
-static mari_transform between(mari_transform from, mari_transform to, float share)
+static void between(mari_transform *local, const mari_transform *from, const mari_transform *to,
+                    int count, float share)
 {
-    return share > 0.0f && differs(from, to) ? mari_transform_lerp(from, to, share) : from;
+    memmove(local, from, (size_t)count * sizeof *local);
+    for (int i = 0; share > 0.0f && i < count; i++) {
+        if (!differs(from[i], to[i])) continue;
+        local[i].translation = mari_vec3_lerp(from[i].translation, to[i].translation, share);
+        local[i].rotation = mari_quat_slerp_inline(from[i].rotation, to[i].rotation, share);
+        local[i].scale = mari_vec3_lerp(from[i].scale, to[i].scale, share);
+    }
 }
 
 void mari_take_sample(mari_transform *local, const mari_take *take, float time)
 {
     moment at = moment_at(take, time);
-    const mari_transform *from = mari_take_locals(take, at.from);
-    const mari_transform *to = mari_take_locals(take, at.to);
-    for (int joint = 0; joint < take->avatar->skeleton->joint_count; joint++)
-        local[joint] = between(from[joint], to[joint], at.share);
+    between(local, mari_take_locals(take, at.from), mari_take_locals(take, at.to),
+            take->avatar->skeleton->joint_count, at.share);
 }
 
 static void sample_rows(float *row, const float *rows, int width, moment at)
@@ -297,5 +303,7 @@ void mari_take_sample_weights(float *expressions, float *morphs, const mari_take
 mari_transform mari_take_sample_travel(const mari_take *take, float time)
 {
     moment at = moment_at(take, time);
-    return between(take->travel[at.from], take->travel[at.to], at.share);
+    mari_transform travel;
+    between(&travel, &take->travel[at.from], &take->travel[at.to], 1, at.share);
+    return travel;
 }

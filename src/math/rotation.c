@@ -1,6 +1,7 @@
 #include "math/geometry.h"
 
 #include "math/elementary.h"
+#include "math/slerp.h"
 
 mari_vec3 mari_vec3_perpendicular(mari_vec3 unit)
 {
@@ -45,32 +46,9 @@ mari_quat mari_quat_nlerp(mari_quat a, mari_quat b, float t)
                                            mari_lerp(a.z, b.z, t), mari_lerp(a.w, b.w, t)});
 }
 
-/* Past this cosine of half the angle between two rotations, the series below is exact to a float.
- */
-static const float near_cosine = 0.99f;
-
-/* sin(t * angle) / sin(angle), from the angle's cosine less 1. David Eberly, "A Fast and Accurate
- * Algorithm for Computing SLERP", 2011. */
-static inline float slerp_weight(float t, float less_one)
-{
-    float t_sq = t * t;
-    float third = 1.0f + (t_sq - 9.0f) * (1.0f / 21.0f) * less_one;
-    float second = 1.0f + (t_sq - 4.0f) * (1.0f / 10.0f) * less_one * third;
-    return t + t * (t_sq - 1.0f) * (1.0f / 3.0f) * less_one * second;
-}
-
 mari_quat mari_quat_slerp(mari_quat a, mari_quat b, float t)
 {
-    b = mari_quat_nearest(b, a);
-    float cosine = mari_quat_dot(a, b);
-    if (cosine > near_cosine && cosine < 2.0f - near_cosine && t >= 0.0f &&
-        t <= 1.0f) { /* as between two frames */
-        float from = slerp_weight(1.0f - t, cosine - 1.0f), to = slerp_weight(t, cosine - 1.0f);
-        return (mari_quat){from * a.x + to * b.x, from * a.y + to * b.y, from * a.z + to * b.z,
-                           from * a.w + to * b.w};
-    }
-    mari_vec3 turn = mari_quat_to_rotation_vector(mari_quat_mul(mari_quat_inverse(a), b));
-    return mari_quat_mul(a, mari_quat_from_rotation_vector(mari_vec3_scale(turn, t)));
+    return mari_quat_slerp_inline(a, b, t);
 }
 
 /* Below this an angle equals its sine to the precision of a float. */

@@ -44,9 +44,12 @@ mari_transform mari_transform_from_mat34(mari_mat34 matrix)
         x = mari_vec3_negate(x);
     }
     /* An axis scaled to nothing takes its direction from the other two. */
-    x = mari_vec3_normalize(x, mari_vec3_normalize(mari_vec3_cross(y, z), MARI_AXIS_X));
-    y = mari_vec3_normalize(mari_vec3_reject(y, x),
-                            mari_vec3_normalize(mari_vec3_cross(z, x), mari_vec3_perpendicular(x)));
+    x = mari_vec3_normalize(x, MARI_VEC3_ZERO);
+    if (mari_vec3_equal(x, MARI_VEC3_ZERO))
+        x = mari_vec3_normalize(mari_vec3_cross(y, z), MARI_AXIS_X);
+    y = mari_vec3_normalize(mari_vec3_reject(y, x), MARI_VEC3_ZERO);
+    if (mari_vec3_equal(y, MARI_VEC3_ZERO))
+        y = mari_vec3_normalize(mari_vec3_cross(z, x), mari_vec3_perpendicular(x));
     return (mari_transform){mari_mat34_translation(matrix),
                             mari_quat_from_axes(x, y, mari_vec3_cross(x, y)), scale};
 }
@@ -56,6 +59,7 @@ mari_mat34 mari_mat34_inverse(mari_mat34 matrix)
     float factor = 1.0f / mari_mat34_determinant(matrix);
     if (!isfinite(factor)) return mari_mat34_identity();
     mari_mat34 inverse;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         mari_vec3 row = mari_vec3_scale(mari_vec3_cross(mari_mat34_column(matrix, (i + 1) % 3),
                                                         mari_mat34_column(matrix, (i + 2) % 3)),

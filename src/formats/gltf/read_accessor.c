@@ -41,20 +41,8 @@ static uint32_t index_at(const run *from, int element)
                        component_size(from->component));
 }
 
-/* False when a number was damaged, and so replaced by 0. */
-static bool read_element(float *out, const run *from, int element)
+static void read_integers(float *out, const run *from, const uint8_t *at)
 {
-    const uint8_t *at = from->data + (size_t)element * from->stride;
-    if (from->component == MARI_GLTF_F32) {
-        bool sound = true;
-        for (int i = 0; i < from->width; i++, at += sizeof(float)) {
-            memcpy(&out[i], at, sizeof(float));
-            if (fabsf(out[i]) <= MARI_GLTF_LARGEST) continue;
-            out[i] = 0.0f;
-            sound = false;
-        }
-        return sound;
-    }
     size_t size = component_size(from->component);
     bool is_signed = from->component == MARI_GLTF_I8 || from->component == MARI_GLTF_I16;
     float range = size == 1 ? 0x1p8f : size == 2 ? 0x1p16f : 0x1p32f;
@@ -64,7 +52,25 @@ static bool read_element(float *out, const run *from, int element)
         if (is_signed && value > top) value -= range;
         out[i] = from->normalized ? mari_max(value / top, -1.0f) : value;
     }
-    return true;
+}
+
+/* False when a number was damaged, and so replaced by 0. */
+static inline bool read_element(float *out, const run *from, int element)
+{
+    const uint8_t *at = from->data + (size_t)element * from->stride;
+    if (from->component != MARI_GLTF_F32) {
+        read_integers(out, from, at);
+        return true;
+    }
+    bool sound = true;
+    for (int i = 0; i < from->width; i++, at += sizeof(float)) {
+        float value;
+        memcpy(&value, at, sizeof value);
+        bool is_usable = fabsf(value) <= MARI_GLTF_LARGEST;
+        out[i] = is_usable ? value : 0.0f;
+        sound &= is_usable;
+    }
+    return sound;
 }
 
 /* Points `into`, whose shape is already set, at the view and offset that `owner` names. */

@@ -74,34 +74,46 @@ static bool make_plan(take_plan *plan, mari_glb_writer *writer, const bool *live
     return true;
 }
 
+/* One joint's transform in every frame. */
+static void gather_locals(mari_transform *locals, const take_plan *plan, const mari_take *take,
+                          int joint)
+{
+    for (int frame = 0; frame < take->frame_count; frame++) {
+        locals[frame] = local_of(take, joint, frame);
+        locals[frame].rotation =
+            mari_quat_nearest(locals[frame].rotation, rest_of(plan, joint)->rotation);
+    }
+}
+
+/* For each joint and frame, whether it needs a key. NULL when all do. */
+static const bool *choose_keys(mari_arena *arena, const take_plan *plan, const mari_take *take)
+{
+    float tolerance = plan->writer->options->key_tolerance;
+    if (!(tolerance > 0.0f) || !plan->writer->joint_count) return NULL;
+    size_t frames = (size_t)take->frame_count;
+    mari_transform *locals = MARI_NEW(arena, mari_transform, (size_t)plan->joint_count * frames);
+    if (!locals) return NULL;
+    for (int joint = 0; joint < plan->joint_count; joint++)
+        gather_locals(locals + (size_t)joint * frames, plan, take, joint);
+    mari_glb_poses poses = {plan->joint_count, take->frame_count, plan->parents, locals,
+                            plan->reach};
+    if (plan->any_morphed) tolerance *= 1.0f - morph_share;
+    return mari_glb_reduce_poses(arena, &poses, tolerance);
+}
+
 static void add_joint_tracks(mari_glb_clip *clip, mari_arena *arena, const take_plan *plan,
                              float *room)
 {
     const mari_take *take = clip->take;
-    size_t frames = (size_t)take->frame_count;
-    mari_transform *locals = MARI_NEW(arena, mari_transform, (size_t)plan->joint_count * frames);
-    if (!locals) return;
-    for (int frame = 0; frame < take->frame_count; frame++) {
-        for (int joint = 0; joint < plan->joint_count; joint++) {
-            mari_transform *local = &locals[(size_t)joint * frames + (size_t)frame];
-            *local = local_of(take, joint, frame);
-            local->rotation = mari_quat_nearest(local->rotation, rest_of(plan, joint)->rotation);
-        }
-    }
-    const bool *keys = NULL;
-    float tolerance = plan->writer->options->key_tolerance;
-    if (tolerance > 0.0f && plan->writer->joint_count) {
-        mari_glb_poses poses = {plan->joint_count, take->frame_count, plan->parents, locals,
-                                plan->reach};
-        if (plan->any_morphed) tolerance *= 1.0f - morph_share;
-        keys = mari_glb_reduce_poses(arena, &poses, tolerance);
-    }
-    for (int joint = 0; joint < plan->joint_count; joint++) {
-        size_t first = (size_t)joint * frames;
+    const bool *keys = choose_keys(arena, plan, take);
+    mari_transform *locals = MARI_NEW(arena, mari_transform, take->frame_count);
+    for (int joint = 0; locals && joint < plan->joint_count; joint++) {
+        if (!plan->moved[joint]) continue;
+        gather_locals(locals, plan, take, joint);
+        size_t first = (size_t)joint * (size_t)take->frame_count;
         for (mari_track_kind kind = 0; kind <= MARI_TRACK_SCALE; kind++) {
             if (!(plan->moved[joint] >> kind & 1)) continue;
-            mari_glb_add_pose_track(clip, joint ? joint - 1 : plan->writer->root_node, kind,
-                                    locals + first,
+            mari_glb_add_pose_track(clip, joint ? joint - 1 : plan->writer->root_node, kind, locals,
                                     keys && kind != MARI_TRACK_SCALE ? keys + first : NULL, room);
         }
     }

@@ -107,7 +107,8 @@ void mari_glb_add_track(mari_glb_clip *clip, json_t *target, mari_glb_track trac
         memmove(track.values + (size_t)key_count++ * width, track.values + (size_t)frame * width,
                 width * sizeof(float));
     }
-    if (rotates) make_signs_continuous((mari_quat *)track.values, key_count);
+    if (rotates && key_count < take->frame_count)
+        make_signs_continuous((mari_quat *)track.values, key_count);
 
     bool flat = track.kind == MARI_TRACK_MORPHS;
     mari_glb_array values = {track.values,           flat ? key_count * track.width : key_count,
@@ -132,9 +133,13 @@ static const float *part_of(const mari_transform *transform, mari_track_kind kin
 
 bool mari_glb_same_part(const mari_transform *a, const mari_transform *b, mari_track_kind kind)
 {
-    mari_transform alike = *b;
-    alike.rotation = mari_quat_nearest(b->rotation, a->rotation);
-    return same_value(part_of(a, kind), part_of(&alike, kind), width_of(kind));
+    if (kind == MARI_TRACK_ROTATION) {
+        mari_quat alike = mari_quat_nearest(b->rotation, a->rotation);
+        return same_value(part_of(a, kind), (const float *)&alike, 4);
+    }
+    const float *own = part_of(a, kind), *other = part_of(b, kind);
+    return (own[0] == other[0] && own[1] == other[1] && own[2] == other[2]) ||
+           same_value(own, other, 3);
 }
 
 void mari_glb_add_pose_track(mari_glb_clip *clip, int node, mari_track_kind kind,

@@ -125,7 +125,12 @@ void mari_glb_write_skeleton(mari_glb_writer *writer);
 /* Adds the root that carries the takes' placement and extracted travel, if they have any. */
 void mari_glb_write_root(mari_glb_writer *writer, bool always);
 /* Leaves the bits of a rotation alone unless rounding has taken it too far from unit length. */
-mari_quat mari_glb_unit(mari_quat rotation);
+static inline mari_quat mari_glb_unit(mari_quat q)
+{
+    bool fit = fabsf(mari_quat_dot(q, q) - 1.0f) < 1e-6f && fabsf(q.x) <= 1.0f &&
+               fabsf(q.y) <= 1.0f && fabsf(q.z) <= 1.0f && fabsf(q.w) <= 1.0f;
+    return fit ? q : mari_quat_normalize(q);
+}
 
 /* write_meshes.c */
 

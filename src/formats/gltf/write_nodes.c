@@ -106,11 +106,3 @@ void mari_glb_write_skeleton(mari_glb_writer *writer)
         attach(writer, joint, hoisted ? MARI_NONE : parent);
     }
 }
-
-mari_quat mari_glb_unit(mari_quat rotation)
-{
-    float parts[] = {rotation.x, rotation.y, rotation.z, rotation.w};
-    bool fit = fabsf(mari_quat_dot(rotation, rotation) - 1.0f) < 1e-6f;
-    for (int i = 0; i < 4; i++) fit &= fabsf(parts[i]) <= 1.0f;
-    return fit ? rotation : mari_quat_normalize(rotation);
-}

@@ -271,6 +271,7 @@ bool mari_render_model_set_effect(mari_render_model *model, mari_effect effect, 
             error, MARI_ERROR_GRAPHICS,
             "effects need geometry shaders, which WebGL and OpenGL ES before 3.2 do not have");
     }
+    if (effect != model->effect) model->selection.valid = false; /* it rules out impostors */
     model->effect = effect;
     model->effect_color = color;
     return true;

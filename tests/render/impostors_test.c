@@ -282,6 +282,25 @@ static void a_wireframe_shows_the_meshes(void **state)
     close_crowd(f);
 }
 
+static void an_effect_that_is_chosen_between_frames_shows(void **state)
+{
+    (void)state;
+    mari_error error;
+    fixture *f = open_crowd(MARI_GL_DESKTOP, MARI_BAKE_BONES);
+    mari_scene scene = far_scene((mari_vec3){0.3f, 0.5f, 1}, 8);
+    scene.floor.radius = 0;
+    for (int i = 0; i < COUNT; i++) f->instances[i].effect_progress = 1;
+    set_instances(f);
+    test_draw(&f->cards, &f->stage, &scene, f->model);
+    assert_int_equal(f->model->impostors.whole_count, COUNT);
+    assert_done(
+        mari_render_model_set_effect(f->model, MARI_EFFECT_DISSOLVE, MARI_VEC3_ZERO, &error),
+        error);
+    test_draw(&f->meshes, &f->stage, &scene, f->model);
+    assert_int_equal(test_covered_pixels(&f->meshes), 0);
+    close_crowd(f);
+}
+
 static void pages_go_to_the_most_used_views(void **state)
 {
     (void)state;
@@ -309,6 +328,7 @@ int main(void)
         cmocka_unit_test(a_cross_fade_and_the_followed_character_stay_meshes),
         cmocka_unit_test(a_view_comes_back_the_same_after_many_others),
         cmocka_unit_test(a_wireframe_shows_the_meshes),
+        cmocka_unit_test(an_effect_that_is_chosen_between_frames_shows),
         cmocka_unit_test(pages_go_to_the_most_used_views),
     };
     return cmocka_run_group_tests(tests, bake_the_walk, free_bakes);

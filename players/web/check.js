@@ -33,6 +33,7 @@ export function checkManifest(manifest) {
   const skinned = +(mode === 'bones');
   insist(within(mesh.vertexCount, 1) && within(mesh.influenceSets, skinned, 2 * skinned)
     && mesh.indexSize === (mesh.vertexCount > 0xffff ? 4 : 2) && within(mesh.indexCount, 3, 2 ** 31)
+    && mesh.levels.length > 0
     && mesh.levels.every(({ opaque, outline, blendDepth, blend }) => [opaque, outline, blendDepth, blend]
       .every(([first, count]) => within(first, 0, mesh.indexCount) && within(count, 0, mesh.indexCount - first))),
   'the mesh does not fit its indices');

@@ -46,6 +46,7 @@ for (const edit of [
   (manifest) => { manifest.layerCount = 1e9; },
   (manifest) => { manifest.vatBox.min[0] = 'x'; },
   (manifest) => { manifest.mesh.levels[0].opaque[1] = 1e9; },
+  (manifest) => { manifest.mesh.levels = []; },
   (manifest) => { manifest.clips[0].frameCount = 1e6; },
   (manifest) => { manifest.materials[0].driven[0] = 99; },
   (manifest) => { manifest.materials[0].baseColor[0] = 1e300; },

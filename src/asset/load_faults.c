@@ -1,6 +1,7 @@
 #include "asset/load_faults.h"
 
 #include "base/error.h"
+#include "support/json.h"
 
 bool mari_refuse_vertices(const mari_limits *limits, mari_error *error)
 {
@@ -24,6 +25,15 @@ bool mari_refuse_depth(const mari_limits *limits, mari_error *error)
                      "the nodes are nested deeper than the limit of %d; if you trust the "
                      "file, raise the option 'limit-depth'",
                      limits->depth);
+}
+
+bool mari_check_json_limits(mari_bytes text, const mari_limits *limits, mari_error *error)
+{
+    mari_error cause;
+    if (mari_json_check_cost(text, limits->depth, limits->memory_bytes, &cause)) return true;
+    bool too_deep = !mari_json_check_cost(text, limits->depth, SIZE_MAX, &cause);
+    return mari_fail(error, MARI_ERROR_LIMIT, "%s; if you trust the file, raise the option '%s'",
+                     cause.message, too_deep ? "limit-depth" : "limit-memory");
 }
 
 bool mari_refuse_transform(const char *node, mari_error *error)

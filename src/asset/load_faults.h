@@ -17,4 +17,7 @@ bool mari_refuse_transform(const char *node, mari_error *error);
 void mari_warn_of_weights(const mari_observer *observer, const char *mesh, int vertex_count,
                           int most_kept);
 
+/* Whether a JSON text can be parsed within the limits of depth and memory. */
+bool mari_check_json_limits(mari_bytes text, const mari_limits *limits, mari_error *error);
+
 #endif

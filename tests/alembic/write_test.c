@@ -3,6 +3,7 @@
 #include "harness/checked.h"
 #include "harness/generated_avatar.h"
 #include "harness/plain_skin.h"
+#include "harness/refusals.h"
 #include <marionette/export.h>
 #include <stdlib.h>
 
@@ -185,16 +186,11 @@ static void a_failing_allocator_gives_an_error(void **state)
 {
     fixture *f = *state;
     mari_allocator own = f->avatar->arena.allocator;
-    bool done = false;
-    for (int grants = 0; !done; grants++) {
-        test_memory memory = {.grants_left = grants};
-        mari_error error = {0};
-        f->avatar->arena.allocator = test_allocator(&memory);
-        done = mari_export_to_bytes(&f->file, MARI_EXPORT_ALEMBIC, f->avatar,
-                                    (const mari_take *const *)f->takes, 2, NULL, &error);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        f->avatar->arena.allocator = turn.allocator;
+        turn.done = mari_export_to_bytes(&f->file, MARI_EXPORT_ALEMBIC, f->avatar,
+                                         (const mari_take *const *)f->takes, 2, NULL, &turn.error);
         f->avatar->arena.allocator = own;
-        require(done ? grants > 0 : error.code == MARI_ERROR_MEMORY);
-        assert_int_equal(memory.live, 0);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "base/arena.h"
 #include "harness/harness.h"
 #include "harness/random_maths.h"
+#include "harness/refusals.h"
 #include <marionette/skin.h>
 #include <stdlib.h>
 #include <string.h>
@@ -395,16 +396,10 @@ static void an_empty_mesh_skins_to_nothing(void **state)
 static void a_refused_allocation_leaks_nothing(void **state)
 {
     const fixture *f = *state;
-    bool done = false;
-    for (int grants = 0; !done; grants++) {
-        test_memory memory = {grants, 0};
-        mari_allocator allocator = test_allocator(&memory);
-        mari_error error = {0};
-        mari_skin *skin = mari_skin_create(&f->desc, &allocator, &error);
-        done = skin;
-        assert_int_equal(error.code, done ? MARI_OK : MARI_ERROR_MEMORY);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        mari_skin *skin = mari_skin_create(&f->desc, &turn.allocator, &turn.error);
+        turn.done = skin != NULL;
         mari_skin_destroy(skin);
-        assert_int_equal(memory.live, 0);
     }
 }
 

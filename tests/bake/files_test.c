@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "formats/bake/manifest.h"
+#include "harness/refusals.h"
 #include "support/file.h"
 #include <stdio.h>
 #include <string.h>
@@ -221,6 +222,7 @@ static void a_manifest_keeps_to_the_limits(void **state)
     mari_error error;
     assert_null(mari_bake_load(saved_bones("deep"), &options, &error));
     assert_int_equal(error.code, MARI_ERROR_LIMIT);
+    require(strstr(error.message, "'limit-depth'"));
 }
 
 static void damaged_data_is_refused(void **state)
@@ -249,16 +251,12 @@ static void a_refusing_allocator_leaks_nothing(void **state)
 {
     (void)state;
     const char *folder = saved_bones("starved");
-    mari_bake *bake = NULL;
-    for (int grants = 0; !bake; grants++) {
-        test_memory memory = {grants, 0};
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
         mari_load_options options = mari_load_defaults();
-        options.allocator = test_allocator(&memory);
-        mari_error error;
-        bake = mari_bake_load(folder, &options, &error);
-        if (!bake) assert_int_equal(error.code, MARI_ERROR_MEMORY);
+        options.allocator = turn.allocator;
+        mari_bake *bake = mari_bake_load(folder, &options, &turn.error);
+        turn.done = bake != NULL;
         mari_bake_destroy(bake);
-        assert_int_equal(memory.live, 0);
     }
 }
 

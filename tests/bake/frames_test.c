@@ -1,5 +1,6 @@
 #include "bake/reference.h"
 
+#include "harness/refusals.h"
 #include <string.h>
 
 static const float half_millimetre = 0.0005f;
@@ -306,18 +307,15 @@ static void too_many_pages_are_refused_at_once(void **state)
 static void a_refusing_allocator_leaks_nothing(void **state)
 {
     const scene *s = *state;
-    mari_bake *bake = NULL;
-    for (int grants = 0; !bake; grants++) {
-        test_memory memory = {grants, 0};
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
         mari_avatar avatar = *s->avatar;
         mari_take take = *s->take;
-        avatar.arena.allocator = test_allocator(&memory);
+        avatar.arena.allocator = turn.allocator;
         take.avatar = &avatar;
-        mari_error error;
-        bake = mari_bake_create(&avatar, (const mari_take *[]){&take}, 1, NULL, &error);
-        if (!bake) assert_int_equal(error.code, MARI_ERROR_MEMORY);
+        mari_bake *bake =
+            mari_bake_create(&avatar, (const mari_take *[]){&take}, 1, NULL, &turn.error);
+        turn.done = bake != NULL;
         mari_bake_destroy(bake);
-        assert_int_equal(memory.live, 0);
     }
 }
 

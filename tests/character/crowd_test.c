@@ -1,3 +1,4 @@
+#include "harness/refusals.h"
 #include "walker.h"
 
 static const mari_detail levels[] = {
@@ -289,15 +290,12 @@ static void misfits_and_a_failing_allocator_are_refused(void **state)
     assert_null(mari_crowd_create(&desc, 1, NULL, &error));
     assert_null(mari_crowd_create(&w->desc, -1, NULL, &error));
     assert_int_equal(error.code, MARI_ERROR_INVALID);
-    mari_crowd *crowd = NULL;
-    for (int grants = 0; !crowd; grants++) {
-        test_memory memory = {grants, 0};
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
         mari_crowd_options options = with_levels();
-        options.allocator = test_allocator(&memory);
-        crowd = mari_crowd_create(&w->desc, 40, &options, &error);
-        assert_true(crowd || error.code == MARI_ERROR_MEMORY);
+        options.allocator = turn.allocator;
+        mari_crowd *crowd = mari_crowd_create(&w->desc, 40, &options, &turn.error);
+        turn.done = crowd != NULL;
         mari_crowd_destroy(crowd);
-        assert_int_equal(memory.live, 0);
     }
 }
 

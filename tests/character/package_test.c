@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "base/random.h"
+#include "harness/refusals.h"
 #include "walker.h"
 
 static mari_error_code load(mari_bytes bytes)
@@ -80,15 +81,11 @@ static void any_changed_word_is_refused_or_plays(void **state)
 static void a_failing_allocator_loses_nothing(void **state)
 {
     const test_walker *w = *state;
-    mari_package *package = NULL;
-    for (int grants = 0; !package; grants++) {
-        test_memory memory = {grants, 0};
-        mari_allocator allocator = test_allocator(&memory);
-        mari_error error;
-        package = mari_package_from_bytes(mari_buffer_bytes(&w->file), &allocator, &error);
-        assert_true(package || error.code == MARI_ERROR_MEMORY);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        mari_package *package =
+            mari_package_from_bytes(mari_buffer_bytes(&w->file), &turn.allocator, &turn.error);
+        turn.done = package != NULL;
         mari_package_destroy(package);
-        assert_int_equal(memory.live, 0);
     }
 }
 

@@ -234,6 +234,11 @@ static void files_that_would_exhaust_assimp_never_reach_it(void **state)
     mari_buffer_release(&deep);
     limits.joints = 2;
     assert_int_equal(refusal(small_file, &limits), MARI_ERROR_LIMIT);
+    limits = mari_load_defaults().limits;
+    limits.depth = 2;
+    const mari_error *error =
+        test_refuse_motion(mari_motion_from_collada, test_text(small_file), &limits);
+    require(error->code == MARI_ERROR_LIMIT && strstr(error->message, "'limit-depth'"));
 }
 
 static void what_is_not_a_number_is_refused(void **state)

@@ -1,6 +1,7 @@
 /* What other programs cannot tell us about the writer; the scripts here have those read it back. */
 #include "formats/fbx/write.h"
 #include "harness/generated_avatar.h"
+#include "harness/refusals.h"
 #include "made_scene.h"
 #include <string.h>
 
@@ -65,17 +66,12 @@ static void without_memory_it_fails_and_with_it_gives_the_same_bytes(void **stat
     (void)state;
     fixture f = make_fixture(TEST_SMALL_TENTACLES, 5);
     mari_allocator own = f.avatar->arena.allocator;
-    bool done = false;
-    for (int grants = 0; !done; grants++) {
-        test_memory memory = {.grants_left = grants};
-        f.avatar->arena.allocator = test_allocator(&memory);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        f.avatar->arena.allocator = turn.allocator;
         mari_buffer file = {0};
-        mari_error error;
-        done = write_file(&file, &f, &error);
-        assert_true(done
-                        ? file.size == f.file.size && memcmp(file.data, f.file.data, file.size) == 0
-                        : error.code == MARI_ERROR_MEMORY);
-        assert_int_equal(memory.live, 0);
+        turn.done = write_file(&file, &f, &turn.error);
+        require(!turn.done ||
+                (file.size == f.file.size && memcmp(file.data, f.file.data, file.size) == 0));
         mari_buffer_release(&file);
     }
     f.avatar->arena.allocator = own;

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 #include "gltf/made_file.h"
 #include "harness/motion_reader.h"
+#include "harness/refusals.h"
 #include <glob.h>
 #include <stdio.h>
 
@@ -108,19 +109,15 @@ static void cut_off_files_are_refused(void **state)
 /* Refuses each request in turn, until there is none left to refuse. */
 static void read_with_little_memory(mari_bytes bytes, bool as_avatar)
 {
-    for (int grants = 0, done = false; !done; grants++) {
-        test_memory memory = {grants, 0};
-        made_options.allocator = test_allocator(&memory);
-        mari_error error;
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        made_options.allocator = turn.allocator;
         mari_avatar *avatar =
-            as_avatar ? mari_avatar_from_gltf(bytes, &made_options, &error) : NULL;
+            as_avatar ? mari_avatar_from_gltf(bytes, &made_options, &turn.error) : NULL;
         mari_motion *motion =
-            as_avatar ? NULL : mari_motion_from_gltf(bytes, &made_options, &error);
-        done = avatar || motion;
-        require(done ? grants > 0 : error.code == MARI_ERROR_MEMORY);
+            as_avatar ? NULL : mari_motion_from_gltf(bytes, &made_options, &turn.error);
+        turn.done = avatar || motion;
         mari_avatar_destroy(avatar);
         mari_motion_destroy(motion);
-        assert_int_equal(memory.live, 0);
     }
 }
 
@@ -154,9 +151,11 @@ static void limits_are_honoured(void **state)
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "100 bytes");
     limits->file_bytes = SIZE_MAX;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "JSON is nested");
+    assert_refused(made_glb(), MARI_ERROR_LIMIT, "'limit-depth'");
     limits->depth = 7;
     limits->memory_bytes = 1000;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "memory limit");
+    assert_refused(made_glb(), MARI_ERROR_LIMIT, "'limit-memory'");
     limits->memory_bytes = 1 << 20;
     assert_refused(made_glb(), MARI_ERROR_LIMIT, "limit of 2;");
     limits->joints = 99;

@@ -2,6 +2,7 @@
 #include "formats/mmd/read.h"
 #include "harness/checked.h"
 #include "harness/motion_reader.h"
+#include "harness/refusals.h"
 #include "mmd/files.h"
 #include <string.h>
 #include <sys/stat.h>
@@ -159,17 +160,20 @@ static void bad_files_and_a_failing_allocator_are_survived(void **state)
     options.limits.vertices = 3;
     assert_null(mari_avatar_from_pmx(bytes, &options, &error));
     assert_int_equal(error.code, MARI_ERROR_LIMIT);
+    options = mari_load_defaults();
+    options.limits.depth = 1;
+    assert_null(mari_avatar_from_pmx(bytes, &options, &error));
+    require(strstr(error.message, "'limit-depth'"));
     mari_buffer_release(&file);
 
     options = mari_load_defaults();
-    for (int grants = 0, loaded = 0; !loaded; grants++) {
-        test_memory memory = {grants, 0};
-        options.allocator = test_allocator(&memory);
-        mari_avatar *avatar = mari_avatar_load(test_scratch_path("figure.pmx"), &options, &error);
-        loaded = avatar != NULL;
-        assert_true(avatar ? avatar->image_count == 1 : error.code == MARI_ERROR_MEMORY);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        options.allocator = turn.allocator;
+        mari_avatar *avatar =
+            mari_avatar_load(test_scratch_path("figure.pmx"), &options, &turn.error);
+        turn.done = avatar != NULL;
+        if (avatar) assert_int_equal(avatar->image_count, 1);
         mari_avatar_destroy(avatar);
-        assert_int_equal(memory.live, 0);
     }
 }
 

@@ -1,6 +1,7 @@
 /* Loops, travel, timing and placement. */
 #include "fixture.h"
 
+#include "harness/refusals.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -246,16 +247,12 @@ static void a_failing_allocator_gives_an_error_and_no_leak(void **state)
     mari_retarget_options options = mari_retarget_defaults();
     options.end = 0.1f;
     options.root_motion = MARI_ROOT_MOTION_IN_PLACE;
-    for (int grants = 0, made = false; !made; grants++) {
-        test_memory memory = {grants, 0};
-        mari_error error = {0};
-        avatar->arena.allocator = test_allocator(&memory);
-        mari_take *take = mari_retarget(NULL, avatar, walk, 0, &options, &error);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        avatar->arena.allocator = turn.allocator;
+        mari_take *take = mari_retarget(NULL, avatar, walk, 0, &options, &turn.error);
         avatar->arena.allocator = (mari_allocator){0};
-        made = take != NULL;
+        turn.done = take != NULL;
         mari_take_destroy(take);
-        assert_int_equal(error.code, made ? MARI_OK : MARI_ERROR_MEMORY);
-        assert_int_equal(memory.live, 0);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/checked.h"
 #include "harness/generated_avatar.h"
+#include "harness/refusals.h"
 #include <marionette/export.h>
 #include <marionette/packaging.h>
 #include <string.h>
@@ -252,16 +253,12 @@ static void a_failing_allocator_loses_nothing(void **state)
     mari_export_options options = {
         .shrink = {.texture_size = 8, .compress = true, .report = &report}};
     mari_allocator own = f->avatar->arena.allocator;
-    bool done = false;
-    for (int grants = 0; !done; grants++) {
-        test_memory memory = {grants, 0};
-        f->avatar->arena.allocator = test_allocator(&memory);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        f->avatar->arena.allocator = turn.allocator;
         mari_buffer bytes = {0};
-        mari_error error;
-        done = mari_export_to_bytes(&bytes, MARI_EXPORT_GLB, f->avatar,
-                                    (const mari_take *const *)&f->take, 1, &options, &error);
-        assert_true(done ? grants > 0 : error.code == MARI_ERROR_MEMORY);
-        assert_int_equal(memory.live, 0);
+        turn.done =
+            mari_export_to_bytes(&bytes, MARI_EXPORT_GLB, f->avatar,
+                                 (const mari_take *const *)&f->take, 1, &options, &turn.error);
         mari_buffer_release(&bytes);
     }
     f->avatar->arena.allocator = own;

@@ -1,4 +1,5 @@
 #include "harness/distances.h"
+#include "harness/refusals.h"
 #include "harness/rig.h"
 #include <marionette/cloth.h>
 
@@ -280,15 +281,11 @@ static void a_refused_allocation_leaks_nothing(void **unused)
     drape sheet;
     describe(&sheet, skirt);
     sheet.desc.collider_count = 1;
-    mari_cloth *cloth = NULL;
-    for (int grants = 0; !cloth; grants++) {
-        test_memory memory = {.grants_left = grants};
-        mari_allocator allocator = test_allocator(&memory);
-        mari_error error = {0};
-        cloth = mari_cloth_create(&sheet.desc, sheet.rig.skeleton, &allocator, &error);
-        assert_int_equal(error.code, cloth ? MARI_OK : MARI_ERROR_MEMORY);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        mari_cloth *cloth =
+            mari_cloth_create(&sheet.desc, sheet.rig.skeleton, &turn.allocator, &turn.error);
+        turn.done = cloth != NULL;
         mari_cloth_destroy(cloth);
-        assert_int_equal(memory.live, 0);
     }
     destroy(&sheet);
 }

@@ -1,4 +1,5 @@
 #include "harness/random_maths.h"
+#include "harness/refusals.h"
 #include "harness/rig.h"
 #include <string.h>
 
@@ -424,15 +425,11 @@ static void a_refused_allocation_leaks_nothing(void **unused)
     (void)unused;
     static thicket hair;
     grow(&hair);
-    mari_springs *springs = NULL;
-    for (int grants = 0; !springs; grants++) {
-        test_memory memory = {.grants_left = grants};
-        mari_allocator allocator = test_allocator(&memory);
-        mari_error error = {0};
-        springs = mari_springs_create(&hair.desc, hair.rig.skeleton, &allocator, &error);
-        assert_int_equal(error.code, springs ? MARI_OK : MARI_ERROR_MEMORY);
+    for (test_refusals turn = {0}; test_refuse_next(&turn);) {
+        mari_springs *springs =
+            mari_springs_create(&hair.desc, hair.rig.skeleton, &turn.allocator, &turn.error);
+        turn.done = springs != NULL;
         mari_springs_destroy(springs);
-        assert_int_equal(memory.live, 0);
     }
     mari_skeleton_destroy(hair.rig.skeleton);
 }

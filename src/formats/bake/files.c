@@ -1,5 +1,6 @@
 #include "formats/bake/files.h"
 
+#include "asset/load_faults.h"
 #include "base/buffer.h"
 #include "formats/bake/check.h"
 #include "formats/bake/compressed.h"
@@ -213,7 +214,7 @@ static json_t *parse_manifest(reader *in)
     json_t *manifest = NULL;
     mari_charset_hints hints = {in->encoding, MARI_UTF8};
     if (mari_legacy_text_decode(&text, &arena, hints, in->observer, in->error) &&
-        mari_json_check_cost(text, in->limits->depth, in->limits->memory_bytes, in->error)) {
+        mari_check_json_limits(text, in->limits, in->error)) {
         manifest = mari_json_parse(text, in->error);
     }
     mari_arena_release(&arena);

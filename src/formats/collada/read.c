@@ -3,6 +3,7 @@
  * a bare & in a texture's path, and those files must open. */
 #include "formats/collada/read.h"
 
+#include "asset/load_faults.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/collada/import.h"
@@ -136,6 +137,8 @@ static double memory_needed(outline found, mari_bytes file)
 static bool check_outline(outline found, mari_bytes file, const mari_limits *limits,
                           mari_error *error)
 {
+    if (limits->depth < deepest_nesting && found.deepest > limits->depth)
+        return mari_refuse_depth(limits, error);
     int deepest = limits->depth < deepest_nesting ? limits->depth : deepest_nesting;
     if (found.deepest > deepest || found.nodes > limits->joints) {
         return mari_fail(error, MARI_ERROR_LIMIT,

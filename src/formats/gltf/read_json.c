@@ -1,16 +1,9 @@
 /* A glTF's JSON: parsing it within the limits, and taking values from it without trust. */
+#include "asset/load_faults.h"
 #include "formats/gltf/read_file.h"
 #include "support/legacy_text.h"
 #include <limits.h>
 #include <string.h>
-
-static bool check_cost(mari_gltf_file *file, mari_bytes text)
-{
-    const mari_limits *limits = &file->options->limits;
-    return mari_json_check_cost(text, limits->depth, limits->memory_bytes, file->error) ||
-           mari_fail(file->error, MARI_ERROR_LIMIT, "%s; if you trust the file, raise that limit",
-                     file->error->message);
-}
 
 static size_t match(const char *text, size_t left, const char *word)
 {
@@ -66,7 +59,7 @@ json_t *mari_gltf_parse_json(mari_gltf_file *file, mari_bytes text)
                                  file->error))
         return NULL;
     while (text.size && text.data[text.size - 1] == 0) text.size--; /* padding of the wrong kind */
-    if (!check_cost(file, text)) return NULL;
+    if (!mari_check_json_limits(text, &file->options->limits, file->error)) return NULL;
     mari_bytes mended = text;
     if (!mend(&mended, &file->scratch)) {
         mari_arena_explain(&file->scratch, file->error);

@@ -111,13 +111,13 @@ static int read_count(pmx_reader *r, size_t least_size)
     return is_sound(r) ? count : 0;
 }
 
-static int within_limit(pmx_reader *r, int count, int limit, const char *things)
+static int within_limit(pmx_reader *r, int count, int limit, const char *things, const char *option)
 {
     if (count <= limit) return count;
     mari_error_set(
         r->error, MARI_ERROR_LIMIT,
-        "the model has %d %s, which exceeds the limit of %d; simplify it or raise the limit", count,
-        things, limit);
+        "the model has %d %s, which exceeds the limit of %d; simplify it, or raise the option '%s'",
+        count, things, limit, option);
     r->failed = r->cursor.overrun = true;
     return 0;
 }
@@ -188,7 +188,8 @@ static void read_weights(mmd_vertex *vertex, pmx_reader *r)
 static void read_vertices(pmx_reader *r)
 {
     mmd_model *m = r->model;
-    m->vertex_count = within_limit(r, read_count(r, 38), r->options->limits.vertices, "vertices");
+    m->vertex_count = within_limit(r, read_count(r, 38), r->options->limits.vertices, "vertices",
+                                   "limit-vertices");
     m->vertices = MARI_NEW(r->arena, mmd_vertex, m->vertex_count);
     for (int i = 0; i < m->vertex_count && is_sound(r); i++) {
         mmd_vertex *vertex = &m->vertices[i];
@@ -324,7 +325,8 @@ static void check_bones(pmx_reader *r)
         for (int at = i; at != MARI_NONE && depth <= m->bone_count; at = m->bones[at].parent)
             depth++;
         if (depth > m->bone_count) refuse(r, "a bone is its own ancestor");
-        if (is_sound(r)) within_limit(r, depth, r->options->limits.depth, "bones in one chain");
+        if (is_sound(r))
+            within_limit(r, depth, r->options->limits.depth, "bones in one chain", "limit-depth");
     }
     for (int i = 0; i < m->vertex_count && is_sound(r); i++) {
         mmd_vertex *vertex = &m->vertices[i];
@@ -340,8 +342,9 @@ static void read_bones(pmx_reader *r)
 {
     enum { most_binds = UINT16_MAX - MMD_ADDED_JOINTS };
     mmd_model *m = r->model;
-    m->bone_count = within_limit(r, read_count(r, 28),
-                                 mari_min_int(r->options->limits.joints, most_binds), "bones");
+    m->bone_count =
+        within_limit(r, read_count(r, 28), mari_min_int(r->options->limits.joints, most_binds),
+                     "bones", "limit-joints");
     m->bones = MARI_NEW(r->arena, mmd_bone, m->bone_count);
     int *tails = MARI_NEW(r->arena, int, m->bone_count);
     for (int i = 0; i < m->bone_count && is_sound(r); i++) tails[i] = read_bone(&m->bones[i], r);
@@ -451,7 +454,8 @@ static void read_body(mmd_body *body, pmx_reader *r)
 static void read_bodies(pmx_reader *r)
 {
     mmd_model *m = r->model;
-    m->body_count = within_limit(r, read_count(r, 70), r->options->limits.joints, "rigid bodies");
+    m->body_count = within_limit(r, read_count(r, 70), r->options->limits.joints, "rigid bodies",
+                                 "limit-joints");
     m->bodies = MARI_NEW(r->arena, mmd_body, m->body_count);
     for (int i = 0; i < m->body_count && is_sound(r); i++) {
         mmd_body *body = &m->bodies[i];

@@ -3,6 +3,7 @@
 #include "anim/humanoid.h"
 #include "asset/take_materials.h"
 #include "asset/take_morphs.h"
+#include "asset/texture_use.h"
 #include "math/geometry.h"
 #include <string.h>
 
@@ -77,12 +78,6 @@ static const char *two_sided_material(audit *a, int index)
                     material->name);
 }
 
-static bool lies_alike(const mari_texture_use *a, const mari_texture_use *b)
-{
-    return a->uv_set == b->uv_set && a->rotation == b->rotation && a->offset.x == b->offset.x &&
-           a->offset.y == b->offset.y && a->scale.x == b->scale.x && a->scale.y == b->scale.y;
-}
-
 static const char *oddly_mapped_material(audit *a, int index)
 {
     const mari_material *material = &a->avatar->materials[index];
@@ -92,7 +87,7 @@ static const char *oddly_mapped_material(audit *a, int index)
         if (use->texture == MARI_NONE) continue;
         const mari_texture *texture = &a->avatar->textures[use->texture];
         odd |= texture->wrap_u == MARI_TEXTURE_MIRROR || texture->wrap_v == MARI_TEXTURE_MIRROR ||
-               !lies_alike(use, &material->slots[MARI_SLOT_BASE]);
+               !mari_texture_use_same_uvs(use, &material->slots[MARI_SLOT_BASE]);
     }
     return named_if(odd, material->name);
 }

@@ -1,5 +1,6 @@
 #include "render/material_table.h"
 
+#include "asset/texture_use.h"
 #include "base/buffer.h"
 #include "math/elementary.h"
 #include "math/geometry.h"
@@ -134,9 +135,7 @@ static lookup make_lookup(usage *used, const mari_bake *bake, const mari_bake_ma
 
 static bool read_alike(const mari_texture_use *a, const mari_texture_use *b)
 {
-    return a->texture == b->texture && a->uv_set == b->uv_set && a->rotation == b->rotation &&
-           a->scale.x == b->scale.x && a->scale.y == b->scale.y && a->offset.x == b->offset.x &&
-           a->offset.y == b->offset.y;
+    return a->texture == b->texture && mari_texture_use_same_uvs(a, b);
 }
 
 /* Slots that read one picture alike share a lookup, as base and shade colour mostly do. */

@@ -9,6 +9,7 @@
 #include "studio/composing.h"
 #include "studio/given.h"
 #include "support/clock.h"
+#include "support/names.h"
 #include <string.h>
 
 mari_studio engine_studio;
@@ -104,8 +105,8 @@ static json_t *figures(call *c)
 
 static json_t *tell(call *c)
 {
-    int topic = engine_find_name(engine_topics, text_at(c, 1));
-    int code = engine_find_name(engine_error_codes, text_at(c, 2));
+    int topic = mari_names_find(engine_topics, text_at(c, 1));
+    int code = mari_names_find(engine_error_codes, text_at(c, 2));
     mari_studio_tell(studio, (mari_topic)topic, (mari_error_code)code, text_at(c, 3));
     return json_null();
 }
@@ -115,7 +116,7 @@ static json_t *tell(call *c)
 static json_t *open_files(call *c)
 {
     static const char *const roles[] = {"any", "avatar", "motion", NULL};
-    int role = engine_find_name(roles, text_at(c, 2));
+    int role = mari_names_find(roles, text_at(c, 2));
     const char **paths = texts_at(c, 1);
     if (!paths || role == MARI_NONE) return NULL;
     int count = (int)json_array_size(value_at(c, 1));
@@ -255,7 +256,7 @@ static json_t *set_view(call *c)
     studio->speed = mari_clamp(mari_json_float(given, "speed", studio->speed), 0.0f, fastest);
     if (json_object_get(given, "playing"))
         mari_studio_play(studio, mari_json_bool(given, "playing", studio->playing));
-    int mode = engine_find_name(engine_modes, mari_json_string(given, "mode", NULL));
+    int mode = mari_names_find(engine_modes, mari_json_string(given, "mode", NULL));
     if (mode != MARI_NONE) mari_studio_show(studio, (mari_view_mode)mode);
     return view_changed();
 }
@@ -354,7 +355,7 @@ static json_t *retry(call *c)
 
 static json_t *cancel(call *c)
 {
-    int work = engine_find_name(engine_topics, text_at(c, 1));
+    int work = mari_names_find(engine_topics, text_at(c, 1));
     if (work == MARI_NONE) work = (int)mari_studio_foremost_work(studio);
     if (work < MARI_WORK_COUNT) mari_studio_cancel(studio, (mari_topic)work);
     return json_null();
@@ -379,7 +380,7 @@ static json_t *report_progress(call *c)
 static json_t *fail_task(call *c)
 {
     mari_task *task = task_at(c, 1);
-    int code = engine_find_name(engine_error_codes, text_at(c, 2));
+    int code = mari_names_find(engine_error_codes, text_at(c, 2));
     mari_error_set(&task->error, (mari_error_code)code, "%s", text_at(c, 3));
     mari_studio_finish_task(studio, task);
     return json_null();

@@ -49,9 +49,6 @@ const char **engine_texts(mari_arena *arena, const json_t *array);
  * those of the library, with those that only a browser has. */
 extern const char *const engine_error_codes[], *const engine_topics[], *const engine_modes[];
 
-/* MARI_NONE when it is not in the list. */
-int engine_find_name(const char *const *names, const char *name);
-
 /* Null for NULL. Broken UTF-8 is replaced. */
 json_t *engine_text(const char *text);
 

@@ -11,14 +11,6 @@ const char *const engine_topics[] = {"export",  "open",     "preview", "edit",
                                      "storage", "graphics", NULL};
 const char *const engine_modes[] = {"result", "compare", "crowd", NULL};
 
-int engine_find_name(const char *const *names, const char *name)
-{
-    for (int i = 0; name && names[i]; i++) {
-        if (strcmp(names[i], name) == 0) return i;
-    }
-    return MARI_NONE;
-}
-
 json_t *engine_text(const char *text)
 {
     json_t *value = text ? json_string(text) : json_null();

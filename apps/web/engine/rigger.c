@@ -1,6 +1,8 @@
 /* The rigging tools' commands and state, in the shapes of rigger.d.ts. */
 #include "engine.h"
 
+#include "support/names.h"
+
 static mari_studio *const studio = &engine_studio;
 static const char *const tools[] = {"none", "joints", "brush", NULL};
 
@@ -58,14 +60,14 @@ json_t *engine_joints_state(void)
 
 static int tool_in(const json_t *given)
 {
-    return engine_find_name(tools, mari_json_string(given, "tool", ""));
+    return mari_names_find(tools, mari_json_string(given, "tool", ""));
 }
 
 static json_t *set(const json_t *given)
 {
     mari_rigger *rigger = &studio->rigger;
     mari_brush *brush = &rigger->brush;
-    int mode = engine_find_name(mari_brush_verbs, mari_json_string(given, "mode", ""));
+    int mode = mari_names_find(mari_brush_verbs, mari_json_string(given, "mode", ""));
     mari_studio_lift_tool(studio, true);
     if (mode != MARI_NONE) brush->mode = (mari_brush_mode)mode;
     brush->radius = mari_clamp(mari_json_float(given, "radius", brush->radius), 0.001f, 10.0f);

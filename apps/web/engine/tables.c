@@ -7,6 +7,7 @@
 #include "job/tables_json.h"
 #include "retarget/faults.h"
 #include "studio/sections.h"
+#include "support/names.h"
 
 /* These need geometry shaders, or folders on a disk. */
 static const char *const unavailable[] = {"effect", "effect-progress", "web", "three", NULL};
@@ -26,7 +27,7 @@ static json_t *option_json(const mari_option_table *table, const mari_option *op
     if (json_array_size(outputs)) json_object_set(row, "outputs", outputs);
     json_decref(outputs);
     json_object_set_new(row, "unavailable",
-                        json_boolean(engine_find_name(unavailable, option->name) != MARI_NONE));
+                        json_boolean(mari_names_find(unavailable, option->name) != MARI_NONE));
     return row;
 }
 
@@ -57,7 +58,7 @@ static json_t *picture_options_json(void)
     json_t *options = json_array();
     for (int i = 0; i < mari_picture_table.row_count; i++) {
         const mari_option *option = &mari_picture_table.rows[i];
-        if (engine_find_name(decided, option->name) == MARI_NONE)
+        if (mari_names_find(decided, option->name) == MARI_NONE)
             json_array_append_new(options, option_json(&mari_picture_table, option));
     }
     return options;

@@ -1,5 +1,6 @@
 #include "formats/bake/manifest.h"
 
+#include "support/names.h"
 #include <limits.h>
 #include <string.h>
 
@@ -401,12 +402,10 @@ static bool read_text(const reader *in, char *place, const json_t *value)
 
 static bool read_choice(const reader *in, char *place, const field *row, const json_t *value)
 {
-    for (int i = 0; json_is_string(value) && row->names[i]; i++) {
-        if (strcmp(row->names[i], json_string_value(value)) != 0) continue;
-        memcpy(place, &i, sizeof i);
-        return true;
-    }
-    return expected(in, "one of the known words");
+    int choice = mari_names_find(row->names, json_string_value(value));
+    if (choice == MARI_NONE) return expected(in, "one of the known words");
+    memcpy(place, &choice, sizeof choice);
+    return true;
 }
 
 static bool read_items(const reader *in, char *owner, const field *row, const json_t *array)

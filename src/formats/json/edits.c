@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/json/members.h"
 #include "math/geometry.h"
+#include "support/names.h"
 #include <string.h>
 
 /* Beside its verb and these, an edit may have only the members of its kind. */
@@ -27,14 +28,6 @@ static const struct {
 static const char *const anchors[] = {
     [MARI_ANCHOR_WORLD] = "world", [MARI_ANCHOR_TRAVEL] = "travel"};
 
-static int find_name(const char *const *names, int count, const char *name)
-{
-    for (int i = 0; i < count && names[i]; i++) {
-        if (strcmp(names[i], name) == 0) return i;
-    }
-    return MARI_NONE;
-}
-
 /* ---- Reading ---- */
 
 static bool check_members(const json_t *object, mari_edit_kind kind, mari_error *error)
@@ -42,8 +35,10 @@ static bool check_members(const json_t *object, mari_edit_kind kind, mari_error 
     const char *const *own = own_members[kind].names, *verb = mari_edit_verbs[kind], *name;
     json_t *value;
     json_object_foreach ((json_t *)object, name, value) {
-        if (strcmp(name, verb) == 0 || find_name(own, most_own_members, name) != MARI_NONE ||
-            find_name(common_members, MARI_COUNT_OF(common_members), name) != MARI_NONE)
+        if (strcmp(name, verb) == 0 ||
+            mari_names_find_within(own, most_own_members, name) != MARI_NONE ||
+            mari_names_find_within(common_members, MARI_COUNT_OF(common_members), name) !=
+                MARI_NONE)
             continue;
         return mari_fail(
             error, MARI_ERROR_INVALID,
@@ -57,7 +52,8 @@ static bool check_members(const json_t *object, mari_edit_kind kind, mari_error 
 static bool read_anchor(mari_edit *edit, const json_t *object, mari_error *error)
 {
     if (!json_object_get(object, "on")) return true;
-    int named = find_name(anchors, MARI_COUNT_OF(anchors), mari_json_string(object, "on", ""));
+    int named =
+        mari_names_find_within(anchors, MARI_COUNT_OF(anchors), mari_json_string(object, "on", ""));
     edit->anchor = named == MARI_NONE ? MARI_ANCHOR_BONE : (mari_edit_anchor)named;
     return named != MARI_NONE || mari_member_bone(&edit->anchor_bone, object, "on", error);
 }
@@ -65,7 +61,7 @@ static bool read_anchor(mari_edit *edit, const json_t *object, mari_error *error
 static bool read_shape(mari_edit *edit, const json_t *object, mari_error *error)
 {
     const char *name = mari_json_string(object, "shape", "");
-    int shape = find_name(mari_hand_shape_names, MARI_HAND_SHAPE_COUNT, name);
+    int shape = mari_names_find_within(mari_hand_shape_names, MARI_HAND_SHAPE_COUNT, name);
     edit->shape = (mari_hand_shape)shape;
     return shape != MARI_NONE || mari_fail(error, MARI_ERROR_INVALID,
                                            "there is no hand shape called \"%s\"; give fist, open, "

@@ -52,7 +52,8 @@ export class Hero {
     this.#runSpeed = gaits.at(-1)?.speed ?? 0;
     this.#wave = source.clips.find(({ name }) => /wav(e|ing)/i.test(name));
     const { parameters } = this.cast;
-    this.#actions = parameters.filter((name) => !['speed', 'sideways', 'jump'].includes(name)).slice(0, 9)
+    const withOwnKeys = ['speed', 'sideways', 'jump', this.#wave?.name.replaceAll(' ', '_')];
+    this.#actions = parameters.filter((name) => !withOwnKeys.includes(name)).slice(0, 9)
       .map((label, i) => ({ code: `Digit${i + 1}`, label }));
 
     /** @type {Control[]} */

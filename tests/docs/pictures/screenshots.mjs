@@ -117,7 +117,7 @@ const IN_ENGLISH = {
   },
   'game': async (user) => {
     await user.click('Game');
-    await user.until(() => globalThis.game !== undefined);
+    await user.until(() => !globalThis.control('Export the game').disabled);
     await user.run(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   },
 };

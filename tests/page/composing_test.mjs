@@ -41,6 +41,7 @@ await withStudio(async (user) => {
   await shows('walk_run_1');
   const { files, preview } = await user.state();
   assert.ok(files.avatar.joints.includes('staff'));
+  assert.deepEqual(files.clips.map(({ name }) => name).filter((name) => name.startsWith('walk_run_')), ['walk_run_1', 'walk_run_2']);
   assert.equal(preview.frameCount, 61);
   assert.deepEqual(preview.events.filter(({ name }) => name === 'hit'), [{ name: 'hit', time: 1 }]);
 

@@ -22,7 +22,7 @@ const clipNames = (studio) => studio.state.files?.clips.map(({ name }) => name) 
 const now = ({ state: { clock, preview } }) => (preview?.frameRate ? clock.frame / preview.frameRate : 0);
 
 /**
- * Makes clips, and selects the last once the studio has it.
+ * Makes clips, and selects the first once the studio has it.
  * @param {Studio} studio
  * @param {Change[]} changes
  */
@@ -31,7 +31,7 @@ function makeClips(studio, ...changes) {
   const stop = studio.watch((changed) => {
     if (!changed.has('files') && studio.state.tasks.some(({ work }) => work === 'open')) return;
     stop();
-    const index = clipNames(studio).indexOf(changes.at(-1)?.clip ?? '');
+    const index = clipNames(studio).indexOf(changes[0].clip ?? '');
     if (index >= 0) queueMicrotask(() => studio.selectClip(index));
   });
 }
@@ -50,7 +50,7 @@ function cutHere(studio, clip) {
   /** @type {(name: string, options: Record<string, string | number | null | undefined>) => Change[]} */
   const half = (name, options) => Object.entries({ source, ...options }).map(([option, value]) => ({ option, clip: name, values: value ? [value] : [] }));
   const manner = isComposed ? {} : { speed: clip.speed, mirror: clip.mirror };
-  makeClips(studio, ...half(second, { start: at, end, ...manner }), ...half(first, { start, end: at, ...manner }));
+  makeClips(studio, ...half(first, { start, end: at, ...manner }), ...half(second, { start: at, end, ...manner }));
 }
 
 /**

@@ -115,6 +115,8 @@ function outputSettings(page) {
   ];
   const fold = make('details', { class: 'fold' }, make('summary', {}, t('More settings')),
     formatList(page, ({ asks }) => !asks), ...rows.map(({ element }) => element));
+  // It is the panel's last row, so its content would open out of sight.
+  fold.addEventListener('toggle', () => fold.open && fold.scrollIntoView({ block: 'nearest' }));
   page.watch(['layout'], () => {
     const { destination, kind, output } = chosen(page);
     fold.hidden = !destination;

@@ -33,10 +33,12 @@ export function message(page) {
     const isError = told?.code !== 'cancelled';
     // News, and a fit that was cancelled, are told where the work was shown.
     if (!told?.code || (!isError && told.topic === 'preview')) return fill(place);
+    // A setting that makes the preview fail stays set, so that the user can correct it.
+    const isUnchanged = isError && told.code !== 'storage' && told.topic !== 'preview';
     return fill(place, box(`message ${isError ? 'error' : ''}`, icon(isError ? 'warning' : 'info'),
       box('words', make('strong', {}, headlines()[told.code]),
         isError && make('p', { lang: 'en' }, told.text),
-        isError && told.code !== 'storage' && make('p', { class: 'quiet' }, t('Your files and settings have not changed.'))),
+        isUnchanged && make('p', { class: 'quiet' }, t('Your files and settings have not changed.'))),
       iconButton('close', t('Dismiss'), () => page.studio.dismissMessage())));
   });
   // The stage itself says why it has no picture at all.

@@ -63,8 +63,8 @@ export const TERMS = {
   'USDA, as text': ['USDA：テキスト形式', 'USDA: 텍스트 형식'],
 
   // Faults
-  'Feet in floor': ['足の沈み', '발 바닥 관통'],
-  'Body in floor': ['体の沈み', '몸 바닥 관통'],
+  'Feet in floor': ['足の沈み', '발의 바닥 관통'],
+  'Body in floor': ['体の沈み', '몸의 바닥 관통'],
   'Body floats': ['体の浮き', '몸 뜸'],
   'Feet hover': ['足の浮き', '발 뜸'],
   'Feet slide': ['足の滑り', '발 미끄러짐'],

@@ -155,6 +155,8 @@ struct mari_render_model {
     mari_bake_texture records, faces;
     bool fades, has_faces, any_effect; /* whether any instance does, or has */
     float last_fade_end;
+    uint32_t depth_views[8]; /* hashes of the last views whose depth was drawn since a picture */
+    unsigned depth_view_count;
     mari_selection selection;
 };
 

@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/hash.h"
 #include "math/geometry.h"
 #include "render/model.h"
 #include <stdlib.h>
@@ -73,12 +74,28 @@ static bool fills_polygons(void)
     return modes[0] == GL_FILL;
 }
 
+static uint32_t view_hash(const frame *f)
+{
+    return mari_hash_bytes(MARI_EMPTY_HASH, f->block.clip_from_world,
+                           sizeof f->block.clip_from_world);
+}
+
+/* After a depth pre-pass from this camera, the meshes would hide parts of their own impostors. */
+static bool follows_depth_pass(const frame *f, mari_render_model *model)
+{
+    bool follows = false;
+    for (unsigned i = 0; i < model->depth_view_count && i < MARI_COUNT_OF(model->depth_views); i++)
+        follows |= model->depth_views[i] == view_hash(f);
+    model->depth_view_count = 0;
+    return follows;
+}
+
 static bool prepare_models(frame *f, bool with_shadows, bool with_impostors)
 {
     bool fills = fills_polygons();
     mari_selection_view view = mari_selection_view_of(f->scene, &f->block, with_shadows);
-    view.has_impostors = with_impostors && fills;
     for (int i = 0; i < f->model_count; i++) {
+        view.has_impostors = with_impostors && !follows_depth_pass(f, f->models[i]) && fills;
         f->models[i]->poses.count = 0;
         if (!mari_model_prepare(&f->stats, f->models[i], &view, f->error) ||
             (fills && !mari_model_pose(f->models[i], &f->callers_state, f->error)))
@@ -191,6 +208,11 @@ static bool draw_scene(frame *f)
 static bool draw_depth(frame *f)
 {
     if (!prepare_models(f, false, false)) return false;
+    for (int i = 0; i < f->model_count; i++) {
+        mari_render_model *model = f->models[i];
+        model->depth_views[model->depth_view_count++ % MARI_COUNT_OF(model->depth_views)] =
+            view_hash(f);
+    }
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     return draw_models(f, every_triangle(MARI_PROGRAM_DEPTH));
 }

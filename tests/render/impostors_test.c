@@ -301,6 +301,25 @@ static void an_effect_that_is_chosen_between_frames_shows(void **state)
     close_crowd(f);
 }
 
+static void a_depth_pre_pass_keeps_the_meshes_and_a_shadow_map_does_not(void **state)
+{
+    (void)state;
+    mari_error error;
+    fixture *f = open_crowd(MARI_GL_ANY, MARI_BAKE_BONES);
+    mari_scene scene = far_scene((mari_vec3){0.3f, 0.5f, 1}, 8),
+               sun = far_scene((mari_vec3){1, 1, 0}, 8);
+    for (int pre_pass = 1; pre_pass >= 0; pre_pass--) {
+        mari_canvas_clear(f->stage.canvas, (mari_vec4){0});
+        if (pre_pass)
+            assert_done(mari_renderer_draw_depth(f->stage.renderer, &scene, &f->model, 1, &error),
+                        error);
+        assert_done(mari_renderer_draw_depth(f->stage.renderer, &sun, &f->model, 1, &error), error);
+        test_draw(&f->cards, &f->stage, &scene, f->model);
+        assert_int_equal(f->model->impostors.count, pre_pass ? 0 : COUNT);
+    }
+    close_crowd(f);
+}
+
 static void pages_go_to_the_most_used_views(void **state)
 {
     (void)state;
@@ -329,6 +348,7 @@ int main(void)
         cmocka_unit_test(a_view_comes_back_the_same_after_many_others),
         cmocka_unit_test(a_wireframe_shows_the_meshes),
         cmocka_unit_test(an_effect_that_is_chosen_between_frames_shows),
+        cmocka_unit_test(a_depth_pre_pass_keeps_the_meshes_and_a_shadow_map_does_not),
         cmocka_unit_test(pages_go_to_the_most_used_views),
     };
     return cmocka_run_group_tests(tests, bake_the_walk, free_bakes);

@@ -170,6 +170,12 @@ typedef struct mari_bake_clip {
     mari_event *events;
 } mari_bake_clip;
 
+/* Ties a far level's vertex to the avatar's vertex that it lies near. */
+typedef struct mari_bake_tether {
+    int source;  /* among the bake's vertices */
+    float scale; /* metres for a unit of `positions` */
+} mari_bake_tether;
+
 struct mari_bake {
     mari_arena arena;
     mari_bake_mode mode;
@@ -220,7 +226,8 @@ struct mari_bake {
     /* Numbers in the avatar. NULL in a bake read from files, which cannot draw live characters. */
     uint32_t *vertex_sources;
     int fitted_count; /* the last vertices are those of far levels, and only near their sources */
-    int *bone_binds;  /* into its palette */
+    mari_bake_tether *tethers; /* for each of those */
+    int *bone_binds;           /* into its palette */
     int *morph_sources;
 };
 

@@ -307,6 +307,8 @@ static bool number_vertices(mari_baker *baker, const piece_list *list)
     int *slots = baker->vertex_slots = MARI_NEW(&baker->scratch, int, baker->avatar->vertex_count);
     bake->vertex_sources = MARI_NEW(
         &bake->arena, uint32_t, (size_t)baker->avatar->vertex_count + (size_t)bake->fitted_count);
+    mari_bake_tether *tether = bake->tethers =
+        MARI_NEW(&bake->arena, mari_bake_tether, bake->fitted_count);
     if (!mari_baker_check(baker)) return false;
     for (int i = 0; i < baker->avatar->vertex_count; i++) slots[i] = MARI_NONE;
     for (const piece *at = list->pieces; at < list->pieces + list->count; at++) {
@@ -321,8 +323,9 @@ static bool number_vertices(mari_baker *baker, const piece_list *list)
         mari_fitted_level *level = &baker->fitted[i];
         level->first_slot = bake->mesh.vertex_count;
         for (int k = 0; k < level->vertex_count; k++) {
-            bake->vertex_sources[bake->mesh.vertex_count++] =
-                (uint32_t)(level->vertices[k].mesh->first_vertex + level->vertices[k].source);
+            int source = level->vertices[k].mesh->first_vertex + level->vertices[k].source;
+            bake->vertex_sources[bake->mesh.vertex_count++] = (uint32_t)source;
+            *tether++ = (mari_bake_tether){slots[source], level->vertices[k].scale};
         }
     }
     return true;

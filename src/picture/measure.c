@@ -72,15 +72,26 @@ mari_vec3 mari_subject_track_at(const mari_subject *subject, float share)
     return mari_vec3_lerp(subject->track[before], subject->track[before + 1], at - (float)before);
 }
 
+/* The far levels add vertices after these, which must not move the camera. */
+static int full_mesh_vertex_count(const mari_bake_mesh *mesh)
+{
+    mari_bake_range range = mari_bake_surface(&mesh->levels[0]);
+    int last = 0;
+    for (int i = 0; i < range.index_count; i++)
+        last = mari_max_int(last, (int)mari_bake_index(mesh, range.first_index + i));
+    return last + 1;
+}
+
 static bool measure_character(mari_subject *subject, mari_arena *arena,
                               const mari_picture_options *options, mari_error *error)
 {
     const mari_bake *bake = subject->bake;
     mari_workers workers = mari_workers_begin(options->threads);
     int vertex_count = bake->mesh.vertex_count, worker_count = mari_min_int(workers.count, 8);
+    int sampled_count = full_mesh_vertex_count(&bake->mesh);
     sampling s = {subject, &bake->clips[subject->instances->clip.index],
-                  .stride = vertex_count / POINTS_A_SAMPLE + 1};
-    s.points_each = (vertex_count - 1) / s.stride + 1;
+                  .stride = sampled_count / POINTS_A_SAMPLE + 1};
+    s.points_each = (sampled_count - 1) / s.stride + 1;
     s.scratch =
         mari_arena_alloc(arena, 2 * (size_t)worker_count * (size_t)vertex_count, sizeof(mari_vec3));
     subject->track_count = (int)mari_clamp(subject->duration * 6.0f, 12.0f, MOST_SAMPLES);

@@ -232,6 +232,19 @@ static mari_vec4 enclose(const mari_vec3 *positions, const mari_bake *bake)
     return sphere;
 }
 
+/* A far level's vertex lies near its source, and turns about it as the source's normal does. */
+static void follow_source(mari_vec3 *position, mari_vec3 *normal, const mari_bake *bake, int vertex)
+{
+    const mari_bake_mesh *mesh = &bake->mesh;
+    mari_bake_tether tether = bake->tethers[vertex - mari_bake_own_vertices(bake)];
+    mari_quat turn =
+        mari_quat_between(mari_vec3_normalize(mesh->normals[tether.source], MARI_AXIS_Y),
+                          mari_vec3_normalize(*normal, MARI_AXIS_Y));
+    mari_vec3 offset = mari_vec3_sub(mesh->positions[vertex], mesh->positions[tether.source]);
+    *position = mari_vec3_add_scaled(*position, mari_quat_rotate(turn, offset), tether.scale);
+    *normal = mari_quat_rotate(turn, mesh->normals[vertex]);
+}
+
 bool mari_render_model_set_vertices(mari_render_model *model, const mari_vec3 *positions,
                                     const mari_vec3 *normals, mari_error *error)
 {
@@ -251,8 +264,11 @@ bool mari_render_model_set_vertices(mari_render_model *model, const mari_vec3 *p
                                           (GLsizeiptr)(2 * count * sizeof *streams),
                                           GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
     for (size_t i = 0; streams && i < count; i++) {
-        streams[i] = positions[bake->vertex_sources[i]];
-        streams[count + i] = normals[bake->vertex_sources[i]];
+        mari_vec3 position = positions[bake->vertex_sources[i]],
+                  normal = normals[bake->vertex_sources[i]];
+        if ((int)i >= mari_bake_own_vertices(bake)) follow_source(&position, &normal, bake, (int)i);
+        streams[i] = position;
+        streams[count + i] = normal;
     }
     bool done = streams && glUnmapBuffer(GL_ARRAY_BUFFER);
     mari_gl_restore(&state);

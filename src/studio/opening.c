@@ -75,8 +75,10 @@ static void take_files(mari_studio *studio, mari_task *task)
     mari_preview_files *earlier = studio->files, *files = task->opened;
     mari_viewing *viewing = &studio->viewing;
     if (!files->bake) mari_preview_files_share_bake(files, earlier);
-    if (earlier && strcmp(earlier->inputs.avatar_path, files->inputs.avatar_path) != 0)
+    if (earlier && strcmp(earlier->inputs.avatar_path, files->inputs.avatar_path) != 0) {
         viewing->orbit = (mari_orbit){0};
+        mari_buffer_release(&studio->notes[MARI_TOPIC_EXPORT]); /* they were of the other avatar */
+    }
     viewing->weight_joint = same_joint(files, earlier, viewing->weight_joint);
     if (task->path_count) viewing->time = 0.0f, viewing->laps = 0;
     studio->clip = clip_to_select(studio, task);

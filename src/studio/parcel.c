@@ -287,6 +287,7 @@ void mari_parcel_bake(mari_parcel *p, mari_bake **bake)
     move_expressions(p, &b->expressions, b->expression_count);
     ITEMS(b->spans, (size_t)b->span_count * vertices);
     ITEMS(b->vertex_sources, vertices);
+    ITEMS(b->tethers, b->fitted_count);
     ITEMS(b->bone_binds, b->bone_count);
     ITEMS(b->morph_sources, b->morph_count);
 }

@@ -139,6 +139,33 @@ static void assert_far_levels_look_alike(const mari_bake *bake, double slack)
     }
 }
 
+/* A triangle of one colour has one UV. Off a texel's middle, a GPU would mix in the next texel. */
+static void assert_solid_colours_are_unmixed(const mari_bake *bake)
+{
+    const mari_bake_mesh *mesh = &bake->mesh;
+    mari_bake_range range = mari_bake_surface(&mesh->levels[mesh->level_count - 1]);
+    int solid_count = 0;
+    for (int i = range.first_index; i < range.first_index + range.index_count; i += 3) {
+        const mari_bake_material *material =
+            &bake->materials[mesh->ids[mari_bake_index(mesh, i)].material];
+        const mari_texture_use *use = &material->surface.slots[MARI_SLOT_BASE];
+        mari_vec4 uv = mesh->uvs[mari_bake_index(mesh, i)];
+        bool solid = use->texture != MARI_NONE;
+        for (int k = 1; k < 3; k++) {
+            mari_vec4 other = mesh->uvs[mari_bake_index(mesh, i + k)];
+            solid &= other.x == uv.x && other.y == uv.y;
+        }
+        if (!solid) continue;
+        const mari_bake_picture *image = &bake->pictures[use->texture];
+        float across = (uv.x * material->uv_scale.x + material->uv_offset.x) * (float)image->width;
+        float down = (uv.y * material->uv_scale.y + material->uv_offset.y) * (float)image->height;
+        assert_near(across - floorf(across), 0.5, 0.01);
+        assert_near(down - floorf(down), 0.5, 0.01);
+        solid_count++;
+    }
+    require(solid_count > 0);
+}
+
 static void the_walking_sample_keeps_its_shape_and_colours(void **state)
 {
     (void)state;
@@ -152,6 +179,7 @@ static void the_walking_sample_keeps_its_shape_and_colours(void **state)
     assert_done(take, error);
     mari_bake *bake = test_bake(take, NULL);
     assert_far_levels_look_alike(bake, 0.08);
+    assert_solid_colours_are_unmixed(bake);
     mari_bake_destroy(bake);
     mari_take_destroy(take);
     mari_motion_destroy(walk);

@@ -167,6 +167,30 @@ mari_vec4 mari_far_texel(const mari_far *far, const mari_far_look *look)
     return color_of(far, look, mari_bake_texel(bake, use, uv_for(use, look)));
 }
 
+void mari_far_centre_on_texel(mari_far_look *look, const mari_far *far)
+{
+    const mari_bake *bake = far->baker->bake;
+    const mari_texture_use *use = &bake->materials[look->material].surface.slots[MARI_SLOT_BASE];
+    if (use->texture == MARI_NONE) return;
+    const mari_bake_picture *picture = &bake->pictures[use->texture];
+    mari_vec2 size = {(float)picture->width, (float)picture->height};
+    mari_vec2 at = mari_texture_use_uv(use, uv_for(use, look));
+    mari_vec2 step = {(floorf(at.x * size.x) + 0.5f) / size.x - at.x,
+                      (floorf(at.y * size.y) + 0.5f) / size.y - at.y};
+
+    /* The step is taken back through the texture's transform. */
+    mari_texture_use linear = *use;
+    linear.offset = (mari_vec2){0.0f, 0.0f};
+    mari_vec2 u = mari_texture_use_uv(&linear, (mari_vec2){1.0f, 0.0f});
+    mari_vec2 v = mari_texture_use_uv(&linear, (mari_vec2){0.0f, 1.0f});
+    float determinant = u.x * v.y - u.y * v.x;
+    mari_vec2 back = {(step.x * v.y - step.y * v.x) / determinant,
+                      (u.x * step.y - u.y * step.x) / determinant};
+    if (!isfinite(back.x) || !isfinite(back.y)) return;
+    *(use->uv_set ? &look->uvs.z : &look->uvs.x) += back.x;
+    *(use->uv_set ? &look->uvs.w : &look->uvs.y) += back.y;
+}
+
 /* ---- Faces ---- */
 
 /* A blended surface covers its alpha's share of the pixels, in a fixed pattern. */

@@ -166,6 +166,9 @@ mari_far_look mari_far_look_at(const mari_far *far, const mari_far_face *face,
 mari_vec4 mari_far_color(const mari_far *far, const mari_far_face *face, const mari_far_hit *hit);
 mari_vec4 mari_far_texel(const mari_far *far, const mari_far_look *look);
 
+/* Moves the look to the middle of that texel, where a GPU mixes no neighbour into it. */
+void mari_far_centre_on_texel(mari_far_look *look, const mari_far *far);
+
 /* Pixels of one face that its alpha cuts out: where the fine level has a hole too, and where it has
  * a surface. */
 typedef struct mari_far_holes {

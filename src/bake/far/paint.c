@@ -126,6 +126,7 @@ static int look_of_nearest_ink(mari_far *far, const mari_far_inks *inks, mari_ve
     if (nearest->number == MARI_NONE) {
         nearest->number = far->look_count++;
         far->looks[nearest->number] = nearest->look;
+        mari_far_centre_on_texel(&far->looks[nearest->number], far);
         far->solid_colors[nearest->number - far->baker->avatar->vertex_count] = nearest->color;
     }
     return nearest->number;

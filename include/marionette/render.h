@@ -137,7 +137,8 @@ typedef struct mari_scene {
     mari_floor floor;
     mari_haze haze;
     float time; /* seconds; a float is precise to about 0.25 ms for the first hour */
-    /* The error that a level of detail may have, in pixels. 0 always draws the full mesh. */
+    /* The error that a level of detail may have, in pixels. A larger value also makes
+     * characters flat impostors from nearer. 0 always draws the full mesh. */
     float detail_pixels;
     bool outlines;
     bool show_normals; /* draws the normals instead of the materials */
